@@ -1,0 +1,77 @@
+package dev.pintail.testkit;
+
+import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jspecify.annotations.Nullable;
+
+/** A real PostgreSQL server on loopback, with trust authentication. */
+public final class TestPostgres implements AutoCloseable {
+  private static @Nullable TestPostgres shared;
+
+  private final EmbeddedPostgres server;
+  private final AtomicInteger databases = new AtomicInteger();
+
+  private TestPostgres(boolean durable) {
+    String setting = durable ? "on" : "off";
+    try {
+      server =
+          EmbeddedPostgres.builder()
+              .setServerConfig("fsync", setting)
+              .setServerConfig("synchronous_commit", setting)
+              .setServerConfig("listen_addresses", "127.0.0.1")
+              .start();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  /** The server that all tests of this JVM share. It stops when the JVM does. */
+  public static synchronized TestPostgres shared() {
+    if (shared == null) {
+      shared = new TestPostgres(false);
+    }
+    return shared;
+  }
+
+  /** A server of the caller's own that flushes each commit to disk, as production does. */
+  public static TestPostgres durable() {
+    return new TestPostgres(true);
+  }
+
+  public int port() {
+    return server.getPort();
+  }
+
+  /** Creates an empty database and returns its name. */
+  public String newDatabase() {
+    String name = "lake_" + databases.incrementAndGet();
+    try (Connection connection = connect("postgres");
+        Statement statement = connection.createStatement()) {
+      statement.execute("CREATE DATABASE " + name);
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+    return name;
+  }
+
+  /** What follows {@code ducklake:} in ATTACH for a lake in the given database. */
+  public String location(String database) {
+    return "postgres:host=127.0.0.1 port=%d user=postgres dbname=%s".formatted(port(), database);
+  }
+
+  public Connection connect(String database) throws SQLException {
+    return DriverManager.getConnection(
+        "jdbc:postgresql://127.0.0.1:%d/%s".formatted(port(), database), "postgres", "");
+  }
+
+  @Override
+  public void close() throws IOException {
+    server.close();
+  }
+}
