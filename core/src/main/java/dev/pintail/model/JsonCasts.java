@@ -19,7 +19,8 @@ final class JsonCasts {
   static String toJson(Type from, Object value, ZoneId sessionZone) {
     TypeKind kind = from.kind();
     if (kind == TypeKind.VARCHAR) {
-      return Strings.requireJson((String) value);
+      // Left for DuckDB to check, as it takes more than strict JSON: NaN and trailing commas.
+      return (String) value;
     }
     if (kind == TypeKind.BOOLEAN || kind.isInteger()) {
       return value.toString();
@@ -30,7 +31,7 @@ final class JsonCasts {
     if (value instanceof BigDecimal decimal) {
       return from.precision() <= MAX_DOUBLE_PRECISION
           ? number(FloatCasts.toDouble(from, decimal))
-          : decimal.toPlainString();
+          : NumberText.formatDecimal(from, decimal);
     }
     String text =
         value instanceof Instant instant && !Ticks.isInfinite(instant)

@@ -3,6 +3,7 @@ package dev.pintail.model;
 import com.fasterxml.jackson.core.io.NumberOutput;
 import java.math.BigDecimal;
 import java.math.MathContext;
+import java.util.List;
 
 /** The text of integers, decimals and floats. */
 final class NumberText {
@@ -34,6 +35,9 @@ final class NumberText {
       return sign + "0.0";
     }
     BigDecimal shortest = shortestDecimal(number);
+    if (number instanceof Float single && isCloseCall(Math.abs(single), shortest.abs())) {
+      shortest = shortestDecimal(value);
+    }
     int exponent = exponent(shortest);
     if (exponent >= MIN_PLAIN_EXPONENT && exponent <= MAX_PLAIN_EXPONENT) {
       return plain(shortest);
@@ -61,6 +65,26 @@ final class NumberText {
       }
     }
     return digits;
+  }
+
+  /**
+   * Whether choosing the shortest digits of a float takes a tie-break. DuckDB then gives up, and
+   * prints the digits of the equal double. Partition values and bucket hashes depend on the text.
+   */
+  private static boolean isCloseCall(float value, BigDecimal shortest) {
+    BigDecimal exact = new BigDecimal((double) value);
+    BigDecimal low = new BigDecimal(value - Math.ulp(Math.nextDown(value)) / 2.0);
+    BigDecimal high = new BigDecimal(value + Math.ulp(value) / 2.0);
+    for (BigDecimal edge : List.of(low, high)) {
+      BigDecimal digits = edge.stripTrailingZeros();
+      if (digits.compareTo(shortest) == 0 || digits.precision() < shortest.precision()) {
+        return true;
+      }
+    }
+    BigDecimal rival = exact.add(exact).subtract(shortest);
+    return rival.subtract(shortest).abs().compareTo(shortest.ulp()) == 0
+        && rival.compareTo(low) >= 0
+        && rival.compareTo(high) <= 0;
   }
 
   /** The power of ten of the first digit. */

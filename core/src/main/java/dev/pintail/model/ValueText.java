@@ -10,7 +10,8 @@ public final class ValueText {
 
   /**
    * The text that DuckDB's cast to VARCHAR gives, with zoned timestamps in UTC. Inside a nested
-   * value JSON is quoted like any string. Geometry and variant values are written as blobs.
+   * value JSON is quoted like any string. Geometry and variant values are written as blobs. The few
+   * doubles that DuckDB misprints, such as 2<sup>81</sup>, are written correctly.
    */
   public static String format(Type type, Object value) {
     return type.isNested()

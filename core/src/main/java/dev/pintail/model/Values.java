@@ -40,7 +40,7 @@ public final class Values {
    * Compares two values as DuckDB does, which often is not as Java does: strings go by their UTF-8
    * bytes, blobs and UUIDs are unsigned, NaN is the greatest float and equals itself, -0.0 equals
    * 0.0, and an interval's month equals 30 days of 24 hours. Nested values go part by part, with
-   * NULL last.
+   * NULL last; DuckDB sorts those differently if they hold an interval or a timetz.
    */
   public static int compare(Type type, Object a, Object b) {
     return ValueOrder.compare(type, a, b);

@@ -39,7 +39,8 @@ public final class Widening {
   }
 
   /**
-   * Converts a value exactly as DuckDB's CAST does.
+   * Converts a value exactly as the CAST of DuckDB 2.0 does. From a decimal to a float, DuckDB 1.5
+   * may differ in the last bit.
    *
    * @param sessionZone the zone in which a date or timestamp is read when it gains one
    * @throws LakeException with {@link ErrorCode#UNSUPPORTED} unless the cast is implicit, and with
