@@ -17,10 +17,11 @@ public final class Widening {
 
   /**
    * Whether {@code ALTER ... SET TYPE} accepts the change. These are DuckDB's implicit casts, less
-   * those that lose integer digits of a decimal or precision of a time, and those that would have
-   * to decode a variant or a geometry. A type may stay as it is.
+   * those that lose digits of a decimal or precision of a time, those to JSON, which not every
+   * string is, and those that would have to decode a variant or a geometry. A type may stay as it
+   * is.
    *
-   * <p>Some stored values may still not fit: a distant date as a timestamp, or a string as JSON.
+   * <p>Some stored values may still not fit, such as a distant date as a timestamp.
    */
   public static boolean isAllowed(Type from, Type to) {
     if (from.isNested() || to.isNested()) {
@@ -29,11 +30,11 @@ public final class Widening {
     if (from.equals(to) || from.kind() == TypeKind.NULL) {
       return true;
     }
-    if (!isImplicit(from.kind(), to.kind())) {
+    if (!isImplicit(from.kind(), to.kind()) || to.kind() == TypeKind.JSON) {
       return false;
     }
     if (to.kind() == TypeKind.DECIMAL) {
-      return integerDigits(from) <= integerDigits(to);
+      return integerDigits(from) <= integerDigits(to) && from.scale() <= to.scale();
     }
     return from.kind() != TypeKind.TIMESTAMP_NS || to.kind() != TypeKind.TIMESTAMP;
   }

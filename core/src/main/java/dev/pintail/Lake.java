@@ -1,0 +1,160 @@
+package dev.pintail;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.maintenance.Checkpoint;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.maintenance.Retention;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.Options;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Snapshot;
+import dev.pintail.scan.History;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.ScanPlanner;
+import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.Storage;
+import dev.pintail.transaction.Transaction;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
+
+/**
+ * An open DuckLake lake. It is safe for many threads, and is meant to stay open.
+ *
+ * <p>This class knows the format, and reads and writes no Parquet: {@code
+ * dev.pintail.engine.Engine} moves the rows.
+ */
+public final class Lake implements AutoCloseable {
+  private final Catalog catalog;
+  private final Storage storage;
+  private final ScanPlanner planner;
+  private final AtomicLong lastCommitted = new AtomicLong(-1);
+
+  private Lake(Catalog catalog, Storage storage) {
+    this.catalog = catalog;
+    this.storage = storage;
+    this.planner = new ScanPlanner(catalog);
+  }
+
+  /** Opens a lake such as {@code sqlite:lake.db}, and creates it if there is none. */
+  public static Lake open(String location) {
+    return open(LakeConfig.of(location));
+  }
+
+  public static Lake open(LakeConfig config) {
+    return open(config, new LocalStorage());
+  }
+
+  public static Lake open(LakeConfig config, Storage storage) {
+    if (config.dataPath() != null) {
+      // Refuses a path that could never work before a lake is created with it.
+      storage.identity(config.dataPath());
+    }
+    return new Lake(Catalog.open(config), storage);
+  }
+
+  /** Begins a transaction at the newest snapshot. */
+  public Transaction begin() {
+    return begin(Settings.DEFAULT);
+  }
+
+  public Transaction begin(Settings settings) {
+    return begin(catalog.head(), settings);
+  }
+
+  /**
+   * Begins a transaction that reads an earlier snapshot. All that was committed since counts as
+   * concurrent.
+   */
+  public Transaction beginAt(long snapshotId, Settings settings) {
+    Catalog.Head head = catalog.head();
+    return begin(new Catalog.Head(history().at(snapshotId).snapshot(), head.options()), settings);
+  }
+
+  /** Runs work in a transaction and commits it. */
+  public Optional<Snapshot> transact(Consumer<Transaction> work) {
+    try (Transaction transaction = begin()) {
+      work.accept(transaction);
+      return transaction.commit();
+    }
+  }
+
+  /** The lake at its newest snapshot. */
+  public LakeReader latest() {
+    long head = catalog.head().snapshot().id();
+    return historyUpTo(head).at(head);
+  }
+
+  /** The snapshots that have been committed so far, for time travel and the change feed. */
+  public History history() {
+    return historyUpTo(catalog.head().snapshot().id());
+  }
+
+  /** The id of the last snapshot that was committed through this object. */
+  public OptionalLong lastCommitted() {
+    long id = lastCommitted.get();
+    return id < 0 ? OptionalLong.empty() : OptionalLong.of(id);
+  }
+
+  public Retention retention() {
+    return new Retention(catalog, storage);
+  }
+
+  /** Flushes, expires, merges, rewrites and cleans up, as the lake's options say. */
+  public void checkpoint(JobRunner runner, Settings settings) {
+    new Checkpoint(() -> begin(settings), retention(), runner).run();
+  }
+
+  public MetadataTables metadataTables() {
+    return new MetadataTables(catalog);
+  }
+
+  public CatalogKind catalogKind() {
+    return catalog.kind();
+  }
+
+  public FormatVersion formatVersion() {
+    return catalog.version();
+  }
+
+  public String dataPath() {
+    return catalog.dataPath();
+  }
+
+  public Storage storage() {
+    return storage;
+  }
+
+  /** Whether opening the lake created it. */
+  public boolean wasCreated() {
+    return catalog.wasCreated();
+  }
+
+  /** Names the catalog, without any password. */
+  @Override
+  public String toString() {
+    return catalog.description();
+  }
+
+  @Override
+  public void close() {
+    catalog.close();
+  }
+
+  private Transaction begin(Catalog.Head head, Settings settings) {
+    return new Transaction(
+        catalog,
+        storage,
+        planner,
+        head.snapshot(),
+        new Options(head.options(), settings),
+        snapshot -> lastCommitted.accumulateAndGet(snapshot.id(), Math::max));
+  }
+
+  private History historyUpTo(long head) {
+    return new History(catalog, storage, planner, head, Settings.DEFAULT.zone());
+  }
+}

@@ -1,0 +1,81 @@
+package dev.pintail.catalog;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.storage.LocalStorage;
+import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+
+/**
+ * The file of an embedded catalog.
+ *
+ * @param name as the user gave it
+ */
+record CatalogFile(String name, Path path) {
+  static final String IN_MEMORY = ":memory:";
+  private static final byte[] SQLITE_MAGIC = "SQLite format 3\0".getBytes(UTF_8);
+
+  /** Checks that the file exists or may be created, since the drivers would create it unasked. */
+  static CatalogFile of(String name, LakeConfig config) {
+    if (name.isBlank()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The lake's location names no file. Give one such as sqlite:lake.db.");
+    }
+    Path path = LocalStorage.toPath(name).toAbsolutePath();
+    if (Files.isDirectory(path)) {
+      throw new LakeException(
+          ErrorCode.CATALOG,
+          "The catalog \"%s\" is a directory, not a database file.".formatted(name));
+    }
+    if (!Files.exists(path)) {
+      if (!config.mayCreate()) {
+        throw new LakeException(
+            ErrorCode.NOT_FOUND,
+            "There is no lake at \"%s\": the file does not exist.".formatted(name));
+      }
+      LakeSetup.requireCreatable(config);
+      if (!Files.isDirectory(requireNonNull(path.getParent()))) {
+        throw new LakeException(
+            ErrorCode.CATALOG,
+            "Cannot create the catalog \"%s\": the directory %s does not exist."
+                .formatted(name, path.getParent()));
+      }
+    }
+    return new CatalogFile(name, path);
+  }
+
+  boolean holdsSqlite() {
+    // Java's descriptor would release this process's locks on the file when it closes.
+    if (DuckDbInstance.isOpen(path) || SqliteDialect.isOpen(path)) {
+      return SqliteDialect.isOpen(path);
+    }
+    try (InputStream in = Files.newInputStream(path)) {
+      return Arrays.equals(in.readNBytes(SQLITE_MAGIC.length), SQLITE_MAGIC);
+    } catch (IOException missingOrUnreadable) {
+      return false;
+    }
+  }
+
+  /** The same for every spelling of the path, before and after the file is created. */
+  static Path identity(Path path) {
+    try {
+      return Files.exists(path)
+          ? path.toRealPath()
+          : requireNonNull(path.getParent()).toRealPath().resolve(path.getFileName());
+    } catch (IOException e) {
+      return path.normalize();
+    }
+  }
+
+  String defaultDataPath() {
+    return name + ".files/";
+  }
+}

@@ -1,0 +1,133 @@
+package dev.pintail.catalog;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** All that differs between the catalog databases. */
+interface Dialect extends AutoCloseable {
+  /** Chooses the dialect by the prefix of the location. */
+  static Dialect open(LakeConfig config) {
+    String location = config.location();
+    int colon = location.indexOf(':');
+    String prefix = colon < 0 ? "" : Names.fold(location.substring(0, colon));
+    String rest = location.substring(colon + 1);
+    return switch (prefix) {
+      case "sqlite", "sqlite3" -> new SqliteDialect(CatalogFile.of(rest, config), config);
+      case "postgres", "postgresql" ->
+          new PostgresDialect(
+              PostgresAddress.parse(
+                  rest.startsWith("//") ? location : rest,
+                  config.catalogParameters(),
+                  System.getenv()),
+              config);
+      case "duckdb" -> new DuckDbDialect(CatalogFile.of(rest, config), config);
+      case "mysql", "quack", "md", "motherduck" ->
+          throw new LakeException(
+              ErrorCode.UNSUPPORTED,
+              "A %s catalog is not supported. Use sqlite:, postgres: or a DuckDB file."
+                  .formatted(prefix));
+      default -> {
+        CatalogFile file = CatalogFile.of(location, config);
+        yield file.holdsSqlite()
+            ? new SqliteDialect(file, config)
+            : new DuckDbDialect(file, config);
+      }
+    };
+  }
+
+  CatalogKind kind();
+
+  /** Names the database in messages. It holds no secret. */
+  String description();
+
+  /** The file of an embedded database. */
+  Optional<CatalogFile> file();
+
+  /** A connection in auto-commit mode, on which the metadata tables need no qualifier. */
+  Connection connect() throws SQLException;
+
+  /** Starts a transaction in which all reads see one state. */
+  String beginRead();
+
+  /** Starts a transaction that holds the lake's write lock among processes. */
+  List<String> beginWrite();
+
+  /** Whether several statements can travel in one request. */
+  default boolean pipelines() {
+    return false;
+  }
+
+  /** Whether the same work may succeed if it is tried again. */
+  boolean isTransient(SQLException e);
+
+  /** Whether the connection is gone, so that the fate of its last request is unknown. */
+  default boolean isDisconnect(SQLException e) {
+    return false;
+  }
+
+  /** What must exist before the metadata tables can be created. */
+  default List<String> createNamespace() {
+    return List.of();
+  }
+
+  /** Selects the names of the tables in the metadata schema, as {@code name}. */
+  String tableNamesQuery();
+
+  String metadataType(Type type);
+
+  /** The declared type of an inlined column. */
+  String inlinedType(Type type);
+
+  /** Whether the database can have an inlined table with these columns. */
+  boolean canHold(List<Column> columns);
+
+  /** Whether values of this type, once inlined, read back the same in every program. */
+  default boolean inlinesExactly(Type type) {
+    // DuckDB spells a top-level struct its own way in a text column, and the two ways cannot be
+    // told apart.
+    return type.kind() != TypeKind.STRUCT
+        && !type.contains(kind -> kind == TypeKind.VARIANT)
+        && !(type.isNested() && type.contains(kind -> kind == TypeKind.JSON));
+  }
+
+  /** The SQL that stands for one inlined value. */
+  default String placeholder(Type type) {
+    return "?";
+  }
+
+  /** What to bind for an inlined value. */
+  Object encode(Type type, Object value);
+
+  /** The select list that gives an inlined table's system columns and then these. */
+  default String selectInlined(List<Column> columns) {
+    return "*";
+  }
+
+  @Nullable Object decode(Type type, ResultSet row, int column) throws SQLException;
+
+  /** Reads a value that is stored in its text form. */
+  static @Nullable Object decodeText(Type type, @Nullable String text) {
+    if (text == null) {
+      return null;
+    }
+    return type.kind() == TypeKind.STRUCT
+        ? ValueText.parseStructLiteral(type, text)
+        : ValueText.parse(type, text);
+  }
+
+  @Override
+  default void close() {}
+}

@@ -1,0 +1,174 @@
+package dev.pintail.catalog;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.List;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/** A catalog in a DuckDB file, which one process at a time may have open. */
+final class DuckDbDialect implements Dialect {
+  private final CatalogFile file;
+  private final String schema;
+  private final DuckDbInstance instance;
+
+  DuckDbDialect(CatalogFile file, LakeConfig config) {
+    LakeSetup.rejectUnknown(config.catalogParameters().keySet(), CatalogKind.DUCKDB);
+    this.file = file;
+    this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
+    try {
+      this.instance = DuckDbInstance.acquire(file, config.readOnly());
+    } catch (SQLException e) {
+      throw new LakeException(
+          ErrorCode.CATALOG,
+          "Cannot open the catalog \"%s\": %s".formatted(file.name(), e.getMessage()),
+          e);
+    } catch (NoClassDefFoundError e) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A DuckDB-file catalog is not supported without org.duckdb:duckdb_jdbc on the class path."
+              + " For SQLite, start the location with sqlite:.",
+          e);
+    }
+    if (config.mayCreate() && config.metadataSchema() != null) {
+      // A connection can only enter a schema that exists.
+      try (Connection connection = instance.connect();
+          Statement statement = connection.createStatement()) {
+        statement.execute("CREATE SCHEMA IF NOT EXISTS " + qualifiedSchema());
+      } catch (SQLException e) {
+        close();
+        throw new LakeException(
+            ErrorCode.CATALOG,
+            "Cannot create the schema \"%s\": %s".formatted(schema, e.getMessage()),
+            e);
+      }
+    }
+  }
+
+  @Override
+  public CatalogKind kind() {
+    return CatalogKind.DUCKDB;
+  }
+
+  @Override
+  public String description() {
+    return file.name();
+  }
+
+  @Override
+  public Optional<CatalogFile> file() {
+    return Optional.of(file);
+  }
+
+  @Override
+  public Connection connect() throws SQLException {
+    Connection connection = instance.connect();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("USE " + qualifiedSchema());
+      statement.execute("SET TimeZone = 'UTC'");
+      statement.execute("SET Calendar = 'gregorian'");
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  @Override
+  public String beginRead() {
+    return "BEGIN";
+  }
+
+  @Override
+  public List<String> beginWrite() {
+    return List.of("BEGIN");
+  }
+
+  @Override
+  public boolean isTransient(SQLException e) {
+    return false; // All writers are in this process, and take turns.
+  }
+
+  @Override
+  public String tableNamesQuery() {
+    return "SELECT table_name AS name FROM duckdb_tables() WHERE database_name = current_database()"
+        + " AND schema_name = current_schema()";
+  }
+
+  @Override
+  public String metadataType(Type type) {
+    return type.sql();
+  }
+
+  @Override
+  public String inlinedType(Type type) {
+    return type.mapLeaves(leaf -> leaf.kind() == TypeKind.NULL ? Type.INT32 : leaf).sql();
+  }
+
+  @Override
+  public boolean canHold(List<Column> columns) {
+    return true;
+  }
+
+  @Override
+  public boolean inlinesExactly(Type type) {
+    return true;
+  }
+
+  @Override
+  public String placeholder(Type type) {
+    return DuckSql.fromText("CAST(? AS VARCHAR)", type);
+  }
+
+  @Override
+  public Object encode(Type type, Object value) {
+    return ValueText.format(type, value);
+  }
+
+  @Override
+  public String selectInlined(List<Column> columns) {
+    StringJoiner list = new StringJoiner(", ").add("#1, #2, #3");
+    for (int i = 0; i < columns.size(); i++) {
+      list.add(DuckSql.toText("#" + (i + 4), columns.get(i).type()));
+    }
+    return list.toString();
+  }
+
+  @Override
+  public @Nullable Object decode(Type type, ResultSet row, int column) throws SQLException {
+    String text = row.getString(column);
+    return text == null ? null : ValueText.parse(type, text);
+  }
+
+  @Override
+  public void close() {
+    try {
+      DuckDbInstance.release(instance);
+    } catch (SQLException e) {
+      throw new LakeException(
+          ErrorCode.CATALOG,
+          "Cannot close the catalog \"%s\": %s".formatted(file.name(), e.getMessage()),
+          e);
+    }
+  }
+
+  private String qualifiedSchema() {
+    return Names.quote(DuckDbInstance.CATALOG) + "." + Names.quote(schema);
+  }
+}

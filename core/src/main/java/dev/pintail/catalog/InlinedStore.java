@@ -1,0 +1,268 @@
+package dev.pintail.catalog;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.InlinedRow;
+import dev.pintail.model.InlinedTable;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.Interval;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables in which the catalog holds small inserts and deletes. */
+public final class InlinedStore {
+  /** Each value may take 18 bytes of a PostgreSQL row, which must fit in a page. */
+  private static final int MAX_WRITTEN_COLUMNS = 400;
+
+  private final Dialect dialect;
+  private final FormatVersion version;
+  private final String rowId;
+  private final String begin;
+  private final String end;
+
+  InlinedStore(Dialect dialect, FormatVersion version) {
+    this.dialect = dialect;
+    this.version = version;
+    rowId = version.inlinedSystemColumns().get(0);
+    begin = version.inlinedSystemColumns().get(1);
+    end = version.inlinedSystemColumns().get(2);
+  }
+
+  /** Whether a table with these columns gets an inlined table, which DuckDB then uses. */
+  public boolean canCreate(List<Column> columns) {
+    boolean holdsVariant = dialect.kind() == CatalogKind.DUCKDB || version.isAtLeast11();
+    return dialect.canHold(columns)
+        && columns.stream()
+            .noneMatch(
+                column ->
+                    version.preventsInlining(column.name())
+                        || column
+                            .type()
+                            .contains(
+                                kind ->
+                                    kind == TypeKind.GEOMETRY
+                                        || (kind == TypeKind.VARIANT && !holdsVariant)));
+  }
+
+  /** Whether we inline rows with these columns. */
+  public boolean canWrite(List<Column> columns) {
+    return columns.size() <= MAX_WRITTEN_COLUMNS
+        && canCreate(columns)
+        && columns.stream()
+            .allMatch(
+                column ->
+                    dialect.inlinesExactly(column.type())
+                        && !column.type().contains(kind -> kind == TypeKind.TIME_NS));
+  }
+
+  /** Whether every program would read this value back from the catalog. */
+  public boolean canWriteValue(@Nullable Object value) {
+    return value == null || dialect.kind() == CatalogKind.DUCKDB || survivesAsText(value, 0);
+  }
+
+  /**
+   * PostgreSQL's text cannot hold NUL, and DuckDB 1.5 cannot parse huge intervals, or brackets in
+   * deeply nested strings.
+   */
+  private static boolean survivesAsText(@Nullable Object value, int depth) {
+    if (value instanceof Map<?, ?> entries) {
+      return Stream.concat(entries.keySet().stream(), entries.values().stream())
+          .allMatch(part -> survivesAsText(part, depth + 1));
+    }
+    if (value instanceof List<?> elements) {
+      return elements.stream().allMatch(element -> survivesAsText(element, depth + 1));
+    }
+    if (value instanceof Interval interval) {
+      return Math.abs((double) interval.micros()) < 3.6e18;
+    }
+    String text =
+        depth > 0 && value instanceof byte[] bytes
+            ? ValueText.format(Type.BLOB, bytes)
+            : value instanceof String string ? string : "";
+    return depth == 0
+        || text.chars().noneMatch(c -> c == 0 || (depth > 1 && "[]{}()".indexOf(c) >= 0));
+  }
+
+  /** A table's inlined tables, oldest first, without their rows. */
+  public List<InlinedTable> registered(CatalogSession session, long tableId) {
+    record Registration(String name, @Nullable Long definedAt, long schemaVersion) {}
+    List<Registration> registrations =
+        session.query(
+            """
+            SELECT i.table_name, (SELECT min(v.begin_snapshot) FROM ducklake_schema_versions v
+              WHERE v.table_id = i.table_id AND v.schema_version = i.schema_version), i.schema_version
+            FROM ducklake_inlined_data_tables i WHERE i.table_id = ? ORDER BY i.schema_version
+            """,
+            row -> new Registration(row.text(1), row.optionalNumber(2), row.number(3)),
+            tableId);
+    if (registrations.isEmpty()) {
+      return List.of();
+    }
+    TableHistory history = TableHistory.read(session, tableId);
+    return registrations.stream()
+        .map(
+            found -> {
+              long definedAt =
+                  found.definedAt != null
+                      ? found.definedAt
+                      : lastTableChangeUpTo(session, tableId, found.schemaVersion)
+                          .orElse(history.createdAt());
+              return new InlinedTable(
+                  found.name, definedAt, history.columnsAt(definedAt), List.of());
+            })
+        .toList();
+  }
+
+  /**
+   * DuckDB records no version for an inlined table that it made on demand. The columns are those of
+   * the table's last recorded one.
+   */
+  private static Optional<Long> lastTableChangeUpTo(
+      CatalogSession session, long tableId, long schemaVersion) {
+    return session
+        .query(
+            "SELECT begin_snapshot FROM ducklake_schema_versions WHERE table_id = ? AND"
+                + " schema_version <= ? ORDER BY schema_version DESC LIMIT 1",
+            row -> row.number(1),
+            tableId,
+            schemaVersion)
+        .stream()
+        .findFirst();
+  }
+
+  /** The rows that were written or ended after the given snapshot. */
+  List<InlinedRow> rowsChangedAfter(CatalogSession session, InlinedTable table, long snapshot) {
+    List<Column> columns = table.columns();
+    List<InlinedRow> rows =
+        session.query(
+            "SELECT %s FROM %s WHERE %s > ? OR %s > ?"
+                .formatted(dialect.selectInlined(columns), Names.quote(table.name()), begin, end),
+            row -> {
+              if (row.results().getMetaData().getColumnCount() != columns.size() + 3) {
+                throw new LakeException(
+                    ErrorCode.CORRUPT,
+                    "The inlined table %s does not have the columns of its schema version."
+                        .formatted(table.name()));
+              }
+              List<@Nullable Object> values = new ArrayList<>(columns.size());
+              for (int i = 0; i < columns.size(); i++) {
+                values.add(dialect.decode(columns.get(i).type(), row.results(), i + 4));
+              }
+              return new InlinedRow(table.name(), row.number(1), row.number(2), row.end(3), values);
+            },
+            snapshot,
+            snapshot);
+    // PostgreSQL moves a row when it is updated.
+    rows.sort(Comparator.comparingLong(InlinedRow::begin).thenComparingLong(InlinedRow::rowId));
+    return rows;
+  }
+
+  /** Creates and registers an inlined table. */
+  public InlinedTable create(Writes writes, Table table, long schemaVersion, long snapshot) {
+    String name = "ducklake_inlined_data_" + table.id() + "_" + schemaVersion;
+    StringJoiner columns = new StringJoiner(", ");
+    version.inlinedSystemColumns().forEach(system -> columns.add(system + " BIGINT"));
+    table
+        .columns()
+        .forEach(
+            column ->
+                columns.add(Names.quote(column.name()) + " " + dialect.inlinedType(column.type())));
+    writes.execute("CREATE TABLE " + name + "(" + columns + ")");
+    writes.insert(CatalogTable.INLINED_DATA_TABLES, table.id(), name, schemaVersion);
+    return new InlinedTable(name, snapshot, table.columns(), List.of());
+  }
+
+  public void insert(Writes writes, InlinedTable table, List<InlinedRow> rows) {
+    List<Column> columns = table.columns();
+    StringJoiner placeholders = new StringJoiner(", ", "(?, ?, NULL, ", ")");
+    columns.forEach(column -> placeholders.add(dialect.placeholder(column.type())));
+    Writes.Target target = new Writes.Target(Names.quote(table.name()), placeholders.toString());
+    for (InlinedRow row : rows) {
+      List<@Nullable Object> values = new ArrayList<>(List.of(row.rowId(), row.begin()));
+      for (int i = 0; i < columns.size(); i++) {
+        Object value = row.values().get(i);
+        values.add(value == null ? null : dialect.encode(columns.get(i).type(), value));
+      }
+      writes.insert(target, values);
+    }
+  }
+
+  public void end(Writes writes, String table, Collection<InlinedRow.Key> rows, long snapshot) {
+    // DuckDB can give two rows one id, though not in one snapshot.
+    String sql =
+        "UPDATE %s SET %s = ? WHERE %s IS NULL AND ".formatted(Names.quote(table), end, end);
+    if (rows.stream().allMatch(key -> key.rowId() < InternalColumns.FIRST_PROVISIONAL_ROW_ID)
+        && rows.size() > 1) {
+      writes.executeIn(
+          sql + rowId + " IN", rows.stream().map(InlinedRow.Key::rowId).toList(), snapshot);
+    } else {
+      rows.forEach(
+          key ->
+              writes.execute(
+                  sql + rowId + " = ? AND " + begin + " = ?", snapshot, key.rowId(), key.begin()));
+    }
+  }
+
+  /** Removes the rows that a flush has moved to files. */
+  public void removeRowsUpTo(Writes writes, String table, long snapshot) {
+    writes.execute("DELETE FROM %s WHERE %s <= ?".formatted(Names.quote(table), begin), snapshot);
+  }
+
+  /**
+   * Unregisters the empty inlined tables that a newer one has replaced. They are not dropped yet,
+   * as a running DuckDB would fail on them.
+   *
+   * @return the ids of the tables that had any
+   */
+  public Set<Long> retireSuperseded(CatalogSession session) {
+    Set<Long> tableIds = new HashSet<>();
+    for (Map.Entry<String, Long> old : superseded(session)) {
+      if (isEmpty(session, old.getKey())) {
+        session.execute(
+            "DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", old.getKey());
+        tableIds.add(old.getValue());
+      }
+    }
+    return tableIds;
+  }
+
+  /** Whether a table is an inlined data table that is no longer registered. */
+  static Predicate<String> retired(CatalogSession session) {
+    Set<String> registered =
+        new HashSet<>(
+            session.query(
+                "SELECT table_name FROM ducklake_inlined_data_tables", row -> row.text(1)));
+    return name -> name.matches("ducklake_inlined_data_\\d+_\\d+") && !registered.contains(name);
+  }
+
+  static boolean isEmpty(CatalogSession session, String table) {
+    return session.query("SELECT 1 FROM " + Names.quote(table) + " LIMIT 1", row -> true).isEmpty();
+  }
+
+  private static List<Map.Entry<String, Long>> superseded(CatalogSession session) {
+    return session.query(
+        """
+        SELECT i.table_name, i.table_id FROM ducklake_inlined_data_tables i
+        WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
+        """,
+        row -> Map.entry(row.text(1), row.number(2)));
+  }
+}

@@ -1,0 +1,171 @@
+package dev.pintail.catalog;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.storage.LocalStorage;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/**
+ * Finds or creates the lake in a catalog database, and checks it against what the user asked for.
+ */
+final class LakeSetup {
+  private LakeSetup() {}
+
+  /** The lake's stored options, and whether this call created it. */
+  record Found(Map<OptionKey, String> stored, boolean created) {}
+
+  static Found findOrCreate(CatalogDatabase database, LakeConfig config) {
+    Optional<Found> existing = database.read(LakeSetup::find);
+    if (existing.isPresent()) {
+      return existing.get();
+    }
+    if (!config.mayCreate()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "There is no lake in the catalog %s, and creating one was not allowed."
+              .formatted(database.dialect().description()));
+    }
+    requireCreatable(config);
+    String dataPath =
+        Optional.ofNullable(config.dataPath())
+            .map(LakePaths::asDirectory)
+            .or(
+                () ->
+                    database
+                        .dialect()
+                        .file()
+                        .filter(file -> !file.name().equals(CatalogFile.IN_MEMORY))
+                        .map(CatalogFile::defaultDataPath))
+            .orElseThrow(
+                () ->
+                    new LakeException(
+                        ErrorCode.INVALID_ARGUMENT,
+                        "A new lake in %s needs a DATA_PATH, which says where its files go."
+                            .formatted(database.dialect().description())));
+    return database.write(
+        Settings.DEFAULT, session -> find(session).orElseGet(() -> create(session, dataPath)));
+  }
+
+  static void requireCreatable(LakeConfig config) {
+    if (Boolean.TRUE.equals(config.encrypted())) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Creating an encrypted lake is not supported: Pintail reads encrypted lakes, but cannot"
+              + " write to them.");
+    }
+    if (config.dataPath() != null && config.dataPath().isBlank()) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The DATA_PATH is empty.");
+    }
+  }
+
+  static void rejectUnknown(Set<String> parameters, CatalogKind kind) {
+    if (!parameters.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A %s catalog has no option %s."
+              .formatted(kind.word(), String.join(", ", new TreeSet<>(parameters))));
+    }
+  }
+
+  /** Where this process finds the lake's files. */
+  static String dataPath(Options options, LakeConfig config, Dialect dialect) {
+    Optional<String> stored = options.global(Options.DATA_PATH).map(LakePaths::asDirectory);
+    if (config.dataPath() != null) {
+      String given = LakePaths.asDirectory(config.dataPath());
+      if (!config.overrideDataPath() && stored.isPresent() && !stored.get().equals(given)) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
+                .formatted(given, stored.get()));
+      }
+      return given;
+    }
+    String path =
+        stored.orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.CORRUPT,
+                    "The lake does not say where its files are. Give a DATA_PATH."));
+    // The default path lies beside the catalog file, wherever the lake is opened from.
+    return dialect
+        .file()
+        .filter(file -> isRelativeDefault(path, file))
+        .map(CatalogFile::defaultDataPath)
+        .orElse(path);
+  }
+
+  /** Refuses to write to tables that have other columns than the lake's version prescribes. */
+  static void requireKnownColumns(CatalogSession session, FormatVersion version) {
+    for (CatalogTable table : CatalogTable.values()) {
+      List<String> expected = table.columns(version).stream().map(Field::name).toList();
+      List<String> actual = session.columnNames(table.sqlName());
+      if (!actual.equals(expected)) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "Writing to this catalog is not supported: %s has the columns %s, where format %s has %s."
+                .formatted(table.sqlName(), actual, version.text(), expected));
+      }
+    }
+  }
+
+  private static boolean isRelativeDefault(String dataPath, CatalogFile file) {
+    String directory = file.path().getFileName() + ".files/";
+    return !dataPath.contains("://")
+        && ("/" + dataPath).endsWith("/" + directory)
+        && !LocalStorage.toPath(dataPath).isAbsolute()
+        && (dataPath.equals(directory)
+            || Files.isDirectory(file.path().resolveSibling(directory))
+            || !Files.isDirectory(LocalStorage.toPath(dataPath)));
+  }
+
+  private static Optional<Found> find(CatalogSession session) {
+    return session.hasTable(CatalogTable.METADATA.sqlName())
+        ? Optional.of(new Found(OptionStore.read(session).get(), false))
+        : Optional.empty();
+  }
+
+  private static Found create(CatalogSession session, String dataPath) {
+    Dialect dialect = session.dialect();
+    dialect.createNamespace().forEach(session::execute);
+    for (CatalogTable table : CatalogTable.values()) {
+      session.execute(table.createSql(dialect));
+      if (dialect.kind() != CatalogKind.DUCKDB) {
+        table.createIndexSql().ifPresent(session::execute);
+      }
+    }
+    Writes writes = new Writes();
+    writes.insert(
+        CatalogTable.SCHEMA, 0L, UUID.randomUUID(), 0L, null, Schema.MAIN, Schema.MAIN + "/", true);
+    writes.insert(CatalogTable.METADATA, Options.VERSION, FormatVersion.V1_0.text(), null, null);
+    writes.insert(CatalogTable.METADATA, Options.CREATED_BY, "Pintail", null, null);
+    writes.insert(CatalogTable.METADATA, Options.DATA_PATH, dataPath, null, null);
+    writes.insert(CatalogTable.METADATA, Options.ENCRYPTED, "false", null, null);
+    ChangeSummary changes =
+        new ChangeSummary.Builder().addName(ChangeKind.CREATED_SCHEMA, Schema.MAIN).build();
+    SnapshotStore.insert(
+        session,
+        new SnapshotInfo(new Snapshot(0, SnapshotStore.now(), 0, 1, 0), changes, CommitInfo.NONE));
+    writes.applyTo(session);
+    return new Found(OptionStore.read(session).get(), true);
+  }
+}

@@ -1,0 +1,201 @@
+package dev.pintail.catalog;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.BusyHandler;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+
+/** A catalog in a SQLite file, which several processes may share. */
+final class SqliteDialect implements Dialect {
+  private static final int MAX_COLUMNS = 1997;
+  private static final Map<Path, Integer> OPEN_FILES = new ConcurrentHashMap<>();
+
+  private final CatalogFile file;
+  private final Path identity;
+  private final boolean readOnly;
+  private final Duration busyTimeout;
+  private volatile @Nullable String journalModeToSet;
+
+  SqliteDialect(CatalogFile file, LakeConfig config) {
+    if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "METADATA_SCHEMA is not supported on SQLite, which has no schemas. Use one file for each"
+              + " lake.");
+    }
+    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
+    String journalMode = parameters.remove("journal_mode");
+    String timeout = parameters.remove("busy_timeout");
+    LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
+    if (journalMode != null
+        && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The journal mode must be WAL, DELETE, TRUNCATE or PERSIST, not '%s'."
+              .formatted(journalMode));
+    }
+    if (timeout != null && !timeout.matches("\\d{1,9}")) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The busy timeout must be a number of milliseconds, not '%s'.".formatted(timeout));
+    }
+    this.file = file;
+    this.identity = CatalogFile.identity(file.path());
+    this.readOnly = config.readOnly();
+    this.busyTimeout =
+        timeout == null ? CatalogDatabase.LOCK_TIMEOUT : Duration.ofMillis(Long.parseLong(timeout));
+    // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
+    boolean isNew = file.path().toFile().length() == 0;
+    this.journalModeToSet = readOnly ? null : journalMode == null && isNew ? "wal" : journalMode;
+    OPEN_FILES.merge(identity, 1, Integer::sum);
+  }
+
+  static boolean isOpen(Path path) {
+    return OPEN_FILES.containsKey(CatalogFile.identity(path));
+  }
+
+  @Override
+  public CatalogKind kind() {
+    return CatalogKind.SQLITE;
+  }
+
+  @Override
+  public String description() {
+    return "sqlite:" + file.name();
+  }
+
+  @Override
+  public Optional<CatalogFile> file() {
+    return Optional.of(file);
+  }
+
+  @Override
+  public Connection connect() throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(readOnly);
+    config.setGetGeneratedKeys(false);
+    // As a URI, so that a question mark in the path is not taken for the start of options.
+    Connection connection = config.createConnection("jdbc:sqlite:" + file.path().toUri());
+    try (Statement statement = connection.createStatement()) {
+      BusyHandler.setHandler(connection, new Polling());
+      statement.execute("PRAGMA synchronous = FULL");
+      String mode = journalModeToSet;
+      if (mode != null) {
+        statement.execute("PRAGMA journal_mode = " + mode);
+        journalModeToSet = null;
+      }
+      return connection;
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  /**
+   * SQLite's own handler sleeps ever longer, so that the writer that has waited most is the least
+   * likely to get in.
+   */
+  private final class Polling extends BusyHandler {
+    private long waitingSince;
+
+    @Override
+    protected int callback(int earlierCalls) {
+      if (earlierCalls == 0) {
+        waitingSince = System.nanoTime();
+      }
+      long waited = System.nanoTime() - waitingSince;
+      if (waited > busyTimeout.toNanos() || Thread.currentThread().isInterrupted()) {
+        return 0;
+      }
+      boolean overdue = waited > 50_000_000 && waited < 2_000_000_000;
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(overdue ? 100_000 : 2_000_000));
+      return 1;
+    }
+  }
+
+  @Override
+  public String beginRead() {
+    return "BEGIN";
+  }
+
+  @Override
+  public List<String> beginWrite() {
+    return List.of("BEGIN IMMEDIATE");
+  }
+
+  @Override
+  public boolean isTransient(SQLException e) {
+    return e.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code
+        || e.getErrorCode() == SQLiteErrorCode.SQLITE_LOCKED.code;
+  }
+
+  @Override
+  public String tableNamesQuery() {
+    return "SELECT name FROM sqlite_master WHERE type = 'table'";
+  }
+
+  @Override
+  public String metadataType(Type type) {
+    return inlinedType(type);
+  }
+
+  @Override
+  public String inlinedType(Type type) {
+    if (type.kind() == TypeKind.BLOB || type.kind() == TypeKind.VARIANT) {
+      return "BLOB";
+    }
+    return isStoredAsInteger(type.kind()) ? "BIGINT" : "VARCHAR";
+  }
+
+  @Override
+  public boolean canHold(List<Column> columns) {
+    return columns.size() <= MAX_COLUMNS;
+  }
+
+  @Override
+  public Object encode(Type type, Object value) {
+    return isStoredAsInteger(type.kind()) || value instanceof byte[]
+        ? value
+        : ValueText.format(type, value);
+  }
+
+  @Override
+  public @Nullable Object decode(Type type, ResultSet row, int column) throws SQLException {
+    boolean binary = type.kind() == TypeKind.BLOB || type.kind() == TypeKind.VARIANT;
+    return binary ? row.getBytes(column) : Dialect.decodeText(type, row.getString(column));
+  }
+
+  @Override
+  public void close() {
+    OPEN_FILES.computeIfPresent(identity, (path, count) -> count == 1 ? null : count - 1);
+  }
+
+  private static boolean isStoredAsInteger(TypeKind kind) {
+    return kind == TypeKind.BOOLEAN
+        || kind == TypeKind.NULL
+        || (kind.isInteger() && kind.integerBits() <= 64 && kind != TypeKind.UINT64);
+  }
+}

@@ -1,0 +1,76 @@
+package dev.pintail.maintenance;
+
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.Options;
+import dev.pintail.model.Table;
+import dev.pintail.transaction.Transaction;
+import java.time.Instant;
+import java.util.List;
+import java.util.function.BiConsumer;
+import java.util.function.Supplier;
+
+/**
+ * All maintenance in its usual order, with the lake's options. Each step is a transaction of its
+ * own.
+ */
+public final class Checkpoint {
+  private final Supplier<Transaction> begin;
+  private final Retention retention;
+  private final JobRunner runner;
+
+  public Checkpoint(Supplier<Transaction> begin, Retention retention, JobRunner runner) {
+    this.begin = begin;
+    this.retention = retention;
+    this.runner = runner;
+  }
+
+  public void run() {
+    Options options;
+    List<Table> tables;
+    try (Transaction transaction = begin.get()) {
+      transaction.requireWritable();
+      options = transaction.options();
+      tables =
+          transaction.definitions().tables().stream()
+              .filter(table -> table.unsupported() == null)
+              .toList();
+    }
+    forEach(tables, (transaction, table) -> Flush.run(transaction, table, runner));
+    options
+        .expiryCutoff(Instant.now())
+        .ifPresent(
+            cutoff ->
+                retention.expireSnapshots(snapshot -> snapshot.time().isBefore(cutoff), false));
+    forEach(
+        tables,
+        (transaction, table) ->
+            new Compaction(transaction, table, runner).merge(Compaction.MergeLimits.NONE));
+    forEach(
+        tables,
+        (transaction, table) ->
+            new Compaction(transaction, table, runner).rewrite(options.rewriteThreshold(table)));
+    options
+        .deletionCutoff(Instant.now())
+        .ifPresent(
+            cutoff -> {
+              retention.cleanUp(cutoff, false);
+              retention.deleteOrphans(cutoff, false, false);
+            });
+  }
+
+  private void forEach(List<Table> tables, BiConsumer<Transaction, Table> step) {
+    try (Transaction transaction = begin.get()) {
+      transaction.setCommitInfo(
+          transaction.options().requiresCommitMessage()
+              ? new CommitInfo(null, "CHECKPOINT", null)
+              : CommitInfo.NONE);
+      tables.forEach(
+          known ->
+              transaction
+                  .definitions()
+                  .findTable(known.id())
+                  .ifPresent(table -> step.accept(transaction, table)));
+      transaction.commit();
+    }
+  }
+}

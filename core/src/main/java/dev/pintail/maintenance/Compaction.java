@@ -1,0 +1,263 @@
+package dev.pintail.maintenance;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.pintail.catalog.TableHistory;
+import dev.pintail.model.Column;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableLayout;
+import dev.pintail.model.WriteSpec;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.scan.ScanPlanner;
+import dev.pintail.transaction.LayoutEditor;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.Function;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Replaces a table's small files by larger ones, and files with many deletes by files without. */
+public final class Compaction {
+  /** What one job did. */
+  public record Result(int filesProcessed, int filesCreated) {}
+
+  /**
+   * Narrows a merge.
+   *
+   * @param minFileSize inclusive
+   * @param maxFileSize exclusive
+   */
+  public record MergeLimits(long minFileSize, long maxFileSize, long maxOutputFiles) {
+    public static final MergeLimits NONE = new MergeLimits(0, Long.MAX_VALUE, Long.MAX_VALUE);
+
+    public MergeLimits {
+      if (maxFileSize <= 0 || maxOutputFiles <= 0) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "max_file_size and max_compacted_files must be greater than zero.");
+      }
+      if (minFileSize >= maxFileSize) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT, "min_file_size must be less than max_file_size.");
+      }
+    }
+  }
+
+  /** Files can be combined only if they have all this in common. */
+  private record Group(
+      long definedAt, @Nullable Long partitionId, List<@Nullable String> partitionValues) {}
+
+  /** The files of one job. */
+  private record Run(Group group, List<DataFile> files) {}
+
+  private final Transaction transaction;
+  private final Table table;
+  private final JobRunner runner;
+  private final LayoutEditor editor;
+  private final long snapshot;
+  private final long targetSize;
+
+  public Compaction(Transaction transaction, Table table, JobRunner runner) {
+    this.transaction = transaction;
+    this.table = table;
+    this.runner = runner;
+    this.editor = transaction.files(table);
+    this.snapshot = transaction.snapshot().id();
+    this.targetSize = transaction.options().fileOptions(table).targetSize();
+  }
+
+  /** Merges small files that have no deletes. Each row keeps its id and its snapshot. */
+  public List<Result> merge(MergeLimits limits) {
+    TableLayout layout = transaction.layout(table);
+    List<DataFile> candidates =
+        liveFiles(layout)
+            .filter(
+                file -> {
+                  long size = file.stored().size();
+                  return size < targetSize
+                      && size >= limits.minFileSize
+                      && size < limits.maxFileSize
+                      && layout.deleteFilesOf(file.id()).isEmpty()
+                      && layout.inlinedDeletionsOf(file.id()).isEmpty();
+                })
+            .toList();
+    if (candidates.size() < 2) {
+      return List.of();
+    }
+    TableHistory history = editor.history();
+    List<Run> runs =
+        runs(candidates, history).stream()
+            .filter(run -> run.files.size() > 1)
+            .limit(limits.maxOutputFiles)
+            .toList();
+    return execute(
+        runs,
+        layout,
+        RowSelection.writtenUpTo(snapshot),
+        run -> history.columnsAt(run.group.definedAt),
+        JobSpecs.WITH_HISTORY,
+        editor::merge);
+  }
+
+  /**
+   * Rewrites the files in which at least this share of the rows is deleted. Rows keep their ids.
+   */
+  public List<Result> rewrite(double threshold) {
+    if (!(threshold >= 0 && threshold <= 1)) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT, "The delete_threshold must be between 0 and 1.");
+    }
+    TableLayout layout = transaction.layout(table);
+    List<DataFile> candidates =
+        liveFiles(layout)
+            .filter(
+                file -> {
+                  long deleted =
+                      layout.deleteFilesAt(file.id(), snapshot).stream()
+                              .mapToLong(DeleteFile::count)
+                              .sum()
+                          + layout.inlinedDeletionsOf(file.id()).at(snapshot).count();
+                  return deleted > 0 && (double) deleted / (double) file.recordCount() >= threshold;
+                })
+            .toList();
+    if (candidates.isEmpty()) {
+      return List.of();
+    }
+    return execute(
+        runs(candidates, editor.history()),
+        layout,
+        RowSelection.liveAt(snapshot),
+        run -> table.columns(),
+        List.of(InternalColumns.ROW_ID),
+        editor::rewrite);
+  }
+
+  private interface Recorder {
+    void record(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs);
+  }
+
+  private List<Result> execute(
+      List<Run> runs,
+      TableLayout layout,
+      RowSelection selection,
+      Function<Run, List<Column>> columnsOf,
+      List<Column> internalColumns,
+      Recorder recorder) {
+    List<JobRunner.Job> jobs =
+        runs.stream()
+            .map(
+                run -> {
+                  List<Column> columns = columnsOf.apply(run);
+                  List<FileTask> tasks =
+                      run.files.stream()
+                          .flatMap(file -> ScanPlanner.task(layout, file, selection).stream())
+                          .toList();
+                  return new JobRunner.Job(
+                      new ScanPlan(columns, selection, tasks, List.of()),
+                      JobSpecs.of(
+                          table,
+                          transaction.options(),
+                          directory(run),
+                          columns,
+                          internalColumns,
+                          PartitionSpec.NONE,
+                          true));
+                })
+            .toList();
+    List<List<WrittenFile>> outputs = runner.run(jobs);
+    List<Result> results = new ArrayList<>();
+    for (int i = 0; i < runs.size(); i++) {
+      Run run = runs.get(i);
+      recorder.record(
+          run.files,
+          jobs.get(i).target(),
+          outputs.get(i).stream()
+              .map(file -> file.withPartitionValues(run.group.partitionValues))
+              .toList());
+      results.add(new Result(run.files.size(), outputs.get(i).size()));
+    }
+    return results;
+  }
+
+  private Stream<DataFile> liveFiles(TableLayout layout) {
+    return layout.files().stream()
+        .filter(
+            file ->
+                transaction.options().compacts(table)
+                    && file.id() >= 0
+                    && file.end() == Snapshot.NEVER
+                    && file.lastSnapshot() <= snapshot);
+  }
+
+  /** Splits files into jobs of about the target size. */
+  private List<Run> runs(List<DataFile> files, TableHistory history) {
+    Map<Long, List<@Nullable String>> values = editor.partitionValues();
+    Map<Group, List<DataFile>> groups =
+        files.stream()
+            .sorted(
+                Comparator.comparingLong(DataFile::begin)
+                    .thenComparing(
+                        DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
+                    .thenComparingLong(DataFile::id))
+            // A file may hold columns that were added after its oldest row.
+            .collect(
+                groupingBy(
+                    file ->
+                        new Group(
+                            history.unchangedSince(file.lastSnapshot()),
+                            file.partitionId(),
+                            values.getOrDefault(file.id(), List.of())),
+                    LinkedHashMap::new,
+                    Collectors.toList()));
+    List<Run> runs = new ArrayList<>();
+    groups.forEach(
+        (group, members) -> {
+          int start = 0;
+          long bytes = 0;
+          for (int i = 0; i < members.size(); i++) {
+            bytes += members.get(i).stored().size();
+            if (bytes >= targetSize || i == members.size() - 1) {
+              runs.add(new Run(group, members.subList(start, i + 1)));
+              start = i + 1;
+              bytes = 0;
+            }
+          }
+        });
+    return runs;
+  }
+
+  /** Beside the first source, unless that was added from outside the table's directory. */
+  private String directory(Run run) {
+    String beside = LakePaths.parent(run.files.get(0).path());
+    if (beside.startsWith(table.directory()) && !beside.contains("/../")) {
+      return beside;
+    }
+    PartitionSpec spec = table.partitioning();
+    boolean hive =
+        spec.isPartitioned()
+            && Objects.equals(spec.id(), run.group.partitionId)
+            && transaction.options().fileOptions(table).hiveDirectories();
+    return hive
+        ? table.directory()
+            + LakePaths.hiveDirectories(
+                spec.directoryKeys(table.columns()), run.group.partitionValues)
+        : table.directory();
+  }
+}

@@ -1,0 +1,128 @@
+package dev.pintail.maintenance;
+
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.InlinedRow;
+import dev.pintail.model.InlinedTable;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableLayout;
+import dev.pintail.model.WriteSpec;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.transaction.LayoutEditor;
+import dev.pintail.transaction.Transaction;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
+
+/** Moves a table's inlined rows and deletions to files, with all their history. */
+public final class Flush {
+  private final Transaction transaction;
+  private final Table table;
+  private final JobRunner runner;
+  private final LayoutEditor editor;
+  private final long snapshot;
+
+  private Flush(Transaction transaction, Table table, JobRunner runner) {
+    this.transaction = transaction;
+    this.table = table;
+    this.runner = runner;
+    this.editor = transaction.files(table);
+    this.snapshot = transaction.snapshot().id();
+  }
+
+  /** Returns how many rows were moved. */
+  public static long run(Transaction transaction, Table table, JobRunner runner) {
+    return table.isCommitted() && transaction.options().compacts(table)
+        ? new Flush(transaction, table, runner).run()
+        : 0;
+  }
+
+  private long run() {
+    TableLayout layout = transaction.layout(table);
+    long flushed = 0;
+    for (InlinedTable source : layout.inlinedTables()) {
+      List<InlinedRow> rows =
+          source.rows().stream().filter(row -> row.begin() <= snapshot).toList();
+      if (!rows.isEmpty()) {
+        flushRows(source, rows);
+        flushed += rows.size();
+      }
+    }
+    flushDeletions(layout);
+    if (layout.inlinedTables().size() > 1 || flushed > 0) {
+      editor.retireInlinedTables();
+    }
+    return flushed;
+  }
+
+  private void flushRows(InlinedTable source, List<InlinedRow> rows) {
+    WriteSpec spec =
+        JobSpecs.of(
+            table,
+            transaction.options(),
+            table.directory(),
+            source.columns(),
+            JobSpecs.WITH_HISTORY,
+            editor.history().partitioningAt(source.definedAt()),
+            false);
+    List<InlinedRow> ordered =
+        rows.stream()
+            .sorted(
+                Comparator.comparingLong(InlinedRow::rowId).thenComparingLong(InlinedRow::begin))
+            .toList();
+    ScanPlan plan =
+        new ScanPlan(source.columns(), RowSelection.writtenUpTo(snapshot), List.of(), ordered);
+    List<DataFile> files =
+        editor.flushRows(source, spec, runner.run(List.of(new JobRunner.Job(plan, spec))).get(0));
+
+    Map<InlinedRow.Key, Long> ends = new HashMap<>();
+    rows.stream()
+        .filter(row -> Snapshot.hasHappened(row.end(), snapshot))
+        .forEach(row -> ends.put(row.key(), row.end()));
+    for (DataFile file : ends.isEmpty() ? List.<DataFile>of() : files) {
+      // Partitioning and sorting decide where a row lands, so ask the file.
+      List<InlinedRow.Key> keys = runner.rowKeys(file.stored());
+      Deletions.Builder deletions = new Deletions.Builder();
+      for (int position = 0; position < keys.size(); position++) {
+        Long end = ends.get(keys.get(position));
+        if (end != null) {
+          deletions.add(end, position);
+        }
+      }
+      editor.replaceDeletes(file, deletions.build(), Snapshot.NEVER, runner.deleteFiles());
+    }
+  }
+
+  private void flushDeletions(TableLayout layout) {
+    Set<Long> flushed = new TreeSet<>();
+    Map<Long, DataFile> files = layout.inlinedDeletions().isEmpty() ? Map.of() : layout.filesById();
+    new TreeMap<>(layout.inlinedDeletions())
+        .forEach(
+            (id, all) -> {
+              Deletions inlined = all.stamped(stamp -> stamp <= snapshot);
+              DataFile file = files.get(id);
+              if (inlined.isEmpty() || file == null) {
+                return;
+              }
+              flushed.add(id);
+              // A file that has ended keeps its deletes too, for the snapshots that still see it.
+              List<DeleteFile> existing = layout.deleteFilesOf(id);
+              long end = existing.stream().mapToLong(DeleteFile::end).max().orElse(file.end());
+              editor.replaceDeletes(
+                  file,
+                  runner.deleteFiles().readAll(existing).plus(inlined),
+                  Math.max(end, file.end()),
+                  runner.deleteFiles());
+            });
+    if (!flushed.isEmpty()) {
+      editor.flushDeletions(flushed);
+    }
+  }
+}

@@ -1,0 +1,107 @@
+package dev.pintail.model;
+
+import static java.util.stream.Collectors.joining;
+
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.EnumMap;
+import java.util.LinkedHashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What one or more snapshots changed: the {@code changes_made} column.
+ *
+ * @param entries for each kind, ids or quoted names
+ * @param complete false if something happened that the entries do not tell
+ */
+public record ChangeSummary(Map<ChangeKind, Set<String>> entries, boolean complete) {
+  public static ChangeSummary parse(@Nullable String changesMade) {
+    return new Builder().addAll(changesMade).build();
+  }
+
+  public Set<String> values(ChangeKind kind) {
+    return entries.getOrDefault(kind, Set.of());
+  }
+
+  public boolean has(ChangeKind kind, long id) {
+    return values(kind).contains(Long.toString(id));
+  }
+
+  public boolean isEmpty() {
+    return entries.isEmpty();
+  }
+
+  public @Nullable String format() {
+    StringJoiner text = new StringJoiner(",");
+    entries.forEach(
+        (kind, values) -> values.forEach(value -> text.add(kind.token() + ":" + value)));
+    return isEmpty() ? null : text.toString();
+  }
+
+  /** Collects entries. */
+  public static final class Builder {
+    private final Map<ChangeKind, Set<String>> entries = new EnumMap<>(ChangeKind.class);
+    private boolean complete = true;
+
+    public Builder add(ChangeKind kind, long id) {
+      return addValue(kind, Long.toString(id));
+    }
+
+    public Builder addName(ChangeKind kind, String... path) {
+      return addValue(kind, Arrays.stream(path).map(Names::quote).collect(joining(".")));
+    }
+
+    /** Adds stored entries. One that is not understood makes the summary incomplete. */
+    public Builder addAll(@Nullable String changesMade) {
+      if (changesMade == null || changesMade.isEmpty()) {
+        return this;
+      }
+      boolean quoted = false;
+      int start = 0;
+      for (int i = 0; i < changesMade.length(); i++) {
+        char c = changesMade.charAt(i);
+        quoted ^= c == '"';
+        if (c == ',' && !quoted) {
+          addEntry(changesMade.substring(start, i));
+          start = i + 1;
+        }
+      }
+      if (quoted) {
+        return markIncomplete();
+      }
+      addEntry(changesMade.substring(start));
+      return this;
+    }
+
+    public Builder markIncomplete() {
+      complete = false;
+      return this;
+    }
+
+    public ChangeSummary build() {
+      return new ChangeSummary(Collections.unmodifiableMap(entries), complete);
+    }
+
+    private void addEntry(String entry) {
+      int colon = entry.indexOf(':');
+      ChangeKind kind =
+          colon < 0 ? null : ChangeKind.fromToken(entry.substring(0, colon)).orElse(null);
+      String value = entry.substring(colon + 1);
+      if (kind == null
+          || value.isEmpty()
+          || !(kind.holdsName() || value.chars().allMatch(c -> c >= '0' && c <= '9'))) {
+        complete = false;
+      } else {
+        addValue(kind, value);
+      }
+    }
+
+    private Builder addValue(ChangeKind kind, String value) {
+      entries.computeIfAbsent(kind, unused -> new LinkedHashSet<>()).add(value);
+      return this;
+    }
+  }
+}

@@ -1,0 +1,178 @@
+package dev.pintail.model;
+
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** The schemas, tables, views and macros of a lake at one moment. Changing it gives a new value. */
+public final class Definitions {
+  private final Map<Long, Schema> schemas = new LinkedHashMap<>();
+  private final Map<Long, Relation> relations = new LinkedHashMap<>();
+  private final Map<Long, Macro> macros = new LinkedHashMap<>();
+  private final Map<String, Schema> schemasByName = new HashMap<>();
+  private final Map<Key, Relation> relationsByName = new HashMap<>();
+
+  private record Key(long schemaId, String foldedName) {}
+
+  /** Objects whose schema is not among the schemas are left out. */
+  public Definitions(
+      Collection<Schema> schemas,
+      Collection<? extends Relation> relations,
+      Collection<Macro> macros) {
+    for (Schema schema : schemas) {
+      this.schemas.put(schema.id(), schema);
+      schemasByName.put(Names.fold(schema.name()), schema);
+    }
+    for (Relation relation : relations) {
+      if (this.schemas.containsKey(relation.schemaId())) {
+        this.relations.put(relation.id(), relation);
+        relationsByName.put(new Key(relation.schemaId(), Names.fold(relation.name())), relation);
+      }
+    }
+    macros.stream()
+        .filter(macro -> this.schemas.containsKey(macro.schemaId()))
+        .forEach(macro -> this.macros.put(macro.id(), macro));
+  }
+
+  public List<Schema> schemas() {
+    return List.copyOf(schemas.values());
+  }
+
+  public List<Relation> relations() {
+    return List.copyOf(relations.values());
+  }
+
+  public List<Table> tables() {
+    return relations.values().stream()
+        .filter(Table.class::isInstance)
+        .map(Table.class::cast)
+        .toList();
+  }
+
+  public List<View> views() {
+    return relations.values().stream()
+        .filter(View.class::isInstance)
+        .map(View.class::cast)
+        .toList();
+  }
+
+  public List<Macro> macros() {
+    return List.copyOf(macros.values());
+  }
+
+  public Optional<Schema> findSchema(long id) {
+    return Optional.ofNullable(schemas.get(id));
+  }
+
+  public Optional<Schema> findSchema(String name) {
+    return Optional.ofNullable(schemasByName.get(Names.fold(name)));
+  }
+
+  public Schema schema(String name) {
+    return findSchema(name)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.NOT_FOUND, "Schema \"%s\" does not exist.".formatted(name)));
+  }
+
+  public Optional<Relation> findRelation(long id) {
+    return Optional.ofNullable(relations.get(id));
+  }
+
+  public Optional<Relation> findRelation(long schemaId, String name) {
+    return Optional.ofNullable(relationsByName.get(new Key(schemaId, Names.fold(name))));
+  }
+
+  public Optional<Relation> findRelation(TableName name) {
+    return findSchema(name.schema()).flatMap(schema -> findRelation(schema.id(), name.name()));
+  }
+
+  public Optional<Table> findTable(long id) {
+    return findRelation(id).filter(Table.class::isInstance).map(Table.class::cast);
+  }
+
+  public Optional<Table> findTable(TableName name) {
+    return findRelation(name).filter(Table.class::isInstance).map(Table.class::cast);
+  }
+
+  public Table table(TableName name) {
+    Relation relation =
+        findRelation(schema(name.schema()).id(), name.name())
+            .orElseThrow(
+                () ->
+                    new LakeException(
+                        ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(name)));
+    if (relation instanceof Table table) {
+      return table;
+    }
+    throw new LakeException(
+        ErrorCode.INVALID_STATEMENT, "\"%s\" is a view, not a table.".formatted(name));
+  }
+
+  public Optional<Macro> findMacro(long id) {
+    return Optional.ofNullable(macros.get(id));
+  }
+
+  public Optional<Macro> findMacro(long schemaId, String name, boolean returnsTable) {
+    return macros.values().stream()
+        .filter(
+            macro ->
+                macro.schemaId() == schemaId
+                    && macro.returnsTable() == returnsTable
+                    && Names.same(macro.name(), name))
+        .findFirst();
+  }
+
+  public String schemaName(long schemaId) {
+    return findSchema(schemaId).orElseThrow().name();
+  }
+
+  public TableName nameOf(Relation relation) {
+    return new TableName(schemaName(relation.schemaId()), relation.name());
+  }
+
+  /** The names of the tables, views and macros in a schema. */
+  public List<String> namesIn(long schemaId) {
+    return Stream.concat(
+            relations.values().stream()
+                .filter(relation -> relation.schemaId() == schemaId)
+                .map(Relation::name),
+            macros.values().stream().filter(macro -> macro.schemaId() == schemaId).map(Macro::name))
+        .toList();
+  }
+
+  public Definitions with(Schema schema) {
+    return new Definitions(put(schemas, schema.id(), schema), relations.values(), macros.values());
+  }
+
+  public Definitions with(Relation relation) {
+    return new Definitions(
+        schemas.values(), put(relations, relation.id(), relation), macros.values());
+  }
+
+  public Definitions with(Macro macro) {
+    return new Definitions(schemas.values(), relations.values(), put(macros, macro.id(), macro));
+  }
+
+  /** Without the object of this id and, for a schema, everything in it. */
+  public Definitions without(long id) {
+    return new Definitions(remove(schemas, id), remove(relations, id), remove(macros, id));
+  }
+
+  private static <T> Collection<T> put(Map<Long, T> objects, long id, T object) {
+    Map<Long, T> copy = new LinkedHashMap<>(objects);
+    copy.put(id, object);
+    return copy.values();
+  }
+
+  private static <T> Collection<T> remove(Map<Long, T> objects, long id) {
+    Map<Long, T> copy = new LinkedHashMap<>(objects);
+    copy.remove(id);
+    return copy.values();
+  }
+}

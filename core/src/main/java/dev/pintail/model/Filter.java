@@ -1,0 +1,137 @@
+package dev.pintail.model;
+
+import static java.util.Objects.requireNonNull;
+
+import java.io.Serializable;
+import java.util.Collection;
+import java.util.List;
+
+/** A condition on a table's top-level columns. As in SQL, no comparison matches NULL. */
+public sealed interface Filter extends Serializable {
+  /** Matches every row. */
+  Filter ALL = new And(List.of());
+
+  <T> T accept(Visitor<T> visitor);
+
+  /** Gives each kind of filter a meaning. */
+  interface Visitor<T> {
+    T compare(String column, Operator operator, Object value);
+
+    T nullTest(String column, boolean wantsNull);
+
+    T and(List<T> parts);
+
+    T or(List<T> parts);
+  }
+
+  /** The comparisons, with their SQL. */
+  enum Operator {
+    EQUAL("="),
+    NOT_EQUAL("<>"),
+    LESS("<"),
+    LESS_OR_EQUAL("<="),
+    GREATER(">"),
+    GREATER_OR_EQUAL(">=");
+
+    private final String sql;
+
+    Operator(String sql) {
+      this.sql = sql;
+    }
+
+    public String sql() {
+      return sql;
+    }
+
+    /** The same comparison with its sides swapped. */
+    public Operator mirrored() {
+      return switch (this) {
+        case LESS -> GREATER;
+        case LESS_OR_EQUAL -> GREATER_OR_EQUAL;
+        case GREATER -> LESS;
+        case GREATER_OR_EQUAL -> LESS_OR_EQUAL;
+        case EQUAL, NOT_EQUAL -> this;
+      };
+    }
+  }
+
+  /** Compares a column with a value that its type can hold. */
+  record Compare(String column, Operator operator, Object value) implements Filter {
+    public Compare {
+      requireNonNull(value, "No comparison matches NULL: use Filter.isNull");
+    }
+
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.compare(column, operator, value);
+    }
+  }
+
+  /** IS NULL or IS NOT NULL. */
+  record NullTest(String column, boolean wantsNull) implements Filter {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.nullTest(column, wantsNull);
+    }
+  }
+
+  /** Matches when all parts do. */
+  record And(List<Filter> parts) implements Filter {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.and(parts.stream().map(part -> part.accept(visitor)).toList());
+    }
+  }
+
+  /** Matches when any part does. */
+  record Or(List<Filter> parts) implements Filter {
+    @Override
+    public <T> T accept(Visitor<T> visitor) {
+      return visitor.or(parts.stream().map(part -> part.accept(visitor)).toList());
+    }
+  }
+
+  static Filter equalTo(String column, Object value) {
+    return new Compare(column, Operator.EQUAL, value);
+  }
+
+  static Filter notEqualTo(String column, Object value) {
+    return new Compare(column, Operator.NOT_EQUAL, value);
+  }
+
+  static Filter lessThan(String column, Object value) {
+    return new Compare(column, Operator.LESS, value);
+  }
+
+  static Filter atMost(String column, Object value) {
+    return new Compare(column, Operator.LESS_OR_EQUAL, value);
+  }
+
+  static Filter greaterThan(String column, Object value) {
+    return new Compare(column, Operator.GREATER, value);
+  }
+
+  static Filter atLeast(String column, Object value) {
+    return new Compare(column, Operator.GREATER_OR_EQUAL, value);
+  }
+
+  static Filter in(String column, Collection<?> values) {
+    return new Or(values.stream().map(value -> equalTo(column, value)).toList());
+  }
+
+  static Filter isNull(String column) {
+    return new NullTest(column, true);
+  }
+
+  static Filter isNotNull(String column) {
+    return new NullTest(column, false);
+  }
+
+  default Filter and(Filter other) {
+    return equals(ALL) ? other : new And(List.of(this, other));
+  }
+
+  default Filter or(Filter other) {
+    return new Or(List.of(this, other));
+  }
+}

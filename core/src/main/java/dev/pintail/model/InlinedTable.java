@@ -1,0 +1,16 @@
+package dev.pintail.model;
+
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * A table in the catalog that holds a lake table's inlined rows of one schema version.
+ *
+ * @param definedAt the snapshot whose columns it has
+ */
+public record InlinedTable(
+    String name, long definedAt, List<Column> columns, List<InlinedRow> rows) {
+  public InlinedTable withRows(List<InlinedRow> newRows) {
+    return new InlinedTable(name, definedAt, columns, Collections.unmodifiableList(newRows));
+  }
+}

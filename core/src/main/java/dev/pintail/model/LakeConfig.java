@@ -1,0 +1,106 @@
+package dev.pintail.model;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How to open a lake. Start from {@link #of}.
+ *
+ * @param location what follows {@code ducklake:} in ATTACH: {@code sqlite:FILE}, {@code
+ *     postgres:CONNECTION} or a DuckDB file
+ * @param dataPath where a new lake keeps its files. For an existing lake it must be the stored
+ *     path, unless {@code overrideDataPath}
+ * @param metadataSchema the schema of the catalog database that holds the metadata tables
+ * @param encrypted what the lake is expected to be
+ * @param catalogParameters further settings of the catalog connection, under lower-case names
+ */
+public record LakeConfig(
+    String location,
+    @Nullable String dataPath,
+    boolean overrideDataPath,
+    boolean readOnly,
+    boolean createIfMissing,
+    @Nullable String metadataSchema,
+    @Nullable Boolean encrypted,
+    Map<String, String> catalogParameters) {
+  public LakeConfig {
+    catalogParameters = Map.copyOf(catalogParameters);
+  }
+
+  /** Opens the lake for writing, and creates it if it is missing. */
+  public static LakeConfig of(String location) {
+    return new LakeConfig(location, null, false, false, true, null, null, Map.of());
+  }
+
+  public LakeConfig withDataPath(String path) {
+    return new LakeConfig(
+        location,
+        path,
+        overrideDataPath,
+        readOnly,
+        createIfMissing,
+        metadataSchema,
+        encrypted,
+        catalogParameters);
+  }
+
+  /** Looks for the lake's files in another place than the stored one. */
+  public LakeConfig overridingDataPath(String path) {
+    return new LakeConfig(
+        location,
+        path,
+        true,
+        readOnly,
+        createIfMissing,
+        metadataSchema,
+        encrypted,
+        catalogParameters);
+  }
+
+  public LakeConfig withMetadataSchema(String schema) {
+    return new LakeConfig(
+        location,
+        dataPath,
+        overrideDataPath,
+        readOnly,
+        createIfMissing,
+        schema,
+        encrypted,
+        catalogParameters);
+  }
+
+  public LakeConfig asReadOnly() {
+    return new LakeConfig(
+        location,
+        dataPath,
+        overrideDataPath,
+        true,
+        false,
+        metadataSchema,
+        encrypted,
+        catalogParameters);
+  }
+
+  /** Fails if there is no lake, instead of creating one. */
+  public LakeConfig existingOnly() {
+    return new LakeConfig(
+        location,
+        dataPath,
+        overrideDataPath,
+        readOnly,
+        false,
+        metadataSchema,
+        encrypted,
+        catalogParameters);
+  }
+
+  public boolean mayCreate() {
+    return createIfMissing && !readOnly;
+  }
+
+  /** Leaves out the location and the parameters, which may hold a password. */
+  @Override
+  public String toString() {
+    return "LakeConfig[dataPath=" + dataPath + ", readOnly=" + readOnly + "]";
+  }
+}

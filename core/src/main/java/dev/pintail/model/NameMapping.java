@@ -1,0 +1,23 @@
+package dev.pintail.model;
+
+import java.io.Serializable;
+import java.util.List;
+import java.util.Optional;
+
+/** How to read a file that was not written for the lake: by its own names, not by field ids. */
+public record NameMapping(List<Entry> entries) implements Serializable {
+  /** What a mapping calls the element of a list, whatever the file calls it. */
+  public static final String LIST_ELEMENT = "list";
+
+  /**
+   * Sends one field of the file to a column.
+   *
+   * @param fromPath whether the value is in a hive directory of the file's path
+   */
+  public record Entry(String sourceName, long columnId, boolean fromPath, List<Entry> children)
+      implements Serializable {}
+
+  public static Optional<Entry> find(List<Entry> entries, long columnId) {
+    return entries.stream().filter(entry -> entry.columnId == columnId).findFirst();
+  }
+}

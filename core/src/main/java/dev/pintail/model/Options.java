@@ -1,0 +1,107 @@
+package dev.pintail.model;
+
+import java.time.Instant;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.Optional;
+
+/** The options in force: a table's own, else its schema's, else the lake's, else the default. */
+public record Options(Map<OptionKey, String> stored, Settings settings) {
+  public static final String VERSION = "version";
+  public static final String CREATED_BY = "created_by";
+  public static final String DATA_PATH = "data_path";
+  public static final String ENCRYPTED = "encrypted";
+
+  private static final long DEFAULT_FILE_SIZE = 512L << 20;
+
+  public Optional<String> global(String key) {
+    return Optional.ofNullable(stored.get(OptionKey.global(key)));
+  }
+
+  public boolean isEncrypted() {
+    return global(ENCRYPTED).filter("true"::equals).isPresent();
+  }
+
+  public boolean requiresCommitMessage() {
+    return global(LakeOption.REQUIRE_COMMIT_MESSAGE.key()).filter("true"::equals).isPresent();
+  }
+
+  public long inliningLimit(Table table) {
+    return number(LakeOption.DATA_INLINING_ROW_LIMIT, table).orElse(settings.inliningLimit());
+  }
+
+  public boolean sortsOnInsert(Table table) {
+    return flag(LakeOption.SORT_ON_INSERT, table, true);
+  }
+
+  public boolean compacts(Table table) {
+    return flag(LakeOption.AUTO_COMPACT, table, true);
+  }
+
+  public double rewriteThreshold(Table table) {
+    return find(LakeOption.REWRITE_DELETE_THRESHOLD, table).map(Double::parseDouble).orElse(0.95);
+  }
+
+  public FileOptions fileOptions(Table table) {
+    Long override = settings.targetFileSize();
+    return new FileOptions(
+        find(LakeOption.PARQUET_COMPRESSION, table).orElse("snappy"),
+        number(LakeOption.PARQUET_COMPRESSION_LEVEL, table).orElse(null),
+        find(LakeOption.PARQUET_VERSION, table).filter("V2"::equals).isPresent(),
+        number(LakeOption.PARQUET_ROW_GROUP_SIZE, table).orElse(null),
+        number(LakeOption.PARQUET_ROW_GROUP_SIZE_BYTES, table).orElse(null),
+        override != null
+            ? override
+            : number(LakeOption.TARGET_FILE_SIZE, table).orElse(DEFAULT_FILE_SIZE),
+        flag(LakeOption.HIVE_FILE_PATTERN, table, true),
+        flag(LakeOption.PER_THREAD_OUTPUT, table, false));
+  }
+
+  /** The time before which snapshots expire; empty if the lake keeps them all. */
+  public Optional<Instant> expiryCutoff(Instant now) {
+    return cutoff(LakeOption.EXPIRE_OLDER_THAN, "", now);
+  }
+
+  /** The time before which unused files may be deleted; empty if the lake has turned that off. */
+  public Optional<Instant> deletionCutoff(Instant now) {
+    return cutoff(LakeOption.DELETE_OLDER_THAN, "2 days", now);
+  }
+
+  public Options with(OptionKey key, String value) {
+    Map<OptionKey, String> changed = new LinkedHashMap<>(stored);
+    changed.put(key, value);
+    return new Options(changed, settings);
+  }
+
+  private Optional<Instant> cutoff(LakeOption option, String fallback, Instant now) {
+    String span = global(option.key()).orElse(fallback);
+    try {
+      return span.isBlank() ? Optional.empty() : Optional.of(Quantities.before(now, span));
+    } catch (LakeException e) {
+      throw new LakeException(
+          e.code(),
+          "The lake's option %s must be set again: %s".formatted(option.key(), e.getMessage()),
+          e);
+    }
+  }
+
+  private Optional<Long> number(LakeOption option, Table table) {
+    return find(option, table).map(Long::parseLong);
+  }
+
+  private boolean flag(LakeOption option, Table table, boolean fallback) {
+    return find(option, table).map("true"::equals).orElse(fallback);
+  }
+
+  private Optional<String> find(LakeOption option, Table table) {
+    return Optional.ofNullable(
+            stored.get(new OptionKey(option.key(), OptionKey.Scope.TABLE, table.id())))
+        .or(
+            () ->
+                Optional.ofNullable(
+                    stored.get(
+                        new OptionKey(option.key(), OptionKey.Scope.SCHEMA, table.schemaId()))))
+        .or(() -> global(option.key()))
+        .map(option::storedForm);
+  }
+}

@@ -1,0 +1,151 @@
+package dev.pintail.model;
+
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The definition of a table at one snapshot.
+ *
+ * @param directory where its files go, ending in a slash
+ * @param lastColumnId the greatest column id that the table has ever used
+ * @param unsupported why Pintail cannot use the table, if it cannot
+ */
+public record Table(
+    long id,
+    UUID uuid,
+    long schemaId,
+    String name,
+    String directory,
+    List<Column> columns,
+    long lastColumnId,
+    PartitionSpec partitioning,
+    List<SortKey> sortKeys,
+    Map<String, String> tags,
+    @Nullable String unsupported)
+    implements Relation {
+  public Table {
+    columns = List.copyOf(columns);
+    sortKeys = List.copyOf(sortKeys);
+    tags = Collections.unmodifiableMap(new TreeMap<>(tags));
+  }
+
+  public Column column(String columnName) {
+    return Column.named(columns, columnName)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.NOT_FOUND,
+                    "Column \"%s\" does not exist in table \"%s\".".formatted(columnName, name)));
+  }
+
+  public Table requireSupported() {
+    if (unsupported != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Table \"%s\" uses %s, which Pintail does not support. The lake's other tables are not affected."
+              .formatted(name, unsupported));
+    }
+    return this;
+  }
+
+  public boolean isCommitted() {
+    return id >= 0;
+  }
+
+  @Override
+  public Table withName(String newName) {
+    return new Table(
+        id,
+        uuid,
+        schemaId,
+        newName,
+        directory,
+        columns,
+        lastColumnId,
+        partitioning,
+        sortKeys,
+        tags,
+        unsupported);
+  }
+
+  @Override
+  public Table withTags(Map<String, String> newTags) {
+    return new Table(
+        id,
+        uuid,
+        schemaId,
+        name,
+        directory,
+        columns,
+        lastColumnId,
+        partitioning,
+        sortKeys,
+        newTags,
+        unsupported);
+  }
+
+  public Table withIds(long newId, long newSchemaId) {
+    return new Table(
+        newId,
+        uuid,
+        newSchemaId,
+        name,
+        directory,
+        columns,
+        lastColumnId,
+        partitioning,
+        sortKeys,
+        tags,
+        unsupported);
+  }
+
+  public Table withColumns(List<Column> newColumns) {
+    long last = Column.flatten(newColumns).mapToLong(Column::id).reduce(lastColumnId, Math::max);
+    return new Table(
+        id,
+        uuid,
+        schemaId,
+        name,
+        directory,
+        newColumns,
+        last,
+        partitioning,
+        sortKeys,
+        tags,
+        unsupported);
+  }
+
+  public Table withPartitioning(PartitionSpec spec) {
+    return new Table(
+        id,
+        uuid,
+        schemaId,
+        name,
+        directory,
+        columns,
+        lastColumnId,
+        spec,
+        sortKeys,
+        tags,
+        unsupported);
+  }
+
+  public Table withSortKeys(List<SortKey> keys) {
+    return new Table(
+        id,
+        uuid,
+        schemaId,
+        name,
+        directory,
+        columns,
+        lastColumnId,
+        partitioning,
+        keys,
+        tags,
+        unsupported);
+  }
+}

@@ -1,0 +1,38 @@
+package dev.pintail.model;
+
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tells an engine how to write rows to files.
+ *
+ * @param internalColumns those of {@link InternalColumns} that follow the table's own
+ * @param singleFile whether all rows go into one file, whatever its size
+ */
+public record WriteSpec(
+    String tableName,
+    String directory,
+    List<Column> columns,
+    List<Column> internalColumns,
+    PartitionSpec partitioning,
+    List<SortKey> sortKeys,
+    FileOptions options,
+    boolean singleFile)
+    implements Serializable {
+  /** A path for one more file of the given partition. */
+  public String newFilePath(List<@Nullable String> partitionValues) {
+    boolean hive = options.hiveDirectories() && partitioning.isPartitioned();
+    return LakePaths.newDataFile(
+        hive
+            ? directory
+                + LakePaths.hiveDirectories(partitioning.directoryKeys(columns), partitionValues)
+            : directory);
+  }
+
+  public static LakeException notNullViolation(String tableName, Column column) {
+    return new LakeException(
+        ErrorCode.CONSTRAINT,
+        "NOT NULL constraint failed: %s.%s".formatted(tableName, column.name()));
+  }
+}

@@ -1,0 +1,101 @@
+package dev.pintail.scan;
+
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.NameMapping;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import java.io.Serializable;
+import java.util.List;
+import java.util.OptionalLong;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * One data file to read, with the deletes that matter to the scan.
+ *
+ * @param mapping present if the file's columns are found by name, and not by field id
+ */
+public record FileTask(
+    DataFile file,
+    @Nullable NameMapping mapping,
+    List<DeleteFile> deleteFiles,
+    Deletions inlinedDeletions)
+    implements Serializable {
+  public boolean hasDeletes() {
+    return !deleteFiles.isEmpty() || !inlinedDeletions.isEmpty();
+  }
+
+  /** For a scan of live or inserted rows: the positions to leave out. */
+  public RoaringBitmap excluded(RowSelection selection, DeleteFileCodec codec) {
+    Deletions all = codec.readAll(deleteFiles).plus(inlinedDeletions);
+    // A row that was deleted by the commit that wrote it never existed.
+    return (selection.kind() == RowSelection.Kind.LIVE
+            ? all.at(selection.last())
+            : all.stamped(stamp -> stamp == file.begin()))
+        .positions();
+  }
+
+  /** For a scan of deleted rows: the positions to return, with the snapshots that deleted them. */
+  public Deletions deleted(RowSelection selection, DeleteFileCodec codec) {
+    Deletions all = codec.readAll(deleteFiles).plus(inlinedDeletions);
+    if (selection.covers(file.end())) {
+      all =
+          all.plus(
+              Deletions.of(
+                  file.end(),
+                  RoaringBitmap.bitmapOfRange(0, Deletions.position(file.recordCount()))));
+    }
+    return all.stamped(stamp -> selection.covers(stamp) && stamp != file.begin());
+  }
+
+  /**
+   * For a scan of live rows: how many it returns from this file, if the catalog alone proves it.
+   */
+  public OptionalLong liveRowCount(RowSelection selection) {
+    if (selection.splits(file)
+        || deleteFiles.size() > 1
+        || (!deleteFiles.isEmpty() && !inlinedDeletions.isEmpty())) {
+      return OptionalLong.empty();
+    }
+    long deleted = inlinedDeletions.at(selection.last()).count();
+    for (DeleteFile deletes : deleteFiles) {
+      // A file that was written with the rows may hold later stamps without saying so.
+      if (deletes.lastSnapshot() == null
+          ? file.begin() != file.lastSnapshot() || deletes.begin() > file.begin()
+          : deletes.lastSnapshot() > selection.last()) {
+        return OptionalLong.empty();
+      }
+      deleted += deletes.count();
+    }
+    return OptionalLong.of(file.recordCount() - deleted);
+  }
+
+  /** The value of a column that the mapping takes from the file's path. */
+  public @Nullable Object pathValue(NameMapping.Entry entry, Type type) {
+    return pathValue(file.path(), entry.sourceName(), type);
+  }
+
+  /** The value in a path's {@code key=value} directory. */
+  public static @Nullable Object pathValue(String path, String key, Type type) {
+    String text = LakePaths.hiveValues(path).get(Names.fold(key));
+    if (text == null
+        || (type.kind() != TypeKind.VARCHAR && (text.isEmpty() || Names.same(text, "null")))) {
+      return null;
+    }
+    try {
+      return ValueText.parse(type, text);
+    } catch (LakeException e) {
+      throw new LakeException(
+          e.code(),
+          "The directory %s=%s of \"%s\" does not hold a value of type %s."
+              .formatted(key, text, path, type),
+          e);
+    }
+  }
+}

@@ -1,0 +1,159 @@
+package dev.pintail.scan;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableLayout;
+import dev.pintail.model.Type;
+import dev.pintail.model.ValueText;
+import dev.pintail.storage.Storage;
+import java.time.Instant;
+import java.time.ZoneId;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** The committed snapshots of a lake, up to the newest that the reader knows of. */
+public final class History {
+  private final Catalog catalog;
+  private final Storage storage;
+  private final ScanPlanner planner;
+  private final long head;
+  private final ZoneId zone;
+
+  public History(Catalog catalog, Storage storage, ScanPlanner planner, long head, ZoneId zone) {
+    this.storage = storage;
+    this.catalog = catalog;
+    this.planner = planner;
+    this.head = head;
+    this.zone = zone;
+  }
+
+  /** The unexpired snapshots, oldest first. */
+  public List<SnapshotInfo> snapshots() {
+    return snapshots(0, head);
+  }
+
+  /** The unexpired snapshots of a span, oldest first. */
+  public List<SnapshotInfo> snapshots(long first, long last) {
+    return catalog.read(session -> SnapshotStore.describe(session, first, Math.min(last, head)));
+  }
+
+  public Version at(long snapshotId) {
+    return catalog.read(
+        session -> {
+          if (snapshotId > head) {
+            throw new LakeException(
+                ErrorCode.SNAPSHOT_NOT_FOUND,
+                "No snapshot found at version %d: the newest is %d.".formatted(snapshotId, head));
+          }
+          Snapshot snapshot = SnapshotStore.require(session, snapshotId);
+          return new Version(snapshot, catalog.definitionsIn(session, snapshot));
+        });
+  }
+
+  /** The lake as it was at a moment. */
+  public Version at(Instant time) {
+    return at(
+        byTime()
+            .filter(snapshot -> !snapshot.time().isAfter(time))
+            .reduce((earlier, later) -> later)
+            .orElseThrow(() -> noSnapshot("at or before", time))
+            .id());
+  }
+
+  /** The id of the first snapshot that was committed at or after a moment. */
+  public long firstSince(Instant time) {
+    return byTime()
+        .filter(snapshot -> !snapshot.time().isBefore(time))
+        .findFirst()
+        .orElseThrow(() -> noSnapshot("at or after", time))
+        .id();
+  }
+
+  private Stream<Snapshot> byTime() {
+    return catalog.read(SnapshotStore::all).stream()
+        .filter(snapshot -> snapshot.id() <= head)
+        .sorted(Comparator.comparing(Snapshot::time));
+  }
+
+  private static LakeException noSnapshot(String relation, Instant time) {
+    return new LakeException(
+        ErrorCode.SNAPSHOT_NOT_FOUND,
+        "No snapshot found %s %s.".formatted(relation, ValueText.format(Type.TIMESTAMPTZ, time)));
+  }
+
+  /** The lake at one committed snapshot. */
+  public final class Version implements LakeReader {
+    private final Snapshot snapshot;
+    private final Definitions definitions;
+
+    private Version(Snapshot snapshot, Definitions definitions) {
+      this.snapshot = snapshot;
+      this.definitions = definitions;
+    }
+
+    @Override
+    public Snapshot snapshot() {
+      return snapshot;
+    }
+
+    @Override
+    public Definitions definitions() {
+      return definitions;
+    }
+
+    @Override
+    public Storage storage() {
+      return storage;
+    }
+
+    @Override
+    public TableLayout layout(Table table) {
+      return catalog.layout(table.requireSupported(), snapshot.id(), head);
+    }
+
+    @Override
+    public ScanPlan plan(Table table, Filter filter) {
+      return planner.plan(table, layout(table), RowSelection.liveAt(snapshot.id()), filter, zone);
+    }
+
+    /** The changes to a table from the snapshot {@code first} up to this one, both inclusive. */
+    public ChangeFeed changesSince(long first, Table table) {
+      TableLayout layout = layout(table);
+      List<SnapshotInfo> span = snapshots(first, snapshot.id());
+      if (first <= snapshot.id() && (span.isEmpty() || span.get(0).snapshot().id() != first)) {
+        throw new LakeException(
+            ErrorCode.SNAPSHOT_NOT_FOUND,
+            "No snapshot found at version %d: it has expired, so the changes since then are no longer known."
+                .formatted(first));
+      }
+      Set<Long> rewrites =
+          span.stream()
+              .filter(info -> info.changes().has(ChangeKind.REWRITE_DELETE, table.id()))
+              .map(info -> info.snapshot().id())
+              .collect(toSet());
+      return (kind, filter) ->
+          planner.plan(
+              table, layout, new RowSelection(kind, first, snapshot.id(), rewrites), filter, zone);
+    }
+  }
+
+  /**
+   * An insertion and a deletion with the same snapshot and row id are the two sides of an update.
+   * Maintenance is in neither.
+   */
+  public interface ChangeFeed {
+    ScanPlan plan(RowSelection.Kind side, Filter filter);
+  }
+}

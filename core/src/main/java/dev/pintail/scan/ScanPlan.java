@@ -1,0 +1,24 @@
+package dev.pintail.scan;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.InlinedRow;
+import java.io.Serializable;
+import java.util.List;
+
+/**
+ * What an engine must read. It holds every selected row that matches the filter, and may hold
+ * others: the engine applies the filter.
+ *
+ * @param inlinedRows with a value for each of {@code columns}
+ */
+public record ScanPlan(
+    List<Column> columns,
+    RowSelection selection,
+    List<FileTask> files,
+    List<InlinedRow> inlinedRows)
+    implements Serializable {
+  /** No fewer than the rows that the scan returns. */
+  public long maxRows() {
+    return files.stream().mapToLong(task -> task.file().recordCount()).sum() + inlinedRows.size();
+  }
+}

@@ -1,0 +1,226 @@
+package dev.pintail.storage;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.StoredFile;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.channels.FileChannel;
+import java.nio.file.AccessDeniedException;
+import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileVisitResult;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.SimpleFileVisitor;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.nio.file.attribute.BasicFileAttributes;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.Comparator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
+
+/** Files on a local or mounted disk. */
+public final class LocalStorage implements Storage {
+  private static final Pattern URL =
+      Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
+  private static final String FILE_URL = "file://";
+
+  /** The local file that a lake's path names. */
+  public static Path toPath(String path) {
+    String plain = path.startsWith(FILE_URL) ? path.substring(FILE_URL.length()) : path;
+    Matcher url = URL.matcher(plain);
+    if (url.matches()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Storage of the kind %s:// is not supported.".formatted(url.group(1)));
+    }
+    try {
+      return Path.of(
+          plain.startsWith("~/") ? System.getProperty("user.home") + plain.substring(1) : plain);
+    } catch (InvalidPathException e) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "\"%s\" is not a valid path: %s".formatted(path, e.getReason()),
+          e);
+    }
+  }
+
+  /** Deletes a directory of scratch files, as far as it can. */
+  public static void deleteScratch(Path directory) {
+    try (Stream<Path> all = Files.walk(directory)) {
+      all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      LoggerFactory.getLogger(LocalStorage.class).debug("Left scratch files in {}", directory, e);
+    }
+  }
+
+  @Override
+  public Path createStagingDirectory(String directory) {
+    // On the same disk as the destination, so that a move is a rename.
+    Path parent = toPath(directory).toAbsolutePath();
+    try {
+      Set<Path> changed = new LinkedHashSet<>();
+      createDirectories(parent, changed);
+      changed.forEach(LocalStorage::syncDirectory);
+      return Files.createDirectory(parent.resolve(".staging-" + UUID.randomUUID()));
+    } catch (IOException e) {
+      throw failure("write to", directory, e);
+    }
+  }
+
+  @Override
+  public void put(Map<String, Path> files) {
+    Set<Path> changed = ConcurrentHashMap.newKeySet();
+    files.entrySet().parallelStream()
+        .forEach(
+            file -> {
+              Path target = toPath(file.getKey()).toAbsolutePath();
+              Path parent = requireNonNull(target.getParent());
+              try {
+                try (FileChannel channel =
+                    FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
+                  channel.force(true);
+                }
+                createDirectories(parent, changed);
+                Files.move(file.getValue(), target, StandardCopyOption.ATOMIC_MOVE);
+                changed.add(parent);
+              } catch (IOException e) {
+                throw failure("write", file.getKey(), e);
+              }
+            });
+    changed.parallelStream().forEach(LocalStorage::syncDirectory);
+  }
+
+  @Override
+  public Path localCopy(StoredFile file) {
+    return toPath(file.path());
+  }
+
+  @Override
+  public Optional<Entry> find(String path) {
+    try {
+      BasicFileAttributes attributes =
+          Files.readAttributes(toPath(path), BasicFileAttributes.class);
+      return attributes.isRegularFile() ? Optional.of(entry(path, attributes)) : Optional.empty();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (IOException e) {
+      throw failure("read", path, e);
+    }
+  }
+
+  @Override
+  public List<Entry> list(String directory) {
+    List<Entry> entries = new ArrayList<>();
+    try {
+      Path root = toPath(directory).toRealPath();
+      Files.walkFileTree(
+          root,
+          new SimpleFileVisitor<>() {
+            @Override
+            public FileVisitResult visitFile(Path file, BasicFileAttributes attributes) {
+              if (attributes.isRegularFile()) {
+                entries.add(
+                    entry(
+                        directory
+                            + root.relativize(file).toString().replace(File.separatorChar, '/'),
+                        attributes));
+              }
+              return FileVisitResult.CONTINUE;
+            }
+
+            @Override
+            public FileVisitResult visitFileFailed(Path file, IOException e) throws IOException {
+              // Writers remove their staging directories at any time.
+              return e instanceof NoSuchFileException
+                  ? FileVisitResult.CONTINUE
+                  : super.visitFileFailed(file, e);
+            }
+          });
+    } catch (NoSuchFileException e) {
+      return List.of();
+    } catch (IOException e) {
+      throw failure("list", directory, e);
+    }
+    entries.sort(Comparator.comparing(Entry::path));
+    return entries;
+  }
+
+  @Override
+  public void delete(Collection<String> paths) {
+    for (String path : paths) {
+      try {
+        Files.deleteIfExists(toPath(path));
+      } catch (IOException e) {
+        throw failure("delete", path, e);
+      }
+    }
+  }
+
+  @Override
+  public String identity(String path) {
+    Path local = toPath(path);
+    try {
+      return local.toRealPath().toString();
+    } catch (IOException missing) {
+      return local.toAbsolutePath().normalize().toString();
+    }
+  }
+
+  private static Entry entry(String path, BasicFileAttributes attributes) {
+    return new Entry(path, attributes.size(), attributes.lastModifiedTime().toInstant());
+  }
+
+  /** Creates a directory and its parents, and collects the directories that gained an entry. */
+  private static void createDirectories(Path directory, Set<Path> changed) throws IOException {
+    for (Path missing = directory;
+        missing.getParent() != null && !Files.isDirectory(missing);
+        missing = missing.getParent()) {
+      changed.add(missing.getParent());
+    }
+    if (!Files.isDirectory(directory)) {
+      Files.createDirectories(directory);
+    }
+  }
+
+  /** A new name is durable only once its directory is. */
+  private static void syncDirectory(Path directory) {
+    if (File.separatorChar == '\\') {
+      return; // Windows cannot open a directory, and journals names itself.
+    }
+    try (FileChannel channel = FileChannel.open(directory, StandardOpenOption.READ)) {
+      channel.force(true);
+    } catch (IOException e) {
+      throw failure("write to", directory.toString(), e);
+    }
+  }
+
+  private static LakeException failure(String verb, String path, IOException e) {
+    String reason = e.getMessage();
+    if (e instanceof AccessDeniedException) {
+      reason = "permission denied";
+    } else if (e instanceof FileAlreadyExistsException) {
+      reason = e.getMessage() + " is a file, not a directory";
+    } else if (e instanceof NoSuchFileException) {
+      reason = e.getMessage() + " does not exist";
+    }
+    return new LakeException(
+        ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, reason), e);
+  }
+}

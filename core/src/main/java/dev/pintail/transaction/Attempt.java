@@ -1,0 +1,87 @@
+package dev.pintail.transaction;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.catalog.CatalogSession;
+import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.catalog.Writes;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.InlinedTable;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Table;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a commit: the snapshot that it would make, the ids that it has handed out, and its
+ * writes.
+ */
+final class Attempt {
+  final CatalogSession session;
+  final Snapshot head;
+  final long snapshotId;
+  final Writes writes = new Writes();
+  final ChangeSummary.Builder changes = new ChangeSummary.Builder();
+
+  /** The files that the commit registers. */
+  final List<StoredFile> files = new ArrayList<>();
+
+  /** Inlined tables that the commit creates, by the id of their table. */
+  final Map<Long, InlinedTable> newInlinedTables = new HashMap<>();
+
+  private final Map<Long, Long> finalIds = new HashMap<>();
+  private long schemaVersion;
+  private long nextCatalogId;
+  private long nextFileId;
+
+  Attempt(CatalogSession session, Snapshot head) {
+    this.session = session;
+    this.head = head;
+    this.snapshotId = head.id() + 1;
+    this.schemaVersion = head.schemaVersion();
+    this.nextCatalogId = head.nextCatalogId();
+    this.nextFileId = head.nextFileId();
+  }
+
+  long newCatalogId() {
+    return nextCatalogId++;
+  }
+
+  long newFileId() {
+    return nextFileId++;
+  }
+
+  long newSchemaVersion() {
+    return ++schemaVersion;
+  }
+
+  long assign(long provisionalId, long id) {
+    finalIds.put(provisionalId, id);
+    return id;
+  }
+
+  long finalId(long id) {
+    return requireNonNull(findFinalId(id));
+  }
+
+  /** Null if the id is, or belongs to something that the commit leaves out. */
+  @Nullable Long findFinalId(@Nullable Long id) {
+    return id == null || id >= 0 ? id : finalIds.get(id);
+  }
+
+  Table withFinalIds(Table table) {
+    return table.withIds(finalId(table.id()), finalId(table.schemaId()));
+  }
+
+  long resolve(long snapshot) {
+    return snapshot == Snapshot.PENDING ? snapshotId : snapshot;
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(snapshotId, SnapshotStore.now(), schemaVersion, nextCatalogId, nextFileId);
+  }
+}

@@ -1,0 +1,183 @@
+package dev.pintail.transaction;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.CatalogDatabase;
+import dev.pintail.catalog.CatalogSession;
+import dev.pintail.catalog.OptionStore;
+import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.catalog.TableStatsStore;
+import dev.pintail.catalog.TableStatsStore.TableStats;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.StoredFile;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which a transaction reaches the catalog. Files come first; then, under the write
+ * lock, it checks for conflicts and writes.
+ */
+final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
+  /** The snapshot is null if only options changed. */
+  record Outcome(@Nullable SnapshotInfo snapshot, List<StoredFile> files) {}
+
+  private final Workspace workspace;
+  private final DefinitionDiff diff;
+  private final List<TableCommit> tables = new ArrayList<>();
+  private final boolean makesSnapshot;
+
+  Commit(Workspace workspace) {
+    this.workspace = workspace;
+    this.diff = new DefinitionDiff(workspace);
+    Set<Long> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
+    ids.addAll(workspace.altered);
+    for (long id : ids) {
+      workspace
+          .definitions
+          .findTable(id)
+          .ifPresent(
+              table ->
+                  tables.add(
+                      new TableCommit(
+                          workspace,
+                          table,
+                          workspace.tableChanges.getOrDefault(id, new TableChanges()))));
+    }
+    Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
+    tables.forEach(table -> kinds.addAll(table.kinds));
+    this.makesSnapshot = !diff.isEmpty() || !kinds.isEmpty();
+    boolean compacts =
+        kinds.removeAll(List.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
+    if (compacts && (!diff.isEmpty() || !kinds.isEmpty())) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          "A transaction can either compact files or make other changes. Commit them separately.");
+    }
+    if (makesSnapshot
+        && workspace.options.requiresCommitMessage()
+        && workspace.commitInfo.equals(CommitInfo.NONE)) {
+      throw new LakeException(
+          ErrorCode.CONSTRAINT,
+          "This lake requires a commit message. Call set_commit_message(author, message) in the"
+              + " transaction.");
+    }
+  }
+
+  Optional<Snapshot> run() {
+    if (!makesSnapshot && workspace.changedOptions.isEmpty() && !workspace.retiresInlinedTables) {
+      return Optional.empty();
+    }
+    // Until the commit is known to have failed, the files may be part of the lake.
+    Set<String> candidates = new HashSet<>();
+    try {
+      Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
+      candidates.addAll(workspace.ownFiles);
+      outcome.files.forEach(file -> candidates.remove(file.path()));
+      return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        candidates.addAll(workspace.ownFiles);
+      }
+      throw e;
+    } finally {
+      workspace.ownFiles.retainAll(candidates);
+    }
+  }
+
+  @Override
+  public Outcome run(CatalogSession session) {
+    Supplier<Catalog.Head> head = workspace.catalog.headIn(session);
+    List<Supplier<TableStats>> stats =
+        tables.stream()
+            .map(
+                commit ->
+                    commit.table.isCommitted()
+                        ? TableStatsStore.read(session, commit.table.id())
+                        : (Supplier<TableStats>) () -> TableStats.NONE)
+            .toList();
+    Attempt attempt = new Attempt(session, head.get().snapshot());
+    SnapshotInfo snapshot = null;
+    if (makesSnapshot) {
+      checkConflicts(attempt);
+      if (!diff.isEmpty()) {
+        new DefinitionCommit(workspace, attempt).write(diff);
+      }
+      for (int i = 0; i < tables.size(); i++) {
+        tables.get(i).writeRows(attempt, stats.get(i).get());
+      }
+      tables.forEach(table -> table.writeRemovals(attempt));
+      requireFiles(attempt.files);
+      snapshot =
+          new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
+      SnapshotStore.insert(session, snapshot);
+    }
+    workspace.changedOptions.forEach(
+        (key, value) -> {
+          Long scopeId = attempt.findFinalId(key.scopeId());
+          if (scopeId != null) {
+            OptionStore.set(attempt.writes, new OptionKey(key.key(), key.scope(), scopeId), value);
+          }
+        });
+    attempt.writes.applyTo(session);
+    if (workspace.retiresInlinedTables) {
+      workspace.catalog.inlined().retireSuperseded(session);
+    }
+    return new Outcome(snapshot, attempt.files);
+  }
+
+  @Override
+  public boolean wasCommitted(CatalogSession session, Outcome outcome) {
+    SnapshotInfo ours = outcome.snapshot;
+    if (ours == null) {
+      return false; // Setting options again does no harm.
+    }
+    long id = ours.snapshot().id();
+    Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
+    if (found.isEmpty() && SnapshotStore.latest(session).get().id() >= id) {
+      throw new LakeException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "The connection to the catalog was lost during a commit, and snapshot %d, which may have been ours, has since expired."
+              .formatted(id));
+    }
+    // The time was taken under the lock, to the microsecond.
+    return found.filter(ours::equals).isPresent();
+  }
+
+  private void checkConflicts(Attempt attempt) {
+    if (attempt.head.id() == workspace.base.id()) {
+      return;
+    }
+    Rivals rivals = new Rivals(attempt.session, workspace.base, attempt.head);
+    if (!diff.isEmpty() && attempt.head.schemaVersion() != workspace.base.schemaVersion()) {
+      new DefinitionConflicts(workspace, diff, rivals).check();
+    }
+    tables.forEach(table -> RowConflicts.check(workspace, table, rivals));
+  }
+
+  /**
+   * Orphan removal cannot tell our files from leftovers. It deletes under the lock, so what is here
+   * now stays.
+   */
+  private void requireFiles(List<StoredFile> files) {
+    for (StoredFile file : files) {
+      if (workspace.storage.find(file.path()).isEmpty()) {
+        throw new LakeException(
+            ErrorCode.CONFLICT,
+            "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."
+                .formatted(file.path()));
+      }
+    }
+  }
+}

@@ -1,0 +1,153 @@
+package dev.pintail.transaction;
+
+import dev.pintail.catalog.FileStore;
+import dev.pintail.catalog.TableHistory;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.InlinedTable;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Table;
+import dev.pintail.model.WriteSpec;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.scan.DeleteFileCodec;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Records how maintenance has moved the rows of one table. No snapshot sees other rows afterwards.
+ */
+public final class LayoutEditor {
+  private final Workspace workspace;
+  private final Table table;
+
+  LayoutEditor(Workspace workspace, Table table) {
+    this.workspace = workspace;
+    this.table = table;
+  }
+
+  public TableHistory history() {
+    return workspace.catalog.read(session -> TableHistory.read(session, table.id()));
+  }
+
+  /** By data file id. */
+  public Map<Long, List<@Nullable String>> partitionValues() {
+    return workspace.catalog.read(session -> FileStore.partitionValues(session, table.id(), 0));
+  }
+
+  /** Has the commit unregister the inlined tables that are empty and superseded. */
+  public void retireInlinedTables() {
+    workspace.modify();
+    workspace.retiresInlinedTables = true;
+  }
+
+  /**
+   * Replaces the committed rows of an inlined table by files, which it returns. Deletes of the rows
+   * must follow.
+   */
+  public List<DataFile> flushRows(InlinedTable source, WriteSpec spec, List<WrittenFile> files) {
+    TableChanges changes = workspace.change(table.id());
+    changes.flushedTables.add(source.name());
+    changes.endedRows.remove(source.name());
+    return files.stream()
+        .map(
+            file ->
+                addWithHistory(
+                    changes,
+                    NewFile.Origin.FLUSH,
+                    file,
+                    spec,
+                    spec.partitioning().idForFiles(),
+                    file.least(InternalColumns.ROW_ID)))
+        .toList();
+  }
+
+  /**
+   * Writes one delete file that takes the place of all that a data file has. Deletions of this
+   * transaction stay pending.
+   */
+  public void replaceDeletes(DataFile file, Deletions deletions, long end, DeleteFileCodec codec) {
+    TableChanges changes = workspace.change(table.id());
+    changes.codec = codec;
+    RoaringBitmap pending = deletions.stamped(stamp -> stamp == Snapshot.PENDING).positions();
+    if (!pending.isEmpty()) {
+      changes.fileDeletes.merge(
+          file.id(), pending, (earlier, more) -> RoaringBitmap.or(earlier, more));
+    }
+    Deletions committed = deletions.stamped(stamp -> stamp != Snapshot.PENDING);
+    if (!committed.isEmpty()) {
+      String path = LakePaths.newDeleteFile(table.directory());
+      workspace.ownFiles.add(path);
+      StoredFile stored = codec.write(path, file.path(), committed, true);
+      changes.flushedDeleteFiles.put(
+          file.id(),
+          new DeleteFile(
+              workspace.provisionalId(),
+              file.id(),
+              stored,
+              false,
+              committed.firstStamp(),
+              end,
+              committed.lastStamp(),
+              committed.count()));
+    }
+  }
+
+  /**
+   * Clears the committed inlined deletions of these data files, which must be all that have any.
+   */
+  public void flushDeletions(Set<Long> dataFileIds) {
+    workspace.change(table.id()).flushedDeletions.addAll(dataFileIds);
+  }
+
+  /** Replaces files that have no deletes, at every snapshot. */
+  public void merge(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs) {
+    TableChanges changes = workspace.change(table.id());
+    sources.forEach(source -> changes.mergedFiles.add(source.id()));
+    outputs.forEach(
+        file ->
+            addWithHistory(
+                changes, NewFile.Origin.MERGE, file, spec, sources.get(0).partitionId(), null));
+  }
+
+  /** Ends files, and begins files with their live rows. */
+  public void rewrite(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs) {
+    TableChanges changes = workspace.change(table.id());
+    sources.forEach(source -> changes.rewrittenFiles.add(source.id()));
+    outputs.forEach(
+        file ->
+            workspace.addFile(
+                changes,
+                NewFile.Origin.REWRITE,
+                file,
+                spec.columns(),
+                sources.get(0).partitionId(),
+                Snapshot.PENDING,
+                Snapshot.PENDING,
+                null));
+  }
+
+  private DataFile addWithHistory(
+      TableChanges changes,
+      NewFile.Origin origin,
+      WrittenFile file,
+      WriteSpec spec,
+      @Nullable Long partitionId,
+      @Nullable Long rowIdStart) {
+    return workspace.addFile(
+        changes,
+        origin,
+        file,
+        spec.columns(),
+        partitionId,
+        file.least(InternalColumns.SNAPSHOT_ID),
+        file.greatest(InternalColumns.SNAPSHOT_ID),
+        rowIdStart);
+  }
+}

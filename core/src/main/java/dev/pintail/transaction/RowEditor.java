@@ -1,0 +1,181 @@
+package dev.pintail.transaction;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ExternalFile;
+import dev.pintail.model.InlinedRow;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.Options;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.WriteSpec;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.scan.DeleteFileCodec;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Records a transaction's inserts and deletes on one table. An update is both, with the row ids
+ * kept.
+ */
+public final class RowEditor {
+  private final Workspace workspace;
+  private final long tableId;
+
+  RowEditor(Workspace workspace, long tableId) {
+    this.workspace = workspace;
+    this.tableId = tableId;
+  }
+
+  public Table table() {
+    return workspace.table(tableId);
+  }
+
+  /**
+   * The most rows that one statement may inline. It is 0 if the catalog cannot hold the table's
+   * rows.
+   */
+  public long inliningLimit() {
+    Table table = table();
+    return workspace.catalog.inlined().canWrite(table.columns())
+        ? workspace.options.inliningLimit(table)
+        : 0;
+  }
+
+  /** Whether one statement's rows should be inlined. */
+  public boolean shouldInline(List<List<@Nullable Object>> rows) {
+    return rows.size() <= inliningLimit()
+        && rows.stream().flatMap(List::stream).allMatch(workspace.catalog.inlined()::canWriteValue);
+  }
+
+  /** Whether a statement's rows are sorted even if they are inlined. */
+  public boolean sortsInlinedRows() {
+    return workspace.options.sortsOnInsert(table());
+  }
+
+  /** How to write new rows or, with {@code keepRowIds}, new versions of rows. */
+  public WriteSpec writeSpec(boolean keepRowIds) {
+    Table table = table();
+    Options options = workspace.options;
+    // Like DuckDB, sort what overflows from inlining even when inserts are not sorted.
+    boolean sorted =
+        !keepRowIds && (options.sortsOnInsert(table) || options.inliningLimit(table) > 0);
+    return new WriteSpec(
+        table.name(),
+        table.directory(),
+        table.columns(),
+        keepRowIds ? List.of(InternalColumns.ROW_ID) : List.of(),
+        table.partitioning(),
+        sorted ? table.sortKeys() : List.of(),
+        options.fileOptions(table),
+        false);
+  }
+
+  /** Adds files that were written to the table's current {@link #writeSpec}. */
+  public void addFiles(List<WrittenFile> files) {
+    Table table = table();
+    TableChanges changes = workspace.change(tableId);
+    for (WrittenFile file : files) {
+      workspace.addFile(
+          changes,
+          NewFile.Origin.INSERT,
+          file,
+          table.columns(),
+          table.partitioning().idForFiles(),
+          Snapshot.PENDING,
+          Snapshot.PENDING,
+          changes.nextProvisionalRowId);
+      changes.nextProvisionalRowId += file.recordCount();
+    }
+  }
+
+  /** Registers Parquet files where they are. From then on they belong to the lake. */
+  public void addExternalFiles(List<ExternalFile> files, ExternalFile.Rules rules) {
+    Table table = table();
+    addFiles(
+        files.stream()
+            .map(file -> new FileAdoption(table, file, rules).describe())
+            .filter(file -> file.recordCount() > 0)
+            .toList());
+  }
+
+  /**
+   * Inlines rows, whose values are of the classes that {@link Values} lists.
+   *
+   * @param rowIds for new versions of rows, their ids; otherwise empty
+   */
+  public void addRows(List<List<@Nullable Object>> rows, List<Long> rowIds) {
+    Table table = table();
+    for (int i = 0; i < table.columns().size(); i++) {
+      Column column = table.columns().get(i);
+      int position = i;
+      if (!column.nullable() && rows.stream().anyMatch(row -> row.get(position) == null)) {
+        throw WriteSpec.notNullViolation(table.name(), column);
+      }
+    }
+    TableChanges changes = workspace.change(tableId);
+    for (int i = 0; i < rows.size(); i++) {
+      long rowId =
+          rowIds.isEmpty() || rowIds.get(i) >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
+              ? changes.nextProvisionalRowId++
+              : rowIds.get(i);
+      changes.newRows.add(
+          new InlinedRow(
+              InlinedRow.UNCOMMITTED, rowId, Snapshot.PENDING, Snapshot.NEVER, rows.get(i)));
+    }
+  }
+
+  /**
+   * Takes back the uncommitted inlined rows if an ALTER has left them with columns that cannot be
+   * inlined. The caller writes them to files.
+   */
+  public List<InlinedRow> takeRowsThatCannotBeInlined() {
+    TableChanges changes = workspace.tableChanges.get(tableId);
+    if (changes == null || workspace.catalog.inlined().canWrite(table().columns())) {
+      return List.of();
+    }
+    List<InlinedRow> rows = List.copyOf(changes.newRows);
+    changes.newRows.clear();
+    return rows;
+  }
+
+  /**
+   * Deletes the live rows that one statement chose from a plan of this transaction. Call it even if
+   * there are none: a rival's insert is then a conflict.
+   *
+   * @param positions by data file id
+   */
+  public void delete(
+      Map<Long, RoaringBitmap> positions,
+      Collection<InlinedRow> inlinedRows,
+      DeleteFileCodec codec) {
+    long limit = workspace.options.inliningLimit(table());
+    TableChanges changes = workspace.change(tableId);
+    changes.triedToDelete = true;
+    changes.codec = codec;
+    positions.forEach(
+        (fileId, inFile) -> {
+          boolean inline = fileId >= 0 && inFile.getLongCardinality() <= limit;
+          (inline ? changes.inlinedDeletes : changes.fileDeletes)
+              .computeIfAbsent(fileId, unused -> new RoaringBitmap())
+              .or(inFile);
+        });
+    Set<Long> uncommitted = new HashSet<>();
+    for (InlinedRow row : inlinedRows) {
+      if (row.begin() == Snapshot.PENDING) {
+        uncommitted.add(row.rowId());
+      } else {
+        changes
+            .endedRows
+            .computeIfAbsent(row.source(), unused -> new LinkedHashSet<>())
+            .add(row.key());
+      }
+    }
+    changes.newRows.removeIf(row -> uncommitted.contains(row.rowId()));
+  }
+}

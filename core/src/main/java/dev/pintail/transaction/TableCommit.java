@@ -1,0 +1,258 @@
+package dev.pintail.transaction;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.catalog.DefinitionWriter;
+import dev.pintail.catalog.FileStore;
+import dev.pintail.catalog.InlinedDeletionStore;
+import dev.pintail.catalog.InlinedStore;
+import dev.pintail.catalog.MappingStore;
+import dev.pintail.catalog.TableStatsStore;
+import dev.pintail.catalog.TableStatsStore.TableStats;
+import dev.pintail.catalog.TableStatsStore.Totals;
+import dev.pintail.catalog.Writes;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.InlinedRow;
+import dev.pintail.model.InlinedTable;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.NameMapping;
+import dev.pintail.model.Projection;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Writes a transaction's changes to the rows and files of one table. */
+final class TableCommit {
+  final Table table;
+  final TableChanges changes;
+
+  /** The entries that the commit gets for this table. */
+  final Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
+
+  private final Workspace workspace;
+  private final FileDeletes deletes;
+  private final List<NewFile> files;
+
+  TableCommit(Workspace workspace, Table table, TableChanges changes) {
+    this.workspace = workspace;
+    this.table = table;
+    this.changes = changes;
+    this.deletes = new FileDeletes(workspace, table, changes);
+    this.files =
+        changes.newFiles.stream()
+            .filter(
+                added ->
+                    added.origin() != NewFile.Origin.INSERT || !deletes.empties(added.file().id()))
+            .toList();
+    if (!changes.newRows.isEmpty() && !workspace.catalog.inlined().canWrite(table.columns())) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Table \"%s\" was altered so that the rows added before cannot be inlined, which is not supported. Commit the rows first."
+              .formatted(table.name()));
+    }
+    note(ChangeKind.INSERTED_INTO_TABLE, !inserts().isEmpty());
+    note(
+        ChangeKind.DELETED_FROM_TABLE,
+        deletes.touchesCommittedRows() || !changes.flushedDeletions.isEmpty());
+    note(ChangeKind.INLINED_INSERT, !changes.newRows.isEmpty());
+    note(
+        ChangeKind.INLINED_DELETE,
+        !changes.inlinedDeletes.isEmpty() || !changes.endedRows.isEmpty());
+    note(ChangeKind.INLINE_FLUSH, !changes.flushedTables.isEmpty());
+    note(ChangeKind.MERGE_ADJACENT, !changes.mergedFiles.isEmpty());
+    note(ChangeKind.REWRITE_DELETE, !changes.rewrittenFiles.isEmpty());
+  }
+
+  /** Registers new data files and inlined rows, and brings the statistics up to date. */
+  void writeRows(Attempt attempt, TableStats stats) {
+    Table committed = attempt.withFinalIds(table);
+    kinds.forEach(kind -> attempt.changes.add(kind, committed.id()));
+    Totals before = requireNonNullElse(stats.totals(), new Totals(0, 0, 0));
+    Map<NameMapping, Long> mappingIds = mappingIds(attempt, committed.id());
+    AtomicLong nextRowId = new AtomicLong(before.nextRowId());
+    for (NewFile added : files) {
+      DataFile file = added.file();
+      Long rowIdStart =
+          added.origin() == NewFile.Origin.INSERT
+              ? (Long) nextRowId.getAndAdd(file.recordCount())
+              : file.rowIdStart();
+      long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
+      DataFile registered =
+          new DataFile(
+              attempt.assign(file.id(), attempt.newFileId()),
+              file.stored(),
+              attempt.resolve(file.begin()),
+              end,
+              attempt.resolve(file.lastSnapshot()),
+              file.recordCount(),
+              rowIdStart,
+              attempt.findFinalId(file.partitionId()),
+              mappingIds.get(added.written().mapping()));
+      FileStore.insertDataFile(
+          attempt.writes, committed, registered, added.written(), added.origin().holdsHistory());
+      attempt.files.add(file.stored());
+    }
+    if (!changes.newRows.isEmpty()) {
+      InlinedTable target = inlinedTable(attempt, committed);
+      List<InlinedRow> rows =
+          changes.newRows.stream()
+              .map(
+                  row ->
+                      new InlinedRow(
+                          target.name(),
+                          row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
+                              ? nextRowId.getAndIncrement()
+                              : row.rowId(),
+                          attempt.snapshotId,
+                          Snapshot.NEVER,
+                          row.values()))
+              .toList();
+      workspace.catalog.inlined().insert(attempt.writes, target, rows);
+      if (files.isEmpty()) {
+        // DuckDB remembers a table's next row id until this counter moves.
+        attempt.newFileId();
+      }
+    }
+    writeStats(attempt, committed.id(), stats, before, nextRowId.get());
+  }
+
+  /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
+  void writeRemovals(Attempt attempt) {
+    Writes writes = attempt.writes;
+    InlinedStore inlined = workspace.catalog.inlined();
+    deletes.write(attempt);
+    changes.endedRows.forEach(
+        (source, keys) -> inlined.end(writes, source, keys, attempt.snapshotId));
+    changes.flushedTables.forEach(
+        source -> inlined.removeRowsUpTo(writes, source, workspace.base.id()));
+    if (!changes.flushedDeletions.isEmpty()) {
+      InlinedDeletionStore.removeUpTo(writes, table.id(), workspace.base.id());
+    }
+    if (!changes.inlinedDeletes.isEmpty()) {
+      InlinedDeletionStore.insert(
+          attempt.session, writes, table.id(), changes.inlinedDeletes, attempt.snapshotId);
+    }
+    if (!changes.mergedFiles.isEmpty()) {
+      Map<Long, String> paths = new TreeMap<>();
+      workspace.committedLayout(table).files().stream()
+          .filter(file -> changes.mergedFiles.contains(file.id()))
+          .forEach(file -> paths.put(file.id(), file.path()));
+      FileStore.removeDataFiles(writes, paths, workspace.catalog.dataPath());
+    }
+    FileStore.endDataFiles(writes, changes.rewrittenFiles, attempt.snapshotId);
+    FileStore.endDeleteFiles(
+        writes,
+        changes.rewrittenFiles.stream()
+            .flatMap(
+                id ->
+                    workspace
+                        .committedLayout(table)
+                        .deleteFilesAt(id, workspace.base.id())
+                        .stream())
+            .map(DeleteFile::id)
+            .toList(),
+        attempt.snapshotId);
+  }
+
+  private void writeStats(
+      Attempt attempt, long tableId, TableStats stats, Totals before, long nextRowId) {
+    List<NewFile> inserts = inserts();
+    long rows =
+        inserts.stream().mapToLong(added -> added.file().recordCount()).sum()
+            + changes.newRows.size();
+    if (rows == 0 && stats.totals() == null) {
+      return;
+    }
+    long bytes =
+        files.stream()
+            .filter(
+                added ->
+                    added.origin() == NewFile.Origin.INSERT
+                        || added.origin() == NewFile.Origin.FLUSH)
+            .mapToLong(added -> added.file().stored().size())
+            .sum();
+    Map<Long, TableStatsStore.ColumnTotals> columns = stats.columns();
+    // Maintenance does not conflict with ALTER, so its idea of the columns may be out of date.
+    if (rows > 0 || workspace.altered.contains(table.id())) {
+      ColumnTotalsUpdate update =
+          new ColumnTotalsUpdate(
+              table,
+              workspace.baseDefinitions.findTable(table.id()).orElse(table).columns(),
+              stats);
+      inserts.forEach(update::addFile);
+      changes.newRows.forEach(update::addRow);
+      columns = update.result();
+    }
+    TableStatsStore.write(
+        attempt.writes,
+        tableId,
+        stats,
+        new TableStats(
+            new Totals(before.recordCount() + rows, nextRowId, before.fileBytes() + bytes),
+            columns),
+        workspace.catalog.version());
+  }
+
+  private InlinedTable inlinedTable(Attempt attempt, Table committed) {
+    InlinedTable created = attempt.newInlinedTables.get(committed.id());
+    if (created != null) {
+      return created;
+    }
+    return workspace
+        .catalog
+        .newestInlinedTable(attempt.session, committed.id(), attempt.head)
+        .filter(newest -> Projection.sameShape(newest.columns(), table.columns()))
+        .orElseGet(
+            () -> {
+              long schemaVersion = attempt.newSchemaVersion();
+              new DefinitionWriter(attempt.writes, attempt.snapshotId, workspace.catalog.version())
+                  .recordSchemaVersion(committed.id(), schemaVersion);
+              return workspace
+                  .catalog
+                  .inlined()
+                  .create(attempt.writes, committed, schemaVersion, attempt.snapshotId);
+            });
+  }
+
+  private Map<NameMapping, Long> mappingIds(Attempt attempt, long tableId) {
+    Map<NameMapping, Long> ids = new HashMap<>();
+    List<NameMapping> needed =
+        files.stream()
+            .map(added -> added.written().mapping())
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    if (!needed.isEmpty()) {
+      MappingStore.read(attempt.session, tableId).forEach((id, mapping) -> ids.put(mapping, id));
+    }
+    for (NameMapping mapping : needed) {
+      if (!ids.containsKey(mapping)) {
+        long id = attempt.newFileId();
+        MappingStore.insert(attempt.writes, id, tableId, mapping);
+        ids.put(mapping, id);
+      }
+    }
+    return ids;
+  }
+
+  private List<NewFile> inserts() {
+    return files.stream().filter(added -> added.origin() == NewFile.Origin.INSERT).toList();
+  }
+
+  private void note(ChangeKind kind, boolean happened) {
+    if (happened) {
+      kinds.add(kind);
+    }
+  }
+}

@@ -1,0 +1,335 @@
+package dev.pintail.transaction;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnDefault;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Projection;
+import dev.pintail.model.SortKey;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.ValueText;
+import dev.pintail.model.Widening;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.ScanPlan;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.BiPredicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Alters one table within a transaction. No file is rewritten. A path names a column, and then
+ * fields inside it.
+ */
+public final class TableEditor {
+  private final Workspace workspace;
+  private final LakeReader reader;
+  private final long tableId;
+
+  TableEditor(Workspace workspace, LakeReader reader, long tableId) {
+    this.workspace = workspace;
+    this.reader = reader;
+    this.tableId = tableId;
+  }
+
+  /** The table with all changes so far. */
+  public Table table() {
+    return workspace.table(tableId);
+  }
+
+  public Optional<Column> find(List<String> path) {
+    Optional<Column> column = Column.named(table().columns(), path.get(0));
+    for (String name : path.subList(1, path.size())) {
+      column = column.flatMap(parent -> Column.named(parent.children(), name));
+    }
+    return column;
+  }
+
+  /** Adds a column or, below a struct's path, a field. */
+  public void addColumn(List<String> parent, ColumnSpec spec) {
+    ColumnRules.checkSpec(spec, workspace.catalog.version());
+    if (!parent.isEmpty()) {
+      requireStruct(parent, "added to");
+    }
+    Table table = table();
+    if (!spec.nullable()) {
+      if (!parent.isEmpty()
+          || (spec.initialDefault() == null && reader.plan(table, Filter.ALL).maxRows() > 0)) {
+        throw new LakeException(
+            ErrorCode.CONSTRAINT,
+            "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."
+                .formatted(spec.name()));
+      }
+      workspace.constrained.add(tableId);
+    }
+    Column added = Column.create(spec, new AtomicLong(table.lastColumnId())::incrementAndGet);
+    apply(
+        table.withColumns(
+            editSiblings(
+                table.columns(),
+                parent,
+                siblings -> Stream.concat(siblings.stream(), Stream.of(added)).toList())),
+        parent.isEmpty() ? List.of(spec.name()) : List.of());
+  }
+
+  public void dropColumn(List<String> path) {
+    Table table = table();
+    Column column = column(path);
+    List<String> parent = path.subList(0, path.size() - 1);
+    if ((parent.isEmpty() ? table.columns() : requireStruct(parent, "dropped from").children())
+            .size()
+        == 1) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT,
+          "Cannot drop \"%s\": it is the only column or field that is left."
+              .formatted(column.name()));
+    }
+    if (table.partitioning().keys().stream().anyMatch(key -> key.columnId() == column.id())) {
+      throw new LakeException(
+          ErrorCode.IN_USE,
+          "Cannot drop \"%s\": the table is partitioned by this column. Change the partitioning first."
+              .formatted(column.name()));
+    }
+    if (table.sortKeys().stream().anyMatch(key -> key.uses(path.get(0)))
+        && (parent.isEmpty() || mentionsField(table, column))) {
+      throw new LakeException(
+          ErrorCode.IN_USE,
+          "Cannot drop \"%s\": the table is sorted by this column. Change the sort order first."
+              .formatted(column.name()));
+    }
+    apply(
+        table.withColumns(
+            editSiblings(
+                table.columns(),
+                parent,
+                siblings -> siblings.stream().filter(other -> other.id() != column.id()).toList())),
+        List.of());
+  }
+
+  public void renameColumn(List<String> path, String newName) {
+    Column column = column(path);
+    Table table = edited(path, old -> old.withName(newName));
+    if (path.size() == 1) {
+      apply(
+          table.withSortKeys(
+              table.sortKeys().stream().map(key -> key.renaming(column.name(), newName)).toList()),
+          List.of(newName));
+      return;
+    }
+    requireStruct(path.subList(0, path.size() - 1), "renamed in");
+    if (table.sortKeys().stream().anyMatch(key -> key.uses(path.get(0)))
+        && mentionsField(table, column)) {
+      throw new LakeException(
+          ErrorCode.IN_USE,
+          "Cannot rename \"%s\": the table is sorted by this field. Change the sort order first."
+              .formatted(column.name()));
+    }
+    apply(table, List.of());
+  }
+
+  /**
+   * Widens a type. Struct fields are matched by name: new names are added, and missing ones
+   * dropped.
+   */
+  public void setType(List<String> path, Type type) {
+    ColumnRules.checkType(type, path.get(0), workspace.catalog.version());
+    AtomicLong ids = new AtomicLong(table().lastColumnId());
+    Table table = edited(path, column -> retyped(column, type, ids));
+    table.partitioning().keys().forEach(key -> checkKey(table, key));
+    apply(table, List.of());
+  }
+
+  /** Sets or, with null, drops the default for new rows. */
+  public void setDefault(String name, @Nullable ColumnDefault value) {
+    if (value != null && table().column(name).type().isNested()) {
+      throw ColumnRules.nestedDefault(name);
+    }
+    apply(edited(List.of(name), column -> column.withDefault(value)), List.of());
+  }
+
+  /** {@code holdsNull} runs the plan, and tells whether the column is NULL in any of its rows. */
+  public void setNotNull(String name, BiPredicate<ScanPlan, Column> holdsNull) {
+    Table table = table();
+    Column column = table.column(name);
+    if (!column.nullable()) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT, "Column \"%s\" is already NOT NULL.".formatted(name));
+    }
+    if (holdsNull.test(reader.plan(table, Filter.isNull(name)), column)) {
+      throw new LakeException(
+          ErrorCode.CONSTRAINT,
+          "Column \"%s\" cannot be NOT NULL: it has NULL values.".formatted(name));
+    }
+    apply(edited(List.of(name), old -> old.withNullable(false)), List.of());
+    workspace.constrained.add(tableId);
+  }
+
+  public void dropNotNull(String name) {
+    if (table().column(name).nullable()) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT, "Column \"%s\" has no NOT NULL constraint.".formatted(name));
+    }
+    apply(edited(List.of(name), column -> column.withNullable(true)), List.of());
+  }
+
+  public void commentColumn(String name, @Nullable String comment) {
+    apply(edited(List.of(name), column -> column.withComment(comment)), List.of());
+  }
+
+  /** Partitions the rows that are written from now on. With no keys, they are not partitioned. */
+  public void setPartitioning(List<PartitionSpec.Key> keys) {
+    Table table = table();
+    keys.forEach(key -> checkKey(table, key));
+    if (Set.copyOf(keys).size() != keys.size()) {
+      throw new LakeException(ErrorCode.INVALID_STATEMENT, "A partition key is given twice.");
+    }
+    if (!keys.equals(table.partitioning().keys())) {
+      apply(table.withPartitioning(new PartitionSpec(workspace.provisionalId(), keys)), List.of());
+    }
+  }
+
+  /** Sorts the files that are written from now on. */
+  public void setSortKeys(List<SortKey> keys) {
+    apply(table().withSortKeys(keys), List.of());
+  }
+
+  private void checkKey(Table table, PartitionSpec.Key key) {
+    int index = Column.indexOf(table.columns(), key.columnId());
+    if (index < 0) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "Table \"%s\" has no top-level column with the id %d."
+              .formatted(table.name(), key.columnId()));
+    }
+    Column column = table.columns().get(index);
+    if (!key.transform().accepts(column.type())) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT,
+          "Column \"%s\" of type %s cannot be partitioned by %s."
+              .formatted(column.name(), column.type(), key.transform().formatName()));
+    }
+    if (key.transform().kind().isEpoch() && !workspace.catalog.version().isAtLeast11()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The transform %s is not supported in a lake of format 1.0."
+              .formatted(key.transform().formatName()));
+    }
+  }
+
+  private static boolean mentionsField(Table table, Column field) {
+    return table.sortKeys().stream()
+        .anyMatch(key -> Names.fold(key.expression()).contains(Names.fold(field.name())));
+  }
+
+  private Column retyped(Column column, Type type, AtomicLong ids) {
+    Type old = column.type();
+    if (old.isNested() && old.kind() == type.kind()) {
+      List<Column> children = new ArrayList<>();
+      for (Field field : type.fields()) {
+        Optional<Column> kept = Column.named(column.children(), field.name());
+        children.add(
+            kept.isPresent()
+                ? retyped(kept.get().withName(field.name()), field.type(), ids)
+                : Column.create(ColumnSpec.of(field.name(), field.type()), ids::incrementAndGet));
+      }
+      // The catalog orders fields by id.
+      children.sort(Comparator.comparingLong(Column::id));
+      return column.withChildren(children);
+    }
+    if (old.equals(type)) {
+      return column;
+    }
+    if (old.isNested() || type.isNested() || !Widening.isAllowed(old, type)) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT,
+          "Cannot change \"%s\" from %s to %s: only widening is allowed."
+              .formatted(column.name(), old, type));
+    }
+    Object initial = column.initialValue();
+    return column.withScalarType(
+        type,
+        initial == null
+            ? null
+            : ValueText.format(
+                type, Widening.apply(old, type, initial, workspace.options.settings().zone())));
+  }
+
+  private Column column(List<String> path) {
+    return find(path)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.NOT_FOUND,
+                    "Column \"%s\" does not exist in table \"%s\"."
+                        .formatted(String.join(".", path), table().name())));
+  }
+
+  private Column requireStruct(List<String> path, String verb) {
+    Column column = column(path);
+    if (column.type().kind() != TypeKind.STRUCT) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT,
+          "Fields can only be %s structs, and \"%s\" is %s."
+              .formatted(verb, String.join(".", path), column.type()));
+    }
+    return column;
+  }
+
+  private Table edited(List<String> path, UnaryOperator<Column> edit) {
+    long id = column(path).id();
+    Table table = table();
+    return table.withColumns(
+        editSiblings(
+            table.columns(),
+            path.subList(0, path.size() - 1),
+            siblings ->
+                siblings.stream()
+                    .map(column -> column.id() == id ? edit.apply(column) : column)
+                    .toList()));
+  }
+
+  private static List<Column> editSiblings(
+      List<Column> columns, List<String> parent, UnaryOperator<List<Column>> edit) {
+    if (parent.isEmpty()) {
+      return edit.apply(columns);
+    }
+    return columns.stream()
+        .map(
+            column ->
+                Names.same(column.name(), parent.get(0))
+                    ? column.withChildren(
+                        editSiblings(column.children(), parent.subList(1, parent.size()), edit))
+                    : column)
+        .toList();
+  }
+
+  private void apply(Table changed, List<String> newNames) {
+    ColumnRules.check(changed, newNames, workspace);
+    Table before = table();
+    workspace.define(workspace.definitions.with(changed));
+    workspace.altered.add(tableId);
+    TableChanges pending = workspace.tableChanges.get(tableId);
+    if (pending != null) {
+      pending.newRows.replaceAll(
+          new Projection(before.columns(), changed.columns(), workspace.options.settings().zone())
+              ::apply);
+      pending.newFiles.replaceAll(
+          file ->
+              file.origin() == NewFile.Origin.INSERT
+                  ? Retyping.carry(file, before, changed)
+                  : file);
+    }
+  }
+}

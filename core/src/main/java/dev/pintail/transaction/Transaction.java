@@ -1,0 +1,212 @@
+package dev.pintail.transaction;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakeOption;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableLayout;
+import dev.pintail.model.TableName;
+import dev.pintail.scan.History;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.scan.ScanPlanner;
+import dev.pintail.storage.Storage;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+import org.slf4j.LoggerFactory;
+
+/**
+ * A set of changes that become one snapshot, or nothing. It reads the lake as it was when it began,
+ * plus its own writes. It holds no lock and no connection while it is open, and is for one thread
+ * at a time.
+ */
+public final class Transaction implements LakeReader, AutoCloseable {
+  private final Workspace workspace;
+  private final ScanPlanner planner;
+  private final Consumer<Snapshot> onCommit;
+
+  /** Applications call {@code Lake.begin}. */
+  public Transaction(
+      Catalog catalog,
+      Storage storage,
+      ScanPlanner planner,
+      Snapshot base,
+      Options options,
+      Consumer<Snapshot> onCommit) {
+    this.workspace = new Workspace(catalog, storage, base, options);
+    this.planner = planner;
+    this.onCommit = onCommit;
+  }
+
+  /** The snapshot that the transaction began at. */
+  @Override
+  public Snapshot snapshot() {
+    return workspace.base;
+  }
+
+  @Override
+  public Definitions definitions() {
+    return workspace.definitions;
+  }
+
+  @Override
+  public TableLayout layout(Table table) {
+    return workspace.layout(table);
+  }
+
+  @Override
+  public ScanPlan plan(Table table, Filter filter) {
+    return planner.plan(
+        table,
+        layout(table),
+        RowSelection.liveAt(workspace.base.id()),
+        filter,
+        workspace.options.settings().zone());
+  }
+
+  /** The snapshots up to the one that the transaction began at. */
+  public History history() {
+    return new History(
+        workspace.catalog,
+        workspace.storage,
+        planner,
+        workspace.base.id(),
+        workspace.options.settings().zone());
+  }
+
+  public Options options() {
+    return workspace.options;
+  }
+
+  @Override
+  public Storage storage() {
+    return workspace.storage;
+  }
+
+  /** Fails if the lake is read-only or encrypted. */
+  public void requireWritable() {
+    workspace.requireWritable();
+  }
+
+  public void useSettings(Settings settings) {
+    workspace.options = new Options(workspace.options.stored(), settings);
+  }
+
+  public Table createTable(TableName name, List<ColumnSpec> columns) {
+    return objects().createTable(name, columns);
+  }
+
+  /** Creates, renames and drops schemas, tables, views and macros. */
+  public ObjectEditor objects() {
+    return new ObjectEditor(workspace);
+  }
+
+  /** Changes a table's columns, partitioning and sort order. */
+  public TableEditor alter(TableName name) {
+    workspace.requireWritable();
+    return new TableEditor(workspace, this, table(name).id());
+  }
+
+  /** Records the rows that an engine adds to a table or deletes from it. */
+  public RowEditor rows(Table table) {
+    workspace.requireWritable();
+    return new RowEditor(workspace, table.requireSupported().id());
+  }
+
+  /** Records how maintenance has moved a table's rows. */
+  public LayoutEditor files(Table table) {
+    workspace.requireWritable();
+    return new LayoutEditor(workspace, table.requireSupported());
+  }
+
+  /**
+   * Sets an option for the whole lake. Options have no history, so this alone makes no snapshot.
+   */
+  public void setOption(LakeOption option, String value) {
+    setOption(option, value, OptionKey.Scope.GLOBAL, 0);
+  }
+
+  /** Sets an option for the schema or table with the given id. */
+  public void setOption(LakeOption option, String value, OptionKey.Scope scope, long scopeId) {
+    workspace.requireWritable();
+    OptionKey key = new OptionKey(option.key(), scope, scopeId);
+    String stored = option.storedForm(value);
+    Options changed = workspace.options.with(key, stored);
+    if (option == LakeOption.DATA_INLINING_ROW_LIMIT) {
+      for (Table table : workspace.definitions.tables()) {
+        boolean affected =
+            scope == OptionKey.Scope.GLOBAL
+                || scopeId == (scope == OptionKey.Scope.TABLE ? table.id() : table.schemaId());
+        if (affected && !stored.equals("0")) {
+          ColumnRules.requireInlinableNames(
+              table,
+              table.columns().stream().map(Column::name).toList(),
+              changed,
+              workspace.catalog.version());
+        }
+      }
+    }
+    workspace.modify();
+    workspace.changedOptions.put(key, stored);
+    workspace.options = changed;
+  }
+
+  public void setCommitInfo(CommitInfo info) {
+    workspace.requireOpen();
+    workspace.commitInfo = info;
+  }
+
+  /**
+   * Grows with each change, so a caller can tell whether a step that failed had changed anything.
+   */
+  public long revision() {
+    return workspace.revision;
+  }
+
+  /**
+   * Commits durably, and ends the transaction whatever the outcome.
+   *
+   * @return the new snapshot; empty if there was nothing to put in one
+   * @throws LakeException with {@link ErrorCode#CONFLICT} if a clashing change was committed first,
+   *     or {@link ErrorCode#COMMIT_UNKNOWN} if the outcome could not be found out. After any other,
+   *     nothing was committed
+   */
+  public Optional<Snapshot> commit() {
+    workspace.requireOpen();
+    try {
+      Optional<Snapshot> snapshot =
+          workspace.revision == 0 ? Optional.empty() : new Commit(workspace).run();
+      snapshot.ifPresent(onCommit);
+      return snapshot;
+    } finally {
+      close();
+    }
+  }
+
+  /**
+   * Rolls back, unless the transaction has been committed, and deletes the files that it wrote in
+   * vain.
+   */
+  @Override
+  public void close() {
+    workspace.finished = true;
+    try {
+      workspace.storage.delete(workspace.ownFiles);
+    } catch (LakeException e) {
+      LoggerFactory.getLogger(Transaction.class)
+          .warn("Left unused files for orphan removal: {}", e.getMessage());
+    }
+    workspace.ownFiles.clear();
+  }
+}

@@ -1,0 +1,166 @@
+package dev.pintail.transaction;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.model.Column;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableLayout;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.storage.Storage;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The state of one open transaction: the snapshot that it began at, and all that it has changed.
+ */
+final class Workspace {
+  final Catalog catalog;
+  final Storage storage;
+  final Snapshot base;
+  final Definitions baseDefinitions;
+
+  final Map<Long, TableChanges> tableChanges = new LinkedHashMap<>();
+  final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
+
+  /** Tables and views that were altered, even if back to what they were. */
+  final Set<Long> altered = new LinkedHashSet<>();
+
+  /**
+   * Tables that gained a NOT NULL, which was checked against the rows that this transaction sees.
+   */
+  final Set<Long> constrained = new HashSet<>();
+
+  /** Files that we wrote, which are ours to delete unless they get committed. */
+  final Set<String> ownFiles = new HashSet<>();
+
+  /** A table's layout is kept from its first use, as our deletes name its files. */
+  private final Map<Long, TableLayout> pinnedLayouts = new HashMap<>();
+
+  Definitions definitions;
+  Options options;
+  CommitInfo commitInfo = CommitInfo.NONE;
+  boolean retiresInlinedTables;
+  boolean finished;
+  long revision;
+  private long lastProvisionalId;
+
+  Workspace(Catalog catalog, Storage storage, Snapshot base, Options options) {
+    this.catalog = catalog;
+    this.storage = storage;
+    this.base = base;
+    this.options = options;
+    this.baseDefinitions = catalog.definitions(base);
+    this.definitions = baseDefinitions;
+  }
+
+  /** New objects and files have negative ids until they are committed. */
+  long provisionalId() {
+    return --lastProvisionalId;
+  }
+
+  void requireOpen() {
+    if (finished) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "The transaction has ended. Begin another.");
+    }
+  }
+
+  void requireWritable() {
+    requireOpen();
+    catalog.requireWritable();
+    if (options.isEncrypted()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Writing to an encrypted lake is not supported. Pintail can read it; use DuckDB to change"
+              + " it.");
+    }
+  }
+
+  /** Called before each change. */
+  void modify() {
+    requireWritable();
+    revision++;
+  }
+
+  void define(Definitions changed) {
+    modify();
+    definitions = changed;
+  }
+
+  Table table(long id) {
+    return definitions
+        .findTable(id)
+        .orElseThrow(() -> new LakeException(ErrorCode.NOT_FOUND, "The table has been dropped."));
+  }
+
+  TableChanges change(long tableId) {
+    modify();
+    return tableChanges.computeIfAbsent(tableId, unused -> new TableChanges());
+  }
+
+  boolean hasRead(long tableId) {
+    return pinnedLayouts.containsKey(tableId);
+  }
+
+  TableLayout committedLayout(Table table) {
+    requireOpen();
+    table.requireSupported();
+    return table.isCommitted()
+        ? pinnedLayouts.computeIfAbsent(
+            table.id(), unused -> catalog.layout(table, base.id(), base.id()))
+        : TableLayout.EMPTY;
+  }
+
+  TableLayout layout(Table table) {
+    TableChanges changes = tableChanges.get(table.id());
+    return changes == null
+        ? committedLayout(table)
+        : changes.overlay(committedLayout(table), table, base.id());
+  }
+
+  /** Records a file, and takes charge of deleting it unless it was only added. */
+  DataFile addFile(
+      TableChanges changes,
+      NewFile.Origin origin,
+      WrittenFile written,
+      List<Column> columns,
+      @Nullable Long partitionId,
+      long begin,
+      long lastSnapshot,
+      @Nullable Long rowIdStart) {
+    long id = provisionalId();
+    DataFile file =
+        new DataFile(
+            id,
+            written.stored(),
+            begin,
+            Snapshot.NEVER,
+            lastSnapshot,
+            written.recordCount(),
+            rowIdStart,
+            partitionId,
+            written.mapping() == null ? null : id);
+    changes.newFiles.add(
+        new NewFile(
+            origin, file, written, Column.flatten(columns).map(Column::id).collect(toSet())));
+    if (written.mapping() == null) {
+      ownFiles.add(file.path());
+    }
+    return file;
+  }
+}

@@ -1,0 +1,188 @@
+package dev.pintail.engine.duckdb;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.duckdb.DuckDBConnection;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One session of the embedded DuckDB. It is for one thread at a time, except for {@link #cancel}.
+ */
+public final class DuckConnection implements AutoCloseable {
+  /** Reads the current row of a result. */
+  public interface RowReader<T> {
+    T read(ResultSet row) throws SQLException;
+  }
+
+  /** Takes the current row of a result. */
+  public interface RowConsumer {
+    void accept(ResultSet row) throws SQLException;
+  }
+
+  final DuckDb database;
+  final DuckDBConnection jdbc;
+  private volatile @Nullable Statement running;
+  private volatile boolean cancelled;
+
+  /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
+  volatile @Nullable RuntimeException callbackFailure;
+
+  DuckConnection(DuckDb database, DuckDBConnection jdbc) {
+    this.database = database;
+    this.jdbc = jdbc;
+  }
+
+  /** Starts a scope for the scratch objects of one statement. */
+  public Scope scope() {
+    return new Scope(this);
+  }
+
+  /**
+   * Runs a statement. The caller closes it. Its result is complete, and stays readable while others
+   * run.
+   */
+  public PreparedStatement run(String sql, Object... parameters) {
+    checkCancelled();
+    PreparedStatement statement = null;
+    try {
+      statement = jdbc.prepareStatement(sql);
+      for (int i = 0; i < parameters.length; i++) {
+        statement.setObject(
+            i + 1,
+            parameters[i] instanceof String[] texts
+                ? jdbc.createArrayOf("VARCHAR", texts)
+                : parameters[i]);
+      }
+      running = statement;
+      checkCancelled();
+      statement.execute();
+      return statement;
+    } catch (SQLException e) {
+      closeQuietly(statement);
+      RuntimeException own = callbackFailure;
+      throw own != null ? own : EngineErrors.translate(e);
+    } finally {
+      running = null;
+      callbackFailure = null;
+    }
+  }
+
+  /** Runs a statement, and returns how many rows it changed. */
+  public long execute(String sql, Object... parameters) {
+    try (PreparedStatement statement = run(sql, parameters)) {
+      return statement.getLargeUpdateCount();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  public void forEachRow(String sql, RowConsumer consumer, Object... parameters) {
+    try (PreparedStatement statement = run(sql, parameters);
+        ResultSet rows = statement.getResultSet()) {
+      while (rows.next()) {
+        consumer.accept(rows);
+      }
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  public <T> List<T> query(String sql, RowReader<T> reader, Object... parameters) {
+    List<T> values = new ArrayList<>();
+    forEachRow(sql, row -> values.add(reader.read(row)), parameters);
+    return values;
+  }
+
+  /** The first column of the first row, as text. */
+  public @Nullable String text(String sql, Object... parameters) {
+    List<Optional<String>> rows =
+        query(sql, row -> Optional.ofNullable(row.getString(1)), parameters);
+    return rows.isEmpty() ? null : rows.get(0).orElse(null);
+  }
+
+  public long number(String sql) {
+    return query(sql, row -> row.getLong(1)).get(0);
+  }
+
+  /** The names and DuckDB types of a query's columns, without running it. */
+  public List<Map.Entry<String, String>> describe(String query) {
+    try (PreparedStatement statement = jdbc.prepareStatement(query)) {
+      ResultSetMetaData columns = statement.getMetaData();
+      List<Map.Entry<String, String>> described = new ArrayList<>();
+      for (int i = 1; i <= columns.getColumnCount(); i++) {
+        described.add(Map.entry(columns.getColumnName(i), columns.getColumnTypeName(i)));
+      }
+      return described;
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  /** Stops the running statement, and fails all others until {@link #resume}. */
+  public void cancel() {
+    cancelled = true;
+    Statement statement = running;
+    try {
+      if (statement != null) {
+        statement.cancel();
+      }
+    } catch (SQLException finishedMeanwhile) {
+      LoggerFactory.getLogger(DuckConnection.class).debug("Nothing to cancel", finishedMeanwhile);
+    }
+  }
+
+  public void resume() {
+    cancelled = false;
+  }
+
+  public void checkCancelled() {
+    if (cancelled) {
+      throw new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+    }
+  }
+
+  /** Runs a statement that only tidies up: even after a cancel, and without failing. */
+  public void tidy(String sql) {
+    try (Statement statement = jdbc.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException transactionWasAborted) {
+      LoggerFactory.getLogger(DuckConnection.class)
+          .debug("Could not tidy up", transactionWasAborted);
+    }
+  }
+
+  /** The driver's own connection, for building parameter values and describing the engine. */
+  public Connection jdbc() {
+    return jdbc;
+  }
+
+  @Override
+  public void close() {
+    try {
+      jdbc.close();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  private static void closeQuietly(@Nullable Statement statement) {
+    try {
+      if (statement != null) {
+        statement.close();
+      }
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(DuckConnection.class).debug("Could not close a failed statement", e);
+    }
+  }
+}

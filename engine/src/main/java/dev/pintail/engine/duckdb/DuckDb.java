@@ -1,0 +1,63 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.storage.LocalStorage;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.Properties;
+import java.util.UUID;
+import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBDriver;
+
+/**
+ * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
+ */
+public final class DuckDb implements AutoCloseable {
+  private final DuckDBConnection root;
+  private final Path spillDirectory;
+  final Handles handles = new Handles();
+  final DeletionCache deletionCache = new DeletionCache();
+
+  public DuckDb() {
+    spillDirectory = Path.of(System.getProperty("java.io.tmpdir"), "pintail-" + UUID.randomUUID());
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("autoload_known_extensions", "false");
+    settings.setProperty("temp_directory", spillDirectory.toString());
+    // As in DuckDB 1.5, which wrote the scripts and the stored views that we run.
+    settings.setProperty(
+        "default_transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE");
+    settings.setProperty("lambda_syntax", "ENABLE_SINGLE_ARROW");
+    try {
+      root =
+          requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings))
+              .unwrap(DuckDBConnection.class);
+      RowsFunction.register(root, handles);
+      StandInFunction.register(root, handles);
+      ScalarFunctions.register(root, handles);
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  /** A new session, with its own transaction, settings and temporary tables. */
+  public DuckConnection connect() {
+    try {
+      return new DuckConnection(this, root.duplicate());
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  @Override
+  public void close() {
+    try {
+      root.close();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    } finally {
+      LocalStorage.deleteScratch(spillDirectory);
+    }
+  }
+}

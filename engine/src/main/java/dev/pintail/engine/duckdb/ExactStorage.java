@@ -1,0 +1,87 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Chooses the Parquet type of columns that DuckDB would store inexactly. A 128-bit integer is
+ * written as DECIMAL(38,0), not as a double. Where a value does not fit that, an interval has
+ * microseconds or is negative, or a time has an offset, the column is written as text, which every
+ * DuckLake reader casts back.
+ */
+final class ExactStorage {
+  private static final Type WIDE_INTEGER = Type.decimal(Type.MAX_PRECISION, 0);
+
+  private ExactStorage() {}
+
+  static boolean isNeeded(List<Column> columns) {
+    return columns.stream().anyMatch(column -> column.type().contains(ExactStorage::mightNotFit));
+  }
+
+  /** The type in which to write each column of a table of rows, by column id. */
+  static Map<Long, Type> choose(DuckConnection connection, List<Column> columns, String table) {
+    Map<Long, Type> types = new HashMap<>();
+    for (Column column : columns) {
+      if (column.type().contains(ExactStorage::mightNotFit)) {
+        boolean asText =
+            connection.number(
+                    "SELECT count(*) FROM %s WHERE %s"
+                        .formatted(table, anyMisfit(Output.nameFor(column), column.type(), 0)))
+                > 0;
+        types.put(
+            column.id(),
+            column
+                .type()
+                .mapLeaves(
+                    leaf ->
+                        !mightNotFit(leaf.kind())
+                            ? leaf
+                            : asText
+                                ? Type.VARCHAR
+                                : leaf.kind().isInteger() ? WIDE_INTEGER : leaf));
+      }
+    }
+    return types;
+  }
+
+  private static boolean mightNotFit(TypeKind kind) {
+    return kind.integerBits() == 128 || kind == TypeKind.INTERVAL || kind == TypeKind.TIMETZ;
+  }
+
+  private static String anyMisfit(String value, Type type, int depth) {
+    String item = "item" + depth;
+    if (!type.contains(ExactStorage::mightNotFit)) {
+      return "false";
+    }
+    return switch (type.kind()) {
+      case LIST ->
+          "list_bool_or(list_transform(%s, lambda %s: %s))"
+              .formatted(value, item, anyMisfit(item, type.fieldType(0), depth + 1));
+      case MAP ->
+          anyMisfit("map_entries(" + value + ")", Type.list(Type.struct(type.fields())), depth);
+      case STRUCT ->
+          type.fields().stream()
+              .map(
+                  field ->
+                      anyMisfit(
+                          "struct_extract(%s, %s)".formatted(value, DuckSql.literal(field.name())),
+                          field.type(),
+                          depth))
+              .collect(joining(" OR ", "(", ")"));
+      case TIMETZ -> "NOT ends_with(CAST(%s AS VARCHAR), '+00')".formatted(value);
+      // Parquet has three unsigned 32-bit counts: of months, days and milliseconds.
+      case INTERVAL ->
+          "(contains(CAST(%s AS VARCHAR), '-') OR microsecond(%s) %% 1000 <> 0 OR hour(%s) >= 1193)"
+              .formatted(value, value, value);
+      default ->
+          "(%s IS NOT NULL AND TRY_CAST(%s AS %s) IS NULL)".formatted(value, value, WIDE_INTEGER);
+    };
+  }
+}

@@ -1,0 +1,224 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.NameMapping;
+import dev.pintail.model.Names;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Type;
+import dev.pintail.model.ValueText;
+import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
+import java.util.function.IntFunction;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Files of a plan that one call of DuckDB's Parquet reader can read: all by field id, or all
+ * through one name mapping.
+ */
+final class FileGroup {
+  private static final String FILE = "f.file_index";
+  private static final String POSITION = "f.file_row_number";
+
+  private final Scope scope;
+  private final Storage storage;
+  private final RowSelection selection;
+  private final List<Integer> indexes;
+  private final List<FileTask> tasks;
+  private final @Nullable NameMapping mapping;
+  private final Map<Long, Column> columnsToRead = new LinkedHashMap<>();
+  private @Nullable String deletedAt;
+
+  FileGroup(
+      Scope scope,
+      Storage storage,
+      ScanPlan plan,
+      List<Integer> indexes,
+      @Nullable NameMapping mapping) {
+    this.scope = scope;
+    this.storage = storage;
+    this.selection = plan.selection();
+    this.indexes = indexes;
+    this.tasks = indexes.stream().map(plan.files()::get).toList();
+    this.mapping = mapping;
+  }
+
+  String select(List<Output> outputs) {
+    List<String> conditions = conditions();
+    String list =
+        outputs.stream()
+            .map(
+                output ->
+                    (output.column() != null
+                            ? value(output.column())
+                            : value(requireNonNull(output.virtual())))
+                        + " AS "
+                        + Names.quote(output.name()))
+            .collect(joining(", "));
+    if (columnsToRead.isEmpty()) {
+      columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
+    }
+    String schema =
+        schema(
+            List.copyOf(columnsToRead.values()), mapping == null ? null : mapping.entries(), true);
+    String files = scope.files(tasks.stream().map(task -> task.file().stored()).toList(), storage);
+    return "SELECT %s FROM read_parquet(%s, schema = %s, hive_partitioning = false) f%s"
+        .formatted(
+            list,
+            files,
+            schema,
+            conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+  }
+
+  private List<String> conditions() {
+    List<String> conditions = new ArrayList<>();
+    DeleteFileCodec codec = new ParquetDeleteFiles(scope.connection.database, storage);
+    if (selection.kind() == RowSelection.Kind.DELETED) {
+      ScalarFunctions.Stamps[] stamps =
+          tasks.stream()
+              .map(task -> task.deleted(selection, codec))
+              .map(
+                  deleted ->
+                      new ScalarFunctions.Stamps(deleted.positions().toArray(), deleted.stamps()))
+              .toArray(ScalarFunctions.Stamps[]::new);
+      deletedAt = call(ScalarFunctions.DELETED_AT, stamps);
+      conditions.add(deletedAt + " IS NOT NULL");
+    } else if (tasks.stream().anyMatch(FileTask::hasDeletes)) {
+      RoaringBitmap none = new RoaringBitmap();
+      conditions.add(
+          call(
+              ScalarFunctions.KEEPS,
+              tasks.stream()
+                  .map(task -> task.hasDeletes() ? task.excluded(selection, codec) : none)
+                  .toArray(RoaringBitmap[]::new)));
+    }
+    if (tasks.stream().anyMatch(task -> selection.splits(task.file()))) {
+      // A file without the column was selected whole.
+      String written = read(InternalColumns.SNAPSHOT_ID);
+      String skipped =
+          selection.skipped().stream()
+              .map(snapshot -> " AND " + written + " <> " + snapshot)
+              .collect(joining());
+      conditions.add(
+          "(%s IS NULL OR (%s BETWEEN %d AND %d%s))"
+              .formatted(written, written, selection.first(), selection.last(), skipped));
+    }
+    return conditions;
+  }
+
+  private String value(Column column) {
+    NameMapping.Entry entry =
+        mapping == null
+            ? null
+            : NameMapping.find(mapping.entries(), column.id())
+                .filter(NameMapping.Entry::fromPath)
+                .orElse(null);
+    return entry == null
+        ? read(column)
+        : perFile(column.type(), index -> tasks.get(index).pathValue(entry, column.type()));
+  }
+
+  private String value(VirtualColumn column) {
+    return switch (column) {
+      case ROW_ID ->
+          "coalesce(%s, %s + %s)"
+              .formatted(
+                  read(InternalColumns.ROW_ID),
+                  perFile(Type.INT64, index -> tasks.get(index).file().rowIdStart()),
+                  POSITION);
+      case SNAPSHOT_ID ->
+          deletedAt != null
+              ? deletedAt
+              : "coalesce(%s, %s)"
+                  .formatted(
+                      read(InternalColumns.SNAPSHOT_ID),
+                      perFile(
+                          Type.INT64,
+                          index -> {
+                            long begin = tasks.get(index).file().begin();
+                            return begin == Snapshot.PENDING ? null : begin;
+                          }));
+      case FILENAME -> perFile(Type.VARCHAR, index -> tasks.get(index).file().path());
+      case FILE_ROW_NUMBER, POSITION -> POSITION;
+      case FILE_INDEX, SOURCE -> {
+        boolean consecutive =
+            indexes.get(indexes.size() - 1) - indexes.get(0) == indexes.size() - 1;
+        yield DuckSql.cast(
+            consecutive
+                ? FILE + " + " + indexes.get(0)
+                : perFile(Type.INT64, index -> (long) indexes.get(index)),
+            column.type());
+      }
+    };
+  }
+
+  private String read(Column column) {
+    columnsToRead.put(column.id(), column);
+    return "f." + Output.nameFor(column);
+  }
+
+  private String call(String function, Object byFile) {
+    return "%s(%d, %s, %s)".formatted(function, scope.handle(byFile), FILE, POSITION);
+  }
+
+  /** An expression for a value that is the same for all rows of a file. */
+  private String perFile(Type type, IntFunction<@Nullable Object> valueOfFile) {
+    if (tasks.size() == 1) {
+      return DuckSql.literal(type, valueOfFile.apply(0));
+    }
+    List<@Nullable String> texts = new ArrayList<>();
+    for (int i = 0; i < tasks.size(); i++) {
+      Object value = valueOfFile.apply(i);
+      texts.add(value == null ? null : ValueText.format(type, value));
+    }
+    return "list_extract(%s, CAST(%s AS BIGINT) + 1)"
+        .formatted(scope.list(texts, text -> DuckSql.fromText(text, type)), FILE);
+  }
+
+  /**
+   * Tells the reader where each column is in a file, what it is now, and what to use if a file
+   * lacks it.
+   */
+  private static String schema(
+      List<Column> columns, @Nullable List<NameMapping.Entry> entries, boolean topLevel) {
+    StringJoiner map = new StringJoiner(", ", "MAP {", "}");
+    for (Column column : columns) {
+      NameMapping.Entry entry =
+          entries == null ? null : NameMapping.find(entries, column.id()).orElse(null);
+      String key =
+          entries == null
+              ? Long.toString(column.id())
+              : DuckSql.literal(
+                  entry == null ? Scope.PREFIX + "absent_" + column.id() : entry.sourceName());
+      List<NameMapping.Entry> childEntries =
+          entries == null ? null : entry == null ? List.of() : entry.children();
+      // Without its children, a renamed field would read as NULL.
+      String children =
+          column.children().isEmpty()
+              ? ""
+              : ", children: " + schema(column.children(), childEntries, false);
+      map.add(
+          "%s: {name: %s, type: %s, default_value: %s%s}"
+              .formatted(
+                  key,
+                  DuckSql.literal(topLevel ? Output.nameFor(column) : column.name()),
+                  DuckSql.literal(column.type().sql()),
+                  DuckSql.literal(column.initialDefault()),
+                  children));
+    }
+    return map.toString();
+  }
+}

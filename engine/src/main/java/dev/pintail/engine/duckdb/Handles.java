@@ -1,0 +1,33 @@
+package dev.pintail.engine.duckdb;
+
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+
+/**
+ * Java objects that running queries refer to by number. The numbers are random, so one session
+ * cannot guess another's.
+ */
+final class Handles {
+  private final Map<Long, Object> objects = new ConcurrentHashMap<>();
+
+  long add(Object object) {
+    long handle;
+    do {
+      handle = ThreadLocalRandom.current().nextLong(1L << 32, Long.MAX_VALUE);
+    } while (objects.putIfAbsent(handle, object) != null);
+    return handle;
+  }
+
+  <T> T get(long handle, Class<T> type) {
+    Object object = objects.get(handle);
+    if (!type.isInstance(object)) {
+      throw new IllegalArgumentException("This function is for Pintail's own use.");
+    }
+    return type.cast(object);
+  }
+
+  void remove(long handle) {
+    objects.remove(handle);
+  }
+}

@@ -1,0 +1,139 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.InternalColumns;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Type;
+import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.DeletionVectors;
+import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Reads and writes delete files, on a connection of its own since a commit may need them at any
+ * time.
+ */
+public record ParquetDeleteFiles(DuckDb database, Storage storage) implements DeleteFileCodec {
+  @Override
+  public Deletions read(DeleteFile file) {
+    return database.deletionCache.get(
+        file,
+        unused -> {
+          Deletions deletions = file.isVector() ? readVector(file) : readParquet(file);
+          if (deletions.isEmpty() && file.count() > 0) {
+            throw new LakeException(
+                ErrorCode.CORRUPT,
+                "The delete file \"%s\" is empty, but should list %d rows."
+                    .formatted(file.stored().path(), file.count()));
+          }
+          return deletions;
+        });
+  }
+
+  @Override
+  public StoredFile write(String path, String dataFilePath, Deletions deletions, boolean stamped) {
+    int[] positions = deletions.positions().toArray();
+    long[] stamps = stamped ? deletions.stamps() : new long[positions.length];
+    Iterable<List<@Nullable Object>> rows =
+        () ->
+            IntStream.range(0, positions.length)
+                .mapToObj(i -> RowSet.row((long) positions[i], stamps[i]))
+                .iterator();
+    List<Column> columns =
+        List.of(
+                InternalColumns.DELETED_FILE_PATH,
+                InternalColumns.DELETED_POSITION,
+                InternalColumns.SNAPSHOT_ID)
+            .subList(0, stamped ? 3 : 2);
+    Path staging = storage.createStagingDirectory(LakePaths.parent(path));
+    try (DuckConnection connection = database.connect();
+        Scope scope = connection.scope()) {
+      String source =
+          scope.select(
+              List.of(
+                  new Field("pos", Type.INT64),
+                  new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64)),
+              rows,
+              positions.length);
+      Path local = staging.resolve("deletes.parquet");
+      // One thread produces the rows, so they reach the file in order.
+      String sql =
+          "COPY (SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
+              .formatted(
+                  columns.stream().map(Column::name).collect(joining(", ")),
+                  DuckSql.literal(dataFilePath),
+                  source,
+                  DuckSql.literal(local.toString()),
+                  ParquetCopy.fieldIds(columns));
+      StoredFile stored =
+          connection
+              .query(
+                  sql,
+                  row ->
+                      new StoredFile(
+                          path,
+                          row.getLong("file_size_bytes"),
+                          row.getLong("footer_size_bytes"),
+                          null))
+              .get(0);
+      storage.put(Map.of(path, local));
+      return stored;
+    } finally {
+      LocalStorage.deleteScratch(staging);
+    }
+  }
+
+  private Deletions readVector(DeleteFile file) {
+    try {
+      return DeletionVectors.read(file, Files.readAllBytes(storage.localCopy(file.stored())));
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot read the deletion vector \"%s\": %s".formatted(file.stored().path(), e),
+          e);
+    }
+  }
+
+  private Deletions readParquet(DeleteFile file) {
+    try (DuckConnection connection = database.connect();
+        Scope scope = connection.scope();
+        PreparedStatement statement =
+            connection.run(
+                "SELECT COLUMNS(lambda name: name <> 'file_path') FROM read_parquet(%s, hive_partitioning = false)"
+                    .formatted(scope.files(List.of(file.stored()), storage)));
+        ResultSet rows = statement.getResultSet()) {
+      ResultSetMetaData columns = rows.getMetaData();
+      boolean stamped =
+          columns.getColumnCount() > 1
+              && columns.getColumnName(2).equals(InternalColumns.SNAPSHOT_ID.name());
+      Deletions.Builder deletions = new Deletions.Builder();
+      while (rows.next()) {
+        deletions.add(stamped ? rows.getLong(2) : file.begin(), rows.getLong(1));
+      }
+      return deletions.build();
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+}

@@ -1,0 +1,165 @@
+package dev.pintail.engine.duckdb;
+
+import dev.pintail.model.Bucketing;
+import dev.pintail.model.Type;
+import dev.pintail.model.ValueText;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBWritableVector;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The scalar functions through which DuckDB applies deletes and the format's bucket hash. */
+final class ScalarFunctions {
+  /**
+   * (handle of bitmaps, file index, position) → whether the position is not in that file's bitmap.
+   */
+  static final String KEEPS = Scope.PREFIX + "keeps";
+
+  /** (handle of stamps, file index, position) → the snapshot that deleted the position, or NULL. */
+  static final String DELETED_AT = Scope.PREFIX + "deleted_at";
+
+  /** (handle of a type, a value's text) → its hash. */
+  static final String HASH_TEXT = Scope.PREFIX + "hash_text";
+
+  static final String HASH_LONG = Scope.PREFIX + "hash_long";
+
+  /** The deleted positions of one file in order, and the stamp of each. */
+  record Stamps(int[] positions, long[] snapshots) {}
+
+  private ScalarFunctions() {}
+
+  static void register(Connection connection, Handles handles) throws SQLException {
+    DuckDBColumnType[] position = {
+      DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT, DuckDBColumnType.BIGINT
+    };
+    register(
+        connection,
+        KEEPS,
+        DuckDBColumnType.BOOLEAN,
+        (input, output) -> keeps(handles, input, output),
+        position);
+    register(
+        connection,
+        DELETED_AT,
+        DuckDBColumnType.BIGINT,
+        (input, output) -> deletedAt(handles, input, output),
+        position);
+    register(
+        connection,
+        HASH_TEXT,
+        DuckDBColumnType.INTEGER,
+        (input, output) -> {
+          Type type = handles.get(input.vector(0).getLong(0), Type.class);
+          DuckDBReadableVector texts = input.vector(1);
+          hashEach(
+              texts,
+              output,
+              row -> Bucketing.hash(type, ValueText.parse(type, texts.getString(row))));
+        },
+        DuckDBColumnType.BIGINT,
+        DuckDBColumnType.VARCHAR);
+    register(
+        connection,
+        HASH_LONG,
+        DuckDBColumnType.INTEGER,
+        (input, output) -> {
+          DuckDBReadableVector numbers = input.vector(0);
+          hashEach(numbers, output, row -> Bucketing.hashLong(numbers.getLong(row)));
+        },
+        DuckDBColumnType.BIGINT);
+  }
+
+  private static void register(
+      Connection connection,
+      String name,
+      DuckDBColumnType result,
+      org.duckdb.DuckDBScalarFunction body,
+      DuckDBColumnType... parameters)
+      throws SQLException {
+    try (var builder = DuckDBFunctions.scalarFunction()) {
+      builder
+          .withName(name)
+          .withParameters(parameters)
+          .withReturnType(result)
+          .withVectorizedFunction(
+              (input, output) -> {
+                if (input.rowCount() > 0) {
+                  body.apply(input, output);
+                }
+              })
+          .register(connection);
+    }
+  }
+
+  private static void keeps(
+      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    RoaringBitmap[] excluded = handles.get(input.vector(0).getLong(0), RoaringBitmap[].class);
+    int count = (int) input.rowCount();
+    long[] files = VectorBuffers.readLongs(input.vector(1), count);
+    long[] positions = VectorBuffers.readLongs(input.vector(2), count);
+    byte[] keep = new byte[count];
+    long span = positions[count - 1] - positions[0] + 1;
+    if (span == count && isOneRun(files, positions) && positions[count - 1] < Integer.MAX_VALUE) {
+      // The usual case, an unfiltered stretch of one file, visits only the deleted positions.
+      Arrays.fill(keep, (byte) 1);
+      int first = (int) positions[0];
+      excluded[(int) files[0]].forEachInRange(first, count, position -> keep[position - first] = 0);
+    } else {
+      for (int row = 0; row < count; row++) {
+        keep[row] =
+            (byte)
+                (positions[row] <= Integer.MAX_VALUE
+                        && excluded[(int) files[row]].contains((int) positions[row])
+                    ? 0
+                    : 1);
+      }
+    }
+    VectorBuffers.writeBooleans(output, keep);
+  }
+
+  private static boolean isOneRun(long[] files, long[] positions) {
+    long differences = 0;
+    for (int row = 1; row < files.length; row++) {
+      differences |= (files[row] ^ files[0]) | (positions[row] - positions[0] - row);
+    }
+    return differences == 0;
+  }
+
+  private static void deletedAt(
+      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    Stamps[] stamps = handles.get(input.vector(0).getLong(0), Stamps[].class);
+    int count = (int) input.rowCount();
+    long[] files = VectorBuffers.readLongs(input.vector(1), count);
+    long[] positions = VectorBuffers.readLongs(input.vector(2), count);
+    for (int row = 0; row < count; row++) {
+      Stamps file = stamps[(int) files[row]];
+      int index =
+          positions[row] > Integer.MAX_VALUE
+              ? -1
+              : Arrays.binarySearch(file.positions, (int) positions[row]);
+      if (index < 0) {
+        output.setNull(row);
+      } else {
+        output.setLong(row, file.snapshots[index]);
+      }
+    }
+  }
+
+  private static void hashEach(
+      DuckDBReadableVector values,
+      DuckDBWritableVector output,
+      java.util.function.IntUnaryOperator hashOfRow) {
+    for (int row = 0; row < values.rowCount(); row++) {
+      if (values.isNull(row)) {
+        output.setNull(row);
+      } else {
+        output.setInt(row, hashOfRow.applyAsInt(row));
+      }
+    }
+  }
+}

@@ -1,0 +1,109 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.Field;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.StoredFile;
+import dev.pintail.storage.Storage;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The scratch objects that one statement's SQL refers to. They keep data out of SQL text, and go
+ * when the scope closes.
+ */
+public final class Scope implements AutoCloseable {
+  /** The names of scratch tables and variables start with this. */
+  public static final String PREFIX = "__pintail_";
+
+  private static final int MAX_LITERAL_LIST = 8;
+  private static final AtomicLong NAMES = new AtomicLong();
+
+  public final DuckConnection connection;
+  private final List<Long> handles = new ArrayList<>();
+  private final List<String> tidying = new ArrayList<>();
+
+  Scope(DuckConnection connection) {
+    this.connection = connection;
+  }
+
+  /** Runs a query into a temporary table, and returns its name. */
+  public String materialize(String query) {
+    String name = "temp.main." + PREFIX + NAMES.incrementAndGet();
+    connection.execute("CREATE TEMP TABLE " + name + " AS " + query);
+    tidying.add("DROP TABLE " + name);
+    return name;
+  }
+
+  /** A query over values in memory, with the fields' names and types. */
+  public String select(RowSet rows) {
+    return select(rows.fields(), rows.rows(), rows.rows().size());
+  }
+
+  /** The same for rows that are produced as DuckDB reads them. */
+  public String select(
+      List<Field> fields, Iterable<List<@Nullable Object>> rows, long expectedCount) {
+    return RowsFunction.select(
+        fields, handle(new RowsFunction.Source(fields, rows, expectedCount, connection)));
+  }
+
+  long handle(Object object) {
+    long handle = connection.database.handles.add(object);
+    handles.add(handle);
+    return handle;
+  }
+
+  /** An expression for a list that has one element for each text. */
+  String list(List<@Nullable String> texts, UnaryOperator<String> element) {
+    if (texts.size() <= MAX_LITERAL_LIST) {
+      return texts.stream()
+          .map(text -> element.apply(DuckSql.literal(text)))
+          .collect(joining(", ", "[", "]"));
+    }
+    String name = PREFIX + NAMES.incrementAndGet();
+    connection.execute(
+        "SET VARIABLE "
+            + name
+            + " = list_transform(CAST(? AS VARCHAR[]), lambda text: "
+            + element.apply("text")
+            + ")",
+        (Object) texts.toArray(new String[0]));
+    tidying.add("RESET VARIABLE " + name);
+    return "getvariable('" + name + "')";
+  }
+
+  /**
+   * An expression for files as DuckDB's readers take them. As plain strings, their names would be
+   * globs.
+   */
+  String files(List<StoredFile> files, Storage storage) {
+    if (files.stream().allMatch(file -> file.encryptionKey() == null)) {
+      return list(
+          files.stream().<@Nullable String>map(file -> storage.localCopy(file).toString()).toList(),
+          path -> "{filename: " + path + "}");
+    }
+    List<@Nullable String> keysAndPaths =
+        files.stream()
+            .<@Nullable String>map(
+                file ->
+                    requireNonNullElse(file.encryptionKey(), "") + " " + storage.localCopy(file))
+            .toList();
+    return list(
+        keysAndPaths,
+        both ->
+            "{filename: substr(%s, strpos(%s, ' ') + 1), encryption_key: from_base64(split_part(%s, ' ', 1))}"
+                .formatted(both, both, both));
+  }
+
+  @Override
+  public void close() {
+    handles.forEach(connection.database.handles::remove);
+    tidying.forEach(connection::tidy);
+  }
+}
