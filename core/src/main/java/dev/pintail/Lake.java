@@ -56,6 +56,11 @@ public final class Lake implements AutoCloseable {
     return new Lake(Catalog.open(config), storage);
   }
 
+  /** Whether a lake of this process has the file open as its catalog. */
+  public static boolean isOpenCatalog(String file) {
+    return Catalog.isOpen(LocalStorage.toPath(file).toAbsolutePath());
+  }
+
   /** Begins a transaction at the newest snapshot. */
   public Transaction begin() {
     return begin(Settings.DEFAULT);

@@ -15,6 +15,7 @@ import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
@@ -88,6 +89,10 @@ public final class Catalog implements AutoCloseable {
       database.close();
       throw e;
     }
+  }
+
+  public static boolean isOpen(Path file) {
+    return CatalogFile.isOpen(file);
   }
 
   public CatalogKind kind() {

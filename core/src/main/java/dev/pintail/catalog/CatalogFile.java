@@ -52,9 +52,13 @@ record CatalogFile(String name, Path path) {
     return new CatalogFile(name, path);
   }
 
+  static boolean isOpen(Path path) {
+    return SqliteDialect.isOpen(path) || DuckDbInstance.isOpen(path);
+  }
+
   boolean holdsSqlite() {
     // Java's descriptor would release this process's locks on the file when it closes.
-    if (DuckDbInstance.isOpen(path) || SqliteDialect.isOpen(path)) {
+    if (isOpen(path)) {
       return SqliteDialect.isOpen(path);
     }
     try (InputStream in = Files.newInputStream(path)) {

@@ -2,11 +2,30 @@ package dev.pintail.model;
 
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
+import java.util.regex.Pattern;
 
 /**
  * How names are compared and quoted. They keep their case, and ASCII case does not tell them apart.
  */
 public final class Names {
+  private static final Pattern PLAIN = Pattern.compile("[A-Za-z_][A-Za-z0-9_]*");
+
+  /** The keywords that DuckDB does not take as the name of a column. */
+  private static final Set<String> RESERVED =
+      Set.of(
+          """
+          all analyse analyze and anti any array as asc asof asymmetric at authorization binary both by
+          case cast check collate collation column concurrently constraint create cross default
+          deferrable desc describe distinct do else end except false fetch for foreign freeze from full
+          glob grant group having ilike in initially inner intersect into is isnull join lambda lateral
+          leading left like limit natural not notnull null offset on only or order outer overlaps pivot
+          pivot_longer pivot_wider placing positional primary qualify references returning right select
+          semi show similar some summarize symmetric table tablesample then to trailing true union
+          unique unpack unpivot using variadic verbose when where window with\
+          """
+              .split("\\s+"));
+
   private Names() {}
 
   /** The form in which equal names are identical. Like DuckDB, it folds ASCII letters only. */
@@ -28,6 +47,14 @@ public final class Names {
   /** The name in double quotes, as SQL and {@code changes_made} spell it. */
   public static String quote(String name) {
     return '"' + name.replace("\"", "\"\"") + '"';
+  }
+
+  /**
+   * The name as SQL would usually spell it: in quotes only if it is not a plain word, or is a
+   * reserved one.
+   */
+  public static String quoteIfNeeded(String name) {
+    return PLAIN.matcher(name).matches() && !RESERVED.contains(fold(name)) ? name : quote(name);
   }
 
   /** Splits {@code "a"."b"} or {@code "a","b"} into its names. */

@@ -6,6 +6,20 @@ import org.jspecify.annotations.Nullable;
 
 /** A small table of values in memory. */
 public record RowSet(List<Field> fields, List<List<@Nullable Object>> rows) {
+  /** Fields from a list such as {@code "id:int64 name"}, in which VARCHAR goes without saying. */
+  public static List<Field> fields(String list) {
+    return Arrays.stream(list.split(" ", -1))
+        .map(field -> field.split(":", -1))
+        .map(
+            parts ->
+                new Field(
+                    parts[0],
+                    parts.length == 1
+                        ? Type.VARCHAR
+                        : Type.fromFormatName(parts[1], List.of()).orElseThrow()))
+        .toList();
+  }
+
   public static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
   }

@@ -41,7 +41,7 @@ public record SortKey(String expression, boolean descending, boolean nullsFirst)
               && !previous.equals(".")
               && !previous.equals(":")
               && !Names.same(previous, "as");
-      renamed.append(isColumn ? Names.quote(newName) : token);
+      renamed.append(isColumn ? Names.quoteIfNeeded(newName) : token);
       previous = token.isBlank() ? previous : token;
       start = end;
     }

@@ -18,6 +18,7 @@ import dev.pintail.model.ValueText;
 import dev.pintail.model.Widening;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -47,6 +48,10 @@ public final class TableEditor {
   /** The table with all changes so far. */
   public Table table() {
     return workspace.table(tableId);
+  }
+
+  public Storage storage() {
+    return workspace.storage;
   }
 
   public Optional<Column> find(List<String> path) {

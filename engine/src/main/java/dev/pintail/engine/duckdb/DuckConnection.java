@@ -162,6 +162,15 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
+  /** False once an error has aborted the session's transaction. */
+  public boolean isUsable() {
+    try (Statement statement = jdbc.createStatement()) {
+      return statement.execute("SELECT 1");
+    } catch (SQLException aborted) {
+      return false;
+    }
+  }
+
   /** The driver's own connection, for building parameter values and describing the engine. */
   public Connection jdbc() {
     return jdbc;

@@ -2,18 +2,27 @@ package dev.pintail.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.storage.LocalStorage;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.Properties;
 import java.util.UUID;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
  */
 public final class DuckDb implements AutoCloseable {
+  private static byte @Nullable [] emptyDatabase;
+
   private final DuckDBConnection root;
   private final Path spillDirectory;
   final Handles handles = new Handles();
@@ -59,5 +68,38 @@ public final class DuckDb implements AutoCloseable {
     } finally {
       LocalStorage.deleteScratch(spillDirectory);
     }
+  }
+
+  /**
+   * Attaches a database that has nothing in it, and takes nothing. Only a file can be attached
+   * read-only.
+   */
+  public void attachEmpty(DuckConnection connection, String name, boolean hidden) {
+    try {
+      Path file = Files.createTempDirectory("pintail-").resolve("empty.duckdb");
+      Files.write(file, emptyDatabase(connection, file));
+      try {
+        connection.execute(
+            "ATTACH %s AS %s (READ_ONLY, HIDDEN %s)"
+                .formatted(DuckSql.literal(file.toString()), Names.quote(name), hidden));
+      } finally {
+        // The engine has it open, and needs its name no more.
+        LocalStorage.deleteScratch(requireNonNull(file.getParent()));
+      }
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot write to the temporary directory: " + e, e);
+    }
+  }
+
+  private static synchronized byte[] emptyDatabase(DuckConnection connection, Path file)
+      throws IOException {
+    if (emptyDatabase == null) {
+      connection.execute(
+          "ATTACH %s AS %sempty".formatted(DuckSql.literal(file.toString()), Scope.PREFIX));
+      connection.execute("DETACH %sempty".formatted(Scope.PREFIX));
+      emptyDatabase = Files.readAllBytes(file);
+    }
+    return emptyDatabase;
   }
 }

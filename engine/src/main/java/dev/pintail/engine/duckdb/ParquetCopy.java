@@ -20,7 +20,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The COPY statement that writes a query to Parquet files as a write spec asks. */
-record ParquetCopy(Scope scope, WriteSpec spec, Map<Long, Type> storedTypes) {
+record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   /** Before each partition value, so that DuckDB takes no text for NULL. */
   private static final String VALUE_MARK = "v";
 
@@ -60,7 +60,7 @@ record ParquetCopy(Scope scope, WriteSpec spec, Map<Long, Type> storedTypes) {
               .formatted(
                   VALUE_MARK,
                   PartitionValues.text(
-                      scope, "s." + Output.nameFor(column), column.type(), keys.get(i).transform()),
+                      "s." + Output.nameFor(column), column.type(), keys.get(i).transform()),
                   keyName(i)));
     }
     String query = "SELECT " + list + " FROM (" + source + "\n) s";

@@ -9,18 +9,26 @@ import dev.pintail.model.ValueText;
 public final class PartitionValues {
   private PartitionValues() {}
 
-  /** The format's hash of a value, as an INTEGER. */
-  public static String hash(Scope scope, String value, Type type) {
+  /** What follows the name in CREATE MACRO for the format's hash of a value of any type. */
+  public static String hashMacro() {
+    return "(value) AS %s(typeof(value), CAST(value AS VARCHAR))"
+        .formatted(ScalarFunctions.HASH_TEXT);
+  }
+
+  private static String hash(String value, Type type) {
     boolean hashedAsLong =
         type.kind().isInteger() && !type.kind().isUnsigned() && type.kind().integerBits() <= 64;
     return hashedAsLong
         ? "%s(CAST(%s AS BIGINT))".formatted(ScalarFunctions.HASH_LONG, value)
-        : "%s(%d, %s)"
-            .formatted(ScalarFunctions.HASH_TEXT, scope.handle(type), DuckSql.toText(value, type));
+        : "%s(%s, %s)"
+            .formatted(
+                ScalarFunctions.HASH_TEXT,
+                DuckSql.literal(type.sql()),
+                DuckSql.toText(value, type));
   }
 
   /** One key's value as text. Times with a zone are taken in UTC, so that all writers agree. */
-  static String text(Scope scope, String value, Type type, Transform transform) {
+  static String text(String value, Type type, Transform transform) {
     String utc =
         type.kind().isZonedTimestamp()
             ? "CASE WHEN isfinite(%s) THEN make_timestamp(epoch_us(%s)) END".formatted(value, value)
@@ -33,7 +41,7 @@ public final class PartitionValues {
           case YEAR, MONTH, DAY, HOUR -> transform.kind().word() + "(" + utc + ")";
           case BUCKET ->
               "(%s & %d) %% %d"
-                  .formatted(hash(scope, value, type), Integer.MAX_VALUE, transform.buckets());
+                  .formatted(hash(value, type), Integer.MAX_VALUE, transform.buckets());
           case EPOCH_YEAR -> years;
           case EPOCH_MONTH -> years + " * 12 + month(" + utc + ") - 1";
           case EPOCH_DAY -> "CASE WHEN isfinite(%s) THEN %s END".formatted(utc, days);

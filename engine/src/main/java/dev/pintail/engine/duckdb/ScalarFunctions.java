@@ -23,7 +23,7 @@ final class ScalarFunctions {
   /** (handle of stamps, file index, position) → the snapshot that deleted the position, or NULL. */
   static final String DELETED_AT = Scope.PREFIX + "deleted_at";
 
-  /** (handle of a type, a value's text) → its hash. */
+  /** (a type's name, a value's text) → its hash. */
   static final String HASH_TEXT = Scope.PREFIX + "hash_text";
 
   static final String HASH_LONG = Scope.PREFIX + "hash_long";
@@ -54,14 +54,14 @@ final class ScalarFunctions {
         HASH_TEXT,
         DuckDBColumnType.INTEGER,
         (input, output) -> {
-          Type type = handles.get(input.vector(0).getLong(0), Type.class);
+          Type type = DuckTypes.require(input.vector(0).getString(0), "to hash");
           DuckDBReadableVector texts = input.vector(1);
           hashEach(
               texts,
               output,
               row -> Bucketing.hash(type, ValueText.parse(type, texts.getString(row))));
         },
-        DuckDBColumnType.BIGINT,
+        DuckDBColumnType.VARCHAR,
         DuckDBColumnType.VARCHAR);
     register(
         connection,

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Field;
+import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.StoredFile;
 import dev.pintail.storage.Storage;
@@ -35,10 +36,7 @@ public final class Scope implements AutoCloseable {
 
   /** Runs a query into a temporary table, and returns its name. */
   public String materialize(String query) {
-    String name = "temp.main." + PREFIX + NAMES.incrementAndGet();
-    connection.execute("CREATE TEMP TABLE " + name + " AS " + query);
-    tidying.add("DROP TABLE " + name);
-    return name;
+    return createTable("AS " + query);
   }
 
   /** A query over values in memory, with the fields' names and types. */
@@ -51,6 +49,32 @@ public final class Scope implements AutoCloseable {
       List<Field> fields, Iterable<List<@Nullable Object>> rows, long expectedCount) {
     return RowsFunction.select(
         fields, handle(new RowsFunction.Source(fields, rows, expectedCount, connection)));
+  }
+
+  /**
+   * Creates a temporary macro, and returns its name. {@code definition} is what follows the name in
+   * CREATE MACRO.
+   */
+  public String macro(String hint, String definition, boolean returnsTable) {
+    String name = PREFIX + NAMES.incrementAndGet() + "_" + hint;
+    connection.execute("CREATE TEMP MACRO " + Names.quote(name) + definition);
+    tidying.add("DROP MACRO " + (returnsTable ? "TABLE " : "") + "temp.main." + Names.quote(name));
+    return name;
+  }
+
+  /**
+   * Creates an empty temporary table, and returns its name. {@code columns} is what goes in the
+   * brackets of CREATE TABLE.
+   */
+  public String table(String columns) {
+    return createTable("(" + columns + ")");
+  }
+
+  private String createTable(String definition) {
+    String name = "temp.main." + PREFIX + NAMES.incrementAndGet();
+    connection.execute("CREATE TEMP TABLE " + name + " " + definition);
+    tidying.add("DROP TABLE " + name);
+    return name;
   }
 
   long handle(Object object) {

@@ -185,7 +185,7 @@ final class StagedFiles implements AutoCloseable {
         }
       }
     }
-    ParquetCopy copy = new ParquetCopy(scope, spec, storedTypes);
+    ParquetCopy copy = new ParquetCopy(spec, storedTypes);
     run(copy, copy.sql(rows, order, directory));
     files.sort(
         Comparator.comparing((WrittenFile file) -> LakePaths.parent(file.stored().path()))

@@ -1,0 +1,146 @@
+// The shell of the statements that can concern a lake. Queries, expressions and types stay opaque:
+// they are runs of balanced tokens, which DuckDB parses.
+parser grammar ShellParser;
+
+options {
+  tokenVocab = ShellLexer;
+}
+
+statement: command EOF;
+
+command
+  : (BEGIN | START) (TRANSACTION | WORK)? (READ (ONLY | WRITE))?                  # begin
+  | (COMMIT | END) (TRANSACTION | WORK)?                                          # commit
+  | (ROLLBACK | ABORT) (TRANSACTION | WORK)?                                      # rollback
+  | ATTACH orReplace? ifNotExists? DATABASE? string (AS label)? optionList?       # attach
+  | DETACH DATABASE? ifExists? label                                              # detach
+  | USE qualifiedName                                                             # use
+  | FORCE? (INSTALL | LOAD) label rest?                                           # extension
+  | SET VARIABLE identifier (EQUALS | TO) rest                                    # setVariable
+  | SET (GLOBAL | SESSION | LOCAL)? identifier (EQUALS | TO)? rest                # set
+  | RESET (GLOBAL | SESSION | LOCAL)? identifier                                  # reset
+  | PRAGMA identifier (EQUALS rest | group)?                                      # pragma
+  | PREPARE identifier group? AS rest                                             # prepare
+  | EXECUTE identifier (OPEN (argument (COMMA argument)*)? CLOSE)?                # execute
+  | DEALLOCATE PREPARE? identifier                                                # deallocate
+  | EXPLAIN ANALYZE? (OPEN (ANALYZE | WORD) rest? CLOSE)? rest                    # explain
+  | CALL rest                                                                     # call
+  | FORCE? CHECKPOINT identifier?                                                 # checkpoint
+  | (VACUUM ANALYZE? | ANALYZE) qualifiedName group?                              # vacuum
+  | EXPORT DATABASE (identifier TO)? string group?                                # export
+  | CREATE orReplace? SCHEMA ifNotExists? qualifiedName                           # createSchema
+  | CREATE orReplace? temporary? TABLE ifNotExists? qualifiedName
+    (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest?)
+                                                                                  # createTable
+  | CREATE orReplace? temporary? VIEW ifNotExists? qualifiedName nameList? AS rest
+                                                                                  # createView
+  | CREATE orReplace? temporary? (MACRO | FUNCTION) ifNotExists? qualifiedName
+    overload (COMMA overload)*                                                    # createMacro
+  | CREATE orReplace? (PERSISTENT | TEMPORARY)? SECRET ifNotExists? identifier? optionList
+                                                                                  # createSecret
+  | CREATE UNIQUE? INDEX ifNotExists? identifier? ON qualifiedName rest           # createIndex
+  | DROP (PERSISTENT | TEMPORARY)? SECRET ifExists? identifier                    # dropSecret
+  | DROP kind=(TABLE | VIEW | SCHEMA | MACRO | FUNCTION) tableMacro=TABLE? ifExists?
+    qualifiedName (CASCADE | RESTRICT)?                                           # drop
+  | ALTER kind=(TABLE | VIEW | SCHEMA) ifExists? qualifiedName alteration         # alter
+  | COMMENT ON kind=(TABLE | VIEW | COLUMN) qualifiedName IS (string | NULL)      # comment
+  | INSERT (OR (REPLACE | IGNORE))? INTO qualifiedName (AS identifier)?
+    (BY (NAME | POSITION))? nameList? (DEFAULT VALUES | query) insertTail?        # insert
+  | UPDATE target SET assignments (FROM sources)? (WHERE expression)? returning?  # update
+  | DELETE FROM target (USING sources)? (WHERE expression)? returning?            # delete
+  | TRUNCATE TABLE? qualifiedName                                                 # truncate
+  | MERGE INTO target USING mergeSource (ON expression | USING nameList) mergeClause+ returning?
+                                                                                  # merge
+  | COPY FROM DATABASE identifier TO identifier (OPEN part=(SCHEMA | DATA) CLOSE)?
+                                                                                  # copyDatabase
+  | COPY (OPEN copied=rest CLOSE | qualifiedName nameList?) direction=(FROM | TO) file=rest
+                                                                                  # copy
+  ;
+
+orReplace: OR REPLACE;
+ifNotExists: IF NOT EXISTS;
+ifExists: IF EXISTS;
+temporary: LOCAL? (TEMP | TEMPORARY);
+withData: WITH NO? DATA;
+returning: RETURNING rest;
+insertTail: ON CONFLICT rest | returning;
+optionList: OPEN (option (COMMA option)* COMMA?)? CLOSE;
+option: identifier item?;
+argument: (identifier ASSIGN)? item;
+
+tableElement: (CONSTRAINT | PRIMARY | UNIQUE | FOREIGN | CHECK) item | columnDefinition;
+columnDefinition: qualifiedName type? columnConstraint*;
+columnConstraint
+  : NOT? NULL
+  | DEFAULT defaultValue
+  | other=(CONSTRAINT | PRIMARY | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED | AS | USING) item?
+  ;
+
+alteration
+  : RENAME TO label                                                               # renameRelation
+  | RENAME COLUMN? qualifiedName TO label                                         # renameColumn
+  | ADD (CONSTRAINT | PRIMARY | UNIQUE | FOREIGN | CHECK) rest                    # addConstraint
+  | ADD COLUMN? ifNotExists? columnDefinition                                     # addColumn
+  | DROP COLUMN? ifExists? qualifiedName (CASCADE | RESTRICT)?                    # dropColumn
+  | ALTER COLUMN? qualifiedName (SET DATA?)? TYPE type ((USING | COLLATE) rest)?  # setType
+  | ALTER COLUMN? qualifiedName (SET DEFAULT rest | DROP DEFAULT)                 # setDefault
+  | ALTER COLUMN? qualifiedName (SET | DROP) NOT NULL                             # setNullability
+  | (SET PARTITIONED BY OPEN item (COMMA item)* CLOSE | RESET PARTITIONED BY)     # setPartitioning
+  | (SET SORTED BY OPEN sortItem (COMMA sortItem)* CLOSE | RESET SORTED BY)       # setSorting
+  ;
+sortItem: sortExpression (ASC | DESC)? (NULLS (FIRST | LAST))?;
+
+overload: OPEN (macroParameter (COMMA macroParameter)* COMMA?)? CLOSE AS (TABLE tableBody | item);
+macroParameter: identifier type? (ASSIGN item)?;
+
+target: qualifiedName (AS? identifier)?;
+assignments: assignment (COMMA assignment)* COMMA?;
+assignment: qualifiedName EQUALS value | nameList EQUALS OPEN item (COMMA item)* CLOSE;
+mergeClause: WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction;
+mergeAction
+  : UPDATE (SET STAR | SET assignments | BY (NAME | POSITION))?                   # mergeUpdate
+  | INSERT (BY (NAME | POSITION))?
+    (STAR | DEFAULT VALUES | nameList? VALUES OPEN item (COMMA item)* CLOSE)?     # mergeInsert
+  | DELETE                                                                        # mergeDelete
+  | DO NOTHING                                                                    # mergeNothing
+  | ERROR expression?                                                             # mergeError
+  ;
+
+qualifiedName: label (DOT label)*;
+nameList: OPEN identifier (COMMA identifier)* COMMA? CLOSE;
+label: identifier | STRING;
+string: STRING | ESCAPE_STRING | DOLLAR_STRING;
+identifier
+  : ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | DOT | SEMICOLON | STAR | MINUS | EQUALS
+    | ASSIGN | STRING | ESCAPE_STRING | DOLLAR_STRING | NUMBER | PARAMETER | UNTERMINATED | SYMBOL
+    | AS | FROM | WHERE | USING | ON | NULL | NOT | DEFAULT | TABLE | TO | RETURNING)
+  ;
+
+// The opaque parts. Each ends at the first token that it excludes, outside any brackets.
+group: OPEN rest? CLOSE | OPEN_NESTED rest? CLOSE_NESTED;
+rest: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+;
+item: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA))+;
+query
+  : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | RETURNING | ON | WITH | DEFAULT) | WITH ~(NO | DATA) | ON ~(CONFLICT | OPEN | OPEN_NESTED) | ON group)+
+  ;
+tableBody: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+?;
+sources: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | WHERE | RETURNING))+;
+mergeSource: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | ON | USING))+;
+caseExpression: CASE (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | END))+ END;
+expression
+  : (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | WHEN | THEN | RETURNING))+
+  ;
+value
+  : (group | caseExpression | DISTINCT FROM
+    | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | WHEN | RETURNING | COMMA | DISTINCT | FROM | WHERE))+
+  ;
+sortExpression: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | ASC | DESC | NULLS))+;
+type
+  : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | ASSIGN | NOT | NULL | DEFAULT | CONSTRAINT | PRIMARY
+    | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED | AS | USING))+
+  ;
+defaultValue
+  : NULL
+  | (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | COMMA | NOT | NULL | CONSTRAINT | PRIMARY
+    | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED))+
+  ;

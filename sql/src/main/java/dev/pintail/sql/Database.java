@@ -1,0 +1,22 @@
+package dev.pintail.sql;
+
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.session.SharedState;
+
+/**
+ * An in-memory DuckDB database to which lakes are attached. Its sessions share attachments,
+ * settings and scratch tables.
+ */
+public final class Database implements AutoCloseable {
+  private final SharedState shared = new SharedState();
+
+  public Session connect() {
+    return new Session(new SessionState(shared));
+  }
+
+  /** Closes the attached lakes. Close the sessions first. */
+  @Override
+  public void close() {
+    shared.close();
+  }
+}

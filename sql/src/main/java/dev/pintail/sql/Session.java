@@ -1,0 +1,213 @@
+package dev.pintail.sql;
+
+import dev.pintail.Lake;
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import dev.pintail.sql.command.Commands;
+import dev.pintail.sql.command.TransactionCommands;
+import dev.pintail.sql.session.Place;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.session.Transactions;
+import dev.pintail.sql.syntax.Parameter;
+import dev.pintail.sql.syntax.ParsedStatement;
+import dev.pintail.sql.syntax.Script;
+import java.sql.Connection;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.Function;
+
+/**
+ * Runs statements. Outside BEGIN and COMMIT, each is a transaction of its own. Every failure is a
+ * {@link LakeException}. Calls from several threads take turns, except for {@link #cancel}.
+ */
+public final class Session implements AutoCloseable {
+  /** The name under which {@link #useLake} attaches a lake. */
+  public static final String LAKE = "lake";
+
+  private final SessionState state;
+  private final Transactions transactions;
+
+  Session(SessionState state) {
+    this.state = state;
+    this.transactions = state.transactions;
+  }
+
+  /** Runs text that is exactly one statement. {@link Script} splits longer text. */
+  public Result execute(String sql) {
+    return execute(Script.single(sql), List.of());
+  }
+
+  public synchronized Result execute(ParsedStatement statement, List<Parameter> parameters) {
+    statement.requireParameters(parameters.size());
+    if (TransactionCommands.handles(statement)) {
+      return new TransactionCommands(state).run(statement);
+    }
+    return atomically(
+        !statement.readsOnce(), scope -> new Commands(state, scope).run(statement, parameters));
+  }
+
+  /**
+   * Runs a statement that gives no rows once for each list of parameters. It succeeds or fails as a
+   * whole, and the rows of an INSERT ... VALUES are written together.
+   *
+   * @return how many rows each run changed, or -1
+   */
+  public synchronized long[] executeBatch(ParsedStatement statement, List<List<Parameter>> batch) {
+    batch.forEach(parameters -> statement.requireParameters(parameters.size()));
+    return atomically(
+        !statement.readsOnce(), scope -> new Commands(state, scope).runBatch(statement, batch));
+  }
+
+  /**
+   * The columns that a query would give, as a result with no rows; {@link Result#NONE} for any
+   * other statement. Nothing is run.
+   */
+  public synchronized Result describe(ParsedStatement statement, List<Parameter> parameters) {
+    return atomically(
+        false,
+        scope ->
+            new Commands(state, scope)
+                .describe(statement.bind(parameters.stream().map(Parameter::sql).toList())));
+  }
+
+  /**
+   * Attaches a lake as {@value #LAKE}, and makes it the current database.
+   *
+   * @param location what follows {@code ducklake:} in ATTACH
+   * @param options those of ATTACH, under lower-case names
+   */
+  public synchronized Lake useLake(String location, Map<String, String> options) {
+    return atomically(
+        false,
+        scope -> {
+          Commands commands = new Commands(state, scope);
+          Lake lake = commands.attachLake(location, LAKE, options).lake();
+          commands.use(List.of(LAKE));
+          return lake;
+        });
+  }
+
+  public synchronized boolean inTransaction() {
+    return transactions.isExplicit();
+  }
+
+  public synchronized void begin(boolean readOnly) {
+    transactions.begin(readOnly);
+  }
+
+  /**
+   * Commits the open transaction, if any. Unlike COMMIT, it fails if an earlier error means that
+   * the transaction is rolled back instead.
+   */
+  public synchronized void commit() {
+    if (transactions.isAborted()) {
+      rollback();
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          "The transaction was rolled back, because one of its statements had failed.");
+    }
+    state.forgetTemporaryNames();
+    transactions.commit();
+  }
+
+  /** Rolls back the open transaction, if any. */
+  public synchronized void rollback() {
+    state.forgetTemporaryNames();
+    transactions.rollback();
+  }
+
+  /** The database and schema in which unqualified names are created. */
+  public synchronized Place currentPlace() {
+    return state.searchPath.get(0);
+  }
+
+  /** Stops the running statement, if any. A commit that has begun is not interrupted. */
+  public void cancel() {
+    state.engine.cancel();
+  }
+
+  /**
+   * The engine's own connection, for building arrays and structs and for asking what the dialect
+   * supports. Do not run statements on it.
+   */
+  public Connection engineConnection() {
+    return state.engine.jdbc();
+  }
+
+  /** Rolls back the open transaction, if any. */
+  @Override
+  public void close() {
+    cancel();
+    synchronized (this) {
+      state.close();
+    }
+  }
+
+  /**
+   * A statement that is its own transaction and meets a conflict is run again, on the lake as it
+   * then is.
+   */
+  private <T> T atomically(boolean repeatable, Function<Scope, T> work) {
+    if (transactions.isAborted()) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
+    }
+    state.engine.resume();
+    Settings settings = state.shared.settings.current();
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return attempt(work);
+      } catch (LakeException e) {
+        if (e.code() != ErrorCode.CONFLICT
+            || transactions.isExplicit()
+            || !repeatable
+            || attempt >= settings.maxRetries()) {
+          throw e;
+        }
+        LockSupport.parkNanos(attempt < 2 ? 0 : settings.pauseAfter(attempt - 2).toNanos());
+      }
+    }
+  }
+
+  private <T> T attempt(Function<Scope, T> work) {
+    long revision = transactions.revision();
+    T result = null;
+    try (Scope scope = state.engine.scope()) {
+      try {
+        result = work.apply(scope);
+        if (!transactions.isExplicit()) {
+          state.engine.checkCancelled();
+          transactions.commit();
+        }
+        return result;
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        if (result instanceof Result rows) {
+          rows.close();
+        }
+        transactions.statementFailed(transactions.revision() != revision);
+        throw explain(e);
+      }
+    }
+  }
+
+  private static LakeException explain(Throwable failure) {
+    if (failure instanceof LakeException known) {
+      return known;
+    }
+    if (failure instanceof StackOverflowError) {
+      return new LakeException(ErrorCode.LIMIT, "The statement is nested too deeply.");
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return new LakeException(
+          ErrorCode.LIMIT,
+          "The statement needs more memory than Java was given. Raise -Xmx.",
+          failure);
+    }
+    return new LakeException(
+        ErrorCode.INTERNAL, "Internal error, which is a bug in Pintail: " + failure, failure);
+  }
+}

@@ -1,0 +1,117 @@
+package dev.pintail.sql.command;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.duckdb.Output;
+import dev.pintail.engine.duckdb.RowChanges;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.Rewrite;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.Tokens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The table that an UPDATE, DELETE or MERGE changes, and the parts of the query that finds the
+ * changes.
+ */
+final class ChangeTarget {
+  final Table table;
+
+  private final Execution execution;
+  private final LakeName name;
+  private final @Nullable String givenAlias;
+  private final String alias;
+
+  ChangeTarget(
+      Execution execution,
+      LakeName name,
+      ShellParser.@Nullable IdentifierContext alias,
+      ShellParser.@Nullable ReturningContext returning) {
+    if (returning != null) {
+      throw Execution.unsupported("RETURNING");
+    }
+    this.execution = execution;
+    this.name = name;
+    this.table = execution.writing(name).table(name.name());
+    this.givenAlias = alias == null ? null : Names.quote(Tokens.name(alias));
+    this.alias = requireNonNullElse(givenAlias, Names.quote(name.name().name()));
+  }
+
+  /** The table as an item of FROM. */
+  String reference() {
+    return Rewrite.TARGET + (givenAlias == null ? "" : " AS " + givenAlias);
+  }
+
+  /** The columns that identify a row. */
+  String identity() {
+    return RowChanges.IDENTITY.stream()
+        .map(output -> alias + "." + output.name())
+        .collect(joining(", "));
+  }
+
+  /** An expression for each column of a row after the given columns have been set. */
+  List<String> updated(Map<Long, String> assignments) {
+    return table.columns().stream()
+        .map(
+            column ->
+                assignments.containsKey(column.id())
+                    ? Execution.cast(assignments.get(column.id()), column.type())
+                    : alias + "." + Names.quote(column.name()))
+        .toList();
+  }
+
+  /** Names one expression for each column as a writer wants them. */
+  String selectList(List<String> values) {
+    return IntStream.range(0, values.size())
+        .mapToObj(i -> values.get(i) + " AS " + Output.nameFor(table.columns().get(i)))
+        .collect(joining(", "));
+  }
+
+  /** The expression for each column that is set, by column id. */
+  Map<Long, String> assignments(ShellParser.AssignmentsContext list) {
+    Map<Long, String> assignments = new HashMap<>();
+    for (ShellParser.AssignmentContext assignment : list.assignment()) {
+      if (assignment.value() != null && assignment.qualifiedName().label().size() > 1) {
+        throw Execution.invalid("SET takes the name of a whole column, without a qualifier.");
+      }
+      List<String> columns =
+          assignment.value() != null
+              ? Tokens.names(assignment.qualifiedName())
+              : Tokens.names(assignment.nameList());
+      List<? extends org.antlr.v4.runtime.ParserRuleContext> values =
+          assignment.value() != null ? List.of(assignment.value()) : assignment.item();
+      if (columns.size() != values.size()) {
+        throw Execution.invalid(
+            "SET gives %d values for %d columns.".formatted(values.size(), columns.size()));
+      }
+      for (int i = 0; i < columns.size(); i++) {
+        if (Tokens.isOnly(values.get(i), ShellLexer.DEFAULT)) {
+          throw Execution.unsupported("SET column = DEFAULT");
+        }
+        if (assignments.put(table.column(columns.get(i)).id(), Tokens.text(values.get(i)))
+            != null) {
+          throw Execution.invalid("Column \"%s\" is set more than once.".formatted(columns.get(i)));
+        }
+      }
+    }
+    return assignments;
+  }
+
+  /** Rewrites the query, and hands it to the engine. */
+  Result apply(String query, BiFunction<RowChanges, String, Long> change) {
+    Rewrite rewrite = execution.rewrite().withTarget(name, execution.writing(name));
+    String rewritten = rewrite.query(execution.statement().withClause() + query);
+    return Result.changed(
+        change.apply(new RowChanges(execution.writer(name), rewrite.targetPlan()), rewritten));
+  }
+}

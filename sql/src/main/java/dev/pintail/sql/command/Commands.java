@@ -1,0 +1,146 @@
+package dev.pintail.sql.command;
+
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.Rewrite;
+import dev.pintail.sql.session.Attachment;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.LiteralInsert;
+import dev.pintail.sql.syntax.Parameter;
+import dev.pintail.sql.syntax.ParsedStatement;
+import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.syntax.Tokens;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+
+/** Runs statements within the session's current transaction. */
+public final class Commands {
+  private static final int MAX_DEPTH = 32;
+
+  private final SessionState state;
+  private final Scope scope;
+  private final int depth;
+
+  public Commands(SessionState state, Scope scope) {
+    this(state, scope, 0);
+  }
+
+  private Commands(SessionState state, Scope scope, int depth) {
+    this.state = state;
+    this.scope = scope;
+    this.depth = depth;
+  }
+
+  public Result run(ParsedStatement statement, List<Parameter> parameters) {
+    OptionalLong inserted =
+        LiteralInserts.tryInsert(new Execution(state, scope, statement), List.of(parameters));
+    if (inserted.isPresent()) {
+      return Result.changed(inserted.getAsLong());
+    }
+    Execution execution =
+        new Execution(
+            state, scope, statement.bind(parameters.stream().map(Parameter::sql).toList()));
+    Optional<ShellParser.CommandContext> command = execution.statement().command();
+    if (state.transactions.isExplicit()) {
+      state.transactions.joinEngine();
+    }
+    if (command.isPresent()) {
+      return command.get().accept(new Dispatcher(execution, nested()));
+    }
+    return statement.isQuery() ? execution.query(execution.statement().sql()) : unknown(execution);
+  }
+
+  public long[] runBatch(ParsedStatement statement, List<List<Parameter>> batch) {
+    long[] counts = new long[batch.size()];
+    Optional<LiteralInsert> insert = statement.literalInsert();
+    if (insert.isPresent() && !batch.isEmpty()) {
+      if (LiteralInserts.tryInsert(new Execution(state, scope, statement), batch).isEmpty()) {
+        run(insert.get().combinedSql(batch));
+      }
+      Arrays.fill(counts, insert.get().rows().size());
+      return counts;
+    }
+    state.transactions.joinEngine();
+    for (int i = 0; i < counts.length; i++) {
+      try (Scope own = state.engine.scope();
+          Result result = new Commands(state, own, depth).run(statement, batch.get(i))) {
+        counts[i] = result.count();
+      }
+    }
+    return counts;
+  }
+
+  public Result describe(ParsedStatement statement) {
+    Optional<ShellParser.CommandContext> command = statement.command();
+    String query =
+        statement.isQuery()
+            ? statement.sql()
+            : command.orElse(null) instanceof ShellParser.CallContext call
+                ? "FROM " + Tokens.text(call.rest())
+                : null;
+    return query == null
+        ? Result.NONE
+        : Result.of(
+            state.engine.run(
+                "SELECT * FROM ("
+                    + new Rewrite(state, scope, Rewrite.Purpose.DESCRIBE).query(query)
+                    + "\n) LIMIT 0"));
+  }
+
+  public Attachment attachLake(String location, String name, Map<String, String> options) {
+    return new LakeAttacher(state, location, options).attach(name);
+  }
+
+  public void use(List<String> name) {
+    new SearchPaths(state).use(name);
+  }
+
+  /** Runs a statement that another has put together. */
+  void run(String sql) {
+    run(Script.single(sql), List.of()).close();
+  }
+
+  private Commands nested() {
+    if (depth >= MAX_DEPTH) {
+      throw new LakeException(
+          ErrorCode.LIMIT,
+          "Prepared statements are nested more than %d deep.".formatted(MAX_DEPTH));
+    }
+    return new Commands(state, scope, depth + 1);
+  }
+
+  /** DuckDB may know a statement that our grammar does not, but cannot apply it to a lake. */
+  private Result unknown(Execution execution) {
+    ParsedStatement statement = execution.statement();
+    boolean loadsCode =
+        Stream.of(ShellLexer.INSTALL, ShellLexer.LOAD, ShellLexer.FORCE)
+            .anyMatch(statement::startsWith);
+    if (loadsCode
+        || (statement.startsWith(ShellLexer.ATTACH)
+            && Names.fold(statement.sql()).contains("ducklake"))) {
+      throw statement.syntaxError();
+    }
+    try {
+      return execution.passOnDdl(statement.sql());
+    } catch (LakeException e) {
+      if (e.code() == ErrorCode.NOT_FOUND
+          && statement.leadingNames().stream()
+              .anyMatch(name -> state.names().findRelation(name).isPresent())) {
+        throw Execution.unsupported(
+            "This form of the statement ("
+                + statement.syntaxError().getMessage().replace("Parser Error: syntax error ", "")
+                + ")");
+      }
+      throw e;
+    }
+  }
+}

@@ -1,0 +1,56 @@
+package dev.pintail.sql.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Names;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.Tokens;
+
+/** COPY between a file and a table or query. */
+record Copy(Execution execution) {
+  Result run(ShellParser.CopyContext command) {
+    if (command.copied != null) {
+      return execution.passOn(
+          Tokens.splice(
+              command, command.copied, execution.rewrite().query(Tokens.text(command.copied))));
+    }
+    String file = Tokens.text(command.file);
+    if (command.direction.getType() == ShellLexer.TO) {
+      String columns =
+          command.nameList() == null
+              ? "*"
+              : Tokens.names(command.nameList()).stream().map(Names::quote).collect(joining(", "));
+      return execution.passOn(
+          "COPY (%s) TO %s"
+              .formatted(
+                  execution
+                      .rewrite()
+                      .query("SELECT " + columns + " FROM " + Tokens.text(command.qualifiedName())),
+                  file));
+    }
+    LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
+    if (name == null) {
+      return execution.passOn();
+    }
+    // Through a table of DuckDB's, so that every option of COPY means what it means there.
+    RowShaper shaper =
+        RowShaper.of(execution.writing(name).table(name.name()), Tokens.names(command.nameList()));
+    String staging =
+        execution
+            .scope()
+            .table(
+                shaper.given().stream()
+                    .map(column -> Names.quote(column.name()) + " " + column.type())
+                    .collect(joining(", ")));
+    execution.engine().execute("COPY " + staging + " FROM " + file);
+    return Result.changed(
+        execution
+            .writer(name)
+            .insert(
+                shaper.fromQuery("FROM " + staging, sql -> execution.rewrite().expression(sql)),
+                false));
+  }
+}

@@ -1,0 +1,115 @@
+package dev.pintail.sql.command;
+
+import dev.pintail.engine.duckdb.DuckTypes;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Table;
+import dev.pintail.model.View;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.Tokens;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
+
+/** CREATE TABLE, with columns or from a query. */
+record CreateTable(Execution execution) {
+  Result run(ShellParser.CreateTableContext command) {
+    LakeName name =
+        command.temporary() != null
+            ? null
+            : execution
+                .state()
+                .names()
+                .forNewObject(Tokens.names(command.qualifiedName()))
+                .orElse(null);
+    if (name == null) {
+      return execution.passOnDdl(
+          command.query() == null
+              ? execution.statement().sql()
+              : Tokens.splice(
+                  command,
+                  command.query(),
+                  execution.rewrite().query(Tokens.text(command.query()))));
+    }
+    Definitions definitions = execution.writing(name).definitions();
+    Optional<Relation> existing =
+        definitions.findRelation(definitions.schema(name.name().schema()).id(), name.name().name());
+    if (existing.isPresent() && command.ifNotExists() != null) {
+      return Result.NONE;
+    }
+    if (existing.isPresent() && command.orReplace() == null) {
+      throw new LakeException(
+          ErrorCode.ALREADY_EXISTS,
+          "%s \"%s\" already exists."
+              .formatted(existing.get() instanceof View ? "View" : "Table", name));
+    }
+    existing.ifPresent(old -> ObjectCommands.requireKind(old, false));
+    if (command.query() != null) {
+      return fromQuery(command, name, existing);
+    }
+    if (command.rest() != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Options after a table's columns are not supported. Use ALTER TABLE ... SET PARTITIONED"
+              + " BY or SET SORTED BY.");
+    }
+    List<ColumnSpec> columns = new ArrayList<>();
+    for (ShellParser.TableElementContext element : command.tableElement()) {
+      if (element.columnDefinition() == null) {
+        throw Execution.unsupported("A PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK constraint");
+      }
+      if (element.columnDefinition().qualifiedName().label().size() > 1) {
+        throw Execution.invalid("A column's name with a dot in it needs double quotes.");
+      }
+      columns.add(new ColumnDefinitions(execution).read(element.columnDefinition()));
+    }
+    create(name, existing, columns);
+    return Result.NONE;
+  }
+
+  private Result fromQuery(
+      ShellParser.CreateTableContext command, LakeName name, Optional<Relation> replaced) {
+    // Planned before the table is replaced, as it may read the old one.
+    String source = execution.repeatable(Tokens.text(command.query()));
+    List<Map.Entry<String, String>> described =
+        execution.engine().describe("FROM (" + source + "\n)");
+    List<String> names = Tokens.names(command.nameList());
+    if (names.size() > described.size()) {
+      throw Execution.invalid("The table has more column names than its query has columns.");
+    }
+    List<ColumnSpec> columns =
+        IntStream.range(0, described.size())
+            .mapToObj(
+                i -> {
+                  String column = i < names.size() ? names.get(i) : described.get(i).getKey();
+                  return ColumnSpec.of(
+                      column, DuckTypes.require(described.get(i).getValue(), column));
+                })
+            .toList();
+    Table table = create(name, replaced, columns);
+    if (command.withData() != null && command.withData().NO() != null) {
+      return Result.changed(0);
+    }
+    return Result.changed(
+        execution
+            .writer(name)
+            .insert(
+                new RowShaper(table, table.columns()).fromQuery(source, UnaryOperator.identity()),
+                false));
+  }
+
+  private Table create(LakeName name, Optional<Relation> replaced, List<ColumnSpec> columns) {
+    Transaction transaction = execution.writing(name);
+    replaced.ifPresent(transaction.objects()::drop);
+    return transaction.createTable(name.name(), columns);
+  }
+}

@@ -1,0 +1,62 @@
+package dev.pintail.sql.command;
+
+import dev.pintail.model.Table;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.syntax.Tokens;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** INSERT. */
+record Insert(Execution execution) {
+  Result run(ShellParser.InsertContext command) {
+    LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
+    if (name == null) {
+      return new OtherChanges(execution).run(command, command.qualifiedName());
+    }
+    if (command.OR() != null || command.insertTail() != null) {
+      throw Execution.unsupported(
+          command.OR() == null && command.insertTail().returning() != null
+              ? "RETURNING"
+              : "ON CONFLICT (use MERGE)");
+    }
+    Table table = execution.writing(name).table(name.name());
+    List<String> names = Tokens.names(command.nameList());
+    if (command.query() == null) {
+      return fromValues(name, new RowShaper(table, List.of()), List.of(List.of()));
+    }
+    String query = Tokens.text(command.query());
+    Optional<List<List<String>>> values =
+        command.NAME() == null ? Script.valuesRows(query) : Optional.empty();
+    if (values.isPresent()) {
+      return fromValues(name, RowShaper.of(table, names), values.get());
+    }
+    if (command.NAME() != null && !names.isEmpty()) {
+      throw Execution.invalid("INSERT BY NAME takes no list of columns.");
+    }
+    String with = execution.statement().withClause();
+    String source = execution.repeatable(with.isEmpty() ? query : with + "FROM (" + query + "\n)");
+    List<String> sourceNames =
+        execution.engine().describe(source).stream().map(Map.Entry::getKey).toList();
+    RowShaper shaper = RowShaper.of(table, command.NAME() != null ? sourceNames : names);
+    shaper.requireWidth(sourceNames.size());
+    return Result.changed(
+        execution
+            .writer(name)
+            .insert(shaper.fromQuery(source, sql -> execution.rewrite().expression(sql)), false));
+  }
+
+  private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {
+    return Result.changed(
+        execution
+            .writer(name)
+            .insert(
+                execution
+                    .rewrite()
+                    .query(execution.statement().withClause() + shaper.fromValues(rows)),
+                true));
+  }
+}

@@ -1,0 +1,207 @@
+package dev.pintail.sql.command;
+
+import dev.pintail.model.Definitions;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Schema;
+import dev.pintail.model.TableName;
+import dev.pintail.model.View;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.Rewrite;
+import dev.pintail.sql.query.StoredSql;
+import dev.pintail.sql.session.Attachment;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.NameResolver;
+import dev.pintail.sql.session.Place;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.Tokens;
+import dev.pintail.transaction.Transaction;
+import java.util.List;
+import java.util.Optional;
+
+/** CREATE SCHEMA, CREATE VIEW, DROP and COMMENT ON. */
+record ObjectCommands(Execution execution) {
+  Result createSchema(ShellParser.CreateSchemaContext command) {
+    LakeName name = schema(command.qualifiedName()).orElse(null);
+    if (name == null) {
+      return execution.passOn();
+    }
+    Transaction transaction = execution.writing(name);
+    String schema = name.name().schema();
+    if (transaction.definitions().findSchema(schema).isPresent()) {
+      if (command.ifNotExists() != null) {
+        return Result.NONE;
+      }
+      if (command.orReplace() != null) {
+        transaction.objects().dropSchema(schema, false);
+      }
+    }
+    transaction.objects().createSchema(schema);
+    return Result.NONE;
+  }
+
+  Result createView(ShellParser.CreateViewContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    SessionState state = execution.state();
+    Place place =
+        command.temporary() != null
+            ? new Place("temp", Schema.MAIN)
+            : state.names().placeForNewObject(path);
+    LakeName name =
+        command.temporary() != null ? null : state.names().forNewObject(path).orElse(null);
+    if (name != null
+        && command.ifNotExists() != null
+        && execution.writing(name).definitions().findRelation(name.name()).isPresent()) {
+      return Result.NONE;
+    }
+    String query = Tokens.text(command.rest());
+    List<String> aliases = Tokens.names(command.nameList());
+    String bound =
+        new Rewrite(state, execution.scope(), Rewrite.Purpose.DESCRIBE).queryWithin(place, query);
+    if (name == null && bound.equals(query)) {
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    if (execution.trees().parse(query).isEmpty()) {
+      throw Execution.invalid(
+          "A view needs a query whose columns are known. List the values of its PIVOT with IN.");
+    }
+    if (execution.engine().describe(bound).size() < aliases.size()) {
+      throw Execution.invalid("The view has more column names than its query has columns.");
+    }
+    if (name == null) {
+      // DuckDB keeps the text without binding it, and we expand it at each use.
+      state.shared.mayHaveViewsOverLakes = true;
+      return execution.passOnDdl(
+          Tokens.text(
+                  command.getStart(),
+                  (command.nameList() != null ? command.nameList() : command.qualifiedName())
+                      .getStop())
+              + " WITH (defer_binding) AS "
+              + query);
+    }
+    Transaction transaction = execution.writing(name);
+    transaction.definitions().schema(name.name().schema());
+    if (command.orReplace() != null) {
+      transaction
+          .definitions()
+          .findRelation(name.name())
+          .ifPresent(old -> transaction.objects().drop(requireKind(old, true)));
+    }
+    String lake = name.attachment().name();
+    // A schema of the lake's name would make the qualifier ambiguous.
+    transaction
+        .objects()
+        .createView(
+            name.name(),
+            transaction.definitions().findSchema(lake).isPresent()
+                ? query
+                : StoredSql.renameDatabase(query, lake, View.CATALOG_PLACEHOLDER),
+            aliases);
+    return Result.NONE;
+  }
+
+  Result createIndex(ShellParser.CreateIndexContext command) {
+    if (execution.existing(command.qualifiedName(), false).isPresent()) {
+      throw Execution.unsupported("An index");
+    }
+    return execution.passOn();
+  }
+
+  Result drop(ShellParser.DropContext command) {
+    boolean mayBeMissing = command.ifExists() != null;
+    boolean cascade = command.CASCADE() != null;
+    int kind = command.kind.getType();
+    Optional<LakeName> found =
+        switch (kind) {
+          case ShellLexer.SCHEMA -> schema(command.qualifiedName());
+          case ShellLexer.TABLE, ShellLexer.VIEW ->
+              execution.existing(command.qualifiedName(), mayBeMissing);
+          default -> macro(command);
+        };
+    if (found.isEmpty()) {
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    TableName name = found.get().name();
+    Transaction transaction = execution.writing(found.get());
+    Definitions definitions = transaction.definitions();
+    if (kind == ShellLexer.SCHEMA) {
+      if (!mayBeMissing || definitions.findSchema(name.schema()).isPresent()) {
+        transaction.objects().dropSchema(name.schema(), cascade);
+      }
+    } else if (kind == ShellLexer.TABLE || kind == ShellLexer.VIEW) {
+      // Nothing depends on a lake's table or view, so CASCADE has nothing more to drop.
+      transaction
+          .objects()
+          .drop(requireKind(definitions.findRelation(name).orElseThrow(), kind == ShellLexer.VIEW));
+    } else {
+      long schemaId = definitions.schema(name.schema()).id();
+      transaction
+          .objects()
+          .drop(
+              definitions
+                  .findMacro(schemaId, name.name(), command.tableMacro != null)
+                  .or(() -> definitions.findMacro(schemaId, name.name(), true))
+                  .orElseThrow());
+    }
+    return Result.NONE;
+  }
+
+  Result comment(ShellParser.CommentContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    boolean onColumn = command.kind.getType() == ShellLexer.COLUMN;
+    LakeName name =
+        onColumn && path.size() < 2
+            ? null
+            : execution
+                .existing(onColumn ? path.subList(0, path.size() - 1) : path, false)
+                .orElse(null);
+    if (name == null) {
+      return execution.passOn();
+    }
+    String comment = command.string() == null ? null : execution.string(command.string());
+    Transaction transaction = execution.writing(name);
+    Relation relation = transaction.definitions().findRelation(name.name()).orElseThrow();
+    if (!onColumn) {
+      transaction
+          .objects()
+          .comment(requireKind(relation, command.kind.getType() == ShellLexer.VIEW), comment);
+    } else if (relation instanceof View) {
+      throw Execution.unsupported("A comment on a column of a view");
+    } else {
+      transaction.alter(name.name()).commentColumn(path.get(path.size() - 1), comment);
+    }
+    return Result.NONE;
+  }
+
+  static Relation requireKind(Relation relation, boolean wantsView) {
+    if (relation instanceof View != wantsView) {
+      throw Execution.invalid(
+          "\"%s\" is %s."
+              .formatted(
+                  relation.name(), wantsView ? "a table, not a view" : "a view, not a table"));
+    }
+    return relation;
+  }
+
+  /** The name of a lake's schema; empty if the schema is DuckDB's. */
+  Optional<LakeName> schema(ShellParser.QualifiedNameContext written) {
+    List<String> path = Tokens.names(written);
+    Optional<Attachment> lake =
+        execution
+            .state()
+            .shared
+            .lake(path.size() > 1 ? path.get(0) : execution.state().searchPath.get(0).database());
+    if (lake.isPresent() && path.size() > 2) {
+      throw Execution.unsupported("A schema within a schema");
+    }
+    return lake.map(
+        attachment -> new LakeName(attachment, new TableName(path.get(path.size() - 1), "")));
+  }
+
+  private Optional<LakeName> macro(ShellParser.DropContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    NameResolver names = execution.state().names();
+    return names.findMacro(path, command.tableMacro != null).or(() -> names.findMacro(path, true));
+  }
+}

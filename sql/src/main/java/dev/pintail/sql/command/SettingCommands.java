@@ -1,0 +1,96 @@
+package dev.pintail.sql.command;
+
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.session.LakeSettings;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.syntax.Tokens;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.jspecify.annotations.Nullable;
+
+/** SET, RESET and PRAGMA. */
+record SettingCommands(Execution execution) {
+  /**
+   * Settings that would let the engine fetch code, or that drive DuckDB's own tests. Scripts may
+   * set them, to no effect.
+   */
+  private static final Set<String> IGNORED =
+      Set.of(
+          "autoinstall_known_extensions",
+          "autoload_known_extensions",
+          "enable_verification",
+          "disable_verification",
+          "verify_parallelism",
+          "verify_external");
+
+  Result set(ShellParser.SetContext command) {
+    return set(
+        Names.fold(Tokens.name(command.identifier())),
+        Tokens.isOnly(command.rest(), ShellLexer.DEFAULT) ? null : command.rest());
+  }
+
+  Result reset(ShellParser.ResetContext command) {
+    return set(Names.fold(Tokens.name(command.identifier())), null);
+  }
+
+  Result pragma(ShellParser.PragmaContext command) {
+    String name = Names.fold(Tokens.name(command.identifier()));
+    if (command.EQUALS() != null) {
+      return set(name, command.rest());
+    }
+    ShellParser.RestContext argument = command.group() == null ? null : command.group().rest();
+    String table =
+        argument == null
+            ? ""
+            : Tokens.isOnly(argument, ShellLexer.STRING)
+                ? Tokens.name(argument)
+                : Tokens.text(argument);
+    return switch (name) {
+      case "database_size" -> execution.query("FROM pragma_database_size()");
+      case "database_list" -> execution.query("FROM pragma_database_list");
+      case "show_tables" -> execution.query("SHOW TABLES");
+      case "show_tables_expanded" -> execution.query("SHOW ALL TABLES");
+      case "table_info" ->
+          execution.query("FROM pragma_table_info(" + DuckSql.literal(table) + ")");
+      case "show" -> execution.query("DESCRIBE FROM query_table(" + DuckSql.literal(table) + ")");
+      default -> IGNORED.contains(name) ? Result.NONE : execution.passOn();
+    };
+  }
+
+  /** A null value restores the default. */
+  private Result set(String name, @Nullable ParserRuleContext value) {
+    SessionState state = execution.state();
+    Optional<LakeSettings.Setting> setting = LakeSettings.Setting.find(name);
+    if (setting.isPresent()) {
+      state.shared.settings.set(
+          setting.get(), value == null ? null : OptionLists.value(execution, name, value));
+      return Result.NONE;
+    }
+    if (name.equals("schema") || name.equals("search_path")) {
+      String path = value == null ? "" : OptionLists.value(execution, name, value);
+      return new SearchPaths(state)
+          .set(
+              path.isBlank()
+                  ? List.of(List.of(value == null ? "memory" : Schema.MAIN))
+                  : Script.nameList(path));
+    }
+    if (IGNORED.contains(name)) {
+      return Result.NONE;
+    }
+    Result result = execution.passOn();
+    state.transactions.forgetZone();
+    if (name.equals("immediate_transaction_mode")) {
+      state.shared.beginsImmediately =
+          "true".equals(state.engine.text("SELECT current_setting('immediate_transaction_mode')"));
+    }
+    return result;
+  }
+}

@@ -1,0 +1,35 @@
+package dev.pintail.sql.function;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Type;
+import java.time.Instant;
+import org.jspecify.annotations.Nullable;
+
+/** An argument of a function. It is evaluated when its value is asked for. */
+public interface Argument {
+  Type type();
+
+  /** The value, cast to the given type. */
+  @Nullable Object as(Type type);
+
+  default String text(String what) {
+    return (String) required(Type.VARCHAR, what);
+  }
+
+  default long number(String what) {
+    return (Long) required(Type.INT64, what);
+  }
+
+  default Instant time(String what) {
+    return (Instant) required(Type.TIMESTAMPTZ, what);
+  }
+
+  default Object required(Type type, String what) {
+    Object value = as(type);
+    if (value == null) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot be NULL.");
+    }
+    return value;
+  }
+}

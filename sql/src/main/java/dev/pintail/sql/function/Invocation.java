@@ -1,0 +1,43 @@
+package dev.pintail.sql.function;
+
+import dev.pintail.Lake;
+import dev.pintail.engine.duckdb.DuckJobRunner;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.Table;
+import dev.pintail.sql.session.Place;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.transaction.Transaction;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+
+/**
+ * A call, and what it runs with.
+ *
+ * @param sortBinder prepares the sort expressions of the tables in a schema
+ */
+record Invocation(
+    FunctionCall call, SessionState state, Function<Place, UnaryOperator<String>> sortBinder) {
+  Arguments arguments() {
+    return call.arguments();
+  }
+
+  Lake lake() {
+    return call.lake().lake();
+  }
+
+  Transaction reading() {
+    return state.transactions.of(call.lake());
+  }
+
+  Transaction writing() {
+    return state.transactions.forWriting(call.lake());
+  }
+
+  JobRunner runner(Table table) {
+    return new DuckJobRunner(
+        state.engine,
+        lake().storage(),
+        sortBinder.apply(
+            new Place(call.lake().name(), reading().definitions().schemaName(table.schemaId()))));
+  }
+}

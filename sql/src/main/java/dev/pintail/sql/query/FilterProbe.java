@@ -1,0 +1,106 @@
+package dev.pintail.sql.query;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Output;
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.engine.duckdb.StandInFunction;
+import dev.pintail.model.Field;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Learns the filter on each scan of a query from DuckDB's optimizer, which folds constants and
+ * carries conditions through joins, views and CTEs.
+ */
+final class FilterProbe {
+  private static final Pattern COLUMN = Pattern.compile(Scope.PREFIX + "s(\\d+)_(\\d+)");
+
+  private final Rewrite rewrite;
+  private final Map<Integer, Filter> filters = new HashMap<>();
+  private boolean sawUnknownScan;
+
+  FilterProbe(Rewrite rewrite) {
+    this.rewrite = rewrite;
+  }
+
+  /** By slot. A scan that is missing has no filter. */
+  Map<Integer, Filter> filters(String template, List<Integer> scans) {
+    Map<Integer, String> standIns = new HashMap<>();
+    for (int slot : scans) {
+      List<Output> outputs = rewrite.scan(slot).outputs;
+      List<Field> fields =
+          IntStream.range(0, outputs.size())
+              .mapToObj(i -> new Field(Scope.PREFIX + "s" + slot + "_" + i, outputs.get(i).type()))
+              .toList();
+      standIns.put(
+          slot,
+          StandInFunction.select(
+              rewrite.scope, fields, outputs.stream().map(Output::name).toList(), 1_000_000));
+    }
+    List<String> plans;
+    try {
+      plans =
+          rewrite.state.engine.query(
+              "EXPLAIN (FORMAT JSON) " + rewrite.fill(template, standIns::get),
+              row -> row.getString(2));
+    } catch (LakeException e) {
+      if (rewrite.state.engine.isUsable()) {
+        return Map.of(); // The real query will fail as well, with a better message.
+      }
+      throw e;
+    }
+    Trees.read(plans.get(plans.size() - 1))
+        .getAsJsonArray()
+        .forEach(root -> visit(root.getAsJsonObject(), null));
+    return sawUnknownScan ? Map.of() : filters;
+  }
+
+  private void visit(JsonObject operator, @Nullable JsonObject parent) {
+    Trees.objects(operator, "children").forEach(child -> visit(child, operator));
+    if (!Names.same(Trees.text(operator, "name").strip(), StandInFunction.NAME)) {
+      return;
+    }
+    Matcher column =
+        COLUMN.matcher(String.valueOf(operator.getAsJsonObject("extra_info").get("Projections")));
+    if (!column.find()) {
+      sawUnknownScan = true;
+      return;
+    }
+    int slot = Integer.parseInt(column.group(1));
+    String condition =
+        parent != null && Trees.text(parent, "name").equals("FILTER")
+            ? Trees.text(parent.getAsJsonObject("extra_info"), "Expression")
+            : "";
+    // A scan that appears twice needs the rows of both places.
+    filters.merge(slot, condition.isEmpty() ? Filter.ALL : parse(condition, slot), Filter::or);
+  }
+
+  private Filter parse(String condition, int slot) {
+    List<Output> outputs = rewrite.scan(slot).outputs;
+    try {
+      return new PlanFilter(
+              name -> {
+                Matcher column = COLUMN.matcher(name);
+                boolean ours =
+                    column.matches()
+                        && Integer.parseInt(column.group(1)) == slot
+                        && Integer.parseInt(column.group(2)) < outputs.size();
+                return Optional.ofNullable(
+                        ours ? outputs.get(Integer.parseInt(column.group(2))).column() : null)
+                    .filter(found -> StandInFunction.isNative(found.type()));
+              })
+          .of(rewrite.trees.parseExpression(condition));
+    } catch (LakeException notSql) {
+      return Filter.ALL;
+    }
+  }
+}

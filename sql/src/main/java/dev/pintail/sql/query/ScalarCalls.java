@@ -1,0 +1,69 @@
+package dev.pintail.sql.query;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.PartitionValues;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.Names;
+import dev.pintail.sql.session.LakeSettings;
+import dev.pintail.sql.session.Place;
+import java.util.List;
+
+/** Rewrites the scalar functions whose answer DuckDB does not have. */
+final class ScalarCalls {
+  private ScalarCalls() {}
+
+  static boolean rewrite(Rewrite rewrite, JsonObject call, Surroundings around) {
+    if (Macros.rewriteCall(rewrite, call, around, false)) {
+      return true;
+    }
+    List<JsonObject> arguments = Trees.arguments(call);
+    return switch (Names.fold(Trees.text(call, "function_name"))) {
+      case "murmur3_32" -> {
+        Trees.setPath(
+            call, List.of(rewrite.scope.macro("murmur3_32", PartitionValues.hashMacro(), false)));
+        yield true;
+      }
+      case "current_schema" -> arguments.isEmpty() && currentSchema(rewrite, call);
+      case "current_setting" ->
+          arguments.size() == 1
+              && Trees.literalKind(arguments.get(0)).equals("STRING")
+              && setting(rewrite, call, Trees.literalText(arguments.get(0)));
+      default -> false;
+    };
+  }
+
+  /** For {@code current_schema} without brackets. */
+  static boolean rewriteKeyword(Rewrite rewrite, JsonObject reference) {
+    List<String> names = Trees.texts(reference, "column_names");
+    return names.size() == 1
+        && Names.same(names.get(0), "current_schema")
+        && currentSchema(rewrite, reference);
+  }
+
+  private static boolean currentSchema(Rewrite rewrite, JsonObject node) {
+    Place current = rewrite.state.searchPath.get(0);
+    return rewrite.state.shared.lake(current.database()).isPresent()
+        && replace(rewrite, node, DuckSql.literal(current.schema()));
+  }
+
+  private static boolean setting(Rewrite rewrite, JsonObject node, String name) {
+    if (Names.same(name, "schema")) {
+      return currentSchema(rewrite, node);
+    }
+    return LakeSettings.Setting.find(name)
+        .map(
+            setting ->
+                replace(
+                    rewrite,
+                    node,
+                    DuckSql.cast(
+                        DuckSql.literal(rewrite.state.shared.settings.get(setting)),
+                        setting.type())))
+        .orElse(false);
+  }
+
+  private static boolean replace(Rewrite rewrite, JsonObject node, String expression) {
+    Trees.overwrite(node, rewrite.trees.parseExpression(expression));
+    return true;
+  }
+}

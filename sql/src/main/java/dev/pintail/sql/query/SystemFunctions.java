@@ -1,0 +1,158 @@
+package dev.pintail.sql.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.Column;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.sql.function.Argument;
+import dev.pintail.sql.session.LakeSettings;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** DuckDB's table functions that describe its catalog or look names up in it, extended to lakes. */
+final class SystemFunctions {
+  private SystemFunctions() {}
+
+  /** A query to run in place of the call; empty if the function is not one of these. */
+  static Optional<String> query(
+      Rewrite rewrite, String name, JsonObject call, Surroundings around) {
+    LakeListings lakes = new LakeListings(rewrite, around);
+    String notScratch = "NOT starts_with(%s, '" + Scope.PREFIX + "')";
+    return switch (name) {
+      case "duckdb_tables" ->
+          extend(rewrite, name, notScratch.formatted("table_name"), lakes.tables());
+      case "duckdb_views" -> extend(rewrite, name, "true", lakes.views());
+      case "duckdb_columns" ->
+          extend(rewrite, name, notScratch.formatted("table_name"), lakes.columns());
+      case "duckdb_constraints" -> extend(rewrite, name, "true", lakes.constraints());
+      case "duckdb_functions" ->
+          extend(rewrite, name, notScratch.formatted("function_name"), lakes.macros());
+      case "duckdb_schemas" -> extend(rewrite, name, notALake(rewrite), lakes.schemas());
+      case "duckdb_databases" -> extend(rewrite, name, notALake(rewrite), lakes.databases());
+      case "duckdb_secrets" ->
+          Optional.of(union(name, "true", rewrite.scope.select(secrets(rewrite))));
+      case "duckdb_settings" ->
+          Optional.of(union(name, "true", rewrite.scope.select(settings(rewrite))));
+      case "pragma_database_size" ->
+          Optional.of(
+              union(
+                  name,
+                  notALake(rewrite),
+                  "SELECT database_name, format_bytes(bytes) AS database_size FROM (%s)"
+                      .formatted(rewrite.scope.select(lakes.sizes()))));
+      case "pragma_table_info" ->
+          text(rewrite, call, around)
+              .flatMap(table -> ShowQueries.findTable(Names.unquoteAll(table, '.'), around))
+              .map(table -> rewrite.scope.select(tableInfo(rewrite, table)));
+      case "query_table" ->
+          text(rewrite, call, around)
+              .map(
+                  table ->
+                      "FROM "
+                          + Names.unquoteAll(table, '.').stream()
+                              .map(Names::quote)
+                              .collect(joining(".")))
+              .flatMap(query -> ifRewritten(rewrite, query, around));
+      case "query" ->
+          text(rewrite, call, around).flatMap(query -> ifRewritten(rewrite, query, around));
+      default -> Optional.empty();
+    };
+  }
+
+  private static Optional<String> extend(
+      Rewrite rewrite, String function, String keep, RowSet rows) {
+    return Optional.of(
+        union(
+            function,
+            keep,
+            "SELECT r.*, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d USING (database_name)"
+                .formatted(rewrite.scope.select(rows))));
+  }
+
+  private static String union(String function, String keep, String more) {
+    return "SELECT * FROM system.main.%s() WHERE %s UNION ALL BY NAME %s"
+        .formatted(function, keep, more);
+  }
+
+  /** Leaves out the empty databases that hold the lakes' names. */
+  private static String notALake(Rewrite rewrite) {
+    return Stream.concat(
+            Stream.of("true"),
+            rewrite.state.shared.attachments().stream()
+                .map(lake -> "database_name <> " + DuckSql.literal(lake.name())))
+        .collect(joining(" AND "));
+  }
+
+  private static Optional<String> text(Rewrite rewrite, JsonObject call, Surroundings around) {
+    List<JsonObject> arguments = Trees.arguments(call);
+    // In a macro, the argument may be one of its parameters.
+    if (arguments.size() != 1
+        || (around.inMacro() && Trees.literalKind(arguments.get(0)).isEmpty())) {
+      return Optional.empty();
+    }
+    Argument argument = new ExpressionArgument(rewrite, arguments.get(0), around);
+    return argument.type().equals(Type.VARCHAR)
+        ? Optional.ofNullable((String) argument.as(Type.VARCHAR)).filter(text -> !text.isBlank())
+        : Optional.empty();
+  }
+
+  private static Optional<String> ifRewritten(Rewrite rewrite, String query, Surroundings around) {
+    return Optional.of(rewrite.template(query, around)).filter(template -> !template.equals(query));
+  }
+
+  private static RowSet tableInfo(Rewrite rewrite, Table table) {
+    List<Column> columns = table.columns();
+    return new RowSet(
+        RowSet.fields("cid:int32 name type notnull:boolean dflt_value pk:boolean"),
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i ->
+                    RowSet.row(
+                        i,
+                        columns.get(i).name(),
+                        LakeListings.typeName(rewrite, columns.get(i).type()),
+                        !columns.get(i).nullable(),
+                        LakeListings.defaultOf(columns.get(i)),
+                        false))
+            .toList());
+  }
+
+  private static RowSet secrets(Rewrite rewrite) {
+    return new RowSet(
+        RowSet.fields("name type provider persistent:boolean storage secret_string"),
+        rewrite.state.shared.secrets.values().stream()
+            .map(
+                secret ->
+                    RowSet.row(
+                        secret.name(),
+                        secret.type(),
+                        secret.options().getOrDefault("provider", "config"),
+                        false,
+                        "memory",
+                        secret.toString()))
+            .toList());
+  }
+
+  private static RowSet settings(Rewrite rewrite) {
+    return new RowSet(
+        RowSet.fields("name value input_type scope"),
+        Arrays.stream(LakeSettings.Setting.values())
+            .map(
+                setting ->
+                    RowSet.row(
+                        setting.sqlName(),
+                        rewrite.state.shared.settings.get(setting),
+                        setting.type().sql(),
+                        "GLOBAL"))
+            .toList());
+  }
+}

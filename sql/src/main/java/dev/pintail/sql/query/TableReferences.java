@@ -1,0 +1,166 @@
+package dev.pintail.sql.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Output;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.View;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.sql.function.FunctionCall;
+import dev.pintail.sql.function.LakeFunctions;
+import dev.pintail.sql.session.Attachment;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Place;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+
+/** Rewrites one item of a FROM clause, if it concerns a lake. */
+record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
+  /** Turns a table reference into one to a placeholder. */
+  static void replace(JsonObject node, String placeholder, String alias) {
+    node.asMap().keySet().retainAll(Set.of("sample", "column_name_alias"));
+    node.addProperty("type", "BASE_TABLE");
+    node.addProperty("alias", alias);
+    Trees.setPath(node, List.of(placeholder));
+  }
+
+  boolean rewriteTable() {
+    List<String> path = Trees.path(node);
+    String name = path.get(path.size() - 1);
+    if (path.size() == 1 && around.ctes().contains(Names.fold(name))) {
+      return false;
+    }
+    if (name.equals(Rewrite.TARGET)) {
+      Rewrite.Target target = rewrite.target();
+      return scan(target.slot(), alias(target.name().place(), target.name().name().name()));
+    }
+    Surroundings then =
+        node.get("at_clause") instanceof JsonObject at
+            ? around.reading(TimeTravel.readers(rewrite, at, around))
+            : around;
+    Optional<LakeName> relation = then.names().findRelation(path);
+    if (relation.isPresent()) {
+      return relation(relation.get(), then, name);
+    }
+    Optional<LakeName> metadata = around.names().findMetadataTable(path);
+    if (metadata.isPresent()) {
+      Attachment owner = metadata.get().attachment();
+      return query(
+          rewrite.scope.select(owner.lake().metadataTables().read(metadata.get().name().name())),
+          alias(new Place(owner.metadataName(), metadata.get().name().schema()), name));
+    }
+    Optional<EngineViews.Definition> view = EngineViews.find(rewrite, path, around);
+    if (view.isPresent()) {
+      String template = rewrite.template(view.get().query(), around.within(view.get().place()));
+      if (!template.equals(view.get().query())) {
+        return query(
+            withColumnNames(template, view.get().columnNames()), alias(view.get().place(), name));
+      }
+    }
+    failIfOnlyALakeCouldHaveIt(path, then);
+    return false;
+  }
+
+  /**
+   * Rewrites a call of one of the lake's table functions, or of one of DuckDB's that must take
+   * lakes in.
+   */
+  boolean rewriteFunction(JsonObject function) {
+    List<String> path = Trees.path(function);
+    String name = Names.fold(path.get(path.size() - 1));
+    String alias = Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias");
+    if (around.names().findMacro(path, true).isPresent()) {
+      return false;
+    }
+    Optional<FunctionCall> call =
+        FunctionCall.resolve(
+            rewrite.state, around.names(), path, () -> CallArguments.of(rewrite, function, around));
+    if (call.isEmpty()) {
+      return SystemFunctions.query(rewrite, name, function, around)
+          .map(query -> query(query, alias))
+          .orElse(false);
+    }
+    if (!LakeFunctions.isChangeFeed(call.get().name())) {
+      return query(
+          rewrite.scope.select(
+              LakeFunctions.run(
+                  call.get(),
+                  rewrite.state,
+                  rewrite.purpose == Rewrite.Purpose.RUN,
+                  new SortBinder(rewrite.state, rewrite.scope))),
+          alias);
+    }
+    ChangeFeeds feeds = new ChangeFeeds(rewrite, call.get());
+    return feeds
+        .singleSide()
+        .map(slot -> scan(slot, alias))
+        .orElseGet(() -> query(feeds.bothSides(), alias));
+  }
+
+  private boolean relation(LakeName found, Surroundings then, String writtenName) {
+    LakeReader reader = then.readers().apply(found.attachment());
+    String alias = alias(found.place(), writtenName);
+    if (reader.definitions().findRelation(found.name()).orElseThrow() instanceof View view) {
+      return query(
+          withColumnNames(
+              rewrite.template(
+                  StoredSql.forUse(view.sql(), found.attachment()), then.within(found.place())),
+              view.columnAliases()),
+          alias);
+    }
+    return scan(ScanSlot.of(reader, reader.table(found.name()), List.of()), alias);
+  }
+
+  static String withColumnNames(String query, List<String> names) {
+    return names.isEmpty()
+        ? query
+        : "SELECT * FROM (%s\n) renamed(%s)"
+            .formatted(query, names.stream().map(Names::quote).collect(joining(", ")));
+  }
+
+  private boolean scan(ScanSlot slot, String alias) {
+    FromClause from = around.from();
+    if (from != null) {
+      from.claimVirtualColumns(slot.table, alias).stream()
+          .map(Output::of)
+          .filter(output -> !slot.outputs.contains(output))
+          .forEach(slot.outputs::add);
+    }
+    replace(node, rewrite.placeholderFor(slot), alias);
+    return true;
+  }
+
+  private boolean query(String query, String alias) {
+    replace(node, rewrite.placeholderFor(query), alias);
+    return true;
+  }
+
+  private String alias(Place place, String name) {
+    String given = Trees.text(node, "alias");
+    FromClause from = around.from();
+    return !given.isEmpty() ? given : from == null ? name : from.aliasFor(place, name);
+  }
+
+  private void failIfOnlyALakeCouldHaveIt(List<String> path, Surroundings then) {
+    boolean travels = node.get("at_clause") instanceof JsonObject;
+    if (travels || (path.size() > 1 && rewrite.state.shared.lake(path.get(0)).isPresent())) {
+      then.names()
+          .forNewObject(path)
+          .ifPresent(
+              missing -> {
+                LakeReader reader = then.readers().apply(missing.attachment());
+                String when = travels ? " at version " + reader.snapshot().id() : "";
+                boolean hasSchema =
+                    reader.definitions().findSchema(missing.name().schema()).isPresent();
+                throw new LakeException(
+                    ErrorCode.NOT_FOUND,
+                    "Table \"%s\" does not exist%s%s."
+                        .formatted(missing, when, hasSchema ? "" : ", and nor does its schema"));
+              });
+    }
+  }
+}

@@ -1,0 +1,177 @@
+package dev.pintail.sql.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.stream.JsonReader;
+import dev.pintail.engine.duckdb.DuckConnection;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.io.StringReader;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Consumer;
+
+/** DuckDB's syntax trees, which it gives and takes as JSON. */
+public final class Trees {
+  private static final String SELECT = "SELECT ";
+  private static final int MAX_CACHED_CHARS = 4 << 20;
+  private static final Cache<String, String> PARSED =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CACHED_CHARS)
+          .weigher((String sql, String json) -> sql.length() + json.length())
+          .build();
+
+  private final DuckConnection engine;
+
+  public Trees(DuckConnection engine) {
+    this.engine = engine;
+  }
+
+  /**
+   * The root node of a query; empty if DuckDB has no tree for it, as for a PIVOT that must first
+   * look at the data.
+   */
+  public Optional<JsonObject> parse(String query) {
+    String json = PARSED.getIfPresent(query);
+    if (json == null) {
+      json =
+          requireNonNull(engine.text("SELECT json_serialize_sql(" + DuckSql.literal(query) + ")"));
+      PARSED.put(query, json);
+    }
+    JsonObject answer = read(json).getAsJsonObject();
+    if (answer.get("error").getAsBoolean()) {
+      if (text(answer, "error_type").equals("not implemented")) {
+        return Optional.empty();
+      }
+      throw new LakeException(ErrorCode.SYNTAX, "Parser Error: " + text(answer, "error_message"));
+    }
+    return Optional.of(
+        answer.getAsJsonArray("statements").get(0).getAsJsonObject().getAsJsonObject("node"));
+  }
+
+  public JsonObject parseExpression(String expression) {
+    return parse(SELECT + "(" + expression + "\n)")
+        .filter(node -> array(node, "select_list").size() == 1)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.SYNTAX, "Parser Error: not an expression: " + expression))
+        .getAsJsonArray("select_list")
+        .get(0)
+        .getAsJsonObject();
+  }
+
+  public String print(JsonObject node) {
+    return requireNonNull(
+        engine.text(
+            "SELECT json_deserialize_sql("
+                + DuckSql.literal("{\"error\":false,\"statements\":[{\"node\":" + node + "}]}")
+                + ")"));
+  }
+
+  public String printExpression(JsonObject expression) {
+    JsonObject node = parse(SELECT + "1").orElseThrow();
+    JsonObject bare = expression.deepCopy();
+    bare.addProperty("alias", "");
+    node.getAsJsonArray("select_list").set(0, bare);
+    return print(node).substring(SELECT.length());
+  }
+
+  static JsonElement read(String json) {
+    JsonReader reader = new JsonReader(new StringReader(json));
+    reader.setNestingLimit(Integer.MAX_VALUE);
+    return JsonParser.parseReader(reader);
+  }
+
+  /** A text property; empty if it is missing. */
+  public static String text(JsonObject node, String key) {
+    return node.get(key) instanceof JsonPrimitive value ? value.getAsString() : "";
+  }
+
+  public static JsonArray array(JsonObject node, String key) {
+    return node.get(key) instanceof JsonArray value ? value : new JsonArray();
+  }
+
+  public static List<JsonObject> objects(JsonObject node, String key) {
+    return array(node, key).asList().stream().map(JsonElement::getAsJsonObject).toList();
+  }
+
+  public static List<String> texts(JsonObject node, String key) {
+    return array(node, key).asList().stream().map(JsonElement::getAsString).toList();
+  }
+
+  public static boolean is(JsonObject expression, String expressionClass) {
+    return text(expression, "class").equals(expressionClass);
+  }
+
+  /** The parts of a table's or function's name. */
+  public static List<String> path(JsonObject node) {
+    return texts(node.getAsJsonObject("qualified_name"), "path").stream()
+        .filter(part -> !part.isEmpty())
+        .toList();
+  }
+
+  public static List<JsonObject> arguments(JsonObject function) {
+    return objects(function, "arguments").stream()
+        .map(argument -> argument.getAsJsonObject("expression"))
+        .toList();
+  }
+
+  /**
+   * The kind of a constant, such as STRING, INTEGER or NULL_LITERAL; empty for any other
+   * expression.
+   */
+  public static String literalKind(JsonObject expression) {
+    return is(expression, "CONSTANT") && expression.get("literal") instanceof JsonObject literal
+        ? text(literal, "kind")
+        : "";
+  }
+
+  public static String literalText(JsonObject constant) {
+    return text(constant.getAsJsonObject("literal"), "text");
+  }
+
+  /** Visits a node and all nodes inside it. */
+  public static void forEach(JsonElement element, Consumer<JsonObject> visitor) {
+    if (element instanceof JsonObject node) {
+      visitor.accept(node);
+      node.asMap().values().forEach(child -> forEach(child, visitor));
+    } else if (element instanceof JsonArray array) {
+      array.forEach(child -> forEach(child, visitor));
+    }
+  }
+
+  static JsonArray toArray(List<String> texts) {
+    JsonArray array = new JsonArray();
+    texts.forEach(array::add);
+    return array;
+  }
+
+  static void setPath(JsonObject node, List<String> path) {
+    JsonObject name = new JsonObject();
+    name.add("path", toArray(path));
+    node.add("qualified_name", name);
+    boolean isFunction = node.has("function_name");
+    node.addProperty(isFunction ? "function_name" : "table_name", path.get(path.size() - 1));
+    node.addProperty(
+        isFunction ? "schema" : "schema_name", path.size() > 1 ? path.get(path.size() - 2) : "");
+    node.addProperty(isFunction ? "catalog" : "catalog_name", path.size() > 2 ? path.get(0) : "");
+  }
+
+  /** Turns a node into another, and keeps its alias. */
+  static void overwrite(JsonObject node, JsonObject replacement) {
+    String alias = text(node, "alias");
+    node.asMap().clear();
+    node.asMap().putAll(replacement.asMap());
+    node.addProperty("alias", alias);
+  }
+}

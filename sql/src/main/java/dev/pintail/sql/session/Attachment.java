@@ -1,0 +1,21 @@
+package dev.pintail.sql.session;
+
+import dev.pintail.Lake;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A lake under the name that ATTACH gave it.
+ *
+ * @param metadataName the name under which its {@code ducklake_*} tables can be queried
+ * @param pinnedSnapshot the snapshot that it was attached at, if not the newest
+ * @param inliningLimit applies where the lake stores no limit
+ */
+public record Attachment(
+    String name,
+    Lake lake,
+    String metadataName,
+    String metadataSchema,
+    boolean metadataHidden,
+    boolean readOnly,
+    @Nullable Long pinnedSnapshot,
+    @Nullable Long inliningLimit) {}

@@ -1,0 +1,39 @@
+package dev.pintail.sql.session;
+
+import java.util.Map;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.TreeMap;
+
+/**
+ * A named set of connection options.
+ *
+ * @param options under lower-case names
+ */
+public record Secret(String name, String type, Map<String, String> options) {
+  private static final Set<String> PRIVATE_OPTIONS =
+      Set.of("secret", "session_token", "password", "key_id", "metadata_path", "uri");
+
+  /** The name of a secret that was created without one. */
+  public static String defaultName(String type) {
+    return "__default_" + type;
+  }
+
+  /** The options, with those that may hold a password or a key hidden. */
+  @Override
+  public String toString() {
+    StringJoiner text = new StringJoiner(";").add("name=" + name).add("type=" + type);
+    new TreeMap<>(options)
+        .forEach(
+            (key, value) ->
+                text.add(
+                    key
+                        + "="
+                        + (PRIVATE_OPTIONS.contains(key)
+                                || key.contains("password")
+                                || key.startsWith("meta_")
+                            ? "redacted"
+                            : value)));
+    return text.toString();
+  }
+}

@@ -1,0 +1,169 @@
+package dev.pintail.sql.session;
+
+import dev.pintail.engine.duckdb.DuckConnection;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import dev.pintail.transaction.Transaction;
+import java.time.ZoneId;
+import java.util.IdentityHashMap;
+import java.util.Map;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** A session's open transaction: one for each lake that it has used, and one in the engine. */
+public final class Transactions {
+  private final SharedState shared;
+  private final DuckConnection engine;
+  private final Map<Attachment, Transaction> open = new IdentityHashMap<>();
+  private boolean explicit;
+  private boolean readOnly;
+  private boolean aborted;
+  private boolean engineOpen;
+  private @Nullable ZoneId zone;
+
+  Transactions(SharedState shared, DuckConnection engine) {
+    this.shared = shared;
+    this.engine = engine;
+  }
+
+  /** Whether BEGIN has been run, so that statements do not commit themselves. */
+  public boolean isExplicit() {
+    return explicit;
+  }
+
+  public boolean isAborted() {
+    return aborted;
+  }
+
+  public void begin(boolean onlyReads) {
+    if (explicit) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Cannot start a transaction within a transaction.");
+    }
+    explicit = true;
+    readOnly = onlyReads;
+    if (shared.beginsImmediately) {
+      shared.attachments().forEach(this::of);
+    }
+  }
+
+  /** The transaction on a lake, which starts at its first use. */
+  public Transaction of(Attachment attachment) {
+    Settings settings = settings(attachment);
+    Transaction transaction = open.get(attachment);
+    if (transaction == null) {
+      Long pinned = attachment.pinnedSnapshot();
+      transaction =
+          pinned == null
+              ? attachment.lake().begin(settings)
+              : attachment.lake().beginAt(pinned, settings);
+      open.put(attachment, transaction);
+    } else {
+      transaction.useSettings(settings);
+    }
+    return transaction;
+  }
+
+  public Transaction forWriting(Attachment attachment) {
+    requireWritable(attachment);
+    open.forEach(
+        (other, transaction) -> {
+          if (!other.equals(attachment) && transaction.revision() > 0) {
+            throw new LakeException(
+                ErrorCode.TRANSACTION_STATE,
+                "A transaction can change only one lake, and this one has changed \"%s\"."
+                    .formatted(other.name()));
+          }
+        });
+    Transaction transaction = of(attachment);
+    transaction.requireWritable();
+    return transaction;
+  }
+
+  public void requireWritable(Attachment attachment) {
+    if (attachment.readOnly() || readOnly) {
+      throw new LakeException(
+          ErrorCode.READ_ONLY,
+          readOnly
+              ? "The transaction is read-only."
+              : "The lake \"%s\" is attached in read-only mode.".formatted(attachment.name()));
+    }
+  }
+
+  public Settings settings(Attachment attachment) {
+    Settings settings = shared.settings.current().withZone(zone());
+    Long limit = attachment.inliningLimit();
+    return limit == null ? settings : settings.withInliningLimit(limit);
+  }
+
+  public boolean hasChanged(Attachment attachment) {
+    Transaction transaction = open.get(attachment);
+    return transaction != null && transaction.revision() > 0;
+  }
+
+  /** Called after a SET, which may have changed the session's time zone. */
+  public void forgetZone() {
+    zone = null;
+  }
+
+  /**
+   * Makes the engine's next statements one transaction, so that they agree on the time and on its
+   * tables.
+   */
+  public void joinEngine() {
+    if (!engineOpen) {
+      engine.execute("BEGIN");
+      engineOpen = true;
+    }
+  }
+
+  /** Grows whenever a lake is changed. */
+  public long revision() {
+    return open.values().stream().mapToLong(Transaction::revision).sum();
+  }
+
+  /**
+   * After a failed statement: a transaction that it has left half changed can only be rolled back.
+   */
+  public void statementFailed(boolean changedSomething) {
+    if (!explicit) {
+      rollback();
+    } else if (changedSomething || (engineOpen && !engine.isUsable())) {
+      aborted = true;
+    }
+  }
+
+  /** Commits the lake first, since that is what can be refused. */
+  public void commit() {
+    try {
+      open.values().forEach(Transaction::commit);
+      if (engineOpen) {
+        engineOpen = false;
+        engine.resume();
+        engine.execute("COMMIT");
+      }
+    } finally {
+      rollback();
+    }
+  }
+
+  public void rollback() {
+    open.values().forEach(Transaction::close);
+    open.clear();
+    if (engineOpen) {
+      engine.tidy("ROLLBACK");
+    }
+    explicit = false;
+    readOnly = false;
+    aborted = false;
+    engineOpen = false;
+  }
+
+  private ZoneId zone() {
+    if (zone == null) {
+      zone = TimeZone.getTimeZone(engine.text("SELECT current_setting('TimeZone')")).toZoneId();
+    }
+    return zone;
+  }
+}

@@ -1,0 +1,281 @@
+package dev.pintail.sql.syntax;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalInt;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.RecognitionException;
+import org.antlr.v4.runtime.Token;
+import org.antlr.v4.runtime.atn.PredictionMode;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
+import org.jspecify.annotations.Nullable;
+
+/** One statement. It can be run many times, by one thread at a time. */
+public final class ParsedStatement {
+  public static final int MAX_NESTING = 200;
+
+  private static final Set<Integer> CHANGES =
+      Set.of(ShellLexer.INSERT, ShellLexer.UPDATE, ShellLexer.DELETE, ShellLexer.MERGE);
+  private static final Set<String> QUERY_WORDS =
+      Set.of(
+          "select",
+          "from",
+          "values",
+          "with",
+          "table",
+          "(",
+          "describe",
+          "desc",
+          "show",
+          "summarize",
+          "pivot",
+          "unpivot",
+          "pivot_wider",
+          "pivot_longer");
+
+  private final List<Token> tokens;
+
+  /** The position of each parameter token's value, by the token's index. */
+  private final Map<Integer, Integer> parameterSlots = new HashMap<>();
+
+  private final Map<String, Integer> namedSlots = new LinkedHashMap<>();
+  private final int parameterCount;
+  private final int commandStart;
+  private final Optional<LiteralInsert> literalInsert;
+  private ShellParser.@Nullable CommandContext command;
+  private @Nullable Token unexpected;
+
+  ParsedStatement(List<Token> tokens) {
+    this.tokens = tokens;
+    int count = 0;
+    // The parameters of a PREPARE belong to the statement inside it.
+    for (int i = 0; i < tokens.size() && tokens.get(0).getType() != ShellLexer.PREPARE; i++) {
+      if (tokens.get(i).getType() == ShellLexer.PARAMETER) {
+        String label = tokens.get(i).getText().substring(1);
+        int next = count;
+        int slot =
+            label.isEmpty()
+                ? next
+                : label.matches("[1-9]\\d{0,4}")
+                    ? Integer.parseInt(label) - 1
+                    : namedSlots.computeIfAbsent(Names.fold(label), unused -> next);
+        parameterSlots.put(i, slot);
+        count = Math.max(count, slot + 1);
+      }
+    }
+    this.parameterCount = count;
+    this.commandStart = findCommandStart(tokens);
+    this.literalInsert = LiteralInsert.match(tokens, parameterSlots);
+  }
+
+  public String sql() {
+    return Tokens.text(tokens);
+  }
+
+  /** The line of its script on which the statement starts, from 1. */
+  public int line() {
+    return tokens.get(0).getLine();
+  }
+
+  public int parameterCount() {
+    return parameterCount;
+  }
+
+  /** The position, from 0, of the parameter {@code $name}. */
+  public OptionalInt parameterNamed(String name) {
+    Integer slot = namedSlots.get(Names.fold(name));
+    return slot == null ? OptionalInt.empty() : OptionalInt.of(slot);
+  }
+
+  /** Whether the text may hold a password or a key, and so must not be shown or recorded. */
+  public boolean mayHoldSecret() {
+    return tokens.stream()
+        .anyMatch(
+            token -> {
+              String text = Names.fold(token.getText());
+              return token.getType() == ShellLexer.SECRET
+                  || Stream.of(
+                          "password",
+                          "secret_access",
+                          "session_token",
+                          "encryption_key",
+                          "add_parquet_key")
+                      .anyMatch(text::contains)
+                  || (text.contains("://") && text.contains("@"));
+            });
+  }
+
+  public boolean isQuery() {
+    return commandStart == 0 && QUERY_WORDS.contains(Names.fold(tokens.get(0).getText()));
+  }
+
+  /** Whether it names a pipe such as standard input, which a second attempt would find empty. */
+  public boolean readsOnce() {
+    return tokens.stream()
+        .anyMatch(token -> token.getType() == ShellLexer.STRING && isPipe(Tokens.value(token)));
+  }
+
+  public static boolean isPipe(String path) {
+    return path.startsWith("/dev/") || path.startsWith("/proc/");
+  }
+
+  /**
+   * The dotted names near the start of the statement, among which is that of the object that it is
+   * about.
+   */
+  public List<List<String>> leadingNames() {
+    List<List<String>> names = new ArrayList<>();
+    for (int i = commandStart + 1; i < Math.min(tokens.size(), commandStart + 12); i++) {
+      if (Tokens.isName(tokens.get(i))) {
+        if (tokens.get(i - 1).getType() != ShellLexer.DOT || names.isEmpty()) {
+          names.add(new ArrayList<>());
+        }
+        names.get(names.size() - 1).add(Tokens.value(tokens.get(i)));
+      }
+    }
+    return names;
+  }
+
+  /** The WITH clause before an INSERT, UPDATE, DELETE or MERGE, followed by a space; or nothing. */
+  public String withClause() {
+    return commandStart == 0 ? "" : Tokens.text(tokens.subList(0, commandStart)) + " ";
+  }
+
+  /** Present for an INSERT of nothing but literals and parameters. */
+  public Optional<LiteralInsert> literalInsert() {
+    return literalInsert;
+  }
+
+  /** The statement with this SQL in place of each parameter. */
+  public ParsedStatement bind(List<String> values) {
+    requireParameters(values.size());
+    return parameterCount == 0
+        ? this
+        : Script.single(
+            Tokens.replace(
+                tokens,
+                index ->
+                    parameterSlots.containsKey(index)
+                        ? " " + values.get(parameterSlots.get(index)) + " "
+                        : null));
+  }
+
+  public void requireParameters(int given) {
+    if (given != parameterCount) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The statement has %d parameters, but was given %d values."
+              .formatted(parameterCount, given));
+    }
+  }
+
+  /** Empty for a query, and for anything else that the grammar does not know. */
+  public Optional<ShellParser.CommandContext> command() {
+    checkText();
+    if (command == null && unexpected == null && !isQuery()) {
+      command = parse(PredictionMode.SLL);
+      command = command != null ? command : parse(PredictionMode.LL);
+    }
+    return Optional.ofNullable(command);
+  }
+
+  public boolean startsWith(int tokenType) {
+    return tokens.get(commandStart).getType() == tokenType;
+  }
+
+  /** Why the grammar does not know the statement. It quotes no secret. */
+  public LakeException syntaxError() {
+    Token token = requireNonNullElse(unexpected, tokens.get(0));
+    String place =
+        token.getType() == Token.EOF
+            ? "at the end of the statement"
+            : mayHoldSecret()
+                ? "at character " + (token.getStartIndex() - tokens.get(0).getStartIndex() + 1)
+                : "at or near \""
+                    + token.getText().substring(0, Math.min(40, token.getText().length()))
+                    + "\"";
+    return new LakeException(ErrorCode.SYNTAX, "Parser Error: syntax error " + place);
+  }
+
+  /** Leaves out the text, which may hold a secret. */
+  @Override
+  public String toString() {
+    return "statement on line " + line();
+  }
+
+  private void checkText() {
+    int depth = 0;
+    int cases = 0;
+    for (Token token : tokens) {
+      depth += Tokens.nesting(token);
+      cases +=
+          token.getType() == ShellLexer.CASE
+              ? 1
+              : token.getType() == ShellLexer.END && cases > 0 ? -1 : 0;
+      if (depth + cases > MAX_NESTING) {
+        throw new LakeException(
+            ErrorCode.LIMIT,
+            "A statement can nest brackets and CASE at most %d deep.".formatted(MAX_NESTING));
+      }
+      if (token.getType() == ShellLexer.UNTERMINATED) {
+        throw new LakeException(
+            ErrorCode.SYNTAX,
+            "Parser Error: the quote or comment that starts on line %d is not closed"
+                .formatted(token.getLine()));
+      }
+    }
+    if (sql().indexOf('\0') >= 0) {
+      throw new LakeException(
+          ErrorCode.SYNTAX,
+          "Parser Error: SQL text cannot hold a NUL character. If this is a file, save it as"
+              + " UTF-8.");
+    }
+  }
+
+  private ShellParser.@Nullable CommandContext parse(PredictionMode mode) {
+    ShellParser parser =
+        new ShellParser(
+            new CommonTokenStream(
+                new ListTokenSource(tokens.subList(commandStart, tokens.size()))));
+    parser.removeErrorListeners();
+    parser.setErrorHandler(new BailErrorStrategy());
+    parser.getInterpreter().setPredictionMode(mode);
+    try {
+      return parser.statement().command();
+    } catch (ParseCancellationException e) {
+      unexpected =
+          e.getCause() instanceof RecognitionException failure
+              ? failure.getOffendingToken()
+              : parser.getCurrentToken();
+      return null;
+    }
+  }
+
+  private static int findCommandStart(List<Token> tokens) {
+    int depth = 0;
+    for (int i = 1; i < tokens.size() && tokens.get(0).getType() == ShellLexer.WITH; i++) {
+      depth += Tokens.nesting(tokens.get(i));
+      if (depth == 0
+          && tokens.get(i - 1).getType() == ShellLexer.CLOSE
+          && CHANGES.contains(tokens.get(i).getType())) {
+        return i;
+      }
+    }
+    return 0;
+  }
+}
