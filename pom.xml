@@ -24,6 +24,7 @@
     <module>core</module>
     <module>engine</module>
     <module>sql</module>
+    <module>cli</module>
   </modules>
 
   <properties>
@@ -31,6 +32,7 @@
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <antlr.version>4.13.2</antlr.version>
     <arrow.version>19.0.0</arrow.version>
+    <jline.version>4.6.0</jline.version>
     <postgres-binaries.version>17.12.0</postgres-binaries.version>
     <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.checks>
   </properties>
@@ -133,6 +135,26 @@
         <groupId>org.apache.arrow</groupId>
         <artifactId>arrow-memory-unsafe</artifactId>
         <version>${arrow.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>info.picocli</groupId>
+        <artifactId>picocli</artifactId>
+        <version>4.7.7</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-reader</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.jline</groupId>
+        <artifactId>jline-terminal-jni</artifactId>
+        <version>${jline.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>de.siegmar</groupId>
+        <artifactId>fastcsv</artifactId>
+        <version>4.1.0</version>
       </dependency>
       <dependency>
         <groupId>net.jqwik</groupId>

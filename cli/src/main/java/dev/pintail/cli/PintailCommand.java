@@ -1,0 +1,140 @@
+package dev.pintail.cli;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.cli.output.Console;
+import dev.pintail.cli.output.Format;
+import dev.pintail.cli.run.ScriptRunner;
+import dev.pintail.cli.run.ScriptSource;
+import dev.pintail.cli.run.Workspace;
+import dev.pintail.cli.shell.Shell;
+import dev.pintail.cli.shell.Terminals;
+import java.util.ArrayList;
+import java.util.Iterator;
+import java.util.List;
+import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.IVersionProvider;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Model.CommandSpec;
+import picocli.CommandLine.Model.OptionSpec;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.Parameters;
+import picocli.CommandLine.ScopeType;
+import picocli.CommandLine.Spec;
+
+/**
+ * {@code pintail [LAKE]}, which runs SQL. A subcommand is a class named in {@code subcommands}: it
+ * mixes in {@link LakeOptions}, and takes the console from its parent.
+ */
+@Command(
+    name = "pintail",
+    mixinStandardHelpOptions = true,
+    versionProvider = PintailCommand.Version.class,
+    sortOptions = false,
+    customSynopsis = "pintail [OPTIONS] [LAKE] [-c SQL | -f FILE]...",
+    description =
+        "Runs SQL on a DuckLake lake. Without -c or -f, it opens a shell on a terminal, and"
+            + " otherwise reads a script from standard input.%n",
+    footerHeading = "%nExamples:%n",
+    footer = {
+      "  pintail sqlite:lake.db",
+      "  pintail sqlite:lake.db -c \"CREATE TABLE trips AS FROM 'trips.csv'\"",
+      "  pintail sqlite:lake.db --read-only --format csv -c 'FROM trips' > out.csv",
+      "  pintail 'postgres:host=localhost dbname=lake' --data-path data/ -f load.sql"
+    })
+final class PintailCommand implements Runnable {
+  final Console console;
+
+  @Spec private CommandSpec spec = CommandSpec.create();
+
+  @Parameters(
+      arity = "0..1",
+      paramLabel = "LAKE",
+      description =
+          "sqlite:FILE, postgres:CONNECTION or a DuckDB file. It is attached as 'lake' and in use,"
+              + " and is created if missing.")
+  private @Nullable String location;
+
+  @Option(
+      names = {"-c", "--command"},
+      paramLabel = "SQL",
+      description = "Run this SQL. Each -c and -f runs in the order given.")
+  private List<String> commands = new ArrayList<>();
+
+  @Option(
+      names = {"-f", "--file"},
+      paramLabel = "FILE",
+      description = "Run this UTF-8 script; - is standard input.")
+  private List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--format",
+      paramLabel = "FORMAT",
+      description = "table (the default), csv or json.")
+  private Format format = Format.TABLE;
+
+  @Mixin private LakeOptions lakeOptions = new LakeOptions();
+
+  PintailCommand(Console console) {
+    this.console = console;
+  }
+
+  @Option(
+      names = "--debug",
+      scope = ScopeType.INHERIT,
+      description = "Show the stack trace of an error.")
+  void setDebug(boolean debug) {
+    console.showStackTraces(debug);
+  }
+
+  @Override
+  public void run() {
+    if (location == null && lakeOptions.anyGiven()) {
+      throw new ParameterException(spec.commandLine(), "--data-path and --read-only need a LAKE");
+    }
+    if (commands.isEmpty() && files.isEmpty() && Terminals.isInteractive()) {
+      inWorkspace(workspace -> Shell.run(workspace, console, format));
+    } else {
+      // Read first, so that a wrong file name creates no lake and runs nothing.
+      List<ScriptSource> scripts = readScripts();
+      inWorkspace(workspace -> new ScriptRunner(workspace, console).runToEnd(scripts, format));
+    }
+  }
+
+  private void inWorkspace(Consumer<Workspace> work) {
+    try (Workspace workspace = Workspace.open(console)) {
+      String lake = location;
+      if (lake != null) {
+        workspace.run(session -> lakeOptions.use(lake, session, console));
+      }
+      work.accept(workspace);
+    }
+  }
+
+  private List<ScriptSource> readScripts() {
+    List<ScriptSource> scripts = new ArrayList<>();
+    Iterator<String> nextFile = files.iterator();
+    int commandsRead = 0;
+    for (OptionSpec option : spec.commandLine().getParseResult().matchedOptions()) {
+      if (option.shortestName().equals("-c")) {
+        String sql = commands.get(commandsRead++);
+        scripts.add(new ScriptSource(commands.size() == 1 ? "-c" : "-c #" + commandsRead, sql));
+      } else if (option.shortestName().equals("-f")) {
+        String file = nextFile.next();
+        scripts.add(file.equals("-") ? ScriptSource.standardInput() : ScriptSource.file(file));
+      }
+    }
+    return scripts.isEmpty() ? List.of(ScriptSource.standardInput()) : scripts;
+  }
+
+  static final class Version implements IVersionProvider {
+    @Override
+    public String[] getVersion() {
+      String version = Version.class.getPackage().getImplementationVersion();
+      return new String[] {"Pintail " + requireNonNullElse(version, "(development build)")};
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.pintail.cli.output;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pintail.model.LakeException;
+import java.io.BufferedWriter;
+import java.io.FileDescriptor;
+import java.io.FileOutputStream;
+import java.io.IOException;
+import java.io.OutputStreamWriter;
+import java.io.PrintWriter;
+import java.io.StringWriter;
+import java.io.Writer;
+import java.nio.file.InvalidPathException;
+
+/** Standard output for results and standard error for messages, both in UTF-8 in any locale. */
+public final class Console {
+  /** Something to print. */
+  public interface Content {
+    void writeTo(Writer out) throws IOException;
+  }
+
+  private final Writer out;
+  private final PrintWriter err;
+  private boolean stackTraces;
+  private volatile boolean errorsMuted;
+
+  public Console(Writer out, Writer err) {
+    this.out = out;
+    this.err = new PrintWriter(err, true);
+  }
+
+  /** Not {@code System.out}, which hides a failed write. */
+  public static Console system() {
+    return new Console(writer(FileDescriptor.out), writer(FileDescriptor.err));
+  }
+
+  public void showStackTraces(boolean show) {
+    stackTraces = show;
+  }
+
+  public void muteErrors() {
+    errorsMuted = true;
+  }
+
+  public void print(String text) {
+    print(writer -> writer.write(text));
+  }
+
+  public void print(Content content) {
+    try {
+      try {
+        content.writeTo(out);
+      } finally {
+        out.flush();
+      }
+    } catch (IOException e) {
+      throw new OutputFailure(e);
+    }
+  }
+
+  public void note(String message) {
+    err.println(Printable.lines(Passwords.hide(message)));
+  }
+
+  public void error(String message) {
+    if (!errorsMuted) {
+      note("Error: " + message);
+    }
+  }
+
+  public void error(Throwable failure) {
+    StringWriter message = new StringWriter().append(explain(failure));
+    if (stackTraces) {
+      failure.printStackTrace(new PrintWriter(message.append('\n')));
+    }
+    error(message.toString().strip());
+  }
+
+  private static String explain(Throwable failure) {
+    if (failure instanceof LakeException || failure instanceof OutputFailure) {
+      return String.valueOf(failure.getMessage());
+    }
+    if (failure instanceof InvalidPathException path) {
+      return "%s is not a valid path in this locale. Try LC_ALL=C.UTF-8."
+          .formatted(path.getInput());
+    }
+    if (failure instanceof OutOfMemoryError) {
+      return "Java ran out of memory. Give it more, as in PINTAIL_JAVA_OPTS=-Xmx8g.";
+    }
+    if (failure instanceof LinkageError) {
+      return "Cannot load a library. Check that the temporary directory is writable and lets code run. --debug shows more. (%s)"
+          .formatted(failure);
+    }
+    return "Internal error, which is a bug in Pintail: %s. --debug shows where.".formatted(failure);
+  }
+
+  private static Writer writer(FileDescriptor descriptor) {
+    return new BufferedWriter(
+        new OutputStreamWriter(new FileOutputStream(descriptor), UTF_8), 1 << 16);
+  }
+}

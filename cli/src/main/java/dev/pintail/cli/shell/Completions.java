@@ -1,0 +1,78 @@
+package dev.pintail.cli.shell;
+
+import dev.pintail.cli.output.Printable;
+import dev.pintail.cli.output.Rows;
+import dev.pintail.cli.run.Workspace;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.sql.session.Result;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Set;
+import java.util.regex.Pattern;
+import org.jline.reader.Candidate;
+import org.jline.reader.Completer;
+import org.jline.reader.LineReader;
+import org.jline.reader.ParsedLine;
+
+/** Offers dot commands, keywords, and the names of tables and columns as they are now. */
+final class Completions implements Completer {
+  private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
+
+  private static final String NAMES =
+      """
+      SELECT DISTINCT unnest([table_catalog, table_schema, table_name, column_name])
+      FROM information_schema.columns WHERE NOT starts_with(table_catalog, '__ducklake_metadata_')
+      """;
+
+  private final Workspace workspace;
+
+  Completions(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  @Override
+  public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {
+    words(line.word())
+        .forEach(word -> candidates.add(new Candidate(word, word, null, null, null, null, false)));
+  }
+
+  private List<String> words(String typed) {
+    List<String> words = new ArrayList<>();
+    if (DotCommand.matches(typed)) {
+      for (DotCommand command : DotCommand.values()) {
+        words.add(command.word());
+      }
+      return words;
+    }
+    Set<String> reserved =
+        Set.copyOf(
+            query(
+                "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category = 'reserved'"));
+    for (String name : query(NAMES)) {
+      boolean plain = PLAIN_NAME.matcher(name).matches() && !reserved.contains(Names.fold(name));
+      if (name.equals(Printable.line(name))) {
+        words.add(plain && !typed.startsWith("\"") ? name : Names.quote(name));
+      }
+    }
+    boolean lowerCase = typed.equals(Names.fold(typed));
+    for (String keyword : query("SELECT keyword_name FROM duckdb_keywords()")) {
+      words.add(lowerCase ? keyword : keyword.toUpperCase(Locale.ROOT));
+    }
+    return words;
+  }
+
+  private List<String> query(String sql) {
+    List<String> values = new ArrayList<>();
+    try (Result result = workspace.call(session -> session.execute(sql))) {
+      Rows rows = new Rows(result, workspace::checkCancelled);
+      while (rows.next()) {
+        values.add(String.valueOf(rows.text(0)));
+      }
+      return values;
+    } catch (LakeException transactionIsAborted) {
+      return List.of();
+    }
+  }
+}

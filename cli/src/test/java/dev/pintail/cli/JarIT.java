@@ -1,0 +1,62 @@
+package dev.pintail.cli;
+
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.cli.Program.Outcome;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.jar.JarEntry;
+import java.util.jar.JarFile;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledOnOs;
+import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+
+@EnabledOnOs(OS.LINUX)
+class JarIT {
+  @TempDir Path directory;
+
+  @Test
+  void copyOfTheJarRunsTheTourTwice() throws Exception {
+    Files.copy(Program.JAR, directory.resolve("copy.jar"));
+    String tour = "\"$JAVA\" -jar copy.jar --format csv -f \"$ROOT/examples/tour.sql\"";
+    Program program = new Program(directory);
+    // The first run has no usable cache.
+    for (String command : new String[] {"XDG_CACHE_HOME=$PWD/copy.jar " + tour, tour}) {
+      Outcome outcome = program.runInShell(command);
+      assertThat(outcome.err()).isEmpty();
+      assertThat(outcome.status()).isZero();
+      assertThat(outcome.out())
+          .contains(
+              "update_postimage,42,0.00", "then,100000,", "now,101000,", "April,true,720,2880.00");
+    }
+  }
+
+  @Test
+  void holdsTheDriversAndTheNotices() throws Exception {
+    Files.writeString(
+        directory.resolve("Client.java"),
+        """
+        import java.sql.*;
+
+        class Client {
+          public static void main(String[] args) throws SQLException {
+            System.out.println(DriverManager.getDriver("jdbc:postgresql:lake").getClass().getName());
+            try (Connection connection = DriverManager.getConnection("jdbc:pintail:");
+                ResultSet rows = connection.createStatement().executeQuery("SELECT 6 * 7")) {
+              rows.next();
+              System.out.println(rows.getInt(1));
+            }
+          }
+        }
+        """);
+    assertThat(new Program(directory).runInShell("\"$JAVA\" -cp \"$JAR\" Client.java"))
+        .isEqualTo(new Outcome(0, "org.postgresql.Driver\n42\n", ""));
+    try (JarFile jar = new JarFile(Program.JAR.toFile())) {
+      assertThat(jar.isMultiRelease()).isTrue();
+      assertThat(jar.stream().map(JarEntry::getName))
+          .contains("META-INF/LICENSE")
+          .anyMatch(name -> name.matches("META-INF/licenses/arrow-vector.*/NOTICE"));
+    }
+  }
+}
