@@ -53,7 +53,7 @@ final class LegacyTimes {
     }
     Calendar fields = fieldsOf(time, calendar);
     Timestamp timestamp = new Timestamp(fields.getTimeInMillis());
-    timestamp.setNanos(time.getNano());
+    timestamp.setNanos(time.get(ChronoField.NANO_OF_SECOND));
     requireSame(time, toLocal(timestamp, fields));
     return timestamp;
   }

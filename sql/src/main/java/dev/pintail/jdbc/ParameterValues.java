@@ -28,6 +28,7 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
 import java.time.Period;
+import java.time.temporal.ChronoField;
 import java.time.temporal.ChronoUnit;
 import java.time.temporal.Temporal;
 import java.util.GregorianCalendar;
@@ -161,6 +162,10 @@ final class ParameterValues {
         Type.decimal((int) digits(shortest), Math.max(0, shortest.scale())), shortest);
   }
 
+  private static boolean isWholeMicros(Temporal time) {
+    return time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO == 0;
+  }
+
   private static long digits(BigDecimal number) {
     return Math.max(0, (long) number.precision() - number.scale()) + Math.max(0, number.scale());
   }
@@ -171,11 +176,11 @@ final class ParameterValues {
    */
   private static Parameter temporal(Temporal value) throws SQLException {
     if (value instanceof LocalDateTime time) {
-      boolean micros = time.getNano() % NANOS_PER_MICRO == 0 || time.equals(LocalDateTime.MAX);
+      boolean micros = isWholeMicros(time) || time.equals(LocalDateTime.MAX);
       return Parameter.of(micros ? Type.TIMESTAMP : Type.of(TypeKind.TIMESTAMP_NS), time);
     }
     if (value instanceof LocalTime time) {
-      boolean micros = time.getNano() % NANOS_PER_MICRO == 0 || time.equals(LocalTime.MAX);
+      boolean micros = isWholeMicros(time) || time.equals(LocalTime.MAX);
       return Parameter.of(Type.of(micros ? TypeKind.TIME : TypeKind.TIME_NS), time);
     }
     if (value instanceof OffsetTime time) {
