@@ -30,10 +30,10 @@ public final class FileInventory {
                 == null);
   }
 
-  /** The directories of all schemas and tables that some snapshot has. */
-  public Set<String> directories() {
-    Set<String> directories = new HashSet<>(schemaDirectories.values());
-    directories.addAll(tableDirectories.values());
+  /** The directories of the tables that some snapshot has and, if asked, of the schemas. */
+  public Set<String> directories(boolean ofSchemasToo) {
+    Set<String> directories = new HashSet<>(tableDirectories.values());
+    directories.addAll(ofSchemasToo ? schemaDirectories.values() : List.of());
     return directories;
   }
 

@@ -54,7 +54,7 @@ public final class Checkpoint {
         .ifPresent(
             cutoff -> {
               retention.cleanUp(cutoff, false);
-              retention.deleteOrphans(cutoff, false, false);
+              retention.deleteOrphans(cutoff, Retention.Orphans.byDefault(options), false);
             });
   }
 

@@ -112,8 +112,27 @@ public final class Compaction {
         layout,
         RowSelection.writtenUpTo(snapshot),
         run -> history.columnsAt(run.group.definedAt),
-        JobSpecs.WITH_HISTORY,
+        run ->
+            hasConsecutiveRowIds(run.files)
+                ? List.of(InternalColumns.SNAPSHOT_ID)
+                : JobSpecs.WITH_HISTORY,
         editor::merge);
+  }
+
+  private boolean hasConsecutiveRowIds(List<DataFile> files) {
+    Long next = files.get(0).rowIdStart();
+    for (DataFile file : files) {
+      if (next == null
+          || !next.equals(file.rowIdStart())
+          || file.mappingId() != null
+          || !LakePaths.isWriterNamed(file.path())) {
+        return false;
+      }
+      next += file.recordCount();
+    }
+    // The catalog gives a first row id even for a file that holds other ids.
+    return table.sortKeys().isEmpty()
+        && runner.keepsImpliedRowIds(files.stream().map(DataFile::stored).toList());
   }
 
   /**
@@ -145,7 +164,7 @@ public final class Compaction {
         layout,
         RowSelection.liveAt(snapshot),
         run -> table.columns(),
-        List.of(InternalColumns.ROW_ID),
+        run -> List.of(InternalColumns.ROW_ID),
         editor::rewrite);
   }
 
@@ -158,7 +177,7 @@ public final class Compaction {
       TableLayout layout,
       RowSelection selection,
       Function<Run, List<Column>> columnsOf,
-      List<Column> internalColumns,
+      Function<Run, List<Column>> internalColumnsOf,
       Recorder recorder) {
     List<JobRunner.Job> jobs =
         runs.stream()
@@ -176,7 +195,7 @@ public final class Compaction {
                           transaction.options(),
                           directory(run),
                           columns,
-                          internalColumns,
+                          internalColumnsOf.apply(run),
                           PartitionSpec.NONE,
                           true));
                 })

@@ -20,5 +20,11 @@ public interface JobRunner {
   /** The row id and snapshot of each row of a file that holds both, in the file's order. */
   List<InlinedRow.Key> rowKeys(StoredFile file);
 
+  /**
+   * Whether none of the files holds its rows' ids, and a job would copy their rows in order. The
+   * ids then need not be written.
+   */
+  boolean keepsImpliedRowIds(List<StoredFile> files);
+
   DeleteFileCodec deleteFiles();
 }

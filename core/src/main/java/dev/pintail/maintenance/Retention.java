@@ -7,18 +7,22 @@ import dev.pintail.catalog.FileInventory;
 import dev.pintail.catalog.FileStore;
 import dev.pintail.catalog.SnapshotStore;
 import dev.pintail.catalog.Writes;
+import dev.pintail.model.LakeOption;
 import dev.pintail.model.LakePaths;
+import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.IntStream;
 
 /**
  * Expires snapshots, and deletes the files that no snapshot needs. None of this makes a snapshot,
@@ -94,15 +98,41 @@ public final class Retention {
   }
 
   /**
+   * Which unknown files count as orphans. Users keep files of their own below the data path too.
+   */
+  public enum Orphans {
+    /** Those that are named as a lake's writers name theirs. */
+    WRITER_NAMED,
+    /** Also any Parquet file in a table's directory. */
+    IN_TABLE_DIRECTORIES,
+    /** Also any Parquet file in a schema's directory. */
+    IN_SCHEMA_DIRECTORIES;
+
+    /**
+     * For a run with no arguments: more is taken only from a lake whose owner has set a retention
+     * for files.
+     */
+    public static Orphans byDefault(Options options) {
+      return options.global(LakeOption.DELETE_OLDER_THAN.key()).isPresent()
+          ? IN_TABLE_DIRECTORIES
+          : WRITER_NAMED;
+    }
+  }
+
+  /**
    * Deletes files below the data path that the catalog does not know and that were last changed
    * before the cutoff, and returns their paths.
-   *
-   * @param anyName whether to take every Parquet file in a schema's or table's directory, and not
-   *     only those named as a lake's writers name theirs
    */
-  public List<String> deleteOrphans(Instant cutoff, boolean anyName, boolean dryRun) {
+  public List<String> deleteOrphans(Instant cutoff, Orphans which, boolean dryRun) {
     Set<String> directories =
-        catalog.read(session -> new FileInventory(session, catalog.dataPath()).directories());
+        catalog.read(
+            session -> {
+              FileInventory inventory = new FileInventory(session, catalog.dataPath());
+              return which == Orphans.WRITER_NAMED
+                  ? new HashSet<>()
+                  : inventory.directories(which == Orphans.IN_SCHEMA_DIRECTORIES);
+            });
+    directories.remove(catalog.dataPath());
     List<String> candidates =
         storage.list(catalog.dataPath()).stream()
             .filter(file -> file.modified().isBefore(cutoff))
@@ -110,13 +140,7 @@ public final class Retention {
             .filter(
                 path ->
                     LakePaths.isWriterNamed(path)
-                        || (anyName
-                            && path.endsWith(".parquet")
-                            && directories.stream()
-                                .anyMatch(
-                                    directory ->
-                                        path.startsWith(directory)
-                                            && !directory.equals(catalog.dataPath()))))
+                        || (path.endsWith(".parquet") && isInAny(directories, path)))
             .toList();
     return delete(
         candidates,
@@ -158,5 +182,11 @@ public final class Retention {
               }));
     }
     return List.copyOf(deleted);
+  }
+
+  private static boolean isInAny(Set<String> directories, String path) {
+    return IntStream.range(0, path.length())
+        .anyMatch(
+            end -> path.charAt(end) == '/' && directories.contains(path.substring(0, end + 1)));
   }
 }

@@ -71,14 +71,23 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
-  public Path createStagingDirectory(String directory) {
-    // On the same disk as the destination, so that a move is a rename.
-    Path parent = toPath(directory).toAbsolutePath();
+  public void createDirectory(String directory) {
     try {
       Set<Path> changed = new LinkedHashSet<>();
-      createDirectories(parent, changed);
+      createDirectories(toPath(directory).toAbsolutePath(), changed);
       changed.forEach(LocalStorage::syncDirectory);
-      return Files.createDirectory(parent.resolve(".staging-" + UUID.randomUUID()));
+    } catch (IOException e) {
+      throw failure("create the directory", directory, e);
+    }
+  }
+
+  @Override
+  public Path createStagingDirectory(String directory) {
+    // On the same disk as the destination, so that a move is a rename.
+    createDirectory(directory);
+    try {
+      return Files.createDirectory(
+          toPath(directory).toAbsolutePath().resolve(".staging-" + UUID.randomUUID()));
     } catch (IOException e) {
       throw failure("write to", directory, e);
     }

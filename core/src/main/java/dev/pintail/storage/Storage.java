@@ -13,6 +13,9 @@ public interface Storage {
   /** A file in a listing. */
   record Entry(String path, long size, Instant modified) {}
 
+  /** Makes sure that a directory exists, where the storage has such a thing. */
+  void createDirectory(String directory);
+
   /** A new, empty local directory in which to build files that are bound for {@code directory}. */
   Path createStagingDirectory(String directory);
 

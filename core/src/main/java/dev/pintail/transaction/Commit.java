@@ -15,6 +15,7 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.StoredFile;
+import dev.pintail.model.Table;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -79,6 +80,10 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (!makesSnapshot && workspace.changedOptions.isEmpty() && !workspace.retiresInlinedTables) {
       return Optional.empty();
     }
+    // A data path that cannot be written to shows now, and not at the first flush.
+    diff.created.stream()
+        .filter(Table.class::isInstance)
+        .forEach(table -> workspace.storage.createDirectory(((Table) table).directory()));
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {

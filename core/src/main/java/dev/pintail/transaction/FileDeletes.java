@@ -36,6 +36,9 @@ final class FileDeletes {
   private record Pending(
       DataFile file, Deletions earlier, RoaringBitmap positions, @Nullable StoredFile plain) {}
 
+  /** A delete file without stamps, and how many positions it has. */
+  record Plain(StoredFile file, long count) {}
+
   private final Workspace workspace;
   private final Table table;
   private final TableChanges changes;
@@ -56,15 +59,14 @@ final class FileDeletes {
         (id, positions) -> {
           DataFile file = requireNonNull(files.get(id));
           Deletions earlier = codec().readAll(layout.deleteFilesOf(id));
-          if (RoaringBitmap.orCardinality(earlier.positions(), positions) == file.recordCount()) {
+          boolean emptied =
+              RoaringBitmap.orCardinality(earlier.positions(), positions) == file.recordCount();
+          StoredFile plain =
+              plainFile(file, earlier.isEmpty() && !emptied ? positions : new RoaringBitmap());
+          if (emptied) {
             emptiedFiles.add(id);
           } else {
-            pending.add(
-                new Pending(
-                    file,
-                    earlier,
-                    positions,
-                    earlier.isEmpty() ? writeFile(file, Deletions.of(0, positions), false) : null));
+            pending.add(new Pending(file, earlier, positions, plain));
           }
         });
   }
@@ -142,6 +144,42 @@ final class FileDeletes {
     FileStore.removeDeleteFiles(attempt.writes, replaced, workspace.catalog.dataPath());
     FileStore.endDataFiles(
         attempt.writes, emptiedFiles.stream().filter(id -> id >= 0).toList(), now);
+  }
+
+  /**
+   * The file for exactly these positions, which replaces one that an earlier statement wrote; null
+   * for none.
+   */
+  private @Nullable StoredFile plainFile(DataFile file, RoaringBitmap positions) {
+    Plain plain = changes.plainDeleteFiles.get(file.id());
+    if (plain != null && plain.count != positions.getLongCardinality()) {
+      workspace.discard(List.of(plain.file.path()));
+      changes.plainDeleteFiles.remove(file.id());
+    }
+    return positions.isEmpty()
+        ? null
+        : changes.plainDeleteFiles.computeIfAbsent(
+                file.id(),
+                unused ->
+                    new Plain(
+                        writeFile(file, Deletions.of(0, positions), false),
+                        positions.getLongCardinality()))
+            .file;
+  }
+
+  /**
+   * Writes the delete files that need no snapshot id, and drops the new files that have no row
+   * left.
+   */
+  static void prepare(Workspace workspace, Table table, TableChanges changes) {
+    FileDeletes deletes = new FileDeletes(workspace, table, changes);
+    for (NewFile added : List.copyOf(changes.newFiles)) {
+      if (added.origin() == NewFile.Origin.INSERT && deletes.empties(added.file().id())) {
+        changes.newFiles.remove(added);
+        changes.fileDeletes.remove(added.file().id());
+        workspace.discard(List.of(added.file().path()));
+      }
+    }
   }
 
   private StoredFile writeFile(DataFile file, Deletions deletions, boolean stamped) {

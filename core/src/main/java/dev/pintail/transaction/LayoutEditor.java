@@ -85,6 +85,7 @@ public final class LayoutEditor {
       String path = LakePaths.newDeleteFile(table.directory());
       workspace.ownFiles.add(path);
       StoredFile stored = codec.write(path, file.path(), committed, true);
+      // DuckDB records no last stamp for the deletes of flushed rows.
       changes.flushedDeleteFiles.put(
           file.id(),
           new DeleteFile(
@@ -94,7 +95,7 @@ public final class LayoutEditor {
               false,
               committed.firstStamp(),
               end,
-              committed.lastStamp(),
+              file.id() < 0 ? null : (Long) committed.lastStamp(),
               committed.count()));
     }
   }
@@ -110,10 +111,19 @@ public final class LayoutEditor {
   public void merge(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs) {
     TableChanges changes = workspace.change(table.id());
     sources.forEach(source -> changes.mergedFiles.add(source.id()));
+    Long rowIdStart =
+        spec.internalColumns().contains(InternalColumns.ROW_ID)
+            ? null
+            : sources.get(0).rowIdStart();
     outputs.forEach(
         file ->
             addWithHistory(
-                changes, NewFile.Origin.MERGE, file, spec, sources.get(0).partitionId(), null));
+                changes,
+                NewFile.Origin.MERGE,
+                file,
+                spec,
+                sources.get(0).partitionId(),
+                rowIdStart));
   }
 
   /** Ends files, and begins files with their live rows. */

@@ -66,7 +66,7 @@ public final class ObjectEditor {
           "Dropping \"%s\" is not supported, as it has nested schemas.".formatted(name));
     }
     workspace.define(definitions.without(schema.id()));
-    workspace.tableChanges.keySet().removeIf(id -> workspace.definitions.findTable(id).isEmpty());
+    workspace.discardDroppedTables();
   }
 
   public Table createTable(TableName name, List<ColumnSpec> specs) {
@@ -112,7 +112,7 @@ public final class ObjectEditor {
   /** Drops a table or view. Earlier snapshots keep it. */
   public void drop(Relation relation) {
     workspace.define(workspace.definitions.without(relation.id()));
-    workspace.tableChanges.remove(relation.id());
+    workspace.discardDroppedTables();
   }
 
   public void rename(Relation relation, String newName) {

@@ -177,5 +177,6 @@ public final class RowEditor {
       }
     }
     changes.newRows.removeIf(row -> uncommitted.contains(row.rowId()));
+    FileDeletes.prepare(workspace, table(), changes);
   }
 }

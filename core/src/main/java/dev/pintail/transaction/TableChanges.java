@@ -32,6 +32,9 @@ final class TableChanges {
   /** Positions to put in delete files, by data file id. */
   final Map<Long, RoaringBitmap> fileDeletes = new TreeMap<>();
 
+  /** Delete files for {@link #fileDeletes} that are written already, by data file id. */
+  final Map<Long, FileDeletes.Plain> plainDeleteFiles = new HashMap<>();
+
   /** Positions to put in the catalog, by data file id. */
   final Map<Long, RoaringBitmap> inlinedDeletes = new TreeMap<>();
 

@@ -49,12 +49,7 @@ final class TableCommit {
     this.table = table;
     this.changes = changes;
     this.deletes = new FileDeletes(workspace, table, changes);
-    this.files =
-        changes.newFiles.stream()
-            .filter(
-                added ->
-                    added.origin() != NewFile.Origin.INSERT || !deletes.empties(added.file().id()))
-            .toList();
+    this.files = changes.newFiles;
     if (!changes.newRows.isEmpty() && !workspace.catalog.inlined().canWrite(table.columns())) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,

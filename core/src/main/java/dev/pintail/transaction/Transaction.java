@@ -24,7 +24,6 @@ import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
-import org.slf4j.LoggerFactory;
 
 /**
  * A set of changes that become one snapshot, or nothing. It reads the lake as it was when it began,
@@ -201,12 +200,6 @@ public final class Transaction implements LakeReader, AutoCloseable {
   @Override
   public void close() {
     workspace.finished = true;
-    try {
-      workspace.storage.delete(workspace.ownFiles);
-    } catch (LakeException e) {
-      LoggerFactory.getLogger(Transaction.class)
-          .warn("Left unused files for orphan removal: {}", e.getMessage());
-    }
-    workspace.ownFiles.clear();
+    workspace.discard(workspace.ownFiles);
   }
 }

@@ -12,10 +12,12 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.storage.Storage;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
@@ -23,7 +25,9 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /**
  * The state of one open transaction: the snapshot that it began at, and all that it has changed.
@@ -111,6 +115,39 @@ final class Workspace {
   TableChanges change(long tableId) {
     modify();
     return tableChanges.computeIfAbsent(tableId, unused -> new TableChanges());
+  }
+
+  /** Forgets the changes to tables that have been dropped. */
+  void discardDroppedTables() {
+    tableChanges
+        .entrySet()
+        .removeIf(
+            entry -> {
+              boolean dropped = definitions.findTable(entry.getKey()).isEmpty();
+              if (dropped) {
+                TableChanges changes = entry.getValue();
+                discard(
+                    Stream.concat(
+                            changes.newFiles.stream().map(added -> added.file().stored()),
+                            changes.plainDeleteFiles.values().stream().map(FileDeletes.Plain::file))
+                        .map(StoredFile::path)
+                        .toList());
+              }
+              return dropped;
+            });
+  }
+
+  /**
+   * Deletes those of the files that we wrote. What cannot be deleted is left for orphan removal.
+   */
+  void discard(Collection<String> paths) {
+    List<String> ours = List.copyOf(paths).stream().filter(ownFiles::remove).toList();
+    try {
+      storage.delete(ours);
+    } catch (LakeException e) {
+      LoggerFactory.getLogger(Transaction.class)
+          .warn("Left unused files for orphan removal: {}", e.getMessage());
+    }
   }
 
   boolean hasRead(long tableId) {

@@ -94,6 +94,17 @@ public record DuckJobRunner(
   }
 
   @Override
+  public boolean keepsImpliedRowIds(List<StoredFile> files) {
+    try (Scope scope = connection.scope()) {
+      return "true"
+          .equals(
+              connection.text(
+                  "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM parquet_schema(%s) WHERE field_id = %d)"
+                      .formatted(scope.files(files, storage), InternalColumns.ROW_ID.id())));
+    }
+  }
+
+  @Override
   public DeleteFileCodec deleteFiles() {
     return new ParquetDeleteFiles(connection.database, storage);
   }

@@ -20,7 +20,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -71,9 +71,8 @@ final class FileGroup {
     if (columnsToRead.isEmpty()) {
       columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
     }
-    String schema =
-        schema(
-            List.copyOf(columnsToRead.values()), mapping == null ? null : mapping.entries(), true);
+    List<Column> columns = List.copyOf(columnsToRead.values());
+    String schema = mapping == null ? schemaById(columns, true) : schemaByName(columns, mapping);
     String files = scope.files(tasks.stream().map(task -> task.file().stored()).toList(), storage);
     return "SELECT %s FROM read_parquet(%s, schema = %s, hive_partitioning = false) f%s"
         .formatted(
@@ -120,15 +119,16 @@ final class FileGroup {
   }
 
   private String value(Column column) {
-    NameMapping.Entry entry =
-        mapping == null
-            ? null
-            : NameMapping.find(mapping.entries(), column.id())
-                .filter(NameMapping.Entry::fromPath)
-                .orElse(null);
-    return entry == null
-        ? read(column)
-        : perFile(column.type(), index -> tasks.get(index).pathValue(entry, column.type()));
+    if (mapping == null) {
+      return read(column);
+    }
+    NameMapping.Entry entry = NameMapping.find(mapping.entries(), column.id()).orElse(null);
+    if (entry == null) {
+      return DuckSql.literal(column.type(), column.initialValue());
+    }
+    return entry.fromPath()
+        ? perFile(column.type(), index -> tasks.get(index).pathValue(entry, column.type()))
+        : new MappedColumn(column, entry).rename(read(column));
   }
 
   private String value(VirtualColumn column) {
@@ -192,33 +192,48 @@ final class FileGroup {
    * Tells the reader where each column is in a file, what it is now, and what to use if a file
    * lacks it.
    */
-  private static String schema(
-      List<Column> columns, @Nullable List<NameMapping.Entry> entries, boolean topLevel) {
-    StringJoiner map = new StringJoiner(", ", "MAP {", "}");
-    for (Column column : columns) {
-      NameMapping.Entry entry =
-          entries == null ? null : NameMapping.find(entries, column.id()).orElse(null);
-      String key =
-          entries == null
-              ? Long.toString(column.id())
-              : DuckSql.literal(
-                  entry == null ? Scope.PREFIX + "absent_" + column.id() : entry.sourceName());
-      List<NameMapping.Entry> childEntries =
-          entries == null ? null : entry == null ? List.of() : entry.children();
-      // Without its children, a renamed field would read as NULL.
-      String children =
-          column.children().isEmpty()
-              ? ""
-              : ", children: " + schema(column.children(), childEntries, false);
-      map.add(
-          "%s: {name: %s, type: %s, default_value: %s%s}"
-              .formatted(
-                  key,
-                  DuckSql.literal(topLevel ? Output.nameFor(column) : column.name()),
-                  DuckSql.literal(column.type().sql()),
-                  DuckSql.literal(column.initialDefault()),
-                  children));
-    }
-    return map.toString();
+  private static String schemaById(List<Column> columns, boolean topLevel) {
+    // Without its children, a renamed field would read as NULL.
+    return columns.stream()
+        .map(
+            column ->
+                schemaEntry(
+                    Long.toString(column.id()),
+                    topLevel ? Output.nameFor(column) : column.name(),
+                    column.type(),
+                    column.initialDefault(),
+                    column.children().isEmpty()
+                        ? ""
+                        : ", children: " + schemaById(column.children(), false)))
+        .collect(joining(", ", "MAP {", "}"));
+  }
+
+  private static String schemaByName(List<Column> columns, NameMapping mapping) {
+    return columns.stream()
+        .map(
+            column -> {
+              Optional<NameMapping.Entry> entry = NameMapping.find(mapping.entries(), column.id());
+              String name = Output.nameFor(column);
+              return schemaEntry(
+                  DuckSql.literal(entry.map(NameMapping.Entry::sourceName).orElse(name)),
+                  name,
+                  entry
+                      .map(found -> new MappedColumn(column, found).typeInFile())
+                      .orElse(column.type()),
+                  null,
+                  "");
+            })
+        .collect(joining(", ", "MAP {", "}"));
+  }
+
+  private static String schemaEntry(
+      String key, String name, Type type, @Nullable String fallback, String more) {
+    return "%s: {name: %s, type: %s, default_value: %s%s}"
+        .formatted(
+            key,
+            DuckSql.literal(name),
+            DuckSql.literal(type.sql()),
+            DuckSql.literal(fallback),
+            more);
   }
 }

@@ -8,6 +8,7 @@ import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Macros;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
@@ -15,7 +16,6 @@ import dev.pintail.sql.syntax.Tokens;
 import dev.pintail.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 
 /** CREATE MACRO. */
 record CreateMacro(Execution execution) {
@@ -55,14 +55,11 @@ record CreateMacro(Execution execution) {
                         overload.macroParameter().stream().map(this::parameter).toList(),
                         body(overload)))
             .toList();
-    // DuckDB checks the parameters and the overloads.
-    execution
-        .scope()
-        .macro(
-            name.name().name(),
-            Macros.definition(
-                new Macro(0, 0, "", returnsTable, overloads), UnaryOperator.identity()),
-            returnsTable);
+
+    Macros.check(
+        new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE),
+        name.place(),
+        new Macro(0, 0, name.name().name(), returnsTable, overloads));
     if (command.orReplace() != null) {
       existing.ifPresent(transaction.objects()::drop);
     }
@@ -91,12 +88,9 @@ record CreateMacro(Execution execution) {
     }
     String expression = Tokens.text(parameter.item());
     Type own =
-        type != null
-            ? type
-            : scalar(
-                DuckTypes.require(
-                    execution.describe("SELECT " + expression).get(0).getValue(), name),
-                name);
+        scalar(
+            DuckTypes.require(execution.describe("SELECT " + expression).get(0).getValue(), name),
+            name);
     Object value = execution.evaluate(expression, own);
     if (value == null) {
       throw new LakeException(

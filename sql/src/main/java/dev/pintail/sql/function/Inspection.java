@@ -28,7 +28,7 @@ final class Inspection {
 
   static List<List<@Nullable Object>> snapshots(Invocation invocation) {
     invocation.call().check(0, 0);
-    return SnapshotRows.of(invocation.reading().history().snapshots());
+    return SnapshotRows.of(invocation.reading().history().snapshots(), invocation.state().engine);
   }
 
   static List<List<@Nullable Object>> currentSnapshot(Invocation invocation) {

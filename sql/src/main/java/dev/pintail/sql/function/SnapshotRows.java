@@ -2,6 +2,7 @@ package dev.pintail.sql.function;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.Field;
@@ -14,6 +15,7 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -52,7 +54,10 @@ final class SnapshotRows {
 
   private SnapshotRows() {}
 
-  static List<List<@Nullable Object>> of(List<SnapshotInfo> snapshots) {
+  static List<List<@Nullable Object>> of(List<SnapshotInfo> snapshots, DuckConnection engine) {
+    Set<String> keywords =
+        Set.copyOf(
+            engine.query("SELECT keyword_name FROM duckdb_keywords()", row -> row.getString(1)));
     return snapshots.stream()
         .map(
             info ->
@@ -60,21 +65,21 @@ final class SnapshotRows {
                     info.snapshot().id(),
                     info.snapshot().time(),
                     info.snapshot().schemaVersion(),
-                    changes(info.changes()),
+                    changes(info.changes(), keywords),
                     info.commit().author(),
                     info.commit().message(),
                     info.commit().extraInfo()))
         .toList();
   }
 
-  private static Map<String, List<String>> changes(ChangeSummary summary) {
+  private static Map<String, List<String>> changes(ChangeSummary summary, Set<String> keywords) {
     Map<String, List<String>> changes = new LinkedHashMap<>();
     for (Map.Entry<ChangeKind, String> key : KEYS) {
       ChangeKind kind = key.getKey();
       Stream<String> values = summary.values(kind).stream();
       List<String> shown =
           (kind.holdsName()
-                  ? values.map(name -> shownName(kind, name))
+                  ? values.map(name -> shownName(kind, name, keywords))
                   : values.sorted(Comparator.comparing(BigInteger::new)))
               .toList();
       if (!shown.isEmpty()) {
@@ -84,9 +89,15 @@ final class SnapshotRows {
     return changes;
   }
 
-  private static String shownName(ChangeKind kind, String quoted) {
+  private static String shownName(ChangeKind kind, String quoted, Set<String> keywords) {
     return Names.unquoteAll(quoted, '.').stream()
-        .map(part -> kind == ChangeKind.CREATED_SCHEMA ? part : Names.quoteIfNeeded(part))
+        .map(
+            part ->
+                kind == ChangeKind.CREATED_SCHEMA
+                    ? part
+                    : keywords.contains(Names.fold(part))
+                        ? Names.quote(part)
+                        : Names.quoteIfNeeded(part))
         .collect(joining("."));
   }
 }

@@ -2,6 +2,7 @@ package dev.pintail.sql.function;
 
 import dev.pintail.maintenance.Compaction;
 import dev.pintail.maintenance.Flush;
+import dev.pintail.maintenance.Retention;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -106,7 +107,8 @@ final class Upkeep {
               .orElse(Instant.MIN);
       chosen = snapshot -> snapshot.time().isBefore(cutoff);
     }
-    return SnapshotRows.of(invocation.lake().retention().expireSnapshots(chosen, dryRun));
+    return SnapshotRows.of(
+        invocation.lake().retention().expireSnapshots(chosen, dryRun), invocation.state().engine);
   }
 
   static List<List<@Nullable Object>> cleanUp(Invocation invocation) {
@@ -119,7 +121,15 @@ final class Upkeep {
     boolean deliberate =
         cutoff.equals(Instant.MAX) || invocation.arguments().find("older_than").isPresent();
     return paths(
-        invocation.lake().retention().deleteOrphans(cutoff, deliberate, isDryRun(invocation)));
+        invocation
+            .lake()
+            .retention()
+            .deleteOrphans(
+                cutoff,
+                deliberate
+                    ? Retention.Orphans.IN_SCHEMA_DIRECTORIES
+                    : Retention.Orphans.byDefault(invocation.reading().options()),
+                isDryRun(invocation)));
   }
 
   private static List<List<@Nullable Object>> compact(

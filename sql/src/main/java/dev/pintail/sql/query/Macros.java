@@ -10,6 +10,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Place;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -51,21 +52,29 @@ public final class Macros {
             .findMacro(
                 definitions.schema(name.name().schema()).id(), name.name().name(), returnsTable)
             .orElseThrow();
-    Surroundings inside = around.withinMacro(name.place());
-    String definition =
-        definition(
-            macro,
-            body ->
-                returnsTable
-                    ? rewrite.nested(rewrite.purpose).query(body, inside)
-                    : rewrite.nested(rewrite.purpose).expression(body, inside));
     Trees.setPath(
         call,
         Stream.concat(
                 receiver.stream(),
-                Stream.of(rewrite.scope.macro(macro.name(), definition, returnsTable)))
+                Stream.of(copy(rewrite, macro, around.withinMacro(name.place()))))
             .toList());
     return true;
+  }
+
+  /** Has DuckDB check a new macro's parameters, overloads and bodies. */
+  public static void check(Rewrite rewrite, Place place, Macro macro) {
+    copy(rewrite, macro, Surroundings.of(rewrite.state).withinMacro(place));
+  }
+
+  private static String copy(Rewrite rewrite, Macro macro, Surroundings inside) {
+    String definition =
+        definition(
+            macro,
+            body ->
+                macro.returnsTable()
+                    ? rewrite.nested(rewrite.purpose).query(body, inside)
+                    : rewrite.nested(rewrite.purpose).expression(body, inside));
+    return rewrite.scope.macro(macro.name(), definition, macro.returnsTable());
   }
 
   /** What follows the name in CREATE MACRO. */

@@ -56,6 +56,11 @@ final class TreeRewriter {
       switch (clause.getKey()) {
         case "cte_map", "from_table" -> {}
         case "select_list" -> selectList(node, around);
+        // ORDER BY ALL is a star too, but one over the select list.
+        case "modifiers" ->
+            walk(
+                clause.getValue(),
+                around.withFrom(new FromClause(new JsonObject(), around.from())));
         case "right" ->
             walk(
                 clause.getValue(),

@@ -113,7 +113,7 @@ public final class Transactions {
    */
   public void joinEngine() {
     if (!engineOpen) {
-      engine.execute("BEGIN");
+      engine.execute(readOnly ? "BEGIN READ ONLY" : "BEGIN");
       engineOpen = true;
     }
   }
