@@ -16,16 +16,18 @@ public final class Cli {
   private Cli() {}
 
   public static void main(String[] args) {
-    Preloading preloading = Preloading.start();
-    int status = run(args, Console.system());
+    Preloading preloading = new Preloading();
+    // Each of these converters loads its classes, and no option needs one.
+    System.setProperty("picocli.converters.excludes", "java\\.(sql|time)\\..*");
+    int status = run(args, Console.system(), preloading);
     preloading.await();
     System.exit(status);
   }
 
-  private static int run(String[] args, Console console) {
+  private static int run(String[] args, Console console, Preloading preloading) {
     try {
       CommandLine commandLine =
-          new CommandLine(new PintailCommand(console))
+          new CommandLine(new PintailCommand(console, preloading))
               .setExpandAtFiles(false)
               .setCaseInsensitiveEnumValuesAllowed(true);
       return execute(commandLine, Arguments.asUtf8(args), console);

@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.Format;
+import dev.pintail.cli.output.Terminals;
 import dev.pintail.cli.run.ScriptRunner;
 import dev.pintail.cli.run.ScriptSource;
 import dev.pintail.cli.run.Workspace;
 import dev.pintail.cli.shell.Shell;
-import dev.pintail.cli.shell.Terminals;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -27,7 +27,7 @@ import picocli.CommandLine.Spec;
 
 /**
  * {@code pintail [LAKE]}, which runs SQL. A subcommand is a class named in {@code subcommands}: it
- * mixes in {@link LakeOptions}, and takes the console from its parent.
+ * mixes in {@link LakeOptions}, and takes the console and the workspace from its parent.
  */
 @Command(
     name = "pintail",
@@ -47,6 +47,7 @@ import picocli.CommandLine.Spec;
     })
 final class PintailCommand implements Runnable {
   final Console console;
+  private final Preloading preloading;
 
   @Spec private CommandSpec spec = CommandSpec.create();
 
@@ -78,7 +79,8 @@ final class PintailCommand implements Runnable {
 
   @Mixin private LakeOptions lakeOptions = new LakeOptions();
 
-  PintailCommand(Console console) {
+  PintailCommand(Console console, Preloading preloading) {
+    this.preloading = preloading;
     this.console = console;
   }
 
@@ -104,8 +106,13 @@ final class PintailCommand implements Runnable {
     }
   }
 
+  /** For this command or a subcommand, once. */
+  Workspace openWorkspace() {
+    return Workspace.open(preloading.database(), console);
+  }
+
   private void inWorkspace(Consumer<Workspace> work) {
-    try (Workspace workspace = Workspace.open(console)) {
+    try (Workspace workspace = openWorkspace()) {
       String lake = location;
       if (lake != null) {
         workspace.run(session -> lakeOptions.use(lake, session, console));

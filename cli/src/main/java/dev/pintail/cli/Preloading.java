@@ -1,30 +1,44 @@
 package dev.pintail.cli;
 
+import dev.pintail.sql.Database;
+import dev.pintail.sql.syntax.Script;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.Executor;
 import java.util.concurrent.FutureTask;
 import org.sqlite.SQLiteJDBCLoader;
 
-/** Loads the native libraries on another core while the command line is being parsed. */
+/** Starts the engine, SQLite and the lexer on other cores while the command line is parsed. */
 final class Preloading {
-  private final CompletableFuture<?> done;
+  private static final Executor NEW_THREAD = task -> new Thread(task, "pintail-preloading").start();
 
-  private Preloading(CompletableFuture<?> done) {
-    this.done = done;
-  }
+  private final CompletableFuture<Database> database =
+      CompletableFuture.supplyAsync(Database::new, NEW_THREAD);
 
-  static Preloading start() {
-    // The task swallows a failure, which comes again where the library is needed.
-    Runnable loading =
-        new FutureTask<>(
-            () -> {
-              Class.forName("org.duckdb.DuckDBNative");
-              return SQLiteJDBCLoader.initialize();
-            });
-    return new Preloading(CompletableFuture.runAsync(loading));
+  // The task swallows a failure, which comes again where the library is needed.
+  private final CompletableFuture<?> libraries =
+      CompletableFuture.runAsync(
+          new FutureTask<>(
+              () -> {
+                SQLiteJDBCLoader.initialize();
+                return Script.parse("SELECT 1");
+              }),
+          NEW_THREAD);
+
+  /** The caller closes it. */
+  Database database() {
+    try {
+      return database.join();
+    } catch (CompletionException e) {
+      if (e.getCause() instanceof Error error) {
+        throw error;
+      }
+      throw e.getCause() instanceof RuntimeException failure ? failure : e;
+    }
   }
 
   /** To exit while a library is initializing could crash, or leave its unpacked copy behind. */
   void await() {
-    done.join();
+    CompletableFuture.allOf(database, libraries).exceptionally(unused -> null).join();
   }
 }

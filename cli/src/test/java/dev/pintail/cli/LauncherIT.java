@@ -64,7 +64,7 @@ class LauncherIT {
             printf '#!/bin/sh\\necho openjdk version \\\\"11.0.2\\\\" >&2' >bin/java; chmod +x bin/java
             JAVA_HOME=$PWD bin/link
             rm bin/java bin/mvn
-            for tool in readlink dirname locale ls find sed mkdir ln rm; do ln -s "$(command -v $tool)" bin; done
+            for tool in readlink dirname locale ls find sed mkdir ln rm; do cp "$(command -v $tool)" bin; done
             JAVA_HOME= PATH=$PWD/bin bin/link
             JAVA_HOME=${JAVA%/bin/java} PATH=$PWD/bin bin/link
             """);

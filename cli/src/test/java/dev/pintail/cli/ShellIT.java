@@ -91,7 +91,7 @@ class ShellIT {
   @Test
   void historyLastsIsPrivateAndHoldsNoSecret() throws Exception {
     enter("SELECT 6 * 7;", " 42 │");
-    enter("SELECT 'hunter2' AS password;", "1 row");
+    enter("SELECT 'hunter2' AS password;", "Time: ");
     press(CTRL_D);
     assertThat(exitStatus()).isZero();
     Path history = directory.resolve("state/pintail/history");

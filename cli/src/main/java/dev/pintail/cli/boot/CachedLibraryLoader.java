@@ -44,6 +44,17 @@ final class CachedLibraryLoader extends URLClassLoader {
     }
   }
 
+  /**
+   * If DuckDB's driver finds the flight recorder, it spends 70 ms on an event that we never enable.
+   */
+  @Override
+  public Class<?> loadClass(String name) throws ClassNotFoundException {
+    if (name.equals("jdk.jfr.FlightRecorder")) {
+      throw new ClassNotFoundException(name);
+    }
+    return super.loadClass(name);
+  }
+
   @Override
   public @Nullable URL findResource(String name) {
     return name.startsWith(RESOURCE_PREFIX) ? null : super.findResource(name);

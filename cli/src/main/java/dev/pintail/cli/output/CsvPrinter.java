@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -15,9 +16,9 @@ final class CsvPrinter implements Printer {
   private static final Pattern FORMULA_START = Pattern.compile("[\t\r]|\\s*+[-+=@＝＋－＠]");
   private static final Pattern NUMBER = Pattern.compile("[-+]\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
 
-  private final boolean toTerminal;
+  private final BooleanSupplier toTerminal;
 
-  CsvPrinter(boolean toTerminal) {
+  CsvPrinter(BooleanSupplier toTerminal) {
     this.toTerminal = toTerminal;
   }
 
@@ -45,6 +46,7 @@ final class CsvPrinter implements Printer {
   private String harmless(String text) {
     boolean formula = FORMULA_START.matcher(text).lookingAt() && !NUMBER.matcher(text).matches();
     String field = formula ? "'" + text : text;
-    return toTerminal ? Printable.lines(field) : field;
+    String safe = Printable.lines(field);
+    return safe.equals(field) || toTerminal.getAsBoolean() ? safe : field;
   }
 }

@@ -10,7 +10,7 @@ public enum Format {
   public Printer printer() {
     return switch (this) {
       case TABLE -> new TablePrinter();
-      case CSV -> new CsvPrinter(System.console() != null);
+      case CSV -> new CsvPrinter(Terminals::showsResults);
       case JSON -> new JsonPrinter();
     };
   }

@@ -18,14 +18,10 @@ public final class Printable {
     return escape(text, "\n\t");
   }
 
-  static boolean isControl(char c) {
+  private static boolean isControl(char c) {
     return Character.isISOControl(c)
         || (c >= 0x2028 && c <= 0x202E)
         || (c >= 0x2066 && c <= 0x2069);
-  }
-
-  static String unicodeEscape(char c) {
-    return "\\u" + HexFormat.of().toHexDigits(c);
   }
 
   /** In terminal columns, of which a Chinese character takes two and an accent none. */
@@ -45,8 +41,15 @@ public final class Printable {
   }
 
   private static String escape(String text, String kept) {
-    StringBuilder safe = new StringBuilder(text.length());
-    for (int i = 0; i < text.length(); i++) {
+    int first = 0;
+    while (first < text.length() && !isControl(text.charAt(first))) {
+      first++;
+    }
+    if (first == text.length()) {
+      return text;
+    }
+    StringBuilder safe = new StringBuilder().append(text, 0, first);
+    for (int i = first; i < text.length(); i++) {
       char c = text.charAt(i);
       if (!isControl(c) || kept.indexOf(c) >= 0) {
         safe.append(c);
@@ -56,7 +59,7 @@ public final class Printable {
               case '\n' -> "\\n";
               case '\r' -> "\\r";
               case '\t' -> "\\t";
-              default -> unicodeEscape(c);
+              default -> "\\u" + HexFormat.of().toHexDigits(c);
             });
       }
     }

@@ -19,17 +19,21 @@ public final class Workspace implements AutoCloseable {
   private static final int CANCEL_INTERVAL_MILLIS = 50;
   private static final int CANCEL_ATTEMPTS = 200;
 
-  private final Database database = new Database();
-  private final Session session = database.connect();
+  private final Database database;
+  private final Session session;
   private final ReentrantLock inUse = new ReentrantLock();
   private volatile boolean cancelled;
   private volatile boolean ending;
   private volatile boolean closed;
 
-  private Workspace() {}
+  private Workspace(Database database) {
+    this.database = database;
+    this.session = database.connect();
+  }
 
-  public static Workspace open(Console console) {
-    Workspace workspace = new Workspace();
+  /** Takes over the database. */
+  public static Workspace open(Database database, Console console) {
+    Workspace workspace = new Workspace(database);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> workspace.abandon(console)));
     return workspace;
   }

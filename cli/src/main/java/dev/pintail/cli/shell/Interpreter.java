@@ -4,6 +4,7 @@ import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.Format;
 import dev.pintail.cli.output.Printer;
 import dev.pintail.cli.output.ScreenPrinter;
+import dev.pintail.cli.output.Terminals;
 import dev.pintail.cli.run.ScriptRunner;
 import dev.pintail.cli.run.ScriptSource;
 import dev.pintail.cli.run.Workspace;

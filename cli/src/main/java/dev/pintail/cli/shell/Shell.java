@@ -4,6 +4,7 @@ import dev.pintail.cli.boot.UserDirectories;
 import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.Format;
 import dev.pintail.cli.output.Printable;
+import dev.pintail.cli.output.Terminals;
 import dev.pintail.cli.run.Workspace;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.cli.run.ScriptRunner;
 import dev.pintail.cli.run.ScriptSource;
 import dev.pintail.cli.run.Workspace;
+import dev.pintail.sql.Database;
 import java.io.StringWriter;
 import java.io.Writer;
 import org.junit.jupiter.api.AfterAll;
@@ -14,7 +15,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class PrinterTest {
   private static final Workspace WORKSPACE =
-      Workspace.open(new Console(Writer.nullWriter(), Writer.nullWriter()));
+      Workspace.open(new Database(), new Console(Writer.nullWriter(), Writer.nullWriter()));
 
   @AfterAll
   static void closeWorkspace() {
@@ -46,7 +47,10 @@ class PrinterTest {
   void noFormatSendsAnEscapeSequenceToATerminal() {
     for (Printer printer :
         new Printer[] {
-          new TablePrinter(), new ScreenPrinter(80, 24), new CsvPrinter(true), new JsonPrinter()
+          new TablePrinter(),
+          new ScreenPrinter(80, 24),
+          new CsvPrinter(() -> true),
+          new JsonPrinter()
         }) {
       assertThat(print(printer, "SELECT chr(27) || '[2J' || chr(155) || chr(8238) AS \"a\033b\""))
           .contains("\\u001b[2J\\u009b\\u202e", "a\\u001bb")
@@ -85,7 +89,7 @@ class PrinterTest {
   void onlyTablesReportChangedRows() {
     String script = "CREATE OR REPLACE TEMP TABLE t (i INT); INSERT INTO t VALUES (1), (2)";
     assertThat(print(new TablePrinter(), script)).isEqualTo("2 rows changed\n");
-    assertThat(print(new CsvPrinter(false), script)).isEmpty();
+    assertThat(print(new CsvPrinter(() -> false), script)).isEmpty();
     assertThat(print(new JsonPrinter(), script)).isEmpty();
   }
 
@@ -93,7 +97,8 @@ class PrinterTest {
   void csvQuotesAndTellsNullFromEmpty() {
     assertThat(
             print(
-                new CsvPrinter(false), "SELECT NULL a, '' b, 'x,\"y\"' c, 'p' || chr(10) || 'q' d"))
+                new CsvPrinter(() -> false),
+                "SELECT NULL a, '' b, 'x,\"y\"' c, 'p' || chr(10) || 'q' d"))
         .isEqualTo("a,b,c,d\r\n,\"\",\"x,\"\"y\"\"\",\"p\nq\"\r\n");
   }
 
@@ -101,7 +106,7 @@ class PrinterTest {
   void csvDefusesFormulasButNotNumbers() {
     assertThat(
             print(
-                new CsvPrinter(false),
+                new CsvPrinter(() -> false),
                 "SELECT '=1+1' AS \"@a\", ' +A1' b, '-2+3' c, -5 d, '-5.5' e, '-inf'::DOUBLE f"))
         .isEqualTo("'@a,b,c,d,e,f\r\n'=1+1,' +A1,'-2+3,-5,-5.5,-inf\r\n");
   }

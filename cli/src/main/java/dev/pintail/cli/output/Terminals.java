@@ -1,8 +1,9 @@
-package dev.pintail.cli.shell;
+package dev.pintail.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import java.io.IOException;
+import java.util.List;
 import org.jline.terminal.Terminal;
 import org.jline.terminal.TerminalBuilder;
 import org.jline.terminal.spi.SystemStream;
@@ -10,6 +11,15 @@ import org.jline.terminal.spi.TerminalProvider;
 
 /** The terminal of this process. */
 public final class Terminals {
+  /** The second runs stty and test, for where JLine's native library cannot be loaded. */
+  private static final List<String> PROVIDERS =
+      List.of(TerminalBuilder.PROP_PROVIDER_JNI, TerminalBuilder.PROP_PROVIDER_EXEC);
+
+  /** Asked only when needed, as it loads a library. */
+  private static final class Output {
+    static final boolean IS_TERMINAL = isTerminal(SystemStream.Output);
+  }
+
   private Terminals() {}
 
   /** Whether a person is typing, even if the results go to a file. */
@@ -17,14 +27,14 @@ public final class Terminals {
     return isTerminal(SystemStream.Input);
   }
 
-  static boolean showsResults() {
-    return isTerminal(SystemStream.Output);
+  public static boolean showsResults() {
+    return Output.IS_TERMINAL;
   }
 
-  static Terminal open() throws IOException {
+  public static Terminal open() throws IOException {
     return TerminalBuilder.builder()
         .system(true)
-        .provider(TerminalBuilder.PROP_PROVIDER_JNI)
+        .providers(String.join(",", PROVIDERS))
         .encoding(UTF_8)
         .stdinEncoding(UTF_8)
         .stdoutEncoding(UTF_8)
@@ -36,10 +46,13 @@ public final class Terminals {
   }
 
   private static boolean isTerminal(SystemStream stream) {
-    try {
-      return TerminalProvider.load(TerminalBuilder.PROP_PROVIDER_JNI).isSystemStream(stream);
-    } catch (IOException | LinkageError noNativeLibrary) {
-      return System.console() != null;
+    for (String provider : PROVIDERS) {
+      try {
+        return TerminalProvider.load(provider).isSystemStream(stream);
+      } catch (IOException | LinkageError unavailable) {
+        // The next one may work.
+      }
     }
+    return false;
   }
 }
