@@ -7,6 +7,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -56,13 +57,16 @@ public final class Workspace implements AutoCloseable {
         });
   }
 
-  /** Stops the work under way, and refuses more until {@link #resume}. For any thread. */
+  /** Stops the work under way, and refuses more until {@link #resume}. For another thread. */
   public void cancel() {
     cancelled = true;
-    session.cancel();
+    // Repeated, as a statement that is only starting forgets an earlier request.
+    while (cancelIfBusy()) {
+      LockSupport.parkNanos(MILLISECONDS.toNanos(CANCEL_INTERVAL_MILLIS));
+    }
   }
 
-  public void resume() {
+  public synchronized void resume() {
     cancelled = false;
   }
 
@@ -92,6 +96,14 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
+  private synchronized boolean cancelIfBusy() {
+    boolean busy = cancelled && inUse.isLocked();
+    if (busy) {
+      session.cancel();
+    }
+    return busy;
+  }
+
   private void abandon(Console console) {
     if (closed && !inUse.isLocked()) {
       return;
@@ -110,7 +122,6 @@ public final class Workspace implements AutoCloseable {
             inUse.unlock();
           }
         }
-        // Repeated, as a statement that is only starting forgets an earlier request.
         session.cancel();
       }
       console.note(

@@ -55,8 +55,16 @@ public final class Shell {
     } catch (EndOfFileException left) {
       return false;
     } catch (LakeException e) {
-      console.error(e);
-      return !workspace.isEnding();
+      if (workspace.isEnding()) {
+        return false;
+      }
+      if (e.code() == ErrorCode.CANCELLED) {
+        // The terminal has echoed ^C on this line.
+        console.note("\nThe statement was cancelled.");
+      } else {
+        console.error(e);
+      }
+      return true;
     }
   }
 
