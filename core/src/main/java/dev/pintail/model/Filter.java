@@ -9,7 +9,9 @@ import java.util.List;
 /** A condition on a table's top-level columns. As in SQL, no comparison matches NULL. */
 public sealed interface Filter extends Serializable {
   /** Matches every row. */
-  Filter ALL = new And(List.of());
+  static Filter all() {
+    return new And(List.of());
+  }
 
   <T> T accept(Visitor<T> visitor);
 
@@ -128,7 +130,7 @@ public sealed interface Filter extends Serializable {
   }
 
   default Filter and(Filter other) {
-    return equals(ALL) ? other : new And(List.of(this, other));
+    return equals(all()) ? other : new And(List.of(this, other));
   }
 
   default Filter or(Filter other) {

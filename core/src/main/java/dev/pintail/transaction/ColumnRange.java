@@ -43,7 +43,7 @@ final class ColumnRange {
     ColumnRange range = new ColumnRange(type);
     range.containsNull = totals.containsNull();
     range.containsNan =
-        storedType.kind().isFloat() || !type.kind().isFloat()
+        (storedType.kind().isFloat() || !type.kind().isFloat())
             ? totals.containsNan()
             : Boolean.FALSE;
     if (totals.min() != null || totals.max() != null) {
@@ -153,6 +153,6 @@ final class ColumnRange {
     if (Boolean.TRUE.equals(left) || Boolean.TRUE.equals(right)) {
       return true;
     }
-    return left == null || right == null ? null : false;
+    return (left == null || right == null) ? null : false;
   }
 }

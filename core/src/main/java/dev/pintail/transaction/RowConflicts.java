@@ -53,6 +53,8 @@ final class RowConflicts {
     ADD_NOT_NULL("adds NOT NULL to", INSERTED_INTO_TABLE, INLINED_INSERT);
 
     private final String verb;
+
+    @SuppressWarnings("ImmutableEnumChecker") // From List.of.
     private final List<ChangeKind> forbidden;
 
     Action(String verb, ChangeKind... forbidden) {

@@ -71,7 +71,7 @@ public final class TableEditor {
     Table table = table();
     if (!spec.nullable()) {
       if (!parent.isEmpty()
-          || (spec.initialDefault() == null && reader.plan(table, Filter.ALL).maxRows() > 0)) {
+          || (spec.initialDefault() == null && reader.plan(table, Filter.all()).maxRows() > 0)) {
         throw new LakeException(
             ErrorCode.CONSTRAINT,
             "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."

@@ -63,7 +63,7 @@ public final class Engine implements AutoCloseable {
   /** A scan of all rows and columns of a table, as the reader sees it. */
   public Scan scan(LakeReader reader, TableName name) {
     Table table = reader.table(name);
-    return new Scan(database, reader, table, table.columns(), Filter.ALL);
+    return new Scan(database, reader, table, table.columns(), Filter.all());
   }
 
   /**
@@ -99,7 +99,7 @@ public final class Engine implements AutoCloseable {
           return writer.insert(
               scope.select(
                   Output.fieldsFor(table.columns()),
-                  Stream.concat(first.stream(), rest)::iterator,
+                  () -> Stream.concat(first.stream(), rest).iterator(),
                   first.size()),
               false);
         });

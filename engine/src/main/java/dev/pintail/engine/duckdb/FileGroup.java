@@ -89,9 +89,7 @@ final class FileGroup {
       ScalarFunctions.Stamps[] stamps =
           tasks.stream()
               .map(task -> task.deleted(selection, codec))
-              .map(
-                  deleted ->
-                      new ScalarFunctions.Stamps(deleted.positions().toArray(), deleted.stamps()))
+              .map(ScalarFunctions.Stamps::new)
               .toArray(ScalarFunctions.Stamps[]::new);
       deletedAt = call(ScalarFunctions.DELETED_AT, stamps);
       conditions.add(deletedAt + " IS NOT NULL");

@@ -264,7 +264,7 @@ public final class ParquetFooters {
         counted ? nulls : null,
         extreme(type, withValues, Chunk::min, -1),
         extreme(type, withValues, Chunk::max, 1),
-        nans == null || !type.kind().isFloat() ? null : nans > 0,
+        (nans == null || !type.kind().isFloat()) ? null : nans > 0,
         box);
   }
 

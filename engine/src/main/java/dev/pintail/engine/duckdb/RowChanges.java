@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.Deletions;
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.InlinedRow;
@@ -12,7 +13,6 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.scan.ScanPlan;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -23,7 +23,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Applies an UPDATE, DELETE or MERGE that has been put as one query over a scan of its target. */
 public final class RowChanges {
-  /** The column of a change query that holds the ordinal of a row's {@link Action}. */
+  /** The column of a change query that holds a row's {@link Action}. */
   public static final String ACTION = Scope.PREFIX + "action";
 
   /** The column of a change query that holds the row id. */
@@ -43,7 +43,12 @@ public final class RowChanges {
   public enum Action {
     DELETE,
     UPDATE,
-    INSERT
+    INSERT;
+
+    /** The value of the {@link #ACTION} column. */
+    public String sql() {
+      return DuckSql.literal(name());
+    }
   }
 
   private final TableWriter writer;
@@ -80,8 +85,7 @@ public final class RowChanges {
    */
   public long update(String query) {
     if (plan.maxRows() > 2_048) {
-      return merge(
-          "SELECT *, %d AS %s FROM (%s)".formatted(Action.UPDATE.ordinal(), ACTION, query));
+      return merge("SELECT *, %s AS %s FROM (%s)".formatted(Action.UPDATE.sql(), ACTION, query));
     }
     List<Field> fields =
         new ArrayList<>(
@@ -91,7 +95,7 @@ public final class RowChanges {
     fields.addAll(versionFields());
     List<List<@Nullable Object>> rows = ResultValues.rows(scope.connection, fields, query);
     rows.forEach(
-        row -> remove((Long) requireNonNull(row.get(0)), (Long) requireNonNull(row.get(1))));
+        row -> removeOnce((Long) requireNonNull(row.get(0)), (Long) requireNonNull(row.get(1))));
     recordDeletes();
     addVersions(rows.stream().map(row -> row.subList(2, row.size())).toList());
     return rows.size();
@@ -104,33 +108,24 @@ public final class RowChanges {
    */
   public long merge(String query) {
     String table = scope.materialize(query);
-    long[] counts = new long[Action.values().length];
-    scope.connection.forEachRow(
-        "SELECT %s, %s FROM %s".formatted(ACTION, LOCATION, table),
-        row -> {
-          int action = row.getInt(1);
-          counts[action]++;
-          if (action != Action.INSERT.ordinal() && !remove(row.getLong(2), row.getLong(3))) {
-            throw new LakeException(
-                ErrorCode.AMBIGUOUS_MERGE,
-                "Several source rows match one row of \"%s\", so the MERGE has no single result. Remove the duplicates from the source."
-                    .formatted(writer.editor.table().name()));
-          }
-        });
-    recordDeletes();
     Function<Action, String> rowsOf =
-        action -> "FROM %s WHERE %s = %d".formatted(table, ACTION, action.ordinal());
-    long updated = counts[Action.UPDATE.ordinal()];
+        action -> "FROM %s WHERE %s = %s".formatted(table, ACTION, action.sql());
+    scope.connection.forEachRow(
+        "SELECT %s FROM %s WHERE %s <> %s".formatted(LOCATION, table, ACTION, Action.INSERT.sql()),
+        row -> removeOnce(row.getLong(1), row.getLong(2)));
+    recordDeletes();
+    long updated = scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.UPDATE));
     if (updated > writer.editor.inliningLimit()) {
       writer.writeVersions(rowsOf.apply(Action.UPDATE));
     } else if (updated > 0) {
       addVersions(
           ResultValues.rows(scope.connection, versionFields(), rowsOf.apply(Action.UPDATE)));
     }
-    if (counts[Action.INSERT.ordinal()] > 0) {
+    long inserted = scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.INSERT));
+    if (inserted > 0) {
       writer.writeFiles(rowsOf.apply(Action.INSERT), false);
     }
-    return Arrays.stream(counts).sum();
+    return removed + inserted;
   }
 
   /** The row id, then the table's columns. */
@@ -153,6 +148,15 @@ public final class RowChanges {
       writer.editor.addRows(rows, rowIds);
     } else {
       writer.writeVersions(writer.selectVersions(rows, rowIds));
+    }
+  }
+
+  private void removeOnce(long source, long position) {
+    if (!remove(source, position)) {
+      throw new LakeException(
+          ErrorCode.AMBIGUOUS_MERGE,
+          "Several source rows match one row of \"%s\", so the statement has no single result. Remove the duplicates from the source."
+              .formatted(writer.editor.table().name()));
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.pintail.engine.duckdb;
 
 import dev.pintail.model.Bucketing;
+import dev.pintail.model.Deletions;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import java.sql.Connection;
@@ -29,7 +30,15 @@ final class ScalarFunctions {
   static final String HASH_LONG = Scope.PREFIX + "hash_long";
 
   /** The deleted positions of one file in order, and the stamp of each. */
-  record Stamps(int[] positions, long[] snapshots) {}
+  static final class Stamps {
+    private final int[] positions;
+    private final long[] snapshots;
+
+    Stamps(Deletions deletions) {
+      this.positions = deletions.positions().toArray();
+      this.snapshots = deletions.stamps();
+    }
+  }
 
   private ScalarFunctions() {}
 

@@ -143,7 +143,11 @@ final class LiteralInserts {
     if (isExactNumber(from) && isExactNumber(to)) {
       return Values.coerce(to, value);
     }
-    return Widening.isAllowed(from, to) ? Widening.apply(from, to, value, zone) : NEEDS_ENGINE;
+    // The clock gives nanoseconds, so this is how most programs pass the time.
+    boolean dropsNanoseconds = from.kind() == TypeKind.TIMESTAMP_NS && to.equals(Type.TIMESTAMP);
+    return dropsNanoseconds || Widening.isAllowed(from, to)
+        ? Widening.apply(from, to, value, zone)
+        : NEEDS_ENGINE;
   }
 
   private static Object text(String text, Type type) {

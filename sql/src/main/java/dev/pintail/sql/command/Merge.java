@@ -39,7 +39,7 @@ final class Merge {
   /**
    * What one WHEN clause does.
    *
-   * @param action SQL for the ordinal of a {@link RowChanges.Action}, or for NULL
+   * @param action SQL for a {@link RowChanges.Action}, or for NULL
    * @param values one for each column, or none
    */
   private record Branch(String condition, String action, List<String> values) {}
@@ -192,7 +192,7 @@ final class Merge {
         clause.expression() == null ? "true" : "(" + Tokens.text(clause.expression()) + ")";
     ShellParser.MergeActionContext action = clause.mergeAction();
     if (action instanceof ShellParser.MergeNothingContext) {
-      return new Branch(condition, "CAST(NULL AS INTEGER)", List.of());
+      return new Branch(condition, "CAST(NULL AS VARCHAR)", List.of());
     }
     if (action instanceof ShellParser.MergeErrorContext error) {
       String message =
@@ -202,7 +202,7 @@ final class Merge {
                   + " ERROR");
       return new Branch(
           condition,
-          "CAST(error(concat_ws(': ', %s, %s)) AS INTEGER)"
+          "CAST(error(concat_ws(': ', %s, %s)) AS VARCHAR)"
               .formatted(
                   message, error.expression() == null ? "NULL" : Tokens.text(error.expression())),
           List.of());
@@ -213,16 +213,13 @@ final class Merge {
               + " target.");
     }
     if (action instanceof ShellParser.MergeInsertContext insert) {
-      return new Branch(
-          condition, Integer.toString(RowChanges.Action.INSERT.ordinal()), inserted(insert));
+      return new Branch(condition, RowChanges.Action.INSERT.sql(), inserted(insert));
     }
     if (action instanceof ShellParser.MergeUpdateContext update) {
       return new Branch(
-          condition,
-          Integer.toString(RowChanges.Action.UPDATE.ordinal()),
-          target.updated(assignments(update)));
+          condition, RowChanges.Action.UPDATE.sql(), target.updated(assignments(update)));
     }
-    return new Branch(condition, Integer.toString(RowChanges.Action.DELETE.ordinal()), List.of());
+    return new Branch(condition, RowChanges.Action.DELETE.sql(), List.of());
   }
 
   private List<String> inserted(ShellParser.MergeInsertContext insert) {

@@ -74,7 +74,7 @@ final class Inspection {
             .<LakeReader>map(transaction.history()::at)
             .or(() -> arguments.time("snapshot_time").map(transaction.history()::at))
             .orElse(transaction);
-    return reader.plan(reader.table(invocation.call().tableName()), Filter.ALL).files().stream()
+    return reader.plan(reader.table(invocation.call().tableName()), Filter.all()).files().stream()
         .map(
             task -> {
               StoredFile deletes =

@@ -81,7 +81,7 @@ final class FilterProbe {
             ? Trees.text(parent.getAsJsonObject("extra_info"), "Expression")
             : "";
     // A scan that appears twice needs the rows of both places.
-    filters.merge(slot, condition.isEmpty() ? Filter.ALL : parse(condition, slot), Filter::or);
+    filters.merge(slot, condition.isEmpty() ? Filter.all() : parse(condition, slot), Filter::or);
   }
 
   private Filter parse(String condition, int slot) {
@@ -100,7 +100,7 @@ final class FilterProbe {
               })
           .of(rewrite.trees.parseExpression(condition));
     } catch (LakeException notSql) {
-      return Filter.ALL;
+      return Filter.all();
     }
   }
 }

@@ -41,9 +41,11 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
       case "CONJUNCTION_AND" -> new Filter.And(children.stream().map(this::of).toList());
       case "CONJUNCTION_OR" -> new Filter.Or(children.stream().map(this::of).toList());
       case "OPERATOR_IS_NULL" ->
-          column(children.get(0)).map(column -> Filter.isNull(column.name())).orElse(Filter.ALL);
+          column(children.get(0)).map(column -> Filter.isNull(column.name())).orElse(Filter.all());
       case "OPERATOR_IS_NOT_NULL" ->
-          column(children.get(0)).map(column -> Filter.isNotNull(column.name())).orElse(Filter.ALL);
+          column(children.get(0))
+              .map(column -> Filter.isNotNull(column.name()))
+              .orElse(Filter.all());
       case "COMPARE_IN" ->
           new Filter.Or(
               children.stream()
@@ -64,11 +66,11 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
       case "FUNCTION" ->
           Trees.text(node, "function_name").equals("prefix") && Trees.arguments(node).size() == 2
               ? prefix(Trees.arguments(node).get(0), Trees.arguments(node).get(1))
-              : Filter.ALL;
+              : Filter.all();
       default -> {
         Filter.Operator operator = OPERATORS.get(type);
         if (operator == null || !Trees.is(node, "COMPARISON")) {
-          yield Filter.ALL;
+          yield Filter.all();
         }
         JsonObject left = node.getAsJsonObject("left");
         JsonObject right = node.getAsJsonObject("right");
@@ -82,33 +84,33 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
   private Filter compare(JsonObject subject, Filter.Operator operator, JsonObject value) {
     String text = constant(value).orElse(null);
     if (text == null) {
-      return Filter.ALL;
+      return Filter.all();
     }
     if (Trees.text(subject, "function_name").equals("year")
         && Trees.arguments(subject).size() == 1) {
       return column(Trees.arguments(subject).get(0))
           .map(column -> year(column, operator, text))
-          .orElse(Filter.ALL);
+          .orElse(Filter.all());
     }
     // The column is compared without a cast, so the constant has its type.
-    return column(subject).map(column -> compare(column, operator, text)).orElse(Filter.ALL);
+    return column(subject).map(column -> compare(column, operator, text)).orElse(Filter.all());
   }
 
   private static Filter compare(Column column, Filter.Operator operator, String text) {
     try {
       Object value = Values.coerce(column.type(), ValueText.parse(column.type(), text));
       return value instanceof Double number && DuckSql.mightBeMisprinted(number)
-          ? Filter.ALL
+          ? Filter.all()
           : new Filter.Compare(column.name(), operator, value);
     } catch (LakeException notExactlyOfThisType) {
-      return Filter.ALL;
+      return Filter.all();
     }
   }
 
   private static Filter year(Column column, Filter.Operator operator, String text) {
     if (!text.matches("[1-8]\\d{3}")
         || !(column.type().kind() == TypeKind.DATE || column.type().kind().isZonelessTimestamp())) {
-      return Filter.ALL;
+      return Filter.all();
     }
     Filter notBefore = compare(column, Filter.Operator.GREATER_OR_EQUAL, text + "-01-01");
     Filter notAfter =
@@ -117,7 +119,7 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
       case EQUAL -> notBefore.and(notAfter);
       case GREATER, GREATER_OR_EQUAL -> notBefore;
       case LESS, LESS_OR_EQUAL -> notAfter;
-      case NOT_EQUAL -> Filter.ALL;
+      case NOT_EQUAL -> Filter.all();
     };
   }
 
@@ -127,7 +129,7 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
     if (column == null
         || start.isEmpty()
         || start.charAt(start.length() - 1) >= Character.MIN_SURROGATE - 1) {
-      return Filter.ALL;
+      return Filter.all();
     }
     return Filter.atLeast(column.name(), start)
         .and(

@@ -134,7 +134,7 @@ public final class Rewrite {
     }
     Map<Integer, String> queries = new HashMap<>();
     for (int index : scans) {
-      queries.put(index, scan(index).sql(scope, found.getOrDefault(index, Filter.ALL), joins));
+      queries.put(index, scan(index).sql(scope, found.getOrDefault(index, Filter.all()), joins));
     }
     return fill(template, queries::get);
   }

@@ -8,7 +8,7 @@ import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.function.Argument;
 import dev.pintail.sql.session.Attachment;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.function.Function;
 
@@ -24,7 +24,7 @@ final class TimeTravel {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT, "AT takes VERSION or TIMESTAMP, not %s.".formatted(unit));
     }
-    Map<Attachment, LakeReader> readers = new IdentityHashMap<>();
+    Map<Attachment, LakeReader> readers = new HashMap<>();
     return lake ->
         readers.computeIfAbsent(
             lake,

@@ -9,6 +9,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Quantities;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import java.time.Duration;
 import java.util.Arrays;
@@ -21,19 +22,19 @@ import org.jspecify.annotations.Nullable;
 public final class LakeSettings {
   /** Each setting with its type and default. */
   public enum Setting {
-    MAX_RETRY_COUNT(Type.UINT64, "10"),
-    RETRY_WAIT_MS(Type.UINT64, "100"),
-    RETRY_BACKOFF(Type.FLOAT64, "1.5"),
-    DEFAULT_DATA_INLINING_ROW_LIMIT(Type.UINT64, "10"),
-    TARGET_FILE_SIZE(Type.VARCHAR, null),
-    WRITE_DELETION_VECTORS(Type.BOOLEAN, "false"),
-    DEFAULT_VERSION(Type.VARCHAR, "1.0");
+    MAX_RETRY_COUNT(TypeKind.UINT64, "10"),
+    RETRY_WAIT_MS(TypeKind.UINT64, "100"),
+    RETRY_BACKOFF(TypeKind.FLOAT64, "1.5"),
+    DEFAULT_DATA_INLINING_ROW_LIMIT(TypeKind.UINT64, "10"),
+    TARGET_FILE_SIZE(TypeKind.VARCHAR, null),
+    WRITE_DELETION_VECTORS(TypeKind.BOOLEAN, "false"),
+    DEFAULT_VERSION(TypeKind.VARCHAR, "1.0");
 
-    private final Type type;
+    private final TypeKind kind;
     private final @Nullable String fallback;
 
-    Setting(Type type, @Nullable String fallback) {
-      this.type = type;
+    Setting(TypeKind kind, @Nullable String fallback) {
+      this.kind = kind;
       this.fallback = fallback;
     }
 
@@ -48,7 +49,7 @@ public final class LakeSettings {
     }
 
     public Type type() {
-      return type;
+      return Type.of(kind);
     }
   }
 
@@ -92,7 +93,7 @@ public final class LakeSettings {
   }
 
   private static void check(Setting setting, String text) {
-    Object value = ValueText.parse(setting.type, text);
+    Object value = ValueText.parse(setting.type(), text);
     if (setting == Setting.TARGET_FILE_SIZE && !text.isEmpty()) {
       Quantities.bytes(text);
     } else if (setting == Setting.DEFAULT_VERSION) {

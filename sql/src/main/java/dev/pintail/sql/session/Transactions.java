@@ -6,7 +6,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import dev.pintail.transaction.Transaction;
 import java.time.ZoneId;
-import java.util.IdentityHashMap;
+import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +15,7 @@ import org.jspecify.annotations.Nullable;
 public final class Transactions {
   private final SharedState shared;
   private final DuckConnection engine;
-  private final Map<Attachment, Transaction> open = new IdentityHashMap<>();
+  private final Map<Attachment, Transaction> open = new LinkedHashMap<>();
   private boolean explicit;
   private boolean readOnly;
   private boolean aborted;
