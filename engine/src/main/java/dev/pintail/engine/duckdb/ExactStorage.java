@@ -13,7 +13,7 @@ import java.util.Map;
 /**
  * Chooses the Parquet type of columns that DuckDB would store inexactly. A 128-bit integer is
  * written as DECIMAL(38,0), not as a double. Where a value does not fit that, an interval has
- * microseconds or is negative, or a time has an offset, the column is written as text, which every
+ * microseconds, 24 hours or a negative part, or a time has an offset, the column is written as text, which every
  * DuckLake reader casts back.
  */
 final class ExactStorage {
@@ -76,9 +76,10 @@ final class ExactStorage {
                           depth))
               .collect(joining(" OR ", "(", ")"));
       case TIMETZ -> "NOT ends_with(CAST(%s AS VARCHAR), '+00')".formatted(value);
-      // Parquet has three unsigned 32-bit counts: of months, days and milliseconds.
+      // Parquet has unsigned counts of months, days and milliseconds, and DuckDB's writer turns
+      // every 24 hours into a day.
       case INTERVAL ->
-          "(contains(CAST(%s AS VARCHAR), '-') OR microsecond(%s) %% 1000 <> 0 OR hour(%s) >= 1193)"
+          "(contains(CAST(%s AS VARCHAR), '-') OR microsecond(%s) %% 1000 <> 0 OR hour(%s) >= 24)"
               .formatted(value, value, value);
       default ->
           "(%s IS NOT NULL AND TRY_CAST(%s AS %s) IS NULL)".formatted(value, value, WIDE_INTEGER);
