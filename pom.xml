@@ -25,6 +25,7 @@
     <module>engine</module>
     <module>sql</module>
     <module>cli</module>
+    <module>bench</module>
   </modules>
 
   <properties>

@@ -1,0 +1,113 @@
+package dev.pintail.bench.harness;
+
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Properties;
+import java.util.UUID;
+import java.util.stream.Collectors;
+import java.util.stream.LongStream;
+
+/** A JDBC connection, with the few calls that workloads make. */
+public record Database(Connection connection) implements AutoCloseable {
+  static final String EXTENSIONS_PROPERTY = "bench.extensions";
+  static final List<String> EXTENSIONS = List.of("ducklake", "sqlite_scanner", "postgres_scanner");
+
+  /** The engine that Pintail embeds, with no lake. */
+  public static Database bareEngine() throws SQLException {
+    return new Database(DriverManager.getConnection("jdbc:duckdb:"));
+  }
+
+  /**
+   * A session with the lake in use. This JVM's sessions on one lake share an engine, as a pool's
+   * do.
+   */
+  public static Database open(Contender contender, LakeAddress lake) throws SQLException {
+    String name =
+        UUID.nameUUIDFromBytes(lake.location().getBytes(StandardCharsets.UTF_8)).toString();
+    Database database =
+        contender == Contender.REFERENCE
+            ? reference(name)
+            : new Database(DriverManager.getConnection("jdbc:pintail:memory:" + name));
+    database.execute(lake.attachStatement(), "USE lake");
+    return database;
+  }
+
+  private static Database reference(String name) throws SQLException {
+    Properties settings = new Properties();
+    settings.setProperty("autoinstall_known_extensions", "false");
+    settings.setProperty("allow_unsigned_extensions", "false");
+    Database database =
+        new Database(DriverManager.getConnection("jdbc:duckdb:memory:" + name, settings));
+    for (String extension : EXTENSIONS) {
+      Path file = Path.of(System.getProperty(EXTENSIONS_PROPERTY), extension + ".duckdb_extension");
+      database.execute("LOAD " + literal(file.toString()));
+    }
+    return database;
+  }
+
+  public static String literal(String text) {
+    return "'" + text.replace("'", "''") + "'";
+  }
+
+  public void execute(String... statements) throws SQLException {
+    for (String sql : statements) {
+      try (Statement statement = connection.createStatement()) {
+        statement.execute(sql);
+      }
+    }
+  }
+
+  /** Every value of a result, as text. */
+  public List<List<String>> rows(String query) throws SQLException {
+    List<List<String>> rows = new ArrayList<>();
+    try (Statement statement = connection.createStatement();
+        ResultSet result = statement.executeQuery(query)) {
+      int columns = result.getMetaData().getColumnCount();
+      while (result.next()) {
+        List<String> row = new ArrayList<>(columns);
+        for (int column = 1; column <= columns; column++) {
+          row.add(String.valueOf(result.getString(column)));
+        }
+        rows.add(row);
+      }
+    }
+    return rows;
+  }
+
+  /** Every value of a result of integers, row after row. */
+  public List<Long> numbers(String query) throws SQLException {
+    return rows(query).stream().flatMap(List::stream).map(Long::valueOf).toList();
+  }
+
+  public void expect(String query, long... expected) throws SQLException {
+    Checks.expect(query, LongStream.of(expected).boxed().toList(), numbers(query));
+  }
+
+  public void expectFiles(String table, long count) throws SQLException {
+    expect("SELECT count(*) FROM ducklake_list_files('lake', %s)".formatted(literal(table)), count);
+  }
+
+  /**
+   * Gives a bare engine a view, of the same name, over the data files of one of this lake's tables.
+   */
+  public void exposeFiles(String table, Database engine) throws SQLException {
+    String files =
+        rows("SELECT data_file FROM ducklake_list_files('lake', %s)".formatted(literal(table)))
+            .stream()
+            .map(row -> literal(row.get(0)))
+            .collect(Collectors.joining(", "));
+    engine.execute("CREATE VIEW %s AS FROM read_parquet([%s])".formatted(table, files));
+  }
+
+  @Override
+  public void close() throws SQLException {
+    connection.close();
+  }
+}
