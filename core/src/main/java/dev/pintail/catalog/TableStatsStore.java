@@ -123,7 +123,27 @@ public final class TableStatsStore {
                 column.extra,
                 tableId,
                 id);
+            if (old.min == null && column.min != null) {
+              forgetIfOlderFilesHaveValues(writes, tableId, id);
+            }
           }
         });
+  }
+
+  /**
+   * DuckDB also leaves null bounds when it has lost track of a column, and then the first bounds
+   * after them do not cover the table. This runs before the commit's own files are inserted.
+   */
+  private static void forgetIfOlderFilesHaveValues(Writes writes, long tableId, long columnId) {
+    writes.execute(
+        """
+        DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id = ? AND EXISTS (
+          SELECT 1 FROM ducklake_file_column_stats s WHERE s.table_id = ? AND s.column_id = ?
+          AND (s.min_value IS NOT NULL OR coalesce(s.value_count, 1) > 0 OR s.null_count = 0))
+        """,
+        tableId,
+        columnId,
+        tableId,
+        columnId);
   }
 }
