@@ -7,7 +7,6 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import java.util.function.Predicate;
 
 /** Removes snapshots, and the rows that only they could see. */
 public final class ExpiryStore {
@@ -16,8 +15,10 @@ public final class ExpiryStore {
       "(o.end_snapshot IS NOT NULL AND NOT EXISTS (SELECT 1 FROM ducklake_snapshot s WHERE"
           + " s.snapshot_id >= o.begin_snapshot AND s.snapshot_id < o.end_snapshot))";
 
-  private static final String LIVING_TABLES =
-      "(SELECT o.table_id FROM ducklake_table o WHERE NOT " + DEAD + ")";
+  private static final String LIVING_TABLE_IDS =
+      "SELECT o.table_id FROM ducklake_table o WHERE NOT " + DEAD;
+
+  private static final String LIVING_TABLES = "(" + LIVING_TABLE_IDS + ")";
 
   /**
    * A living table keeps its old rows in these, as its old files and inlined tables are read
@@ -94,9 +95,11 @@ public final class ExpiryStore {
     session.query(
         "SELECT table_id, table_name FROM ducklake_inlined_data_tables",
         row -> dead.contains(row.number(1)) && doomed.add(row.text(2)));
-    Predicate<String> retired = InlinedStore.retired(session);
+    Set<Long> living = new HashSet<>(session.query(LIVING_TABLE_IDS, row -> row.number(1)));
     for (String table : session.tableNames()) {
-      if (doomed.contains(table) || (retired.test(table) && InlinedStore.isEmpty(session, table))) {
+      // A retired inlined table is no longer registered, so only its name tells whose it is.
+      if (doomed.contains(table)
+          || InlinedStore.ownerOf(table).filter(id -> !living.contains(id)).isPresent()) {
         writes.execute("DROP TABLE " + Names.quote(table));
       }
     }

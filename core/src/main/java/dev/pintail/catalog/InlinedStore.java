@@ -24,11 +24,16 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables in which the catalog holds small inserts and deletes. */
 public final class InlinedStore {
+  private static final Pattern TABLE_NAME =
+      Pattern.compile("ducklake_inlined_data_(\\d{1,18})_\\d+");
+
   /** Each value may take 18 bytes of a PostgreSQL row, which must fit in a page. */
   private static final int MAX_WRITTEN_COLUMNS = 400;
 
@@ -227,8 +232,8 @@ public final class InlinedStore {
   }
 
   /**
-   * Unregisters the empty inlined tables that a newer one has replaced. They are not dropped yet,
-   * as a running DuckDB would fail on them.
+   * Unregisters the empty inlined tables that a newer one has replaced. They are dropped only with
+   * their table, as a running DuckDB goes on reading them.
    *
    * @return the ids of the tables that had any
    */
@@ -250,10 +255,16 @@ public final class InlinedStore {
         new HashSet<>(
             session.query(
                 "SELECT table_name FROM ducklake_inlined_data_tables", row -> row.text(1)));
-    return name -> name.matches("ducklake_inlined_data_\\d+_\\d+") && !registered.contains(name);
+    return name -> ownerOf(name).isPresent() && !registered.contains(name);
   }
 
-  static boolean isEmpty(CatalogSession session, String table) {
+  /** The id of the lake table, if this is the name of an inlined data table. */
+  static Optional<Long> ownerOf(String name) {
+    Matcher parts = TABLE_NAME.matcher(name);
+    return parts.matches() ? Optional.of(Long.valueOf(parts.group(1))) : Optional.empty();
+  }
+
+  private static boolean isEmpty(CatalogSession session, String table) {
     return session.query("SELECT 1 FROM " + Names.quote(table) + " LIMIT 1", row -> true).isEmpty();
   }
 

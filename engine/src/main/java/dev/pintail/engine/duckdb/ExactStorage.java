@@ -13,8 +13,8 @@ import java.util.Map;
 /**
  * Chooses the Parquet type of columns that DuckDB would store inexactly. A 128-bit integer is
  * written as DECIMAL(38,0), not as a double. Where a value does not fit that, an interval has
- * microseconds, 24 hours or a negative part, or a time has an offset, the column is written as text, which every
- * DuckLake reader casts back.
+ * microseconds, 24 hours or a negative part, or a time has an offset, the column is written as
+ * text, which every DuckLake reader casts back.
  */
 final class ExactStorage {
   private static final Type WIDE_INTEGER = Type.decimal(Type.MAX_PRECISION, 0);
