@@ -40,7 +40,7 @@
       <!-- For scripts that run PostgresMain. -->
       <plugin>
         <artifactId>maven-dependency-plugin</artifactId>
-        <version>2.8</version>
+        <version>3.8.1</version>
         <executions>
           <execution>
             <phase>package</phase>
