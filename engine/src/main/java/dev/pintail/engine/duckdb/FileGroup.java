@@ -10,6 +10,7 @@ import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
@@ -165,7 +166,13 @@ final class FileGroup {
 
   private String read(Column column) {
     columnsToRead.put(column.id(), column);
-    return "f." + Output.nameFor(column);
+    String value = "f." + Output.nameFor(column);
+    // DuckDB pushes the extraction of a field into the reader, which then crashes on a file that
+    // lacks the column, and gives a NULL struct the default of a field that the file lacks.
+    TypeKind kind = column.type().kind();
+    return kind == TypeKind.STRUCT || kind == TypeKind.VARIANT
+        ? "(CASE WHEN %s IS NOT NULL THEN %s END)".formatted(value, value)
+        : value;
   }
 
   private String call(String function, Object byFile) {
