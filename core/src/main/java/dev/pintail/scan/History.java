@@ -131,13 +131,7 @@ public final class History {
     /** The changes to a table from the snapshot {@code first} up to this one, both inclusive. */
     public ChangeFeed changesSince(long first, Table table) {
       TableLayout layout = layout(table);
-      List<SnapshotInfo> span = snapshots(first, snapshot.id());
-      if (first <= snapshot.id() && (span.isEmpty() || span.get(0).snapshot().id() != first)) {
-        throw new LakeException(
-            ErrorCode.SNAPSHOT_NOT_FOUND,
-            "No snapshot found at version %d: it has expired, so the changes since then are no longer known."
-                .formatted(first));
-      }
+      List<SnapshotInfo> span = first > snapshot.id() ? List.of() : intactSpan(first, table);
       Set<Long> rewrites =
           span.stream()
               .filter(info -> info.changes().has(ChangeKind.REWRITE_DELETE, table.id()))
@@ -146,6 +140,29 @@ public final class History {
       return (kind, filter) ->
           planner.plan(
               table, layout, new RowSelection(kind, first, snapshot.id(), rewrites), filter, zone);
+    }
+
+    /** Expiry removes the files that only expired snapshots see, and with them their changes. */
+    private List<SnapshotInfo> intactSpan(long first, Table table) {
+      List<SnapshotInfo> known = snapshots(first - 1, snapshot.id());
+      List<SnapshotInfo> span =
+          known.stream().filter(info -> info.snapshot().id() >= first).toList();
+      for (int i = 0; i <= snapshot.id() - first; i++) {
+        if (i == span.size() || span.get(i).snapshot().id() != first + i) {
+          throw new LakeException(
+              ErrorCode.SNAPSHOT_NOT_FOUND,
+              "No snapshot found at version %d: it has expired, so its changes are no longer known. Start from a later one."
+                  .formatted(first + i));
+        }
+      }
+      if (known.size() == span.size()
+          && span.get(0).changes().has(ChangeKind.DELETED_FROM_TABLE, table.id())) {
+        throw new LakeException(
+            ErrorCode.SNAPSHOT_NOT_FOUND,
+            "The rows that version %d deleted are no longer known, because version %d has expired. Start from a later one."
+                .formatted(first, first - 1));
+      }
+      return span;
     }
   }
 
