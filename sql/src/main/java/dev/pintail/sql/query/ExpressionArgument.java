@@ -34,6 +34,7 @@ record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings a
   public @Nullable Object as(Type type) {
     String kind = Trees.literalKind(expression);
     if ((kind.equals("STRING") && type.equals(Type.VARCHAR))
+        || (kind.equals("INTEGER") && type.equals(Type.INT64) && isPlainNumber())
         || (kind.equals("BOOLEAN") && type.equals(Type.BOOLEAN))) {
       return ValueText.parse(type, Trees.literalText(expression));
     }
@@ -52,6 +53,10 @@ record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings a
     List<List<@Nullable Object>> rows =
         ResultValues.rows(rewrite.state.engine, List.of(new Field("v", type)), query);
     return rows.isEmpty() ? null : rows.get(0).get(0);
+  }
+
+  private boolean isPlainNumber() {
+    return Trees.literalText(expression).chars().allMatch(c -> c >= '0' && c <= '9');
   }
 
   /** DuckDB takes a bare word in a table function's arguments for a string. */
