@@ -12,7 +12,7 @@ import java.util.stream.LongStream;
 
 /** Work whose cost lies in the bytes. */
 final class Bulk {
-  private static final double LEVEL = 1.05;
+  static final double LEVEL = 1.05;
 
   private Bulk() {}
 

@@ -39,12 +39,14 @@ public record Workload(String name, String group, boolean needsPintail, Body bod
           compared("scan-deletes", Bulk::scanWithDeletes),
           alone(
               "many-writers-postgres",
-              "many-writers",
+              DEFAULT_GROUP,
               bench -> Writers.endurance(bench, Catalog.POSTGRES)),
           alone(
               "many-writers-sqlite",
-              "many-writers",
+              DEFAULT_GROUP,
               bench -> Writers.endurance(bench, Catalog.SQLITE)),
+          alone("tpch-answers", "tpch", Tpch::answers),
+          new Workload("tpch-time", "tpch", false, Tpch::time),
           alone("growth-tables", "growth", Growth::tables),
           alone("growth-files", "growth", Growth::files),
           alone("growth-inlined", "growth", Growth::inlinedRows),
@@ -59,10 +61,17 @@ public record Workload(String name, String group, boolean needsPintail, Body bod
     return new Workload(name, group, true, body);
   }
 
-  /** The workloads that a name stands for: one, a group, or {@code all}. Empty if it is unknown. */
+  /**
+   * The workloads that a name stands for: one, a group, {@code all}, or those whose names begin
+   * with it. Empty if it is unknown.
+   */
   public static List<Workload> named(String name) {
-    return ALL.stream()
-        .filter(workload -> List.of(workload.name(), workload.group(), "all").contains(name))
-        .toList();
+    List<Workload> exact =
+        ALL.stream()
+            .filter(workload -> List.of(workload.name(), workload.group(), "all").contains(name))
+            .toList();
+    return exact.isEmpty()
+        ? ALL.stream().filter(workload -> workload.name().startsWith(name + "-")).toList()
+        : exact;
   }
 }
