@@ -22,10 +22,7 @@ final class WorkerMain {
 
   public static void main(String[] args) throws IOException {
     System.setOut(System.err);
-    // An abandoned worker must not go on using the machine.
-    ProcessHandle.current()
-        .parent()
-        .ifPresent(parent -> parent.onExit().thenRun(() -> System.exit(1)));
+    ProcessHandle.current().parent().ifPresent(WorkerMain::exitWith);
     Link link = new Link(SocketChannel.open(UnixDomainSocketAddress.of(args[0])));
     try {
       serve(link);
@@ -35,6 +32,12 @@ final class WorkerMain {
       System.exit(1);
     }
     System.exit(0);
+  }
+
+  /** An abandoned worker must not go on using the machine. */
+  @SuppressWarnings("FutureReturnValueIgnored")
+  private static void exitWith(ProcessHandle parent) {
+    parent.onExit().thenRun(() -> System.exit(1));
   }
 
   @SuppressWarnings("unchecked") // Worker's type parameter ties the requests to the factory.
