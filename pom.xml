@@ -41,6 +41,13 @@
   <dependencyManagement>
     <dependencies>
       <dependency>
+        <groupId>software.amazon.awssdk</groupId>
+        <artifactId>bom</artifactId>
+        <version>2.59.7</version>
+        <type>pom</type>
+        <scope>import</scope>
+      </dependency>
+      <dependency>
         <groupId>org.junit</groupId>
         <artifactId>junit-bom</artifactId>
         <version>5.14.5</version>
@@ -218,6 +225,10 @@
           <configuration>
             <!-- Arrow reaches into java.nio. -->
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+            <systemPropertyVariables>
+              <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
+              <pintail.cache.dir>${project.build.directory}/file-cache</pintail.cache.dir>
+            </systemPropertyVariables>
           </configuration>
         </plugin>
         <plugin>

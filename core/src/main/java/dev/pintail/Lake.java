@@ -13,13 +13,17 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlanner;
+import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.S3Settings;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
+import java.sql.Connection;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.UnaryOperator;
 
 /**
  * An open DuckLake lake. It is safe for many threads, and is meant to stay open.
@@ -45,15 +49,25 @@ public final class Lake implements AutoCloseable {
   }
 
   public static Lake open(LakeConfig config) {
-    return open(config, new LocalStorage());
+    return open(
+        config, Storage.standard(path -> S3Settings.DEFAULT, CacheSettings.fromEnvironment()));
   }
 
+  /** The lake closes the storage when it is closed itself. */
   public static Lake open(LakeConfig config, Storage storage) {
+    return open(config, storage, UnaryOperator.identity());
+  }
+
+  /**
+   * The same, with each new connection to the catalog passed through a wrapper, for tracing or
+   * testing.
+   */
+  public static Lake open(LakeConfig config, Storage storage, UnaryOperator<Connection> wrapper) {
     if (config.dataPath() != null) {
       // Refuses a path that could never work before a lake is created with it.
       storage.identity(config.dataPath());
     }
-    return new Lake(Catalog.open(config), storage);
+    return new Lake(Catalog.open(config, wrapper), storage);
   }
 
   /** Whether a lake of this process has the file open as its catalog. */
@@ -146,7 +160,9 @@ public final class Lake implements AutoCloseable {
 
   @Override
   public void close() {
-    catalog.close();
+    try (storage) {
+      catalog.close();
+    }
   }
 
   private Transaction begin(Catalog.Head head, Settings settings) {

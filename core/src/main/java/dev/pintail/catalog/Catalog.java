@@ -1,10 +1,13 @@
 package dev.pintail.catalog;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileNamer;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.LakeConfig;
@@ -16,10 +19,15 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import java.nio.file.Path;
+import java.sql.Connection;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /** An open catalog, with what may safely be remembered from it. */
 public final class Catalog implements AutoCloseable {
@@ -30,7 +38,9 @@ public final class Catalog implements AutoCloseable {
 
   private final CatalogDatabase database;
   private final FormatVersion version;
+  private final DataLocation location;
   private final String dataPath;
+  private volatile @Nullable FileNamer namer;
   private final boolean created;
   private final boolean readOnly;
   private final InlinedStore inlined;
@@ -67,7 +77,8 @@ public final class Catalog implements AutoCloseable {
     Options options = new Options(found.stored(), Settings.DEFAULT);
     this.database = database;
     this.version = versionOf(found.stored());
-    this.dataPath = LakeSetup.dataPath(options, config, database.dialect());
+    this.location = new DataLocation(options, config, database.dialect(), found.origin());
+    this.dataPath = location.dataPath();
     this.created = found.created();
     this.columnsChecked = found.created();
     this.readOnly = config.readOnly();
@@ -81,8 +92,8 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
-  public static Catalog open(LakeConfig config) {
-    CatalogDatabase database = new CatalogDatabase(Dialect.open(config));
+  public static Catalog open(LakeConfig config, UnaryOperator<Connection> wrapper) {
+    CatalogDatabase database = new CatalogDatabase(Dialect.open(config), wrapper);
     try {
       return new Catalog(database, config);
     } catch (RuntimeException e) {
@@ -109,6 +120,29 @@ public final class Catalog implements AutoCloseable {
 
   public String dataPath() {
     return dataPath;
+  }
+
+  public DataLocation location() {
+    return location;
+  }
+
+  /** The mark depends on where the catalog is, so that a copy of it has another. */
+  public FileNamer namer() {
+    FileNamer known = namer;
+    if (known == null) {
+      List<String> firstSchema =
+          read(
+              session ->
+                  session.query(
+                      "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1",
+                      row -> row.text(1)));
+      known =
+          new FileNamer(
+              UUID.nameUUIDFromBytes((firstSchema + database.dialect().home()).getBytes(UTF_8))
+                  .hashCode());
+      namer = known;
+    }
+    return known;
   }
 
   public boolean wasCreated() {

@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
+import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.Duration;
 import java.util.Deque;
@@ -16,6 +17,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Function;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Runs short transactions on the catalog, over a few connections that it keeps open. */
@@ -31,6 +33,7 @@ public final class CatalogDatabase implements AutoCloseable {
       Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   private final Dialect dialect;
+  private final UnaryOperator<Connection> wrapper;
   private final ReentrantLock writeQueue;
   private final Semaphore readers = new Semaphore(MAX_READERS);
   private final Deque<CatalogSession> idle = new ConcurrentLinkedDeque<>();
@@ -50,7 +53,8 @@ public final class CatalogDatabase implements AutoCloseable {
     }
   }
 
-  CatalogDatabase(Dialect dialect) {
+  CatalogDatabase(Dialect dialect, UnaryOperator<Connection> wrapper) {
+    this.wrapper = wrapper;
     this.dialect = dialect;
     Object key = dialect.file().<Object>map(file -> CatalogFile.identity(file.path())).orElse(this);
     this.writeQueue = WRITE_QUEUES.get(key, unused -> new ReentrantLock(true));
@@ -99,26 +103,39 @@ public final class CatalogDatabase implements AutoCloseable {
                 return result;
               });
         } catch (CatalogSession.Failure failure) {
-          if (attempted.get() != null && dialect.isDisconnect(failure.reason)) {
+          if (attempted.get() != null) {
+            // Even a database that reports an error may have committed, as when only its fsync
+            // failed.
             inDoubt.set(attempted.get());
           }
           try {
             retries.pauseOrThrow(failure.reason);
           } catch (LakeException givenUp) {
-            throw inDoubt.get() == null
-                ? givenUp
-                : new LakeException(
-                    ErrorCode.COMMIT_UNKNOWN,
-                    "The connection to the catalog was lost during a commit, which may or may not"
-                        + " have happened. Look at the lake's snapshots before repeating it. "
-                        + givenUp.getMessage(),
-                    givenUp);
+            return settle(work, inDoubt.get(), givenUp);
           }
         }
       }
     } finally {
       writeQueue.unlock();
     }
+  }
+
+  /** Finds out whether the last run of work that has failed for good was committed all the same. */
+  private <T> T settle(Work<T> work, @Nullable T inDoubt, LakeException failure) {
+    try {
+      if (inDoubt != null
+          && inTransaction(dialect.beginWrite(), session -> work.wasCommitted(session, inDoubt))) {
+        return inDoubt;
+      }
+    } catch (CatalogSession.Failure stillFailing) {
+      throw new LakeException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "The catalog was lost during a commit, which may or may not have happened. Look at the"
+              + " lake's snapshots before repeating it. "
+              + failure.getMessage(),
+          failure);
+    }
+    throw failure;
   }
 
   @Override
@@ -174,7 +191,8 @@ public final class CatalogDatabase implements AutoCloseable {
     }
     try {
       CatalogSession session = idle.poll();
-      session = session != null ? session : new CatalogSession(dialect);
+      session =
+          session != null ? session : new CatalogSession(dialect, wrapper.apply(dialect.connect()));
       everConnected = true;
       return session;
     } catch (SQLException e) {
@@ -215,6 +233,13 @@ public final class CatalogDatabase implements AutoCloseable {
         LockSupport.parkNanos(collisions < 3 ? 0 : settings.pauseAfter(collisions - 3).toNanos());
         collisions++;
         return;
+      }
+      if (dialect.isLockTimeout(e)) {
+        throw new LakeException(
+            ErrorCode.CATALOG,
+            "Gave up waiting for the write lock of %s, which another program has held for too long. Nothing was committed."
+                .formatted(dialect.description()),
+            e);
       }
       throw new LakeException(
           ErrorCode.CATALOG,

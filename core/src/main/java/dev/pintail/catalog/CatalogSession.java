@@ -2,6 +2,7 @@ package dev.pintail.catalog;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
@@ -77,9 +78,9 @@ public final class CatalogSession {
     }
   }
 
-  CatalogSession(Dialect dialect) throws SQLException {
+  CatalogSession(Dialect dialect, Connection connection) {
     this.dialect = dialect;
-    this.connection = dialect.connect();
+    this.connection = connection;
   }
 
   Dialect dialect() {
@@ -109,6 +110,12 @@ public final class CatalogSession {
             row -> true,
             name)
         .isEmpty();
+  }
+
+  boolean canRead(String table) {
+    return hasTable(table)
+        && (dialect.kind() != CatalogKind.POSTGRES
+            || query("SELECT has_table_privilege(?, 'SELECT')", row -> row.flag(1), table).get(0));
   }
 
   List<String> tableNames() {

@@ -40,6 +40,13 @@ interface Dialect extends AutoCloseable {
               "A %s catalog is not supported. Use sqlite:, postgres: or a DuckDB file."
                   .formatted(prefix));
       default -> {
+        if (prefix.matches("[a-z][a-z0-9+]+") && !location.equals(CatalogFile.IN_MEMORY)) {
+          // What follows may hold a password, which must not end up in a file's name.
+          throw new LakeException(
+              ErrorCode.INVALID_ARGUMENT,
+              "Unknown kind of catalog \"%s:\". Use sqlite:, postgres: or duckdb:."
+                  .formatted(prefix));
+        }
         CatalogFile file = CatalogFile.of(location, config);
         yield file.holdsSqlite()
             ? new SqliteDialect(file, config)
@@ -52,6 +59,11 @@ interface Dialect extends AutoCloseable {
 
   /** Names the database in messages. It holds no secret. */
   String description();
+
+  /** Tells the database from a copy of it, however it is reached. */
+  default String home() {
+    return CatalogFile.identity(file().orElseThrow().path()).toString();
+  }
 
   /** The file of an embedded database. */
   Optional<CatalogFile> file();
@@ -72,6 +84,11 @@ interface Dialect extends AutoCloseable {
 
   /** Whether the same work may succeed if it is tried again. */
   boolean isTransient(SQLException e);
+
+  /** Whether the database tired of waiting for a lock. */
+  default boolean isLockTimeout(SQLException e) {
+    return false;
+  }
 
   /** Whether the connection is gone, so that the fate of its last request is unknown. */
   default boolean isDisconnect(SQLException e) {

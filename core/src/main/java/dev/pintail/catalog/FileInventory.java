@@ -1,12 +1,13 @@
 package dev.pintail.catalog;
 
+import dev.pintail.model.LakePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.stream.IntStream;
 
 /** The paths of all files that the catalog knows, whichever table or snapshot they belong to. */
 public final class FileInventory {
@@ -14,6 +15,8 @@ public final class FileInventory {
   private final String dataPath;
   private final Map<Long, String> schemaDirectories = new HashMap<>();
   private final Map<Long, String> tableDirectories = new HashMap<>();
+
+  private final Set<String> allTableDirectories;
 
   public FileInventory(CatalogSession session, String dataPath) {
     this.session = session;
@@ -28,13 +31,21 @@ public final class FileInventory {
                     row.number(1),
                     row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath)))
                 == null);
+    allTableDirectories = Set.copyOf(tableDirectories.values());
   }
 
-  /** The directories of the tables that some snapshot has and, if asked, of the schemas. */
-  public Set<String> directories(boolean ofSchemasToo) {
-    Set<String> directories = new HashSet<>(tableDirectories.values());
-    directories.addAll(ofSchemasToo ? schemaDirectories.values() : List.of());
-    return directories;
+  /** Whether the path is at any depth in the directory of a table that some snapshot has. */
+  public boolean isInTableDirectory(String path) {
+    return IntStream.range(dataPath.length(), path.length())
+        .anyMatch(
+            end ->
+                path.charAt(end) == '/'
+                    && allTableDirectories.contains(path.substring(0, end + 1)));
+  }
+
+  public boolean isDirectlyInSchemaDirectory(String path) {
+    String parent = LakePaths.parent(path);
+    return !parent.equals(dataPath) && schemaDirectories.containsValue(parent);
   }
 
   /** The paths of the data files and delete files with ids from {@code firstId}. */

@@ -16,8 +16,6 @@ import dev.pintail.model.Schema;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
-import dev.pintail.storage.LocalStorage;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,7 +30,7 @@ final class LakeSetup {
   private LakeSetup() {}
 
   /** The lake's stored options, and whether this call created it. */
-  record Found(Map<OptionKey, String> stored, boolean created) {}
+  record Found(Map<OptionKey, String> stored, Optional<Origin> origin, boolean created) {}
 
   static Found findOrCreate(CatalogDatabase database, LakeConfig config) {
     Optional<Found> existing = database.read(LakeSetup::find);
@@ -87,33 +85,6 @@ final class LakeSetup {
     }
   }
 
-  /** Where this process finds the lake's files. */
-  static String dataPath(Options options, LakeConfig config, Dialect dialect) {
-    Optional<String> stored = options.global(Options.DATA_PATH).map(LakePaths::asDirectory);
-    if (config.dataPath() != null) {
-      String given = LakePaths.asDirectory(config.dataPath());
-      if (!config.overrideDataPath() && stored.isPresent() && !stored.get().equals(given)) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
-                .formatted(given, stored.get()));
-      }
-      return given;
-    }
-    String path =
-        stored.orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.CORRUPT,
-                    "The lake does not say where its files are. Give a DATA_PATH."));
-    // The default path lies beside the catalog file, wherever the lake is opened from.
-    return dialect
-        .file()
-        .filter(file -> isRelativeDefault(path, file))
-        .map(CatalogFile::defaultDataPath)
-        .orElse(path);
-  }
-
   /** Refuses to write to tables that have other columns than the lake's version prescribes. */
   static void requireKnownColumns(CatalogSession session, FormatVersion version) {
     for (CatalogTable table : CatalogTable.values()) {
@@ -128,19 +99,9 @@ final class LakeSetup {
     }
   }
 
-  private static boolean isRelativeDefault(String dataPath, CatalogFile file) {
-    String directory = file.path().getFileName() + ".files/";
-    return !dataPath.contains("://")
-        && ("/" + dataPath).endsWith("/" + directory)
-        && !LocalStorage.toPath(dataPath).isAbsolute()
-        && (dataPath.equals(directory)
-            || Files.isDirectory(file.path().resolveSibling(directory))
-            || !Files.isDirectory(LocalStorage.toPath(dataPath)));
-  }
-
   private static Optional<Found> find(CatalogSession session) {
     return session.hasTable(CatalogTable.METADATA.sqlName())
-        ? Optional.of(new Found(OptionStore.read(session).get(), false))
+        ? Optional.of(new Found(OptionStore.read(session).get(), Origin.read(session), false))
         : Optional.empty();
   }
 
@@ -166,6 +127,7 @@ final class LakeSetup {
         session,
         new SnapshotInfo(new Snapshot(0, SnapshotStore.now(), 0, 1, 0), changes, CommitInfo.NONE));
     writes.applyTo(session);
-    return new Found(OptionStore.read(session).get(), true);
+    Origin.record(session, dataPath);
+    return new Found(OptionStore.read(session).get(), Origin.read(session), true);
   }
 }

@@ -132,7 +132,7 @@ final class PostgresAddress {
     return values.getOrDefault(Keyword.USER, System.getProperty("user.name"));
   }
 
-  private String database() {
+  String database() {
     return values.getOrDefault(Keyword.DBNAME, user());
   }
 

@@ -49,6 +49,11 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
+  public String home() {
+    return address.database() + "." + schema;
+  }
+
+  @Override
   public Optional<CatalogFile> file() {
     return Optional.empty();
   }
@@ -106,6 +111,11 @@ final class PostgresDialect implements Dialect {
     // serialization failure.
     return Set.of("23505", "23502", "42P01", "42P07", "40P01", "40001")
         .contains(String.valueOf(e.getSQLState()));
+  }
+
+  @Override
+  public boolean isLockTimeout(SQLException e) {
+    return "55P03".equals(e.getSQLState());
   }
 
   @Override

@@ -153,6 +153,11 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
+  public boolean isLockTimeout(SQLException e) {
+    return isTransient(e);
+  }
+
+  @Override
   public String tableNamesQuery() {
     return "SELECT name FROM sqlite_master WHERE type = 'table'";
   }

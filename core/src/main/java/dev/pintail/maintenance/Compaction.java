@@ -191,8 +191,8 @@ public final class Compaction {
                   return new JobRunner.Job(
                       new ScanPlan(columns, selection, tasks, List.of()),
                       JobSpecs.of(
+                          transaction,
                           table,
-                          transaction.options(),
                           directory(run),
                           columns,
                           internalColumnsOf.apply(run),

@@ -50,6 +50,10 @@ final class FilesInUse {
     more.stream().filter(paths::add).map(storage::identity).forEach(identities::add);
   }
 
+  Set<String> paths() {
+    return paths;
+  }
+
   boolean contains(String path) {
     return paths.contains(path) || identities.contains(storage.identity(path));
   }

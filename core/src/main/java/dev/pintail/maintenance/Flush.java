@@ -65,8 +65,8 @@ public final class Flush {
   private void flushRows(InlinedTable source, List<InlinedRow> rows) {
     WriteSpec spec =
         JobSpecs.of(
+            transaction,
             table,
-            transaction.options(),
             table.directory(),
             source.columns(),
             JobSpecs.WITH_HISTORY,

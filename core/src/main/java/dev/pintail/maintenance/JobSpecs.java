@@ -2,11 +2,11 @@ package dev.pintail.maintenance;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.InternalColumns;
-import dev.pintail.model.Options;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
 import dev.pintail.model.WriteSpec;
+import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -18,8 +18,8 @@ final class JobSpecs {
   private JobSpecs() {}
 
   static WriteSpec of(
+      Transaction transaction,
       Table table,
-      Options options,
       String directory,
       List<Column> columns,
       List<Column> internalColumns,
@@ -34,8 +34,9 @@ final class JobSpecs {
         internalColumns,
         partitioning,
         sortKeys(table, columns),
-        options.fileOptions(table),
-        singleFile);
+        transaction.options().fileOptions(table),
+        singleFile,
+        transaction.files(table).namer());
   }
 
   /**

@@ -5,24 +5,25 @@ import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.ExpiryStore;
 import dev.pintail.catalog.FileInventory;
 import dev.pintail.catalog.FileStore;
+import dev.pintail.catalog.OptionStore;
 import dev.pintail.catalog.SnapshotStore;
 import dev.pintail.catalog.Writes;
+import dev.pintail.model.FileNamer;
 import dev.pintail.model.LakeOption;
-import dev.pintail.model.LakePaths;
+import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
-import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 
 /**
  * Expires snapshots, and deletes the files that no snapshot needs. None of this makes a snapshot,
@@ -74,6 +75,7 @@ public final class Retention {
    * One that the lake still uses is kept.
    */
   public List<String> cleanUp(Instant cutoff, boolean dryRun) {
+    catalog.location().requireOwnFiles();
     List<FileStore.Scheduled> scheduled =
         catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
     List<FileStore.Scheduled> due =
@@ -101,11 +103,11 @@ public final class Retention {
    * Which unknown files count as orphans. Users keep files of their own below the data path too.
    */
   public enum Orphans {
-    /** Those that are named as a lake's writers name theirs. */
-    WRITER_NAMED,
+    /** Those that Pintail wrote for this lake. */
+    OWN,
     /** Also any Parquet file in a table's directory. */
     IN_TABLE_DIRECTORIES,
-    /** Also any Parquet file in a schema's directory. */
+    /** Also any Parquet file directly in a schema's directory. */
     IN_SCHEMA_DIRECTORIES;
 
     /**
@@ -115,7 +117,7 @@ public final class Retention {
     public static Orphans byDefault(Options options) {
       return options.global(LakeOption.DELETE_OLDER_THAN.key()).isPresent()
           ? IN_TABLE_DIRECTORIES
-          : WRITER_NAMED;
+          : OWN;
     }
   }
 
@@ -124,30 +126,38 @@ public final class Retention {
    * before the cutoff, and returns their paths.
    */
   public List<String> deleteOrphans(Instant cutoff, Orphans which, boolean dryRun) {
-    Set<String> directories =
-        catalog.read(
-            session -> {
-              FileInventory inventory = new FileInventory(session, catalog.dataPath());
-              return which == Orphans.WRITER_NAMED
-                  ? new HashSet<>()
-                  : inventory.directories(which == Orphans.IN_SCHEMA_DIRECTORIES);
-            });
-    directories.remove(catalog.dataPath());
-    List<String> candidates =
+    catalog.location().requireOwnFiles();
+    List<String> old =
         storage.list(catalog.dataPath()).stream()
             .filter(file -> file.modified().isBefore(cutoff))
             .map(Storage.Entry::path)
+            .toList();
+    FilesInUse inUse = catalog.read(new FilesInUse(catalog, storage).withScheduled()::refresh);
+    FileInventory inventory =
+        catalog.read(session -> new FileInventory(session, catalog.dataPath()));
+    FileNamer namer = catalog.namer();
+    boolean duckDbWritesHere =
+        inUse.paths().stream()
+            .anyMatch(path -> namer.ownerOf(path) == FileNamer.Owner.UNKNOWN_LAKE);
+    Predicate<String> inOurDirectories =
+        path ->
+            which != Orphans.OWN
+                && (inventory.isInTableDirectory(path)
+                    || (which == Orphans.IN_SCHEMA_DIRECTORIES
+                        && inventory.isDirectlyInSchemaDirectory(path)));
+    List<String> candidates =
+        old.stream()
             .filter(
                 path ->
-                    LakePaths.isWriterNamed(path)
-                        || (path.endsWith(".parquet") && isInAny(directories, path)))
+                    switch (namer.ownerOf(path)) {
+                      case THIS_LAKE -> true;
+                      case ANOTHER_LAKE -> false;
+                      case UNKNOWN_LAKE -> duckDbWritesHere && inOurDirectories.test(path);
+                      case NO_LAKE -> path.endsWith(".parquet") && inOurDirectories.test(path);
+                    })
+            .filter(path -> !inUse.contains(path))
             .toList();
-    return delete(
-        candidates,
-        path -> path,
-        new FilesInUse(catalog, storage).withScheduled(),
-        dryRun,
-        (session, batch) -> {});
+    return delete(candidates, path -> path, inUse, dryRun, (session, batch) -> {});
   }
 
   private <T> List<String> delete(
@@ -160,12 +170,19 @@ public final class Retention {
       return List.of();
     }
     Function<List<T>, List<String>> unused =
-        some -> some.stream().map(pathOf).distinct().filter(path -> !inUse.contains(path)).toList();
+        some ->
+            some.stream()
+                .map(pathOf)
+                .distinct()
+                .filter(path -> !inUse.contains(path) && isOurs(path))
+                .toList();
     catalog.read(inUse::refresh);
     if (dryRun) {
       return unused.apply(candidates);
     }
     Set<String> deleted = new LinkedHashSet<>();
+    // Once beforehand, as a batch may fail after it has deleted.
+    catalog.write(Settings.DEFAULT, Retention::announceDeletion);
     for (int start = 0; start < candidates.size(); start += FILES_PER_LOCK) {
       List<T> batch =
           candidates.subList(start, Math.min(candidates.size(), start + FILES_PER_LOCK));
@@ -177,6 +194,7 @@ public final class Retention {
                 inUse.refresh(session);
                 List<String> paths = unused.apply(batch);
                 storage.delete(paths);
+                announceDeletion(session);
                 afterwards.accept(session, batch);
                 return paths;
               }));
@@ -184,9 +202,23 @@ public final class Retention {
     return List.copyOf(deleted);
   }
 
-  private static boolean isInAny(Set<String> directories, String path) {
-    return IntStream.range(0, path.length())
-        .anyMatch(
-            end -> path.charAt(end) == '/' && directories.contains(path.substring(0, end + 1)));
+  /**
+   * The original of a copied catalog still needs the files that were added from outside the data
+   * path.
+   */
+  private boolean isOurs(String path) {
+    return !catalog.location().isCopy() || path.startsWith(catalog.dataPath());
+  }
+
+  /**
+   * Tells open transactions that their files may be gone, so that only then must a commit look for
+   * them under the lock.
+   */
+  private static boolean announceDeletion(CatalogSession session) {
+    Writes writes = new Writes();
+    OptionStore.set(
+        writes, OptionKey.global(Options.LAST_FILE_DELETION), UUID.randomUUID().toString());
+    writes.applyTo(session);
+    return true;
   }
 }

@@ -133,6 +133,31 @@ public sealed interface Filter extends Serializable {
     return equals(all()) ? other : new And(List.of(this, other));
   }
 
+  default boolean mentions(String column) {
+    return accept(
+        new Visitor<Boolean>() {
+          @Override
+          public Boolean compare(String name, Operator operator, Object value) {
+            return Names.same(name, column);
+          }
+
+          @Override
+          public Boolean nullTest(String name, boolean wantsNull) {
+            return Names.same(name, column);
+          }
+
+          @Override
+          public Boolean and(List<Boolean> parts) {
+            return parts.contains(true);
+          }
+
+          @Override
+          public Boolean or(List<Boolean> parts) {
+            return parts.contains(true);
+          }
+        });
+  }
+
   default Filter or(Filter other) {
     return new Or(List.of(this, other));
   }

@@ -35,14 +35,6 @@ public final class LakePaths {
     return parent + (PLAIN_NAME.matcher(name).matches() ? name : uuid.toString()) + "/";
   }
 
-  public static String newDataFile(String directory) {
-    return directory + "ducklake-" + newUuid() + ".parquet";
-  }
-
-  public static String newDeleteFile(String directory) {
-    return directory + "ducklake-" + newUuid() + "-delete.parquet";
-  }
-
   /** Whether the file is named as a DuckLake writer names its own. */
   public static boolean isWriterNamed(String path) {
     return LAKE_FILE.matcher(fileName(path)).matches();

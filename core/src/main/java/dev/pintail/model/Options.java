@@ -12,6 +12,9 @@ public record Options(Map<OptionKey, String> stored, Settings settings) {
   public static final String DATA_PATH = "data_path";
   public static final String ENCRYPTED = "encrypted";
 
+  /** Not an option: Pintail changes this value whenever it deletes files. */
+  public static final String LAST_FILE_DELETION = "pintail_last_file_deletion";
+
   private static final long DEFAULT_FILE_SIZE = 512L << 20;
 
   public Optional<String> global(String key) {

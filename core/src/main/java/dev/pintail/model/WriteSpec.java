@@ -18,12 +18,13 @@ public record WriteSpec(
     PartitionSpec partitioning,
     List<SortKey> sortKeys,
     FileOptions options,
-    boolean singleFile)
+    boolean singleFile,
+    FileNamer namer)
     implements Serializable {
   /** A path for one more file of the given partition. */
   public String newFilePath(List<@Nullable String> partitionValues) {
     boolean hive = options.hiveDirectories() && partitioning.isPartitioned();
-    return LakePaths.newDataFile(
+    return namer.newDataFile(
         hive
             ? directory
                 + LakePaths.hiveDirectories(partitioning.directoryKeys(columns), partitionValues)

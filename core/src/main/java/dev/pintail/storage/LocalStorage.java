@@ -39,6 +39,7 @@ import org.slf4j.LoggerFactory;
 public final class LocalStorage implements Storage {
   private static final Pattern URL =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
+  private static final int PARALLEL_SYNCS = 16;
   private static final String FILE_URL = "file://";
 
   /** The local file that a lake's path names. */
@@ -48,7 +49,8 @@ public final class LocalStorage implements Storage {
     if (url.matches()) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
-          "Storage of the kind %s:// is not supported.".formatted(url.group(1)));
+          "Storage of the kind %s:// is not supported here. A lake's files can be local or in s3://, and its catalog file local."
+              .formatted(url.group(1)));
     }
     try {
       return Path.of(
@@ -96,29 +98,41 @@ public final class LocalStorage implements Storage {
   @Override
   public void put(Map<String, Path> files) {
     Set<Path> changed = ConcurrentHashMap.newKeySet();
-    files.entrySet().parallelStream()
-        .forEach(
-            file -> {
-              Path target = toPath(file.getKey()).toAbsolutePath();
-              Path parent = requireNonNull(target.getParent());
-              try {
-                try (FileChannel channel =
-                    FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
-                  channel.force(true);
-                }
-                createDirectories(parent, changed);
-                Files.move(file.getValue(), target, StandardCopyOption.ATOMIC_MOVE);
-                changed.add(parent);
-              } catch (IOException e) {
-                throw failure("write", file.getKey(), e);
-              }
-            });
-    changed.parallelStream().forEach(LocalStorage::syncDirectory);
+    Parallel.forEach(
+        files.entrySet(),
+        PARALLEL_SYNCS,
+        file -> {
+          Path target = toPath(file.getKey()).toAbsolutePath();
+          Path parent = requireNonNull(target.getParent());
+          try {
+            try (FileChannel channel =
+                FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
+              channel.force(true);
+            }
+            createDirectories(parent, changed);
+            Files.move(file.getValue(), target, StandardCopyOption.ATOMIC_MOVE);
+            changed.add(parent);
+          } catch (IOException e) {
+            throw failure("write", file.getKey(), e);
+          }
+        });
+    Parallel.forEach(changed, PARALLEL_SYNCS, LocalStorage::syncDirectory);
   }
 
   @Override
-  public Path localCopy(StoredFile file) {
-    return toPath(file.path());
+  public LocalFile open(StoredFile file) {
+    Path path = toPath(file.path());
+    return () -> path;
+  }
+
+  @Override
+  public long readBudget() {
+    return Long.MAX_VALUE;
+  }
+
+  @Override
+  public boolean isRemote(String path) {
+    return false;
   }
 
   @Override

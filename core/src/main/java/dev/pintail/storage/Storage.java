@@ -7,11 +7,23 @@ import java.util.Collection;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
-/** Reads and writes whole files. Paths are strings, exactly as the catalog has them. */
-public interface Storage {
+/**
+ * Reads and writes files. Paths are strings, exactly as the catalog has them. It is safe for many
+ * threads.
+ */
+public interface Storage extends AutoCloseable {
   /** A file in a listing. */
   record Entry(String path, long size, Instant modified) {}
+
+  /** Local disks and S3. {@code s3} gives the settings for a path. */
+  static Storage standard(Function<String, S3Settings> s3, CacheSettings cache) {
+    return new RoutingStorage(s3, cache);
+  }
+
+  /** Whether reading the path means fetching it. */
+  boolean isRemote(String path);
 
   /** Makes sure that a directory exists, where the storage has such a thing. */
   void createDirectory(String directory);
@@ -22,13 +34,16 @@ public interface Storage {
   /** Moves local files to their paths. They are durable when this returns. */
   void put(Map<String, Path> files);
 
-  /** A local file with the same content. */
-  Path localCopy(StoredFile file);
+  /** A local file that stands for a stored one until it is closed. */
+  LocalFile open(StoredFile file);
+
+  /** How many bytes of remote files a reader should hold at once. */
+  long readBudget();
 
   /** Empty if there is no such file. */
   Optional<Entry> find(String path);
 
-  /** Every file below a directory, at any depth. */
+  /** Every file whose path starts with a directory's, at any depth. */
   List<Entry> list(String directory);
 
   /** Deletes files. One that is missing already is no error. */
@@ -36,4 +51,7 @@ public interface Storage {
 
   /** A name that is the same for every spelling of one file's path. */
   String identity(String path);
+
+  @Override
+  default void close() {}
 }

@@ -12,15 +12,20 @@ import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
+import dev.pintail.storage.Parallel;
+import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
@@ -33,6 +38,8 @@ import org.jspecify.annotations.Nullable;
 final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   /** The snapshot is null if only options changed. */
   record Outcome(@Nullable SnapshotInfo snapshot, List<StoredFile> files) {}
+
+  private static final Duration QUICK = Duration.ofSeconds(5);
 
   private final Workspace workspace;
   private final DefinitionDiff diff;
@@ -84,6 +91,14 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     diff.created.stream()
         .filter(Table.class::isInstance)
         .forEach(table -> workspace.storage.createDirectory(((Table) table).directory()));
+    // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
+    // transaction does not.
+    boolean isOld = workspace.began.isBefore(Instant.now().minus(QUICK));
+    requireFiles(
+        tables.stream()
+            .flatMap(table -> table.changes.writtenFiles())
+            .filter(file -> isOld || !workspace.storage.isRemote(file.path()))
+            .toList());
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
@@ -123,7 +138,12 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         tables.get(i).writeRows(attempt, stats.get(i).get());
       }
       tables.forEach(table -> table.writeRemovals(attempt));
-      requireFiles(attempt.files);
+      OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
+      if (!Objects.equals(
+          head.get().options().get(deletion), workspace.options.stored().get(deletion))) {
+        // We delete only under the lock, so what is here now stays.
+        requireFiles(attempt.files);
+      }
       snapshot =
           new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
       SnapshotStore.insert(session, snapshot);
@@ -171,18 +191,18 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     tables.forEach(table -> RowConflicts.check(workspace, table, rivals));
   }
 
-  /**
-   * Orphan removal cannot tell our files from leftovers. It deletes under the lock, so what is here
-   * now stays.
-   */
+  /** Orphan removal cannot tell an open transaction's files from leftovers. */
   private void requireFiles(List<StoredFile> files) {
-    for (StoredFile file : files) {
-      if (workspace.storage.find(file.path()).isEmpty()) {
-        throw new LakeException(
-            ErrorCode.CONFLICT,
-            "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."
-                .formatted(file.path()));
-      }
-    }
+    Parallel.forEach(
+        files,
+        16,
+        file -> {
+          if (workspace.storage.find(file.path()).isEmpty()) {
+            throw new LakeException(
+                ErrorCode.CONFLICT,
+                "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."
+                    .formatted(file.path()));
+          }
+        });
   }
 }

@@ -6,7 +6,6 @@ import dev.pintail.catalog.FileStore;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
@@ -183,7 +182,7 @@ final class FileDeletes {
   }
 
   private StoredFile writeFile(DataFile file, Deletions deletions, boolean stamped) {
-    String path = LakePaths.newDeleteFile(table.directory());
+    String path = workspace.catalog.namer().newDeleteFile(table.directory());
     workspace.ownFiles.add(path);
     return codec().write(path, file.path(), deletions, stamped);
   }

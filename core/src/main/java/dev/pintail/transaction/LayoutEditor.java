@@ -5,9 +5,9 @@ import dev.pintail.catalog.TableHistory;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
+import dev.pintail.model.FileNamer;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.InternalColumns;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
@@ -30,6 +30,10 @@ public final class LayoutEditor {
   LayoutEditor(Workspace workspace, Table table) {
     this.workspace = workspace;
     this.table = table;
+  }
+
+  public FileNamer namer() {
+    return workspace.catalog.namer();
   }
 
   public TableHistory history() {
@@ -82,7 +86,7 @@ public final class LayoutEditor {
     }
     Deletions committed = deletions.stamped(stamp -> stamp != Snapshot.PENDING);
     if (!committed.isEmpty()) {
-      String path = LakePaths.newDeleteFile(table.directory());
+      String path = namer().newDeleteFile(table.directory());
       workspace.ownFiles.add(path);
       StoredFile stored = codec.write(path, file.path(), committed, true);
       // DuckDB records no last stamp for the deletes of flushed rows.

@@ -73,7 +73,8 @@ public final class RowEditor {
         table.partitioning(),
         sorted ? table.sortKeys() : List.of(),
         options.fileOptions(table),
-        false);
+        false,
+        workspace.catalog.namer());
   }
 
   /** Adds files that were written to the table's current {@link #writeSpec}. */

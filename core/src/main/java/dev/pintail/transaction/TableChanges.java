@@ -8,6 +8,7 @@ import dev.pintail.model.InlinedTable;
 import dev.pintail.model.InternalColumns;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.scan.DeleteFileCodec;
@@ -19,6 +20,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -58,8 +60,12 @@ final class TableChanges {
   @Nullable DeleteFileCodec codec;
   long nextProvisionalRowId = InternalColumns.FIRST_PROVISIONAL_ROW_ID;
 
-  boolean has(NewFile.Origin origin) {
-    return newFiles.stream().anyMatch(file -> file.origin() == origin);
+  Stream<StoredFile> writtenFiles() {
+    return Stream.of(
+            newFiles.stream().map(added -> added.file().stored()),
+            plainDeleteFiles.values().stream().map(FileDeletes.Plain::file),
+            flushedDeleteFiles.values().stream().map(DeleteFile::stored))
+        .flatMap(files -> files);
   }
 
   boolean changesExistingRows() {

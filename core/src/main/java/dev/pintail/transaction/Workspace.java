@@ -17,6 +17,7 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.storage.Storage;
+import java.time.Instant;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -25,7 +26,6 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -35,6 +35,7 @@ import org.slf4j.LoggerFactory;
 final class Workspace {
   final Catalog catalog;
   final Storage storage;
+  final Instant began = Instant.now();
   final Snapshot base;
   final Definitions baseDefinitions;
 
@@ -125,13 +126,7 @@ final class Workspace {
             entry -> {
               boolean dropped = definitions.findTable(entry.getKey()).isEmpty();
               if (dropped) {
-                TableChanges changes = entry.getValue();
-                discard(
-                    Stream.concat(
-                            changes.newFiles.stream().map(added -> added.file().stored()),
-                            changes.plainDeleteFiles.values().stream().map(FileDeletes.Plain::file))
-                        .map(StoredFile::path)
-                        .toList());
+                discard(entry.getValue().writtenFiles().map(StoredFile::path).toList());
               }
               return dropped;
             });

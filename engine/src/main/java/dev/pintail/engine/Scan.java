@@ -129,7 +129,10 @@ public final class Scan {
             scope,
             reader.storage(),
             reader.plan(table, filter),
-            table.columns().stream().map(Output::of).toList());
+            table.columns().stream()
+                .filter(column -> columns.contains(column) || filter.mentions(column.name()))
+                .map(Output::of)
+                .toList());
     return "SELECT %s FROM (%s) WHERE %s"
         .formatted(
             columns.stream().map(column -> Names.quote(column.name())).collect(joining(", ")),

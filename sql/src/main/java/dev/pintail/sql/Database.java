@@ -1,14 +1,25 @@
 package dev.pintail.sql;
 
+import dev.pintail.Lake;
+import dev.pintail.LakeOpener;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.sql.session.SharedState;
+import dev.pintail.storage.CacheSettings;
 
 /**
  * An in-memory DuckDB database to which lakes are attached. Its sessions share attachments,
  * settings and scratch tables.
  */
 public final class Database implements AutoCloseable {
-  private final SharedState shared = new SharedState();
+  private final SharedState shared;
+
+  public Database() {
+    this(Lake::open, CacheSettings.fromEnvironment());
+  }
+
+  public Database(LakeOpener opener, CacheSettings cache) {
+    this.shared = new SharedState(opener, cache);
+  }
 
   public Session connect() {
     return new Session(new SessionState(shared));

@@ -25,6 +25,7 @@ public final class DuckDb implements AutoCloseable {
 
   private final DuckDBConnection root;
   private final Path spillDirectory;
+  private volatile boolean cachingStopped;
   final Handles handles = new Handles();
   final DeletionCache deletionCache = new DeletionCache();
 
@@ -44,6 +45,7 @@ public final class DuckDb implements AutoCloseable {
               .unwrap(DuckDBConnection.class);
       RowsFunction.register(root, handles);
       StandInFunction.register(root, handles);
+      BatchedScanFunction.register(root, handles);
       ScalarFunctions.register(root, handles);
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
@@ -101,5 +103,18 @@ public final class DuckDb implements AutoCloseable {
       emptyDatabase = Files.readAllBytes(file);
     }
     return emptyDatabase;
+  }
+
+  /**
+   * DuckDB keeps blocks of the files that it reads, and would keep the zeros of a part that is not
+   * fetched yet.
+   */
+  void stopCachingFiles() {
+    if (!cachingStopped) {
+      try (DuckConnection connection = connect()) {
+        connection.execute("SET GLOBAL enable_external_file_cache = false");
+      }
+      cachingStopped = true;
+    }
   }
 }

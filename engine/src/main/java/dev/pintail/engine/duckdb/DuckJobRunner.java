@@ -100,7 +100,9 @@ public record DuckJobRunner(
           .equals(
               connection.text(
                   "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM parquet_schema(%s) WHERE field_id = %d)"
-                      .formatted(scope.files(files, storage), InternalColumns.ROW_ID.id())));
+                      .formatted(
+                          new LocalFiles(scope, storage, files).fetchFooters().sql(),
+                          InternalColumns.ROW_ID.id())));
     }
   }
 

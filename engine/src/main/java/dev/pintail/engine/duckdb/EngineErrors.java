@@ -21,6 +21,16 @@ public final class EngineErrors {
     // The quoted SQL is ours, not the user's, and may hold a key.
     int quotedSql = message.indexOf("\n\nLINE ");
     message = (quotedSql < 0 ? message : message.substring(0, quotedSql)).strip();
+    if (message.startsWith("INTERRUPT")) {
+      return new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+    }
+    if (message.contains("httpfs") && message.contains("xtension")) {
+      // The message would quote the URL, which may hold keys.
+      return new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Remote files are not supported outside a lake. Register Parquet files in S3 with"
+              + " ducklake_add_data_files, or copy them to a local disk.");
+    }
     Matcher kind = KIND.matcher(message);
     return new LakeException(code(kind.lookingAt() ? kind.group(1) : "", message), message);
   }
@@ -38,7 +48,7 @@ public final class EngineErrors {
       case "transactioncontext" ->
           message.contains("onflict") ? ErrorCode.CONFLICT : ErrorCode.TRANSACTION_STATE;
       case "not implemented", "missing extension", "extension autoloading" -> ErrorCode.UNSUPPORTED;
-      case "interrupt" -> ErrorCode.CANCELLED;
+
       case "out of memory" -> ErrorCode.LIMIT;
       case "internal", "fatal" -> ErrorCode.INTERNAL;
       default -> ErrorCode.INVALID_STATEMENT;

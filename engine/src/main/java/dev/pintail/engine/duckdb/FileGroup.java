@@ -9,6 +9,7 @@ import dev.pintail.model.InternalColumns;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
@@ -16,13 +17,18 @@ import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.IntFunction;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -74,13 +80,47 @@ final class FileGroup {
     }
     List<Column> columns = List.copyOf(columnsToRead.values());
     String schema = mapping == null ? schemaById(columns, true) : schemaByName(columns, mapping);
-    String files = scope.files(tasks.stream().map(task -> task.file().stored()).toList(), storage);
+    String files = localFiles().fetchColumns(this::isRead).sql();
     return "SELECT %s FROM read_parquet(%s, schema = %s, hive_partitioning = false) f%s"
         .formatted(
             list,
             files,
             schema,
             conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+  }
+
+  /** How many bytes {@link #select} would fetch of each remote file, by its index in the plan. */
+  Map<Integer, Long> bytesToFetch(List<Output> outputs) {
+    Stream.concat(
+            outputs.stream().map(Output::column).filter(Objects::nonNull),
+            Stream.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID))
+        .forEach(this::read);
+    Map<StoredFile, List<LocalFile.Range>> ranges = localFiles().rangesOf(this::isRead);
+    return IntStream.range(0, tasks.size())
+        .boxed()
+        .collect(
+            Collectors.toMap(
+                indexes::get,
+                i ->
+                    ranges.getOrDefault(tasks.get(i).file().stored(), List.of()).stream()
+                        .mapToLong(LocalFile.Range::length)
+                        .sum()));
+  }
+
+  private LocalFiles localFiles() {
+    return new LocalFiles(
+        scope, storage, tasks.stream().map(task -> task.file().stored()).toList());
+  }
+
+  private boolean isRead(ColumnChunks.Key column) {
+    if (mapping == null) {
+      return columnsToRead.containsKey(column.fieldId());
+    }
+    return mapping.entries().stream()
+        .anyMatch(
+            entry ->
+                columnsToRead.containsKey(entry.columnId())
+                    && Names.same(entry.sourceName(), column.name()));
   }
 
   private List<String> conditions() {

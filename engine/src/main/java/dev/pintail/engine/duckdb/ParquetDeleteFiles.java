@@ -16,6 +16,7 @@ import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.DeletionVectors;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
@@ -105,8 +106,9 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
   }
 
   private Deletions readVector(DeleteFile file) {
-    try {
-      return DeletionVectors.read(file, Files.readAllBytes(storage.localCopy(file.stored())));
+    try (LocalFile local = storage.open(file.stored())) {
+      local.fetch(List.of(new LocalFile.Range(0, file.stored().size())));
+      return DeletionVectors.read(file, Files.readAllBytes(local.path()));
     } catch (IOException e) {
       throw new LakeException(
           ErrorCode.STORAGE,
@@ -121,7 +123,8 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
         PreparedStatement statement =
             connection.run(
                 "SELECT COLUMNS(lambda name: name <> 'file_path') FROM read_parquet(%s, hive_partitioning = false)"
-                    .formatted(scope.files(List.of(file.stored()), storage)));
+                    .formatted(
+                        new LocalFiles(scope, storage, List.of(file.stored())).fetchAll().sql()));
         ResultSet rows = statement.getResultSet()) {
       ResultSetMetaData columns = rows.getMetaData();
       boolean stamped =

@@ -3,6 +3,7 @@ package dev.pintail.engine.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pintail.engine.duckdb.ParquetSchemas.TopColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnStats;
 import dev.pintail.model.ErrorCode;
@@ -17,7 +18,8 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import dev.pintail.model.Values;
-import dev.pintail.scan.ScanPlan;
+import dev.pintail.scan.FileTask;
+import dev.pintail.storage.Globs;
 import dev.pintail.storage.Storage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -38,12 +40,6 @@ import org.jspecify.annotations.Nullable;
 public final class ParquetFooters {
   private static final int FILES_PER_QUERY = 500;
 
-  /** An element of a file's schema, in depth-first order. */
-  private record Node(String name, int children, String typeName, boolean hasId) {}
-
-  /** A top-level column, and how many leaves it has in the file. */
-  private record TopColumn(Node node, int leaves) {}
-
   /** The statistics of one leaf in one row group. */
   private record Chunk(
       long values,
@@ -61,20 +57,16 @@ public final class ParquetFooters {
       DuckConnection connection, Storage storage, List<String> patterns) {
     Map<String, StoredFile> files = new LinkedHashMap<>();
     for (String pattern : patterns) {
-      List<String> paths =
-          storage.find(pattern).isPresent()
-              ? List.of(pattern)
-              : connection.query("SELECT file FROM glob(?)", row -> row.getString(1), pattern);
-      if (paths.isEmpty()) {
+      List<Storage.Entry> matches = expand(connection, storage, pattern);
+      if (matches.isEmpty()) {
         throw new LakeException(
             ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(pattern));
       }
-      paths.forEach(
-          path ->
+      matches.forEach(
+          file ->
               files.putIfAbsent(
-                  storage.identity(path),
-                  new StoredFile(
-                      path, storage.find(path).map(Storage.Entry::size).orElse(0L), null, null)));
+                  storage.identity(file.path()),
+                  new StoredFile(file.path(), file.size(), null, null)));
     }
     List<StoredFile> all = List.copyOf(files.values());
     List<ExternalFile> described = new ArrayList<>();
@@ -92,9 +84,10 @@ public final class ParquetFooters {
    * By path, mappings for the plan's files that have neither a mapping nor field ids. Their columns
    * go by position.
    */
-  static Map<String, NameMapping> positionalMappings(Scope scope, Storage storage, ScanPlan plan) {
+  static Map<String, NameMapping> positionalMappings(
+      Scope scope, Storage storage, List<FileTask> tasks, List<Column> columns) {
     List<StoredFile> suspects =
-        plan.files().stream()
+        tasks.stream()
             .filter(task -> task.mapping() == null && !LakePaths.isWriterNamed(task.file().path()))
             .map(task -> task.file().stored())
             .toList();
@@ -102,19 +95,38 @@ public final class ParquetFooters {
     if (suspects.isEmpty()) {
       return mappings;
     }
-    Map<String, List<TopColumn>> schemas = schemas(scope, scope.files(suspects, storage));
+    LocalFiles local = new LocalFiles(scope, storage, suspects).fetchFooters();
+    Map<String, List<TopColumn>> schemas = ParquetSchemas.read(scope, local.sql());
     for (StoredFile file : suspects) {
-      List<TopColumn> found = schemas.getOrDefault(storage.localCopy(file).toString(), List.of());
-      if (found.stream().anyMatch(column -> !column.node.hasId)) {
+      List<TopColumn> found = schemas.getOrDefault(local.pathOf(file), List.of());
+      if (found.stream().anyMatch(column -> column.fieldId() == null)) {
         mappings.put(
             file.path(),
             new NameMapping(
-                IntStream.range(0, Math.min(found.size(), plan.columns().size()))
-                    .mapToObj(i -> byOwnNames(found.get(i).node.name, plan.columns().get(i)))
+                IntStream.range(0, Math.min(found.size(), columns.size()))
+                    .mapToObj(i -> byOwnNames(found.get(i).name(), columns.get(i)))
                     .toList()));
       }
     }
     return mappings;
+  }
+
+  /** DuckDB's own glob walks no more of a local disk than the pattern needs. */
+  private static List<Storage.Entry> expand(
+      DuckConnection connection, Storage storage, String pattern) {
+    if (storage.isRemote(pattern)) {
+      return Globs.expand(storage, pattern);
+    }
+    return storage
+        .find(pattern)
+        .map(List::of)
+        .orElseGet(
+            () ->
+                connection
+                    .query("SELECT file FROM glob(?)", row -> row.getString(1), pattern)
+                    .stream()
+                    .flatMap(path -> storage.find(path).stream())
+                    .toList());
   }
 
   private static NameMapping.Entry byOwnNames(String sourceName, Column column) {
@@ -134,8 +146,9 @@ public final class ParquetFooters {
   }
 
   private static List<ExternalFile> describe(Scope scope, Storage storage, List<StoredFile> files) {
-    String list = scope.files(files, storage);
-    Map<String, List<TopColumn>> schemas = schemas(scope, list);
+    LocalFiles opened = new LocalFiles(scope, storage, files).fetchFooters();
+    String list = opened.sql();
+    Map<String, List<TopColumn>> schemas = ParquetSchemas.read(scope, list);
     Map<String, Map<Integer, List<Chunk>>> chunks = new HashMap<>();
     scope.connection.forEachRow(
         "SELECT file_name, column_id, num_values, stats_null_count, stats_min_value, stats_max_value, total_compressed_size, stats_nan_count, geo_types, geo_bbox.* FROM parquet_metadata(%s)"
@@ -160,27 +173,27 @@ public final class ParquetFooters {
 
     List<ExternalFile> described = new ArrayList<>();
     for (StoredFile file : files) {
-      String local = storage.localCopy(file).toString();
+      String local = opened.pathOf(file);
       Map<Integer, List<Chunk>> byLeaf = chunks.getOrDefault(local, Map.of());
       List<FileField> fields = new ArrayList<>();
       int firstLeaf = 0;
       for (TopColumn column : schemas.getOrDefault(local, List.of())) {
-        Type type = DuckTypes.parse(column.node.typeName).orElse(null);
+        Type type = DuckTypes.parse(column.typeName()).orElse(null);
         AtomicInteger nextLeaf = new AtomicInteger(firstLeaf);
         // A variant is one leaf to us, and many in the file.
-        boolean leavesMatch = type != null && leafCount(type) == column.leaves;
+        boolean leavesMatch = type != null && leafCount(type) == column.leaves();
         fields.add(
             type == null
                 ? new FileField(
-                    column.node.name, null, column.node.typeName, List.of(), ColumnStats.UNKNOWN)
+                    column.name(), null, column.typeName(), List.of(), ColumnStats.UNKNOWN)
                 : field(
-                    column.node.name,
+                    column.name(),
                     type,
                     () ->
                         leavesMatch
                             ? byLeaf.getOrDefault(nextLeaf.getAndIncrement(), List.of())
                             : List.of()));
-        firstLeaf += column.leaves;
+        firstLeaf += column.leaves();
       }
       long[] size = requireNonNull(sizes.get(local));
       described.add(
@@ -188,39 +201,6 @@ public final class ParquetFooters {
               new StoredFile(file.path(), file.size(), size[1], null), size[0], fields));
     }
     return described;
-  }
-
-  private static Map<String, List<TopColumn>> schemas(Scope scope, String files) {
-    Map<String, List<Node>> nodes = new HashMap<>();
-    scope.connection.forEachRow(
-        "SELECT file_name, name, num_children, duckdb_type, field_id IS NOT NULL FROM parquet_schema(%s) WHERE column_id > 0 ORDER BY column_id ASC"
-            .formatted(files),
-        row ->
-            nodes
-                .computeIfAbsent(row.getString(1), unused -> new ArrayList<>())
-                .add(
-                    new Node(
-                        row.getString(2),
-                        row.getInt(3),
-                        String.valueOf(row.getString(4)),
-                        row.getBoolean(5))));
-    Map<String, List<TopColumn>> schemas = new HashMap<>();
-    nodes.forEach(
-        (file, all) -> {
-          List<TopColumn> columns = new ArrayList<>();
-          for (int next = 0; next < all.size(); ) {
-            Node top = all.get(next);
-            int leaves = 0;
-            for (int open = 1; open > 0; open--) {
-              int children = all.get(next++).children;
-              open += children;
-              leaves += children == 0 ? 1 : 0;
-            }
-            columns.add(new TopColumn(top, leaves));
-          }
-          schemas.put(file, columns);
-        });
-    return schemas;
   }
 
   private static int leafCount(Type type) {

@@ -11,14 +11,17 @@ import dev.pintail.model.InternalColumns;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
+import dev.pintail.scan.FileTask;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.math.BigInteger;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -30,21 +33,25 @@ public final class ScanQuery {
    */
   private static final int MAX_ORDERED_GROUPS = 8;
 
-  private final Scope scope;
+  /** Each remote file that is being read holds a lock in the disk cache. */
+  private static final int MAX_REMOTE_FILES = 5_000;
+
   private final Storage storage;
   private final ScanPlan plan;
   private final List<Output> outputs;
 
-  private ScanQuery(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
-    this.scope = scope;
+  private ScanQuery(Storage storage, ScanPlan plan, List<Output> outputs) {
     this.storage = storage;
     this.plan = plan;
     this.outputs = outputs;
   }
 
-  /** The query is valid while the scope is open. */
+  /**
+   * The query is valid while the scope is open. Of remote files, it fetches only the columns of
+   * {@code outputs}.
+   */
   public static String of(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
-    return new ScanQuery(scope, storage, plan, outputs).build();
+    return new ScanQuery(storage, plan, outputs).build(scope);
   }
 
   /**
@@ -75,21 +82,86 @@ public final class ScanQuery {
         .collect(joining(", ", "SELECT ", " WHERE false"));
   }
 
-  private String build() {
+  private String build(Scope scope) {
     List<String> parts = new ArrayList<>();
-    for (FileGroup group : groups()) {
-      parts.add(group.select(outputs));
+    List<Integer> all = IntStream.range(0, plan.files().size()).boxed().toList();
+    List<List<Integer>> batches = batches(scope, all);
+    if (batches.size() > 1) {
+      parts.add(
+          BatchedScanFunction.select(
+              scope,
+              fields(),
+              batches.stream()
+                  .<Function<Scope, String>>map(batch -> inner -> files(inner, batch))
+                  .toList(),
+              plan.maxRows()));
+    } else if (!all.isEmpty()) {
+      parts.add(files(scope, all));
     }
     if (!plan.inlinedRows().isEmpty()) {
-      parts.add(inlinedRows());
+      parts.add(inlinedRows(scope));
     }
     return parts.isEmpty() ? empty(outputs) : String.join(" UNION ALL ", parts);
   }
 
-  private List<FileGroup> groups() {
-    Map<String, NameMapping> positional = ParquetFooters.positionalMappings(scope, storage, plan);
-    List<Optional<NameMapping>> mappings =
+  /** The files in runs whose remote bytes fit in the disk cache. Nearly always, that is one run. */
+  private List<List<Integer>> batches(Scope scope, List<Integer> all) {
+    long[] bytes =
         plan.files().stream()
+            .map(task -> task.file().stored())
+            .mapToLong(file -> storage.isRemote(file.path()) ? file.size() : 0)
+            .toArray();
+    long available = storage.readBudget() - scope.remoteBytes;
+    if (Arrays.stream(bytes).sum() > available) {
+      // Only the footers tell how much of the files the wanted columns take.
+      for (List<Integer> run : split(all, bytes, storage.readBudget())) {
+        try (Scope footers = scope.connection.scope()) {
+          groups(footers, run)
+              .forEach(
+                  group ->
+                      group
+                          .bytesToFetch(outputs)
+                          .forEach((index, needed) -> bytes[index] = needed));
+        }
+      }
+    }
+    long total = Arrays.stream(bytes).sum();
+    if (total <= Math.max(0, available)
+        && Arrays.stream(bytes).filter(size -> size > 0).count() <= MAX_REMOTE_FILES) {
+      scope.remoteBytes += total;
+      return List.of(all);
+    }
+    return split(all, bytes, storage.readBudget() / 2);
+  }
+
+  private static List<List<Integer>> split(List<Integer> files, long[] bytes, long budget) {
+    List<List<Integer>> runs = new ArrayList<>();
+    int start = 0;
+    long used = 0;
+    for (int i = 0; i < files.size(); i++) {
+      if (i > start && (used + bytes[i] > budget || i - start == MAX_REMOTE_FILES)) {
+        runs.add(files.subList(start, i));
+        start = i;
+        used = 0;
+      }
+      used += bytes[i];
+    }
+    runs.add(files.subList(start, files.size()));
+    return runs;
+  }
+
+  private String files(Scope scope, List<Integer> indexes) {
+    return groups(scope, indexes).stream()
+        .map(group -> group.select(outputs))
+        .collect(joining(" UNION ALL "));
+  }
+
+  private List<FileGroup> groups(Scope scope, List<Integer> indexes) {
+    List<FileTask> tasks = indexes.stream().map(plan.files()::get).toList();
+    Map<String, NameMapping> positional =
+        ParquetFooters.positionalMappings(scope, storage, tasks, plan.columns());
+    List<Optional<NameMapping>> mappings =
+        tasks.stream()
             .map(
                 task ->
                     Optional.ofNullable(task.mapping())
@@ -100,23 +172,25 @@ public final class ScanQuery {
                 .filter(i -> !mappings.get(i).equals(mappings.get(i - 1)))
                 .count()
             < MAX_ORDERED_GROUPS;
-    Map<Object, List<Integer>> indexes = new LinkedHashMap<>();
+    Map<Object, List<Integer>> alike = new LinkedHashMap<>();
     int run = 0;
     for (int i = 0; i < mappings.size(); i++) {
       run += i > 0 && !mappings.get(i).equals(mappings.get(i - 1)) ? 1 : 0;
-      indexes
-          .computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>())
-          .add(i);
+      alike.computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>()).add(i);
     }
-    return indexes.values().stream()
+    return alike.values().stream()
         .map(
             members ->
                 new FileGroup(
-                    scope, storage, plan, members, mappings.get(members.get(0)).orElse(null)))
+                    scope,
+                    storage,
+                    plan,
+                    members.stream().map(indexes::get).toList(),
+                    mappings.get(members.get(0)).orElse(null)))
         .toList();
   }
 
-  private String inlinedRows() {
+  private String inlinedRows(Scope scope) {
     List<InlinedRow> rows = plan.inlinedRows();
     int[] positions =
         outputs.stream()
@@ -143,10 +217,11 @@ public final class ScanQuery {
                       return selected;
                     })
                 .iterator();
-    return scope.select(
-        outputs.stream().map(output -> new Field(output.name(), output.type())).toList(),
-        values,
-        rows.size());
+    return scope.select(fields(), values, rows.size());
+  }
+
+  private List<Field> fields() {
+    return outputs.stream().map(output -> new Field(output.name(), output.type())).toList();
   }
 
   private @Nullable Object virtualValue(VirtualColumn column, InlinedRow row, long index) {

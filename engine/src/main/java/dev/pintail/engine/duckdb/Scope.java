@@ -1,16 +1,14 @@
 package dev.pintail.engine.duckdb;
 
-import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.StoredFile;
-import dev.pintail.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -28,7 +26,11 @@ public final class Scope implements AutoCloseable {
 
   public final DuckConnection connection;
   private final List<Long> handles = new ArrayList<>();
+  private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private final List<String> tidying = new ArrayList<>();
+
+  /** The bytes of remote files that the scans of this scope hold in the disk cache. */
+  long remoteBytes;
 
   Scope(DuckConnection connection) {
     this.connection = connection;
@@ -102,32 +104,14 @@ public final class Scope implements AutoCloseable {
     return "getvariable('" + name + "')";
   }
 
-  /**
-   * An expression for files as DuckDB's readers take them. As plain strings, their names would be
-   * globs.
-   */
-  String files(List<StoredFile> files, Storage storage) {
-    if (files.stream().allMatch(file -> file.encryptionKey() == null)) {
-      return list(
-          files.stream().<@Nullable String>map(file -> storage.localCopy(file).toString()).toList(),
-          path -> "{filename: " + path + "}");
-    }
-    List<@Nullable String> keysAndPaths =
-        files.stream()
-            .<@Nullable String>map(
-                file ->
-                    requireNonNullElse(file.encryptionKey(), "") + " " + storage.localCopy(file))
-            .toList();
-    return list(
-        keysAndPaths,
-        both ->
-            "{filename: substr(%s, strpos(%s, ' ') + 1), encryption_key: from_base64(split_part(%s, ' ', 1))}"
-                .formatted(both, both, both));
+  void onClose(Runnable action) {
+    closers.add(action);
   }
 
   @Override
   public void close() {
     handles.forEach(connection.database.handles::remove);
     tidying.forEach(connection::tidy);
+    closers.forEach(Runnable::run);
   }
 }

@@ -69,16 +69,7 @@ public final class StandInFunction implements DuckDBTableFunction<Object, Object
   public Object bind(DuckDBTableFunctionBindInfo info) throws SQLException {
     Shape shape = handles.get(info.getParameter(0).getLong(), Shape.class);
     for (Field field : shape.fields) {
-      Type type = field.type();
-      if (type.kind() == TypeKind.DECIMAL) {
-        try (DuckDBLogicalType decimal =
-            DuckDBLogicalType.decimal(type.precision(), type.scale())) {
-          info.addResultColumn(field.name(), decimal);
-        }
-      } else {
-        info.addResultColumn(
-            field.name(), requireNonNullElse(nativeType(type), DuckDBColumnType.VARCHAR));
-      }
+      addColumn(info, field.name(), field.type());
     }
     info.setCardinality(shape.rows, false);
     return shape;
@@ -92,6 +83,18 @@ public final class StandInFunction implements DuckDBTableFunction<Object, Object
   @Override
   public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
     return 0;
+  }
+
+  /** A column of the given type if it {@link #isNative}, and of text otherwise. */
+  static void addColumn(DuckDBTableFunctionBindInfo info, String name, Type type)
+      throws SQLException {
+    if (type.kind() == TypeKind.DECIMAL) {
+      try (DuckDBLogicalType decimal = DuckDBLogicalType.decimal(type.precision(), type.scale())) {
+        info.addResultColumn(name, decimal);
+      }
+    } else {
+      info.addResultColumn(name, requireNonNullElse(nativeType(type), DuckDBColumnType.VARCHAR));
+    }
   }
 
   /** Whether the function's own column has this type, so that a filter on it means what it says. */

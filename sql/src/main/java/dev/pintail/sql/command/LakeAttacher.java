@@ -42,9 +42,12 @@ final class LakeAttacher {
     this.location = location;
     if (location.matches("\\w*") && !(location.isEmpty() && given.containsKey("metadata_path"))) {
       Secret secret =
-          state.shared.secrets.get(
-              Names.fold(location.isEmpty() ? Secret.defaultName("ducklake") : location));
-      if (secret == null || !secret.type().equals("ducklake")) {
+          state
+              .shared
+              .secrets
+              .find(location.isEmpty() ? Secret.defaultName("ducklake") : location, "ducklake")
+              .orElse(null);
+      if (secret == null) {
         throw new LakeException(
             ErrorCode.NOT_FOUND,
             location.isEmpty()
@@ -82,7 +85,7 @@ final class LakeAttacher {
             .orElse(null);
     LakeConfig config = config(readOnly.orElse(false), pinned);
 
-    Lake lake = Lake.open(config);
+    Lake lake = state.shared.open(config);
     try {
       Long snapshot =
           version
@@ -157,8 +160,12 @@ final class LakeAttacher {
 
   private Map<String, String> postgresSecret(Optional<String> name) {
     Secret secret =
-        state.shared.secrets.get(Names.fold(name.orElse(Secret.defaultName("postgres"))));
-    if (secret == null || !secret.type().equals("postgres")) {
+        state
+            .shared
+            .secrets
+            .find(name.orElse(Secret.defaultName("postgres")), "postgres")
+            .orElse(null);
+    if (secret == null) {
       name.ifPresent(
           missing -> {
             throw new LakeException(

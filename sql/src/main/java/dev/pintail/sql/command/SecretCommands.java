@@ -17,31 +17,42 @@ import java.util.TreeSet;
 record SecretCommands(Execution execution) {
   private static final Map<String, List<String>> OPTIONS =
       Map.of(
+          "s3",
+          List.of(
+              "key_id",
+              "secret",
+              "session_token",
+              "region",
+              "endpoint",
+              "url_style",
+              "use_ssl",
+              "scope",
+              "provider"),
           "ducklake",
-              List.of(
-                  "metadata_path",
-                  "data_path",
-                  "metadata_schema",
-                  "metadata_catalog",
-                  "encrypted",
-                  "provider"),
+          List.of(
+              "metadata_path",
+              "data_path",
+              "metadata_schema",
+              "metadata_catalog",
+              "encrypted",
+              "provider"),
           "postgres",
-              List.of(
-                  "host",
-                  "hostaddr",
-                  "port",
-                  "database",
-                  "dbname",
-                  "user",
-                  "password",
-                  "sslmode",
-                  "sslcert",
-                  "sslkey",
-                  "sslrootcert",
-                  "connect_timeout",
-                  "application_name",
-                  "options",
-                  "provider"));
+          List.of(
+              "host",
+              "hostaddr",
+              "port",
+              "database",
+              "dbname",
+              "user",
+              "password",
+              "sslmode",
+              "sslcert",
+              "sslkey",
+              "sslrootcert",
+              "connect_timeout",
+              "application_name",
+              "options",
+              "provider"));
 
   Result create(ShellParser.CreateSecretContext command) {
     Map<String, String> options = OptionLists.read(execution, command.optionList());
@@ -75,11 +86,11 @@ record SecretCommands(Execution execution) {
     }
     String name =
         command.identifier() == null ? Secret.defaultName(type) : Tokens.name(command.identifier());
-    Secret secret = new Secret(name, type, options);
-    Map<String, Secret> secrets = execution.state().shared.secrets;
-    if (command.orReplace() != null) {
-      secrets.put(Names.fold(name), secret);
-    } else if (secrets.putIfAbsent(Names.fold(name), secret) != null
+    if (!execution
+            .state()
+            .shared
+            .secrets
+            .add(new Secret(name, type, options), command.orReplace() != null)
         && command.ifNotExists() == null) {
       throw new LakeException(
           ErrorCode.ALREADY_EXISTS, "A secret named \"%s\" already exists.".formatted(name));
@@ -89,8 +100,7 @@ record SecretCommands(Execution execution) {
 
   Result drop(ShellParser.DropSecretContext command) {
     String name = Tokens.name(command.identifier());
-    if (execution.state().shared.secrets.remove(Names.fold(name)) == null
-        && command.ifExists() == null) {
+    if (!execution.state().shared.secrets.remove(name) && command.ifExists() == null) {
       throw new LakeException(
           ErrorCode.NOT_FOUND, "There is no secret named \"%s\".".formatted(name));
     }

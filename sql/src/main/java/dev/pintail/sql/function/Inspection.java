@@ -7,6 +7,7 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
 import dev.pintail.model.StoredFile;
@@ -93,6 +94,7 @@ final class Inspection {
     Transaction transaction = invocation.reading();
     Definitions definitions = transaction.definitions();
     return transaction.options().stored().entrySet().stream()
+        .filter(option -> !option.getKey().key().equals(Options.LAST_FILE_DELETION))
         .sorted(Comparator.comparing(option -> option.getKey().key()))
         .map(
             option -> {

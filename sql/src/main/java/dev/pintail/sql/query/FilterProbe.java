@@ -9,31 +9,47 @@ import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntPredicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Learns the filter on each scan of a query from DuckDB's optimizer, which folds constants and
- * carries conditions through joins, views and CTEs.
+ * Learns the filter and the columns of each scan of a query from DuckDB's optimizer, which folds
+ * constants and carries conditions through joins, views and CTEs.
  */
 final class FilterProbe {
   private static final Pattern COLUMN = Pattern.compile(Scope.PREFIX + "s(\\d+)_(\\d+)");
 
+  /**
+   * What a query needs of a scan.
+   *
+   * @param usesOutput by the output's index
+   */
+  record Needs(Filter filter, IntPredicate usesOutput) {
+    static final Needs EVERYTHING = new Needs(Filter.all(), index -> true);
+
+    Needs or(Needs other) {
+      return new Needs(filter.or(other.filter), usesOutput.or(other.usesOutput));
+    }
+  }
+
   private final Rewrite rewrite;
-  private final Map<Integer, Filter> filters = new HashMap<>();
+  private final Map<Integer, Needs> needs = new HashMap<>();
   private boolean sawUnknownScan;
 
   FilterProbe(Rewrite rewrite) {
     this.rewrite = rewrite;
   }
 
-  /** By slot. A scan that is missing has no filter. */
-  Map<Integer, Filter> filters(String template, List<Integer> scans) {
+  /** By slot. Nothing is known of a scan that is missing. */
+  Map<Integer, Needs> needs(String template, List<Integer> scans) {
     Map<Integer, String> standIns = new HashMap<>();
     for (int slot : scans) {
       List<Output> outputs = rewrite.scan(slot).outputs;
@@ -61,7 +77,7 @@ final class FilterProbe {
     Trees.read(plans.get(plans.size() - 1))
         .getAsJsonArray()
         .forEach(root -> visit(root.getAsJsonObject(), null));
-    return sawUnknownScan ? Map.of() : filters;
+    return sawUnknownScan ? Map.of() : needs;
   }
 
   private void visit(JsonObject operator, @Nullable JsonObject parent) {
@@ -80,8 +96,15 @@ final class FilterProbe {
         parent != null && Trees.text(parent, "name").equals("FILTER")
             ? Trees.text(parent.getAsJsonObject("extra_info"), "Expression")
             : "";
-    // A scan that appears twice needs the rows of both places.
-    filters.merge(slot, condition.isEmpty() ? Filter.all() : parse(condition, slot), Filter::or);
+    Set<Integer> used = new HashSet<>();
+    do {
+      used.add(Integer.parseInt(column.group(2)));
+    } while (column.find());
+    // A scan that appears twice must serve both places.
+    needs.merge(
+        slot,
+        new Needs(condition.isEmpty() ? Filter.all() : parse(condition, slot), used::contains),
+        Needs::or);
   }
 
   private Filter parse(String condition, int slot) {

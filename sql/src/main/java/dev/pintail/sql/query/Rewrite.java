@@ -7,7 +7,6 @@ import dev.pintail.engine.duckdb.RowChanges;
 import dev.pintail.engine.duckdb.ScanQuery;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.scan.ScanPlan;
@@ -124,17 +123,20 @@ public final class Rewrite {
     if (scans.isEmpty() || purpose == Purpose.DESCRIBE) {
       return fill(template, index -> ScanQuery.empty(scan(index).outputs));
     }
-    Map<Integer, Filter> found = Map.of();
-    if (filters
-        && !readsOnce
+    Map<Integer, FilterProbe.Needs> found = Map.of();
+    if (!readsOnce
         && !around.inMacro()
-        && scans.stream().anyMatch(index -> scan(index).gainsFromFilter())) {
+        && scans.stream()
+            .anyMatch(
+                index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
       state.transactions.joinEngine();
-      found = new FilterProbe(this).filters(template, scans);
+      found = new FilterProbe(this).needs(template, scans);
     }
     Map<Integer, String> queries = new HashMap<>();
     for (int index : scans) {
-      queries.put(index, scan(index).sql(scope, found.getOrDefault(index, Filter.all()), joins));
+      queries.put(
+          index,
+          scan(index).sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins));
     }
     return fill(template, queries::get);
   }

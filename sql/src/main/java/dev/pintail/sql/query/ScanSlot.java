@@ -1,11 +1,15 @@
 package dev.pintail.sql.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.ScanQuery;
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.Filter;
+import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.scan.LakeReader;
@@ -13,6 +17,7 @@ import dev.pintail.scan.ScanPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -50,11 +55,37 @@ final class ScanSlot {
         || layout.inlinedTables().stream().mapToLong(inlined -> inlined.rows().size()).sum() > 500;
   }
 
-  String sql(Scope scope, Filter filter, boolean joined) {
-    plan = planner.apply(filter);
-    return joined
-        ? ScanQuery.withSizeHint(scope, reader.storage(), plan, outputs)
-        : ScanQuery.of(scope, reader.storage(), plan, outputs);
+  /** Whether reading a column that is not needed would mean fetching it. */
+  boolean isRemote() {
+    List<DataFile> files = reader.layout(table).files();
+    return !files.isEmpty()
+        && (reader.storage().isRemote(table.directory())
+            || reader.storage().isRemote(files.get(files.size() - 1).path()));
+  }
+
+  String sql(Scope scope, FilterProbe.Needs needs, boolean joined) {
+    plan = planner.apply(needs.filter());
+    List<Output> used =
+        IntStream.range(0, outputs.size())
+            .filter(needs.usesOutput())
+            .mapToObj(outputs::get)
+            .toList();
+    String scan =
+        joined
+            ? ScanQuery.withSizeHint(scope, reader.storage(), plan, used)
+            : ScanQuery.of(scope, reader.storage(), plan, used);
+    // The query must still bind to the columns that it does not read.
+    return used.size() == outputs.size()
+        ? scan
+        : outputs.stream()
+            .map(
+                output ->
+                    (used.contains(output)
+                            ? "s." + Names.quote(output.name())
+                            : DuckSql.cast("NULL", output.type()))
+                        + " AS "
+                        + Names.quote(output.name()))
+            .collect(joining(", ", "SELECT ", " FROM (" + scan + ") s"));
   }
 
   ScanPlan plan() {

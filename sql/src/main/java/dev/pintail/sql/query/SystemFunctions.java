@@ -129,7 +129,7 @@ final class SystemFunctions {
   private static RowSet secrets(Rewrite rewrite) {
     return new RowSet(
         RowSet.fields("name type provider persistent:boolean storage secret_string"),
-        rewrite.state.shared.secrets.values().stream()
+        rewrite.state.shared.secrets.all().stream()
             .map(
                 secret ->
                     RowSet.row(

@@ -1,5 +1,8 @@
 package dev.pintail.sql.session;
 
+import dev.pintail.model.Type;
+import dev.pintail.model.ValueText;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
@@ -12,7 +15,16 @@ import java.util.TreeMap;
  */
 public record Secret(String name, String type, Map<String, String> options) {
   private static final Set<String> PRIVATE_OPTIONS =
-      Set.of("secret", "session_token", "password", "key_id", "metadata_path", "uri");
+      Set.of("secret", "session_token", "password", "key_id", "metadata_path", "options");
+
+  /** The prefixes of the paths that the secret is for; none if it is for all. */
+  public List<String> scopes() {
+    String scope = options.getOrDefault("scope", "");
+    return scope.startsWith("[")
+        ? ((List<?>) ValueText.parse(Type.list(Type.VARCHAR), scope))
+            .stream().map(String::valueOf).toList()
+        : scope.isEmpty() ? List.of() : List.of(scope);
+  }
 
   /** The name of a secret that was created without one. */
   public static String defaultName(String type) {

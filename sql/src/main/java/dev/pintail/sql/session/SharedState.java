@@ -1,14 +1,17 @@
 package dev.pintail.sql.session;
 
+import dev.pintail.Lake;
+import dev.pintail.LakeOpener;
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckDb;
+import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.storage.CacheSettings;
+import dev.pintail.storage.Storage;
 import java.util.Collections;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -18,8 +21,7 @@ public final class SharedState implements AutoCloseable {
   public final DuckDb engine = new DuckDb();
   public final LakeSettings settings = new LakeSettings();
 
-  /** By folded name. */
-  public final Map<String, Secret> secrets = new ConcurrentHashMap<>();
+  public final Secrets secrets = new Secrets();
 
   /** Whether a view outside any lake may refer to one, so that views must be looked into. */
   public volatile boolean mayHaveViewsOverLakes;
@@ -28,6 +30,19 @@ public final class SharedState implements AutoCloseable {
   public volatile boolean beginsImmediately;
 
   private final List<Attachment> attachments = new CopyOnWriteArrayList<>();
+
+  private final LakeOpener opener;
+  private final CacheSettings cache;
+
+  public SharedState(LakeOpener opener, CacheSettings cache) {
+    this.opener = opener;
+    this.cache = cache;
+  }
+
+  /** Opens a lake whose files are reached with this database's secrets, as they are at each use. */
+  public Lake open(LakeConfig config) {
+    return opener.open(config, Storage.standard(secrets::s3Settings, cache));
+  }
 
   public List<Attachment> attachments() {
     return Collections.unmodifiableList(attachments);

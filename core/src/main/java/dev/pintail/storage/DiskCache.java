@@ -1,0 +1,168 @@
+package dev.pintail.storage;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Function;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.apache.commons.codec.digest.DigestUtils;
+
+/**
+ * A directory of parts of remote files, from which the least recently used are evicted. Files that
+ * are being read stay, even if that takes it past its capacity.
+ */
+final class DiskCache {
+  /**
+   * Beside each sparse file, this one has a byte for each block, which is 1 once the block is
+   * there.
+   */
+  static final String BLOCKS_SUFFIX = ".blocks";
+
+  private static final Pattern BLOCKS_FILE =
+      Pattern.compile("(\\p{XDigit}{32}-.*)" + Pattern.quote(BLOCKS_SUFFIX));
+
+  /** Locks belong to a process, so it may open a directory only once. */
+  private static final Map<Path, DiskCache> OPEN = new ConcurrentHashMap<>();
+
+  private final Path directory;
+  private final CacheLocks locks;
+  private long estimatedBytes = Long.MAX_VALUE / 2;
+  private long addedSinceSurvey;
+
+  /** Bytes that are being fetched, and that a survey would not find yet. */
+  private long reservedBytes;
+
+  private record Usage(String entry, long bytes, long lastUsed) {}
+
+  private DiskCache(Path directory) {
+    this.directory = directory;
+    try {
+      this.locks = new CacheLocks(directory.resolve("lock"));
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  static DiskCache in(Path directory) {
+    try {
+      if (!Files.isDirectory(directory)) {
+        boolean posix = directory.getFileSystem().supportedFileAttributeViews().contains("posix");
+        Files.createDirectories(
+            directory,
+            posix
+                ? new java.nio.file.attribute.FileAttribute<?>[] {
+                  PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
+                }
+                : new java.nio.file.attribute.FileAttribute<?>[0]);
+      }
+      return OPEN.computeIfAbsent(directory.toRealPath(), DiskCache::new);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  /**
+   * Opens the entry for a remote file.
+   *
+   * @param key differs whenever the content may
+   * @param name shows in the local name, and so in a reader's errors
+   */
+  LocalFile open(
+      String key,
+      String name,
+      long size,
+      long capacity,
+      Function<LocalFile.Range, byte[]> download) {
+    String tail = name.substring(Math.max(0, name.length() - 100));
+    String entry =
+        DigestUtils.sha256Hex(key).substring(0, 32)
+            + "-"
+            + tail.replaceAll("[^\\w.-]", "_")
+            + ".part";
+    try {
+      locks.pin(entry);
+      return new CachedFile(this, directory.resolve(entry), size, capacity, download);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  void release(Path file) {
+    try {
+      locks.unpin(file.getFileName().toString());
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  /** Makes room for bytes that are about to be fetched. {@link #settle} must follow. */
+  synchronized void reserve(long bytes, long capacity) throws IOException {
+    // Other processes add files too, so look again every now and then.
+    if (estimatedBytes + bytes > capacity || addedSinceSurvey > capacity / 16) {
+      evictDownTo(capacity - capacity / 16 - bytes);
+    }
+    estimatedBytes += bytes;
+    addedSinceSurvey += bytes;
+    reservedBytes += bytes;
+  }
+
+  synchronized void settle(long bytes) {
+    reservedBytes -= bytes;
+  }
+
+  static LakeException failure(Path place, IOException e) {
+    return new LakeException(
+        ErrorCode.STORAGE,
+        "Cannot use the file cache at %s: %s. PINTAIL_CACHE_DIR and PINTAIL_CACHE_SIZE choose its place and size."
+            .formatted(place, e),
+        e);
+  }
+
+  private void evictDownTo(long bytes) throws IOException {
+    List<Usage> entries;
+    try (Stream<Path> files = Files.list(directory)) {
+      entries =
+          files
+              .flatMap(DiskCache::usage)
+              .sorted(Comparator.comparingLong(Usage::lastUsed))
+              .toList();
+    }
+    estimatedBytes = reservedBytes + entries.stream().mapToLong(Usage::bytes).sum();
+    addedSinceSurvey = 0;
+    for (int i = 0; i < entries.size() && estimatedBytes > bytes; i++) {
+      String entry = entries.get(i).entry;
+      // The list of blocks goes first, so that it never claims what is gone.
+      if (locks.ifUnused(
+          entry,
+          () ->
+              Stream.of(entry + BLOCKS_SUFFIX, entry)
+                  .forEach(name -> directory.resolve(name).toFile().delete()))) {
+        estimatedBytes -= entries.get(i).bytes;
+      }
+    }
+  }
+
+  private static Stream<Usage> usage(Path file) {
+    Matcher name = BLOCKS_FILE.matcher(file.getFileName().toString());
+    try {
+      return name.matches()
+          ? Stream.of(
+              new Usage(
+                  name.group(1),
+                  CachedFile.bytesHeld(file, file.resolveSibling(name.group(1))),
+                  Files.getLastModifiedTime(file).toMillis()))
+          : Stream.empty();
+    } catch (IOException evictedMeanwhile) {
+      return Stream.empty();
+    }
+  }
+}

@@ -1,0 +1,35 @@
+package dev.pintail.storage;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/** A bucket, and a key in it. Nothing in a key is decoded. */
+record S3Path(String bucket, String key) {
+  private static final Pattern FORM =
+      Pattern.compile("s3[an]?://([\\w.-]+)(?:/(.*))?", Pattern.DOTALL);
+
+  static boolean matches(String path) {
+    return path.startsWith("s3://") || path.startsWith("s3a://") || path.startsWith("s3n://");
+  }
+
+  static S3Path parse(String path) {
+    Matcher parts = FORM.matcher(path);
+    if (!parts.matches() || Names.fold(path).contains("?s3_")) {
+      // The path may hold keys, as DuckDB allows.
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "An S3 path must have the form s3://bucket/key. Give credentials with CREATE SECRET.");
+    }
+    return new S3Path(parts.group(1), requireNonNullElse(parts.group(2), ""));
+  }
+
+  @Override
+  public String toString() {
+    return "s3://" + bucket + "/" + key;
+  }
+}
