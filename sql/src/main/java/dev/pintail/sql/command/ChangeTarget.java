@@ -44,7 +44,7 @@ final class ChangeTarget {
     this.name = name;
     this.table = execution.writing(name).table(name.name());
     this.givenAlias = alias == null ? null : Names.quote(Tokens.name(alias));
-    this.alias = requireNonNullElse(givenAlias, Names.quote(name.name().name()));
+    this.alias = requireNonNullElse(givenAlias, name.place().sql(name.name().name()));
   }
 
   /** The table as an item of FROM. */

@@ -3,6 +3,7 @@ package dev.pintail.sql.query;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.VirtualColumn;
 import dev.pintail.model.Column;
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -10,9 +11,13 @@ import dev.pintail.model.Table;
 import dev.pintail.sql.session.Place;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -22,13 +27,31 @@ import org.jspecify.annotations.Nullable;
  * them.
  */
 final class FromClause {
-  private record Replaced(Place place, String table, String alias) {}
+  private record Replaced(Place place, String table, String alias) {
+    /** How many leading parts of a column reference name the table with its schema or database. */
+    int qualifierLength(List<String> parts) {
+      return Stream.of(
+              List.of(place.database(), place.schema(), table),
+              List.of(place.schema(), table),
+              List.of(place.database(), table))
+          .filter(
+              prefix ->
+                  parts.size() > prefix.size()
+                      && IntStream.range(0, prefix.size())
+                          .allMatch(i -> Names.same(parts.get(i), prefix.get(i))))
+          .mapToInt(List::size)
+          .findFirst()
+          .orElse(0);
+    }
+  }
 
   private record Hidden(String alias, String column) {}
 
   private final JsonObject select;
   private final @Nullable FromClause outer;
-  private final List<String> unaliasedNames = new ArrayList<>();
+  private final List<String> names = new ArrayList<>();
+  private final Set<String> filteringOnly = new HashSet<>();
+  private final Map<String, Table> widened = new HashMap<>();
   private final List<Replaced> replaced = new ArrayList<>();
   private final List<Hidden> hidden = new ArrayList<>();
   private boolean natural;
@@ -37,17 +60,18 @@ final class FromClause {
     this.select = select;
     this.outer = outer;
     if (select.get("from_table") instanceof JsonObject from) {
-      survey(from);
+      survey(from, false);
     }
   }
 
   /**
    * The alias for a table that had none. Two tables of one name, in different schemas, need
-   * different ones.
+   * different ones, even if one is in a subquery.
    */
   String aliasFor(Place place, String table) {
+    Replaced plain = new Replaced(place, table, table);
     String alias =
-        Collections.frequency(unaliasedNames, Names.fold(table)) > 1
+        Collections.frequency(names, Names.fold(table)) > 1 || isNamedPastANamesake(plain)
             ? place.database() + "." + place.schema() + "." + table
             : table;
     replaced.add(new Replaced(place, table, alias));
@@ -94,35 +118,63 @@ final class FromClause {
   /** Turns {@code schema.table.column} into {@code alias.column}, and tells whether it did. */
   boolean requalify(JsonObject columnReference) {
     List<String> parts = Trees.texts(columnReference, "column_names");
-    for (Replaced table : replaced) {
-      String database = table.place.database();
-      for (List<String> prefix :
-          List.of(
-              List.of(database, table.place.schema(), table.table),
-              List.of(table.place.schema(), table.table),
-              List.of(database, table.table))) {
-        if (parts.size() > prefix.size()
-            && IntStream.range(0, prefix.size())
-                .allMatch(i -> Names.same(parts.get(i), prefix.get(i)))) {
-          columnReference.add(
-              "column_names",
-              Trees.toArray(
-                  Stream.concat(Stream.of(table.alias), parts.stream().skip(prefix.size()))
-                      .toList()));
-          return true;
+    for (FromClause from = this; from != null; from = from.outer) {
+      for (Replaced table : from.replaced) {
+        int length = table.qualifierLength(parts);
+        if (length > 0) {
+          return qualify(columnReference, table.alias, length);
         }
       }
     }
-    return outer != null && outer.requalify(columnReference);
+    return parts.size() > 1
+        && longAlias(parts.get(0)).map(alias -> qualify(columnReference, alias, 1)).orElse(false);
+  }
+
+  /**
+   * The SQL for a table's name used as a value, if its subquery has more columns than the table. In
+   * a join the name could also be another table's column, so it is left alone.
+   */
+  Optional<String> wholeRow(JsonObject columnReference) {
+    List<String> parts = Trees.texts(columnReference, "column_names");
+    if (parts.size() != 1 || names.size() != 1 || !Names.same(parts.get(0), names.get(0))) {
+      return Optional.empty();
+    }
+    return widened.entrySet().stream()
+        .filter(table -> Column.named(table.getValue().columns(), parts.get(0)).isEmpty())
+        .filter(table -> !isDeclared(parts.get(0)))
+        .findFirst()
+        .map(
+            table ->
+                table.getValue().columns().stream()
+                    .map(column -> Names.quote(column.name()))
+                    .map(column -> column + " := " + Names.quote(table.getKey()) + "." + column)
+                    .collect(Collectors.joining(", ", "struct_pack(", ")")));
+  }
+
+  /** Gives the table that a statement changes its own name, by which the statement refers to it. */
+  void nameTarget(JsonObject reference, String table) {
+    if (Trees.text(reference, "alias").isEmpty()) {
+      names.replaceAll(name -> name.equals(Rewrite.TARGET) ? Names.fold(table) : name);
+      reference.addProperty("table_name", table);
+    }
+  }
+
+  /** Notes that a table's subquery gives more columns than the table has. */
+  void noteWidened(Table table, String alias) {
+    widened.put(alias, table);
   }
 
   void excludeHiddenColumns(JsonObject star) {
+    longAlias(Trees.text(star, "relation_name"))
+        .ifPresent(alias -> star.addProperty("relation_name", alias));
     String relation = Trees.text(star, "relation_name");
     for (Hidden column : hidden) {
       boolean listed =
           Trees.texts(star, "exclude_list").stream()
               .anyMatch(name -> Names.same(name, column.column));
-      if (!listed && (relation.isEmpty() || Names.same(relation, column.alias))) {
+      if (!listed
+          && !filteringOnly.contains(Names.fold(column.alias))
+          && (relation.isEmpty() || Names.same(relation, column.alias))) {
         JsonObject qualified = new JsonObject();
         qualified.addProperty("table", column.alias);
         qualified.addProperty("column", column.column);
@@ -131,13 +183,91 @@ final class FromClause {
     }
   }
 
-  private void survey(JsonObject reference) {
+  /** A pattern disregards EXCLUDE, so it becomes a test that also leaves out the hidden columns. */
+  Optional<String> visibleMatches(JsonObject star) {
+    if (hidden.isEmpty()
+        || !Trees.text(star, "alias").isEmpty()
+        || !(star.get("expr") instanceof JsonObject pattern)
+        || !Trees.literalKind(pattern).equals("STRING")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "COLUMNS(lambda c: regexp_matches(c, %s) AND c NOT IN (%s))"
+            .formatted(
+                DuckSql.literal(Trees.literalText(pattern)),
+                hidden.stream()
+                    .map(column -> DuckSql.literal(column.column))
+                    .collect(Collectors.joining(", "))));
+  }
+
+  private static boolean qualify(JsonObject columnReference, String alias, int replacedParts) {
+    Stream<String> rest = Trees.texts(columnReference, "column_names").stream().skip(replacedParts);
+    columnReference.add(
+        "column_names", Trees.toArray(Stream.concat(Stream.of(alias), rest).toList()));
+    return true;
+  }
+
+  /** The alias of the nearest table of this name, if it had to be given a longer one. */
+  private Optional<String> longAlias(String name) {
+    return switch (Collections.frequency(names, Names.fold(name))) {
+      case 0 -> outer == null ? Optional.empty() : outer.longAlias(name);
+      case 1 ->
+          replaced.stream()
+              .filter(table -> Names.same(table.table, name) && !table.alias.equals(table.table))
+              .map(Replaced::alias)
+              .findFirst();
+      default -> Optional.empty();
+    };
+  }
+
+  /** Whether the table's full name is used where a subquery may have another of its short name. */
+  private boolean isNamedPastANamesake(Replaced table) {
+    List<JsonObject> nodes = nodes();
+    return nodes.stream()
+                .filter(node -> !node.has("class") && Names.same(visibleName(node), table.table))
+                .count()
+            > 1
+        && nodes.stream()
+            .anyMatch(node -> table.qualifierLength(Trees.texts(node, "column_names")) > 0);
+  }
+
+  /** Whether an expression's alias or a lambda's parameter has the name. */
+  private boolean isDeclared(String name) {
+    List<JsonObject> declarations = new ArrayList<>();
+    List<JsonObject> nodes = nodes();
+    nodes.stream()
+        .filter(node -> Trees.is(node, "LAMBDA"))
+        .forEach(lambda -> Trees.forEach(lambda.get("lhs"), declarations::add));
+    return declarations.stream()
+            .flatMap(node -> Trees.texts(node, "column_names").stream())
+            .anyMatch(parameter -> Names.same(parameter, name))
+        || nodes.stream()
+            .anyMatch(node -> node.has("class") && Names.same(Trees.text(node, "alias"), name));
+  }
+
+  private List<JsonObject> nodes() {
+    List<JsonObject> nodes = new ArrayList<>();
+    Trees.forEach(select, nodes::add);
+    return nodes;
+  }
+
+  private static String visibleName(JsonObject reference) {
+    String alias = Trees.text(reference, "alias");
+    return Names.fold(alias.isEmpty() ? Trees.text(reference, "table_name") : alias);
+  }
+
+  private void survey(JsonObject reference, boolean onlyFilters) {
     if (Trees.text(reference, "type").equals("JOIN")) {
       natural |= Trees.text(reference, "ref_type").equals("NATURAL");
-      survey(reference.getAsJsonObject("left"));
-      survey(reference.getAsJsonObject("right"));
-    } else if (Trees.text(reference, "alias").isEmpty()) {
-      unaliasedNames.add(Names.fold(Trees.text(reference, "table_name")));
+      survey(reference.getAsJsonObject("left"), onlyFilters);
+      survey(
+          reference.getAsJsonObject("right"),
+          onlyFilters || Set.of("SEMI", "ANTI").contains(Trees.text(reference, "join_type")));
+    } else {
+      names.add(visibleName(reference));
+      if (onlyFilters) {
+        filteringOnly.add(visibleName(reference));
+      }
     }
   }
 }

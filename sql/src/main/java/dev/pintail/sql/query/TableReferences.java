@@ -1,5 +1,6 @@
 package dev.pintail.sql.query;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
@@ -36,6 +37,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     }
     if (name.equals(Rewrite.TARGET)) {
       Rewrite.Target target = rewrite.target();
+      requireNonNull(around.from()).nameTarget(node, target.name().name().name());
       return scan(target.slot(), alias(target.name().place(), target.name().name().name()));
     }
     Surroundings then =
@@ -129,6 +131,10 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
           .map(Output::of)
           .filter(output -> !slot.outputs.contains(output))
           .forEach(slot.outputs::add);
+      if (slot.outputs.size() > slot.table.columns().size()
+          && Trees.array(node, "column_name_alias").isEmpty()) {
+        from.noteWidened(slot.table, alias);
+      }
     }
     replace(node, rewrite.placeholderFor(slot), alias);
     return true;

@@ -7,6 +7,7 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.pintail.sql.syntax.ParsedStatement;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
@@ -84,7 +85,9 @@ final class TreeRewriter {
           && changes > before
           && !Trees.is(item, "COLUMN_REF")
           && !expandsToColumns(original)) {
-        item.addProperty("alias", rewrite.trees.printExpression(original));
+        List<String> name = Trees.texts(original, "column_names");
+        item.addProperty(
+            "alias", name.size() == 1 ? name.get(0) : rewrite.trees.printExpression(original));
       }
     }
   }
@@ -106,13 +109,15 @@ final class TreeRewriter {
                   && ParsedStatement.isPipe(Trees.literalText(node));
       case "COLUMN_REF" ->
           count(
-              (from != null && from.requalify(node)) || ScalarCalls.rewriteKeyword(rewrite, node));
+              (from != null && (from.requalify(node) || overwrite(node, from.wholeRow(node))))
+                  || ScalarCalls.rewriteKeyword(rewrite, node));
       case "TYPE" -> {}
       default -> {
         rewrite.joins |= Trees.is(node, "SUBQUERY");
         children(node, around);
         if (Trees.is(node, "STAR") && from != null) {
           from.excludeHiddenColumns(node);
+          count(overwrite(node, from.visibleMatches(node)));
         }
         count(Trees.is(node, "FUNCTION") && ScalarCalls.rewrite(rewrite, node, around));
       }
@@ -147,6 +152,11 @@ final class TreeRewriter {
       }
       default -> children(node, around);
     }
+  }
+
+  private boolean overwrite(JsonObject node, Optional<String> expression) {
+    expression.ifPresent(sql -> Trees.overwrite(node, rewrite.trees.parseExpression(sql)));
+    return expression.isPresent();
   }
 
   private void children(JsonObject node, Surroundings around) {
