@@ -133,10 +133,12 @@ final class TreeRewriter {
         if (Trees.is(function, "FUNCTION") && references.rewriteFunction(function)) {
           changes++;
         } else {
+          List<String> named = NamedTables.of(function, around);
           children(function, around);
           count(
               Trees.is(function, "FUNCTION")
                   && Macros.rewriteCall(rewrite, function, around, true));
+          count(NamedTables.provide(rewrite, node, named, around));
         }
       }
       case "SHOW_REF" -> {
