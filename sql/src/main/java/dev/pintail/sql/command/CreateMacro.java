@@ -4,13 +4,16 @@ import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
+import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.EngineMacros;
 import dev.pintail.sql.query.Macros;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Tokens;
 import dev.pintail.transaction.Transaction;
@@ -29,7 +32,13 @@ record CreateMacro(Execution execution) {
                 .forNewObject(Tokens.names(command.qualifiedName()))
                 .orElse(null);
     if (name == null) {
-      return execution.passOn();
+      Place place =
+          command.temporary() != null
+              ? new Place("temp", Schema.MAIN)
+              : execution.state().names().placeForNewObject(Tokens.names(command.qualifiedName()));
+      Rewrite rewrite = new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE);
+      return execution.passOn(
+          EngineMacros.standIn(rewrite, place, command).orElse(execution.statement().sql()));
     }
     Transaction transaction = execution.writing(name);
     boolean returnsTable = command.overload(0).TABLE() != null;

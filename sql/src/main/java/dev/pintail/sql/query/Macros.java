@@ -43,7 +43,9 @@ public final class Macros {
       found = around.names().findMacro(path.subList(path.size() - 1, path.size()), false);
     }
     if (found.isEmpty()) {
-      return false;
+      Optional<String> copy = EngineMacros.find(rewrite, path, returnsTable, around);
+      copy.ifPresent(name -> Trees.setPath(call, List.of(name)));
+      return copy.isPresent();
     }
     LakeName name = found.get();
     Definitions definitions = around.readers().apply(name.attachment()).definitions();

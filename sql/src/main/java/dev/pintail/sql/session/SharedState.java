@@ -12,6 +12,8 @@ import dev.pintail.storage.Storage;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -25,6 +27,9 @@ public final class SharedState implements AutoCloseable {
 
   /** Whether a view outside any lake may refer to one, so that views must be looked into. */
   public volatile boolean mayHaveViewsOverLakes;
+
+  /** The folded names under which a macro outside any lake has been created that reads one. */
+  public final Set<String> macrosOverLakes = ConcurrentHashMap.newKeySet();
 
   /** Whether BEGIN takes its snapshots at once, and not at first use. */
   public volatile boolean beginsImmediately;
