@@ -32,7 +32,7 @@ command
   | CREATE orReplace? temporary? TABLE ifNotExists? qualifiedName
     (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest?)
                                                                                   # createTable
-  | CREATE orReplace? temporary? VIEW ifNotExists? qualifiedName nameList? AS rest
+  | CREATE orReplace? temporary? RECURSIVE? VIEW ifNotExists? qualifiedName nameList? AS rest
                                                                                   # createView
   | CREATE orReplace? temporary? (MACRO | FUNCTION) ifNotExists? qualifiedName
     overload (COMMA overload)*                                                    # createMacro
@@ -71,8 +71,7 @@ argument: (identifier ASSIGN)? item;
 tableElement: (CONSTRAINT | PRIMARY | UNIQUE | FOREIGN | CHECK) item | columnDefinition;
 columnDefinition: qualifiedName type? columnConstraint*;
 columnConstraint
-  : NOT? NULL
-  | DEFAULT defaultValue
+  : (CONSTRAINT identifier)? (NOT? NULL | DEFAULT defaultValue)
   | other=(CONSTRAINT | PRIMARY | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED | AS | USING) item?
   ;
 
@@ -95,7 +94,7 @@ macroParameter: identifier type? (ASSIGN item)?;
 
 target: qualifiedName (AS? identifier)?;
 assignments: assignment (COMMA assignment)* COMMA?;
-assignment: qualifiedName EQUALS value | nameList EQUALS OPEN item (COMMA item)* CLOSE;
+assignment: qualifiedName EQUALS value | nameList EQUALS ROW? OPEN item (COMMA item)* CLOSE;
 mergeClause: WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction;
 mergeAction
   : UPDATE (SET STAR | SET assignments | BY (NAME | POSITION))?                   # mergeUpdate
@@ -121,7 +120,9 @@ group: OPEN rest? CLOSE | OPEN_NESTED rest? CLOSE_NESTED;
 rest: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+;
 item: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA))+;
 query
-  : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | RETURNING | ON | WITH | DEFAULT) | WITH ~(NO | DATA) | ON ~(CONFLICT | OPEN | OPEN_NESTED) | ON group)+
+  : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | RETURNING | ON | WITH | DEFAULT)
+    | WITH ~(NO | DATA) | WITH (NO | DATA) group? AS
+    | ON ~(CONFLICT | OPEN | OPEN_NESTED) | ON CONFLICT (DOT | EQUALS) | ON group)+
   ;
 tableBody: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+?;
 sources: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | WHERE | RETURNING))+;

@@ -1,5 +1,7 @@
 package dev.pintail.sql.command;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckJobRunner;
 import dev.pintail.model.Column;
@@ -9,6 +11,7 @@ import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Transform;
+import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.grammar.ShellParserBaseVisitor;
@@ -24,6 +27,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /** ALTER TABLE and ALTER VIEW. */
 final class AlterTable extends ShellParserBaseVisitor<Result> {
@@ -98,12 +102,25 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
 
   @Override
   public Result visitSetType(ShellParser.SetTypeContext change) {
-    if (change.rest() != null) {
-      throw Execution.unsupported("A change of type with USING or COLLATE");
-    }
     List<String> path = Tokens.names(change.qualifiedName());
-    editor.setType(path, execution.type(change.type(), String.join(".", path)));
+    Type type = execution.type(change.type(), String.join(".", path));
+    if (change.COLLATE() != null || (change.USING() != null && !isPlainCast(change, path))) {
+      throw Execution.unsupported(
+          "A change of type with COLLATE, or with USING anything but a cast of the column to that"
+              + " type,");
+    }
+    editor.setType(path, type);
     return Result.NONE;
+  }
+
+  /** Tools write out the cast that a change of type implies. */
+  private boolean isPlainCast(ShellParser.SetTypeContext change, List<String> path) {
+    Trees trees = execution.trees();
+    String written = trees.printExpression(trees.parseExpression(Tokens.text(change.rest())));
+    String column = path.stream().map(Names::quote).collect(joining("."));
+    return Stream.of(column, "CAST(%s AS %s)".formatted(column, Tokens.text(change.type())))
+        .map(plain -> trees.printExpression(trees.parseExpression(plain)))
+        .anyMatch(plain -> Names.same(plain, written));
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.model.Definitions;
+import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
@@ -55,8 +56,11 @@ record ObjectCommands(Execution execution) {
         && execution.writing(name).definitions().findRelation(name.name()).isPresent()) {
       return Result.NONE;
     }
-    String query = Tokens.text(command.rest());
     List<String> aliases = Tokens.names(command.nameList());
+    String query =
+        command.RECURSIVE() == null
+            ? Tokens.text(command.rest())
+            : recursiveQuery(command, path.get(path.size() - 1));
     String bound =
         new Rewrite(state, execution.scope(), Rewrite.Purpose.DESCRIBE).queryWithin(place, query);
     if (name == null && bound.equals(query)) {
@@ -99,6 +103,14 @@ record ObjectCommands(Execution execution) {
                 : StoredSql.renameDatabase(query, lake, View.CATALOG_PLACEHOLDER),
             aliases);
     return Result.NONE;
+  }
+
+  private static String recursiveQuery(ShellParser.CreateViewContext command, String name) {
+    if (command.nameList() == null) {
+      throw Execution.invalid("A recursive view needs a list of column names.");
+    }
+    return "WITH RECURSIVE %1$s %2$s AS (%3$s\n) SELECT * FROM %1$s"
+        .formatted(Names.quote(name), Tokens.text(command.nameList()), Tokens.text(command.rest()));
   }
 
   Result createIndex(ShellParser.CreateIndexContext command) {
