@@ -11,6 +11,7 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Rewrite;
@@ -56,7 +57,11 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   /** A query for DuckDB that may be bound more than once. */
   String repeatable(String query) {
     String rewritten = rewrite().query(query);
-    return statement.readsOnce() ? "FROM " + scope.materialize(rewritten) : rewritten;
+    // A PIVOT that lists no values has no known columns until it has run.
+    boolean mayPivot = Names.fold(query).contains("pivot");
+    return statement.readsOnce() || (mayPivot && trees().parse(query).isEmpty())
+        ? "FROM " + scope.materialize(rewritten)
+        : rewritten;
   }
 
   /** Leaves the statement to DuckDB. */
