@@ -123,7 +123,14 @@ final class Merge {
           clause.NOT() == null
               ? Side.MATCHED
               : clause.SOURCE() != null ? Side.ONLY_IN_TARGET : Side.ONLY_IN_SOURCE;
-      branches.computeIfAbsent(side, unused -> new ArrayList<>()).add(branch(clause, side));
+      List<Branch> earlier = branches.computeIfAbsent(side, unused -> new ArrayList<>());
+      if (clause.expression() == null
+          && earlier.stream().anyMatch(branch -> branch.condition.equals("true"))) {
+        throw Execution.invalid(
+            "Two WHEN clauses of the same kind have no condition, so the second could never"
+                + " apply.");
+      }
+      earlier.add(branch(clause, side));
     }
     String union =
         branches.entrySet().stream()
