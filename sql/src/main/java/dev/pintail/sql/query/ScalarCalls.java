@@ -1,5 +1,7 @@
 package dev.pintail.sql.query;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.PartitionValues;
 import dev.pintail.model.DuckSql;
@@ -49,6 +51,22 @@ final class ScalarCalls {
   private static boolean setting(Rewrite rewrite, JsonObject node, String name) {
     if (Names.same(name, "schema")) {
       return currentSchema(rewrite, node);
+    }
+    List<Place> path = rewrite.state.searchPath;
+    if (Names.same(name, "search_path")
+        && path.stream()
+            .anyMatch(place -> rewrite.state.shared.lake(place.database()).isPresent())) {
+      return replace(
+          rewrite,
+          node,
+          DuckSql.literal(
+              path.stream()
+                  .map(
+                      place ->
+                          Names.quoteIfNeeded(place.database())
+                              + "."
+                              + Names.quoteIfNeeded(place.schema()))
+                  .collect(joining(","))));
     }
     return LakeSettings.Setting.find(name)
         .map(

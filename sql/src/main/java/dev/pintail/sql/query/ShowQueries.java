@@ -65,7 +65,12 @@ final class ShowQueries {
                 GROUP BY ALL ORDER BY 1 ASC, 2 ASC, 3 ASC\
                 """
                     .formatted(RELATIONS);
-            default -> null;
+            default ->
+                around.names().findRelation(Trees.path(node)).isPresent()
+                    ? Trees.path(node).stream()
+                        .map(Names::quote)
+                        .collect(joining(".", "DESCRIBE ", ""))
+                    : null;
           };
     }
     return Optional.ofNullable(listing).map(query -> rewrite.template(query, around));
