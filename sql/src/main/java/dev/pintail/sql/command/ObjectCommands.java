@@ -1,6 +1,8 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
@@ -134,6 +136,12 @@ record ObjectCommands(Execution execution) {
     if (found.isEmpty()) {
       return execution.passOnDdl(execution.statement().sql());
     }
+    if (cascade && kind != ShellLexer.SCHEMA) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "CASCADE is supported only for a schema: a lake does not record what depends on a table,"
+              + " view or macro. Leave it out.");
+    }
     TableName name = found.get().name();
     Transaction transaction = execution.writing(found.get());
     Definitions definitions = transaction.definitions();
@@ -142,7 +150,6 @@ record ObjectCommands(Execution execution) {
         transaction.objects().dropSchema(name.schema(), cascade);
       }
     } else if (kind == ShellLexer.TABLE || kind == ShellLexer.VIEW) {
-      // Nothing depends on a lake's table or view, so CASCADE has nothing more to drop.
       transaction
           .objects()
           .drop(requireKind(definitions.findRelation(name).orElseThrow(), kind == ShellLexer.VIEW));
