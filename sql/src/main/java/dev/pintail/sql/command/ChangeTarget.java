@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.RowChanges;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellLexer;
@@ -111,7 +112,17 @@ final class ChangeTarget {
   Result apply(String query, BiFunction<RowChanges, String, Long> change) {
     Rewrite rewrite = execution.rewrite().withTarget(name, execution.writing(name));
     String rewritten = rewrite.query(execution.statement().withClause() + query);
-    return Result.changed(
-        change.apply(new RowChanges(execution.writer(name), rewrite.targetPlan()), rewritten));
+    try {
+      return Result.changed(
+          change.apply(new RowChanges(execution.writer(name), rewrite.targetPlan()), rewritten));
+    } catch (LakeException e) {
+      // DuckDB blames the first column of our select list for an aggregate further on.
+      if (e.getMessage()
+          .contains('"' + RowChanges.IDENTITY.get(0).name() + "\" must appear in the GROUP BY")) {
+        throw Execution.invalid(
+            "A column cannot be set to an aggregate. Compute it in a subquery.");
+      }
+      throw e;
+    }
   }
 }
