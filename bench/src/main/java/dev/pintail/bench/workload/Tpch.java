@@ -13,6 +13,7 @@ import dev.pintail.bench.report.Unit;
 import dev.pintail.bench.tpch.Answers;
 import dev.pintail.bench.tpch.TpchCheck;
 import dev.pintail.bench.tpch.TpchData;
+import dev.pintail.bench.tpch.TpchGenerator;
 import dev.pintail.bench.tpch.TpchQueries;
 import java.io.IOException;
 import java.sql.SQLException;
@@ -87,7 +88,7 @@ final class Tpch {
   }
 
   private static TpchData data(Bench bench) throws IOException, SQLException {
-    return TpchData.in(
+    return TpchGenerator.fill(
         bench.launcher().home().resolve("target/tpch-" + scale(bench)),
         Double.parseDouble(scale(bench)));
   }

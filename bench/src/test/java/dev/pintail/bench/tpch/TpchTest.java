@@ -13,7 +13,7 @@ class TpchTest {
   @Test
   void lakeAnswersAsPlainTablesDoThroughChangesAndCompaction(@TempDir Path folder)
       throws Exception {
-    TpchData data = TpchData.in(folder.resolve("source"), 0.01);
+    TpchData data = TpchGenerator.fill(folder.resolve("source"), 0.01);
     String url = "jdbc:pintail:ducklake:sqlite:" + folder.resolve("lake.sqlite");
     try (Database lake = new Database(DriverManager.getConnection(url))) {
       TpchCheck.run(lake, data, TpchQueries.read());
