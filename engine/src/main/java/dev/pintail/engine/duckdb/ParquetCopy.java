@@ -8,13 +8,17 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.FileOptions;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.model.WriteSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +27,12 @@ import org.jspecify.annotations.Nullable;
 record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   /** Before each partition value, so that DuckDB takes no text for NULL. */
   private static final String VALUE_MARK = "v";
+
+  /**
+   * DuckDB names a directory after each value, with up to three characters for a byte. A longer
+   * value than this could be too long for the file system, so its digest stands in for it.
+   */
+  private static final int MAX_NAMED_BYTES = 75;
 
   static String fieldIds(List<Column> columns) {
     return "{" + fieldIdEntries(columns) + "}";
@@ -54,14 +64,7 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
     }
     List<PartitionSpec.Key> keys = spec.partitioning().keys();
     for (int i = 0; i < keys.size(); i++) {
-      Column column = columnOf(keys.get(i));
-      list.add(
-          "'%s' || %s AS %s"
-              .formatted(
-                  VALUE_MARK,
-                  PartitionValues.text(
-                      "s." + Output.nameFor(column), column.type(), keys.get(i).transform()),
-                  keyName(i)));
+      list.add(directoryValue(keys.get(i)) + " AS " + keyName(i));
     }
     String query = "SELECT " + list + " FROM (" + source + "\n) s";
     List<String> options = options();
@@ -98,20 +101,40 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
         options());
   }
 
-  /** A file's partition values, from the keys that COPY reports for it. */
-  List<@Nullable String> partitionValues(@Nullable Map<?, ?> reported) {
+  /**
+   * A file's partition values, from the keys that COPY reports for it.
+   *
+   * @param readFromFile gives the text of a column's value, where the key is only its digest
+   */
+  List<@Nullable String> partitionValues(
+      @Nullable Map<?, ?> reported, Function<Column, String> readFromFile) {
     List<@Nullable String> values = new ArrayList<>();
     for (PartitionSpec.Key key : spec.partitioning().keys()) {
       Object marked = requireNonNull(reported).get(keyName(values.size()));
-      values.add(
-          marked == null
-              ? null
-              : PartitionValues.canonical(
-                  marked.toString().substring(VALUE_MARK.length()),
-                  columnOf(key).type(),
-                  key.transform()));
+      if (marked == null) {
+        values.add(null);
+      } else if (marked.toString().startsWith(VALUE_MARK)) {
+        String text = marked.toString().substring(VALUE_MARK.length());
+        values.add(PartitionValues.canonical(text, columnOf(key).type(), key.transform()));
+      } else {
+        values.add(readFromFile.apply(columnOf(key)));
+      }
     }
     return values;
+  }
+
+  private String directoryValue(PartitionSpec.Key key) {
+    Column column = columnOf(key);
+    Type type = column.type();
+    String text = PartitionValues.text("s." + Output.nameFor(column), type, key.transform());
+    String marked = "'%s' || %s".formatted(VALUE_MARK, text);
+    boolean unbounded =
+        type.isNested()
+            || EnumSet.of(TypeKind.VARCHAR, TypeKind.JSON, TypeKind.BLOB).contains(type.kind());
+    return unbounded && key.transform().equals(Transform.IDENTITY)
+        ? "CASE WHEN strlen(%s) > %d THEN sha256(%s) ELSE %s END"
+            .formatted(text, MAX_NAMED_BYTES, text, marked)
+        : marked;
   }
 
   private static String copy(String query, Path target, List<String> options) {

@@ -1,5 +1,6 @@
 package dev.pintail.engine.duckdb;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.Column;
@@ -12,6 +13,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
+import dev.pintail.model.ValueText;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.FileTask;
@@ -91,36 +93,42 @@ final class StagedFiles implements AutoCloseable {
 
   /** The rows of the files, read back. */
   List<List<@Nullable Object>> rows() {
+    return ResultValues.rows(
+        scope.connection, Output.fieldsFor(spec.columns()), select(files, spec.columns()));
+  }
+
+  private String firstValue(WrittenFile file, Column column) {
+    List<Column> columns = List.of(column);
+    List<List<@Nullable Object>> rows =
+        ResultValues.rows(
+            scope.connection,
+            Output.fieldsFor(columns),
+            select(List.of(file), columns) + " LIMIT 1");
+    return ValueText.format(column.type(), requireNonNull(rows.get(0).get(0)));
+  }
+
+  private String select(List<WrittenFile> sources, List<Column> columns) {
     List<FileTask> tasks =
-        files.stream()
+        sources.stream()
             .map(
                 file ->
-                    new FileTask(
-                        new DataFile(
-                            0,
-                            file.stored(),
-                            0,
-                            Snapshot.NEVER,
-                            0,
-                            file.recordCount(),
-                            null,
-                            null,
-                            null),
+                    new DataFile(
+                        0,
+                        file.stored(),
+                        0,
+                        Snapshot.NEVER,
+                        0,
+                        file.recordCount(),
                         null,
-                        List.of(),
-                        Deletions.NONE))
+                        null,
+                        null))
+            .map(file -> new FileTask(file, null, List.of(), Deletions.NONE))
             .toList();
-    List<Output> outputs =
-        spec.columns().stream()
-            .map(column -> Output.of(column).as(Output.nameFor(column)))
-            .toList();
-    String query =
-        ScanQuery.of(
-            scope,
-            new LocalStorage(),
-            new ScanPlan(spec.columns(), RowSelection.liveAt(0), tasks, List.of()),
-            outputs);
-    return ResultValues.rows(scope.connection, Output.fieldsFor(spec.columns()), query);
+    return ScanQuery.of(
+        scope,
+        new LocalStorage(),
+        new ScanPlan(columns, RowSelection.liveAt(0), tasks, List.of()),
+        columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList());
   }
 
   /** Moves the files to their places in the lake. */
@@ -222,6 +230,8 @@ final class StagedFiles implements AutoCloseable {
 
   private void run(ParquetCopy copy, String sql) {
     List<Column> columns = copy.fileColumns();
+    List<WrittenFile> written = new ArrayList<>();
+    List<@Nullable Map<?, ?>> keys = new ArrayList<>();
     scope.connection.forEachRow(
         sql,
         row -> {
@@ -240,15 +250,21 @@ final class StagedFiles implements AutoCloseable {
                     row.getLong("file_size_bytes"),
                     row.getLong("footer_size_bytes"),
                     null);
-            files.add(
-                new WrittenFile(
-                    local,
-                    count,
-                    stats.columns(),
-                    stats.variants(),
-                    copy.partitionValues((Map<?, ?>) row.getObject("partition_keys")),
-                    null));
+            written.add(
+                new WrittenFile(local, count, stats.columns(), stats.variants(), List.of(), null));
+            keys.add((Map<?, ?>) row.getObject("partition_keys"));
           }
         });
+    for (int i = 0; i < written.size(); i++) {
+      WrittenFile file = written.get(i);
+      files.add(
+          new WrittenFile(
+              file.stored(),
+              file.recordCount(),
+              file.stats(),
+              file.variantStats(),
+              copy.partitionValues(keys.get(i), column -> firstValue(file, column)),
+              null));
+    }
   }
 }
