@@ -75,7 +75,13 @@ public final class InlinedStore {
             .allMatch(
                 column ->
                     dialect.inlinesExactly(column.type())
-                        && !column.type().contains(kind -> kind == TypeKind.TIME_NS));
+                        && !column.type().contains(kind -> kind == TypeKind.TIME_NS)
+                        && !nestsVariant(column.type()));
+  }
+
+  /** DuckDB cannot write such a value to Parquet, so it could never be flushed. */
+  private static boolean nestsVariant(Type type) {
+    return type.isNested() && type.contains(kind -> kind == TypeKind.VARIANT);
   }
 
   /** Whether every program would read this value back from the catalog. */
