@@ -31,6 +31,13 @@ public final class ParsedStatement {
 
   private static final Set<Integer> CHANGES =
       Set.of(ShellLexer.INSERT, ShellLexer.UPDATE, ShellLexer.DELETE, ShellLexer.MERGE);
+  private static final Set<Integer> OPERATORS =
+      Set.of(
+          ShellLexer.SYMBOL,
+          ShellLexer.ASSIGN,
+          ShellLexer.EQUALS,
+          ShellLexer.MINUS,
+          ShellLexer.STAR);
   private static final Set<String> QUERY_WORDS =
       Set.of(
           "select",
@@ -221,16 +228,20 @@ public final class ParsedStatement {
   private void checkText() {
     int depth = 0;
     int cases = 0;
+    int operators = 0;
     for (Token token : tokens) {
+      // DuckDB does not limit the depth of some prefix operators, and overflows its native stack.
+      operators = OPERATORS.contains(token.getType()) ? operators + 1 : 0;
       depth += Tokens.nesting(token);
       cases +=
           token.getType() == ShellLexer.CASE
               ? 1
               : token.getType() == ShellLexer.END && cases > 0 ? -1 : 0;
-      if (depth + cases > MAX_NESTING) {
+      if (depth + cases + operators > MAX_NESTING) {
         throw new LakeException(
             ErrorCode.LIMIT,
-            "A statement can nest brackets and CASE at most %d deep.".formatted(MAX_NESTING));
+            "A statement can nest brackets, operators and CASE at most %d deep."
+                .formatted(MAX_NESTING));
       }
       if (token.getType() == ShellLexer.UNTERMINATED) {
         throw new LakeException(
