@@ -1,6 +1,7 @@
 package dev.pintail;
 
 import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.Tip;
 import dev.pintail.maintenance.Checkpoint;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.Retention;
@@ -81,7 +82,16 @@ public final class Lake implements AutoCloseable {
   }
 
   public Transaction begin(Settings settings) {
-    return begin(catalog.head(), settings);
+    return begin(catalog.tip().current(), settings, false);
+  }
+
+  /**
+   * Begins a transaction that only adds rows, without asking the catalog. It presumes that the
+   * definitions and options are as they were last seen, and its commit is a conflict if they are
+   * not. Any other error before the commit may also be due to the presumption.
+   */
+  public Transaction beginAppend(Settings settings) {
+    return begin(catalog.tip().lastSeen(), settings, true);
   }
 
   /**
@@ -89,8 +99,9 @@ public final class Lake implements AutoCloseable {
    * concurrent.
    */
   public Transaction beginAt(long snapshotId, Settings settings) {
-    Catalog.Head head = catalog.head();
-    return begin(new Catalog.Head(history().at(snapshotId).snapshot(), head.options()), settings);
+    Tip.Head head = catalog.tip().current();
+    return begin(
+        new Tip.Head(history().at(snapshotId).snapshot(), head.options()), settings, false);
   }
 
   /** Runs work in a transaction and commits it. */
@@ -103,13 +114,13 @@ public final class Lake implements AutoCloseable {
 
   /** The lake at its newest snapshot. */
   public LakeReader latest() {
-    long head = catalog.head().snapshot().id();
+    long head = catalog.tip().current().snapshot().id();
     return historyUpTo(head).at(head);
   }
 
   /** The snapshots that have been committed so far, for time travel and the change feed. */
   public History history() {
-    return historyUpTo(catalog.head().snapshot().id());
+    return historyUpTo(catalog.tip().current().snapshot().id());
   }
 
   /** The id of the last snapshot that was committed through this object. */
@@ -165,13 +176,14 @@ public final class Lake implements AutoCloseable {
     }
   }
 
-  private Transaction begin(Catalog.Head head, Settings settings) {
+  private Transaction begin(Tip.Head head, Settings settings, boolean presumed) {
     return new Transaction(
         catalog,
         storage,
         planner,
         head.snapshot(),
         new Options(head.options(), settings),
+        presumed,
         snapshot -> lastCommitted.accumulateAndGet(snapshot.id(), Math::max));
   }
 

@@ -12,7 +12,6 @@ import dev.pintail.model.FormatVersion;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
@@ -21,11 +20,9 @@ import dev.pintail.model.TableLayout;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +35,7 @@ public final class Catalog implements AutoCloseable {
 
   private final CatalogDatabase database;
   private final FormatVersion version;
+  private final Tip tip;
   private final DataLocation location;
   private final String dataPath;
   private volatile @Nullable FileNamer namer;
@@ -69,14 +67,12 @@ public final class Catalog implements AutoCloseable {
 
   private record TableVersion(long tableId, long schemaVersion) {}
 
-  /** The newest snapshot, and the options as they are now. */
-  public record Head(Snapshot snapshot, Map<OptionKey, String> options) {}
-
   private Catalog(CatalogDatabase database, LakeConfig config) {
     LakeSetup.Found found = LakeSetup.findOrCreate(database, config);
     Options options = new Options(found.stored(), Settings.DEFAULT);
     this.database = database;
-    this.version = versionOf(found.stored());
+    this.version = Tip.versionOf(found.stored());
+    this.tip = new Tip(database, version);
     this.location = new DataLocation(options, config, database.dialect(), found.origin());
     this.dataPath = location.dataPath();
     this.created = found.created();
@@ -177,22 +173,8 @@ public final class Catalog implements AutoCloseable {
     }
   }
 
-  public Head head() {
-    return read(session -> headIn(session).get());
-  }
-
-  public Supplier<Head> headIn(CatalogSession session) {
-    Supplier<Snapshot> snapshot = SnapshotStore.latest(session);
-    Supplier<Map<OptionKey, String>> options = OptionStore.read(session);
-    return () -> {
-      Head head = new Head(snapshot.get(), options.get());
-      if (versionOf(head.options) != version) {
-        throw new LakeException(
-            ErrorCode.CATALOG,
-            "The lake was migrated to another format version while it was open. Open it again.");
-      }
-      return head;
-    };
+  public Tip tip() {
+    return tip;
   }
 
   public Definitions definitions(Snapshot snapshot) {
@@ -275,9 +257,5 @@ public final class Catalog implements AutoCloseable {
   @Override
   public void close() {
     database.close();
-  }
-
-  private static FormatVersion versionOf(Map<OptionKey, String> options) {
-    return FormatVersion.parse(options.getOrDefault(OptionKey.global(Options.VERSION), "unknown"));
   }
 }

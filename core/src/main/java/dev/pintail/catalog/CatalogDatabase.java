@@ -13,6 +13,7 @@ import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
@@ -29,16 +30,21 @@ public final class CatalogDatabase implements AutoCloseable {
   private static final int MAX_READERS = 4;
 
   /** Writers of one process queue here, in order, whichever {@code Lake} they came through. */
-  private static final Cache<Object, ReentrantLock> WRITE_QUEUES =
+  private static final Cache<Object, WriteQueue> WRITE_QUEUES =
       Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   private final Dialect dialect;
   private final UnaryOperator<Connection> wrapper;
-  private final ReentrantLock writeQueue;
+  private final WriteQueue writeQueue;
   private final Semaphore readers = new Semaphore(MAX_READERS);
   private final Deque<CatalogSession> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean everConnected;
   private volatile boolean closed;
+
+  private static final class WriteQueue {
+    final ReentrantLock lock = new ReentrantLock(true);
+    final AtomicLong writeCount = new AtomicLong();
+  }
 
   /** Work under the write lock. It may run several times, until one run commits. */
   public interface Work<T> {
@@ -57,11 +63,16 @@ public final class CatalogDatabase implements AutoCloseable {
     this.wrapper = wrapper;
     this.dialect = dialect;
     Object key = dialect.file().<Object>map(file -> CatalogFile.identity(file.path())).orElse(this);
-    this.writeQueue = WRITE_QUEUES.get(key, unused -> new ReentrantLock(true));
+    this.writeQueue = WRITE_QUEUES.get(key, unused -> new WriteQueue());
   }
 
   Dialect dialect() {
     return dialect;
+  }
+
+  /** Grows as each write of this process starts and ends, so it is odd during one. */
+  long writeCount() {
+    return writeQueue.writeCount.get();
   }
 
   /** Reads one consistent state of the catalog. */
@@ -84,6 +95,7 @@ public final class CatalogDatabase implements AutoCloseable {
   /** Runs work under the lake's write lock, and commits it. */
   public <T> T write(Settings settings, Work<T> work) {
     enterQueue();
+    writeQueue.writeCount.incrementAndGet();
     try {
       Retries retries = new Retries(settings);
       AtomicReference<@Nullable T> inDoubt = new AtomicReference<>();
@@ -116,7 +128,8 @@ public final class CatalogDatabase implements AutoCloseable {
         }
       }
     } finally {
-      writeQueue.unlock();
+      writeQueue.writeCount.incrementAndGet();
+      writeQueue.lock.unlock();
     }
   }
 
@@ -149,7 +162,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
   private void enterQueue() {
     try {
-      if (!writeQueue.tryLock(LOCK_TIMEOUT.toMillis() * 2, TimeUnit.MILLISECONDS)) {
+      if (!writeQueue.lock.tryLock(LOCK_TIMEOUT.toMillis() * 2, TimeUnit.MILLISECONDS)) {
         throw new LakeException(
             ErrorCode.CATALOG,
             "Gave up waiting for another writer of %s in this process."

@@ -77,6 +77,11 @@ interface Dialect extends AutoCloseable {
   /** Starts a transaction that holds the lake's write lock among processes. */
   List<String> beginWrite();
 
+  /** Whether no other process can write while this one has the database open. */
+  default boolean isExclusive() {
+    return false;
+  }
+
   /** Whether several statements can travel in one request. */
   default boolean pipelines() {
     return false;

@@ -101,6 +101,11 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public boolean isExclusive() {
+    return true;
+  }
+
+  @Override
   public boolean isTransient(SQLException e) {
     return false; // All writers are in this process, and take turns.
   }

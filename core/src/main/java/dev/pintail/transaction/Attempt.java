@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.catalog.TableStatsStore.TableStats;
 import dev.pintail.catalog.Writes;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.InlinedTable;
@@ -32,6 +33,9 @@ final class Attempt {
 
   /** Inlined tables that the commit creates, by the id of their table. */
   final Map<Long, InlinedTable> newInlinedTables = new HashMap<>();
+
+  /** The statistics that the commit writes, by the id of their table. */
+  final Map<Long, TableStats> stats = new HashMap<>();
 
   private final Map<Long, Long> finalIds = new HashMap<>();
   private long schemaVersion;

@@ -1,12 +1,11 @@
 package dev.pintail.transaction;
 
-import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.CatalogDatabase;
 import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.OptionStore;
 import dev.pintail.catalog.SnapshotStore;
-import dev.pintail.catalog.TableStatsStore;
 import dev.pintail.catalog.TableStatsStore.TableStats;
+import dev.pintail.catalog.Tip;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
@@ -25,10 +24,10 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -36,8 +35,9 @@ import org.jspecify.annotations.Nullable;
  * lock, it checks for conflicts and writes.
  */
 final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
-  /** The snapshot is null if only options changed. */
-  record Outcome(@Nullable SnapshotInfo snapshot, List<StoredFile> files) {}
+  /** The snapshot is null if only options changed, and the state if any did. */
+  record Outcome(
+      @Nullable SnapshotInfo snapshot, List<StoredFile> files, Tip.@Nullable State state) {}
 
   private static final Duration QUICK = Duration.ofSeconds(5);
 
@@ -103,6 +103,9 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     Set<String> candidates = new HashSet<>();
     try {
       Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
+      if (outcome.state != null) {
+        workspace.catalog.tip().committed(outcome.state);
+      }
       candidates.addAll(workspace.ownFiles);
       outcome.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
@@ -118,29 +121,35 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   @Override
   public Outcome run(CatalogSession session) {
-    Supplier<Catalog.Head> head = workspace.catalog.headIn(session);
-    List<Supplier<TableStats>> stats =
-        tables.stream()
-            .map(
-                commit ->
-                    commit.table.isCommitted()
-                        ? TableStatsStore.read(session, commit.table.id())
-                        : (Supplier<TableStats>) () -> TableStats.NONE)
-            .toList();
-    Attempt attempt = new Attempt(session, head.get().snapshot());
+    Tip.State found =
+        workspace
+            .catalog
+            .tip()
+            .forWriter(
+                session,
+                tables.stream()
+                    .map(commit -> commit.table)
+                    .filter(Table::isCommitted)
+                    .map(Table::id)
+                    .toList());
+    Tip.Head head = found.head();
+    if (workspace.presumed) {
+      checkPresumption(head);
+    }
+    Attempt attempt = new Attempt(session, head.snapshot());
     SnapshotInfo snapshot = null;
     if (makesSnapshot) {
       checkConflicts(attempt);
       if (!diff.isEmpty()) {
         new DefinitionCommit(workspace, attempt).write(diff);
       }
-      for (int i = 0; i < tables.size(); i++) {
-        tables.get(i).writeRows(attempt, stats.get(i).get());
-      }
+      tables.forEach(
+          table ->
+              table.writeRows(
+                  attempt, found.stats().getOrDefault(table.table.id(), TableStats.NONE)));
       tables.forEach(table -> table.writeRemovals(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
-      if (!Objects.equals(
-          head.get().options().get(deletion), workspace.options.stored().get(deletion))) {
+      if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
         // We delete only under the lock, so what is here now stays.
         requireFiles(attempt.files);
       }
@@ -159,7 +168,15 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (workspace.retiresInlinedTables) {
       workspace.catalog.inlined().retireSuperseded(session);
     }
-    return new Outcome(snapshot, attempt.files);
+    return new Outcome(
+        snapshot,
+        attempt.files,
+        snapshot == null || !workspace.changedOptions.isEmpty()
+            ? null
+            : new Tip.State(
+                found.writeCount(),
+                new Tip.Head(snapshot.snapshot(), head.options()),
+                diff.isEmpty() ? attempt.stats : Map.of()));
   }
 
   @Override
@@ -178,6 +195,16 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     // The time was taken under the lock, to the microsecond.
     return found.filter(ours::equals).isPresent();
+  }
+
+  private void checkPresumption(Tip.Head head) {
+    if (head.snapshot().schemaVersion() != workspace.base.schemaVersion()
+        || !head.options().equals(workspace.baseOptions)) {
+      throw new LakeException(
+          ErrorCode.CONFLICT,
+          "Transaction conflict: the lake's tables or options have changed since snapshot %d. Nothing was committed; run the transaction again."
+              .formatted(workspace.base.id()));
+    }
   }
 
   private void checkConflicts(Attempt attempt) {

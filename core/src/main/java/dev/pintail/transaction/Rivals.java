@@ -9,25 +9,33 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import java.util.Collection;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /** The snapshots that others have committed since a transaction began. */
 final class Rivals {
   final CatalogSession session;
   final Snapshot base;
   final Snapshot head;
-  final ChangeSummary changes;
+  private @Nullable ChangeSummary changes;
 
   Rivals(CatalogSession session, Snapshot base, Snapshot head) {
     this.session = session;
     this.base = base;
     this.head = head;
-    this.changes = SnapshotStore.changesBetween(session, base.id(), head.id());
+  }
+
+  /** Read only when needed, as that costs a request under the lock. */
+  ChangeSummary changes() {
+    if (changes == null) {
+      changes = SnapshotStore.changesBetween(session, base.id(), head.id());
+    }
+    return changes;
   }
 
   /** Fails if a rival has any of these entries for the object. */
   void forbid(Collection<ChangeKind> kinds, long objectId, String ours) {
     for (ChangeKind kind : kinds) {
-      if (changes.has(kind, objectId)) {
+      if (changes().has(kind, objectId)) {
         throw conflict(ours, theirs(kind), summary -> summary.has(kind, objectId));
       }
     }

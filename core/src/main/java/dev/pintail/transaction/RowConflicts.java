@@ -72,9 +72,12 @@ final class RowConflicts {
     }
     String name = "table \"" + workspace.definitions.nameOf(table) + "\"";
     for (Action action : actions(workspace, commit)) {
+      if (action == Action.APPEND && rivals.head.schemaVersion() == rivals.base.schemaVersion()) {
+        continue; // No table has been altered or dropped.
+      }
       String ours = action.verb + " " + name;
       rivals.forbid(action.forbidden, table.id(), ours);
-      if (!rivals.changes.complete()
+      if (!rivals.changes().complete()
           && !(action == Action.APPEND && isStillDefined(workspace, table, rivals))) {
         throw rivals.conflict(
             ours,
@@ -139,7 +142,7 @@ final class RowConflicts {
             .flatMap(Set::stream)
             .filter(id -> id >= 0)
             .collect(toSet());
-    if (ours.isEmpty() || !touchesFiles.test(rivals.changes)) {
+    if (ours.isEmpty() || !touchesFiles.test(rivals.changes())) {
       return;
     }
     Snapshot base = rivals.base;

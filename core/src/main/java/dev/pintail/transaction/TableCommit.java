@@ -189,14 +189,12 @@ final class TableCommit {
       changes.newRows.forEach(update::addRow);
       columns = update.result();
     }
-    TableStatsStore.write(
-        attempt.writes,
-        tableId,
-        stats,
+    TableStats after =
         new TableStats(
             new Totals(before.recordCount() + rows, nextRowId, before.fileBytes() + bytes),
-            columns),
-        workspace.catalog.version());
+            columns);
+    TableStatsStore.write(attempt.writes, tableId, stats, after, workspace.catalog.version());
+    attempt.stats.put(tableId, after);
   }
 
   private InlinedTable inlinedTable(Attempt attempt, Table committed) {

@@ -42,8 +42,9 @@ public final class Transaction implements LakeReader, AutoCloseable {
       ScanPlanner planner,
       Snapshot base,
       Options options,
+      boolean presumed,
       Consumer<Snapshot> onCommit) {
-    this.workspace = new Workspace(catalog, storage, base, options);
+    this.workspace = new Workspace(catalog, storage, base, options, presumed);
     this.planner = planner;
     this.onCommit = onCommit;
   }

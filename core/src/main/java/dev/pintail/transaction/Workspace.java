@@ -38,6 +38,10 @@ final class Workspace {
   final Instant began = Instant.now();
   final Snapshot base;
   final Definitions baseDefinitions;
+  final Map<OptionKey, String> baseOptions;
+
+  /** Whether the base was remembered, and so may not have been the newest snapshot. */
+  final boolean presumed;
 
   final Map<Long, TableChanges> tableChanges = new LinkedHashMap<>();
   final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
@@ -64,7 +68,9 @@ final class Workspace {
   long revision;
   private long lastProvisionalId;
 
-  Workspace(Catalog catalog, Storage storage, Snapshot base, Options options) {
+  Workspace(Catalog catalog, Storage storage, Snapshot base, Options options, boolean presumed) {
+    this.presumed = presumed;
+    this.baseOptions = options.stored();
     this.catalog = catalog;
     this.storage = storage;
     this.base = base;

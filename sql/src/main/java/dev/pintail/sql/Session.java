@@ -17,6 +17,8 @@ import dev.pintail.sql.syntax.Script;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
+import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
@@ -27,6 +29,15 @@ import java.util.function.Function;
 public final class Session implements AutoCloseable {
   /** The name under which {@link #useLake} attaches a lake. */
   public static final String LAKE = "lake";
+
+  /** Failures that a stale view of the lake cannot have caused. */
+  private static final Set<ErrorCode> FINAL_FAILURES =
+      Set.of(
+          ErrorCode.COMMIT_UNKNOWN,
+          ErrorCode.CATALOG,
+          ErrorCode.CANCELLED,
+          ErrorCode.STORAGE,
+          ErrorCode.INTERNAL);
 
   private final SessionState state;
   private final Transactions transactions;
@@ -45,6 +56,12 @@ public final class Session implements AutoCloseable {
     statement.requireParameters(parameters.size());
     if (TransactionCommands.handles(statement)) {
       return new TransactionCommands(state).run(statement);
+    }
+    if (!transactions.isExplicit() && statement.literalInsert().isPresent()) {
+      OptionalLong inserted = tryPresumedInsert(statement, parameters);
+      if (inserted.isPresent()) {
+        return Result.changed(inserted.getAsLong());
+      }
     }
     return atomically(
         !statement.readsOnce(), scope -> new Commands(state, scope).run(statement, parameters));
@@ -170,6 +187,31 @@ public final class Session implements AutoCloseable {
         }
         LockSupport.parkNanos(attempt < 2 ? 0 : settings.pauseAfter(attempt - 2).toNanos());
       }
+    }
+  }
+
+  /**
+   * Saves a small commit its first request to the catalog. Empty if nothing was done, and the
+   * statement must run on the lake as it is.
+   */
+  private OptionalLong tryPresumedInsert(ParsedStatement statement, List<Parameter> parameters) {
+    state.engine.resume();
+    transactions.presume();
+    try {
+      return attempt(
+          scope -> {
+            OptionalLong inserted = new Commands(state, scope).tryInsert(statement, parameters);
+            if (inserted.isEmpty() || !transactions.hasChangedAllItUsed()) {
+              transactions.rollback();
+              return OptionalLong.empty();
+            }
+            return inserted;
+          });
+    } catch (LakeException e) {
+      if (FINAL_FAILURES.contains(e.code())) {
+        throw e;
+      }
+      return OptionalLong.empty();
     }
   }
 

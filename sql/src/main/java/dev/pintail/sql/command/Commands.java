@@ -41,8 +41,7 @@ public final class Commands {
   }
 
   public Result run(ParsedStatement statement, List<Parameter> parameters) {
-    OptionalLong inserted =
-        LiteralInserts.tryInsert(new Execution(state, scope, statement), List.of(parameters));
+    OptionalLong inserted = tryInsert(statement, parameters);
     if (inserted.isPresent()) {
       return Result.changed(inserted.getAsLong());
     }
@@ -57,6 +56,11 @@ public final class Commands {
       return command.get().accept(new Dispatcher(execution, nested()));
     }
     return statement.isQuery() ? execution.query(execution.statement().sql()) : unknown(execution);
+  }
+
+  /** Runs an INSERT of literals and parameters, if that needs no engine. */
+  public OptionalLong tryInsert(ParsedStatement statement, List<Parameter> parameters) {
+    return LiteralInserts.tryInsert(new Execution(state, scope, statement), List.of(parameters));
   }
 
   public long[] runBatch(ParsedStatement statement, List<List<Parameter>> batch) {

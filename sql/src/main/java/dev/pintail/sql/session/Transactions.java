@@ -19,6 +19,7 @@ public final class Transactions {
   private boolean explicit;
   private boolean readOnly;
   private boolean aborted;
+  private boolean presuming;
   private boolean engineOpen;
   private @Nullable ZoneId zone;
 
@@ -55,14 +56,27 @@ public final class Transactions {
     if (transaction == null) {
       Long pinned = attachment.pinnedSnapshot();
       transaction =
-          pinned == null
-              ? attachment.lake().begin(settings)
-              : attachment.lake().beginAt(pinned, settings);
+          pinned != null
+              ? attachment.lake().beginAt(pinned, settings)
+              : presuming
+                  ? attachment.lake().beginAppend(settings)
+                  : attachment.lake().begin(settings);
       open.put(attachment, transaction);
     } else {
       transaction.useSettings(settings);
     }
     return transaction;
+  }
+
+  /** Until the transaction ends, takes lakes to be defined as they were last seen. */
+  public void presume() {
+    presuming = true;
+  }
+
+  /** Whether a commit would check all that has been presumed. */
+  public boolean hasChangedAllItUsed() {
+    return !open.isEmpty()
+        && open.values().stream().allMatch(transaction -> transaction.revision() > 0);
   }
 
   public Transaction forWriting(Attachment attachment) {
@@ -157,6 +171,7 @@ public final class Transactions {
     explicit = false;
     readOnly = false;
     aborted = false;
+    presuming = false;
     engineOpen = false;
   }
 

@@ -1,0 +1,99 @@
+package dev.pintail.catalog;
+
+import dev.pintail.catalog.TableStatsStore.TableStats;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Snapshot;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The newest state of the catalog, and what this process last saw of it. The memory is exact only
+ * where no other process can write, and no other writer of this process has.
+ */
+public final class Tip {
+  private static final long NEVER_EXACT = -1;
+
+  /** The newest snapshot, and the options as they are now. */
+  public record Head(Snapshot snapshot, Map<OptionKey, String> options) {}
+
+  /** A head and the statistics of some tables, as of the given count of writes. */
+  public record State(long writeCount, Head head, Map<Long, TableStats> stats) {}
+
+  private final CatalogDatabase database;
+  private final FormatVersion version;
+  private volatile @Nullable State seen;
+
+  Tip(CatalogDatabase database, FormatVersion version) {
+    this.database = database;
+    this.version = version;
+  }
+
+  public Head current() {
+    long writeCount = database.writeCount();
+    State known = exactAt(writeCount);
+    if (known == null) {
+      // Asked for only after the transaction, so that all of it is one request.
+      Head head = database.read(this::read).get();
+      known = new State(writeCount % 2 == 0 ? writeCount : NEVER_EXACT, head, Map.of());
+      seen = known;
+    }
+    return known.head;
+  }
+
+  /** May be out of date. */
+  public Head lastSeen() {
+    State known = seen;
+    return known == null ? current() : known.head;
+  }
+
+  /** The state that a writer finds under the lock, with the count that its write will leave. */
+  public State forWriter(CatalogSession session, Collection<Long> tableIds) {
+    long writeCount = database.writeCount();
+    State known = exactAt(writeCount - 1);
+    Supplier<Head> head = known == null ? read(session) : known::head;
+    Map<Long, TableStats> stats = new HashMap<>(known == null ? Map.of() : known.stats);
+    stats.keySet().retainAll(tableIds);
+    Map<Long, Supplier<TableStats>> missing = new HashMap<>();
+    tableIds.stream()
+        .filter(id -> !stats.containsKey(id))
+        .forEach(id -> missing.put(id, TableStatsStore.read(session, id)));
+    missing.forEach((id, read) -> stats.put(id, read.get()));
+    return new State(writeCount + 1, head.get(), stats);
+  }
+
+  public void committed(State state) {
+    seen = state;
+  }
+
+  static FormatVersion versionOf(Map<OptionKey, String> options) {
+    return FormatVersion.parse(options.getOrDefault(OptionKey.global(Options.VERSION), "unknown"));
+  }
+
+  private @Nullable State exactAt(long writeCount) {
+    State known = seen;
+    return known != null && known.writeCount == writeCount && database.dialect().isExclusive()
+        ? known
+        : null;
+  }
+
+  private Supplier<Head> read(CatalogSession session) {
+    Supplier<Snapshot> snapshot = SnapshotStore.latest(session);
+    Supplier<Map<OptionKey, String>> options = OptionStore.read(session);
+    return () -> {
+      Head head = new Head(snapshot.get(), options.get());
+      if (versionOf(head.options) != version) {
+        throw new LakeException(
+            ErrorCode.CATALOG,
+            "The lake was migrated to another format version while it was open. Open it again.");
+      }
+      return head;
+    };
+  }
+}
