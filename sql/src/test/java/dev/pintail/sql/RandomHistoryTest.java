@@ -1,5 +1,7 @@
 package dev.pintail.sql;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.history.Client;
 import dev.pintail.testkit.history.HistoryRunner;
@@ -13,6 +15,7 @@ import java.util.List;
 import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -56,6 +59,24 @@ class RandomHistoryTest {
       startDatabases();
       throw failure;
     }
+  }
+
+  @Test
+  void aScriptIsReplayedOnTwoConnections(@TempDir Path directory) throws SQLException {
+    String script =
+        """
+        ATTACH IF NOT EXISTS 'ducklake:sqlite:history.sqlite' AS lake;
+        /* second */ ATTACH IF NOT EXISTS 'ducklake:sqlite:history.sqlite' AS lake;
+        CREATE TABLE lake.t (k BIGINT);
+        BEGIN;
+        INSERT INTO lake.t VALUES (1);
+        SELECT count(*) FROM lake.t;
+        /* second */ SELECT count(*) FROM lake.t;
+        """;
+    List<String> output = new ArrayList<>();
+    HistoryRunner.replay(
+        newLake(TestCatalog.SQLITE, directory), script.lines().toList(), output::add);
+    assertThat(output).containsExactly("1", "0");
   }
 
   static TestCatalog catalogFor(long seed) {

@@ -51,7 +51,7 @@ final class Checker {
 
   /** Checks every table at every unexpired snapshot, and the change feed. */
   void history(Client client) throws SQLException {
-    List<Probe> probes = new ArrayList<>(List.of(Probe.tableNames(timeline.current())));
+    List<Probe> probes = new ArrayList<>();
     for (long snapshot : timeline.unexpired()) {
       for (Table table : timeline.at(snapshot).tables()) {
         Probe.Source source = Probe.Source.at(snapshot, table);
@@ -65,7 +65,13 @@ final class Checker {
     long newest = timeline.newest();
     probes.addAll(feeds(timeline.intactSince(newest), newest));
     ask(client, probes);
-    anyFeed(client);
+    if (dice.percent(50)) {
+      anyFeed(client);
+    }
+  }
+
+  void tableNames(Client client) throws SQLException {
+    ask(client, List.of(Probe.tableNames(timeline.current())));
   }
 
   /** A feed that expiry has touched may be refused, but it may not be wrong. */

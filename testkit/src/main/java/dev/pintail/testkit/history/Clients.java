@@ -1,11 +1,14 @@
 package dev.pintail.testkit.history;
 
+import static java.util.Objects.requireNonNull;
+
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.ArrayList;
+import java.util.EnumMap;
 import java.util.List;
+import java.util.Map;
 
 /** Both connections to a lake, and the script of what they have done. */
 final class Clients implements AutoCloseable {
@@ -23,7 +26,7 @@ final class Clients implements AutoCloseable {
   }
 
   private final LakeUnderTest lake;
-  private final List<Connection> connections = new ArrayList<>();
+  private final Map<Client, Connection> connections = new EnumMap<>(Client.class);
   private final List<String> script;
 
   /** Each statement that may change something is added to {@code script}. */
@@ -34,7 +37,7 @@ final class Clients implements AutoCloseable {
 
   void connect() throws SQLException {
     for (Client client : Client.values()) {
-      connections.add(lake.connections().open(client));
+      connections.put(client, lake.connections().open(client));
       for (String sql : lake.setUp()) {
         executeUnrecorded(client, sql);
       }
@@ -61,7 +64,7 @@ final class Clients implements AutoCloseable {
 
   /** A query enters the script only if it fails. */
   void query(Client client, String sql, RowReader reader) throws SQLException {
-    try (Statement statement = connections.get(client.ordinal()).createStatement();
+    try (Statement statement = newStatement(client);
         ResultSet rows = statement.executeQuery(sql)) {
       while (rows.next()) {
         reader.read(rows);
@@ -93,16 +96,20 @@ final class Clients implements AutoCloseable {
   }
 
   private long executeUnrecorded(Client client, String sql) throws SQLException {
-    try (Statement statement = connections.get(client.ordinal()).createStatement()) {
+    try (Statement statement = newStatement(client)) {
       statement.execute(sql);
       return statement.getUpdateCount();
     }
   }
 
+  private Statement newStatement(Client client) throws SQLException {
+    return requireNonNull(connections.get(client)).createStatement();
+  }
+
   /** Detaches on new connections, since a failure may have left these in a transaction. */
   @Override
   public void close() throws SQLException {
-    for (Connection connection : connections) {
+    for (Connection connection : connections.values()) {
       connection.close();
     }
     for (Client client : Client.values()) {

@@ -33,6 +33,7 @@ final class History {
       next(anyClient());
     }
     commit(anyClient(), maintenance.removeFiles());
+    checker.tableNames(anyClient());
   }
 
   private void next(Client client) throws SQLException {
