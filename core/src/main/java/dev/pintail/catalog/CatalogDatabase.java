@@ -23,10 +23,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs short transactions on the catalog, over a few connections that it keeps open. */
 public final class CatalogDatabase implements AutoCloseable {
-  /** How long a writer waits for the lake's write lock. */
-  static final Duration LOCK_TIMEOUT = Duration.ofSeconds(60);
-
-  private static final Duration RECONNECT_TIMEOUT = Duration.ofSeconds(15);
   private static final int MAX_READERS = 4;
 
   /** Writers of one process queue here, in order, whichever {@code Lake} they came through. */
@@ -125,6 +121,9 @@ public final class CatalogDatabase implements AutoCloseable {
           } catch (LakeException givenUp) {
             return settle(work, inDoubt.get(), givenUp);
           }
+        } catch (LakeException refusal) {
+          // A plain failure would tell the caller to delete files that the lake may now use.
+          throw inDoubt.get() == null ? refusal : unknown(refusal);
         }
       }
     } finally {
@@ -140,15 +139,21 @@ public final class CatalogDatabase implements AutoCloseable {
           && inTransaction(dialect.beginWrite(), session -> work.wasCommitted(session, inDoubt))) {
         return inDoubt;
       }
-    } catch (CatalogSession.Failure stillFailing) {
-      throw new LakeException(
-          ErrorCode.COMMIT_UNKNOWN,
-          "The catalog was lost during a commit, which may or may not have happened. Look at the"
-              + " lake's snapshots before repeating it. "
-              + failure.getMessage(),
-          failure);
+    } catch (CatalogSession.Failure | LakeException stillFailing) {
+      throw unknown(failure);
     }
     throw failure;
+  }
+
+  private static LakeException unknown(LakeException cause) {
+    return cause.code() == ErrorCode.COMMIT_UNKNOWN
+        ? cause
+        : new LakeException(
+            ErrorCode.COMMIT_UNKNOWN,
+            "The catalog was lost during a commit, which may or may not have happened. Look at the"
+                + " lake's snapshots before repeating it. "
+                + cause.getMessage(),
+            cause);
   }
 
   @Override
@@ -162,7 +167,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
   private void enterQueue() {
     try {
-      if (!writeQueue.lock.tryLock(LOCK_TIMEOUT.toMillis() * 2, TimeUnit.MILLISECONDS)) {
+      if (!writeQueue.lock.tryLock(dialect.timeouts().queue().toMillis(), TimeUnit.MILLISECONDS)) {
         throw new LakeException(
             ErrorCode.CATALOG,
             "Gave up waiting for another writer of %s in this process."
@@ -188,6 +193,9 @@ public final class CatalogDatabase implements AutoCloseable {
     } catch (LakeException refusal) {
       reusable = session.rollback();
       throw refusal;
+    } catch (CatalogSession.Failure failure) {
+      reusable = dialect.needsSpaceToConnect() && session.reset();
+      throw failure;
     } finally {
       // Closing a connection also rolls its transaction back.
       if (reusable && !closed) {
@@ -235,13 +243,13 @@ public final class CatalogDatabase implements AutoCloseable {
       if (everConnected && dialect.isDisconnect(e)) {
         closeIdle();
         firstDisconnect = disconnects == 0 ? System.nanoTime() : firstDisconnect;
-        if (System.nanoTime() - firstDisconnect < RECONNECT_TIMEOUT.toNanos()) {
+        if (System.nanoTime() - firstDisconnect < dialect.timeouts().reconnect().toNanos()) {
           LockSupport.parkNanos(Duration.ofMillis(Math.min(500, 50L * disconnects++)).toNanos());
           return;
         }
       } else if (dialect.isTransient(e)
           && collisions < settings.maxRetries()
-          && System.nanoTime() - start < LOCK_TIMEOUT.toNanos()) {
+          && System.nanoTime() - start < dialect.timeouts().lock().toNanos()) {
         // The rival has finished by now, so the first tries need no pause.
         LockSupport.parkNanos(collisions < 3 ? 0 : settings.pauseAfter(collisions - 3).toNanos());
         collisions++;

@@ -182,6 +182,22 @@ public final class CatalogSession {
     }
   }
 
+  /** The same after an error, which may have ended the transaction and spoilt a statement. */
+  boolean reset() {
+    rollback();
+    try (Statement probe = connection.createStatement()) {
+      for (PreparedStatement statement : statements.values()) {
+        statement.close();
+      }
+      statements.clear();
+      // This fails if the transaction is still open.
+      probe.execute("BEGIN");
+      return rollback();
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
   void close() {
     try {
       connection.close();

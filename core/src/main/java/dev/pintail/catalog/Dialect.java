@@ -27,12 +27,7 @@ interface Dialect extends AutoCloseable {
     return switch (prefix) {
       case "sqlite", "sqlite3" -> new SqliteDialect(CatalogFile.of(rest, config), config);
       case "postgres", "postgresql" ->
-          new PostgresDialect(
-              PostgresAddress.parse(
-                  rest.startsWith("//") ? location : rest,
-                  config.catalogParameters(),
-                  System.getenv()),
-              config);
+          new PostgresDialect(rest.startsWith("//") ? location : rest, config);
       case "duckdb" -> new DuckDbDialect(CatalogFile.of(rest, config), config);
       case "mysql", "quack", "md", "motherduck" ->
           throw new LakeException(
@@ -56,6 +51,8 @@ interface Dialect extends AutoCloseable {
   }
 
   CatalogKind kind();
+
+  Timeouts timeouts();
 
   /** Names the database in messages. It holds no secret. */
   String description();
@@ -97,6 +94,11 @@ interface Dialect extends AutoCloseable {
 
   /** Whether the connection is gone, so that the fate of its last request is unknown. */
   default boolean isDisconnect(SQLException e) {
+    return false;
+  }
+
+  /** Whether a connection is worth keeping after an error, as a full disk would allow no other. */
+  default boolean needsSpaceToConnect() {
     return false;
   }
 

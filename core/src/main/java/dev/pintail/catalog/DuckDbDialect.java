@@ -17,7 +17,9 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
@@ -26,10 +28,13 @@ import org.jspecify.annotations.Nullable;
 final class DuckDbDialect implements Dialect {
   private final CatalogFile file;
   private final String schema;
+  private final Timeouts timeouts;
   private final DuckDbInstance instance;
 
   DuckDbDialect(CatalogFile file, LakeConfig config) {
-    LakeSetup.rejectUnknown(config.catalogParameters().keySet(), CatalogKind.DUCKDB);
+    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
+    this.timeouts = Timeouts.takeFrom(parameters);
+    LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.DUCKDB);
     this.file = file;
     this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
     try {
@@ -64,6 +69,11 @@ final class DuckDbDialect implements Dialect {
   @Override
   public CatalogKind kind() {
     return CatalogKind.DUCKDB;
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
   }
 
   @Override

@@ -13,7 +13,9 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
@@ -32,15 +34,23 @@ final class PostgresDialect implements Dialect {
 
   private final PostgresAddress address;
   private final String schema;
+  private final Timeouts timeouts;
 
-  PostgresDialect(PostgresAddress address, LakeConfig config) {
-    this.address = address;
+  PostgresDialect(String connection, LakeConfig config) {
+    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
+    this.timeouts = Timeouts.takeFrom(parameters);
+    this.address = PostgresAddress.parse(connection, parameters, System.getenv());
     this.schema = requireNonNullElse(config.metadataSchema(), "public");
   }
 
   @Override
   public CatalogKind kind() {
     return CatalogKind.POSTGRES;
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
   }
 
   @Override
@@ -66,6 +76,8 @@ final class PostgresDialect implements Dialect {
     source.setBinaryTransfer(false);
     source.setPrepareThreshold(2);
     source.setTcpKeepAlive(true);
+    // A network can drop a reply in silence, and keep-alive takes hours to notice.
+    source.setSocketTimeout((int) timeouts.reply().toSeconds() + 1);
     source.setLogServerErrorDetail(false);
     Connection connection = source.getConnection();
     // The idle timeout ends a stalled writer's hold on the lock.
@@ -77,8 +89,8 @@ final class PostgresDialect implements Dialect {
               set_config('lock_timeout', ?, false), set_config('idle_in_transaction_session_timeout', ?, false)
             """)) {
       setup.setString(1, Names.quote(schema));
-      setup.setString(2, Long.toString(CatalogDatabase.LOCK_TIMEOUT.toMillis()));
-      setup.setString(3, Long.toString(CatalogDatabase.LOCK_TIMEOUT.toMillis() / 2));
+      setup.setString(2, Long.toString(timeouts.lock().toMillis()));
+      setup.setString(3, Long.toString(timeouts.stall().toMillis()));
       setup.execute();
       return connection;
     } catch (SQLException e) {

@@ -36,6 +36,7 @@ final class SqliteDialect implements Dialect {
   private final CatalogFile file;
   private final Path identity;
   private final boolean readOnly;
+  private final Timeouts timeouts;
   private final Duration busyTimeout;
   private volatile @Nullable String journalModeToSet;
 
@@ -49,6 +50,7 @@ final class SqliteDialect implements Dialect {
     Map<String, String> parameters = new HashMap<>(config.catalogParameters());
     String journalMode = parameters.remove("journal_mode");
     String timeout = parameters.remove("busy_timeout");
+    this.timeouts = Timeouts.takeFrom(parameters);
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
     if (journalMode != null
         && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
@@ -66,7 +68,7 @@ final class SqliteDialect implements Dialect {
     this.identity = CatalogFile.identity(file.path());
     this.readOnly = config.readOnly();
     this.busyTimeout =
-        timeout == null ? CatalogDatabase.LOCK_TIMEOUT : Duration.ofMillis(Long.parseLong(timeout));
+        timeout == null ? timeouts.lock() : Duration.ofMillis(Long.parseLong(timeout));
     // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
     boolean isNew = file.path().toFile().length() == 0;
     this.journalModeToSet = readOnly ? null : journalMode == null && isNew ? "wal" : journalMode;
@@ -80,6 +82,11 @@ final class SqliteDialect implements Dialect {
   @Override
   public CatalogKind kind() {
     return CatalogKind.SQLITE;
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
   }
 
   @Override
@@ -155,6 +162,12 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean isLockTimeout(SQLException e) {
     return isTransient(e);
+  }
+
+  /** The first connection builds the index of the write-ahead log, which is a file. */
+  @Override
+  public boolean needsSpaceToConnect() {
+    return true;
   }
 
   @Override

@@ -1,6 +1,7 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.CatalogDatabase;
 import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.ExpiryStore;
 import dev.pintail.catalog.FileInventory;
@@ -52,10 +53,12 @@ public final class Retention {
     if (dryRun) {
       return catalog.read(choose);
     }
-    List<SnapshotInfo> expired =
-        catalog.write(
-            Settings.DEFAULT,
-            session -> {
+    try {
+      return catalog.write(
+          Settings.DEFAULT,
+          new CatalogDatabase.Work<>() {
+            @Override
+            public List<SnapshotInfo> run(CatalogSession session) {
               List<SnapshotInfo> snapshots = choose.apply(session);
               if (!snapshots.isEmpty()) {
                 ExpiryStore.expire(
@@ -65,9 +68,17 @@ public final class Retention {
                     catalog.version());
               }
               return snapshots;
-            });
-    catalog.forget();
-    return expired;
+            }
+
+            @Override
+            public boolean wasCommitted(CatalogSession session, List<SnapshotInfo> expired) {
+              Set<Snapshot> left = Set.copyOf(SnapshotStore.all(session));
+              return expired.stream().map(SnapshotInfo::snapshot).noneMatch(left::contains);
+            }
+          });
+    } finally {
+      catalog.forget();
+    }
   }
 
   /**

@@ -183,7 +183,12 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   public boolean wasCommitted(CatalogSession session, Outcome outcome) {
     SnapshotInfo ours = outcome.snapshot;
     if (ours == null) {
-      return false; // Setting options again does no harm.
+      // Options leave no trace but their values. Retiring inlined tables again does no harm.
+      return !workspace.changedOptions.isEmpty()
+          && OptionStore.read(session)
+              .get()
+              .entrySet()
+              .containsAll(workspace.changedOptions.entrySet());
     }
     long id = ours.snapshot().id();
     Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
