@@ -22,6 +22,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.RowEditor;
 import dev.pintail.transaction.Transaction;
+import java.io.IOException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
@@ -114,14 +115,18 @@ public final class Engine implements AutoCloseable {
    */
   public long append(
       Transaction transaction, TableName name, ArrowReader batches, BufferAllocator allocator) {
-    Table table = transaction.table(name);
-    try (ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
+    try (batches;
+        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
+      Table table = transaction.table(name);
       return write(
           transaction,
           table,
           (scope, writer) ->
               writer.insert(
                   ArrowInput.select(scope.connection, table, batches, allocator, stream), false));
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot close the Arrow reader: " + e.getMessage(), e);
     }
   }
 
