@@ -70,7 +70,8 @@ final class CopyDatabase {
                 + " table_oid ASC",
             CopyDatabase::named);
     if (command.part == null || command.part.getType() == ShellLexer.SCHEMA) {
-      copy.definitions(tables);
+      // The names in views and macros must find the copies, and not the source's objects.
+      new SearchPaths(state).within(target, () -> copy.definitions(tables));
     }
     if (command.part == null || command.part.getType() == ShellLexer.DATA) {
       tables.forEach(
@@ -97,7 +98,8 @@ final class CopyDatabase {
         .forEach(
             schema ->
                 commands.run("CREATE SCHEMA IF NOT EXISTS " + new Place(target, schema).sql()));
-    macros();
+    // Defaults may use macros, and macros may use tables and views.
+    List<Runnable> waiting = new ArrayList<>(createInAnyOrder(macros()));
     Map<List<String>, List<String>> columns = new HashMap<>();
     Map<List<String>, List<Named>> comments = new HashMap<>();
     list(
@@ -135,52 +137,44 @@ final class CopyDatabase {
                       "COLUMN " + inTarget(table) + "." + Names.quote(column.name),
                       column.comment));
     }
-    views();
+    waiting.addAll(views());
+    // Running one of those that are left reports what it misses.
+    createInAnyOrder(waiting).forEach(Runnable::run);
   }
 
-  private void macros() {
+  private List<Runnable> macros() {
     Optional<Attachment> lake = execution.state().shared.lake(source);
     if (lake.isPresent()) {
       Definitions definitions = execution.state().transactions.of(lake.get()).definitions();
-      definitions
-          .macros()
-          .forEach(
+      return definitions.macros().stream()
+          .map(
               macro ->
-                  commands.run(
-                      "CREATE MACRO "
-                          + new Place(target, definitions.schemaName(macro.schemaId()))
-                              .sql(macro.name())
-                          + Macros.definition(macro, this::retargeted)));
-      return;
+                  macroCreation(
+                      definitions.schemaName(macro.schemaId()),
+                      macro.name(),
+                      Macros.definition(macro, this::retargeted)))
+          .toList();
     }
-    // DuckDB does not list the defaults of parameters, so a copy could behave differently.
-    list(
-        "SELECT function_name FROM duckdb_functions() WHERE %s AND NOT internal",
-        row -> {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "Copying the macro \"%s\" into a lake is not supported. Drop it from a copy of the source, and create it in the lake."
-                  .formatted(row.getString(1)));
-        });
+    if (list("SELECT 1 FROM duckdb_functions() WHERE %s AND NOT internal", row -> 1).isEmpty()) {
+      return List.of();
+    }
+    return ExportedMacros.of(execution.state().shared.engine, source).stream()
+        .map(macro -> macroCreation(macro.schema(), macro.name(), retargeted(macro.definition())))
+        .toList();
   }
 
-  /** A view can be created only after those that it reads, so go round until all are. */
-  private void views() {
-    List<Map.Entry<Named, String>> waiting =
-        new ArrayList<>(
-            list(
-                "SELECT schema_name, view_name, comment, sql FROM duckdb_views() WHERE %s AND NOT"
-                    + " internal ORDER BY view_oid ASC",
-                row -> Map.entry(named(row), row.getString(4))));
-    while (!waiting.isEmpty()) {
-      List<LakeException> failures = new ArrayList<>();
-      if (!waiting.removeIf(view -> tryView(view.getKey(), view.getValue(), failures))) {
-        throw failures.get(0);
-      }
-    }
+  private Runnable macroCreation(String schema, String name, String definition) {
+    return () -> commands.run("CREATE MACRO " + new Place(target, schema).sql(name) + definition);
   }
 
-  private boolean tryView(Named view, String createSql, List<LakeException> failures) {
+  private List<Runnable> views() {
+    return list(
+        "SELECT schema_name, view_name, comment, sql FROM duckdb_views() WHERE %s AND NOT internal"
+            + " ORDER BY view_oid ASC",
+        row -> viewCreation(named(row), row.getString(4)));
+  }
+
+  private Runnable viewCreation(Named view, String createSql) {
     EngineViews.Definition definition =
         EngineViews.parse(new Place(source, view.schema), createSql)
             .orElseThrow(
@@ -189,19 +183,35 @@ final class CopyDatabase {
         definition.columnNames().isEmpty()
             ? ""
             : definition.columnNames().stream().map(Names::quote).collect(joining(", ", "(", ")"));
-    try {
+    return () -> {
       commands.run(
           "CREATE VIEW %s%s AS %s"
               .formatted(inTarget(view), names, retargeted(definition.query())));
+      comment("VIEW " + inTarget(view), view.comment);
+    };
+  }
+
+  /**
+   * An object can be created only after those that it uses, so this goes round until no more can
+   * be.
+   *
+   * @return those that still miss something
+   */
+  private static List<Runnable> createInAnyOrder(List<Runnable> creations) {
+    List<Runnable> waiting = creations.stream().filter(creation -> !succeeds(creation)).toList();
+    return waiting.size() == creations.size() ? waiting : createInAnyOrder(waiting);
+  }
+
+  private static boolean succeeds(Runnable creation) {
+    try {
+      creation.run();
+      return true;
     } catch (LakeException e) {
       if (e.code() != ErrorCode.NOT_FOUND) {
         throw e;
       }
-      failures.add(e);
       return false;
     }
-    comment("VIEW " + inTarget(view), view.comment);
-    return true;
   }
 
   private void comment(String object, @Nullable String comment) {

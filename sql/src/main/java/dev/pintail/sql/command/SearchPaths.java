@@ -23,15 +23,31 @@ record SearchPaths(SessionState state) {
   /** Each name is that of a database, a schema, or both. */
   Result set(List<List<String>> names) {
     List<Place> places = names.stream().map(this::resolve).toList();
+    state.engine.execute(engineStatement(places));
+    state.searchPath = places;
+    return Result.NONE;
+  }
+
+  /** Does some work with another database in use. */
+  void within(String database, Runnable work) {
+    List<Place> before = state.searchPath;
+    use(List.of(database));
+    try {
+      work.run();
+    } finally {
+      state.searchPath = before;
+      state.engine.tidy(engineStatement(before));
+    }
+  }
+
+  private String engineStatement(List<Place> places) {
     String enginePath =
         places.stream()
             .map(place -> isOurs(place) ? new Place(place.database(), Schema.MAIN) : place)
             .map(Place::sql)
             .distinct()
             .collect(joining(","));
-    state.engine.execute("SET search_path = " + DuckSql.literal(enginePath));
-    state.searchPath = places;
-    return Result.NONE;
+    return "SET search_path = " + DuckSql.literal(enginePath);
   }
 
   private Place resolve(List<String> name) {

@@ -76,7 +76,8 @@ public final class EngineMacros {
     return Optional.empty();
   }
 
-  private static Optional<ShellParser.CreateMacroContext> quotedStatement(String body) {
+  /** The user's statement, if the text is that of a stand-in. */
+  public static Optional<ShellParser.CreateMacroContext> quotedStatement(String body) {
     return Tokens.of(body).stream()
         .filter(token -> token.getType() == ShellLexer.STRING)
         .map(Tokens::value)

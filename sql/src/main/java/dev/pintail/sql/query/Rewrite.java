@@ -108,6 +108,7 @@ public final class Rewrite {
 
   String query(String sql, Surroundings around) {
     if (state.shared.attachments().isEmpty()
+        && state.shared.macrosOverLakes.isEmpty()
         && !Names.fold(sql).contains("ducklake_")
         && !Names.fold(sql).contains("duckdb_secrets")) {
       return sql;
