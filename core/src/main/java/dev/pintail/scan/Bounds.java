@@ -8,6 +8,8 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import dev.pintail.model.Values;
+import java.util.Comparator;
+import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -45,6 +47,23 @@ record Bounds(
         mightHoldNull,
         mightHoldValue,
         type.kind().isFloat() && !Boolean.FALSE.equals(stats.containsNan()));
+  }
+
+  /** What is proven about the rows of all these files together. */
+  static Bounds spanning(Type type, List<Bounds> files) {
+    List<Bounds> withValues = files.stream().filter(Bounds::mightHoldValue).toList();
+    Comparator<Object> order = (one, other) -> Values.compare(type, one, other);
+    boolean bounded =
+        withValues.stream()
+            .allMatch(
+                file ->
+                    file.min != null && file.max != null && order.compare(file.min, file.max) <= 0);
+    return new Bounds(
+        bounded ? withValues.stream().map(Bounds::min).min(order).orElse(null) : null,
+        bounded ? withValues.stream().map(Bounds::max).max(order).orElse(null) : null,
+        files.stream().anyMatch(Bounds::mightHoldNull),
+        !withValues.isEmpty(),
+        files.stream().anyMatch(Bounds::mightHoldNan));
   }
 
   /** False only when the bounds rule out every value for which the comparison holds. */

@@ -11,21 +11,18 @@ import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
 import dev.pintail.model.Values;
 import java.util.List;
-import java.util.function.IntPredicate;
 import java.util.function.Predicate;
+import org.roaringbitmap.RoaringBitmap;
 
-/**
- * Compiles a filter into a test of a file's index that is false only when no row of the file can
- * match.
- */
+/** Finds the indexes of a layout's files, leaving out only those in which no row can match. */
 record FileFilter(FileIndex index, Table table, TableLayout layout)
-    implements Filter.Visitor<IntPredicate> {
+    implements Filter.Visitor<RoaringBitmap> {
   @Override
-  public IntPredicate compare(String name, Filter.Operator operator, Object given) {
+  public RoaringBitmap compare(String name, Filter.Operator operator, Object given) {
     Column column = table.column(name);
     Type type = column.type();
     Object value = Values.coerce(type, given);
-    IntPredicate test = byBounds(column, bounds -> bounds.mightMatch(type, operator, value));
+    RoaringBitmap files = byBounds(column, bounds -> bounds.mightMatch(type, operator, value));
     List<PartitionSpec.Key> keys = table.partitioning().keys();
     for (int i = 0;
         operator == Filter.Operator.EQUAL && hashesLikeItCompares(type) && i < keys.size();
@@ -34,38 +31,36 @@ record FileFilter(FileIndex index, Table table, TableLayout layout)
       if (keys.get(i).columnId() == column.id() && transform.kind() == Transform.Kind.BUCKET) {
         int wanted = transform.bucketOf(Bucketing.hash(type, value));
         List<Integer> buckets = index.buckets(table, layout, i, column);
-        test =
-            test.and(
-                file ->
-                    file >= buckets.size() || buckets.get(file) < 0 || buckets.get(file) == wanted);
+        files =
+            RoaringBitmap.bitmapOf(
+                files.stream()
+                    .filter(
+                        file ->
+                            file >= buckets.size()
+                                || buckets.get(file) < 0
+                                || buckets.get(file) == wanted)
+                    .toArray());
       }
     }
-    return test;
+    return files;
   }
 
   @Override
-  public IntPredicate nullTest(String column, boolean wantsNull) {
+  public RoaringBitmap nullTest(String column, boolean wantsNull) {
     return byBounds(
         table.column(column), wantsNull ? Bounds::mightHoldNull : Bounds::mightHoldValue);
   }
 
   @Override
-  public IntPredicate and(List<IntPredicate> parts) {
-    return file -> !anyGives(parts, file, false);
+  public RoaringBitmap and(List<RoaringBitmap> parts) {
+    RoaringBitmap files = RoaringBitmap.bitmapOfRange(0, layout.files().size());
+    parts.forEach(files::and);
+    return files;
   }
 
   @Override
-  public IntPredicate or(List<IntPredicate> parts) {
-    return file -> anyGives(parts, file, true);
-  }
-
-  static boolean anyGives(List<IntPredicate> parts, int index, boolean answer) {
-    for (IntPredicate part : parts) {
-      if (part.test(index) == answer) {
-        return true;
-      }
-    }
-    return false;
+  public RoaringBitmap or(List<RoaringBitmap> parts) {
+    return RoaringBitmap.or(parts.iterator());
   }
 
   /** Equal intervals and NaNs can differ in their bytes. */
@@ -73,8 +68,20 @@ record FileFilter(FileIndex index, Table table, TableLayout layout)
     return ColumnStats.hasBounds(type) && !type.kind().isFloat();
   }
 
-  private IntPredicate byBounds(Column column, Predicate<Bounds> test) {
+  private RoaringBitmap byBounds(Column column, Predicate<Bounds> test) {
     List<Bounds> bounds = index.bounds(table, layout, column);
-    return file -> file >= bounds.size() || test.test(bounds.get(file));
+    List<Bounds> blocks = index.blockBounds(layout, column, bounds);
+    RoaringBitmap files = RoaringBitmap.bitmapOfRange(bounds.size(), layout.files().size());
+    for (int block = 0; block <= blocks.size(); block++) {
+      if (block == blocks.size() || test.test(blocks.get(block))) {
+        int end = Math.min(bounds.size(), (block + 1) * FileIndex.BLOCK_FILES);
+        for (int file = block * FileIndex.BLOCK_FILES; file < end; file++) {
+          if (test.test(bounds.get(file))) {
+            files.add(file);
+          }
+        }
+      }
+    }
+    return files;
   }
 }

@@ -27,6 +27,8 @@ import org.jspecify.annotations.Nullable;
  * new files are read.
  */
 final class FileIndex {
+  static final int BLOCK_FILES = 128;
+
   private static final long MAX_CACHED_ENTRIES = Runtime.getRuntime().maxMemory() / 16 / 100;
 
   private final Catalog catalog;
@@ -39,6 +41,8 @@ final class FileIndex {
 
   private record BoundsKey(long generation, long columnId, Type type) {}
 
+  private record BlocksKey(BoundsKey files) {}
+
   private record BucketKey(long generation, PartitionSpec spec, int keyIndex, Type type) {}
 
   FileIndex(Catalog catalog) {
@@ -49,7 +53,6 @@ final class FileIndex {
   List<Bounds> bounds(Table table, TableLayout layout, Column column) {
     return facts(
         new BoundsKey(layout.generation(), column.id(), column.type()),
-        Bounds.class,
         layout,
         firstId -> {
           Map<Long, ColumnStats> stats =
@@ -60,6 +63,27 @@ final class FileIndex {
   }
 
   /**
+   * The bounds of each full block of {@link #BLOCK_FILES} files. Files that were written together
+   * tend to hold like values, so most blocks are skipped whole.
+   */
+  List<Bounds> blockBounds(TableLayout layout, Column column, List<Bounds> files) {
+    Object key = new BlocksKey(new BoundsKey(layout.generation(), column.id(), column.type()));
+    List<Bounds> known = known(key);
+    int blocks = files.size() / BLOCK_FILES;
+    if (known.size() >= blocks) {
+      return known.subList(0, blocks);
+    }
+    List<Bounds> all = new ArrayList<>(known);
+    for (int block = known.size(); block < blocks; block++) {
+      all.add(
+          Bounds.spanning(
+              column.type(), files.subList(block * BLOCK_FILES, (block + 1) * BLOCK_FILES)));
+    }
+    cache.put(key, all);
+    return all;
+  }
+
+  /**
    * The bucket of each file under one key of the table's partitioning, or -1 where it is not
    * proven.
    */
@@ -67,7 +91,6 @@ final class FileIndex {
     PartitionSpec spec = table.partitioning();
     return facts(
         new BucketKey(layout.generation(), spec, keyIndex, column.type()),
-        Integer.class,
         layout,
         firstId -> {
           // A change of type can change a value's hash.
@@ -96,9 +119,8 @@ final class FileIndex {
   }
 
   private <T> List<T> facts(
-      Object key, Class<T> type, TableLayout layout, LongFunction<Function<DataFile, T>> loadFrom) {
-    @SuppressWarnings("unchecked") // Each kind of key has one kind of fact.
-    List<T> known = (List<T>) requireNonNullElse(cache.getIfPresent(key), List.of());
+      Object key, TableLayout layout, LongFunction<Function<DataFile, T>> loadFrom) {
+    List<T> known = known(key);
     List<DataFile> files = layout.files();
     int committed = files.size();
     while (committed > 0 && files.get(committed - 1).id() < 0) {
@@ -109,8 +131,13 @@ final class FileIndex {
     }
     Function<DataFile, T> factOf = loadFrom.apply(files.get(known.size()).id());
     List<T> all = new ArrayList<>(known);
-    files.subList(known.size(), committed).forEach(file -> all.add(type.cast(factOf.apply(file))));
+    files.subList(known.size(), committed).forEach(file -> all.add(factOf.apply(file)));
     cache.put(key, all);
     return all;
+  }
+
+  @SuppressWarnings("unchecked") // Each kind of key has one kind of fact.
+  private <T> List<T> known(Object key) {
+    return (List<T>) requireNonNullElse(cache.getIfPresent(key), List.of());
   }
 }

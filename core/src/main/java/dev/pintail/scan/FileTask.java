@@ -12,7 +12,6 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import java.io.Serializable;
 import java.util.List;
-import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -52,28 +51,6 @@ public record FileTask(
                   RoaringBitmap.bitmapOfRange(0, Deletions.position(file.recordCount()))));
     }
     return all.stamped(stamp -> selection.covers(stamp) && stamp != file.begin());
-  }
-
-  /**
-   * For a scan of live rows: how many it returns from this file, if the catalog alone proves it.
-   */
-  public OptionalLong liveRowCount(RowSelection selection) {
-    if (selection.splits(file)
-        || deleteFiles.size() > 1
-        || (!deleteFiles.isEmpty() && !inlinedDeletions.isEmpty())) {
-      return OptionalLong.empty();
-    }
-    long deleted = inlinedDeletions.at(selection.last()).count();
-    for (DeleteFile deletes : deleteFiles) {
-      // A file that was written with the rows may hold later stamps without saying so.
-      if (deletes.lastSnapshot() == null
-          ? file.begin() != file.lastSnapshot() || deletes.begin() > file.begin()
-          : deletes.lastSnapshot() > selection.last()) {
-        return OptionalLong.empty();
-      }
-      deleted += deletes.count();
-    }
-    return OptionalLong.of(file.recordCount() - deleted);
   }
 
   /** The value of a column that the mapping takes from the file's path. */

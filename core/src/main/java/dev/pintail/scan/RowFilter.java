@@ -38,11 +38,20 @@ record RowFilter(Table table, List<InlinedRow> rows) implements Filter.Visitor<I
 
   @Override
   public IntPredicate and(List<IntPredicate> parts) {
-    return row -> !FileFilter.anyGives(parts, row, false);
+    return row -> !anyGives(parts, row, false);
   }
 
   @Override
   public IntPredicate or(List<IntPredicate> parts) {
-    return row -> FileFilter.anyGives(parts, row, true);
+    return row -> anyGives(parts, row, true);
+  }
+
+  private static boolean anyGives(List<IntPredicate> parts, int row, boolean answer) {
+    for (IntPredicate part : parts) {
+      if (part.test(row) == answer) {
+        return true;
+      }
+    }
+    return false;
   }
 }

@@ -4,6 +4,7 @@ import dev.pintail.model.Column;
 import dev.pintail.model.InlinedRow;
 import java.io.Serializable;
 import java.util.List;
+import java.util.OptionalLong;
 
 /**
  * What an engine must read. It holds every selected row that matches the filter, and may hold
@@ -20,5 +21,23 @@ public record ScanPlan(
   /** No fewer than the rows that the scan returns. */
   public long maxRows() {
     return files.stream().mapToLong(task -> task.file().recordCount()).sum() + inlinedRows.size();
+  }
+
+  /** How many rows the scan gives, if that can be told without opening a data file. */
+  public OptionalLong rowCount(DeleteFileCodec codec) {
+    if (selection.kind() != RowSelection.Kind.LIVE
+        || files.stream().anyMatch(task -> selection.splits(task.file()))) {
+      return OptionalLong.empty();
+    }
+    return OptionalLong.of(
+        maxRows()
+            - files.stream()
+                .filter(FileTask::hasDeletes)
+                .mapToLong(
+                    task ->
+                        task.excluded(selection, codec)
+                            .rangeCardinality(
+                                0, Math.min(task.file().recordCount(), Integer.MAX_VALUE + 1L)))
+                .sum());
   }
 }

@@ -31,12 +31,9 @@ public final class ScanPlanner {
 
   public ScanPlan plan(
       Table table, TableLayout layout, RowSelection selection, Filter filter, ZoneId zone) {
-    IntPredicate mightMatch = filter.accept(new FileFilter(index, table, layout));
     List<FileTask> tasks = new ArrayList<>();
-    for (int i = 0; i < layout.files().size(); i++) {
-      if (mightMatch.test(i)) {
-        task(layout, layout.files().get(i), selection).ifPresent(tasks::add);
-      }
+    for (int file : filter.accept(new FileFilter(index, table, layout))) {
+      task(layout, layout.files().get(file), selection).ifPresent(tasks::add);
     }
     List<InlinedRow> rows = new ArrayList<>();
     for (InlinedTable inlined : layout.inlinedTables()) {

@@ -9,6 +9,7 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -32,6 +33,7 @@ public final class DuckConnection implements AutoCloseable {
 
   final DuckDb database;
   final DuckDBConnection jdbc;
+  private final Map<String, PreparedStatement> calls = new HashMap<>();
   private volatile @Nullable Statement running;
   private volatile boolean cancelled;
 
@@ -109,6 +111,28 @@ public final class DuckConnection implements AutoCloseable {
     List<Optional<String>> rows =
         query(sql, row -> Optional.ofNullable(row.getString(1)), parameters);
     return rows.isEmpty() ? null : rows.get(0).orElse(null);
+  }
+
+  /**
+   * Calls a function from text to text. Its statement stays prepared, which saves most of the time.
+   */
+  public String call(String function, String argument) {
+    try {
+      PreparedStatement statement = calls.get(function);
+      // The driver closes a statement that fails.
+      if (statement == null || statement.isClosed()) {
+        statement =
+            jdbc.prepareStatement("SELECT system.main." + function + "(CAST(? AS VARCHAR))");
+        calls.put(function, statement);
+      }
+      statement.setString(1, argument);
+      try (ResultSet row = statement.executeQuery()) {
+        row.next();
+        return row.getString(1);
+      }
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
   }
 
   public long number(String sql) {

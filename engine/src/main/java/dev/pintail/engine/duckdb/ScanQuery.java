@@ -21,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -73,6 +74,11 @@ public final class ScanQuery {
         + " UNION ALL "
         + StandInFunction.select(
             scope, fields, outputs.stream().map(Output::name).toList(), fileRows);
+  }
+
+  /** How many rows the query would give, if that can be told without running it. */
+  public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
+    return plan.rowCount(new ParquetDeleteFiles(scope.connection.database, storage));
   }
 
   /** A query with these columns and no rows. */

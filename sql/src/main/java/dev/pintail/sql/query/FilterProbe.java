@@ -64,9 +64,11 @@ final class FilterProbe {
     }
     List<String> plans;
     try {
+      String query = rewrite.fill(template, standIns::get);
       plans =
           rewrite.state.engine.query(
-              "EXPLAIN (FORMAT JSON) " + rewrite.fill(template, standIns::get),
+              "EXPLAIN (FORMAT JSON) "
+                  + (rewrite.hasLongLists ? InLists.split(rewrite.trees, query) : query),
               row -> row.getString(2));
     } catch (LakeException e) {
       if (rewrite.state.engine.isUsable()) {

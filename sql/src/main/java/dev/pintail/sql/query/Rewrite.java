@@ -58,6 +58,7 @@ public final class Rewrite {
 
   boolean joins;
   boolean filters;
+  boolean hasLongLists;
   boolean readsOnce;
 
   /** The table that a statement changes. */
@@ -190,6 +191,15 @@ public final class Rewrite {
   /** A table name that stands for the query, which may have placeholders itself. */
   String placeholderFor(String query) {
     return placeholderForSlot(query);
+  }
+
+  @Nullable ScanSlot scanNamed(String name) {
+    for (int index = 0; index < slots.size(); index++) {
+      if (slots.get(index) instanceof ScanSlot scan && placeholder(index).equals(name)) {
+        return scan;
+      }
+    }
+    return null;
   }
 
   ScanSlot scan(int index) {

@@ -16,6 +16,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -86,6 +87,10 @@ final class ScanSlot {
                         + " AS "
                         + Names.quote(output.name()))
             .collect(joining(", ", "SELECT ", " FROM (" + scan + ") s"));
+  }
+
+  OptionalLong rowCount(Scope scope) {
+    return ScanQuery.rowCount(scope, reader.storage(), planner.apply(Filter.all()));
   }
 
   ScanPlan plan() {

@@ -69,6 +69,7 @@ final class TreeRewriter {
         default -> walk(clause.getValue(), around);
       }
     }
+    RowCounts.rewrite(rewrite, node);
   }
 
   /** A column without an alias is named after its text, which must stay the user's. */
@@ -114,6 +115,7 @@ final class TreeRewriter {
       case "TYPE" -> {}
       default -> {
         rewrite.joins |= Trees.is(node, "SUBQUERY");
+        rewrite.hasLongLists |= InLists.isLong(node);
         children(node, around);
         if (Trees.is(node, "STAR") && from != null) {
           from.excludeHiddenColumns(node);

@@ -1,6 +1,5 @@
 package dev.pintail.sql.query;
 
-import static java.util.Objects.requireNonNull;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -11,7 +10,6 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import dev.pintail.engine.duckdb.DuckConnection;
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.io.StringReader;
@@ -43,8 +41,7 @@ public final class Trees {
   public Optional<JsonObject> parse(String query) {
     String json = PARSED.getIfPresent(query);
     if (json == null) {
-      json =
-          requireNonNull(engine.text("SELECT json_serialize_sql(" + DuckSql.literal(query) + ")"));
+      json = engine.call("json_serialize_sql", query);
       PARSED.put(query, json);
     }
     JsonObject answer = read(json).getAsJsonObject();
@@ -71,11 +68,8 @@ public final class Trees {
   }
 
   public String print(JsonObject node) {
-    return requireNonNull(
-        engine.text(
-            "SELECT json_deserialize_sql("
-                + DuckSql.literal("{\"error\":false,\"statements\":[{\"node\":" + node + "}]}")
-                + ")"));
+    return engine.call(
+        "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
   }
 
   public String printExpression(JsonObject expression) {
