@@ -1,0 +1,32 @@
+"""Java programs that run until their standard input closes."""
+
+import os
+import subprocess
+from contextlib import contextmanager
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parents[2]
+
+
+@contextmanager
+def java(class_path, main):
+    home = os.environ.get("JAVA_HOME")
+    command = [
+        Path(home, "bin", "java") if home else "java",
+        # The work is too brief to repay the optimizing compiler.
+        "-XX:TieredStopAtLevel=1",
+        "-XX:+UseSerialGC",
+        "-cp",
+        os.pathsep.join(map(str, class_path)),
+        main,
+    ]
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as process:
+        yield process
+
+
+def read_line(process):
+    line = process.stdout.readline()
+    if not line:
+        raise RuntimeError(f"{process.args[-1]} ended with status {process.wait()}")
+    return line
