@@ -29,6 +29,12 @@ record CatalogFile(String name, Path path) {
           ErrorCode.INVALID_ARGUMENT,
           "The lake's location names no file. Give one such as sqlite:lake.db.");
     }
+    if (PostgresAddress.mayHoldPassword(name)) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The lake's location looks like a connection string, and not like a file's name. Start"
+              + " it with postgres:.");
+    }
     Path path = LocalStorage.toPath(name).toAbsolutePath();
     if (Files.isDirectory(path)) {
       throw new LakeException(

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.ds.PGSimpleDataSource;
 
@@ -61,6 +62,8 @@ final class PostgresAddress {
       Pattern.compile(
           "postgres(?:ql)?://(?:([^:@/]*)(?::([^/]*))?@)?([^/?@]*)(?:/([^?@]*))?(?:\\?(.*))?",
           Pattern.CASE_INSENSITIVE);
+  private static final Pattern PASSWORD =
+      Pattern.compile("password\\s*=|://[^/]*:.*@", Pattern.CASE_INSENSITIVE);
   private static final Pattern HOST_AND_PORT = Pattern.compile("(\\[[^\\]]*]|[^:]*)(?::(.*))?");
 
   private final Map<Keyword, String> values = new EnumMap<>(Keyword.class);
@@ -81,7 +84,18 @@ final class PostgresAddress {
     } else {
       address.readPairs(text.strip());
     }
+    // Messages show these, and so do the server's.
+    if (Stream.of(address.host(), address.user(), address.database())
+        .anyMatch(PostgresAddress::mayHoldPassword)) {
+      throw malformed(
+          "its host, user or dbname holds other settings. Separate key=value pairs with spaces");
+    }
     return address;
+  }
+
+  /** Whether text that should be a plain name looks like a connection string with a password. */
+  static boolean mayHoldPassword(String text) {
+    return PASSWORD.matcher(text).find();
   }
 
   String description() {

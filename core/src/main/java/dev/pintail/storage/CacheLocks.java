@@ -52,6 +52,10 @@ final class CacheLocks {
     }
   }
 
+  synchronized boolean holdsNone() {
+    return holds.isEmpty();
+  }
+
   /** Runs the action if no process has the entry pinned, and tells whether it did. */
   synchronized boolean ifUnused(String entry, Runnable action) throws IOException {
     try (FileLock exclusive =

@@ -89,7 +89,7 @@ final class CachedFile implements LocalFile {
 
   @Override
   public void close() {
-    cache.release(data);
+    cache.release(data, size, capacity);
   }
 
   private void download(BitSet missing) throws IOException {

@@ -5,6 +5,7 @@ import dev.pintail.model.LakeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileAttribute;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Comparator;
 import java.util.List;
@@ -59,10 +60,10 @@ final class DiskCache {
         Files.createDirectories(
             directory,
             posix
-                ? new java.nio.file.attribute.FileAttribute<?>[] {
+                ? new FileAttribute<?>[] {
                   PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
                 }
-                : new java.nio.file.attribute.FileAttribute<?>[0]);
+                : new FileAttribute<?>[0]);
       }
       return OPEN.computeIfAbsent(directory.toRealPath(), DiskCache::new);
     } catch (IOException e) {
@@ -96,9 +97,14 @@ final class DiskCache {
     }
   }
 
-  void release(Path file) {
+  /** Also evicts what was let in beyond the capacity because it was being read. */
+  synchronized void release(Path file, long size, long capacity) {
     try {
       locks.unpin(file.getFileName().toString());
+      // A survey for each of a scan's many small files would take too long.
+      if (estimatedBytes > capacity && (size > capacity / 16 || locks.holdsNone())) {
+        evictDownTo(capacity);
+      }
     } catch (IOException e) {
       throw failure(directory, e);
     }

@@ -1,10 +1,13 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.regex.PatternSyntaxException;
 
 /**
  * Finds files by a pattern in which {@code *} and {@code ?} stay within a directory, {@code **}
@@ -31,12 +34,21 @@ public final class Globs {
           .append(translate(wildcard.group()));
       done = wildcard.end();
     } while (wildcard.find());
-    Pattern matching =
-        Pattern.compile(
-            regex.append(Pattern.quote(pattern.substring(done))).toString(), Pattern.DOTALL);
+    Pattern matching = compile(regex + Pattern.quote(pattern.substring(done)), pattern);
     return storage.list(directory).stream()
         .filter(file -> matching.matcher(file.path()).matches())
         .toList();
+  }
+
+  private static Pattern compile(String regex, String glob) {
+    try {
+      return Pattern.compile(regex, Pattern.DOTALL);
+    } catch (PatternSyntaxException e) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The pattern \"%s\" has a range of characters that runs backwards.".formatted(glob),
+          e);
+    }
   }
 
   private static String translate(String wildcard) {

@@ -121,6 +121,11 @@ public final class LocalStorage implements Storage {
 
   @Override
   public LocalFile open(StoredFile file) {
+    // Another whole Parquet file in its place would be read without complaint.
+    if (find(file.path()).orElseThrow(() -> FileErrors.missing(file.path())).size()
+        != file.size()) {
+      throw FileErrors.wrongSize(file);
+    }
     Path path = toPath(file.path());
     return () -> path;
   }

@@ -5,6 +5,7 @@ import java.time.Duration;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsSessionCredentials;
 import software.amazon.awssdk.auth.credentials.StaticCredentialsProvider;
+import software.amazon.awssdk.awscore.retry.AwsRetryStrategy;
 import software.amazon.awssdk.core.checksums.RequestChecksumCalculation;
 import software.amazon.awssdk.core.checksums.ResponseChecksumValidation;
 import software.amazon.awssdk.core.exception.SdkException;
@@ -33,14 +34,7 @@ final class S3Clients {
             .overrideConfiguration(
                 configuration ->
                     configuration.retryStrategy(
-                        software
-                            .amazon
-                            .awssdk
-                            .awscore
-                            .retry
-                            .AwsRetryStrategy
-                            .standardRetryStrategy()
-                            .toBuilder()
+                        AwsRetryStrategy.standardRetryStrategy().toBuilder()
                             .maxAttempts(MAX_ATTEMPTS)
                             .circuitBreakerEnabled(false)
                             .build()))

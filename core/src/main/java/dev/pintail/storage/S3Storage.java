@@ -18,6 +18,7 @@ import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
@@ -34,6 +35,7 @@ final class S3Storage implements Storage {
   private static final int PARALLEL_FILES = 8;
   private static final int MAX_KEYS_PER_DELETE = 1_000;
   private static final int NOT_FOUND = 404;
+  private static final int PRECONDITION_FAILED = 412;
   private static final int RANGE_NOT_SATISFIABLE = 416;
 
   private final Function<String, S3Settings> settingsFor;
@@ -83,21 +85,23 @@ final class S3Storage implements Storage {
     // A file that was added may be replaced by another of the same name. A writer never uses a name
     // twice.
     String version =
-        LakePaths.isWriterNamed(path) ? "" : head(path).orElseThrow(() -> missing(path)).eTag();
+        LakePaths.isWriterNamed(path)
+            ? null
+            : head(path).orElseThrow(() -> FileErrors.missing(path)).eTag();
     String key =
         String.join(
             "\n",
             String.valueOf(settingsFor.apply(path).endpoint()),
             identity(path),
             Long.toString(file.size()),
-            version);
+            String.valueOf(version));
     return DiskCache.in(cache.directory())
         .open(
             key,
             LakePaths.fileName(path),
             file.size(),
             cache.capacity(),
-            range -> read(file, range));
+            range -> read(file, version, range));
   }
 
   @Override
@@ -194,6 +198,9 @@ final class S3Storage implements Storage {
         "read",
         path,
         (client, object) -> {
+          if (object.key().isEmpty()) {
+            return Optional.empty();
+          }
           try {
             return Optional.of(
                 client.headObject(request -> request.bucket(object.bucket()).key(object.key())));
@@ -206,7 +213,7 @@ final class S3Storage implements Storage {
         });
   }
 
-  private byte[] read(StoredFile file, LocalFile.Range range) {
+  private byte[] read(StoredFile file, @Nullable String version, LocalFile.Range range) {
     String header = "bytes=" + range.offset() + "-" + (range.offset() + range.length() - 1);
     return call(
         "read",
@@ -215,7 +222,12 @@ final class S3Storage implements Storage {
           try {
             return client
                 .getObject(
-                    request -> request.bucket(path.bucket()).key(path.key()).range(header),
+                    request ->
+                        request
+                            .bucket(path.bucket())
+                            .key(path.key())
+                            .range(header)
+                            .ifMatch(version),
                     (response, body) -> {
                       String whole =
                           response.contentRange() == null
@@ -234,11 +246,14 @@ final class S3Storage implements Storage {
                         throw RetryableException.create("The download was cut short", cutShort);
                       }
                     })
-                .orElseThrow(() -> wrongSize(file));
+                .orElseThrow(() -> FileErrors.wrongSize(file));
           } catch (S3Exception e) {
-            throw e.statusCode() == NOT_FOUND
-                ? missing(file.path())
-                : e.statusCode() == RANGE_NOT_SATISFIABLE ? wrongSize(file) : e;
+            throw switch (e.statusCode()) {
+              case NOT_FOUND -> FileErrors.missing(file.path());
+              case PRECONDITION_FAILED -> FileErrors.replaced(file);
+              case RANGE_NOT_SATISFIABLE -> FileErrors.wrongSize(file);
+              default -> e;
+            };
           }
         });
   }
@@ -268,20 +283,8 @@ final class S3Storage implements Storage {
                   path,
                   reason.contains("Unable to load credentials")
                       ? "no credentials were found. Use CREATE SECRET (TYPE s3, ...), or set up the"
-                            + " AWS SDK's default chain."
+                          + " AWS SDK's default chain."
                       : reason));
     }
-  }
-
-  private static LakeException missing(String path) {
-    return new LakeException(
-        ErrorCode.STORAGE, "Cannot read \"%s\": the file does not exist.".formatted(path));
-  }
-
-  private static LakeException wrongSize(StoredFile file) {
-    return new LakeException(
-        ErrorCode.CORRUPT,
-        "The file \"%s\" has been truncated or replaced: it does not have the %d bytes that the catalog records."
-            .formatted(file.path(), file.size()));
   }
 }

@@ -3,6 +3,7 @@ package dev.pintail.storage;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.util.stream.IntStream;
@@ -93,7 +94,7 @@ record S3Upload(S3Client client, S3Path target, Path file) {
   }
 
   private InputStream streamFrom(long offset, long length) {
-    try (java.io.RandomAccessFile source = new java.io.RandomAccessFile(file.toFile(), "r")) {
+    try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
       byte[] bytes = new byte[Math.toIntExact(length)];
       source.seek(offset);
       source.readFully(bytes);

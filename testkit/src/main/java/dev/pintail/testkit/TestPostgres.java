@@ -3,11 +3,15 @@ package dev.pintail.testkit;
 import io.zonky.test.db.postgres.embedded.EmbeddedPostgres;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 
 /** A real PostgreSQL server on loopback, with trust authentication. */
@@ -58,6 +62,37 @@ public final class TestPostgres implements AutoCloseable {
       throw new IllegalStateException(e);
     }
     return name;
+  }
+
+  /** Creates a role that, unlike the superuser, must give its password. */
+  public synchronized void createRole(String name, String password)
+      throws SQLException, IOException {
+    try (Connection connection = connect("postgres");
+        Statement statement = connection.createStatement()) {
+      statement.execute(
+          "CREATE ROLE %s LOGIN PASSWORD '%s'".formatted(name, password.replace("'", "''")));
+      try (ResultSet setting = statement.executeQuery("SHOW hba_file")) {
+        setting.next();
+        Path rules = Path.of(setting.getString(1));
+        Files.writeString(
+            rules, "host all " + name + " all scram-sha-256\n" + Files.readString(rules));
+      }
+      statement.execute("SELECT pg_reload_conf()");
+    }
+    // The server reloads its rules a moment later.
+    while (isTrusted(name)) {
+      LockSupport.parkNanos(10_000_000);
+    }
+  }
+
+  private boolean isTrusted(String role) {
+    try {
+      DriverManager.getConnection("jdbc:postgresql://127.0.0.1:" + port() + "/postgres", role, "")
+          .close();
+      return true;
+    } catch (SQLException refused) {
+      return false;
+    }
   }
 
   /** What follows {@code ducklake:} in ATTACH for a lake in the given database. */

@@ -13,6 +13,8 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -39,6 +41,9 @@ public final class DuckConnection implements AutoCloseable {
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
   volatile @Nullable RuntimeException callbackFailure;
+
+  /** The remote files that open scopes are reading from the disk cache. */
+  final Set<LocalFiles> cachedFiles = ConcurrentHashMap.newKeySet();
 
   DuckConnection(DuckDb database, DuckDBConnection jdbc) {
     this.database = database;
@@ -73,7 +78,7 @@ public final class DuckConnection implements AutoCloseable {
     } catch (SQLException e) {
       closeQuietly(statement);
       RuntimeException own = callbackFailure;
-      throw own != null ? own : EngineErrors.translate(e);
+      throw own != null ? own : translate(e);
     } finally {
       running = null;
       callbackFailure = null;
@@ -207,6 +212,14 @@ public final class DuckConnection implements AutoCloseable {
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
+  }
+
+  private LakeException translate(SQLException e) {
+    String message = String.valueOf(e.getMessage());
+    for (LocalFiles files : cachedFiles) {
+      message = files.withStoredPaths(message);
+    }
+    return EngineErrors.translate(new SQLException(message, e));
   }
 
   private static void closeQuietly(@Nullable Statement statement) {

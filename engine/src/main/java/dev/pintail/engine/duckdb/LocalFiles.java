@@ -11,6 +11,7 @@ import dev.pintail.storage.LocalFile.Range;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
+import java.io.RandomAccessFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -44,6 +45,8 @@ final class LocalFiles {
     scope.onClose(() -> opened.values().forEach(LocalFile::close));
     if (!remote.isEmpty()) {
       scope.connection.database.stopCachingFiles();
+      scope.connection.cachedFiles.add(this);
+      scope.onClose(() -> scope.connection.cachedFiles.remove(this));
     }
     forEachRemote(file -> opened.put(file, storage.open(file)));
     files.forEach(file -> opened.computeIfAbsent(file, storage::open));
@@ -97,6 +100,15 @@ final class LocalFiles {
     return ranges;
   }
 
+  /** A message of DuckDB's, with the files' own paths in place of those in the cache. */
+  String withStoredPaths(String message) {
+    String renamed = message;
+    for (Map.Entry<StoredFile, LocalFile> file : opened.entrySet()) {
+      renamed = renamed.replace(file.getValue().path().toString(), file.getKey().path());
+    }
+    return renamed;
+  }
+
   String pathOf(StoredFile file) {
     return local(file).path().toString();
   }
@@ -129,7 +141,7 @@ final class LocalFiles {
 
   private long readFooterSize(StoredFile file) {
     local(file).fetch(List.of(new Range(file.size() - TAIL_BYTES, TAIL_BYTES)));
-    try (java.io.RandomAccessFile bytes = new java.io.RandomAccessFile(pathOf(file), "r")) {
+    try (RandomAccessFile bytes = new RandomAccessFile(pathOf(file), "r")) {
       bytes.seek(file.size() - TAIL_BYTES);
       long length = Integer.toUnsignedLong(Integer.reverseBytes(bytes.readInt()));
       // If it is not Parquet, DuckDB will say so from the tail alone.

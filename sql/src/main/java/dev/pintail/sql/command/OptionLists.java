@@ -39,7 +39,10 @@ final class OptionLists {
               name, option.item() == null ? "true" : value(execution, name, option.item()))
           != null) {
         throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT, "The option %s is given twice.".formatted(name));
+            ErrorCode.INVALID_ARGUMENT,
+            execution.statement().mayHoldSecret()
+                ? "An option is given twice."
+                : "The option %s is given twice.".formatted(name));
       }
     }
     return options;

@@ -145,7 +145,8 @@ public final class Rewrite {
 
   /** The query with placeholders for scans, and all else rewritten. */
   String template(String sql, Surroundings around) {
-    if (++depth > MAX_VIEW_DEPTH) {
+    // The statement itself is the first level.
+    if (++depth > MAX_VIEW_DEPTH + 1) {
       throw new LakeException(
           ErrorCode.LIMIT,
           "Views and macros are nested more than %d deep. One of them may refer to itself."

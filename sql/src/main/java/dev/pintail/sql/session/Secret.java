@@ -1,5 +1,7 @@
 package dev.pintail.sql.session;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import java.util.List;
@@ -20,10 +22,18 @@ public record Secret(String name, String type, Map<String, String> options) {
   /** The prefixes of the paths that the secret is for; none if it is for all. */
   public List<String> scopes() {
     String scope = options.getOrDefault("scope", "");
-    return scope.startsWith("[")
-        ? ((List<?>) ValueText.parse(Type.list(Type.VARCHAR), scope))
-            .stream().map(String::valueOf).toList()
-        : scope.isEmpty() ? List.of() : List.of(scope);
+    if (!scope.startsWith("[") && !scope.startsWith("(")) {
+      return scope.isEmpty() ? List.of() : List.of(scope);
+    }
+    // DuckDB takes a row of paths as well as a list, and prints the two alike.
+    String list = scope.replaceFirst("(?s)^\\((.*)\\)$", "[$1]");
+    try {
+      return ((List<?>) ValueText.parse(Type.list(Type.VARCHAR), list))
+          .stream().map(String::valueOf).toList();
+    } catch (LakeException showsTheText) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT, "The SCOPE must be a path, or a list of paths.");
+    }
   }
 
   /** The name of a secret that was created without one. */

@@ -28,7 +28,9 @@ public final class Secrets {
   /** False if the name is taken and {@code replace} is not set. */
   public boolean add(Secret secret, boolean replace) {
     if (secret.type().equals("s3")) {
+      // A malformed secret is refused now, or it would fail every later request.
       toS3Settings(secret.options());
+      secret.scopes();
     }
     if (replace) {
       byName.put(Names.fold(secret.name()), secret);

@@ -1,0 +1,28 @@
+package dev.pintail.storage;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.StoredFile;
+
+/** The errors for a file that is not what the catalog says, in whichever storage. */
+final class FileErrors {
+  private FileErrors() {}
+
+  static LakeException missing(String path) {
+    return new LakeException(
+        ErrorCode.STORAGE, "Cannot read \"%s\": the file does not exist.".formatted(path));
+  }
+
+  static LakeException wrongSize(StoredFile file) {
+    return new LakeException(
+        ErrorCode.CORRUPT,
+        "The file \"%s\" has been truncated or replaced: it does not have the %d bytes that the catalog records."
+            .formatted(file.path(), file.size()));
+  }
+
+  static LakeException replaced(StoredFile file) {
+    return new LakeException(
+        ErrorCode.CORRUPT,
+        "The file \"%s\" was replaced while it was being read.".formatted(file.path()));
+  }
+}
