@@ -16,5 +16,6 @@ public final class S3Main {
         "%d %s %s %s%n", server.port(), TestS3.KEY_ID, TestS3.SECRET, server.newBucket());
     System.out.flush();
     System.in.transferTo(OutputStream.nullOutputStream());
+    System.exit(0);
   }
 }

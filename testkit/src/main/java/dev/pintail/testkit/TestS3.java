@@ -2,9 +2,6 @@ package dev.pintail.testkit;
 
 import java.net.URI;
 import java.util.Properties;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.gaul.s3proxy.BlobStores;
 import org.gaul.s3proxy.S3Proxy;
@@ -30,19 +27,14 @@ public final class TestS3 {
   private final AtomicInteger buckets = new AtomicInteger();
 
   private TestS3() {
-    // Threads that a daemon starts are daemons, so the server ends with the JVM.
-    ExecutorService starter =
-        Executors.newSingleThreadExecutor(
-            task -> {
-              Thread thread = new Thread(task);
-              thread.setDaemon(true);
-              return thread;
-            });
-    CompletableFuture.runAsync(this::start, starter).join();
-    starter.shutdown();
+    try {
+      server.start();
+    } catch (Exception e) {
+      throw new IllegalStateException("The S3 server did not start", e);
+    }
   }
 
-  /** The server that all tests of this JVM share. */
+  /** The server that all tests of this JVM share. It runs until {@code System.exit}. */
   public static synchronized TestS3 shared() {
     if (shared == null) {
       shared = new TestS3();
@@ -70,13 +62,5 @@ public final class TestS3 {
   public static String createSecretSql(int port) {
     return "CREATE OR REPLACE SECRET (TYPE s3, KEY_ID '%s', SECRET '%s', REGION '%s', ENDPOINT '127.0.0.1:%d', URL_STYLE 'path', USE_SSL false)"
         .formatted(KEY_ID, SECRET, REGION, port);
-  }
-
-  private void start() {
-    try {
-      server.start();
-    } catch (Exception e) {
-      throw new IllegalStateException("The S3 server did not start", e);
-    }
   }
 }
