@@ -95,7 +95,8 @@ class S3StorageTest {
     byte[] reply =
         "<DeleteResult><Error><Key>held</Key><Code>AccessDenied</Code></Error><Error><Key>gone</Key><Code>NoSuchKey</Code></Error></DeleteResult>"
             .getBytes(UTF_8);
-    HttpServer server = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
+    HttpServer server =
+        HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
     server.createContext(
         "/",
         exchange -> {
