@@ -20,7 +20,9 @@ import java.time.Instant;
 import java.time.ZoneId;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 
 /** The committed snapshots of a lake, up to the newest that the reader knows of. */
@@ -97,6 +99,7 @@ public final class History {
   public final class Version implements LakeReader {
     private final Snapshot snapshot;
     private final Definitions definitions;
+    private final Map<Long, TableLayout> layouts = new ConcurrentHashMap<>();
 
     private Version(Snapshot snapshot, Definitions definitions) {
       this.snapshot = snapshot;
@@ -120,7 +123,8 @@ public final class History {
 
     @Override
     public TableLayout layout(Table table) {
-      return catalog.layout(table.requireSupported(), snapshot.id(), head);
+      table.requireSupported();
+      return layouts.computeIfAbsent(table.id(), id -> catalog.layout(table, snapshot.id(), head));
     }
 
     @Override
