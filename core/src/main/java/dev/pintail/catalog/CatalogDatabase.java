@@ -112,9 +112,11 @@ public final class CatalogDatabase implements AutoCloseable {
               });
         } catch (CatalogSession.Failure failure) {
           if (attempted.get() != null) {
-            // Even a database that reports an error may have committed, as when only its fsync
-            // failed.
+            // Even a database that reports an error may have committed.
             inDoubt.set(attempted.get());
+            if (dialect.mayCommitLater(failure.reason)) {
+              throw unknown(failed(failure.reason));
+            }
           }
           try {
             retries.pauseOrThrow(failure.reason);
@@ -143,6 +145,13 @@ public final class CatalogDatabase implements AutoCloseable {
       throw unknown(failure);
     }
     throw failure;
+  }
+
+  private LakeException failed(SQLException e) {
+    return new LakeException(
+        ErrorCode.CATALOG,
+        "The catalog %s failed: %s".formatted(dialect.description(), e.getMessage()),
+        e);
   }
 
   private static LakeException unknown(LakeException cause) {
@@ -262,10 +271,7 @@ public final class CatalogDatabase implements AutoCloseable {
                 .formatted(dialect.description()),
             e);
       }
-      throw new LakeException(
-          ErrorCode.CATALOG,
-          "The catalog %s failed: %s".formatted(dialect.description(), e.getMessage()),
-          e);
+      throw failed(e);
     }
   }
 }

@@ -102,6 +102,11 @@ interface Dialect extends AutoCloseable {
     return false;
   }
 
+  /** Whether a commit that failed like this, and is not there now, could still turn up. */
+  default boolean mayCommitLater(SQLException e) {
+    return false;
+  }
+
   /** What must exist before the metadata tables can be created. */
   default List<String> createNamespace() {
     return List.of();

@@ -27,6 +27,7 @@ import org.jspecify.annotations.Nullable;
 import org.sqlite.BusyHandler;
 import org.sqlite.SQLiteConfig;
 import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
 
 /** A catalog in a SQLite file, which several processes may share. */
 final class SqliteDialect implements Dialect {
@@ -168,6 +169,13 @@ final class SqliteDialect implements Dialect {
   @Override
   public boolean needsSpaceToConnect() {
     return true;
+  }
+
+  /** The commit is then in the log, where recovery finds it unless a later one overwrites it. */
+  @Override
+  public boolean mayCommitLater(SQLException e) {
+    return e instanceof SQLiteException known
+        && known.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_FSYNC;
   }
 
   @Override

@@ -16,6 +16,7 @@ import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
+import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
 import java.util.LinkedHashSet;
@@ -164,7 +165,9 @@ public final class Retention {
                       case THIS_LAKE -> true;
                       case ANOTHER_LAKE -> false;
                       case UNKNOWN_LAKE -> duckDbWritesHere && inOurDirectories.test(path);
-                      case NO_LAKE -> path.endsWith(".parquet") && inOurDirectories.test(path);
+                      case NO_LAKE ->
+                          LocalStorage.isStaged(path)
+                              || (path.endsWith(".parquet") && inOurDirectories.test(path));
                     })
             .filter(path -> !inUse.contains(path))
             .toList();

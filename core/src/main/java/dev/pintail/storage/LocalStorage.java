@@ -39,6 +39,9 @@ import org.slf4j.LoggerFactory;
 public final class LocalStorage implements Storage {
   private static final Pattern URL =
       Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
+  private static final String STAGING = ".staging-";
+  private static final Pattern STAGED =
+      Pattern.compile("/" + Pattern.quote(STAGING) + "[0-9a-f-]{36}/");
   private static final int PARALLEL_SYNCS = 16;
   private static final String FILE_URL = "file://";
 
@@ -61,6 +64,11 @@ public final class LocalStorage implements Storage {
           "\"%s\" is not a valid path: %s".formatted(path, e.getReason()),
           e);
     }
+  }
+
+  /** Whether a file is in a staging directory, which a writer that is killed leaves behind. */
+  public static boolean isStaged(String path) {
+    return STAGED.matcher(path).find();
   }
 
   /** Deletes a directory of scratch files, as far as it can. */
@@ -89,7 +97,7 @@ public final class LocalStorage implements Storage {
     createDirectory(directory);
     try {
       return Files.createDirectory(
-          toPath(directory).toAbsolutePath().resolve(".staging-" + UUID.randomUUID()));
+          toPath(directory).toAbsolutePath().resolve(STAGING + UUID.randomUUID()));
     } catch (IOException e) {
       throw failure("write to", directory, e);
     }
