@@ -10,6 +10,7 @@ import java.sql.DriverManager;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -103,6 +104,29 @@ public final class TestPostgres implements AutoCloseable {
   public Connection connect(String database) throws SQLException {
     return DriverManager.getConnection(
         "jdbc:postgresql://127.0.0.1:%d/%s".formatted(port(), database), "postgres", "");
+  }
+
+  /**
+   * Kills one of the server's processes. The server then drops every connection and recovers from
+   * its log, which may still be going on when this returns.
+   */
+  public void crashAndRestart() {
+    for (int attempt = 0; ; attempt++) {
+      try (Connection connection = connect("postgres");
+          Statement statement = connection.createStatement();
+          ResultSet pid = statement.executeQuery("SELECT pg_backend_pid()")) {
+        pid.next();
+        ProcessHandle backend = ProcessHandle.of(pid.getLong(1)).orElseThrow();
+        backend.destroyForcibly();
+        backend.onExit().join();
+        return;
+      } catch (SQLException stillRecovering) {
+        if (attempt == 600) {
+          throw new IllegalStateException(stillRecovering);
+        }
+        LockSupport.parkNanos(Duration.ofMillis(50).toNanos());
+      }
+    }
   }
 
   @Override
