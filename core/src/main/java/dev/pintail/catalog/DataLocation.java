@@ -11,6 +11,7 @@ import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Optional;
+import org.jspecify.annotations.Nullable;
 
 /** Where this process finds a lake's files, and whether they are this catalog's to delete. */
 public final class DataLocation {
@@ -19,6 +20,7 @@ public final class DataLocation {
   private final Optional<Origin> origin;
   private final Optional<CatalogFile> file;
   private final boolean overridden;
+  private final @Nullable String storedDataPath;
   private final String dataPath;
 
   DataLocation(Options options, LakeConfig config, Dialect dialect, Optional<Origin> origin) {
@@ -33,6 +35,7 @@ public final class DataLocation {
           "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
               .formatted(given.get(), stored.get()));
     }
+    this.storedDataPath = stored.orElse(null);
     this.dataPath =
         given
             .filter(unused -> overridden || stored.isEmpty())
@@ -49,22 +52,22 @@ public final class DataLocation {
   }
 
   /**
-   * Whether the catalog is a copy of one that still exists, and so shares any file outside its own
-   * data path.
+   * Whether the catalog is a copy of one that may still exist, and so shares any file outside its
+   * own data path.
    */
   public boolean isCopy() {
-    return original().isPresent();
+    return original().isPresent() || isRestored();
   }
 
   /** Refuses if the data path is that of the lake from which this catalog was copied. */
   public void requireOwnFiles() {
-    Optional<Path> original =
-        original()
-            .filter(
-                unused ->
-                    Origin.isLocal(dataPath)
-                        ? Origin.real(dataPath).equals(origin.orElseThrow().dataDirectory())
-                        : !overridden);
+    if (isRestored() && hasOriginalDataPath()) {
+      throw new LakeException(
+          ErrorCode.IN_USE,
+          "No file was deleted: this catalog is a copy, restored or cloned, but its data path is still the original's, \"%s\". Attach it with its own DATA_PATH and OVERRIDE_DATA_PATH true. Or, if the original is gone for good, run this in PostgreSQL and attach again: %s"
+              .formatted(dataPath, Origin.CLAIM));
+    }
+    Optional<Path> original = original().filter(unused -> hasOriginalDataPath());
     Optional<Path> ownFolder = origin.isPresent() || overridden ? Optional.empty() : nearerFolder();
     if (original.isPresent() || ownFolder.isPresent()) {
       String evidence =
@@ -76,6 +79,16 @@ public final class DataLocation {
           "No file was deleted: this catalog %s, but its data path is still the original's, \"%s\". Attach the copy with its own DATA_PATH and OVERRIDE_DATA_PATH true."
               .formatted(evidence, dataPath));
     }
+  }
+
+  private boolean isRestored() {
+    return origin.filter(Origin::restored).isPresent();
+  }
+
+  private boolean hasOriginalDataPath() {
+    return Origin.isLocal(dataPath)
+        ? Origin.real(dataPath).equals(origin.orElseThrow().dataDirectory())
+        : !overridden || dataPath.equals(storedDataPath);
   }
 
   private Optional<Path> original() {

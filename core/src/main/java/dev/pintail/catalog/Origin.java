@@ -1,5 +1,6 @@
 package dev.pintail.catalog;
 
+import dev.pintail.model.CatalogKind;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -12,8 +13,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param catalogFile null for a catalog that is not a file
  * @param dataDirectory null for files that are not local
+ * @param restored whether a PostgreSQL catalog has been dumped and restored, or its database cloned
  */
-record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory) {
+record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory, boolean restored) {
+  /** For a user to run in a restored catalog that has replaced its original. */
+  static final String CLAIM = "UPDATE pintail_origin SET database_id = NULL";
+
   private static final String TABLE = "pintail_origin";
 
   static void record(CatalogSession session, String dataPath) {
@@ -24,10 +29,12 @@ record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory) {
             .map(file -> CatalogFile.identity(file.path()).toString())
             .orElse(null);
     session.execute(
-        "CREATE TABLE IF NOT EXISTS " + TABLE + "(catalog_file VARCHAR, data_directory VARCHAR)");
+        "CREATE TABLE IF NOT EXISTS "
+            + TABLE
+            + "(catalog_file VARCHAR, data_directory VARCHAR, database_id VARCHAR)");
     session.execute("DELETE FROM " + TABLE);
     session.execute(
-        "INSERT INTO " + TABLE + " VALUES (?, ?)",
+        "INSERT INTO " + TABLE + " VALUES (?, ?, " + databaseId(session) + ")",
         catalog,
         isLocal(dataPath) ? real(dataPath).toString() : null);
   }
@@ -39,8 +46,15 @@ record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory) {
         ? Optional.empty()
         : session
             .query(
-                "SELECT catalog_file, data_directory FROM " + TABLE,
-                row -> new Origin(path(row.optionalText(1)), path(row.optionalText(2))))
+                "SELECT catalog_file, data_directory, database_id <> "
+                    + databaseId(session)
+                    + " FROM "
+                    + TABLE,
+                row ->
+                    new Origin(
+                        path(row.optionalText(1)),
+                        path(row.optionalText(2)),
+                        Boolean.TRUE.equals(row.optionalFlag(3))))
             .stream()
             .findFirst();
   }
@@ -57,6 +71,15 @@ record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory) {
       existing = existing.getParent();
     }
     return CatalogFile.identity(existing).resolve(existing.relativize(path)).normalize();
+  }
+
+  /** Object ids survive a failover, a rename and pg_upgrade, but not a dump. */
+  private static String databaseId(CatalogSession session) {
+    return session.dialect().kind() == CatalogKind.POSTGRES
+        ? "(SELECT oid || '.' || CAST(CAST('"
+            + TABLE
+            + "' AS regclass) AS oid) FROM pg_database WHERE datname = current_database())"
+        : "CAST(NULL AS VARCHAR)";
   }
 
   private static @Nullable Path path(@Nullable String text) {

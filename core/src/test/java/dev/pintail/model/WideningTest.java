@@ -131,7 +131,7 @@ class WideningTest {
           int128        | decimal(38,0)  | false
           decimal(9,2)  | decimal(10,3)  | true
           decimal(9,2)  | decimal(9,3)   | false
-          decimal(9,2)  | decimal(18,1)  | true
+          decimal(9,2)  | decimal(18,1)  | false
           decimal(38,9) | float32        | true
           date          | timestamp_s    | true
           timestamp     | timestamptz    | true

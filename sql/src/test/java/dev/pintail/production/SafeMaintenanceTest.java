@@ -200,6 +200,27 @@ class SafeMaintenanceTest {
   }
 
   @Test
+  void cleanupInAClonedDatabaseWaitsUntilItIsClaimed() throws SQLException {
+    User user = create(Site.POSTGRES_AND_S3).run(FILL + "; USE memory; DETACH lake");
+    String database = location.substring(location.lastIndexOf('=') + 1);
+    try (Connection server = TestPostgres.shared().connect("postgres");
+        Statement statement = server.createStatement()) {
+      statement.execute("CREATE DATABASE %s_copy TEMPLATE %s".formatted(database, database));
+    }
+    user.attach(location + "_copy", dataPath).run("DROP TABLE t;" + EXPIRE_ALL);
+    String refusal = user.fails(CLEAN_UP).getMessage();
+    assertThat(refusal).contains("is a copy");
+    assertThat(join().row(SUM)).isEqualTo("4950");
+
+    try (Connection copy = TestPostgres.shared().connect(database + "_copy");
+        Statement statement = copy.createStatement()) {
+      statement.execute(refusal.substring(refusal.indexOf("UPDATE")));
+    }
+    user.run("USE memory; DETACH lake").attach(location + "_copy", dataPath).run(CLEAN_UP);
+    assertThat(storage.list(dataPath)).isEmpty();
+  }
+
+  @Test
   void aRetentionWithoutAUnitIsRefused() throws SQLException {
     User user = create(Site.POSTGRES_AND_S3).run(FILL);
     for (String option : List.of("expire_older_than", "delete_older_than")) {
