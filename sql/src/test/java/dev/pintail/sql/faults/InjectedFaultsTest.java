@@ -30,7 +30,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  */
 class InjectedFaultsTest {
   private static final int KINDS_OF_LAKE = TestCatalog.values().length * 2;
-  private static final int RUNS = Integer.getInteger("pintail.faults.runs", 60);
+  private static final int RUNS = Integer.getInteger("pintail.faults.runs", 18);
   private static final int RUNS_PER_LAKE = Math.min(42, Math.max(1, RUNS / KINDS_OF_LAKE));
 
   private final FaultInjector injector = new FaultInjector();

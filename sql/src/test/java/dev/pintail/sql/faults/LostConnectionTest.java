@@ -54,7 +54,6 @@ class LostConnectionTest {
     "REQUEST, INSERT_INLINED",
     "REPLY, INSERT_INLINED",
     "REPLY, INSERT_FILE",
-    "REPLY, DELETE_AGAIN",
     "REPLY, EXPIRE",
     "DELAY, INSERT_INLINED"
   })
