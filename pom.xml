@@ -223,8 +223,8 @@
           <artifactId>maven-surefire-plugin</artifactId>
           <version>3.6.1</version>
           <configuration>
-            <!-- Arrow reaches into java.nio. -->
-            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED</argLine>
+            <!-- Arrow reaches into java.nio. The optimizing compiler costs short tests more than it saves. -->
+            <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <systemPropertyVariables>
               <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
               <pintail.cache.dir>${project.build.directory}/file-cache</pintail.cache.dir>
