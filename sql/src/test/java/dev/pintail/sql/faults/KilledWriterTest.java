@@ -17,6 +17,7 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.LongStream;
@@ -64,7 +65,9 @@ class KilledWriterTest {
   @MethodSource("seeds")
   void aKilledWriterLosesNothing(long seed) throws Exception {
     Random random = new Random(seed * 0x9E3779B97F4A7C15L);
-    TestCatalog catalog = TestCatalog.values()[Math.floorMod(seed, TestCatalog.values().length)];
+    List<TestCatalog> catalogs = List.of(TestCatalog.values());
+    List<Operation> operations = List.of(Operation.values());
+    TestCatalog catalog = catalogs.get(Math.floorMod(seed, catalogs.size()));
     Site site = Site.local(catalog, directory);
     site = seed % 7 == 4 ? site.onS3(TestS3.shared().port()) : site;
     try (CheckedLake lake = new CheckedLake(site)) {
@@ -73,7 +76,7 @@ class KilledWriterTest {
           writer.killAt(
               random.nextInt(catalog == TestCatalog.POSTGRES ? 6 : 20), random.nextBoolean());
           while (writer.isAlive()) {
-            Operation operation = Operation.values()[random.nextInt(Operation.values().length)];
+            Operation operation = operations.get(random.nextInt(operations.size()));
             takeTurn(lake, operation, writer, site, catalog);
           }
         }
