@@ -225,6 +225,8 @@
           <configuration>
             <!-- Arrow reaches into java.nio. The optimizing compiler costs short tests more than it saves. -->
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <!-- The test server deletes its many databases as the JVM ends. -->
+            <forkedProcessExitTimeoutInSeconds>120</forkedProcessExitTimeoutInSeconds>
             <systemPropertyVariables>
               <aws.disableEc2Metadata>true</aws.disableEc2Metadata>
               <pintail.cache.dir>${project.build.directory}/file-cache</pintail.cache.dir>
