@@ -1,9 +1,17 @@
 package dev.pintail.cli;
 
+import dev.pintail.cli.command.Subcommand;
+import dev.pintail.cli.command.Subcommands;
+import dev.pintail.cli.command.TableArgument;
 import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.OutputFailure;
+import dev.pintail.cli.run.Workspace;
+import dev.pintail.model.TableName;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.util.Arrays;
+import java.util.Optional;
+import java.util.function.Supplier;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
@@ -26,11 +34,8 @@ public final class Cli {
 
   private static int run(String[] args, Console console, Preloading preloading) {
     try {
-      CommandLine commandLine =
-          new CommandLine(new PintailCommand(console, preloading))
-              .setExpandAtFiles(false)
-              .setCaseInsensitiveEnumValuesAllowed(true);
-      return execute(commandLine, Arguments.asUtf8(args), console);
+      return execute(
+          Arguments.asUtf8(args), console, () -> Workspace.open(preloading.database(), console));
     } catch (ParameterException e) {
       console.error(UsageErrors.describe(e));
       return ExitCode.USAGE;
@@ -46,15 +51,42 @@ public final class Cli {
     }
   }
 
-  private static int execute(CommandLine commandLine, String[] args, Console console) {
+  private static int execute(String[] args, Console console, Supplier<Workspace> workspaces) {
+    Optional<Subcommand> subcommand =
+        args.length == 0 ? Optional.empty() : Subcommands.find(args[0]);
+    if (subcommand.isPresent()) {
+      CommandLine commandLine = commandLine(subcommand.get());
+      commandLine.setCommandName("pintail " + args[0]);
+      commandLine.registerConverter(TableName.class, new TableArgument());
+      commandLine.parseArgs(Arrays.copyOfRange(args, 1, args.length));
+      return printHelp(commandLine, console)
+          ? ExitCode.OK
+          : subcommand.get().execute(console, workspaces);
+    }
+    PintailCommand command = new PintailCommand(console, workspaces);
+    CommandLine commandLine = commandLine(command);
+    commandLine.parseArgs(args);
+    if (commandLine.isUsageHelpRequested()) {
+      Subcommands.all().forEach(commandLine::addSubcommand);
+    }
+    if (!printHelp(commandLine, console)) {
+      command.run();
+    }
+    return ExitCode.OK;
+  }
+
+  private static CommandLine commandLine(Object command) {
+    return new CommandLine(command)
+        .setExpandAtFiles(false)
+        .setCaseInsensitiveEnumValuesAllowed(true);
+  }
+
+  /** Returns whether help or the version was asked for. */
+  private static boolean printHelp(CommandLine commandLine, Console console) {
     StringWriter help = new StringWriter();
     commandLine.setOut(new PrintWriter(help));
-    try {
-      int status = new CommandLine.RunLast().execute(commandLine.parseArgs(args));
-      console.print(help.toString());
-      return status;
-    } catch (CommandLine.ExecutionException e) {
-      throw e.getCause() instanceof RuntimeException cause ? cause : e;
-    }
+    boolean requested = CommandLine.printHelpIfRequested(commandLine.getParseResult());
+    console.print(help.toString());
+    return requested;
   }
 }

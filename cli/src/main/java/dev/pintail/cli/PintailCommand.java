@@ -2,6 +2,9 @@ package dev.pintail.cli;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.cli.command.CommonOptions;
+import dev.pintail.cli.command.Context;
+import dev.pintail.cli.command.NewLakeOptions;
 import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.Format;
 import dev.pintail.cli.output.Terminals;
@@ -13,6 +16,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.IVersionProvider;
@@ -22,19 +26,19 @@ import picocli.CommandLine.Model.OptionSpec;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.ParameterException;
 import picocli.CommandLine.Parameters;
-import picocli.CommandLine.ScopeType;
 import picocli.CommandLine.Spec;
 
-/**
- * {@code pintail [LAKE]}, which runs SQL. A subcommand is a class named in {@code subcommands}: it
- * mixes in {@link LakeOptions}, and takes the console and the workspace from its parent.
- */
+/** {@code pintail [LAKE]}, which runs SQL. */
 @Command(
     name = "pintail",
     mixinStandardHelpOptions = true,
     versionProvider = PintailCommand.Version.class,
     sortOptions = false,
-    customSynopsis = "pintail [OPTIONS] [LAKE] [-c SQL | -f FILE]...",
+    customSynopsis = {
+      "pintail [OPTIONS] [LAKE] [-c SQL | -f FILE]...",
+      "       pintail COMMAND [OPTIONS] ARGUMENTS..."
+    },
+    commandListHeading = "%nCommands, each with its own --help:%n",
     description =
         "Runs SQL on a DuckLake lake. Without -c or -f, it opens a shell on a terminal, and"
             + " otherwise reads a script from standard input.%n",
@@ -46,8 +50,8 @@ import picocli.CommandLine.Spec;
       "  pintail 'postgres:host=localhost dbname=lake' --data-path data/ -f load.sql"
     })
 final class PintailCommand implements Runnable {
-  final Console console;
-  private final Preloading preloading;
+  private final Console console;
+  private final Supplier<Workspace> workspaces;
 
   @Spec private CommandSpec spec = CommandSpec.create();
 
@@ -71,30 +75,23 @@ final class PintailCommand implements Runnable {
       description = "Run this UTF-8 script; - is standard input.")
   private List<String> files = new ArrayList<>();
 
-  @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      description = "table (the default), csv or json.")
-  private Format format = Format.TABLE;
+  @Option(names = "--read-only", description = "Refuse changes, and never create the lake.")
+  private boolean readOnly;
 
-  @Mixin private LakeOptions lakeOptions = new LakeOptions();
+  @Mixin private NewLakeOptions newLake = new NewLakeOptions();
 
-  PintailCommand(Console console, Preloading preloading) {
-    this.preloading = preloading;
+  @Mixin private CommonOptions common = new CommonOptions();
+
+  PintailCommand(Console console, Supplier<Workspace> workspaces) {
     this.console = console;
-  }
-
-  @Option(
-      names = "--debug",
-      scope = ScopeType.INHERIT,
-      description = "Show the stack trace of an error.")
-  void setDebug(boolean debug) {
-    console.showStackTraces(debug);
+    this.workspaces = workspaces;
   }
 
   @Override
   public void run() {
-    if (location == null && lakeOptions.anyGiven()) {
+    common.apply(console);
+    Format format = common.format();
+    if (location == null && (readOnly || newLake.anyGiven())) {
       throw new ParameterException(spec.commandLine(), "--data-path and --read-only need a LAKE");
     }
     if (commands.isEmpty() && files.isEmpty() && Terminals.isInteractive()) {
@@ -102,20 +99,18 @@ final class PintailCommand implements Runnable {
     } else {
       // Read first, so that a wrong file name creates no lake and runs nothing.
       List<ScriptSource> scripts = readScripts();
-      inWorkspace(workspace -> new ScriptRunner(workspace, console).runToEnd(scripts, format));
+      inWorkspace(
+          workspace -> new ScriptRunner(workspace, console).runToEnd(scripts, format.printer()));
     }
   }
 
-  /** For this command or a subcommand, once. */
-  Workspace openWorkspace() {
-    return Workspace.open(preloading.database(), console);
-  }
-
   private void inWorkspace(Consumer<Workspace> work) {
-    try (Workspace workspace = openWorkspace()) {
+    try (Workspace workspace = workspaces.get()) {
+      common.initialize(workspace, console);
       String lake = location;
       if (lake != null) {
-        workspace.run(session -> lakeOptions.use(lake, session, console));
+        new Context(workspace, console, common.format())
+            .use(lake, readOnly ? newLake.readOnly() : newLake.creating());
       }
       work.accept(workspace);
     }

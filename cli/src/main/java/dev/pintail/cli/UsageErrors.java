@@ -25,6 +25,7 @@ final class UsageErrors {
     Matcher option = OPTION_NAME.matcher(unmatched.isEmpty() ? "" : unmatched.get(0));
     return option.lookingAt()
         ? "Unknown option '%s'.".formatted(option.group())
-        : "Too many arguments. Put quotes around one that has spaces, and give SQL with -c or -f.";
+        : "Too many arguments. Put quotes around one that has spaces, give SQL with -c or -f, and"
+              + " put a command's name first.";
   }
 }

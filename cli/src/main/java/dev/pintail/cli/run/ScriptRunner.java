@@ -1,7 +1,6 @@
 package dev.pintail.cli.run;
 
 import dev.pintail.cli.output.Console;
-import dev.pintail.cli.output.Format;
 import dev.pintail.cli.output.Passwords;
 import dev.pintail.cli.output.Printer;
 import dev.pintail.cli.output.Rows;
@@ -28,8 +27,8 @@ public final class ScriptRunner {
   }
 
   /** Runs all that the process has to run, so that a transaction left open is a failure. */
-  public void runToEnd(List<ScriptSource> scripts, Format format) {
-    scripts.forEach(script -> run(script, format.printer()));
+  public void runToEnd(List<ScriptSource> scripts, Printer printer) {
+    scripts.forEach(script -> run(script, printer));
     if (workspace.call(Session::inTransaction)) {
       workspace.run(Session::rollback);
       throw new LakeException(
