@@ -2,11 +2,9 @@ package dev.pintail.cli;
 
 import dev.pintail.cli.command.Subcommand;
 import dev.pintail.cli.command.Subcommands;
-import dev.pintail.cli.command.TableArgument;
 import dev.pintail.cli.output.Console;
 import dev.pintail.cli.output.OutputFailure;
 import dev.pintail.cli.run.Workspace;
-import dev.pintail.model.TableName;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -55,19 +53,19 @@ public final class Cli {
     Optional<Subcommand> subcommand =
         args.length == 0 ? Optional.empty() : Subcommands.find(args[0]);
     if (subcommand.isPresent()) {
-      CommandLine commandLine = commandLine(subcommand.get());
+      CommandLine commandLine = literal(subcommand.get().commandLine());
       commandLine.setCommandName("pintail " + args[0]);
-      commandLine.registerConverter(TableName.class, new TableArgument());
       commandLine.parseArgs(Arrays.copyOfRange(args, 1, args.length));
       return printHelp(commandLine, console)
           ? ExitCode.OK
           : subcommand.get().execute(console, workspaces);
     }
     PintailCommand command = new PintailCommand(console, workspaces);
-    CommandLine commandLine = commandLine(command);
+    CommandLine commandLine =
+        literal(new CommandLine(command)).setCaseInsensitiveEnumValuesAllowed(true);
     commandLine.parseArgs(args);
     if (commandLine.isUsageHelpRequested()) {
-      Subcommands.all().forEach(commandLine::addSubcommand);
+      Subcommands.all().forEach(each -> commandLine.addSubcommand(each.commandLine()));
     }
     if (!printHelp(commandLine, console)) {
       command.run();
@@ -75,10 +73,9 @@ public final class Cli {
     return ExitCode.OK;
   }
 
-  private static CommandLine commandLine(Object command) {
-    return new CommandLine(command)
-        .setExpandAtFiles(false)
-        .setCaseInsensitiveEnumValuesAllowed(true);
+  /** An argument that starts with @ is not the name of a file of arguments. */
+  private static CommandLine literal(CommandLine commandLine) {
+    return commandLine.setExpandAtFiles(false);
   }
 
   /** Returns whether help or the version was asked for. */

@@ -75,6 +75,9 @@ final class PintailCommand implements Runnable {
       description = "Run this UTF-8 script; - is standard input.")
   private List<String> files = new ArrayList<>();
 
+  @Option(names = "--format", paramLabel = "FORMAT", description = Format.CHOICES + ".")
+  private Format format = Format.TABLE;
+
   @Option(names = "--read-only", description = "Refuse changes, and never create the lake.")
   private boolean readOnly;
 
@@ -90,7 +93,6 @@ final class PintailCommand implements Runnable {
   @Override
   public void run() {
     common.apply(console);
-    Format format = common.format();
     if (location == null && (readOnly || newLake.anyGiven())) {
       throw new ParameterException(spec.commandLine(), "--data-path and --read-only need a LAKE");
     }
@@ -109,7 +111,7 @@ final class PintailCommand implements Runnable {
       common.initialize(workspace, console);
       String lake = location;
       if (lake != null) {
-        new Context(workspace, console, common.format())
+        new Context(workspace, console, format)
             .use(lake, readOnly ? newLake.readOnly() : newLake.creating());
       }
       work.accept(workspace);

@@ -1,7 +1,6 @@
 package dev.pintail.cli.command;
 
 import dev.pintail.cli.output.Console;
-import dev.pintail.cli.output.Format;
 import dev.pintail.cli.run.ScriptRunner;
 import dev.pintail.cli.run.ScriptSource;
 import dev.pintail.cli.run.Workspace;
@@ -15,13 +14,6 @@ public final class CommonOptions {
   static final int LAST = 100;
 
   @Option(
-      names = "--format",
-      paramLabel = "FORMAT",
-      order = LAST,
-      description = "table (the default), csv or json.")
-  private Format format = Format.TABLE;
-
-  @Option(
       names = "--init",
       paramLabel = "FILE",
       order = LAST,
@@ -31,10 +23,6 @@ public final class CommonOptions {
 
   @Option(names = "--debug", order = LAST, description = "Show the stack trace of an error.")
   private boolean debug;
-
-  public Format format() {
-    return format;
-  }
 
   public void apply(Console console) {
     console.showStackTraces(debug);

@@ -8,7 +8,7 @@ import picocli.CommandLine.ITypeConverter;
 import picocli.CommandLine.TypeConversionException;
 
 /** Reads any parameter of type {@link TableName}. A name with a dot in it needs double quotes. */
-public final class TableArgument implements ITypeConverter<TableName> {
+final class TableArgument implements ITypeConverter<TableName> {
   static final String DESCRIPTION = "NAME or SCHEMA.NAME.";
 
   private static final String PART = "\"(?:[^\"]|\"\")++\"|[^.\"]++";

@@ -11,7 +11,6 @@ import dev.pintail.cli.run.Workspace;
 import dev.pintail.model.Names;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
-import java.util.Arrays;
 import java.util.Locale;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
@@ -61,7 +60,7 @@ final class Interpreter {
       case TABLES -> printWhole(TABLES);
       case SCHEMA -> printWhole(argument.isEmpty() ? COLUMNS : "DESCRIBE " + argument);
       case TIMER -> timer = parseSwitch(argument);
-      case FORMAT -> format = parseFormat(argument);
+      case FORMAT -> format = Format.named(argument).orElseThrow(DotCommand.FORMAT::misused);
       case READ -> runner.run(ScriptSource.file(parseFileName(argument)), printer());
       case QUIT -> {
         return false;
@@ -100,13 +99,6 @@ final class Interpreter {
       case "off" -> false;
       default -> throw DotCommand.TIMER.misused();
     };
-  }
-
-  private static Format parseFormat(String argument) {
-    return Arrays.stream(Format.values())
-        .filter(known -> Names.same(known.name(), argument))
-        .findAny()
-        .orElseThrow(DotCommand.FORMAT::misused);
   }
 
   private static String parseFileName(String argument) {
