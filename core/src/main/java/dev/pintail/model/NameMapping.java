@@ -3,6 +3,7 @@ package dev.pintail.model;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** How to read a file that was not written for the lake: by its own names, not by field ids. */
 public record NameMapping(List<Entry> entries) implements Serializable {
@@ -19,5 +20,29 @@ public record NameMapping(List<Entry> entries) implements Serializable {
 
   public static Optional<Entry> find(List<Entry> entries, long columnId) {
     return entries.stream().filter(entry -> entry.columnId == columnId).findFirst();
+  }
+
+  /**
+   * How a file with neither field ids nor a mapping is read: its columns by position, and their
+   * fields by name.
+   */
+  public static NameMapping byPosition(List<String> namesInFile, List<Column> columns) {
+    return new NameMapping(
+        IntStream.range(0, Math.min(namesInFile.size(), columns.size()))
+            .mapToObj(i -> byOwnNames(namesInFile.get(i), columns.get(i)))
+            .toList());
+  }
+
+  private static Entry byOwnNames(String sourceName, Column column) {
+    return new Entry(
+        sourceName,
+        column.id(),
+        false,
+        column.children().stream()
+            .map(
+                child ->
+                    byOwnNames(
+                        column.type().kind() == TypeKind.LIST ? LIST_ELEMENT : child.name(), child))
+            .toList());
   }
 }

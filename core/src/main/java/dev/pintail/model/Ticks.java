@@ -10,7 +10,7 @@ import java.time.temporal.ChronoField;
 import java.time.temporal.Temporal;
 
 /** Dates and times as the counts of days or ticks that DuckDB stores, and the limits of those. */
-final class Ticks {
+public final class Ticks {
   static final long NANOS_PER_MICRO = 1_000;
   static final long MICROS_PER_SECOND = 1_000_000;
   static final long NANOS_PER_SECOND = 1_000_000_000;
@@ -48,7 +48,7 @@ final class Ticks {
   }
 
   /** The timestamp read as UTC; infinities stay infinite. */
-  static Instant asUtc(LocalDateTime timestamp) {
+  public static Instant asUtc(LocalDateTime timestamp) {
     if (isInfinite(timestamp)) {
       return timestamp.getYear() > 0 ? Instant.MAX : Instant.MIN;
     }
@@ -65,24 +65,55 @@ final class Ticks {
     };
   }
 
-  static long of(LocalDate date) {
+  public static long of(LocalDate date) {
     if (isInfinite(date)) {
       return Integer.signum(date.getYear()) * (long) Integer.MAX_VALUE;
     }
     return date.toEpochDay();
   }
 
-  static long of(TypeKind kind, LocalTime time) {
+  public static long of(TypeKind kind, LocalTime time) {
     return isEndOfDay(kind, time) ? MICROS_PER_DAY : time.toNanoOfDay() / nanosPerTick(kind);
   }
 
-  static long of(TypeKind kind, Instant instant) {
+  public static long of(TypeKind kind, Instant instant) {
     if (isInfinite(instant)) {
       return Long.signum(instant.getEpochSecond()) * Long.MAX_VALUE;
     }
     // Near the lower limit the product wraps around, and the sum wraps back.
     long tick = nanosPerTick(kind);
     return instant.getEpochSecond() * (NANOS_PER_SECOND / tick) + instant.getNano() / tick;
+  }
+
+  /** The date that a count of days stands for. */
+  public static LocalDate toDate(int days) {
+    if (Math.abs(days) == Integer.MAX_VALUE) {
+      return days > 0 ? LocalDate.MAX : LocalDate.MIN;
+    }
+    return LocalDate.ofEpochDay(days);
+  }
+
+  /** The time of day that a count of the kind's ticks stands for. */
+  public static LocalTime toTime(TypeKind kind, long ticks) {
+    return LocalTime.ofNanoOfDay(Math.min(ticks * nanosPerTick(kind), LocalTime.MAX.toNanoOfDay()));
+  }
+
+  /** The moment that a count of the kind's ticks stands for. */
+  public static Instant toInstant(TypeKind kind, long ticks) {
+    if (Math.abs(ticks) == Long.MAX_VALUE) {
+      return ticks > 0 ? Instant.MAX : Instant.MIN;
+    }
+    long tick = nanosPerTick(kind);
+    long perSecond = NANOS_PER_SECOND / tick;
+    return Instant.ofEpochSecond(ticks / perSecond, ticks % perSecond * tick);
+  }
+
+  /** The inverse of {@link #asUtc}. */
+  public static LocalDateTime withoutZone(Instant instant) {
+    if (isInfinite(instant)) {
+      return instant.equals(Instant.MAX) ? LocalDateTime.MAX : LocalDateTime.MIN;
+    }
+    return LocalDateTime.ofInstant(instant, ZoneOffset.UTC);
   }
 
   /** Whether the time stands for 24:00:00. In nanoseconds, that value is an ordinary time. */

@@ -1,11 +1,16 @@
 package dev.pintail.model;
 
 import java.io.Serializable;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
 import java.util.Arrays;
 import java.util.Locale;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * How a partition value is derived from a column.
@@ -87,5 +92,49 @@ public record Transform(Kind kind, int buckets) implements Serializable {
 
   public int bucketOf(int hash) {
     return (hash & Integer.MAX_VALUE) % buckets;
+  }
+
+  /** A value's partition value, as the catalog stores it. */
+  public @Nullable String textOf(Type type, @Nullable Object value) {
+    if (value == null) {
+      return null;
+    }
+    if (kind == Kind.IDENTITY) {
+      return ValueText.format(type, value);
+    }
+    Long number = numberOf(type, value);
+    return number == null ? null : number.toString();
+  }
+
+  /**
+   * The result of any transform but the identity. Times with a zone are taken in UTC, and an
+   * infinity has no calendar field.
+   */
+  public @Nullable Long numberOf(Type type, Object value) {
+    if (kind == Kind.BUCKET) {
+      return (long) bucketOf(Bucketing.hash(type, value));
+    }
+    if (value instanceof LocalTime time) {
+      return Ticks.isEndOfDay(type.kind(), time) ? 24L : time.getHour();
+    }
+    LocalDateTime utc =
+        value instanceof Instant instant
+            ? Ticks.withoutZone(instant)
+            : value instanceof LocalDate date ? Ticks.startOf(date) : (LocalDateTime) value;
+    if (Ticks.isInfinite(utc)) {
+      return null;
+    }
+    long years = utc.getYear() - 1970L;
+    return switch (kind) {
+      case YEAR -> (long) utc.getYear();
+      case MONTH -> (long) utc.getMonthValue();
+      case DAY -> (long) utc.getDayOfMonth();
+      case HOUR -> (long) utc.getHour();
+      case EPOCH_YEAR -> years;
+      case EPOCH_MONTH -> years * 12 + utc.getMonthValue() - 1;
+      case EPOCH_DAY -> utc.toLocalDate().toEpochDay();
+      case EPOCH_HOUR -> utc.toLocalDate().toEpochDay() * 24 + utc.getHour();
+      case IDENTITY, BUCKET -> throw new IllegalStateException("Not a calendar transform: " + kind);
+    };
   }
 }

@@ -37,7 +37,8 @@ public record RowSelection(Kind kind, long first, long last, Set<Long> skipped)
     return new RowSelection(Kind.INSERTED, 0, snapshot, Set.of());
   }
 
-  boolean covers(long snapshot) {
+  /** Whether the snapshot is in the span, and not skipped. */
+  public boolean covers(long snapshot) {
     return snapshot >= first && snapshot <= last && !skipped.contains(snapshot);
   }
 

@@ -136,6 +136,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (workspace.presumed) {
       checkPresumption(head);
     }
+    checkBatchClaims(head);
     Attempt attempt = new Attempt(session, head.snapshot());
     SnapshotInfo snapshot = null;
     if (makesSnapshot) {
@@ -209,6 +210,18 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
           ErrorCode.CONFLICT,
           "Transaction conflict: the lake's tables or options have changed since snapshot %d. Nothing was committed; run the transaction again."
               .formatted(workspace.base.id()));
+    }
+  }
+
+  private void checkBatchClaims(Tip.Head head) {
+    for (OptionKey key : workspace.changedOptions.keySet()) {
+      if (Options.isLastBatchKey(key)
+          && !Objects.equals(head.options().get(key), workspace.baseOptions.get(key))) {
+        throw new LakeException(
+            ErrorCode.CONFLICT,
+            "Transaction conflict: another run of the same stream has committed a batch meanwhile."
+                + " Nothing was committed; stop one of the two.");
+      }
     }
   }
 

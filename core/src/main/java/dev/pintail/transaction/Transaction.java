@@ -162,6 +162,26 @@ public final class Transaction implements LakeReader, AutoCloseable {
     workspace.options = changed;
   }
 
+  /**
+   * Has the commit record that it holds a numbered batch of a writer's rows for a table. Of two
+   * transactions that claim a batch of one writer at the same time, the second to commit is a
+   * conflict.
+   *
+   * @return false if the lake has this batch or a later one, which must then not be added again
+   */
+  public boolean claimBatch(Table table, String writer, long batch) {
+    workspace.requireWritable();
+    OptionKey key = Options.lastBatchKey(table, writer);
+    String last = workspace.options.stored().get(key);
+    if (last != null && Long.parseLong(last) >= batch) {
+      return false;
+    }
+    workspace.modify();
+    workspace.changedOptions.put(key, Long.toString(batch));
+    workspace.options = workspace.options.with(key, Long.toString(batch));
+    return true;
+  }
+
   public void setCommitInfo(CommitInfo info) {
     workspace.requireOpen();
     workspace.commitInfo = info;

@@ -33,7 +33,6 @@ import java.util.Objects;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the columns and statistics of Parquet files that others wrote. */
@@ -102,10 +101,7 @@ public final class ParquetFooters {
       if (found.stream().anyMatch(column -> column.fieldId() == null)) {
         mappings.put(
             file.path(),
-            new NameMapping(
-                IntStream.range(0, Math.min(found.size(), columns.size()))
-                    .mapToObj(i -> byOwnNames(found.get(i).name(), columns.get(i)))
-                    .toList()));
+            NameMapping.byPosition(found.stream().map(TopColumn::name).toList(), columns));
       }
     }
     return mappings;
@@ -127,22 +123,6 @@ public final class ParquetFooters {
                     .stream()
                     .flatMap(path -> storage.find(path).stream())
                     .toList());
-  }
-
-  private static NameMapping.Entry byOwnNames(String sourceName, Column column) {
-    return new NameMapping.Entry(
-        sourceName,
-        column.id(),
-        false,
-        column.children().stream()
-            .map(
-                child ->
-                    byOwnNames(
-                        column.type().kind() == TypeKind.LIST
-                            ? NameMapping.LIST_ELEMENT
-                            : child.name(),
-                        child))
-            .toList());
   }
 
   private static List<ExternalFile> describe(Scope scope, Storage storage, List<StoredFile> files) {

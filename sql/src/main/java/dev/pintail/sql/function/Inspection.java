@@ -94,7 +94,7 @@ final class Inspection {
     Transaction transaction = invocation.reading();
     Definitions definitions = transaction.definitions();
     return transaction.options().stored().entrySet().stream()
-        .filter(option -> !option.getKey().key().equals(Options.LAST_FILE_DELETION))
+        .filter(option -> !Options.isBookkeeping(option.getKey()))
         .sorted(Comparator.comparing(option -> option.getKey().key()))
         .map(
             option -> {

@@ -1,0 +1,49 @@
+package dev.pintail.scan;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnStats;
+import dev.pintail.model.Filter;
+import dev.pintail.model.Values;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Tests a filter against the statistics of some rows, such as a row group. The answer is false only
+ * when no row can match.
+ *
+ * @param stats gives null for a column of which nothing is known
+ */
+public record StatsFilter(
+    List<Column> columns, Function<Column, @Nullable ColumnStats> stats, long rowCount)
+    implements Filter.Visitor<Boolean> {
+  @Override
+  public Boolean compare(String name, Filter.Operator operator, Object value) {
+    return Column.named(columns, name)
+        .map(
+            column ->
+                bounds(column)
+                    .mightMatch(column.type(), operator, Values.coerce(column.type(), value)))
+        .orElse(true);
+  }
+
+  @Override
+  public Boolean nullTest(String name, boolean wantsNull) {
+    Bounds bounds = Column.named(columns, name).map(this::bounds).orElse(Bounds.UNKNOWN);
+    return wantsNull ? bounds.mightHoldNull() : bounds.mightHoldValue();
+  }
+
+  @Override
+  public Boolean and(List<Boolean> parts) {
+    return !parts.contains(false);
+  }
+
+  @Override
+  public Boolean or(List<Boolean> parts) {
+    return parts.contains(true);
+  }
+
+  private Bounds bounds(Column column) {
+    return Bounds.of(stats.apply(column), column.type(), rowCount);
+  }
+}
