@@ -3,14 +3,20 @@ package dev.pintail;
 import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.Tip;
 import dev.pintail.maintenance.Checkpoint;
+import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.JobRunner;
+import dev.pintail.maintenance.LakeCopy;
+import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Retention;
+import dev.pintail.maintenance.Verification;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlanner;
@@ -20,11 +26,14 @@ import dev.pintail.storage.S3Settings;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.sql.Connection;
+import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open DuckLake lake. It is safe for many threads, and is meant to stay open.
@@ -136,6 +145,40 @@ public final class Lake implements AutoCloseable {
   /** Flushes, expires, merges, rewrites and cleans up, as the lake's options say. */
   public void checkpoint(JobRunner runner, Settings settings) {
     new Checkpoint(() -> begin(settings), retention(), runner).run();
+  }
+
+  /**
+   * How the lake is stored, and what to do about it.
+   *
+   * @param attachedName the name by which the advice's SQL calls the lake
+   */
+  public Health health(String attachedName) {
+    try (Transaction transaction = begin()) {
+      return Health.examine(catalog, transaction, attachedName);
+    }
+  }
+
+  /** Does what {@link #health} advises as routine, for one table or, with null, the whole lake. */
+  public List<Maintenance.Step> maintain(
+      @Nullable TableName only,
+      Function<Table, JobRunner> runners,
+      Settings settings,
+      boolean dryRun) {
+    return new Maintenance(catalog, storage, () -> begin(settings), runners, dryRun).run(only);
+  }
+
+  /** Checks the catalog, and every file against it. A sound lake has no problems. */
+  public List<Verification.Problem> verify(Verification.Inspector inspector) {
+    return Verification.run(catalog, storage, inspector);
+  }
+
+  /**
+   * Copies the lake, with its history, to a catalog and a data path that are not in use.
+   *
+   * @param checkCancelled is called now and then, and may throw to stop the copy
+   */
+  public LakeCopy.Result copyTo(LakeConfig target, JobRunner runner, Runnable checkCancelled) {
+    return LakeCopy.run(catalog, storage, target, runner, checkCancelled);
   }
 
   public MetadataTables metadataTables() {

@@ -17,8 +17,9 @@ import java.util.Arrays;
  * The file of an embedded catalog.
  *
  * @param name as the user gave it
+ * @param isNew whether the file did not exist yet
  */
-record CatalogFile(String name, Path path) {
+record CatalogFile(String name, Path path, boolean isNew) {
   static final String IN_MEMORY = ":memory:";
   private static final byte[] SQLITE_MAGIC = "SQLite format 3\0".getBytes(UTF_8);
 
@@ -55,7 +56,7 @@ record CatalogFile(String name, Path path) {
                 .formatted(name, path.getParent()));
       }
     }
-    return new CatalogFile(name, path);
+    return new CatalogFile(name, path, !Files.exists(path));
   }
 
   static boolean isOpen(Path path) {

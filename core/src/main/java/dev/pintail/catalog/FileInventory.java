@@ -55,6 +55,10 @@ public final class FileInventory {
     return paths;
   }
 
+  String directoryOf(long tableId) {
+    return tableDirectories.getOrDefault(tableId, dataPath);
+  }
+
   Map<Long, String> dataFiles(String condition) {
     return paths(
         "SELECT data_file_id, path, path_is_relative, table_id FROM ducklake_data_file o WHERE "
@@ -70,12 +74,7 @@ public final class FileInventory {
   private Map<Long, String> paths(String sql) {
     Map<Long, String> paths = new TreeMap<>();
     session.query(
-        sql,
-        row ->
-            paths.put(
-                    row.number(1),
-                    row.path(2, tableDirectories.getOrDefault(row.number(4), dataPath)))
-                == null);
+        sql, row -> paths.put(row.number(1), row.path(2, directoryOf(row.number(4)))) == null);
     return paths;
   }
 }

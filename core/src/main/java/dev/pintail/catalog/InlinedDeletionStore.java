@@ -18,7 +18,8 @@ public final class InlinedDeletionStore {
   }
 
   /** The deletions made after the given snapshot, by data file id. */
-  static Map<Long, Deletions> readAfter(CatalogSession session, long tableId, long snapshot) {
+  public static Map<Long, Deletions> readAfter(
+      CatalogSession session, long tableId, long snapshot) {
     Map<Long, Deletions> deletions = new HashMap<>();
     if (session.hasTable(tableName(tableId))) {
       Map<Long, Deletions.Builder> builders = new HashMap<>();

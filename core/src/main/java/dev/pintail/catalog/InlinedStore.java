@@ -79,6 +79,12 @@ public final class InlinedStore {
                         && !nestsVariant(column.type()));
   }
 
+  /** Whether we inline these rows, which have these columns. */
+  boolean canWrite(List<Column> columns, List<InlinedRow> rows) {
+    return canWrite(columns)
+        && rows.stream().flatMap(row -> row.values().stream()).allMatch(this::canWriteValue);
+  }
+
   /** DuckDB cannot write such a value to Parquet, so it could never be flushed. */
   private static boolean nestsVariant(Type type) {
     return type.isNested() && type.contains(kind -> kind == TypeKind.VARIANT);

@@ -43,25 +43,27 @@ final class LakeSetup {
           "There is no lake in the catalog %s, and creating one was not allowed."
               .formatted(database.dialect().description()));
     }
-    requireCreatable(config);
-    String dataPath =
-        Optional.ofNullable(config.dataPath())
-            .map(LakePaths::asDirectory)
-            .or(
-                () ->
-                    database
-                        .dialect()
-                        .file()
-                        .filter(file -> !file.name().equals(CatalogFile.IN_MEMORY))
-                        .map(CatalogFile::defaultDataPath))
-            .orElseThrow(
-                () ->
-                    new LakeException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "A new lake in %s needs a DATA_PATH, which says where its files go."
-                            .formatted(database.dialect().description())));
+    String dataPath = dataPathOfNewLake(database.dialect(), config);
     return database.write(
         Settings.DEFAULT, session -> find(session).orElseGet(() -> create(session, dataPath)));
+  }
+
+  static String dataPathOfNewLake(Dialect dialect, LakeConfig config) {
+    requireCreatable(config);
+    return Optional.ofNullable(config.dataPath())
+        .map(LakePaths::asDirectory)
+        .or(
+            () ->
+                dialect
+                    .file()
+                    .filter(file -> !file.name().equals(CatalogFile.IN_MEMORY))
+                    .map(CatalogFile::defaultDataPath))
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "A new lake in %s needs a DATA_PATH, which says where its files go."
+                        .formatted(dialect.description())));
   }
 
   static void requireCreatable(LakeConfig config) {

@@ -160,7 +160,7 @@ public final class RawTables {
         .toList();
   }
 
-  private List<Field> plainFields(CatalogSession session, String name) {
+  List<Field> plainFields(CatalogSession session, String name) {
     List<Field> known =
         CatalogTable.find(name).map(table -> table.columns(catalog.version())).orElse(List.of());
     return session.columnNames(name).stream()

@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.pintail.catalog.TableHistory;
 import dev.pintail.model.Column;
 import dev.pintail.model.DataFile;
-import dev.pintail.model.DeleteFile;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.InternalColumns;
 import dev.pintail.model.LakeException;
@@ -61,7 +60,7 @@ public final class Compaction {
   }
 
   /** Files can be combined only if they have all this in common. */
-  private record Group(
+  record Group(
       long definedAt, @Nullable Long partitionId, List<@Nullable String> partitionValues) {}
 
   /** The files of one job. */
@@ -148,20 +147,21 @@ public final class Compaction {
         liveFiles(layout)
             .filter(
                 file -> {
-                  long deleted =
-                      layout.deleteFilesAt(file.id(), snapshot).stream()
-                              .mapToLong(DeleteFile::count)
-                              .sum()
-                          + layout.inlinedDeletionsOf(file.id()).at(snapshot).count();
+                  long deleted = layout.deletedCount(file.id(), snapshot);
                   return deleted > 0 && (double) deleted / (double) file.recordCount() >= threshold;
                 })
             .toList();
-    if (candidates.isEmpty()) {
+    return rewrite(candidates);
+  }
+
+  /** The files are live ones of the table. */
+  List<Result> rewrite(List<DataFile> files) {
+    if (files.isEmpty()) {
       return List.of();
     }
     return execute(
-        runs(candidates, editor.history()),
-        layout,
+        runs(files, editor.history()),
+        transaction.layout(table),
         RowSelection.liveAt(snapshot),
         run -> table.columns(),
         run -> List.of(InternalColumns.ROW_ID),

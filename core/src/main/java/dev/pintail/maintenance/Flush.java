@@ -6,6 +6,7 @@ import dev.pintail.model.Deletions;
 import dev.pintail.model.InlinedRow;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.model.WriteSpec;
@@ -82,22 +83,33 @@ public final class Flush {
     List<DataFile> files =
         editor.flushRows(source, spec, runner.run(List.of(new JobRunner.Job(plan, spec))).get(0));
 
+    Map<InlinedRow.Key, Long> ends = endsOf(rows, snapshot);
+    for (DataFile file : ends.isEmpty() ? List.<DataFile>of() : files) {
+      editor.replaceDeletes(
+          file, deletionsIn(file.stored(), ends, runner), Snapshot.NEVER, runner.deleteFiles());
+    }
+  }
+
+  /** The snapshot that ended each of the rows that a snapshot sees as ended. */
+  static Map<InlinedRow.Key, Long> endsOf(List<InlinedRow> rows, long snapshot) {
     Map<InlinedRow.Key, Long> ends = new HashMap<>();
     rows.stream()
         .filter(row -> Snapshot.hasHappened(row.end(), snapshot))
         .forEach(row -> ends.put(row.key(), row.end()));
-    for (DataFile file : ends.isEmpty() ? List.<DataFile>of() : files) {
-      // Partitioning and sorting decide where a row lands, so ask the file.
-      List<InlinedRow.Key> keys = runner.rowKeys(file.stored());
-      Deletions.Builder deletions = new Deletions.Builder();
-      for (int position = 0; position < keys.size(); position++) {
-        Long end = ends.get(keys.get(position));
-        if (end != null) {
-          deletions.add(end, position);
-        }
+    return ends;
+  }
+
+  /** Partitioning and sorting decide where a row lands, so this asks the file. */
+  static Deletions deletionsIn(StoredFile file, Map<InlinedRow.Key, Long> ends, JobRunner runner) {
+    List<InlinedRow.Key> keys = runner.rowKeys(file);
+    Deletions.Builder deletions = new Deletions.Builder();
+    for (int position = 0; position < keys.size(); position++) {
+      Long end = ends.get(keys.get(position));
+      if (end != null) {
+        deletions.add(end, position);
       }
-      editor.replaceDeletes(file, deletions.build(), Snapshot.NEVER, runner.deleteFiles());
     }
+    return deletions.build();
   }
 
   private void flushDeletions(TableLayout layout) {

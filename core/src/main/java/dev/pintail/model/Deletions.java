@@ -2,6 +2,7 @@ package dev.pintail.model;
 
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
@@ -38,6 +39,13 @@ public final class Deletions implements Serializable {
 
   public long count() {
     return byStamp.values().stream().mapToLong(RoaringBitmap::getLongCardinality).sum();
+  }
+
+  /** How many positions each snapshot deleted. */
+  public Map<Long, Long> countsByStamp() {
+    Map<Long, Long> counts = new TreeMap<>();
+    byStamp.forEach((stamp, positions) -> counts.put(stamp, positions.getLongCardinality()));
+    return counts;
   }
 
   public long firstStamp() {

@@ -3,6 +3,7 @@ package dev.pintail.model;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,5 +41,21 @@ public record PartitionSpec(@Nullable Long id, List<Key> keys) implements Serial
       names.add(taken ? name + "_" + column : name);
     }
     return names;
+  }
+
+  /** The keys as SET PARTITIONED BY takes them. */
+  public String sql(List<Column> columns) {
+    StringJoiner list = new StringJoiner(", ");
+    for (Key key : keys) {
+      String column =
+          Names.quoteIfNeeded(columns.get(Column.indexOf(columns, key.columnId)).name());
+      list.add(
+          switch (key.transform.kind()) {
+            case IDENTITY -> column;
+            case BUCKET -> "bucket(" + key.transform.buckets() + ", " + column + ")";
+            default -> key.transform.kind().word() + "(" + column + ")";
+          });
+    }
+    return list.toString();
   }
 }

@@ -1,7 +1,9 @@
 package dev.pintail.model;
 
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A small table of values in memory. */
@@ -22,5 +24,13 @@ public record RowSet(List<Field> fields, List<List<@Nullable Object>> rows) {
 
   public static List<@Nullable Object> row(@Nullable Object... values) {
     return Arrays.asList(values);
+  }
+
+  /** The value of a struct with these fields. */
+  public static Map<String, @Nullable Object> struct(
+      List<Field> fields, @Nullable Object... values) {
+    Map<String, @Nullable Object> struct = new LinkedHashMap<>();
+    fields.forEach(field -> struct.put(field.name(), values[struct.size()]));
+    return struct;
   }
 }

@@ -37,6 +37,15 @@ public record TableLayout(
     return inlinedDeletions.getOrDefault(dataFileId, Deletions.NONE);
   }
 
+  /**
+   * How many rows of a data file are deleted, by the catalog's counts. It is exact at the newest
+   * snapshot.
+   */
+  public long deletedCount(long dataFileId, long snapshot) {
+    return deleteFilesAt(dataFileId, snapshot).stream().mapToLong(DeleteFile::count).sum()
+        + inlinedDeletionsOf(dataFileId).at(snapshot).count();
+  }
+
   public Map<Long, DataFile> filesById() {
     Map<Long, DataFile> byId = new HashMap<>();
     files.forEach(file -> byId.put(file.id(), file));

@@ -51,6 +51,20 @@ public final class History {
     return catalog.read(session -> SnapshotStore.describe(session, first, Math.min(last, head)));
   }
 
+  /** The id of the last snapshot. */
+  public long newest() {
+    return head;
+  }
+
+  /** Whether a snapshot exists, and has not expired. */
+  public boolean has(long snapshotId) {
+    return !snapshots(snapshotId, snapshotId).isEmpty();
+  }
+
+  public Log log() {
+    return new Log(catalog, this);
+  }
+
   public Version at(long snapshotId) {
     return catalog.read(
         session -> {

@@ -132,6 +132,15 @@ public final class LayoutEditor {
 
   /** Ends files, and begins files with their live rows. */
   public void rewrite(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs) {
+    rewrite(sources, spec, outputs, sources.get(0).partitionId());
+  }
+
+  /** The same, for new files of the given partitioning. */
+  public void rewrite(
+      List<DataFile> sources,
+      WriteSpec spec,
+      List<WrittenFile> outputs,
+      @Nullable Long partitionId) {
     TableChanges changes = workspace.change(table.id());
     sources.forEach(source -> changes.rewrittenFiles.add(source.id()));
     outputs.forEach(
@@ -141,7 +150,7 @@ public final class LayoutEditor {
                 NewFile.Origin.REWRITE,
                 file,
                 spec.columns(),
-                sources.get(0).partitionId(),
+                partitionId,
                 Snapshot.PENDING,
                 Snapshot.PENDING,
                 null));

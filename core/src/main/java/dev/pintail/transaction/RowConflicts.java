@@ -37,6 +37,7 @@ final class RowConflicts {
     INSERT_AFTER_READING("inserts into", DELETED_FROM_TABLE, INLINED_DELETE),
     TRY_TO_DELETE(
         "deletes from", DROPPED_TABLE, ALTERED_TABLE, INSERTED_INTO_TABLE, INLINED_INSERT),
+    DEPEND_ON_ALL_ROWS("undoes changes to", DELETED_FROM_TABLE, INLINED_DELETE),
     DELETE_FROM_FILES("deletes from", MERGE_ADJACENT, REWRITE_DELETE, COMPACTED_TABLE),
     DELETE_INLINE("deletes from", INLINED_DELETE, INLINE_FLUSH),
     FLUSH("flushes", DROPPED_TABLE, INLINED_DELETE, INLINE_FLUSH),
@@ -99,6 +100,7 @@ final class RowConflicts {
               case APPEND -> inserts;
               case INSERT_AFTER_READING -> inserts && workspace.hasRead(commit.table.id());
               case TRY_TO_DELETE -> changes.triedToDelete;
+              case DEPEND_ON_ALL_ROWS -> changes.dependsOnAllRows;
               case DELETE_FROM_FILES ->
                   !changes.fileDeletes.isEmpty() || !changes.inlinedDeletes.isEmpty();
               case DELETE_INLINE -> commit.kinds.contains(INLINED_DELETE);

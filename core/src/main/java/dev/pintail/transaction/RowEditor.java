@@ -7,6 +7,7 @@ import dev.pintail.model.InternalColumns;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.Values;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
@@ -143,6 +144,11 @@ public final class RowEditor {
     List<InlinedRow> rows = List.copyOf(changes.newRows);
     changes.newRows.clear();
     return rows;
+  }
+
+  /** Makes it a conflict if a rival deletes any row of the table, as it is for an insert. */
+  public void dependOnAllRows() {
+    workspace.change(tableId).dependsOnAllRows = true;
   }
 
   /**

@@ -57,6 +57,9 @@ final class TableChanges {
   /** Set even if nothing matched: the transaction relies on there being no such row. */
   boolean triedToDelete;
 
+  /** The transaction relies on rows that it leaves alone. */
+  boolean dependsOnAllRows;
+
   @Nullable DeleteFileCodec codec;
   long nextProvisionalRowId = InternalColumns.FIRST_PROVISIONAL_ROW_ID;
 

@@ -210,6 +210,11 @@ public final class TableEditor {
     apply(table().withSortKeys(keys), List.of());
   }
 
+  /** Takes over a definition that the table has had, whose columns it still has. */
+  void redefine(Table earlier) {
+    apply(earlier, List.of());
+  }
+
   private void checkKey(Table table, PartitionSpec.Key key) {
     int index = Column.indexOf(table.columns(), key.columnId());
     if (index < 0) {

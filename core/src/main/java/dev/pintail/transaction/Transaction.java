@@ -5,6 +5,7 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
@@ -116,6 +117,16 @@ public final class Transaction implements LakeReader, AutoCloseable {
   public TableEditor alter(TableName name) {
     workspace.requireWritable();
     return new TableEditor(workspace, this, table(name).id());
+  }
+
+  /**
+   * Gives a name the columns, constraints, comments, partitioning and sort order that a table had
+   * at an earlier snapshot. If that table no longer has the name, or has lost a column or a
+   * narrower type, a new and empty table takes the place of any that is there.
+   */
+  public Table restoreDefinition(TableName name, Table earlier) {
+    workspace.requireWritable();
+    return new TableRestorer(workspace, this).restore(name, earlier);
   }
 
   /** Records the rows that an engine adds to a table or deletes from it. */

@@ -114,18 +114,23 @@ public final class RowChanges {
         "SELECT %s FROM %s WHERE %s <> %s".formatted(LOCATION, table, ACTION, Action.INSERT.sql()),
         row -> removeOnce(row.getLong(1), row.getLong(2)));
     recordDeletes();
-    long updated = scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.UPDATE));
-    if (updated > writer.editor.inliningLimit()) {
-      writer.writeVersions(rowsOf.apply(Action.UPDATE));
-    } else if (updated > 0) {
-      addVersions(
-          ResultValues.rows(scope.connection, versionFields(), rowsOf.apply(Action.UPDATE)));
-    }
+    insertVersions(
+        rowsOf.apply(Action.UPDATE),
+        scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.UPDATE)));
     long inserted = scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.INSERT));
     if (inserted > 0) {
       writer.writeFiles(rowsOf.apply(Action.INSERT), false);
     }
     return removed + inserted;
+  }
+
+  /** Adds the {@code count} rows of a query under the row ids that it gives. */
+  void insertVersions(String query, long count) {
+    if (count > writer.editor.inliningLimit()) {
+      writer.writeVersions(query);
+    } else if (count > 0) {
+      addVersions(ResultValues.rows(scope.connection, versionFields(), query));
+    }
   }
 
   /** The row id, then the table's columns. */

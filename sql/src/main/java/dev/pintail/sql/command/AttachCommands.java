@@ -7,6 +7,7 @@ import dev.pintail.model.LakePaths;
 import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.Attachment;
+import dev.pintail.sql.session.LakeAttacher;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.sql.session.SharedState;

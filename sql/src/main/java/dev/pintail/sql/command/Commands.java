@@ -8,6 +8,7 @@ import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.Attachment;
+import dev.pintail.sql.session.LakeAttacher;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.sql.syntax.LiteralInsert;

@@ -3,6 +3,7 @@ package dev.pintail.sql.function;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
+import dev.pintail.scan.History;
 import java.time.Instant;
 import org.jspecify.annotations.Nullable;
 
@@ -23,6 +24,11 @@ public interface Argument {
 
   default Instant time(String what) {
     return (Instant) required(Type.TIMESTAMPTZ, what);
+  }
+
+  /** The lake at a snapshot, which is given by its id or by a time. */
+  default History.Version version(History history, String what) {
+    return type().kind().isInteger() ? history.at(number(what)) : history.at(time(what));
   }
 
   default Object required(Type type, String what) {

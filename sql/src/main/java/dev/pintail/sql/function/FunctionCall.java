@@ -92,7 +92,7 @@ public record FunctionCall(
   }
 
   /** The table that the first argument names, in the schema that the call names. */
-  TableName tableName() {
+  public TableName tableName() {
     return new TableName(
         arguments.text("schema").orElse(requireNonNullElse(schema, Schema.MAIN)),
         arguments.positional().get(0).text("The table's name"));

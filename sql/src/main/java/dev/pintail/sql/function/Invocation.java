@@ -3,6 +3,8 @@ package dev.pintail.sql.function;
 import dev.pintail.Lake;
 import dev.pintail.engine.duckdb.DuckJobRunner;
 import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.SessionState;
@@ -33,11 +35,21 @@ record Invocation(
     return state.transactions.forWriting(call.lake());
   }
 
+  /** For work that commits by itself, or cannot be rolled back. */
+  void requireNoTransaction() {
+    if (state.transactions.isExplicit()) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          call.name() + " cannot be part of a transaction. Run it outside BEGIN and COMMIT.");
+    }
+  }
+
   JobRunner runner(Table table) {
-    return new DuckJobRunner(
-        state.engine,
-        lake().storage(),
-        sortBinder.apply(
-            new Place(call.lake().name(), reading().definitions().schemaName(table.schemaId()))));
+    return new DuckJobRunner(state.engine, lake().storage(), sortBinder(table));
+  }
+
+  UnaryOperator<String> sortBinder(Table table) {
+    return sortBinder.apply(
+        new Place(call.lake().name(), reading().definitions().schemaName(table.schemaId())));
   }
 }

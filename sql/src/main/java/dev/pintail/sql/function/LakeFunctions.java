@@ -19,7 +19,7 @@ public final class LakeFunctions {
       List<Field> columns, Function<Invocation, List<List<@Nullable Object>>> body) {}
 
   private static final Set<String> CHANGE_FEEDS =
-      Set.of("table_insertions", "table_deletions", "table_changes");
+      Set.of("table_insertions", "table_deletions", "table_changes", "changes", "diff");
   private static final List<Field> SUCCESS = RowSet.fields("Success:boolean");
   private static final List<Field> COMPACTED =
       RowSet.fields("schema_name table_name files_processed:int64 files_created:int64");
@@ -53,6 +53,14 @@ public final class LakeFunctions {
               "settings",
               RowSet.fields("catalog_type extension_version data_path"),
               Inspection::settings),
+          define("log", LogRows.FIELDS, LogRows::log),
+          define("restore_table", Undoing.RESTORED, Undoing::restoreTable),
+          define("revert", Undoing.REVERTED, Undoing::revert),
+          define("health", Checkup.HEALTH, Checkup::health),
+          define("advice", Checkup.ADVICE, Checkup::advice),
+          define("verify", Checkup.PROBLEMS, Checkup::verify),
+          define("maintain", Checkup.STEPS, Checkup::maintain),
+          define("copy", Copying.FIELDS, Copying::copy),
           define("set_option", SUCCESS, Procedures::setOption),
           define("set_commit_message", SUCCESS, Procedures::setCommitMessage),
           define("add_data_files", RowSet.fields("filename"), Procedures::addDataFiles),

@@ -8,6 +8,7 @@ import dev.pintail.engine.duckdb.VirtualColumn;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.sql.function.Argument;
@@ -25,31 +26,43 @@ final class ChangeFeeds {
 
   private final Rewrite rewrite;
   private final String function;
-  private final History.Version last;
+  private final FeedCursor.Span span;
   private final Table table;
-  private final History.ChangeFeed feed;
 
   ChangeFeeds(Rewrite rewrite, FunctionCall call) {
+    History history = rewrite.state.transactions.of(call.lake()).history();
     this.rewrite = rewrite;
     this.function = call.name();
+    this.span = function.equals("changes") ? afterCursor(call, history) : between(call, history);
+    this.table = span.table();
+  }
+
+  private static FeedCursor.Span between(FunctionCall call, History history) {
     int given = call.schema() == null ? 4 : 3;
     call.check(given, given);
     List<Argument> arguments = call.arguments().positional();
     String schema = call.schema() != null ? call.schema() : arguments.get(0).text("The schema");
     Argument start = arguments.get(given - 2);
-    Argument end = arguments.get(given - 1);
-    History history = rewrite.state.transactions.of(call.lake()).history();
-    this.last =
-        end.type().kind().isInteger()
-            ? history.at(end.number("The end"))
-            : history.at(end.time("The end"));
-    this.table = last.table(new TableName(schema, arguments.get(given - 3).text("The table")));
-    this.feed =
-        last.changesSince(
-            start.type().kind().isInteger()
-                ? start.number("The start")
-                : history.firstSince(start.time("The start")),
-            table);
+    History.Version last = arguments.get(given - 1).version(history, "The end");
+    Table table = last.table(new TableName(schema, arguments.get(given - 3).text("The table")));
+    long first =
+        start.type().kind().isInteger()
+            ? start.number("The start")
+            : history.firstSince(start.time("The start"));
+    return new FeedCursor.Span(last, table, last.changesSince(first, table));
+  }
+
+  private static FeedCursor.Span afterCursor(FunctionCall call, History history) {
+    call.check(1, 1, "schema", "after");
+    TableName name = call.tableName();
+    FeedCursor.Span span =
+        call.arguments()
+            .number("after")
+            .map(snapshot -> FeedCursor.after(history, name, snapshot))
+            .orElseGet(() -> FeedCursor.start(history, name))
+            .next(history, name);
+    // The caller takes the result to reach the newest snapshot. If it does not, this says why.
+    return span.end().snapshot() == history.newest() ? span : span.end().next(history, name);
   }
 
   /** The scan, for a function that reads only insertions or only deletions. */
@@ -94,6 +107,6 @@ final class ChangeFeeds {
   }
 
   private ScanSlot slot(RowSelection.Kind side, List<Output> outputs) {
-    return new ScanSlot(last, table, outputs, filter -> feed.plan(side, filter));
+    return new ScanSlot(span.last(), table, outputs, filter -> span.feed().plan(side, filter));
   }
 }

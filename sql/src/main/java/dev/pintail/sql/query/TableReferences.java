@@ -96,6 +96,9 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
                   new SortBinder(rewrite.state, rewrite.scope))),
           alias);
     }
+    if (call.get().name().equals("diff")) {
+      return query(new TableDiff(rewrite, call.get()).query(), alias);
+    }
     ChangeFeeds feeds = new ChangeFeeds(rewrite, call.get());
     return feeds
         .singleSide()

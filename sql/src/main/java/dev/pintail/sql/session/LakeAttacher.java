@@ -1,4 +1,4 @@
-package dev.pintail.sql.command;
+package dev.pintail.sql.session;
 
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
@@ -16,10 +16,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
-import dev.pintail.sql.session.Attachment;
-import dev.pintail.sql.session.LakeSettings;
-import dev.pintail.sql.session.Secret;
-import dev.pintail.sql.session.SessionState;
 import java.time.Instant;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -30,14 +26,14 @@ import java.util.Optional;
 import java.util.stream.Stream;
 
 /** Opens a lake from ATTACH's location and options, and from any secret that they name. */
-final class LakeAttacher {
+public final class LakeAttacher {
   private static final String PARAMETER_PREFIX = "meta_";
 
   private final SessionState state;
   private final Map<String, String> options = new LinkedHashMap<>();
   private String location;
 
-  LakeAttacher(SessionState state, String location, Map<String, String> given) {
+  public LakeAttacher(SessionState state, String location, Map<String, String> given) {
     this.state = state;
     this.location = location;
     if (location.matches("\\w*") && !(location.isEmpty() && given.containsKey("metadata_path"))) {
@@ -62,7 +58,12 @@ final class LakeAttacher {
     this.location = take("metadata_path").orElse(location);
   }
 
-  Attachment attach(String name) {
+  /** How to create the lake, for a caller that does so itself. */
+  public LakeConfig newLake() {
+    return config(false, false);
+  }
+
+  public Attachment attach(String name) {
     Optional<String> metadataName = take("metadata_catalog");
     Optional<String> version = take("snapshot_version");
     Optional<String> time = take("snapshot_time");

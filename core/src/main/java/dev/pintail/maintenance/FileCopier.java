@@ -1,0 +1,178 @@
+package dev.pintail.maintenance;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileSizes;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.StoredFile;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.Parallel;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/** Fills an empty data path with copies of files, and takes them away again if the copy fails. */
+final class FileCopier {
+  private static final String CLAIM = ".pintail-copy-";
+  private static final int PARALLEL_FILES = 8;
+  private static final int BATCH_FILES = 128;
+  private static final long BATCH_BYTES = 512L << 20;
+
+  private final Storage storage;
+  private final String dataPath;
+  private final String claim;
+  private final Runnable checkCancelled;
+
+  /** All that may be in the data path, by relative path. Null stands for a file in doubt. */
+  private final Map<String, @Nullable StoredFile> originals = new HashMap<>();
+
+  FileCopier(Storage storage, String dataPath, Runnable checkCancelled) {
+    this.storage = storage;
+    this.dataPath = dataPath;
+    this.claim = dataPath + CLAIM + UUID.randomUUID();
+    this.checkCancelled = checkCancelled;
+  }
+
+  /**
+   * Refuses a data path that has files. The claim is written before looking again, so that of two
+   * copies that start together, no more than one goes on.
+   */
+  void claim(Predicate<String> isCatalogFile) {
+    requireEmpty(isCatalogFile);
+    inStaging(
+        staging ->
+            storage.put(
+                Map.of(
+                    claim, Files.writeString(staging.resolve("claim"), "A copy is under way.\n"))));
+    requireEmpty(isCatalogFile);
+  }
+
+  /**
+   * Copies the files that are not there yet.
+   *
+   * @return why each of those could not be copied that no longer exist, by their paths
+   */
+  Map<String, LakeException> copy(Map<String, StoredFile> files) {
+    Map<String, LakeException> missing = new ConcurrentHashMap<>();
+    Map<String, StoredFile> batch = new HashMap<>();
+    long bytes = 0;
+    for (Map.Entry<String, StoredFile> file : files.entrySet()) {
+      if (!file.getValue().equals(originals.get(file.getKey()))) {
+        batch.put(file.getKey(), file.getValue());
+        bytes += file.getValue().size();
+      }
+      if (batch.size() == BATCH_FILES || bytes >= BATCH_BYTES) {
+        copyBatch(batch, missing);
+        bytes = 0;
+      }
+    }
+    copyBatch(batch, missing);
+    return missing;
+  }
+
+  /** Takes charge of a file that something else has written into the data path. */
+  void adopt(StoredFile file) {
+    originals.put(file.path().substring(dataPath.length()), file);
+  }
+
+  FileSizes sizes() {
+    return FileSizes.of(originals.values().stream().filter(Objects::nonNull));
+  }
+
+  /** Deletes the files that are not among these. */
+  void keepOnly(Set<String> relativePaths) {
+    storage.delete(
+        originals.keySet().stream()
+            .filter(path -> !relativePaths.contains(path))
+            .map(dataPath::concat)
+            .toList());
+    originals.keySet().retainAll(relativePaths);
+  }
+
+  void release() {
+    storage.delete(List.of(claim));
+  }
+
+  private void copyBatch(Map<String, StoredFile> batch, Map<String, LakeException> missing) {
+    batch.keySet().forEach(path -> originals.put(path, null));
+    inStaging(
+        staging -> {
+          Map<String, Path> staged = new ConcurrentHashMap<>();
+          Parallel.forEach(
+              batch.entrySet(),
+              PARALLEL_FILES,
+              file -> {
+                checkCancelled.run();
+                Path local = staging.resolve(UUID.randomUUID().toString());
+                try {
+                  download(file.getValue(), local);
+                  staged.put(dataPath + file.getKey(), local);
+                } catch (LakeException e) {
+                  if (storage.find(file.getValue().path()).isPresent()) {
+                    throw e;
+                  }
+                  missing.put(file.getValue().path(), e);
+                }
+              });
+          storage.put(staged);
+        });
+    batch.values().removeIf(file -> missing.containsKey(file.path()));
+    originals.putAll(batch);
+    batch.clear();
+  }
+
+  private void download(StoredFile file, Path destination) {
+    try (LocalFile source = storage.open(file)) {
+      source.fetch(List.of(new LocalFile.Range(0, file.size())));
+      Files.copy(source.path(), destination);
+      // The original may be read-only, and the copy has yet to be synced.
+      destination.toFile().setWritable(true);
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot copy \"%s\": %s".formatted(file.path(), e), e);
+    }
+  }
+
+  private void requireEmpty(Predicate<String> isCatalogFile) {
+    List<String> others =
+        storage.list(dataPath).stream()
+            .map(Storage.Entry::path)
+            .filter(path -> !path.equals(claim) && !isCatalogFile.test(storage.identity(path)))
+            .toList();
+    if (!others.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.ALREADY_EXISTS,
+          others.stream().anyMatch(path -> path.startsWith(dataPath + CLAIM))
+              ? "Cannot copy to \"%s\": another copy is writing there, or was killed. If no copy is running and no lake uses that path, empty it."
+                  .formatted(dataPath)
+              : "Cannot copy to \"%s\": it already has files, such as \"%s\". Give a data path that is empty."
+                  .formatted(dataPath, others.get(0)));
+    }
+  }
+
+  private interface Staged {
+    void run(Path staging) throws IOException;
+  }
+
+  private void inStaging(Staged work) {
+    Path staging = storage.createStagingDirectory(dataPath);
+    try {
+      work.run(staging);
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot write to \"%s\": %s".formatted(dataPath, e), e);
+    } finally {
+      LocalStorage.deleteScratch(staging);
+    }
+  }
+}

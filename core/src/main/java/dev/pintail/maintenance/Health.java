@@ -1,0 +1,136 @@
+package dev.pintail.maintenance;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.FileListing;
+import dev.pintail.catalog.FileStore;
+import dev.pintail.catalog.ObjectNames;
+import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.FileSizes;
+import dev.pintail.model.LakeOption;
+import dev.pintail.model.Options;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.transaction.Transaction;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * How a lake is stored, and what to do about it. It comes from the catalog alone.
+ *
+ * @param retention the option {@code expire_older_than}, if it is set
+ * @param scheduledFiles those that wait for cleanup
+ * @param tables by name, and then the dropped tables that still have files
+ */
+public record Health(
+    Snapshot newest,
+    long snapshots,
+    @Nullable String retention,
+    long scheduledFiles,
+    List<TableHealth> tables,
+    List<Advice> advice) {
+
+  /** Applications call {@code Lake.health}. */
+  public static Health examine(Catalog catalog, Transaction transaction, String lakeName) {
+    Advisor advisor = new Advisor(lakeName);
+    Definitions definitions = transaction.definitions();
+    List<TableHealth> tables = new ArrayList<>();
+    for (Table table : byName(definitions)) {
+      if (table.unsupported() != null) {
+        advisor.onUnsupported(definitions.nameOf(table), table);
+      } else {
+        TableSurvey survey = new TableSurvey(catalog, transaction, table);
+        TableHealth health = survey.health();
+        tables.add(health);
+        advisor.onTable(survey, health);
+      }
+    }
+    tables.addAll(droppedTables(catalog, transaction.snapshot().id()));
+
+    Options options = transaction.options();
+    Instant now = Instant.now();
+    List<Snapshot> snapshots = catalog.read(SnapshotStore::all);
+    String retention =
+        options
+            .global(LakeOption.EXPIRE_OLDER_THAN.key())
+            .filter(span -> !span.isBlank())
+            .orElse(null);
+    if (retention == null) {
+      advisor.onNoRetention(snapshots.size(), total(tables, TableHealth::history));
+    } else {
+      long old =
+          countBefore(
+              options.expiryCutoff(now),
+              snapshots.stream().limit(snapshots.size() - 1L).map(Snapshot::time));
+      if (old > 0) {
+        advisor.onOldSnapshots(old, retention);
+      }
+    }
+    List<FileStore.Scheduled> scheduled =
+        catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
+    long due =
+        countBefore(
+            options.deletionCutoff(now), scheduled.stream().map(FileStore.Scheduled::since));
+    if (due > 0) {
+      advisor.onUnusedFiles(due);
+    }
+    return new Health(
+        transaction.snapshot(),
+        snapshots.size(),
+        retention,
+        scheduled.size(),
+        tables,
+        advisor.advice());
+  }
+
+  public FileSizes total(Function<TableHealth, FileSizes> part) {
+    return total(tables, part);
+  }
+
+  static List<Table> byName(Definitions definitions) {
+    return definitions.tables().stream()
+        .sorted(Comparator.comparing(table -> definitions.nameOf(table).toString()))
+        .toList();
+  }
+
+  private static FileSizes total(List<TableHealth> tables, Function<TableHealth, FileSizes> part) {
+    return tables.stream().map(part).reduce(FileSizes.NONE, FileSizes::plus);
+  }
+
+  private static long countBefore(Optional<Instant> cutoff, Stream<Instant> times) {
+    return times.filter(cutoff.orElse(Instant.MIN)::isAfter).count();
+  }
+
+  /** A table that is replaced every day counts once. */
+  private static List<TableHealth> droppedTables(Catalog catalog, long snapshot) {
+    ObjectNames names = catalog.read(ObjectNames::read);
+    Map<TableName, FileSizes> sizes = new TreeMap<>(Comparator.comparing(TableName::toString));
+    catalog
+        .read(FileListing::sizesByTable)
+        .forEach(
+            (id, size) ->
+                names
+                    .at(id, snapshot)
+                    .filter(last -> last.end() <= snapshot)
+                    .ifPresent(
+                        last ->
+                            sizes.merge(
+                                new TableName(requireNonNullElse(last.schema(), ""), last.name()),
+                                size,
+                                FileSizes::plus)));
+    return sizes.entrySet().stream()
+        .map(table -> TableHealth.ofDropped(table.getKey(), table.getValue()))
+        .toList();
+  }
+}

@@ -1,0 +1,185 @@
+package dev.pintail.maintenance;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.CatalogDump;
+import dev.pintail.catalog.CopyTarget;
+import dev.pintail.model.DataFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileNamer;
+import dev.pintail.model.FileSizes;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Table;
+import dev.pintail.model.WriteSpec;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/**
+ * Copies a lake with all its history, as it was at one moment, while others go on using it. The
+ * files come first and the catalog last, in one transaction, so there is either a whole lake or
+ * none.
+ */
+public final class LakeCopy {
+  private static final int MAX_ROUNDS = 50;
+
+  /**
+   * What was copied.
+   *
+   * @param catalog names the copy, without any password
+   */
+  public record Result(
+      String catalog, String dataPath, long newestSnapshot, long snapshots, FileSizes files) {}
+
+  private final Storage storage;
+  private final CopyTarget target;
+  private final FileCopier files;
+  private final JobRunner runner;
+  private final Runnable checkCancelled;
+
+  private LakeCopy(Storage storage, CopyTarget target, JobRunner runner, Runnable checkCancelled) {
+    this.storage = storage;
+    this.target = target;
+    this.files = new FileCopier(storage, target.dataPath(), checkCancelled);
+    this.runner = runner;
+    this.checkCancelled = checkCancelled;
+  }
+
+  /** Applications call {@code Lake.copyTo}. */
+  public static Result run(
+      Catalog source,
+      Storage storage,
+      LakeConfig config,
+      JobRunner runner,
+      Runnable checkCancelled) {
+    try (CopyTarget target = new CopyTarget(config)) {
+      if (target.overlaps(source.dataPath(), storage::identity)) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."
+                .formatted(target.dataPath(), source.dataPath()));
+      }
+      return new LakeCopy(storage, target, runner, checkCancelled).from(source);
+    }
+  }
+
+  private Result from(Catalog source) {
+    Result result;
+    try {
+      files.claim(target::ownsFile);
+      try (CatalogDump dump = copyFiles(source)) {
+        files.keepOnly(dump.files().keySet());
+        dump.misfits().forEach(misfits -> flush(dump, misfits, source.namer()));
+        checkCancelled.run();
+        target.load(dump);
+        result =
+            new Result(
+                target.description(),
+                target.dataPath(),
+                dump.newestSnapshot(),
+                dump.snapshots(),
+                files.sizes());
+      }
+    } catch (RuntimeException e) {
+      if (!(e instanceof LakeException known && known.code() == ErrorCode.COMMIT_UNKNOWN)) {
+        tidyUp(e);
+      }
+      throw e;
+    }
+    files.release();
+    return result;
+  }
+
+  /**
+   * Cleanup may delete a file before it is copied. The catalog has then moved on, and is read
+   * again; each round copies only what is new.
+   */
+  private CatalogDump copyFiles(Catalog source) {
+    Map<String, LakeException> missing = Map.of();
+    for (int round = 0; round < MAX_ROUNDS; round++) {
+      CatalogDump dump = CatalogDump.read(source, target);
+      try {
+        for (StoredFile file : dump.files().values()) {
+          LakeException lost = missing.get(file.path());
+          if (lost != null) {
+            throw new LakeException(
+                ErrorCode.CORRUPT,
+                "The lake was not copied, because its file \"%s\" is missing. Verify the lake."
+                    .formatted(file.path()),
+                lost);
+          }
+        }
+        missing = files.copy(dump.files());
+      } catch (RuntimeException e) {
+        dump.close();
+        throw e;
+      }
+      if (missing.isEmpty()) {
+        return dump;
+      }
+      dump.close();
+    }
+    throw new LakeException(
+        ErrorCode.IN_USE,
+        "The lake was not copied, because its files are deleted faster than they can be copied."
+            + " Pause its cleanup.");
+  }
+
+  /**
+   * Writes inlined rows that the target's database cannot hold to files, with their history, as a
+   * flush would. The copy gets no snapshot for it.
+   */
+  private void flush(CatalogDump dump, CatalogDump.Misfits misfits, FileNamer namer) {
+    Table table = misfits.table();
+    if (dump.options().isEncrypted()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Copying the inlined rows of \"%s\" to %s is not supported in an encrypted lake. Flush them with DuckDB first."
+              .formatted(table.name(), target.description()));
+    }
+    WriteSpec spec =
+        new WriteSpec(
+            table.name(),
+            table.directory(),
+            table.columns().stream().map(column -> column.withNullable(true)).toList(),
+            JobSpecs.WITH_HISTORY,
+            PartitionSpec.NONE,
+            List.of(),
+            dump.options().fileOptions(table),
+            true,
+            namer);
+    long newest = dump.newestSnapshot();
+    ScanPlan plan =
+        new ScanPlan(table.columns(), RowSelection.writtenUpTo(newest), List.of(), misfits.rows());
+    for (WrittenFile written : runner.run(List.of(new JobRunner.Job(plan, spec))).get(0)) {
+      files.adopt(written.stored());
+      DataFile file = dump.addDataFile(misfits, written);
+      Deletions deletions =
+          Flush.deletionsIn(written.stored(), Flush.endsOf(misfits.rows(), newest), runner);
+      if (!deletions.isEmpty()) {
+        StoredFile stored =
+            runner
+                .deleteFiles()
+                .write(namer.newDeleteFile(table.directory()), file.path(), deletions, true);
+        files.adopt(stored);
+        dump.addDeleteFile(misfits, file, stored, deletions);
+      }
+    }
+  }
+
+  private void tidyUp(RuntimeException failure) {
+    try {
+      files.keepOnly(Set.of());
+      files.release();
+    } catch (LakeException e) {
+      failure.addSuppressed(e);
+    }
+  }
+}

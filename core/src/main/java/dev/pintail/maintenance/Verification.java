@@ -1,0 +1,249 @@
+package dev.pintail.maintenance;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.CatalogSession;
+import dev.pintail.catalog.FileListing;
+import dev.pintail.catalog.FileStore;
+import dev.pintail.catalog.InlinedDeletionStore;
+import dev.pintail.catalog.Invariants;
+import dev.pintail.catalog.ObjectNames;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.StoredFile;
+import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.storage.Parallel;
+import dev.pintail.storage.Storage;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/** Checks the catalog's invariants, and each file of every snapshot against the catalog. */
+public final class Verification {
+  private static final int PARALLEL_LOOKUPS = 16;
+  private static final int FILES_PER_STEP = 500;
+
+  /** Something that is wrong. */
+  public record Problem(@Nullable String table, @Nullable String file, String description) {}
+
+  /** What the footer of a Parquet file says. */
+  public record Footer(long recordCount, long size) {}
+
+  /** An engine, as verification needs it. */
+  public interface Inspector {
+    /** In the order of the files. It fails if any of them is not Parquet. */
+    List<Footer> footers(List<StoredFile> files);
+
+    DeleteFileCodec deleteFiles();
+  }
+
+  private final Catalog catalog;
+  private final Storage storage;
+  private final Inspector inspector;
+  private final ObjectNames names;
+  private final Set<Problem> problems = Collections.synchronizedSet(new LinkedHashSet<>());
+
+  private Verification(Catalog catalog, Storage storage, Inspector inspector) {
+    this.catalog = catalog;
+    this.storage = storage;
+    this.inspector = inspector;
+    this.names = catalog.read(ObjectNames::read);
+  }
+
+  public static List<Problem> run(Catalog catalog, Storage storage, Inspector inspector) {
+    return new Verification(catalog, storage, inspector).run();
+  }
+
+  private List<Problem> run() {
+    catalog
+        .read(Invariants::check)
+        .forEach(violation -> report(violation.objectId(), null, violation.description()));
+    FileListing listing = catalog.read(this::checkOwnership);
+    List<FileListing.Data> data = listing.dataFiles();
+    for (int start = 0; start < data.size(); start += FILES_PER_STEP) {
+      checkDataFiles(data.subList(start, Math.min(data.size(), start + FILES_PER_STEP)));
+    }
+    checkDeleteFiles(listing);
+    // Maintenance may have replaced and deleted a file since it was listed.
+    Set<String> current =
+        catalog.read(this::listing).storedFiles().map(StoredFile::path).collect(toSet());
+    return problems.stream()
+        .filter(problem -> problem.file == null || current.contains(problem.file))
+        .sorted(
+            Comparator.comparing((Problem problem) -> requireNonNullElse(problem.table, ""))
+                .thenComparing(problem -> requireNonNullElse(problem.file, "")))
+        .toList();
+  }
+
+  private FileListing listing(CatalogSession session) {
+    return FileListing.read(session, catalog.dataPath());
+  }
+
+  private FileListing checkOwnership(CatalogSession session) {
+    FileListing listing = listing(session);
+    Set<String> scheduled =
+        FileStore.scheduled(session, catalog.dataPath()).stream()
+            .map(file -> storage.identity(file.path()))
+            .collect(toSet());
+    Set<String> seen = new HashSet<>();
+    BiConsumer<Long, StoredFile> check =
+        (tableId, file) -> {
+          String identity = storage.identity(file.path());
+          if (!seen.add(identity)) {
+            report(
+                tableId,
+                file,
+                "The catalog has the file twice. DuckDB's cleanup deletes it as soon as either is"
+                    + " no longer needed.");
+          }
+          if (scheduled.contains(identity)) {
+            report(
+                tableId,
+                file,
+                "The file is in use, but scheduled for deletion. DuckDB's cleanup would delete"
+                    + " it.");
+          }
+        };
+    listing.dataFiles().forEach(data -> check.accept(data.tableId(), data.stored()));
+    listing
+        .deleteFiles()
+        .forEach(deletes -> check.accept(deletes.tableId(), deletes.file().stored()));
+    return listing;
+  }
+
+  private void checkDataFiles(List<FileListing.Data> files) {
+    List<FileListing.Data> readable = Collections.synchronizedList(new ArrayList<>());
+    Parallel.forEach(
+        files,
+        PARALLEL_LOOKUPS,
+        file -> {
+          // The footer of an encrypted file cannot be inspected.
+          if (isThere(file.tableId(), file.stored()) && file.stored().encryptionKey() == null) {
+            readable.add(file);
+          }
+        });
+    checkFooters(readable);
+  }
+
+  /** One bad file fails all that are read with it, so the search for it goes by halves. */
+  private void checkFooters(List<FileListing.Data> files) {
+    List<Footer> footers;
+    try {
+      // The recorded size of the footer is in doubt, so it must not decide what is fetched.
+      footers =
+          inspector.footers(
+              files.stream()
+                  .map(
+                      file ->
+                          new StoredFile(file.stored().path(), file.stored().size(), null, null))
+                  .toList());
+    } catch (LakeException e) {
+      if (files.size() == 1 || e.code() == ErrorCode.CANCELLED) {
+        unreadable(files.get(0).tableId(), files.get(0).stored(), e);
+      } else {
+        checkFooters(files.subList(0, files.size() / 2));
+        checkFooters(files.subList(files.size() / 2, files.size()));
+      }
+      return;
+    }
+    for (int i = 0; i < files.size(); i++) {
+      FileListing.Data file = files.get(i);
+      Footer footer = footers.get(i);
+      compare(file.tableId(), file.stored(), "rows", footer.recordCount, file.recordCount());
+      compare(
+          file.tableId(),
+          file.stored(),
+          "bytes in its footer",
+          footer.size,
+          requireNonNullElse(file.stored().footerSize(), footer.size));
+    }
+  }
+
+  private void checkDeleteFiles(FileListing listing) {
+    Map<Long, Long> recordCounts = new HashMap<>();
+    listing.dataFiles().forEach(file -> recordCounts.put(file.id(), file.recordCount()));
+    Map<Long, Map<Long, Deletions>> inlinedByTable = new HashMap<>();
+    for (FileListing.Deletes deletes : listing.deleteFiles()) {
+      DeleteFile file = deletes.file();
+      long tableId = deletes.tableId();
+      if (!isThere(tableId, file.stored())) {
+        continue;
+      }
+      RoaringBitmap positions;
+      try {
+        positions = inspector.deleteFiles().read(file).positions();
+      } catch (LakeException e) {
+        unreadable(tableId, file.stored(), e);
+        continue;
+      }
+      compare(tableId, file.stored(), "deleted rows", positions.getLongCardinality(), file.count());
+      if (!positions.isEmpty()
+          && positions.last() >= recordCounts.getOrDefault(file.dataFileId(), Long.MAX_VALUE)) {
+        report(tableId, file.stored(), "The file deletes a row beyond the end of its data file.");
+      }
+      Deletions inlined =
+          inlinedByTable
+              .computeIfAbsent(
+                  tableId,
+                  id -> catalog.read(session -> InlinedDeletionStore.readAfter(session, id, -1)))
+              .getOrDefault(file.dataFileId(), Deletions.NONE);
+      if (RoaringBitmap.intersects(positions, inlined.positions())) {
+        report(
+            tableId,
+            file.stored(),
+            "The file deletes rows that the catalog deletes too, so DuckDB returns deleted rows.");
+      }
+    }
+  }
+
+  private boolean isThere(long tableId, StoredFile file) {
+    Optional<Storage.Entry> found = storage.find(file.path());
+    if (found.isEmpty()) {
+      report(tableId, file, "The file is missing.");
+      return false;
+    }
+    compare(tableId, file, "bytes", found.get().size(), file.size());
+    return found.get().size() == file.size();
+  }
+
+  private void compare(long tableId, StoredFile file, String what, long actual, long recorded) {
+    if (actual != recorded) {
+      report(
+          tableId,
+          file,
+          "The file has %d %s, but the catalog says %d.".formatted(actual, what, recorded));
+    }
+  }
+
+  private void unreadable(long tableId, StoredFile file, LakeException cause) {
+    if (cause.code() == ErrorCode.CANCELLED) {
+      throw cause;
+    }
+    report(tableId, file, "The file cannot be read: " + cause.getMessage());
+  }
+
+  private void report(@Nullable Long objectId, @Nullable StoredFile file, String description) {
+    String name =
+        objectId == null
+            ? null
+            : names
+                .at(objectId, Long.MAX_VALUE)
+                .map(ObjectNames.Naming::fullName)
+                .orElse("#" + objectId);
+    problems.add(new Problem(name, file == null ? null : file.path(), description));
+  }
+}

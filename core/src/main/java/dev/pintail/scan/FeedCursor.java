@@ -1,0 +1,119 @@
+package dev.pintail.scan;
+
+import dev.pintail.catalog.ObjectNames.Naming;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import java.util.List;
+import java.util.Optional;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A place in one table's change feed. It names the table by its UUID, so that it fits no other
+ * table of the same name.
+ *
+ * @param snapshot the last whose changes have been read
+ */
+public record FeedCursor(UUID table, long snapshot) {
+  /** The changes after a cursor, up to the snapshot {@code last}. There may be none. */
+  public record Span(History.Version last, Table table, History.ChangeFeed feed) {
+    /** Where a reader is once it has read them. */
+    public FeedCursor end() {
+      return new FeedCursor(table.uuid(), last.snapshot().id());
+    }
+  }
+
+  /** Before the first row of the table that has this name now. */
+  public static FeedCursor start(History history, TableName name) {
+    Table table = history.at(history.newest()).table(name);
+    return new FeedCursor(table.uuid(), history.log().names().of(table.id()).get(0).begin() - 1);
+  }
+
+  /** After a snapshot, in the table that had this name then, or else has it now. */
+  public static FeedCursor after(History history, TableName name, long snapshot) {
+    if (snapshot < 0) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A snapshot's id cannot be negative.");
+    }
+    Optional<Naming> then =
+        history.log().names().all().stream()
+            .filter(naming -> naming.isTable(name))
+            .filter(naming -> Snapshot.isVisible(naming.begin(), naming.end(), snapshot))
+            .findFirst();
+    if (then.isPresent()) {
+      return new FeedCursor(then.get().uuid(), snapshot);
+    }
+    // Expiry forgets a table whose last snapshot this was, and it may have had the name.
+    if (!history.has(snapshot)
+        && history.snapshots(snapshot + 1, snapshot + 1).stream()
+            .anyMatch(info -> !info.changes().values(ChangeKind.DROPPED_TABLE).isEmpty())) {
+      throw gap(name, snapshot, null);
+    }
+    return new FeedCursor(history.at(history.newest()).table(name).uuid(), snapshot);
+  }
+
+  /**
+   * What has been committed since, for as long as the table had this name.
+   *
+   * @throws LakeException if expiry has taken some of it, or if the table has lost the name and all
+   *     before that has been read
+   */
+  public Span next(History history, TableName name) {
+    if (snapshot > history.newest()) {
+      throw new LakeException(
+          ErrorCode.SNAPSHOT_NOT_FOUND,
+          "The cursor is at snapshot %d, but the lake's newest is %d."
+              .formatted(snapshot, history.newest()));
+    }
+    List<Naming> namings =
+        history.log().names().all().stream().filter(naming -> naming.uuid().equals(table)).toList();
+    Naming naming =
+        namings.stream()
+            .filter(candidate -> candidate.isTable(name))
+            .reduce((earlier, later) -> later)
+            .orElseThrow(() -> otherTable(name, namings));
+    if (naming.end() <= history.newest() && naming.end() <= snapshot + 1) {
+      throw ended(name, naming.end(), namings.get(namings.size() - 1));
+    }
+    try {
+      History.Version last = history.at(Math.min(history.newest(), naming.end() - 1));
+      Table found = last.table(name);
+      return new Span(last, found, last.changesSince(snapshot + 1, found));
+    } catch (LakeException e) {
+      throw e.code() == ErrorCode.SNAPSHOT_NOT_FOUND ? gap(name, snapshot, e) : e;
+    }
+  }
+
+  private static LakeException gap(TableName name, long snapshot, @Nullable LakeException cause) {
+    return new LakeException(
+        ErrorCode.SNAPSHOT_NOT_FOUND,
+        "The changes to \"%s\" after snapshot %d have a gap, because snapshots have expired. Read the whole table at a recent snapshot, and follow it from there."
+            .formatted(name, snapshot),
+        cause);
+  }
+
+  private static LakeException otherTable(TableName name, List<Naming> namings) {
+    return new LakeException(
+        ErrorCode.NOT_FOUND,
+        "The cursor is not for \"%s\", but for %s."
+            .formatted(
+                name,
+                namings.isEmpty()
+                    ? "a table of another lake, or one that was dropped and has expired"
+                    : Names.quote(namings.get(namings.size() - 1).fullName())));
+  }
+
+  private static LakeException ended(TableName name, long snapshot, Naming latest) {
+    return new LakeException(
+        ErrorCode.NOT_FOUND,
+        latest.end() == snapshot
+            ? "Table \"%s\" was dropped or replaced in snapshot %d, so its changes end there. A new table of that name needs a new cursor."
+                .formatted(name, snapshot)
+            : "Table \"%s\" was renamed in snapshot %d. Its changes go on under the name \"%s\"."
+                .formatted(name, snapshot, latest.fullName()));
+  }
+}

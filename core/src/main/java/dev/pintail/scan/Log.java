@@ -1,0 +1,187 @@
+package dev.pintail.scan;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.catalog.Catalog;
+import dev.pintail.catalog.ObjectNames;
+import dev.pintail.catalog.ObjectNames.Naming;
+import dev.pintail.catalog.TableHistory;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.TableName;
+import dev.pintail.scan.LogEntry.Action;
+import dev.pintail.scan.LogEntry.Change;
+import java.util.ArrayList;
+import java.util.Comparator;
+import java.util.HashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.NavigableSet;
+import java.util.Set;
+import java.util.TreeSet;
+import org.jspecify.annotations.Nullable;
+
+/** A lake's snapshots as people read them: newest first, with names in place of ids. */
+public final class Log {
+  private static final int FIRST_PAGE = 256;
+
+  private final Catalog catalog;
+  private final History history;
+  private final ObjectNames names;
+  private final Map<Long, TableHistory> tableHistories = new HashMap<>();
+
+  Log(Catalog catalog, History history) {
+    this.catalog = catalog;
+    this.history = history;
+    this.names = catalog.read(ObjectNames::read);
+  }
+
+  /**
+   * The newest snapshots of a span, without row counts. No file is read.
+   *
+   * @param table keeps only what was done to the tables that have had this name
+   */
+  public List<LogEntry> entries(long first, long last, @Nullable TableName table, long limit) {
+    Set<Long> wanted = table == null ? Set.of() : tablesNamed(table);
+    List<LogEntry> entries = new ArrayList<>();
+    long end = Math.min(last, history.newest());
+    for (long page = FIRST_PAGE; end >= first && entries.size() < limit; end -= page, page *= 2) {
+      List<SnapshotInfo> snapshots = history.snapshots(Math.max(first, end - page + 1), end);
+      for (int i = snapshots.size() - 1; i >= 0 && entries.size() < limit; i--) {
+        List<Change> changes =
+            changes(snapshots.get(i)).stream()
+                .filter(change -> table == null || wanted.contains(change.objectId()))
+                .toList();
+        if (table == null || !changes.isEmpty()) {
+          entries.add(new LogEntry(snapshots.get(i), changes));
+        }
+      }
+    }
+    return entries;
+  }
+
+  /** The same entries, with row counts wherever expiry has left the rows to count. */
+  public List<LogEntry> withRowCounts(List<LogEntry> entries, ChangeCounter counter) {
+    Set<Long> listed = entries.stream().map(entry -> entry.info().snapshot().id()).collect(toSet());
+    Map<Long, NavigableSet<Long>> countable = new HashMap<>();
+    for (LogEntry entry : entries) {
+      long id = entry.info().snapshot().id();
+      for (Change change : entry.changes()) {
+        // A file that a snapshot emptied is kept only as long as the snapshot before it.
+        if (change.action() == Action.CHANGED
+            && (!entry.info().changes().has(ChangeKind.DELETED_FROM_TABLE, change.objectId())
+                || listed.contains(id - 1)
+                || history.has(id - 1))) {
+          countable.computeIfAbsent(change.objectId(), unused -> new TreeSet<>()).add(id);
+        }
+      }
+    }
+    History.Version newest = history.at(history.newest());
+    Map<Long, Map<Long, RowTotals>> totals = new HashMap<>();
+    countable.forEach(
+        (tableId, snapshots) -> {
+          History.Version version =
+              newest.definitions().findTable(tableId).isPresent()
+                  ? newest
+                  : history.at(snapshots.last());
+          version
+              .definitions()
+              .findTable(tableId)
+              .filter(table -> table.unsupported() == null)
+              .ifPresent(
+                  table ->
+                      totals.put(
+                          tableId,
+                          new ChangeCounts(version.layout(table), snapshots, counter)
+                              .bySnapshot()));
+        });
+    return entries.stream().map(entry -> counted(entry, totals)).toList();
+  }
+
+  ObjectNames names() {
+    return names;
+  }
+
+  private static LogEntry counted(LogEntry entry, Map<Long, Map<Long, RowTotals>> totals) {
+    Set<Change> changes = new LinkedHashSet<>();
+    for (Change change : entry.changes()) {
+      RowTotals rows =
+          totals.getOrDefault(change.objectId(), Map.of()).get(entry.info().snapshot().id());
+      changes.add(
+          rows == null || change.action() != Action.CHANGED ? change : change.counted(rows));
+    }
+    return new LogEntry(entry.info(), List.copyOf(changes));
+  }
+
+  private Set<Long> tablesNamed(TableName table) {
+    Set<Long> ids =
+        names.all().stream()
+            .filter(naming -> naming.isTable(table))
+            .map(Naming::id)
+            .collect(toSet());
+    if (ids.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist in any snapshot.".formatted(table));
+    }
+    return ids;
+  }
+
+  private List<Change> changes(SnapshotInfo info) {
+    long snapshot = info.snapshot().id();
+    Set<Change> changes = new LinkedHashSet<>();
+    for (Naming given : names.givenAt(snapshot)) {
+      String former =
+          names.at(given.id(), snapshot - 1).map(naming -> "from " + naming.name()).orElse(null);
+      changes.add(
+          new Change(
+              former == null ? Action.CREATED : Action.RENAMED,
+              given.kind(),
+              given.id(),
+              given.fullName(),
+              former,
+              null));
+    }
+    info.changes()
+        .entries()
+        .forEach(
+            (kind, ids) -> {
+              if (!kind.holdsName()) {
+                ids.forEach(id -> changes.add(change(kind, Long.parseLong(id), snapshot)));
+              }
+            });
+    return changes.stream().sorted(Comparator.comparing(Change::action)).toList();
+  }
+
+  private Change change(ChangeKind entry, long id, long snapshot) {
+    Action action =
+        switch (entry) {
+          case ALTERED_TABLE, ALTERED_VIEW -> Action.ALTERED;
+          case INSERTED_INTO_TABLE, DELETED_FROM_TABLE, INLINED_INSERT, INLINED_DELETE ->
+              Action.CHANGED;
+          case INLINE_FLUSH -> Action.FLUSHED;
+          case MERGE_ADJACENT, COMPACTED_TABLE -> Action.MERGED;
+          case REWRITE_DELETE -> Action.REWROTE;
+          default -> Action.DROPPED;
+        };
+    String kind =
+        switch (entry) {
+          case DROPPED_SCHEMA -> "schema";
+          case DROPPED_VIEW, ALTERED_VIEW -> "view";
+          case DROPPED_SCALAR_MACRO, DROPPED_TABLE_MACRO -> "macro";
+          default -> "table";
+        };
+    // Expiry forgets the name of what no snapshot sees.
+    String name = names.at(id, snapshot).map(Naming::fullName).orElse("#" + id);
+    String detail =
+        entry == ChangeKind.ALTERED_TABLE ? Alterations.describe(tableHistory(id), snapshot) : null;
+    return new Change(action, kind, id, name, detail, null);
+  }
+
+  private TableHistory tableHistory(long id) {
+    return tableHistories.computeIfAbsent(
+        id, unused -> catalog.read(session -> TableHistory.read(session, id)));
+  }
+}

@@ -1,0 +1,42 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.maintenance.Verification;
+import dev.pintail.model.StoredFile;
+import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.storage.Storage;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Reads footers and delete files for verification. */
+public record DuckInspector(DuckConnection connection, Storage storage)
+    implements Verification.Inspector {
+  @Override
+  public List<Verification.Footer> footers(List<StoredFile> files) {
+    connection.checkCancelled();
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    // A damaged file fails its query, which would end a transaction of the session's.
+    try (DuckConnection own = connection.database.connect();
+        Scope scope = own.scope()) {
+      LocalFiles local = new LocalFiles(scope, storage, files).fetchFooters();
+      Map<String, Verification.Footer> byPath = new HashMap<>();
+      own.forEachRow(
+          "SELECT file_name, num_rows, footer_size FROM parquet_file_metadata(%s)"
+              .formatted(local.sql()),
+          row ->
+              byPath.put(
+                  row.getString(1), new Verification.Footer(row.getLong(2), row.getLong(3))));
+      return files.stream().map(file -> requireNonNull(byPath.get(local.pathOf(file)))).toList();
+    }
+  }
+
+  @Override
+  public DeleteFileCodec deleteFiles() {
+    connection.checkCancelled();
+    return new ParquetDeleteFiles(connection.database, storage);
+  }
+}
