@@ -42,6 +42,8 @@ public final class Catalog implements AutoCloseable {
   private final boolean created;
   private final boolean readOnly;
   private final InlinedStore inlined;
+  private final ServerAppends serverAppends;
+
   private volatile boolean columnsChecked;
 
   private final Cache<Long, Definitions> definitionsByVersion =
@@ -79,6 +81,7 @@ public final class Catalog implements AutoCloseable {
     this.columnsChecked = found.created();
     this.readOnly = config.readOnly();
     this.inlined = new InlinedStore(database.dialect(), version);
+    this.serverAppends = new ServerAppends(database, version);
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
@@ -147,6 +150,10 @@ public final class Catalog implements AutoCloseable {
 
   public InlinedStore inlined() {
     return inlined;
+  }
+
+  public ServerAppends serverAppends() {
+    return serverAppends;
   }
 
   public <T> T read(Function<CatalogSession, T> work) {

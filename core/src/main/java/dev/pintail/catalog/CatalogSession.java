@@ -1,6 +1,5 @@
 package dev.pintail.catalog;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Names;
@@ -35,7 +34,8 @@ public final class CatalogSession {
 
   private final Dialect dialect;
   private final Connection connection;
-  private final Map<String, PreparedStatement> statements = new LinkedHashMap<>(16, 0.75f, true);
+  private final Map<List<String>, PreparedStatement> statements =
+      new LinkedHashMap<>(16, 0.75f, true);
   private final List<Request<?>> queue = new ArrayList<>();
   private int queuedParameters;
 
@@ -144,10 +144,10 @@ public final class CatalogSession {
     }
     List<Request<?>> requests = List.copyOf(queue);
     discardQueue();
-    String sql =
-        requests.size() == 1
-            ? requests.get(0).sql
-            : requests.stream().map(request -> request.sql).collect(joining(";"));
+    List<String> sql = new ArrayList<>(requests.size());
+    for (Request<?> request : requests) {
+      sql.add(request.sql);
+    }
     try {
       PreparedStatement statement = prepare(sql);
       int index = 0;
@@ -225,7 +225,7 @@ public final class CatalogSession {
     queuedParameters = 0;
   }
 
-  private PreparedStatement prepare(String sql) throws SQLException {
+  private PreparedStatement prepare(List<String> sql) throws SQLException {
     PreparedStatement statement = statements.get(sql);
     if (statement == null) {
       if (statements.size() >= MAX_CACHED_STATEMENTS) {
@@ -233,7 +233,7 @@ public final class CatalogSession {
         eldest.next().close();
         eldest.remove();
       }
-      statement = connection.prepareStatement(sql);
+      statement = connection.prepareStatement(String.join(";", sql));
       statements.put(sql, statement);
     }
     return statement;
@@ -243,6 +243,10 @@ public final class CatalogSession {
       throws SQLException {
     if (value == null) {
       statement.setNull(index, Types.OTHER);
+    } else if (value instanceof String text) {
+      statement.setString(index, text);
+    } else if (value instanceof Long number) {
+      statement.setLong(index, number);
     } else if (value instanceof Instant) {
       statement.setString(index, ValueText.format(Type.TIMESTAMPTZ, value));
     } else if (value instanceof UUID) {

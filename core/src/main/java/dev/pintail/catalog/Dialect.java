@@ -115,6 +115,9 @@ interface Dialect extends AutoCloseable {
   /** Selects the names of the tables in the metadata schema, as {@code name}. */
   String tableNamesQuery();
 
+  /** Selects the table and the name of each column of the format's fixed tables, in order. */
+  String columnNamesQuery();
+
   String metadataType(Type type);
 
   /** The declared type of an inlined column. */

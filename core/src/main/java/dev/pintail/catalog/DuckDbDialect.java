@@ -127,6 +127,14 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
+  public String columnNamesQuery() {
+    return """
+    SELECT table_name, column_name FROM duckdb_columns()
+    WHERE database_name = current_database() AND schema_name = current_schema() ORDER BY column_index
+    """;
+  }
+
+  @Override
   public String metadataType(Type type) {
     return type.sql();
   }

@@ -43,6 +43,9 @@ public final class InlinedStore {
   private final String begin;
   private final String end;
 
+  /** Each small commit asks several times. */
+  private volatile @Nullable List<Column> lastWritable;
+
   InlinedStore(Dialect dialect, FormatVersion version) {
     this.dialect = dialect;
     this.version = version;
@@ -69,6 +72,17 @@ public final class InlinedStore {
 
   /** Whether we inline rows with these columns. */
   public boolean canWrite(List<Column> columns) {
+    if (columns == lastWritable) {
+      return true;
+    }
+    boolean writable = isWritable(columns);
+    if (writable) {
+      lastWritable = columns;
+    }
+    return writable;
+  }
+
+  private boolean isWritable(List<Column> columns) {
     return columns.size() <= MAX_WRITTEN_COLUMNS
         && canCreate(columns)
         && columns.stream()
@@ -214,11 +228,17 @@ public final class InlinedStore {
     Writes.Target target = new Writes.Target(Names.quote(table.name()), placeholders.toString());
     for (InlinedRow row : rows) {
       List<@Nullable Object> values = new ArrayList<>(List.of(row.rowId(), row.begin()));
-      for (int i = 0; i < columns.size(); i++) {
-        Object value = row.values().get(i);
-        values.add(value == null ? null : dialect.encode(columns.get(i).type(), value));
-      }
+      encode(dialect, table, row, values);
       writes.insert(target, values);
+    }
+  }
+
+  /** Adds what to bind for a row's values. */
+  static void encode(
+      Dialect dialect, InlinedTable table, InlinedRow row, List<@Nullable Object> parameters) {
+    for (int i = 0; i < table.columns().size(); i++) {
+      Object value = row.values().get(i);
+      parameters.add(value == null ? null : dialect.encode(table.columns().get(i).type(), value));
     }
   }
 

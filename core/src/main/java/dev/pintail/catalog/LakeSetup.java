@@ -16,6 +16,8 @@ import dev.pintail.model.Schema;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -89,9 +91,16 @@ final class LakeSetup {
 
   /** Refuses to write to tables that have other columns than the lake's version prescribes. */
   static void requireKnownColumns(CatalogSession session, FormatVersion version) {
+    Map<String, List<String>> stored = new HashMap<>();
+    session.query(
+        session.dialect().columnNamesQuery(),
+        row -> stored.computeIfAbsent(row.text(1), table -> new ArrayList<>()).add(row.text(2)));
     for (CatalogTable table : CatalogTable.values()) {
-      List<String> expected = table.columns(version).stream().map(Field::name).toList();
-      List<String> actual = session.columnNames(table.sqlName());
+      List<String> expected = new ArrayList<>();
+      for (Field column : table.columns(version)) {
+        expected.add(column.name());
+      }
+      List<String> actual = stored.getOrDefault(table.sqlName(), List.of());
       if (!actual.equals(expected)) {
         throw new LakeException(
             ErrorCode.UNSUPPORTED,

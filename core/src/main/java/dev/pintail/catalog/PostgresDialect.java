@@ -35,12 +35,18 @@ final class PostgresDialect implements Dialect {
   private final PostgresAddress address;
   private final String schema;
   private final Timeouts timeouts;
+  private final List<String> beginWrite;
 
   PostgresDialect(String connection, LakeConfig config) {
     Map<String, String> parameters = new HashMap<>(config.catalogParameters());
     this.timeouts = Timeouts.takeFrom(parameters);
     this.address = PostgresAddress.parse(connection, parameters, System.getenv());
     this.schema = requireNonNullElse(config.metadataSchema(), "public");
+    // DuckDB does not take this lock. The key of the snapshot table keeps us apart from it.
+    this.beginWrite =
+        List.of(
+            "BEGIN ISOLATION LEVEL READ COMMITTED",
+            "SELECT pg_advisory_xact_lock(" + LOCK_CLASS + ", " + schema.hashCode() + ")");
   }
 
   @Override
@@ -106,10 +112,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public List<String> beginWrite() {
-    // DuckDB does not take this lock. The key of the snapshot table keeps us apart from it.
-    return List.of(
-        "BEGIN ISOLATION LEVEL READ COMMITTED",
-        "SELECT pg_advisory_xact_lock(" + LOCK_CLASS + ", " + schema.hashCode() + ")");
+    return beginWrite;
   }
 
   @Override
@@ -147,6 +150,16 @@ final class PostgresDialect implements Dialect {
   public String tableNamesQuery() {
     return "SELECT c.relname AS name FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace"
         + " WHERE c.relkind = 'r' AND n.nspname = current_schema()";
+  }
+
+  @Override
+  public String columnNamesQuery() {
+    return """
+    SELECT c.relname, a.attname FROM pg_class c JOIN pg_attribute a ON a.attrelid = c.oid
+    WHERE c.relnamespace = (SELECT oid FROM pg_namespace WHERE nspname = current_schema())
+      AND c.relkind IN ('r', 'p') AND c.relname !~ '_[0-9]+$' AND a.attnum > 0 AND NOT a.attisdropped
+    ORDER BY a.attnum
+    """;
   }
 
   @Override

@@ -138,8 +138,9 @@ final class SqliteDialect implements Dialect {
       if (waited > busyTimeout.toNanos() || Thread.currentThread().isInterrupted()) {
         return 0;
       }
+      // Asking more often than this takes the processor from the writer that has the lock.
       boolean overdue = waited > 50_000_000 && waited < 2_000_000_000;
-      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(overdue ? 100_000 : 2_000_000));
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(overdue ? 2_000_000 : 6_000_000));
       return 1;
     }
   }
@@ -181,6 +182,14 @@ final class SqliteDialect implements Dialect {
   @Override
   public String tableNamesQuery() {
     return "SELECT name FROM sqlite_master WHERE type = 'table'";
+  }
+
+  @Override
+  public String columnNamesQuery() {
+    return """
+    SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+    WHERE t.type = 'table' AND t.name GLOB 'ducklake_*[a-z]' ORDER BY c.cid
+    """;
   }
 
   @Override

@@ -68,6 +68,10 @@ public final class Tip {
     return new State(writeCount + 1, head.get(), stats);
   }
 
+  public void saw(Head head) {
+    seen = new State(NEVER_EXACT, head, Map.of());
+  }
+
   public void committed(State state) {
     seen = state;
   }

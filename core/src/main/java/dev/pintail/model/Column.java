@@ -4,6 +4,8 @@ import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.SortedMap;
+import java.util.TreeMap;
 import java.util.function.LongSupplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -104,5 +106,18 @@ public record Column(
 
   public Column withComment(@Nullable String newComment) {
     return new Column(id, name, type, children, nullable, initialDefault, defaultValue, newComment);
+  }
+
+  /** The types of the columns that hold values, by id. */
+  public static SortedMap<Long, Type> leafTypes(List<Column> columns) {
+    SortedMap<Long, Type> types = new TreeMap<>();
+    for (Column column : columns) {
+      if (column.type().isNested()) {
+        types.putAll(leafTypes(column.children()));
+      } else {
+        types.put(column.id(), column.type());
+      }
+    }
+    return types;
   }
 }

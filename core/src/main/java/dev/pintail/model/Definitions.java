@@ -93,7 +93,7 @@ public final class Definitions {
   }
 
   public Optional<Table> findTable(long id) {
-    return findRelation(id).filter(Table.class::isInstance).map(Table.class::cast);
+    return relations.get(id) instanceof Table table ? Optional.of(table) : Optional.empty();
   }
 
   public Optional<Table> findTable(TableName name) {

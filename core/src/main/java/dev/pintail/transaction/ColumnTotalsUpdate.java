@@ -8,10 +8,12 @@ import dev.pintail.model.InlinedRow;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import java.util.HashMap;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.SortedMap;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,14 +21,19 @@ import org.jspecify.annotations.Nullable;
 final class ColumnTotalsUpdate {
   private final Table table;
   private final Map<Long, ColumnTotals> stored;
-  private final Map<Long, ColumnRange> ranges = new HashMap<>();
+  private final Map<Long, ColumnRange> ranges = new LinkedHashMap<>();
+
+  private ColumnTotalsUpdate(Table table, Map<Long, ColumnTotals> stored) {
+    this.table = table;
+    this.stored = stored;
+  }
 
   /** {@code storedColumns} are the columns that the stored statistics were written for. */
   ColumnTotalsUpdate(Table table, List<Column> storedColumns, TableStats stats) {
-    this.table = table;
-    this.stored = stats.columns();
-    Map<Long, Type> storedTypes = Retyping.leafTypes(storedColumns);
-    Retyping.leafTypes(table.columns())
+    this(table, stats.columns());
+
+    Map<Long, Type> storedTypes = Column.leafTypes(storedColumns);
+    Column.leafTypes(table.columns())
         .forEach(
             (id, type) -> {
               ColumnTotals totals = stored.get(id);
@@ -38,6 +45,19 @@ final class ColumnTotalsUpdate {
               }
               // Otherwise older rows are not accounted for, and the column stays unknown.
             });
+  }
+
+  /**
+   * The ranges of some rows alone, in the order of the leaves. Those that are unknown are left out.
+   */
+  static List<ColumnTotals> ofRows(
+      Table table, SortedMap<Long, Type> leaves, List<InlinedRow> rows) {
+    ColumnTotalsUpdate update = new ColumnTotalsUpdate(table, Map.of());
+    leaves.forEach((id, type) -> update.ranges.put(id, new ColumnRange(type)));
+    rows.forEach(update::addRow);
+    List<ColumnTotals> totals = new ArrayList<>();
+    update.ranges.values().forEach(range -> range.totals().ifPresent(totals::add));
+    return totals;
   }
 
   void addFile(NewFile file) {

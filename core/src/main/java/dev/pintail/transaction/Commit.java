@@ -37,7 +37,10 @@ import org.jspecify.annotations.Nullable;
 final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   /** The snapshot is null if only options changed, and the state if any did. */
   record Outcome(
-      @Nullable SnapshotInfo snapshot, List<StoredFile> files, Tip.@Nullable State state) {}
+      @Nullable SnapshotInfo snapshot,
+      List<StoredFile> files,
+      Tip.@Nullable State state,
+      Runnable afterwards) {}
 
   private static final Duration QUICK = Duration.ofSeconds(5);
 
@@ -46,7 +49,11 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private final List<TableCommit> tables = new ArrayList<>();
   private final boolean makesSnapshot;
 
-  Commit(Workspace workspace) {
+  private final @Nullable SmallAppend smallAppend;
+
+  private Commit(Workspace workspace, @Nullable SmallAppend smallAppend) {
+    this.smallAppend = smallAppend;
+
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
     Set<Long> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
@@ -83,7 +90,13 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
   }
 
-  Optional<Snapshot> run() {
+  static Optional<Snapshot> run(Workspace workspace) {
+    SmallAppend smallAppend = SmallAppend.of(workspace);
+    Optional<Snapshot> made = smallAppend == null ? Optional.empty() : smallAppend.tryCommit();
+    return made.isPresent() ? made : new Commit(workspace, smallAppend).run();
+  }
+
+  private Optional<Snapshot> run() {
     if (!makesSnapshot && workspace.changedOptions.isEmpty() && !workspace.retiresInlinedTables) {
       return Optional.empty();
     }
@@ -106,6 +119,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       if (outcome.state != null) {
         workspace.catalog.tip().committed(outcome.state);
       }
+      outcome.afterwards.run();
       candidates.addAll(workspace.ownFiles);
       outcome.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
@@ -139,6 +153,8 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     checkBatchClaims(head);
     Attempt attempt = new Attempt(session, head.snapshot());
     SnapshotInfo snapshot = null;
+    Runnable afterwards = () -> {};
+
     if (makesSnapshot) {
       checkConflicts(attempt);
       if (!diff.isEmpty()) {
@@ -153,6 +169,9 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
         // We delete only under the lock, so what is here now stays.
         requireFiles(attempt.files);
+      }
+      if (smallAppend != null) {
+        afterwards = smallAppend.prepareNext(attempt);
       }
       snapshot =
           new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
@@ -177,7 +196,8 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
             : new Tip.State(
                 found.writeCount(),
                 new Tip.Head(snapshot.snapshot(), head.options()),
-                diff.isEmpty() ? attempt.stats : Map.of()));
+                diff.isEmpty() ? attempt.stats : Map.of()),
+        afterwards);
   }
 
   @Override

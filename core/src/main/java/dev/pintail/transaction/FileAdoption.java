@@ -46,7 +46,7 @@ final class FileAdoption {
         requireNoNulls(column);
       }
     }
-    stats.keySet().retainAll(Retyping.leafTypes(table.columns()).keySet());
+    stats.keySet().retainAll(Column.leafTypes(table.columns()).keySet());
     return new WrittenFile(
         file.stored(), file.recordCount(), stats, List.of(), partitionValues(), mapping);
   }

@@ -10,10 +10,8 @@ import dev.pintail.model.ValueText;
 import dev.pintail.model.Widening;
 import java.time.ZoneOffset;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
@@ -41,23 +39,15 @@ final class Retyping {
     }
   }
 
-  static Map<Long, Type> leafTypes(List<Column> columns) {
-    Map<Long, Type> types = new TreeMap<>();
-    Column.flatten(columns)
-        .filter(column -> !column.type().isNested())
-        .forEach(column -> types.put(column.id(), column.type()));
-    return types;
-  }
-
   /**
    * A file that will be committed with the altered table, and so must describe itself in the new
    * types.
    */
   static NewFile carry(NewFile pending, Table before, Table after) {
-    Map<Long, Type> oldTypes = leafTypes(before.columns());
+    Map<Long, Type> oldTypes = Column.leafTypes(before.columns());
     Map<Long, ColumnStats> stats = new HashMap<>(pending.written().stats());
     DataFile file = pending.file();
-    for (Map.Entry<Long, Type> leaf : leafTypes(after.columns()).entrySet()) {
+    for (Map.Entry<Long, Type> leaf : Column.leafTypes(after.columns()).entrySet()) {
       Type from = oldTypes.get(leaf.getKey());
       Type to = leaf.getValue();
       if (from != null && !from.equals(to)) {

@@ -50,8 +50,17 @@ public final class RowEditor {
 
   /** Whether one statement's rows should be inlined. */
   public boolean shouldInline(List<List<@Nullable Object>> rows) {
-    return rows.size() <= inliningLimit()
-        && rows.stream().flatMap(List::stream).allMatch(workspace.catalog.inlined()::canWriteValue);
+    if (rows.size() > inliningLimit()) {
+      return false;
+    }
+    for (List<@Nullable Object> row : rows) {
+      for (Object value : row) {
+        if (!workspace.catalog.inlined().canWriteValue(value)) {
+          return false;
+        }
+      }
+    }
+    return true;
   }
 
   /** Whether a statement's rows are sorted even if they are inlined. */
@@ -121,6 +130,7 @@ public final class RowEditor {
       }
     }
     TableChanges changes = workspace.change(tableId);
+    workspace.appends += rowIds.isEmpty() ? 1 : 0;
     for (int i = 0; i < rows.size(); i++) {
       long rowId =
           rowIds.isEmpty() || rowIds.get(i) >= InternalColumns.FIRST_PROVISIONAL_ROW_ID

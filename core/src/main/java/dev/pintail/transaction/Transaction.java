@@ -217,7 +217,7 @@ public final class Transaction implements LakeReader, AutoCloseable {
     workspace.requireOpen();
     try {
       Optional<Snapshot> snapshot =
-          workspace.revision == 0 ? Optional.empty() : new Commit(workspace).run();
+          workspace.revision == 0 ? Optional.empty() : Commit.run(workspace);
       snapshot.ifPresent(onCommit);
       return snapshot;
     } finally {

@@ -66,6 +66,10 @@ final class Workspace {
   boolean retiresInlinedTables;
   boolean finished;
   long revision;
+
+  /** How many of the revisions did nothing but inline new rows. */
+  long appends;
+
   private long lastProvisionalId;
 
   Workspace(Catalog catalog, Storage storage, Snapshot base, Options options, boolean presumed) {
@@ -142,6 +146,9 @@ final class Workspace {
    * Deletes those of the files that we wrote. What cannot be deleted is left for orphan removal.
    */
   void discard(Collection<String> paths) {
+    if (paths.isEmpty()) {
+      return;
+    }
     List<String> ours = List.copyOf(paths).stream().filter(ownFiles::remove).toList();
     try {
       storage.delete(ours);

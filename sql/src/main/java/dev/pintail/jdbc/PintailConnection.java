@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -57,7 +58,9 @@ final class PintailConnection extends Facade<Connection> {
     Session session = null;
     try {
       Address address = Address.parse(url, properties);
+      CompletableFuture<?> rehearsal = Rehearsal.startOnce();
       database = DatabaseLease.acquire(address.sharedName());
+      rehearsal.join();
       session = database.connect();
       if (address.lake() != null) {
         session.useLake(address.lake(), address.options());

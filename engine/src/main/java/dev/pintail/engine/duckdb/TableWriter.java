@@ -72,9 +72,8 @@ public final class TableWriter {
    */
   public long insertRows(List<List<@Nullable Object>> rows) {
     Table table = editor.table();
-    List<Field> fields = Output.fieldsFor(table.columns());
     if (!editor.shouldInline(rows)) {
-      writeFiles(scope.select(new RowSet(fields, rows)), false);
+      writeFiles(scope.select(new RowSet(Output.fieldsFor(table.columns()), rows)), false);
     } else if (rows.size() > 1 && !table.sortKeys().isEmpty() && editor.sortsInlinedRows()) {
       List<Field> named =
           table.columns().stream().map(column -> new Field(column.name(), column.type())).toList();

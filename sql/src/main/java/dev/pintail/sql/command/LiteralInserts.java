@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * values whose cast is beyond doubt, so it stores exactly what the general path would.
  */
 final class LiteralInserts {
-  private static final Pattern EXACT_NUMBER = Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?");
+  private static final Pattern DECIMAL_NUMBER = Pattern.compile("-?\\d{1,18}\\.\\d{1,18}");
   private static final Pattern SCIENTIFIC_NUMBER =
       Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?[eE][+-]?\\d{1,2}");
   private static final Pattern PLAIN_TIMESTAMP =
@@ -56,10 +56,13 @@ final class LiteralInserts {
     Transaction transaction = execution.writing(name);
     Table table = transaction.table(name.name());
     RowShaper shaper = RowShaper.of(table, insert.columns());
-    int[] sources =
-        table.columns().stream()
-            .mapToInt(column -> Column.indexOf(shaper.given(), column.id()))
-            .toArray();
+    int[] sources = new int[table.columns().size()];
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] =
+          insert.columns().isEmpty()
+              ? i
+              : Column.indexOf(shaper.given(), table.columns().get(i).id());
+    }
     LiteralInserts casts = new LiteralInserts(transaction.options().settings().zone());
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (List<Parameter> parameters : batch) {
@@ -122,14 +125,14 @@ final class LiteralInserts {
   }
 
   private Object number(String text, Type type) {
+    if (isShortInteger(text)) {
+      return cast(Long.valueOf(text), Type.INT64, type);
+    }
     if (SCIENTIFIC_NUMBER.matcher(text).matches()) {
       return type.equals(Type.FLOAT64) ? Double.valueOf(text) : NEEDS_ENGINE;
     }
-    if (!EXACT_NUMBER.matcher(text).matches()) {
+    if (!DECIMAL_NUMBER.matcher(text).matches()) {
       return NEEDS_ENGINE;
-    }
-    if (text.indexOf('.') < 0) {
-      return cast(Long.valueOf(text), Type.INT64, type);
     }
     BigDecimal number = new BigDecimal(text);
     return cast(
@@ -172,5 +175,16 @@ final class LiteralInserts {
 
   private static boolean isExactNumber(Type type) {
     return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL;
+  }
+
+  /** Up to 18 digits. It is the commonest value, and a pattern costs several times as much. */
+  private static boolean isShortInteger(String text) {
+    int start = text.charAt(0) == '-' ? 1 : 0;
+    for (int i = start; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.length() - start <= 18;
   }
 }

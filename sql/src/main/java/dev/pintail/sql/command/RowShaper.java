@@ -22,7 +22,8 @@ record RowShaper(Table table, List<Column> given) {
   static RowShaper of(Table table, List<String> names) {
     List<Column> given =
         names.isEmpty() ? table.columns() : names.stream().map(table::column).toList();
-    if (given.stream().mapToLong(Column::id).distinct().count() != given.size()) {
+    if (!names.isEmpty()
+        && given.stream().mapToLong(Column::id).distinct().count() != given.size()) {
       throw Execution.invalid(
           "A column of \"%s\" is given more than once.".formatted(table.name()));
     }

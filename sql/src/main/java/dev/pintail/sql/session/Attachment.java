@@ -18,4 +18,15 @@ public record Attachment(
     boolean metadataHidden,
     boolean readOnly,
     @Nullable Long pinnedSnapshot,
-    @Nullable Long inliningLimit) {}
+    @Nullable Long inliningLimit) {
+  // Each has a lake of its own. Every statement looks its attachment up, so this must be quick.
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Attachment that && lake.equals(that.lake);
+  }
+
+  @Override
+  public int hashCode() {
+    return lake.hashCode();
+  }
+}

@@ -56,9 +56,11 @@ public final class NameResolver {
     Place current = path.get(0);
     return switch (name.size()) {
       case 1 ->
-          Stream.concat(path.stream(), Stream.of(new Place(current.database(), Schema.MAIN)))
-              .distinct()
-              .toList();
+          path.size() == 1 && current.schema().equals(Schema.MAIN)
+              ? path
+              : Stream.concat(path.stream(), Stream.of(new Place(current.database(), Schema.MAIN)))
+                  .distinct()
+                  .toList();
       case 2 -> {
         String qualifier = name.get(0);
         Stream<Place> asSchema = path.stream().map(place -> new Place(place.database(), qualifier));
@@ -75,6 +77,7 @@ public final class NameResolver {
   }
 
   public Optional<LakeName> findRelation(List<String> name) {
+
     List<Place> passed =
         new ArrayList<>(
             seesTemporary

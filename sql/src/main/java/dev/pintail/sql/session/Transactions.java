@@ -75,8 +75,8 @@ public final class Transactions {
 
   /** Whether a commit would check all that has been presumed. */
   public boolean hasChangedAllItUsed() {
-    return !open.isEmpty()
-        && open.values().stream().allMatch(transaction -> transaction.revision() > 0);
+    // Only one lake can be changed.
+    return open.size() == 1 && revision() > 0;
   }
 
   public Transaction forWriting(Attachment attachment) {
@@ -134,7 +134,11 @@ public final class Transactions {
 
   /** Grows whenever a lake is changed. */
   public long revision() {
-    return open.values().stream().mapToLong(Transaction::revision).sum();
+    long sum = 0;
+    for (Transaction transaction : open.values()) {
+      sum += transaction.revision();
+    }
+    return sum;
   }
 
   /**

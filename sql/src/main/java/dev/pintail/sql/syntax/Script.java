@@ -21,7 +21,11 @@ public final class Script {
    */
   public static List<ParsedStatement> parse(String text) {
     List<ParsedStatement> statements = new ArrayList<>();
-    iterate(text).forEachRemaining(statements::add);
+    ShellLexer lexer = Tokens.lexer(text);
+    for (List<Token> tokens = next(lexer); !tokens.isEmpty(); tokens = next(lexer)) {
+      statements.add(new ParsedStatement(tokens));
+    }
+
     return statements;
   }
 
