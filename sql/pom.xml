@@ -23,6 +23,10 @@
       <artifactId>antlr4-runtime</artifactId>
     </dependency>
     <dependency>
+      <groupId>de.siegmar</groupId>
+      <artifactId>fastcsv</artifactId>
+    </dependency>
+    <dependency>
       <groupId>dev.pintail</groupId>
       <artifactId>pintail-testkit</artifactId>
       <scope>test</scope>

@@ -57,7 +57,9 @@ final class DefinitionReader {
         .forEach(row -> schemas.put(row.schema.id(), row));
     Map<Long, List<Tag>> tags =
         visible(
-                "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE "
+                "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '"
+                    + LoadedFileStore.KEY_PREFIX
+                    + "%' AND "
                     + VISIBLE
                     + " ORDER BY begin_snapshot",
                 row -> new Tag(row.number(1), 0, row.text(2), row.optionalText(3)))

@@ -165,6 +165,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
               table.writeRows(
                   attempt, found.stats().getOrDefault(table.table.id(), TableStats.NONE)));
       tables.forEach(table -> table.writeRemovals(attempt));
+      workspace.loadedFiles.values().forEach(files -> files.write(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
       if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
         // We delete only under the lock, so what is here now stays.

@@ -135,6 +135,11 @@ public final class Transaction implements LakeReader, AutoCloseable {
     return new RowEditor(workspace, table.requireSupported().id());
   }
 
+  /** The files that have been loaded into a table. */
+  public LoadedFiles loadedFiles(Table table) {
+    return workspace.loadedFiles.computeIfAbsent(table.id(), id -> new LoadedFiles(workspace, id));
+  }
+
   /** Records how maintenance has moved a table's rows. */
   public LayoutEditor files(Table table) {
     workspace.requireWritable();

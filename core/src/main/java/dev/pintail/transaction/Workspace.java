@@ -44,6 +44,7 @@ final class Workspace {
   final boolean presumed;
 
   final Map<Long, TableChanges> tableChanges = new LinkedHashMap<>();
+  final Map<Long, LoadedFiles> loadedFiles = new LinkedHashMap<>();
   final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
 
   /** Tables and views that were altered, even if back to what they were. */

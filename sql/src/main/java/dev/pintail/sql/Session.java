@@ -1,6 +1,7 @@
 package dev.pintail.sql;
 
 import dev.pintail.Lake;
+import dev.pintail.engine.duckdb.Progress;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -17,6 +18,7 @@ import dev.pintail.sql.syntax.Script;
 import java.sql.Connection;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.locks.LockSupport;
@@ -145,6 +147,16 @@ public final class Session implements AutoCloseable {
   /** Stops the running statement, if any. A commit that has begun is not interrupted. */
   public void cancel() {
     state.engine.cancel();
+  }
+
+  /** From now on, {@link #progress} also covers queries. */
+  public synchronized void trackProgress() {
+    state.engine.trackProgress();
+  }
+
+  /** How far the current step of the running statement has come. It is for another thread. */
+  public Optional<Progress> progress() {
+    return state.engine.progress();
   }
 
   /**

@@ -14,6 +14,7 @@ public final class Subcommands {
   private static List<Entry> entries() {
     return List.of(
         // Files in and out
+        new Entry("load", LoadCommand::new), new Entry("export", ExportCommand::new)
 
         // History
 

@@ -2,20 +2,17 @@ package dev.pintail.cli.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
+import dev.pintail.sql.export.Formulas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BooleanSupplier;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180, with a header. NULL is an empty field, and the empty string a pair of quotes. */
 final class CsvPrinter implements Printer {
-  private static final Pattern FORMULA_START = Pattern.compile("[\t\r]|\\s*+[-+=@＝＋－＠]");
-  private static final Pattern NUMBER = Pattern.compile("[-+]\\d+(\\.\\d+)?([eE][-+]?\\d+)?");
-
   private final BooleanSupplier toTerminal;
 
   CsvPrinter(BooleanSupplier toTerminal) {
@@ -42,10 +39,8 @@ final class CsvPrinter implements Printer {
     }
   }
 
-  /** A spreadsheet takes what follows an apostrophe for text. */
   private String harmless(String text) {
-    boolean formula = FORMULA_START.matcher(text).lookingAt() && !NUMBER.matcher(text).matches();
-    String field = formula ? "'" + text : text;
+    String field = Formulas.defuse(text);
     String safe = Printable.lines(field);
     return safe.equals(field) || toTerminal.getAsBoolean() ? safe : field;
   }

@@ -16,6 +16,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.duckdb.DuckDBConnection;
+import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -38,6 +39,7 @@ public final class DuckConnection implements AutoCloseable {
   private final Map<String, PreparedStatement> calls = new HashMap<>();
   private volatile @Nullable Statement running;
   private volatile boolean cancelled;
+  private volatile @Nullable Progress reported;
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
   volatile @Nullable RuntimeException callbackFailure;
@@ -171,7 +173,34 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
+  /** Makes the engine measure its queries for {@link #progress}. */
+  public void trackProgress() {
+    execute("SET enable_progress_bar_print = false");
+    execute("SET enable_progress_bar = true");
+  }
+
+  /** Tells how far work outside the engine has come or, with null, that it has ended. */
+  public void report(@Nullable Progress progress) {
+    reported = progress;
+  }
+
+  /** For another thread. Empty if nothing that can be measured is running. */
+  public Optional<Progress> progress() {
+    Progress own = reported;
+    if (own != null || !(running instanceof DuckDBPreparedStatement statement)) {
+      return Optional.ofNullable(own);
+    }
+    try {
+      return Optional.ofNullable(statement.getQueryProgress())
+          .filter(query -> query.getPercentage() > 0)
+          .map(query -> new Progress("", query.getPercentage() / 100));
+    } catch (SQLException finishedMeanwhile) {
+      return Optional.empty();
+    }
+  }
+
   public void resume() {
+    reported = null;
     cancelled = false;
   }
 

@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.pintail.engine.duckdb.ParquetSchemas.TopColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnStats;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.ExternalFile;
 import dev.pintail.model.ExternalFile.FileField;
 import dev.pintail.model.GeometryBounds;
@@ -19,7 +18,6 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import dev.pintail.model.Values;
 import dev.pintail.scan.FileTask;
-import dev.pintail.storage.Globs;
 import dev.pintail.storage.Storage;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -56,16 +54,12 @@ public final class ParquetFooters {
       DuckConnection connection, Storage storage, List<String> patterns) {
     Map<String, StoredFile> files = new LinkedHashMap<>();
     for (String pattern : patterns) {
-      List<Storage.Entry> matches = expand(connection, storage, pattern);
-      if (matches.isEmpty()) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(pattern));
-      }
-      matches.forEach(
-          file ->
-              files.putIfAbsent(
-                  storage.identity(file.path()),
-                  new StoredFile(file.path(), file.size(), null, null)));
+      FilePatterns.expand(connection, storage, pattern)
+          .forEach(
+              file ->
+                  files.putIfAbsent(
+                      storage.identity(file.path()),
+                      new StoredFile(file.path(), file.size(), null, null)));
     }
     List<StoredFile> all = List.copyOf(files.values());
     List<ExternalFile> described = new ArrayList<>();
@@ -105,24 +99,6 @@ public final class ParquetFooters {
       }
     }
     return mappings;
-  }
-
-  /** DuckDB's own glob walks no more of a local disk than the pattern needs. */
-  private static List<Storage.Entry> expand(
-      DuckConnection connection, Storage storage, String pattern) {
-    if (storage.isRemote(pattern)) {
-      return Globs.expand(storage, pattern);
-    }
-    return storage
-        .find(pattern)
-        .map(List::of)
-        .orElseGet(
-            () ->
-                connection
-                    .query("SELECT file FROM glob(?)", row -> row.getString(1), pattern)
-                    .stream()
-                    .flatMap(path -> storage.find(path).stream())
-                    .toList());
   }
 
   private static List<ExternalFile> describe(Scope scope, Storage storage, List<StoredFile> files) {

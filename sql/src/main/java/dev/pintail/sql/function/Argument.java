@@ -5,6 +5,8 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.scan.History;
 import java.time.Instant;
+import java.util.List;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** An argument of a function. It is evaluated when its value is asked for. */
@@ -16,6 +18,18 @@ public interface Argument {
 
   default String text(String what) {
     return (String) required(Type.VARCHAR, what);
+  }
+
+  /** One text, or a list of them. */
+  default List<String> texts(String what) {
+    if (!type().isNested()) {
+      return List.of(text(what));
+    }
+    List<?> texts = (List<?>) required(Type.list(Type.VARCHAR), what);
+    if (texts.stream().anyMatch(Objects::isNull)) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot hold NULL.");
+    }
+    return texts.stream().map(String::valueOf).toList();
   }
 
   default long number(String what) {

@@ -2,6 +2,7 @@ package dev.pintail.sql.function;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import java.time.Instant;
 import java.util.List;
@@ -24,6 +25,23 @@ public record Arguments(List<Argument> positional, Map<String, Argument> named) 
 
   public Optional<Instant> time(String name) {
     return find(name).map(argument -> argument.time(name));
+  }
+
+  /** The constant that the argument names, in any letter case. */
+  public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    List<E> choices = List.of(type.getEnumConstants());
+    return text(name)
+        .map(
+            given ->
+                choices.stream()
+                    .filter(choice -> Names.same(choice.name(), given))
+                    .findAny()
+                    .orElseThrow(
+                        () ->
+                            new LakeException(
+                                ErrorCode.INVALID_ARGUMENT,
+                                "%s must be one of %s, not '%s'."
+                                    .formatted(name, Names.fold(choices.toString()), given))));
   }
 
   public boolean flag(String name, boolean fallback) {

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The lake's table functions, by name. */
@@ -61,6 +62,8 @@ public final class LakeFunctions {
           define("verify", Checkup.PROBLEMS, Checkup::verify),
           define("maintain", Checkup.STEPS, Checkup::maintain),
           define("copy", Copying.FIELDS, Copying::copy),
+          define("load", FileTransfers.LOADED, FileTransfers::load),
+          define("export", FileTransfers.EXPORTED, FileTransfers::export),
           define("set_option", SUCCESS, Procedures::setOption),
           define("set_commit_message", SUCCESS, Procedures::setCommitMessage),
           define("add_data_files", RowSet.fields("filename"), Procedures::addDataFiles),
@@ -75,6 +78,11 @@ public final class LakeFunctions {
           define("delete_orphaned_files", RowSet.fields("path"), Upkeep::deleteOrphans));
 
   private LakeFunctions() {}
+
+  /** Without the prefix {@code ducklake_}. */
+  public static List<String> names() {
+    return Stream.concat(FUNCTIONS.keySet().stream(), CHANGE_FEEDS.stream()).sorted().toList();
+  }
 
   static boolean exists(String name) {
     return FUNCTIONS.containsKey(name) || isChangeFeed(name);

@@ -77,12 +77,7 @@ final class Procedures {
     Arguments arguments = invocation.arguments();
     Transaction transaction = invocation.writing();
     Table table = transaction.table(invocation.call().tableName());
-    Argument files = arguments.positional().get(1);
-    List<String> patterns =
-        files.type().isNested()
-            ? ((List<?>) files.required(Type.list(Type.VARCHAR), "The list of files"))
-                .stream().map(String::valueOf).toList()
-            : List.of(files.text("The path"));
+    List<String> patterns = arguments.positional().get(1).texts("The files");
     ExternalFile.Rules rules =
         new ExternalFile.Rules(
             arguments.flag("allow_missing", false),

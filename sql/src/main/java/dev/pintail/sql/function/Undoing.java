@@ -79,6 +79,7 @@ final class Undoing {
 
     Table table = transaction.restoreDefinition(name, source);
     RowTotals rows = withUndo(invocation, table, undo -> undo.restore(then, source));
+    transaction.loadedFiles(table).restore(source, then.snapshot().id());
     label(invocation, "Restore %s to snapshot %d".formatted(name, then.snapshot().id()));
     List<@Nullable Object> result = new ArrayList<>(row(name, rows));
     result.add(
@@ -117,6 +118,7 @@ final class Undoing {
       }
       if (!invocation.arguments().flag("dry_run", false)) {
         steps.values().forEach(Undo.Steps::apply);
+        tables.forEach(table -> transaction.loadedFiles(table).revert(id));
         label(invocation, "Revert snapshot " + id);
       }
       return steps.entrySet().stream()

@@ -1,0 +1,188 @@
+package dev.pintail.sql.load;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.sql.command.Commands;
+import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Result;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.Script;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+
+/** Puts the files' rows into the table, by the session's own INSERT or MERGE. */
+final class RowWriter {
+  private static final String FILE = Scope.PREFIX + "file";
+
+  /** Not {@code rowid}, which a column of that name would hide. */
+  private static final String STAGED = "c";
+
+  private final SessionState state;
+  private final Scope scope;
+  private final String tableSql;
+  private final TargetTable target;
+  private final List<Source> sources;
+
+  RowWriter(
+      SessionState state, Scope scope, LakeName name, TargetTable target, List<Source> sources) {
+    this.state = state;
+    this.scope = scope;
+    this.tableSql = name.place().sql(name.name().name());
+    this.target = target;
+    this.sources = sources.stream().filter(source -> source.rowCount() > 0).toList();
+  }
+
+  void write() {
+    if (sources.size() == 1 && target.key().isEmpty()) {
+      Source source = sources.get(0);
+      requireCount(
+          source, insert(target.columnsOf(source), source.query(scope, target.targetsOf(source))));
+    } else if (!sources.isEmpty()) {
+      writeStaged(stage());
+    }
+  }
+
+  /** Gathers the rows, so that many small files do not become as many data files. */
+  private String stage() {
+    String staging =
+        scope.table(
+            target.table().columns().stream()
+                .map(column -> staged(column.name()) + " " + column.type())
+                .collect(joining(", ", FILE + " INTEGER, ", "")));
+    for (int i = 0; i < sources.size(); i++) {
+      Source source = sources.get(i);
+      requireCount(
+          source,
+          scope.connection.execute(
+              "INSERT INTO %s (%s, %s) SELECT %d, * FROM (%s)"
+                  .formatted(
+                      staging,
+                      FILE,
+                      staged(target.columnsOf(source)),
+                      i,
+                      source.query(scope, target.targetsOf(source)))));
+    }
+    return staging;
+  }
+
+  /** Files with the same columns go together: one that a file lacks keeps its value or default. */
+  private void writeStaged(String staging) {
+    if (!target.key().isEmpty()) {
+      requireUniqueKeys(staging);
+    }
+    Map<Set<String>, List<String>> groups = new LinkedHashMap<>();
+    for (int i = 0; i < sources.size(); i++) {
+      groups
+          .computeIfAbsent(
+              new LinkedHashSet<>(target.columnsOf(sources.get(i))), unused -> new ArrayList<>())
+          .add(Integer.toString(i));
+    }
+    groups.forEach(
+        (names, files) -> {
+          List<String> columns = List.copyOf(names);
+          String rows =
+              "SELECT %s FROM %s%s"
+                  .formatted(
+                      staged(columns),
+                      staging,
+                      groups.size() == 1
+                          ? ""
+                          : " WHERE %s IN (%s)".formatted(FILE, String.join(", ", files)));
+          if (target.key().isEmpty()) {
+            insert(columns, rows);
+          } else {
+            merge(columns, rows);
+          }
+        });
+  }
+
+  private long insert(List<String> columns, String rows) {
+    return run("INSERT INTO %s (%s) SELECT * FROM (%s)".formatted(tableSql, quoted(columns), rows));
+  }
+
+  private void merge(List<String> columns, String rows) {
+    run(
+        "MERGE INTO %s AS stored USING (SELECT * FROM (%s) s(%s)) AS loaded ON %s WHEN MATCHED THEN UPDATE BY NAME WHEN NOT MATCHED THEN INSERT BY NAME"
+            .formatted(
+                tableSql,
+                rows,
+                quoted(columns),
+                target.key().stream()
+                    .map(Names::quote)
+                    .map(column -> "stored.%s = loaded.%s".formatted(column, column))
+                    .collect(joining(" AND "))));
+  }
+
+  private void requireUniqueKeys(String staging) {
+    String key = staged(target.key());
+    List<Long> rowIds =
+        scope.connection.query(
+            "SELECT unnest(list_sort(min(rowid, 2))) FROM (SELECT rowid, %s FROM %s SEMI JOIN (SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1) d USING (%s))"
+                .formatted(key, staging, key, staging, key),
+            row -> row.getLong(1));
+    if (!rowIds.isEmpty()) {
+      String value =
+          scope.connection.text(
+              "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %d"
+                  .formatted(
+                      target.key().stream()
+                          .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
+                          .collect(joining(", ")),
+                      staging,
+                      rowIds.get(0)));
+      throw new LakeException(
+          ErrorCode.AMBIGUOUS_MERGE,
+          "%s, column %s: The key %s is a duplicate of that in %s. Keep one row for each key. To let a later file win, load the files one at a time."
+              .formatted(
+                  place(staging, rowIds.get(1)),
+                  ColumnNames.list(target.key()),
+                  Cells.show(String.valueOf(value)),
+                  place(staging, rowIds.get(0))));
+    }
+  }
+
+  private String place(String staging, long rowId) {
+    long row =
+        scope.connection.number(
+            "SELECT count(*) FROM %s WHERE rowid < %d".formatted(staging, rowId));
+    int file = 0;
+    while (row >= sources.get(file).rowCount()) {
+      row -= sources.get(file++).rowCount();
+    }
+    return sources.get(file).place(row);
+  }
+
+  private long run(String sql) {
+    try (Result result = new Commands(state, scope).run(Script.single(sql), List.of())) {
+      return result.count();
+    }
+  }
+
+  private String staged(String column) {
+    return STAGED + target.table().column(column).id();
+  }
+
+  private String staged(List<String> columns) {
+    return columns.stream().map(this::staged).collect(joining(", "));
+  }
+
+  private static String quoted(List<String> columns) {
+    return columns.stream().map(Names::quote).collect(joining(", "));
+  }
+
+  private static void requireCount(Source source, long count) {
+    if (count != source.rowCount()) {
+      throw source.file().changed();
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.pintail.sql.load;
+
+import dev.pintail.model.Type;
+import java.util.List;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The rows of a file of text, as cells that are each null, a String or a JsonElement. */
+interface TextFormat {
+  /** A row may lack cells at its end. */
+  record Row(long line, List<? extends @Nullable Object> cells) {}
+
+  /** One pass over the file. */
+  interface Pass extends AutoCloseable {
+    /** Null after the last. */
+    @Nullable Row next();
+
+    @Override
+    void close();
+  }
+
+  Pass open(String activity);
+
+  /** Complete once a pass has ended, as is what follows. */
+  List<String> columns();
+
+  List<String> notes();
+
+  /** A query in which the engine's own reader casts the cells, if it would find the same ones. */
+  Optional<String> engineQuery(List<Type> types);
+
+  /** Whether one column's decimal commas say that another's 1.200 is a thousand and two hundred. */
+  boolean mayUseDecimalCommas();
+}

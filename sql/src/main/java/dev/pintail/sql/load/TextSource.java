@@ -1,0 +1,226 @@
+package dev.pintail.sql.load;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.sql.load.LoadOptions.DecimalMark;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.NoSuchElementException;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * CSV or JSON Lines. If the survey proves that the engine's reader would get every value right, it
+ * reads the rows. Otherwise they are converted here, as the engine asks for them.
+ */
+final class TextSource implements Source {
+  private final InputFile file;
+  private final TextFormat format;
+  private final LoadOptions options;
+  private final List<ColumnSurvey> surveys = new ArrayList<>();
+  private final List<TextFormat.Pass> passes = Collections.synchronizedList(new ArrayList<>());
+  private final Set<String> notes = new LinkedHashSet<>();
+  private long rowCount;
+
+  TextSource(InputFile file, TextFormat format, LoadOptions options) {
+    this.file = file;
+    this.format = format;
+    this.options = options;
+    try (TextFormat.Pass pass = format.open("Checking")) {
+      for (TextFormat.Row row = pass.next(); row != null; row = pass.next()) {
+        addSurveys(row.cells().size());
+        for (int i = 0; i < row.cells().size(); i++) {
+          surveys.get(i).add(row.cells().get(i), row.line());
+        }
+        rowCount++;
+      }
+    }
+    addSurveys(format.columns().size());
+    notes.addAll(format.notes());
+  }
+
+  @Override
+  public InputFile file() {
+    return file;
+  }
+
+  @Override
+  public List<String> columns() {
+    return format.columns();
+  }
+
+  @Override
+  public long rowCount() {
+    return rowCount;
+  }
+
+  @Override
+  public Optional<ColumnSurvey> survey(int column) {
+    return Optional.of(surveys.get(column));
+  }
+
+  @Override
+  public Optional<Type> declaredType(int column) {
+    return Optional.empty();
+  }
+
+  @Override
+  public String query(Scope scope, List<Target> targets) {
+    settleSpellings(targets);
+    List<Integer> indexes = IntStream.range(0, targets.size()).boxed().toList();
+    if (options.nulls().isEmpty()
+        && indexes.stream()
+            .allMatch(
+                i ->
+                    surveys.get(i).plainlyFits(targets.get(i).type(), targets.get(i).required()))) {
+      Optional<String> query = format.engineQuery(targets.stream().map(Target::type).toList());
+      if (query.isPresent()) {
+        return query.get();
+      }
+    }
+    return scope.select(
+        indexes.stream().map(i -> new Field("c" + i, targets.get(i).type())).toList(),
+        () -> new ConvertedRows(targets),
+        rowCount);
+  }
+
+  @Override
+  public String place(long row) {
+    try (TextFormat.Pass pass = format.open("Checking")) {
+      TextFormat.Row found = pass.next();
+      for (long i = 0; i < row; i++) {
+        found = pass.next();
+      }
+      if (found == null) {
+        throw file.changed();
+      }
+      return file.place(found.line());
+    }
+  }
+
+  @Override
+  public List<String> notes() {
+    return List.copyOf(notes);
+  }
+
+  @Override
+  public void close() {
+    passes.forEach(TextFormat.Pass::close);
+  }
+
+  private void addSurveys(int count) {
+    while (surveys.size() < count) {
+      surveys.add(new ColumnSurvey(options));
+    }
+  }
+
+  /** One program wrote the file, so what one column proves holds for those that prove nothing. */
+  private void settleSpellings(List<Target> targets) {
+    List<Readings<DecimalMark>> marks = new ArrayList<>();
+    List<Readings<LoadOptions.DateOrder>> orders = new ArrayList<>();
+    for (int i = 0; i < targets.size(); i++) {
+      Target target = targets.get(i);
+      ColumnSurvey survey = surveys.get(i);
+      long texts = survey.countOf(ColumnSurvey.Kind.TEXT);
+      if (CellReader.isNumeric(target.type().kind())) {
+        marks.add(survey.numbers.marks);
+      } else if (CellReader.isDated(target.type().kind())) {
+        orders.add(survey.dates.orders);
+      } else if (target.guessed()
+          && !survey.firstText.isEmpty()
+          && texts
+              <= survey.countOf(ColumnSurvey.Kind.NUMBER)
+                  + survey.countOf(ColumnSurvey.Kind.DATE)) {
+        notes.add(
+            "The column %s is text, because %s."
+                .formatted(Names.quote(target.name()), survey.firstText));
+      }
+    }
+    Readings.share(
+        marks, common -> common.contains(DecimalMark.POINT) || format.mayUseDecimalCommas());
+    Readings.share(orders, common -> true);
+    if (options.decimal() == null
+        && marks.stream().anyMatch(column -> !column.possible().contains(DecimalMark.POINT))) {
+      notes.add("Read numbers with decimal commas.");
+    }
+    for (Readings<LoadOptions.DateOrder> column : orders) {
+      if (options.dateOrder() == null && column.possible().size() == 1) {
+        notes.add(
+            "Read dates in the order %s."
+                .formatted(Names.fold(column.possible().iterator().next().name())));
+      }
+    }
+  }
+
+  private final class ConvertedRows implements Iterator<List<@Nullable Object>> {
+    private final List<Target> targets;
+    private final List<ValueReader> readers = new ArrayList<>();
+    private final TextFormat.Pass pass = format.open("Loading");
+    private TextFormat.@Nullable Row upcoming;
+    private boolean ended;
+
+    ConvertedRows(List<Target> targets) {
+      this.targets = targets;
+      passes.add(pass);
+      for (int i = 0; i < targets.size(); i++) {
+        readers.add(new ValueReader(targets.get(i).type(), surveys.get(i), options));
+      }
+    }
+
+    @Override
+    public boolean hasNext() {
+      if (upcoming == null && !ended) {
+        upcoming = pass.next();
+        ended = upcoming == null;
+        if (ended) {
+          pass.close();
+          passes.remove(pass);
+        }
+      }
+      return !ended;
+    }
+
+    @Override
+    public List<@Nullable Object> next() {
+      if (!hasNext()) {
+        throw new NoSuchElementException();
+      }
+      TextFormat.Row row = requireNonNull(upcoming);
+      upcoming = null;
+      List<@Nullable Object> values = new ArrayList<>(targets.size());
+      for (int i = 0; i < targets.size(); i++) {
+        values.add(convert(row, i));
+      }
+      return values;
+    }
+
+    private @Nullable Object convert(TextFormat.Row row, int column) {
+      Target target = targets.get(column);
+      Object value;
+      try {
+        value =
+            readers.get(column).read(column < row.cells().size() ? row.cells().get(column) : null);
+      } catch (LakeException e) {
+        String asText =
+            target.guessed()
+                ? " To keep the column as text, give --type '%s=VARCHAR'.".formatted(target.name())
+                : "";
+        throw file.problem(row.line(), columns().get(column), e.getMessage() + asText);
+      }
+      if (value == null && target.required()) {
+        throw file.problem(row.line(), columns().get(column), Loader.VALUE_REQUIRED);
+      }
+      return value;
+    }
+  }
+}
