@@ -68,7 +68,8 @@ final class Alterations {
     if (!is.column.type().isNested() && !was.column.type().equals(is.column.type())) {
       changes.add("widened " + is.path + " to " + is.column.type());
     }
-    if (was.column.nullable() != is.column.nullable()) {
+    // Only a top-level column can be NOT NULL, whatever DuckDB stores for a field.
+    if (is.parentId < 0 && was.column.nullable() != is.column.nullable()) {
       changes.add((is.column.nullable() ? "dropped" : "set") + " NOT NULL on " + is.path);
     }
     if (!Objects.equals(was.column.defaultValue(), is.column.defaultValue())) {

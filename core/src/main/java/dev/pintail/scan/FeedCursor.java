@@ -3,6 +3,7 @@ package dev.pintail.scan;
 import dev.pintail.catalog.ObjectNames.Naming;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
@@ -11,6 +12,7 @@ import dev.pintail.model.TableName;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,6 +24,12 @@ import org.jspecify.annotations.Nullable;
 public record FeedCursor(UUID table, long snapshot) {
   /** The changes after a cursor, up to the snapshot {@code last}. There may be none. */
   public record Span(History.Version last, Table table, History.ChangeFeed feed) {
+    /** False only if there are none. */
+    public boolean mayHaveChanges() {
+      return Stream.of(RowSelection.Kind.INSERTED, RowSelection.Kind.DELETED)
+          .anyMatch(side -> feed.plan(side, Filter.all()).maxRows() > 0);
+    }
+
     /** Where a reader is once it has read them. */
     public FeedCursor end() {
       return new FeedCursor(table.uuid(), last.snapshot().id());

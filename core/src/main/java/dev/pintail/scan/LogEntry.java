@@ -23,8 +23,8 @@ public record LogEntry(SnapshotInfo info, List<Change> changes) {
       return Names.fold(name());
     }
 
-    public boolean isMaintenance() {
-      return compareTo(FLUSHED) >= 0;
+    public boolean isDefinition() {
+      return compareTo(CHANGED) < 0;
     }
   }
 
@@ -42,8 +42,19 @@ public record LogEntry(SnapshotInfo info, List<Change> changes) {
       String name,
       @Nullable String detail,
       @Nullable RowTotals rows) {
+    /** Such as {@code changed table main.orders: 3 rows inserted}. */
+    public String summary() {
+      String more = rows == null ? detail : rows.summary();
+      return "%s %s %s%s"
+          .formatted(
+              action.word(),
+              kind,
+              name,
+              more == null ? "" : (action == Action.RENAMED ? " " : ": ") + more);
+    }
+
     Change counted(RowTotals totals) {
-      // DuckLake records a flush of deletions as if it deleted rows.
+      // The format records a flush of deletions as if it deleted rows.
       return totals.isZero()
           ? new Change(Action.FLUSHED, kind, objectId, name, null, null)
           : new Change(action, kind, objectId, name, detail, totals);

@@ -1,5 +1,11 @@
 package dev.pintail.scan;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Counts;
+import java.util.Map;
+import java.util.stream.Stream;
+
 /** How many rows of a table were changed. A row that was updated counts only as that. */
 public record RowTotals(long inserted, long updated, long deleted) {
   public static final RowTotals ZERO = new RowTotals(0, 0, 0);
@@ -11,5 +17,15 @@ public record RowTotals(long inserted, long updated, long deleted) {
 
   public boolean isZero() {
     return equals(ZERO);
+  }
+
+  String summary() {
+    return Stream.of(
+            Map.entry(inserted, " inserted"),
+            Map.entry(updated, " updated"),
+            Map.entry(deleted, " deleted"))
+        .filter(part -> part.getKey() > 0)
+        .map(part -> Counts.of(part.getKey(), "row") + part.getValue())
+        .collect(joining(", "));
   }
 }

@@ -23,6 +23,11 @@ abstract class LakeCommand extends Subcommand {
   /** Returns the exit status. */
   abstract int run(Context context, Lake lake);
 
+  /** As it was given, so it may hold a password. */
+  final String location() {
+    return location;
+  }
+
   @Override
   final int run(Context context) {
     return run(context, context.use(location, lakeOptions()));

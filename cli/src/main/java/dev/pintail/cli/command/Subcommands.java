@@ -14,11 +14,20 @@ public final class Subcommands {
   private static List<Entry> entries() {
     return List.of(
         // Files in and out
-        new Entry("load", LoadCommand::new), new Entry("export", ExportCommand::new)
+        new Entry("load", LoadCommand::new),
+        new Entry("export", ExportCommand::new),
 
         // History
+        new Entry("log", LogCommand::new),
+        new Entry("diff", DiffCommand::new),
+        new Entry("changes", ChangesCommand::new),
+        new Entry("revert", RevertCommand::new),
+        new Entry("restore", RestoreCommand::new),
 
         // Upkeep
+        new Entry("health", HealthCommand::new),
+        new Entry("maintain", MaintainCommand::new),
+        new Entry("copy", CopyCommand::new)
 
         // Other engines
 

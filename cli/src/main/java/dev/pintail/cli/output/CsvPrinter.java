@@ -21,11 +21,17 @@ final class CsvPrinter implements Printer {
 
   @Override
   public void print(Rows rows, Writer out) throws IOException {
+    print(rows, true, out);
+  }
+
+  void print(Rows rows, boolean withHeader, Writer out) throws IOException {
     CsvWriter csv =
         CsvWriter.builder().quoteStrategy(QuoteStrategies.EMPTY).bufferSize(0).build(out);
     List<Rows.Column> columns = rows.columns();
     try {
-      csv.writeRecord(columns.stream().map(column -> harmless(column.name())).toList());
+      if (withHeader) {
+        csv.writeRecord(columns.stream().map(column -> harmless(column.name())).toList());
+      }
       while (rows.next()) {
         List<@Nullable String> fields = new ArrayList<>(columns.size());
         for (int i = 0; i < columns.size(); i++) {

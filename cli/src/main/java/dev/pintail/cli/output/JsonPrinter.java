@@ -18,14 +18,26 @@ final class JsonPrinter implements Printer {
     Map<String, Function<Rows, JsonElement>> readers = readersByKey(rows.columns());
     boolean empty = true;
     while (rows.next()) {
-      JsonObject row = new JsonObject();
-      readers.forEach((key, reader) -> row.add(key, reader.apply(rows)));
-      // Gson leaves a few control characters as they are. All are in strings, where an escape means
-      // the same.
-      out.append(empty ? "[" : ",\n ").append(Printable.line(row.toString()));
+      out.append(empty ? "[" : ",\n ").append(object(rows, readers));
       empty = false;
     }
     out.append(empty ? "[]\n" : "]\n");
+  }
+
+  /** JSON Lines: the same objects, with no array around them. */
+  static void printLines(Rows rows, Writer out) throws IOException {
+    Map<String, Function<Rows, JsonElement>> readers = readersByKey(rows.columns());
+    while (rows.next()) {
+      out.append(object(rows, readers)).append('\n');
+    }
+  }
+
+  private static String object(Rows rows, Map<String, Function<Rows, JsonElement>> readers) {
+    JsonObject row = new JsonObject();
+    readers.forEach((key, reader) -> row.add(key, reader.apply(rows)));
+    // Gson leaves a few control characters as they are. All are in strings, where an escape means
+    // the same.
+    return Printable.line(row.toString());
   }
 
   /** A key that came twice would lose one of its values in most parsers. */

@@ -23,7 +23,8 @@ import org.jspecify.annotations.Nullable;
 final class LogRows {
   private static final List<Field> CHANGE =
       RowSet.fields(
-          "action kind name detail rows_inserted:int64 rows_updated:int64 rows_deleted:int64");
+          "action kind name detail rows_inserted:int64 rows_updated:int64 rows_deleted:int64"
+              + " summary");
 
   static final List<Field> FIELDS =
       Stream.concat(
@@ -97,6 +98,7 @@ final class LogRows {
         change.detail(),
         rows.map(RowTotals::inserted).orElse(null),
         rows.map(RowTotals::updated).orElse(null),
-        rows.map(RowTotals::deleted).orElse(null));
+        rows.map(RowTotals::deleted).orElse(null),
+        change.summary());
   }
 }

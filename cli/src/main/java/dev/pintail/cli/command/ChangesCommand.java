@@ -1,0 +1,130 @@
+package dev.pintail.cli.command;
+
+import dev.pintail.Lake;
+import dev.pintail.cli.output.FeedPrinter;
+import dev.pintail.cli.output.Printer;
+import dev.pintail.cli.run.ScriptRunner;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.TableName;
+import dev.pintail.scan.FeedCursor;
+import dev.pintail.scan.History;
+import dev.pintail.sql.syntax.Script;
+import java.nio.file.Path;
+import java.util.Optional;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pintail changes}. */
+@Command(
+    name = "changes",
+    description = {
+      "Prints a table's inserts, updates and deletes, from a cursor that it can resume.",
+      "The cursor moves after a batch has been printed, so a crash may repeat rows but never loses"
+          + " any. A gap from expiry is an error."
+    },
+    footer = {
+      "  pintail changes sqlite:lake.db orders --after 41",
+      "  pintail changes sqlite:lake.db orders --follow --cursor o.json --format json"
+    })
+final class ChangesCommand extends LakeCommand {
+  private static final String LATEST = "latest";
+
+  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
+  private TableName table = TableName.of("");
+
+  @Option(
+      names = {"-f", "--follow"},
+      description = "Wait for more changes. JSON then has one object on each line.")
+  private boolean follow;
+
+  @Option(
+      names = "--cursor",
+      paramLabel = "FILE",
+      description = "Go on from where this file says, and keep it up to date.")
+  private @Nullable Path cursorPath;
+
+  @Option(
+      names = "--after",
+      paramLabel = "SNAPSHOT",
+      description =
+          "Where to start without a cursor: after this id, or 'latest'. The default is the table's"
+              + " beginning.")
+  private @Nullable String after;
+
+  @Option(
+      names = "--interval",
+      paramLabel = "SECONDS",
+      description = "How often --follow looks. The default is 1.")
+  private double interval = 1;
+
+  @Override
+  void check() {
+    if (after != null && !after.equals(LATEST) && !after.matches("\\d{1,18}")) {
+      throw misuse("--after takes a snapshot's id, or 'latest'");
+    }
+    if (!(interval > 0)) {
+      throw misuse("--interval must be above zero");
+    }
+  }
+
+  @Override
+  LakeOptions lakeOptions() {
+    return LakeOptions.READ;
+  }
+
+  @Override
+  int run(Context context, Lake lake) {
+    if (follow && lake.catalogKind() == CatalogKind.DUCKDB) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "--follow is not supported on a DuckDB-file catalog, which no other process could write"
+              + " meanwhile. Run the command with --cursor now and then, or copy the lake to SQLite"
+              + " or PostgreSQL.");
+    }
+    Optional<CursorFile> file = Optional.ofNullable(cursorPath).map(CursorFile::new);
+    FeedCursor cursor = file.flatMap(CursorFile::read).orElseGet(() -> firstCursor(lake.history()));
+    Printer printer = follow ? new FeedPrinter(context.format()) : context.format().printer();
+    while (true) {
+      History history = lake.history();
+      FeedCursor.Span span = cursor.next(history, table);
+      if (!follow || span.mayHaveChanges()) {
+        LakeCall call =
+            new LakeCall("table_changes")
+                .with(table.schema())
+                .with(table.name())
+                .with(cursor.snapshot() + 1)
+                .with(span.end().snapshot());
+        new ScriptRunner(context.workspace(), context.console())
+            .run(Script.single("FROM " + call.sql()), printer);
+      }
+      cursor = span.end();
+      file.ifPresent(saved -> saved.write(span.end()));
+      // Short of the newest snapshot, the table has lost its name, and the next round says how.
+      if (cursor.snapshot() == history.newest()) {
+        if (!follow) {
+          return ExitCode.OK;
+        }
+        awaitCommit(context, lake, cursor.snapshot());
+      }
+    }
+  }
+
+  private FeedCursor firstCursor(History history) {
+    return after == null
+        ? FeedCursor.start(history, table)
+        : FeedCursor.after(
+            history, table, after.equals(LATEST) ? history.newest() : Long.parseLong(after));
+  }
+
+  private void awaitCommit(Context context, Lake lake, long seen) {
+    do {
+      LockSupport.parkNanos((long) (interval * 1e9));
+    } while (context.workspace().call(session -> lake.history().newest()) == seen);
+  }
+}

@@ -1,0 +1,71 @@
+package dev.pintail.cli.command;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.scan.FeedCursor;
+import java.io.IOException;
+import java.nio.charset.CharacterCodingException;
+import java.nio.file.Files;
+import java.nio.file.NoSuchFileException;
+import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
+import java.nio.file.StandardOpenOption;
+import java.util.Optional;
+import java.util.UUID;
+
+/** A file that remembers how far a table's changes have been printed. */
+record CursorFile(Path path) {
+  private static final String TABLE = "table_uuid";
+  private static final String SNAPSHOT = "snapshot_id";
+
+  /** Empty if there is no such file yet. */
+  Optional<FeedCursor> read() {
+    try {
+      if (JsonParser.parseString(Files.readString(path)) instanceof JsonObject stored
+          && stored.get(TABLE) instanceof JsonPrimitive table
+          && stored.get(SNAPSHOT) instanceof JsonPrimitive snapshot) {
+        return Optional.of(
+            new FeedCursor(UUID.fromString(table.getAsString()), snapshot.getAsLong()));
+      }
+      throw notACursor();
+    } catch (NoSuchFileException e) {
+      return Optional.empty();
+    } catch (JsonParseException | IllegalArgumentException | CharacterCodingException e) {
+      throw notACursor();
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot read the cursor %s: %s".formatted(path, e.getMessage()), e);
+    }
+  }
+
+  /** After a crash the file has the old cursor or the new, and never half of one. */
+  void write(FeedCursor cursor) {
+    JsonObject stored = new JsonObject();
+    stored.addProperty(TABLE, cursor.table().toString());
+    stored.addProperty(SNAPSHOT, cursor.snapshot());
+    Path draft = path.resolveSibling("." + path.getFileName() + "." + UUID.randomUUID());
+    try {
+      Files.writeString(
+          draft, stored + "\n", StandardOpenOption.CREATE_NEW, StandardOpenOption.SYNC);
+      Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
+    } catch (IOException e) {
+      draft.toFile().delete();
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot write the cursor %s. Check that its folder exists and is writable. (%s)"
+              .formatted(path, e.getMessage()),
+          e);
+    }
+  }
+
+  private LakeException notACursor() {
+    return new LakeException(
+        ErrorCode.INVALID_ARGUMENT,
+        "%s is not a cursor that pintail changes has written. Name a new file to start one."
+            .formatted(path));
+  }
+}
