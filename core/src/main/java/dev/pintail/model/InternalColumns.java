@@ -1,5 +1,7 @@
 package dev.pintail.model;
 
+import java.util.List;
+
 /** The columns that the format keeps beside a table's own, in files and in inlined tables. */
 public final class InternalColumns {
   public static final Column ROW_ID = column(2147483540, "_ducklake_internal_row_id", Type.INT64);
@@ -12,6 +14,13 @@ public final class InternalColumns {
   public static final long FIRST_PROVISIONAL_ROW_ID = 1_000_000_000_000_000_000L;
 
   private InternalColumns() {}
+
+  /** The columns of a delete file, in their order. */
+  public static List<Column> ofDeleteFile(boolean stamped) {
+    return stamped
+        ? List.of(DELETED_FILE_PATH, DELETED_POSITION, SNAPSHOT_ID)
+        : List.of(DELETED_FILE_PATH, DELETED_POSITION);
+  }
 
   private static Column column(long id, String name, Type type) {
     return Column.create(ColumnSpec.of(name, type), () -> id);

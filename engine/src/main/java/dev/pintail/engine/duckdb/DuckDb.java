@@ -6,6 +6,7 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.scan.DeletionCache;
 import dev.pintail.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;

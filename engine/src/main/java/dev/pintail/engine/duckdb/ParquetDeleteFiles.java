@@ -6,21 +6,15 @@ import dev.pintail.model.Column;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
 import dev.pintail.model.DuckSql;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.InternalColumns;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
 import dev.pintail.scan.DeleteFileCodec;
-import dev.pintail.scan.DeletionVectors;
-import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
@@ -38,18 +32,7 @@ import org.jspecify.annotations.Nullable;
 public record ParquetDeleteFiles(DuckDb database, Storage storage) implements DeleteFileCodec {
   @Override
   public Deletions read(DeleteFile file) {
-    return database.deletionCache.get(
-        file,
-        unused -> {
-          Deletions deletions = file.isVector() ? readVector(file) : readParquet(file);
-          if (deletions.isEmpty() && file.count() > 0) {
-            throw new LakeException(
-                ErrorCode.CORRUPT,
-                "The delete file \"%s\" is empty, but should list %d rows."
-                    .formatted(file.stored().path(), file.count()));
-          }
-          return deletions;
-        });
+    return database.deletionCache.get(file, storage, this::readParquet);
   }
 
   @Override
@@ -61,12 +44,7 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
             IntStream.range(0, positions.length)
                 .mapToObj(i -> RowSet.row((long) positions[i], stamps[i]))
                 .iterator();
-    List<Column> columns =
-        List.of(
-                InternalColumns.DELETED_FILE_PATH,
-                InternalColumns.DELETED_POSITION,
-                InternalColumns.SNAPSHOT_ID)
-            .subList(0, stamped ? 3 : 2);
+    List<Column> columns = InternalColumns.ofDeleteFile(stamped);
     Path staging = storage.createStagingDirectory(LakePaths.parent(path));
     try (DuckConnection connection = database.connect();
         Scope scope = connection.scope()) {
@@ -102,18 +80,6 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
       return stored;
     } finally {
       LocalStorage.deleteScratch(staging);
-    }
-  }
-
-  private Deletions readVector(DeleteFile file) {
-    try (LocalFile local = storage.open(file.stored())) {
-      local.fetch(List.of(new LocalFile.Range(0, file.stored().size())));
-      return DeletionVectors.read(file, Files.readAllBytes(local.path()));
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot read the deletion vector \"%s\": %s".formatted(file.stored().path(), e),
-          e);
     }
   }
 

@@ -1,0 +1,57 @@
+package dev.pintail.scan;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.util.List;
+import java.util.function.Function;
+
+/** The content of delete files, which never change. */
+public final class DeletionCache {
+  /** A position takes at most a few bytes. */
+  private static final long MAX_POSITIONS = Runtime.getRuntime().maxMemory() / 16 / 4;
+
+  private final Cache<DeleteFile, Deletions> cache =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_POSITIONS)
+          .weigher(
+              (DeleteFile file, Deletions value) ->
+                  (int) Math.min(Integer.MAX_VALUE, 100 + file.count()))
+          .build();
+
+  /** Deletion vectors are read here, and Parquet files by the engine. */
+  public Deletions get(DeleteFile file, Storage storage, Function<DeleteFile, Deletions> parquet) {
+    return cache.get(
+        file,
+        unused -> {
+          Deletions deletions = file.isVector() ? readVector(file, storage) : parquet.apply(file);
+          if (deletions.isEmpty() && file.count() > 0) {
+            throw new LakeException(
+                ErrorCode.CORRUPT,
+                "The delete file \"%s\" is empty, but should list %d rows."
+                    .formatted(file.stored().path(), file.count()));
+          }
+          return deletions;
+        });
+  }
+
+  private static Deletions readVector(DeleteFile file, Storage storage) {
+    try (LocalFile local = storage.open(file.stored())) {
+      local.fetch(List.of(new LocalFile.Range(0, file.stored().size())));
+      return DeletionVectors.read(file, Files.readAllBytes(local.path()));
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot read the deletion vector \"%s\": %s".formatted(file.stored().path(), e),
+          e);
+    }
+  }
+}
