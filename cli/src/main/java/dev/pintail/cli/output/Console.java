@@ -12,6 +12,7 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.io.Writer;
 import java.nio.file.InvalidPathException;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Standard output for results and standard error for messages, both in UTF-8 in any locale. */
 public final class Console {
@@ -24,6 +25,8 @@ public final class Console {
   private final PrintWriter err;
   private boolean stackTraces;
   private volatile boolean errorsMuted;
+  private final ReentrantLock writing = new ReentrantLock();
+  private boolean statusShown;
 
   public Console(Writer out, Writer err) {
     this.out = out;
@@ -48,7 +51,9 @@ public final class Console {
   }
 
   public void print(Content content) {
+    writing.lock();
     try {
+      clearStatus();
       try {
         content.writeTo(out);
       } finally {
@@ -56,11 +61,46 @@ public final class Console {
       }
     } catch (IOException e) {
       throw new OutputFailure(e);
+    } finally {
+      writing.unlock();
+    }
+  }
+
+  /**
+   * Shows a line on the terminal until anything else is printed, unless something is being printed.
+   */
+  void showStatus(String line) {
+    if (writing.tryLock()) {
+      try {
+        synchronized (err) {
+          statusShown = true;
+          // With wrapping off, a narrow terminal cuts the line and does not leave a part behind.
+          err.append("\r\u001b[?7l")
+              .append(Printable.line(line))
+              .append("\u001b[K\u001b[?7h")
+              .flush();
+        }
+      } finally {
+        writing.unlock();
+      }
+    }
+  }
+
+  /** It waits for no printing, which has cleared the line already and may be stuck on a pipe. */
+  void clearStatus() {
+    synchronized (err) {
+      if (statusShown) {
+        statusShown = false;
+        err.append("\r\u001b[K").flush();
+      }
     }
   }
 
   public void note(String message) {
-    err.println(Printable.lines(Passwords.hide(message)));
+    synchronized (err) {
+      clearStatus();
+      err.println(Printable.lines(Passwords.hide(message)));
+    }
   }
 
   public void error(String message) {

@@ -31,6 +31,12 @@ public final class Terminals {
     return Output.IS_TERMINAL;
   }
 
+  /** Whether standard error is a terminal on which a line can be drawn again. */
+  static boolean showsStatus() {
+    String kind = System.getenv("TERM");
+    return kind != null && !kind.equals("dumb") && isTerminal(SystemStream.Error);
+  }
+
   public static Terminal open() throws IOException {
     return TerminalBuilder.builder()
         .system(true)

@@ -3,6 +3,7 @@ package dev.pintail.cli.run;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pintail.cli.output.Console;
+import dev.pintail.cli.output.ProgressBar;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
@@ -22,19 +23,22 @@ public final class Workspace implements AutoCloseable {
 
   private final Database database;
   private final Session session;
+  private final ProgressBar progress;
   private final ReentrantLock inUse = new ReentrantLock();
   private volatile boolean cancelled;
   private volatile boolean ending;
   private volatile boolean closed;
 
-  private Workspace(Database database) {
+  private Workspace(Database database, Console console) {
     this.database = database;
     this.session = database.connect();
+    this.progress = new ProgressBar(console, session::progress);
+    session.trackProgress();
   }
 
   /** Takes over the database. */
   public static Workspace open(Database database, Console console) {
-    Workspace workspace = new Workspace(database);
+    Workspace workspace = new Workspace(database, console);
     Runtime.getRuntime().addShutdownHook(new Thread(() -> workspace.abandon(console)));
     return workspace;
   }
@@ -42,11 +46,18 @@ public final class Workspace implements AutoCloseable {
   public <T> T call(Function<Session, T> work) {
     inUse.lock();
     try {
+      progress.begin();
       checkCancelled();
       return work.apply(session);
     } finally {
+      progress.end();
       inUse.unlock();
     }
+  }
+
+  /** For work that waits more than it works, and so shows no progress. */
+  public void hideProgress() {
+    progress.close();
   }
 
   public void run(Consumer<Session> work) {
@@ -87,6 +98,7 @@ public final class Workspace implements AutoCloseable {
     try {
       if (!closed) {
         closed = true;
+        progress.close();
         try (database) {
           session.close();
         }

@@ -13,13 +13,21 @@ import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** What every value of one column of one file has shown. A value is a String or a JsonElement. */
 final class ColumnSurvey {
   /** An object with more keys is a dictionary, and not a record. */
   static final int MAX_FIELDS = 200;
+
+  /** After so many texts a column is text, or its load will fail at one of them. */
+  private static final int ENOUGH_TEXTS = 200;
+
+  private static final Pattern AMOUNT =
+      Pattern.compile("-?\\p{Sc}[-\\h\\d.,]+|[-\\h\\d.,]+[\\p{Sc}%]");
 
   /** What a value can be. */
   enum Kind {
@@ -43,11 +51,10 @@ final class ColumnSurvey {
   /** Whether an object has keys that cannot be the fields of a struct. */
   boolean irregular;
 
-  /** The first text that is nothing else, and its line. */
-  String firstText = "";
-
   private final LoadOptions options;
   private final long[] counts = new long[Kind.values().length];
+  private String firstText = "";
+  private long firstTextLine;
   private boolean hasNull;
   private boolean plain = true;
 
@@ -81,6 +88,16 @@ final class ColumnSurvey {
 
   Set<Kind> kinds() {
     return Arrays.stream(Kind.values()).filter(kind -> countOf(kind) > 0).collect(toSet());
+  }
+
+  /** The cell that makes text of what a person would take for numbers or dates. */
+  Optional<String> spoiler() {
+    boolean surprising =
+        countOf(Kind.TEXT) <= countOf(Kind.NUMBER) + countOf(Kind.DATE)
+            || AMOUNT.matcher(firstText).matches();
+    return firstText.isEmpty() || !surprising
+        ? Optional.empty()
+        : Optional.of("line %d has %s".formatted(firstTextLine, Cells.show(firstText)));
   }
 
   /** Whether the engine's own cast of every text gives just what {@link CellReader} would. */
@@ -137,8 +154,7 @@ final class ColumnSurvey {
       hasNull = true;
       return;
     }
-    // A column that has been mostly text for long stays text, or fails at that text.
-    if (countOf(Kind.TEXT) > MAX_FIELDS) {
+    if (countOf(Kind.TEXT) > ENOUGH_TEXTS) {
       count(Kind.TEXT);
       return;
     }
@@ -167,8 +183,10 @@ final class ColumnSurvey {
       // Without seconds or AM, it could as well be a score or a duration.
       count(Kind.TIME);
     } else {
-      firstText =
-          countOf(Kind.TEXT) > 0 ? firstText : "line %d has %s".formatted(line, Cells.show(text));
+      if (firstText.isEmpty()) {
+        firstText = text;
+        firstTextLine = line;
+      }
       count(Kind.TEXT);
     }
   }

@@ -119,8 +119,8 @@ final class CsvTable implements TextFormat {
   }
 
   @Override
-  public boolean mayUseDecimalCommas() {
-    return dialect.separator() != ',';
+  public boolean isUsual(LoadOptions.DecimalMark mark) {
+    return dialect.separator() != (mark == LoadOptions.DecimalMark.COMMA ? ',' : ';');
   }
 
   private List<String> names(Line first, List<String> tableColumns) {

@@ -66,8 +66,8 @@ final class JsonLines implements TextFormat {
   }
 
   @Override
-  public boolean mayUseDecimalCommas() {
-    return false;
+  public boolean isUsual(LoadOptions.DecimalMark mark) {
+    return mark == LoadOptions.DecimalMark.POINT;
   }
 
   private Row row(JsonObject object, long line) {

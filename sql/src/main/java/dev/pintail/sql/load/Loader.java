@@ -7,6 +7,7 @@ import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.LoadedFile;
 import dev.pintail.model.Table;
+import dev.pintail.model.Type;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.storage.Storage;
@@ -119,8 +120,12 @@ public final class Loader {
     }
     Source source =
         switch (options.kind() == null ? file.kind() : options.kind()) {
-          case CSV -> new TextSource(file, new CsvTable(file, options, tableColumns), options);
-          case JSONL -> new TextSource(file, new JsonLines(file, options.encoding()), options);
+          case CSV ->
+              new TextSource(
+                  file, new CsvTable(file, options, tableColumns), options, this::knownType);
+          case JSONL ->
+              new TextSource(
+                  file, new JsonLines(file, options.encoding()), options, this::knownType);
           case PARQUET -> new ParquetSource(file, options, state.engine);
         };
     // A directory that the user has spelled out is a column only if the table says so.
@@ -134,6 +139,14 @@ public final class Loader {
     sources.put(
         partition.isEmpty() ? source : new PartitionedSource(source, partition, options), content);
     return Optional.empty();
+  }
+
+  private Optional<Type> knownType(String column) {
+    return existing
+        .flatMap(
+            table ->
+                ColumnNames.find(tableColumns, column).map(found -> table.column(found).type()))
+        .or(() -> options.typeOf(column));
   }
 
   private List<Outcome> write(Scope scope, EarlierLoads earlier) {

@@ -29,6 +29,6 @@ interface TextFormat {
   /** A query in which the engine's own reader casts the cells, if it would find the same ones. */
   Optional<String> engineQuery(List<Type> types);
 
-  /** Whether one column's decimal commas say that another's 1.200 is a thousand and two hundred. */
-  boolean mayUseDecimalCommas();
+  /** Whether such files have this mark so often that one column's use of it speaks for others. */
+  boolean isUsual(LoadOptions.DecimalMark mark);
 }

@@ -7,6 +7,7 @@ import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.sql.load.LoadOptions.DecimalMark;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -16,6 +17,7 @@ import java.util.List;
 import java.util.NoSuchElementException;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -32,7 +34,12 @@ final class TextSource implements Source {
   private final Set<String> notes = new LinkedHashSet<>();
   private long rowCount;
 
-  TextSource(InputFile file, TextFormat format, LoadOptions options) {
+  /** {@code knownTypes} gives the type of a column that has one already. */
+  TextSource(
+      InputFile file,
+      TextFormat format,
+      LoadOptions options,
+      Function<String, Optional<Type>> knownTypes) {
     this.file = file;
     this.format = format;
     this.options = options;
@@ -47,6 +54,7 @@ final class TextSource implements Source {
     }
     addSurveys(format.columns().size());
     notes.addAll(format.notes());
+    settleSpellings(knownTypes);
   }
 
   @Override
@@ -76,7 +84,7 @@ final class TextSource implements Source {
 
   @Override
   public String query(Scope scope, List<Target> targets) {
-    settleSpellings(targets);
+    noteTextColumns(targets);
     List<Integer> indexes = IntStream.range(0, targets.size()).boxed().toList();
     if (options.nulls().isEmpty()
         && indexes.stream()
@@ -125,29 +133,20 @@ final class TextSource implements Source {
   }
 
   /** One program wrote the file, so what one column proves holds for those that prove nothing. */
-  private void settleSpellings(List<Target> targets) {
+  private void settleSpellings(Function<String, Optional<Type>> knownTypes) {
     List<Readings<DecimalMark>> marks = new ArrayList<>();
     List<Readings<LoadOptions.DateOrder>> orders = new ArrayList<>();
-    for (int i = 0; i < targets.size(); i++) {
-      Target target = targets.get(i);
+    for (int i = 0; i < surveys.size(); i++) {
       ColumnSurvey survey = surveys.get(i);
-      long texts = survey.countOf(ColumnSurvey.Kind.TEXT);
-      if (CellReader.isNumeric(target.type().kind())) {
+      TypeKind kind =
+          knownTypes.apply(columns().get(i)).orElseGet(() -> NewTypes.of(List.of(survey))).kind();
+      if (CellReader.isNumeric(kind)) {
         marks.add(survey.numbers.marks);
-      } else if (CellReader.isDated(target.type().kind())) {
+      } else if (CellReader.isDated(kind)) {
         orders.add(survey.dates.orders);
-      } else if (target.guessed()
-          && !survey.firstText.isEmpty()
-          && texts
-              <= survey.countOf(ColumnSurvey.Kind.NUMBER)
-                  + survey.countOf(ColumnSurvey.Kind.DATE)) {
-        notes.add(
-            "The column %s is text, because %s."
-                .formatted(Names.quote(target.name()), survey.firstText));
       }
     }
-    Readings.share(
-        marks, common -> common.contains(DecimalMark.POINT) || format.mayUseDecimalCommas());
+    Readings.share(marks, common -> common.stream().allMatch(format::isUsual));
     Readings.share(orders, common -> true);
     if (options.decimal() == null
         && marks.stream().anyMatch(column -> !column.possible().contains(DecimalMark.POINT))) {
@@ -158,6 +157,22 @@ final class TextSource implements Source {
         notes.add(
             "Read dates in the order %s."
                 .formatted(Names.fold(column.possible().iterator().next().name())));
+      }
+    }
+  }
+
+  private void noteTextColumns(List<Target> targets) {
+    for (int i = 0; i < targets.size(); i++) {
+      Target target = targets.get(i);
+      if (target.guessed()) {
+        surveys
+            .get(i)
+            .spoiler()
+            .ifPresent(
+                reason ->
+                    notes.add(
+                        "The column %s is text, because %s."
+                            .formatted(Names.quote(target.name()), reason)));
       }
     }
   }
