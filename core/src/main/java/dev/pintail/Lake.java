@@ -31,6 +31,7 @@ import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
+import java.util.function.DoubleConsumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -175,10 +176,11 @@ public final class Lake implements AutoCloseable {
   /**
    * Copies the lake, with its history, to a catalog and a data path that are not in use.
    *
-   * @param checkCancelled is called now and then, and may throw to stop the copy
+   * @param progress is told now and then what share of the bytes is done, and may throw to stop the
+   *     copy
    */
-  public LakeCopy.Result copyTo(LakeConfig target, JobRunner runner, Runnable checkCancelled) {
-    return LakeCopy.run(catalog, storage, target, runner, checkCancelled);
+  public LakeCopy.Result copyTo(LakeConfig target, JobRunner runner, DoubleConsumer progress) {
+    return LakeCopy.run(catalog, storage, target, runner, progress);
   }
 
   public MetadataTables metadataTables() {

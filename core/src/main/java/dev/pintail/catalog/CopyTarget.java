@@ -29,7 +29,7 @@ public final class CopyTarget implements AutoCloseable {
   private final CatalogDatabase database;
   private final String dataPath;
   private final Optional<Path> newFile;
-  private boolean leftAlone = true;
+  private boolean loaded;
 
   /** Refuses a catalog that is in use. */
   public CopyTarget(LakeConfig config) {
@@ -38,6 +38,11 @@ public final class CopyTarget implements AutoCloseable {
     this.database = new CatalogDatabase(dialect, UnaryOperator.identity());
     this.newFile = dialect.file().filter(CatalogFile::isNew).map(CatalogFile::path);
     try {
+      if (dialect.file().filter(file -> file.name().equals(CatalogFile.IN_MEMORY)).isPresent()) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Cannot copy to a catalog in memory, which would be gone at once.");
+      }
       database.read(this::requireUnused);
       this.dataPath = LakeSetup.dataPathOfNewLake(dialect, config);
     } catch (RuntimeException e) {
@@ -104,17 +109,18 @@ public final class CopyTarget implements AutoCloseable {
                 && mark.equals(OptionStore.read(session).get().get(markKey));
           }
         });
-    leftAlone = false;
+    loaded = true;
   }
 
   /** A catalog file that was created for a copy that failed is deleted again. */
   @Override
   public void close() {
+    boolean unused;
     try (database) {
-      leftAlone =
-          leftAlone && newFile.isPresent() && database.read(CatalogSession::tableNames).isEmpty();
+      unused =
+          !loaded && newFile.isPresent() && database.read(CatalogSession::tableNames).isEmpty();
     }
-    if (leftAlone) {
+    if (unused) {
       newFile.ifPresent(file -> file.toFile().delete());
     }
   }

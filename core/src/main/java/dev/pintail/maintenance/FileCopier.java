@@ -18,6 +18,8 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.DoubleConsumer;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
@@ -31,16 +33,19 @@ final class FileCopier {
   private final Storage storage;
   private final String dataPath;
   private final String claim;
-  private final Runnable checkCancelled;
+  private final DoubleConsumer progress;
 
   /** All that may be in the data path, by relative path. Null stands for a file in doubt. */
   private final Map<String, @Nullable StoredFile> originals = new HashMap<>();
 
-  FileCopier(Storage storage, String dataPath, Runnable checkCancelled) {
+  private final AtomicLong copiedBytes = new AtomicLong();
+  private long totalBytes;
+
+  FileCopier(Storage storage, String dataPath, DoubleConsumer progress) {
     this.storage = storage;
     this.dataPath = dataPath;
     this.claim = dataPath + CLAIM + UUID.randomUUID();
-    this.checkCancelled = checkCancelled;
+    this.progress = progress;
   }
 
   /**
@@ -66,6 +71,7 @@ final class FileCopier {
     Map<String, LakeException> missing = new ConcurrentHashMap<>();
     Map<String, StoredFile> batch = new HashMap<>();
     long bytes = 0;
+    totalBytes = Math.max(1, FileSizes.of(files.values().stream()).bytes());
     for (Map.Entry<String, StoredFile> file : files.entrySet()) {
       if (!file.getValue().equals(originals.get(file.getKey()))) {
         batch.put(file.getKey(), file.getValue());
@@ -112,11 +118,12 @@ final class FileCopier {
               batch.entrySet(),
               PARALLEL_FILES,
               file -> {
-                checkCancelled.run();
+                progress.accept((double) copiedBytes.get() / (double) totalBytes);
                 Path local = staging.resolve(UUID.randomUUID().toString());
                 try {
                   download(file.getValue(), local);
                   staged.put(dataPath + file.getKey(), local);
+                  copiedBytes.addAndGet(file.getValue().size());
                 } catch (LakeException e) {
                   if (storage.find(file.getValue().path()).isPresent()) {
                     throw e;

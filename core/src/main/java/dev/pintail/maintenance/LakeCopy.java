@@ -21,6 +21,7 @@ import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.DoubleConsumer;
 
 /**
  * Copies a lake with all its history, as it was at one moment, while others go on using it. The
@@ -42,14 +43,14 @@ public final class LakeCopy {
   private final CopyTarget target;
   private final FileCopier files;
   private final JobRunner runner;
-  private final Runnable checkCancelled;
+  private final DoubleConsumer progress;
 
-  private LakeCopy(Storage storage, CopyTarget target, JobRunner runner, Runnable checkCancelled) {
+  private LakeCopy(Storage storage, CopyTarget target, JobRunner runner, DoubleConsumer progress) {
     this.storage = storage;
     this.target = target;
-    this.files = new FileCopier(storage, target.dataPath(), checkCancelled);
+    this.files = new FileCopier(storage, target.dataPath(), progress);
     this.runner = runner;
-    this.checkCancelled = checkCancelled;
+    this.progress = progress;
   }
 
   /** Applications call {@code Lake.copyTo}. */
@@ -58,7 +59,7 @@ public final class LakeCopy {
       Storage storage,
       LakeConfig config,
       JobRunner runner,
-      Runnable checkCancelled) {
+      DoubleConsumer progress) {
     try (CopyTarget target = new CopyTarget(config)) {
       if (target.overlaps(source.dataPath(), storage::identity)) {
         throw new LakeException(
@@ -66,7 +67,7 @@ public final class LakeCopy {
             "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."
                 .formatted(target.dataPath(), source.dataPath()));
       }
-      return new LakeCopy(storage, target, runner, checkCancelled).from(source);
+      return new LakeCopy(storage, target, runner, progress).from(source);
     }
   }
 
@@ -77,7 +78,7 @@ public final class LakeCopy {
       try (CatalogDump dump = copyFiles(source)) {
         files.keepOnly(dump.files().keySet());
         dump.misfits().forEach(misfits -> flush(dump, misfits, source.namer()));
-        checkCancelled.run();
+        progress.accept(1);
         target.load(dump);
         result =
             new Result(

@@ -35,8 +35,8 @@ public record TableHealth(
 
   public static final List<SizeClass> SIZE_CLASSES =
       List.of(
-          new SizeClass("<100 kB", 100_000),
-          new SizeClass("100 kB-1 MB", 1_000_000),
+          new SizeClass("<0.1 MB", 100_000),
+          new SizeClass("0.1-1 MB", 1_000_000),
           new SizeClass("1-8 MB", 8_000_000),
           new SizeClass("8-32 MB", SMALL_FILE_BYTES),
           new SizeClass("32-128 MB", 128_000_000),

@@ -87,12 +87,21 @@ final class ChangesCommand extends LakeCommand {
               + " meanwhile. Run the command with --cursor now and then, or copy the lake to SQLite"
               + " or PostgreSQL.");
     }
+    if (follow) {
+      context.workspace().hideProgress();
+    }
     Optional<CursorFile> file = Optional.ofNullable(cursorPath).map(CursorFile::new);
     FeedCursor cursor = file.flatMap(CursorFile::read).orElseGet(() -> firstCursor(lake.history()));
     Printer printer = follow ? new FeedPrinter(context.format()) : context.format().printer();
+    boolean saved = false;
     while (true) {
       History history = lake.history();
       FeedCursor.Span span = cursor.next(history, table);
+      if (!saved && file.isPresent()) {
+        // A cursor that cannot be kept must show before any row has been handed over.
+        file.get().write(cursor);
+        saved = true;
+      }
       if (!follow || span.mayHaveChanges()) {
         LakeCall call =
             new LakeCall("table_changes")
@@ -104,7 +113,7 @@ final class ChangesCommand extends LakeCommand {
             .run(Script.single("FROM " + call.sql()), printer);
       }
       cursor = span.end();
-      file.ifPresent(saved -> saved.write(span.end()));
+      file.ifPresent(kept -> kept.write(span.end()));
       // Short of the newest snapshot, the table has lost its name, and the next round says how.
       if (cursor.snapshot() == history.newest()) {
         if (!follow) {

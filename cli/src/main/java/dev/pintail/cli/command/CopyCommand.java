@@ -1,5 +1,7 @@
 package dev.pintail.cli.command;
 
+import dev.pintail.cli.output.Rows;
+import dev.pintail.sql.session.Result;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -53,7 +55,13 @@ final class CopyCommand extends Subcommand {
             .with(to)
             .named("data_path", dataPath)
             .named("metadata_schema", metadataSchema);
-    context.print("CALL " + call.sql());
+    // Not as a script, whose errors hide every string of a statement that holds a password.
+    try (Result result =
+        context.workspace().call(session -> session.execute("CALL " + call.sql()))) {
+      context
+          .console()
+          .print(out -> context.format().printer().print(new Rows(result, () -> {}), out));
+    }
     context.console().note("Created the copy, which is a lake of its own.");
     return ExitCode.OK;
   }

@@ -50,7 +50,8 @@ final class LogCommand extends LakeCommand {
   /** A query with a row for each change of each snapshot that a call of {@code log} gives. */
   private static String byChange(LakeCall log) {
     return """
-    SELECT * EXCLUDE (change, place), change.* FROM (
+    SELECT * EXCLUDE (change, place) REPLACE (CAST(snapshot_time AS VARCHAR) AS snapshot_time),
+           change.* FROM (
       SELECT * EXCLUDE (changes), unnest(list_resize(changes, greatest(len(changes), 1))) AS change,
              unnest(range(greatest(len(changes), 1))) AS place FROM %s)
     ORDER BY snapshot_id DESC, place ASC
@@ -101,7 +102,9 @@ final class LogCommand extends LakeCommand {
     if (snapshot.containsKey("author")) {
       text.append("Author: ").append(Printable.line(Queries.text(snapshot, "author"))).append('\n');
     }
-    text.append("Date:   ").append(Queries.text(snapshot, "snapshot_time")).append("\n\n");
+    text.append("Date:   ")
+        .append(Queries.text(snapshot, "snapshot_time").replaceFirst("\\.\\d+", ""))
+        .append("\n\n");
     String message = Queries.text(snapshot, "commit_message");
     message.lines().forEach(line -> text.append(INDENT).append(Printable.line(line)).append('\n'));
     return text.append(message.isEmpty() ? "" : "\n").toString();

@@ -2,6 +2,7 @@ package dev.pintail.sql.function;
 
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckJobRunner;
+import dev.pintail.engine.duckdb.Progress;
 import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.model.Field;
 import dev.pintail.model.RowSet;
@@ -32,13 +33,21 @@ final class Copying {
             .text("The copy's location")
             .replaceFirst("(?i)^ducklake:", "");
     DuckConnection engine = invocation.state().engine;
-    LakeCopy.Result copy =
-        invocation
-            .lake()
-            .copyTo(
-                new LakeAttacher(invocation.state(), location, options).newLake(),
-                new DuckJobRunner(engine, invocation.lake().storage(), UnaryOperator.identity()),
-                engine::checkCancelled);
+    LakeCopy.Result copy;
+    try {
+      copy =
+          invocation
+              .lake()
+              .copyTo(
+                  new LakeAttacher(invocation.state(), location, options).newLake(),
+                  new DuckJobRunner(engine, invocation.lake().storage(), UnaryOperator.identity()),
+                  share -> {
+                    engine.checkCancelled();
+                    engine.report(new Progress("Copying", share));
+                  });
+    } finally {
+      engine.report(null);
+    }
     return List.of(
         RowSet.row(
             copy.catalog(),

@@ -90,10 +90,7 @@ public final class NameResolver {
       Optional<LakeName> inLake = inLake(place, last(name));
       if (inLake.isEmpty()) {
         passed.add(place);
-      } else if (definitions
-          .apply(inLake.get().attachment())
-          .findRelation(inLake.get().name())
-          .isPresent()) {
+      } else if (hasRelation(inLake.get())) {
         return passed.stream().anyMatch(earlier -> state.engineHas(earlier, last(name)))
             ? Optional.empty()
             : inLake;
@@ -190,6 +187,23 @@ public final class NameResolver {
             found ->
                 definitions.apply(found.attachment()).findSchema(found.name().schema()).isPresent())
         .findFirst();
+  }
+
+  private boolean hasRelation(LakeName name) {
+    try {
+      return definitions.apply(name.attachment()).findRelation(name.name()).isPresent();
+    } catch (LakeException e) {
+      // In "other.t AT (...)", the current lake is asked first, and need not have that snapshot.
+      if (e.code() == ErrorCode.SNAPSHOT_NOT_FOUND
+          && state
+              .shared
+              .lake(name.name().schema())
+              .filter(other -> !other.equals(name.attachment()))
+              .isPresent()) {
+        return false;
+      }
+      throw e;
+    }
   }
 
   private Optional<LakeName> inLake(Place place, String object) {
