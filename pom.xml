@@ -24,6 +24,7 @@
     <module>core</module>
     <module>engine</module>
     <module>sql</module>
+    <module>bridge</module>
     <module>cli</module>
     <module>bench</module>
   </modules>
@@ -67,6 +68,11 @@
       <dependency>
         <groupId>dev.pintail</groupId>
         <artifactId>pintail-sql</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pintail</groupId>
+        <artifactId>pintail-bridge</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

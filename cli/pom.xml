@@ -26,6 +26,10 @@
       <artifactId>pintail-sql</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pintail</groupId>
+      <artifactId>pintail-bridge</artifactId>
+    </dependency>
+    <dependency>
       <groupId>info.picocli</groupId>
       <artifactId>picocli</artifactId>
     </dependency>

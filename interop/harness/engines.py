@@ -25,11 +25,14 @@ class Pintail:
         self._process = process
         self.execute("SET TimeZone = 'UTC'")
 
+    @staticmethod
+    def class_path():
+        return os.environ.get("PINTAIL_CLASSPATH", ROOT / "cli/target/pintail.jar")
+
     @classmethod
     @contextmanager
     def start(cls):
-        class_path = os.environ.get("PINTAIL_CLASSPATH", ROOT / "cli/target/pintail.jar")
-        with java([class_path], Path(__file__).with_name("SqlPipe.java")) as process:
+        with java([cls.class_path()], Path(__file__).with_name("SqlPipe.java")) as process:
             yield cls(process)
 
     def execute(self, sql):

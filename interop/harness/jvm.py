@@ -9,16 +9,18 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @contextmanager
-def java(class_path, main):
+def java(class_path, main, arguments=(), options=()):
     home = os.environ.get("JAVA_HOME")
     command = [
         Path(home, "bin", "java") if home else "java",
         # The work is too brief to repay the optimizing compiler.
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        *options,
         "-cp",
         os.pathsep.join(map(str, class_path)),
         main,
+        *arguments,
     ]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as process:

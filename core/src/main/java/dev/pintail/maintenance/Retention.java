@@ -42,6 +42,11 @@ public final class Retention {
     this.storage = storage;
   }
 
+  /** What published and imported tables need of the lake's files. */
+  public Claims claims() {
+    return new Claims(catalog, storage);
+  }
+
   /** Expires the chosen snapshots, except the newest, and returns them. */
   public List<SnapshotInfo> expireSnapshots(Predicate<Snapshot> chosen, boolean dryRun) {
     Function<CatalogSession, List<SnapshotInfo>> choose =
@@ -84,7 +89,7 @@ public final class Retention {
 
   /**
    * Deletes the files that were scheduled for deletion before the cutoff, and returns their paths.
-   * One that the lake still uses is kept.
+   * One that the lake still uses is kept, as is one that is {@link #claims claimed}.
    */
   public List<String> cleanUp(Instant cutoff, boolean dryRun) {
     catalog.location().requireOwnFiles();
@@ -183,16 +188,20 @@ public final class Retention {
     if (candidates.isEmpty()) {
       return List.of();
     }
+    ClaimedFiles claimed = new ClaimedFiles(claims(), storage, catalog.namer());
+    Function<List<T>, List<T>> unclaimed =
+        some -> some.stream().filter(file -> !claimed.isNeeded(pathOf.apply(file))).toList();
     Function<List<T>, List<String>> unused =
         some ->
             some.stream()
                 .map(pathOf)
                 .distinct()
-                .filter(path -> !inUse.contains(path) && isOurs(path))
+                .filter(path -> !inUse.contains(path) && isOurs(path) && !claimed.isForeign(path))
                 .toList();
     catalog.read(inUse::refresh);
     if (dryRun) {
-      return unused.apply(candidates);
+      claimed.refresh();
+      return unused.apply(unclaimed.apply(candidates));
     }
     Set<String> deleted = new LinkedHashSet<>();
     // Once beforehand, as a batch may fail after it has deleted.
@@ -206,13 +215,17 @@ public final class Retention {
               Settings.DEFAULT,
               session -> {
                 inUse.refresh(session);
-                List<String> paths = unused.apply(batch);
+                claimed.refresh();
+                // A claimed file stays scheduled, for a cleanup after the claim has ended.
+                List<T> free = unclaimed.apply(batch);
+                List<String> paths = unused.apply(free);
                 storage.delete(paths);
                 announceDeletion(session);
-                afterwards.accept(session, batch);
+                afterwards.accept(session, free);
                 return paths;
               }));
     }
+    claimed.deleteDerived(deleted);
     return List.copyOf(deleted);
   }
 

@@ -33,12 +33,46 @@ public final class DeletionVectors {
           ? container(bytes, file.begin())
           : Deletions.of(file.begin(), vector(bytes));
     } catch (IOException | RuntimeException e) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "The deletion vector \"%s\" is damaged: %s"
-              .formatted(file.stored().path(), e.getMessage()),
-          e);
+      throw damaged(file.stored().path(), e);
     }
+  }
+
+  /** The positions in one bare vector, which is also how Iceberg and Delta store one. */
+  public static RoaringBitmap decode(ByteBuffer blob, String path) {
+    try {
+      return vector(blob);
+    } catch (IOException | RuntimeException e) {
+      throw damaged(path, e);
+    }
+  }
+
+  /** A bare vector of the positions. */
+  public static byte[] encode(RoaringBitmap positions) {
+    RoaringBitmap compact = positions.clone();
+    compact.runOptimize();
+    ByteBuffer body = ByteBuffer.allocate(16 + compact.serializedSizeInBytes());
+    // One bitmap, for the positions whose high half is 0.
+    body.putInt(VECTOR_MAGIC).order(ByteOrder.LITTLE_ENDIAN).putLong(1).putInt(0);
+    compact.serialize(body);
+    return frame(body.array());
+  }
+
+  /** Puts a length before a vector's magic and bitmaps, and a checksum after them. */
+  public static byte[] frame(byte[] body) {
+    CRC32 checksum = new CRC32();
+    checksum.update(body);
+    return ByteBuffer.allocate(body.length + 2 * Integer.BYTES)
+        .putInt(body.length)
+        .put(body)
+        .putInt((int) checksum.getValue())
+        .array();
+  }
+
+  private static LakeException damaged(String path, Exception cause) {
+    return new LakeException(
+        ErrorCode.CORRUPT,
+        "The deletion vector \"%s\" is damaged: %s".formatted(path, cause.getMessage()),
+        cause);
   }
 
   private static Deletions container(ByteBuffer bytes, long firstSnapshot) throws IOException {

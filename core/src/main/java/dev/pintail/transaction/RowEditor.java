@@ -107,12 +107,16 @@ public final class RowEditor {
 
   /** Registers Parquet files where they are. From then on they belong to the lake. */
   public void addExternalFiles(List<ExternalFile> files, ExternalFile.Rules rules) {
-    Table table = table();
     addFiles(
         files.stream()
-            .map(file -> new FileAdoption(table, file, rules).describe())
+            .map(file -> describeExternal(file, rules))
             .filter(file -> file.recordCount() > 0)
             .toList());
+  }
+
+  /** What {@link #addExternalFiles} would register for a file. */
+  public WrittenFile describeExternal(ExternalFile file, ExternalFile.Rules rules) {
+    return new FileAdoption(table(), file, rules).describe();
   }
 
   /**

@@ -27,11 +27,11 @@ public final class Subcommands {
         // Upkeep
         new Entry("health", HealthCommand::new),
         new Entry("maintain", MaintainCommand::new),
-        new Entry("copy", CopyCommand::new)
-
+        new Entry("copy", CopyCommand::new),
         // Other engines
-
-        );
+        new Entry("publish", PublishCommand::new),
+        new Entry("serve", ServeCommand::new),
+        new Entry("import", ImportCommand::new));
   }
 
   public static Optional<Subcommand> find(String name) {

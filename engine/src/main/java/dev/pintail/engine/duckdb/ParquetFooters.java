@@ -101,7 +101,7 @@ public final class ParquetFooters {
     return mappings;
   }
 
-  private static List<ExternalFile> describe(Scope scope, Storage storage, List<StoredFile> files) {
+  static List<ExternalFile> describe(Scope scope, Storage storage, List<StoredFile> files) {
     LocalFiles opened = new LocalFiles(scope, storage, files).fetchFooters();
     String list = opened.sql();
     Map<String, List<TopColumn>> schemas = ParquetSchemas.read(scope, list);

@@ -10,6 +10,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.sql.session.Attachment;
 import dev.pintail.sql.session.NameResolver;
 import dev.pintail.sql.session.SessionState;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -26,6 +27,9 @@ public record FunctionCall(
     String name, Attachment lake, @Nullable String schema, Arguments arguments) {
   private static final String PREFIX = "ducklake_";
 
+  /** A function with this ending takes a source first, and then the lake. */
+  private static final String IMPORT_SUFFIX = "_to_ducklake";
+
   /** Empty if the name is not that of a lake's function. */
   public static Optional<FunctionCall> resolve(
       SessionState state, NameResolver names, List<String> path, Supplier<Arguments> arguments) {
@@ -34,7 +38,8 @@ public record FunctionCall(
     if (!LakeFunctions.exists(name)) {
       return Optional.empty();
     }
-    if (name.equals(written)) {
+    boolean imports = name.endsWith(IMPORT_SUFFIX);
+    if (name.equals(written) && !imports) {
       return names
           .findQualifier(path)
           .map(
@@ -43,12 +48,15 @@ public record FunctionCall(
                       name, place.attachment(), place.name().schema(), arguments.get()));
     }
     Arguments all = arguments.get();
-    if (all.positional().isEmpty()) {
+    List<Argument> others = new ArrayList<>(all.positional());
+    int lakeIndex = imports ? 1 : 0;
+    if (others.size() <= lakeIndex) {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT,
-          "The first argument of %s is the name of an attached lake.".formatted(written));
+          "The %s argument of %s is the name of an attached lake."
+              .formatted(imports ? "second" : "first", written));
     }
-    String lake = all.positional().get(0).text("The name of the lake");
+    String lake = others.remove(lakeIndex).text("The name of the lake");
     Attachment attachment =
         state
             .shared
@@ -58,11 +66,7 @@ public record FunctionCall(
                     new LakeException(
                         ErrorCode.NOT_FOUND, "No lake is attached as \"%s\".".formatted(lake)));
     return Optional.of(
-        new FunctionCall(
-            name,
-            attachment,
-            null,
-            new Arguments(all.positional().subList(1, all.positional().size()), all.named())));
+        new FunctionCall(name, attachment, null, new Arguments(others, all.named())));
   }
 
   /** Checks the number of positional arguments, and the names of the others. */
@@ -75,7 +79,9 @@ public record FunctionCall(
               .formatted(
                   name,
                   least == most ? least : least + " to " + most,
-                  schema == null ? " after the lake's name" : "",
+                  schema == null
+                      ? (name.endsWith(IMPORT_SUFFIX) ? " besides" : " after") + " the lake's name"
+                      : "",
                   given));
     }
     for (String parameter : arguments.named().keySet()) {

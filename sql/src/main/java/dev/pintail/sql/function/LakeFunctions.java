@@ -8,9 +8,11 @@ import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.SessionState;
 import java.util.List;
 import java.util.Map;
+import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -77,15 +79,34 @@ public final class LakeFunctions {
           define("cleanup_old_files", RowSet.fields("path"), Upkeep::cleanUp),
           define("delete_orphaned_files", RowSet.fields("path"), Upkeep::deleteOrphans));
 
+  /** Those of other modules, which are looked for at the first unknown name. */
+  private static final class Supplied {
+    static final Map<String, Definition> FUNCTIONS =
+        ServiceLoader.load(Procedure.class, Procedure.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .collect(
+                Collectors.toMap(
+                    Procedure::name,
+                    procedure ->
+                        new Definition(
+                            procedure.columns(),
+                            invocation -> procedure.run(invocation.call(), invocation.state()))));
+  }
+
   private LakeFunctions() {}
 
   /** Without the prefix {@code ducklake_}. */
   public static List<String> names() {
-    return Stream.concat(FUNCTIONS.keySet().stream(), CHANGE_FEEDS.stream()).sorted().toList();
+    return Stream.of(FUNCTIONS.keySet(), CHANGE_FEEDS, Supplied.FUNCTIONS.keySet())
+        .flatMap(Set::stream)
+        .sorted()
+        .toList();
   }
 
   static boolean exists(String name) {
-    return FUNCTIONS.containsKey(name) || isChangeFeed(name);
+    return FUNCTIONS.containsKey(name)
+        || isChangeFeed(name)
+        || Supplied.FUNCTIONS.containsKey(name);
   }
 
   /** Whether the function scans a table, and so is run as part of the query. */
@@ -99,7 +120,9 @@ public final class LakeFunctions {
       SessionState state,
       boolean really,
       Function<Place, UnaryOperator<String>> sortBinder) {
-    Definition definition = requireNonNull(FUNCTIONS.get(call.name()));
+    Definition definition =
+        requireNonNull(
+            (FUNCTIONS.containsKey(call.name()) ? FUNCTIONS : Supplied.FUNCTIONS).get(call.name()));
     return new RowSet(
         definition.columns,
         really ? definition.body.apply(new Invocation(call, state, sortBinder)) : List.of());

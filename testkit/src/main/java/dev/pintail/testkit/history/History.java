@@ -26,14 +26,16 @@ final class History {
     this.maintenance = new MaintenanceSteps(dice);
   }
 
-  void run(int steps) throws SQLException {
+  void run(int steps, WatchedHistory.Watcher watcher) throws SQLException {
     clients.attach();
     commit(anyClient(), maintenance.setInliningLimit());
     while (stepsTaken < steps) {
       next(anyClient());
+      watcher.look();
     }
     commit(anyClient(), maintenance.removeFiles());
     checker.tableNames(anyClient());
+    watcher.look();
   }
 
   private void next(Client client) throws SQLException {

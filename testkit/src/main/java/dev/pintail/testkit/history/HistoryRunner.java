@@ -22,10 +22,14 @@ public final class HistoryRunner {
    *     transaction open or the reverse; {@link #replay} runs any.
    */
   public static void run(LakeUnderTest lake, long seed) {
+    run(lake, seed, () -> {});
+  }
+
+  static void run(LakeUnderTest lake, long seed, WatchedHistory.Watcher watcher) {
     List<String> script = new ArrayList<>();
     try (Clients clients = new Clients(lake, script)) {
       clients.connect();
-      new History(clients, seed).run(STEPS);
+      new History(clients, seed).run(STEPS, watcher);
     } catch (SQLException | Mismatch e) {
       throw new AssertionError(
           "Seed %d failed on %s: %s%n%s%n"

@@ -1,0 +1,84 @@
+package dev.pintail.bridge.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pintail.bridge.view.Previous;
+import dev.pintail.bridge.view.Publication;
+import dev.pintail.bridge.view.TableView;
+import dev.pintail.bridge.work.Workbench;
+import dev.pintail.storage.Storage;
+import dev.pintail.storage.WholeFiles;
+import java.util.Map;
+
+/**
+ * An Iceberg table that readers open by its directory, or by one of its numbered metadata files.
+ */
+public final class IcebergPublication implements Publication {
+  private final Storage storage;
+  private final String root;
+  private final IcebergLog log;
+  private long number;
+  private boolean changed;
+
+  /** {@code root} is absolute, and ends in a slash. */
+  public IcebergPublication(Workbench bench, String root) {
+    this.storage = bench.storage();
+    this.root = root;
+    Map.Entry<Long, String> newest = IcebergTables.numberedFiles(storage, root).lastEntry();
+    this.number = newest == null ? 0 : newest.getKey();
+    this.log =
+        newest == null
+            ? new IcebergLog(bench, root)
+            : IcebergLog.read(bench, root, newest.getValue());
+  }
+
+  @Override
+  public long snapshotId() {
+    return log.newestSnapshotId();
+  }
+
+  @Override
+  public String derivedDirectory() {
+    return log.derivedDirectory();
+  }
+
+  @Override
+  public Previous previous() {
+    return log.previous();
+  }
+
+  @Override
+  public void add(TableView view) {
+    changed |= log.add(view);
+  }
+
+  @Override
+  public void commit() {
+    if (storage.find(numbered(number + 1)).isPresent()) {
+      throw Publication.overtaken(root);
+    }
+    if (changed) {
+      WholeFiles.write(storage, numbered(++number), log.json().getBytes(UTF_8));
+      changed = false;
+    }
+    // Even if nothing has changed: the last run may have ended before this.
+    WholeFiles.write(
+        storage,
+        root + IcebergLog.METADATA + IcebergTables.VERSION_HINT,
+        Long.toString(number).getBytes(UTF_8));
+  }
+
+  @Override
+  public long version() {
+    return log.newestSnapshotId();
+  }
+
+  @Override
+  public String metadataFile() {
+    return numbered(number);
+  }
+
+  private String numbered(long version) {
+    return root + IcebergLog.METADATA + "v" + version + ".metadata.json";
+  }
+}

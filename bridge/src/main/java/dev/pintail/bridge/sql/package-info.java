@@ -1,0 +1,5 @@
+/** The bridge as SQL procedures. */
+@NullMarked
+package dev.pintail.bridge.sql;
+
+import org.jspecify.annotations.NullMarked;

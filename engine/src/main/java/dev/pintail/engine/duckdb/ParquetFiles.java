@@ -1,0 +1,178 @@
+package dev.pintail.engine.duckdb;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnStats;
+import dev.pintail.model.DuckSql;
+import dev.pintail.model.ExternalFile;
+import dev.pintail.model.ExternalFile.FileField;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.storage.Storage;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Inspects, reads and writes single Parquet files, for the formats that share files with a lake.
+ */
+public final class ParquetFiles {
+  private static final int FILES_PER_QUERY = 500;
+  private static final Set<String> RARE_ANNOTATIONS =
+      Set.of("TIMESTAMP_MILLIS", "TIME_MILLIS", "ENUM");
+
+  /** What a file's footer says. */
+  public record Footer(StoredFile stored, long rows, List<Node> columns) {}
+
+  /**
+   * A column of a file, or a field inside one.
+   *
+   * @param type null if a lake has no such type
+   * @param usual whether it is laid out as today's writers lay out its type. An INT96 timestamp or
+   *     a two-level list is not
+   */
+  public record Node(
+      String name,
+      @Nullable Long id,
+      @Nullable Type type,
+      String typeName,
+      boolean usual,
+      ColumnStats stats,
+      List<Node> children) {}
+
+  /** An element of a file's schema. */
+  private record Element(
+      String name,
+      @Nullable Long id,
+      String physical,
+      String annotation,
+      boolean repeated,
+      int childCount,
+      List<Element> children) {}
+
+  private ParquetFiles() {}
+
+  /** In the order of the files, which are distinct. */
+  public static List<Footer> footers(
+      DuckConnection connection, Storage storage, List<StoredFile> files) {
+    List<Footer> footers = new ArrayList<>();
+    for (int start = 0; start < files.size(); start += FILES_PER_QUERY) {
+      List<StoredFile> some = files.subList(start, Math.min(files.size(), start + FILES_PER_QUERY));
+      try (Scope scope = connection.scope()) {
+        LocalFiles local = new LocalFiles(scope, storage, some).fetchFooters();
+        Map<String, Element> roots = schemas(scope, local);
+        List<ExternalFile> described = ParquetFooters.describe(scope, storage, some);
+        for (int i = 0; i < some.size(); i++) {
+          ExternalFile file = described.get(i);
+          Element root = requireNonNull(roots.get(local.pathOf(some.get(i))));
+          footers.add(
+              new Footer(file.stored(), file.recordCount(), nodes(file.fields(), root.children)));
+        }
+      }
+    }
+    return footers;
+  }
+
+  /** A table function that reads a whole file as it is, for as long as the scope is open. */
+  public static String source(Scope scope, Storage storage, StoredFile file) {
+    return "read_parquet(%s, hive_partitioning = false)"
+        .formatted(new LocalFiles(scope, storage, List.of(file)).fetchAll().sql());
+  }
+
+  /** Writes a query's rows to a local file. It has the columns' names, which get their ids. */
+  public static void write(Scope scope, String query, List<Column> columns, Path target) {
+    scope.connection.execute(
+        "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s)"
+            .formatted(query, DuckSql.literal(target.toString()), ParquetCopy.fieldIds(columns)));
+  }
+
+  private static Map<String, Element> schemas(Scope scope, LocalFiles files) {
+    Map<String, Map<Long, Element>> flat = new HashMap<>();
+    scope.connection.forEachRow(
+        "SELECT file_name, column_id, name, field_id, type, converted_type, repetition_type, num_children FROM parquet_schema(%s)"
+            .formatted(files.sql()),
+        row ->
+            flat.computeIfAbsent(row.getString(1), unused -> new TreeMap<>())
+                .put(
+                    row.getLong(2),
+                    new Element(
+                        row.getString(3),
+                        (Long) row.getObject(4),
+                        String.valueOf(row.getString(5)),
+                        String.valueOf(row.getString(6)),
+                        "REPEATED".equals(row.getString(7)),
+                        row.getInt(8),
+                        new ArrayList<>())));
+    Map<String, Element> roots = new HashMap<>();
+    flat.forEach((file, elements) -> roots.put(file, nest(elements.values().iterator())));
+    return roots;
+  }
+
+  private static Element nest(Iterator<Element> depthFirst) {
+    Element element = depthFirst.next();
+    for (int i = 0; i < element.childCount; i++) {
+      element.children.add(nest(depthFirst));
+    }
+    return element;
+  }
+
+  private static List<Node> nodes(List<FileField> fields, List<Element> elements) {
+    List<Node> nodes = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      nodes.add(node(fields.get(i), elements.size() == fields.size() ? elements.get(i) : null));
+    }
+    return nodes;
+  }
+
+  private static Node node(FileField field, @Nullable Element element) {
+    Type type = field.type();
+    List<Element> children = List.of();
+    boolean usual = false;
+    if (element != null && type != null) {
+      Element wrapper = element.children.size() == 1 ? element.children.get(0) : null;
+      switch (type.kind()) {
+        case LIST, MAP -> {
+          boolean threeLevels =
+              wrapper != null
+                  && wrapper.repeated
+                  && wrapper.childCount == field.children().size()
+                  && !wrapper.name.equals("array")
+                  && !wrapper.name.endsWith("_tuple");
+          children = threeLevels ? requireNonNull(wrapper).children : element.children;
+          usual = threeLevels;
+        }
+        case STRUCT -> {
+          children = element.children;
+          usual = true;
+        }
+        default -> usual = isUsual(type.kind(), element);
+      }
+      usual &= !element.repeated;
+    }
+    return new Node(
+        field.name(),
+        element == null ? null : element.id,
+        type,
+        field.typeName(),
+        usual,
+        field.stats(),
+        nodes(field.children(), children));
+  }
+
+  private static boolean isUsual(TypeKind kind, Element leaf) {
+    return switch (leaf.physical) {
+      case "INT96" -> false;
+      case "FIXED_LEN_BYTE_ARRAY" -> kind == TypeKind.DECIMAL || kind == TypeKind.UUID;
+      case "BYTE_ARRAY" -> kind != TypeKind.DECIMAL && !RARE_ANNOTATIONS.contains(leaf.annotation);
+      default -> !RARE_ANNOTATIONS.contains(leaf.annotation);
+    };
+  }
+}
