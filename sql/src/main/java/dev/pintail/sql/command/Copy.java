@@ -2,6 +2,8 @@ package dev.pintail.sql.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
@@ -11,6 +13,11 @@ import dev.pintail.sql.syntax.Tokens;
 
 /** COPY between a file and a table or query. */
 record Copy(Execution execution) {
+  private static final String USE_LOAD =
+      "\n"
+          + "COPY takes columns by position, and values in SQL's own spelling. ducklake_load reads"
+          + " files as people save them.";
+
   Result run(ShellParser.CopyContext command) {
     if (command.copied != null) {
       return execution.passOn(
@@ -45,7 +52,13 @@ record Copy(Execution execution) {
                 shaper.given().stream()
                     .map(column -> Names.quote(column.name()) + " " + column.type())
                     .collect(joining(", ")));
-    execution.engine().execute("COPY " + staging + " FROM " + file);
+    try {
+      execution.engine().execute("COPY " + staging + " FROM " + file);
+    } catch (LakeException e) {
+      throw e.code() == ErrorCode.INVALID_VALUE
+          ? new LakeException(e.code(), e.getMessage() + USE_LOAD, e)
+          : e;
+    }
     return Result.changed(
         execution
             .writer(name)

@@ -61,7 +61,7 @@ record CsvSample(Dialect dialect, List<Line> lines) {
     CsvSample best = Collections.max(samples, merit);
     Optional<CsvSample> whole = samples.stream().filter(CsvSample::isOneColumn).findFirst();
     if (whole.isPresent()
-        && (best.isOneColumn()
+        && (best.regularLines() == 0
             || whole.get().isOneColumnOfValues()
             || (best.lines.get(0).width() == 1 && best.regularLines() * 2 < best.lines.size()))) {
       best = whole.get();

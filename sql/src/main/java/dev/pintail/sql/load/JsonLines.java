@@ -156,11 +156,13 @@ final class JsonLines implements TextFormat {
     private JsonObject readObject(long line) throws IOException {
       try {
         return JsonTrees.read(reader).getAsJsonObject();
+      } catch (MalformedJsonException e) {
+        if (String.valueOf(e.getMessage()).startsWith("Unpaired surrogate")) {
+          throw file.problem(line, path(), InputFile.WRONG_ENCODING);
+        }
+        throw e;
       } catch (LakeException e) {
-        throw e.code() == ErrorCode.INVALID_VALUE
-            ? file.problem(
-                line, reader.getPath().replaceFirst("^\\$(\\[\\d+])?\\.?", ""), e.getMessage())
-            : e;
+        throw e.code() == ErrorCode.INVALID_VALUE ? file.problem(line, path(), e.getMessage()) : e;
       }
     }
 
@@ -181,6 +183,10 @@ final class JsonLines implements TextFormat {
         return nextValue();
       }
       return token;
+    }
+
+    private String path() {
+      return reader.getPath().replaceFirst("^\\$(\\[\\d+])?\\.?", "");
     }
 
     private long line() {

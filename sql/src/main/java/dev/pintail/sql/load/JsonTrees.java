@@ -45,7 +45,7 @@ final class JsonTrees {
       }
       case NUMBER -> new JsonPrimitive(ToNumberPolicy.LAZILY_PARSED_NUMBER.readNumber(reader));
       case BOOLEAN -> new JsonPrimitive(reader.nextBoolean());
-      case STRING -> new JsonPrimitive(whole(reader.nextString()));
+      case STRING -> new JsonPrimitive(reader.nextString());
       case NULL -> {
         reader.nextNull();
         yield JsonNull.INSTANCE;
@@ -58,7 +58,7 @@ final class JsonTrees {
     JsonObject object = new JsonObject();
     reader.beginObject();
     while (reader.hasNext()) {
-      String key = whole(reader.nextName());
+      String key = reader.nextName();
       if (object.has(key)) {
         throw CellReader.invalid("The key %s is given twice.".formatted(Names.quote(key)));
       }
@@ -66,12 +66,5 @@ final class JsonTrees {
     }
     reader.endObject();
     return object;
-  }
-
-  private static String whole(String text) {
-    if (Cells.isDamaged(text)) {
-      throw CellReader.invalid(InputFile.WRONG_ENCODING);
-    }
-    return text;
   }
 }
