@@ -79,6 +79,7 @@ final class ServeCommand extends LakeCommand {
   int run(Context context, Lake lake) {
     Workspace workspace = context.workspace();
     Console console = context.console();
+    workspace.hideProgress();
     // While the workspace is in use, a signal leaves the lake open for the last requests.
     workspace.run(
         session -> {

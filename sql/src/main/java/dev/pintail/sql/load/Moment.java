@@ -72,6 +72,9 @@ record Moment(
                 : LocalTime.of(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19)),
             null);
       }
+      if (Numerals.isPlain(text.replace(',', '.'))) {
+        return null;
+      }
       Matcher numeric = NUMERIC.matcher(text);
       if (numeric.matches()) {
         return numeric(numeric);

@@ -23,12 +23,13 @@ final class Numerals {
 
   /** Null if the text is no number with this mark. */
   static @Nullable BigDecimal read(String text, DecimalMark mark) {
-    if (isPlain(text)) {
-      int point = text.indexOf('.');
-      if (point < 0 || mark == DecimalMark.POINT) {
-        return new BigDecimal(text);
+    String withPoint = text.replace(',', '.');
+    if (isPlain(withPoint)) {
+      int point = withPoint.indexOf('.');
+      if (point < 0 || (text.charAt(point) == '.') == (mark == DecimalMark.POINT)) {
+        return new BigDecimal(withPoint);
       }
-      if (text.length() - point != 4) {
+      if (text.length() - point != ".000".length()) {
         return null;
       }
     }
