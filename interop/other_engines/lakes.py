@@ -6,6 +6,8 @@ from itertools import count
 from random import Random
 
 import pyarrow.parquet as pq
+import pytest
+from deltalake.exceptions import DeltaError
 
 from harness.engines import Pintail
 from harness.jvm import java, read_line
@@ -74,8 +76,11 @@ class Judges:
         self._readers = readers
         self.thorough = thorough
 
-    def check(self, version, expected, newest=True, without=()):
-        """Unless the run is thorough, Spark takes one filter at most, and the others a few."""
+    def check(self, version, expected, newest=True, without=(), always=()):
+        """Unless the run is thorough, Spark takes one filter at most, and the others a few.
+
+        Every reader takes the filters of `always`.
+        """
         filters = filters_for(expected)
         Random(version.number).shuffle(filters)
         for reader in self._readers:
@@ -84,7 +89,7 @@ class Judges:
                 # PyIceberg binds a filter to the newest schema, whichever snapshot it reads.
                 current = newest or reader.name != "pyiceberg" or self._has_columns(reader, version)
                 chosen = filters[: None if self.thorough else few] if current else []
-                for where in (None, *chosen):
+                for where in (None, *always, *chosen):
                     self.check_one(reader, version, expected, where)
 
     @staticmethod
@@ -95,6 +100,12 @@ class Judges:
     @staticmethod
     def check_one(reader, version, expected, where=None):
         print(reader.name, version, where)
+        if reader.name == "deltalake" and reader.refuses(version):
+            with pytest.raises(DeltaError, match="TypeWidening"):
+                reader.read(version, where)
+            return
+        if reader.name == "pyiceberg":
+            expected = reader.as_it_reads(version, expected)
         found = in_order(reader.read(version, where))
         wanted = in_order(row for row in expected if where is None or where.keeps(row))
         if reader.name == "kernel" and where:

@@ -11,6 +11,7 @@ from deltalake import DeltaTable, QueryBuilder
 from pyiceberg import expressions
 from pyiceberg.catalog.rest import RestCatalog
 from pyiceberg.table import StaticTable
+from pyiceberg.types import ListType, StructType
 
 from harness.engines import DuckDb
 from harness.jvm import java, read_line
@@ -106,7 +107,7 @@ class Spark:
             }
             self.sql(
                 f"SET spark.sql.catalog.{name}=org.apache.iceberg.spark.SparkCatalog",
-                *(f"SET spark.sql.catalog.{name}.{key}={value}" for key, value in options.items()),
+                *(f"SET `spark.sql.catalog.{name}.{key}`={text}" for key, text in options.items()),
             )
         return self._catalogs[url]
 
@@ -155,6 +156,17 @@ class PyIceberg:
             return self.catalog(version.location).load_table(version.name)
         return StaticTable.from_metadata(version.location, self._properties)
 
+    def as_it_reads(self, version, rows):
+        """In any table it takes a NULL list of structs for an empty one, as a test here shows."""
+        lists = {
+            field.name
+            for schema in self.table(version).schemas().values()
+            for field in schema.fields
+            if isinstance(field.field_type, ListType)
+            and isinstance(field.field_type.element_type, StructType)
+        }
+        return [row | {name: row[name] or [] for name in lists.intersection(row)} for row in rows]
+
     def read(self, version, where=None):
         condition = expressions.AlwaysTrue()
         if where:
@@ -176,6 +188,11 @@ class Deltalake:
     name = "deltalake"
     formats = ("delta",)
 
+    @staticmethod
+    def refuses(version):
+        protocol = DeltaTable(version.location, version=version.number).protocol()
+        return "typeWidening" in (protocol.reader_features or ())
+
     def read(self, version, where=None):
         table = DeltaTable(version.location, version=version.number)
         query = f"SELECT * FROM t WHERE {where.sql() if where else 'true'}"
@@ -191,8 +208,8 @@ class DuckDbExtensions(DuckDb):
         self.execute("DETACH DATABASE IF EXISTS other")
         if version.name:
             self.execute(
-                "ATTACH '' AS other"
-                f" (TYPE iceberg, ENDPOINT '{version.location}', AUTHORIZATION_TYPE 'none')"
+                f"ATTACH '' AS other (TYPE iceberg, ENDPOINT '{version.location}',"
+                " AUTHORIZATION_TYPE 'none', DEFAULT_SCHEMA 'main')"
             )
             source = f"other.{version.name} AT (VERSION => {version.number})"
         elif version.format == "delta":
