@@ -14,7 +14,7 @@ from other_engines.values import in_order
 
 
 def files_of(lake):
-    return {path for path in (lake.directory / "lake.db.files").rglob("*") if path.is_file()}
+    return {path for path in (lake.directory / "lake.db.files/main").rglob("*") if path.is_file()}
 
 
 def test_delta_takes_the_location_but_cannot_write_or_vacuum(lake, spark):

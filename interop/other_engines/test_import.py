@@ -26,7 +26,7 @@ CHANGES = (
     "ALTER TABLE {t} RENAME COLUMN s.q.element.r TO renamed",
     "INSERT INTO {t} " + ROWS.format(90, 120),
     "ALTER TABLE {t} DROP COLUMN price",
-    "ALTER TABLE {t} ADD COLUMN price DOUBLE",
+    "ALTER TABLE {t} ADD COLUMN price DOUBLE AFTER id",
     "UPDATE {t} SET price = 1.5 WHERE id IN (1, 91)",
     "ALTER TABLE {t} RENAME COLUMN title TO name",
 )

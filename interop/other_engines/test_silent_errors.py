@@ -108,7 +108,26 @@ def test_widened_columns_in_place_and_old_bounds(lake, judges, pyiceberg, format
     # Iceberg has no such change, and both types have bounds of eight bytes.
     lake.run("ALTER TABLE t ALTER wide TYPE DOUBLE")
     judges.check(lake.publish("t", format), lake.rows("t"))
-    judges.check(*first, newest=False, always=[Filter("wide", ">=", 15)])
+    judges.check(*first, newest=False, without=["pyiceberg"], always=[Filter("wide", ">=", 15)])
+    if format == "iceberg":
+        # It decodes an old snapshot's bounds as the newest type.
+        scan = pyiceberg.table(second).scan("wide >= 15.0", snapshot_id=first[0].number)
+        assert len(scan.plan_files()) == 1
+
+
+@both_formats
+def test_odd_names_and_a_replaced_table(lake, judges, format):
+    lake.run("CREATE TABLE t AS SELECT 'text' AS id, [1] AS s FROM range(20)")
+    old = lake.publish("t", format), lake.rows("t")
+    lake.run(
+        'CREATE OR REPLACE TABLE t AS SELECT i AS "a b", i + 1 AS "c.d", i + 2 AS "Ünï,(x)=",'
+        " {'e f': i} AS s FROM range(20) r(i)"
+    )
+    new = lake.publish("t", format)
+    assert new.location == old[0].location
+    # PyIceberg takes the dot in a filter for a path.
+    judges.check(new, lake.rows("t"), without=["pyiceberg"], always=[Filter("c.d", ">=", 20)])
+    judges.check(*old, newest=False)
 
 
 @both_formats

@@ -71,11 +71,15 @@ public final class Claims {
             throw new LakeException(
                 ErrorCode.CONFLICT, "Cleanup has just deleted files that were needed. Try again.");
           }
-          List<String> earlier = pathsOf(claim.holder());
+          List<Storage.Entry> earlier = filesOf(claim.holder());
+if (earlier.size() == 1 && read(earlier.get(0)).equals(claim)) {
+commit.run();
+return true;
+}
           // A name is never used twice, so that readers may remember what it held.
           WholeFiles.write(storage, prefixOf(claim.holder()) + LakePaths.newUuid() + SUFFIX, json);
           commit.run();
-          storage.delete(earlier);
+          delete(earlier);
           return true;
         });
   }
@@ -86,7 +90,7 @@ public final class Claims {
         seen.settings(),
         session -> {
           first.run();
-          storage.delete(pathsOf(holder));
+          delete(filesOf(holder));
           return true;
         });
   }
@@ -115,11 +119,12 @@ public final class Claims {
     }
   }
 
-  private List<String> pathsOf(String holder) {
-    return stored().stream()
-        .map(Storage.Entry::path)
-        .filter(path -> path.startsWith(prefixOf(holder)))
-        .toList();
+  private List<Storage.Entry> filesOf(String holder) {
+    return stored().stream().filter(file -> file.path().startsWith(prefixOf(holder))).toList();
+  }
+
+  private void delete(List<Storage.Entry> files) {
+    storage.delete(files.stream().map(Storage.Entry::path).toList());
   }
 
   private String prefixOf(String holder) {

@@ -35,7 +35,7 @@ record DeltaPaths(Workbench bench, String root) {
     int key = path.indexOf("://");
     return bench.storage().isRemote(path)
         ? path.substring(0, key + 1) + encode(path.substring(key + 1))
-        : "file://" + encode(path);
+        : encode(path);
   }
 
   String resolve(String uri) {

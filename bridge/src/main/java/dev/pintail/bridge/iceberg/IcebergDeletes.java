@@ -1,5 +1,6 @@
 package dev.pintail.bridge.iceberg;
 
+import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -35,8 +36,11 @@ final class IcebergDeletes {
                   byPath.values().stream().mapToInt(RoaringBitmap::getSizeInBytes).sum())
           .build();
 
-  private record InFile(StoredFile stored, Function<SourceFile, RoaringBitmap> find)
-      implements SourceFile.Deletes {
+  private record InFile(StoredFile stored, Function<SourceFile, RoaringBitmap> find) implements SourceFile.Deletes {
+@Override public boolean equals(@Nullable Object other) { return other instanceof InFile same && stored.equals(same.stored); }
+
+@Override public int hashCode() { return stored.hashCode(); }
+
     @Override
     public Optional<String> path() {
       return Optional.of(stored.path());

@@ -1,5 +1,6 @@
 package dev.pintail.bridge.iceberg;
 
+import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.view.Part;
@@ -145,10 +146,14 @@ public final class IcebergLog {
     return true;
   }
 
-  /** Removes the snapshots before the one with this id. The newest always stays. */
-  public void removeBefore(long snapshotId) {
-    List<Long> old =
-        snapshotIds().stream().filter(id -> id < Math.min(snapshotId, newestSnapshotId())).toList();
+  /** Removes the oldest snapshots, up to the first of the newest few that is wanted or the last. */
+  public void keepNewest(int count, Predicate<Long> wanted) {
+    List<Long> ids = snapshotIds();
+    int first = Math.max(0, ids.size() - count);
+    while (first < ids.size() - 1 && !wanted.test(ids.get(first))) {
+      first++;
+    }
+    List<Long> old = ids.subList(0, first);
     if (!old.isEmpty()) {
       metadata = TableMetadata.buildFrom(metadata).removeSnapshots(old).discardChanges().build();
     }

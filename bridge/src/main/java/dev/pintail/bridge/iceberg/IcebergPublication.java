@@ -1,5 +1,6 @@
 package dev.pintail.bridge.iceberg;
 
+import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pintail.bridge.view.Previous;
@@ -14,7 +15,10 @@ import java.util.Map;
  * An Iceberg table that readers open by its directory, or by one of its numbered metadata files.
  */
 public final class IcebergPublication implements Publication {
-  private final Storage storage;
+  /** Each metadata file lists them all. Older ones stay readable through the earlier files. */
+private static final int MAX_SNAPSHOTS = 1_000;
+
+private final Storage storage;
   private final String root;
   private final IcebergLog log;
   private long number;
@@ -50,6 +54,7 @@ public final class IcebergPublication implements Publication {
   @Override
   public void add(TableView view) {
     changed |= log.add(view);
+log.keepNewest(MAX_SNAPSHOTS, id -> true);
   }
 
   @Override
@@ -62,10 +67,11 @@ public final class IcebergPublication implements Publication {
       changed = false;
     }
     // Even if nothing has changed: the last run may have ended before this.
-    WholeFiles.write(
-        storage,
-        root + IcebergLog.METADATA + IcebergTables.VERSION_HINT,
-        Long.toString(number).getBytes(UTF_8));
+    String hint = root + IcebergLog.METADATA + IcebergTables.VERSION_HINT;
+    byte[] newest = Long.toString(number).getBytes(UTF_8);
+    if (storage.find(hint).filter(file -> Arrays.equals(WholeFiles.read(storage, file), newest)).isEmpty()) {
+      WholeFiles.write(storage, hint, newest);
+    }
   }
 
   @Override

@@ -187,13 +187,12 @@ public final class IcebergSource {
           }
         };
     // Planning every snapshot in full would take time by the square of the table's age.
+    SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
     if (!first
         && DataOperations.APPEND.equals(snapshot.operation())
-        && snapshot.deleteManifests(table.io()).isEmpty()) {
-      SnapshotChanges.builderFor(table)
-          .snapshot(snapshot)
-          .build()
-          .addedDataFiles()
+        && Stream.of(changes.removedDataFiles(), changes.addedDeleteFiles(), changes.removedDeleteFiles())
+            .noneMatch(files -> files.iterator().hasNext())) {
+      changes.addedDataFiles()
           .forEach(data -> keep.accept(data, List.of()));
     } else {
       removed.addAll(live.keySet());

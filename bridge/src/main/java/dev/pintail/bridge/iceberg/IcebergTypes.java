@@ -1,5 +1,8 @@
 package dev.pintail.bridge.iceberg;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import org.apache.iceberg.exceptions.ValidationException;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Column;
@@ -47,7 +50,9 @@ final class IcebergTypes {
 
   /** The columns keep their ids, by which readers find them in files. */
   static Schema schemaOf(List<Column> columns) {
-    return new Schema(fieldsOf(columns));
+    try { return new Schema(fieldsOf(columns)); } catch (ValidationException e) {
+throw new LakeException(ErrorCode.UNSUPPORTED, "A column has a name with a dot that is also the path of a field, which Iceberg does not support. Rename it. " + e.getMessage(), e);
+}
   }
 
   /** The oldest version of the format that has these types and row-level deletes. */

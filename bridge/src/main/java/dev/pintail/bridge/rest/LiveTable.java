@@ -154,16 +154,7 @@ final class LiveTable {
     if (log.newestSnapshotId() < 0) {
       add(log, newest, table.id());
     }
-    List<Long> ids = log.snapshotIds();
-    log.removeBefore(
-        ids.stream()
-            .skip(Math.max(0, ids.size() - maxSnapshots))
-            .filter(
-                id ->
-                    id == ids.get(ids.size() - 1).longValue()
-                        || !history.snapshots(id, id).isEmpty())
-            .findFirst()
-            .orElseThrow());
+log.keepNewest(maxSnapshots, id -> !history.snapshots(id, id).isEmpty());
     return new State(
         log, head, log.snapshotIds().equals(before) ? last.served : store(log, newest.snapshot()));
   }

@@ -19,7 +19,7 @@ public record SourceFile(
     boolean constantsWin,
     List<Deletes> deletes) {
 
-  /** Rows of the file that the source table does not have. */
+  /** Rows of the file that the source table does not have. Equal ones take the same rows. */
   public interface Deletes {
     /** Where they are listed, unless that is in the table's metadata. */
     Optional<String> path();

@@ -75,8 +75,8 @@ public final class TableImport {
 
   private List<SourceColumn> columns = List.of();
   private @Nullable UUID created;
-  private long inPlace;
-  private long copied;
+  private final Set<String> inPlace = new HashSet<>();
+private long copied;
 
   /** With {@code copy}, the table shares no file with its source. */
   public TableImport(Workbench bench, SourceTable source, TableName name, boolean copy) {
@@ -105,7 +105,7 @@ public final class TableImport {
       dropTable(e);
       throw e;
     }
-    return new Imported(name, versions.size(), inPlace, copied);
+    return new Imported(name, versions.size(), inPlace.size(), copied);
   }
 
   /** The versions since the last one that has lost a file to the source's own cleanup. */
@@ -184,12 +184,11 @@ public final class TableImport {
         createTable(transaction, version);
       } else {
         requireOwnTable(transaction);
-        if (!columns.equals(version.columns())
-            && ColumnSync.apply(transaction.alter(name), columns, version.columns())) {
-          // A column that comes back, as after a RESTORE, has values that the mappings leave out.
+        if (!columns.equals(version.columns())) {
+ColumnSync.apply(transaction.alter(name), columns, version.columns());
           live.forEach(
               (path, file) -> {
-                if (hasNewField(file.footer.columns(), columns, version.columns())
+                if (ColumnSync.uncovers(columns, version.columns(), file.footer.columns(), file.source.constants().keySet())
                     && ended.add(path)) {
                   changed.putIfAbsent(path, file.source);
                 }
@@ -228,35 +227,6 @@ public final class TableImport {
     return transaction.definitions().findTable(name).filter(table -> table.uuid().equals(created));
   }
 
-  private static boolean hasNewField(
-      List<Node> nodes, List<SourceColumn> before, List<SourceColumn> after) {
-    return after.stream()
-        .anyMatch(
-            column -> {
-              Optional<SourceColumn> old =
-                  before.stream()
-                      .filter(
-                          other ->
-                              other.key().equals(column.key())
-                                  && ColumnSync.canBecome(other, column))
-                      .findFirst();
-              return column
-                  .findIn(nodes)
-                  .filter(node -> old.isEmpty() || hasNewInside(node, old.get(), column))
-                  .isPresent();
-            });
-  }
-
-  private static boolean hasNewInside(Node node, SourceColumn before, SourceColumn after) {
-    return after.type().kind() == TypeKind.STRUCT
-        ? hasNewField(node.children(), before.children(), after.children())
-        : IntStream.range(0, Math.min(node.children().size(), after.children().size()))
-            .anyMatch(
-                i ->
-                    hasNewInside(
-                        node.children().get(i), before.children().get(i), after.children().get(i)));
-  }
-
   private void changeFiles(
       Transaction transaction, Collection<SourceFile> changed, Set<String> ended) {
     Map<String, RoaringBitmap> toEnd = new HashMap<>();
@@ -264,10 +234,8 @@ public final class TableImport {
     Map<SourceFile, RoaringBitmap> toAdd = new LinkedHashMap<>();
     for (SourceFile file : changed) {
       String path = file.stored().path();
-      RoaringBitmap deleted =
-          RoaringBitmap.or(
-              file.deletes().stream().map(deletes -> deletes.positionsIn(file)).iterator());
       Registered old = live.get(path);
+      RoaringBitmap deleted = deletedIn(file, old);
       if (old != null
           && !ended.contains(path)
           && RoaringBitmap.andNotCardinality(old.deleted, deleted) == 0) {
@@ -302,6 +270,18 @@ public final class TableImport {
     delete(transaction, toDelete);
   }
 
+  /** Reads only the deletes that are new, if the earlier ones all still apply. */
+  private static RoaringBitmap deletedIn(SourceFile file, @Nullable Registered earlier) {
+    Set<SourceFile.Deletes> unread = new HashSet<>(file.deletes());
+    RoaringBitmap deleted = new RoaringBitmap();
+    if (earlier != null && unread.containsAll(earlier.source.deletes())) {
+      earlier.source.deletes().forEach(unread::remove);
+      deleted.or(earlier.deleted);
+    }
+    unread.forEach(deletes -> deleted.or(deletes.positionsIn(file)));
+    return deleted;
+  }
+
   private static void clip(RoaringBitmap positions, Footer footer) {
     positions.remove(footer.rows(), 1L << 32);
   }
@@ -314,7 +294,7 @@ public final class TableImport {
     Optional<WrittenFile> shared = copy ? Optional.empty() : match.inPlace(editor);
     WrittenFile written = shared.orElseGet(() -> copyOf(match.plan(), editor.writeSpec(false)));
     editor.addFiles(List.of(written));
-    inPlace += shared.isPresent() ? 1 : 0;
+    shared.ifPresent(unused -> inPlace.add(file.stored().path()));
     copied += shared.isPresent() ? 0 : 1;
     return written.stored().path();
   }
