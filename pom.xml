@@ -26,6 +26,7 @@
     <module>sql</module>
     <module>bridge</module>
     <module>cli</module>
+    <module>spark</module>
     <module>bench</module>
   </modules>
 

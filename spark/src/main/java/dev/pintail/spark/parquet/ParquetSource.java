@@ -1,0 +1,238 @@
+package dev.pintail.spark.parquet;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnStats;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.NameMapping;
+import dev.pintail.model.StoredFile;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.Callable;
+import java.util.function.Function;
+import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.hadoop.ParquetFileReader;
+import org.apache.parquet.hadoop.metadata.BlockMetaData;
+import org.apache.parquet.hadoop.metadata.ColumnPath;
+import org.apache.parquet.hadoop.metadata.FileMetaData;
+import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.schema.MessageType;
+import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
+import org.apache.spark.sql.vectorized.ColumnVector;
+import org.apache.spark.sql.vectorized.ColumnarBatch;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * An open Parquet file of a lake, from which one choice of columns and row groups is read in
+ * batches.
+ */
+public final class ParquetSource implements AutoCloseable {
+  /** A row group, and the position of its first row in the file. */
+  public record RowGroup(BlockMetaData block, long firstPosition) {
+    public long endPosition() {
+      return firstPosition + block.getRowCount();
+    }
+
+    /** The offset of the byte in its middle. */
+    public long middle() {
+      return block.getStartingPos() + block.getCompressedSize() / 2;
+    }
+  }
+
+  /** Rows that follow each other in the file. They are valid until the next are read. */
+  public record Rows(long firstPosition, int size, List<ColumnVector> columns) {}
+
+  private final StoredFile file;
+  private final StorageInput input;
+  private final ParquetMetadata footer;
+  private @Nullable SparkDecoding decoding;
+
+  private ParquetSource(StoredFile file, StorageInput input) throws IOException {
+    this.file = file;
+    this.input = input;
+    try {
+      this.footer =
+          ParquetFileReader.readFooter(
+              input,
+              HadoopReadOptions.builder(SparkDecoding.settings()).build(),
+              input.newStream());
+    } catch (IOException | RuntimeException e) {
+      input.close();
+      throw e;
+    }
+  }
+
+  public static ParquetSource open(Storage storage, StoredFile file) {
+    if (file.encryptionKey() != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Spark cannot read the files of an encrypted lake. Use the embedded engine.");
+    }
+    return attempt(file, () -> new ParquetSource(file, new StorageInput(storage, file)));
+  }
+
+  public List<String> fieldNames() {
+    return schema().getFields().stream().map(org.apache.parquet.schema.Type::getName).toList();
+  }
+
+  /** How the table's columns are found in the file. */
+  public FieldFinder finder(@Nullable NameMapping mapping, List<Column> tableColumns) {
+    if (mapping != null) {
+      return new FieldFinder(mapping.entries());
+    }
+    return schema().getFields().stream().allMatch(field -> field.getId() != null)
+        ? FieldFinder.BY_ID
+        : new FieldFinder(NameMapping.byPosition(fieldNames(), tableColumns).entries());
+  }
+
+  public boolean has(Column column, FieldFinder finder) {
+    return finder.find(schema(), column).isPresent();
+  }
+
+  /** Those that hold rows. */
+  public List<RowGroup> rowGroups() {
+    List<RowGroup> groups = new ArrayList<>();
+    long position = 0;
+    for (BlockMetaData block : footer.getBlocks()) {
+      if (block.getRowCount() > 0) {
+        groups.add(new RowGroup(block, position));
+      }
+      position += block.getRowCount();
+    }
+    return groups;
+  }
+
+  /** What the footer says of a top-level column in a row group; null if nothing. */
+  public @Nullable ColumnStats stats(RowGroup group, Column column, FieldFinder finder) {
+    return finder
+        .find(schema(), column)
+        .filter(field -> field.isPrimitive() && !column.type().isNested())
+        .map(
+            field ->
+                FooterStats.of(
+                    List.of(group.block), ColumnPath.get(field.getName()), column.type()))
+        .orElse(null);
+  }
+
+  /** Starts the one reading of this file. */
+  public Iterator<Rows> read(
+      List<Column> columns, FieldFinder finder, List<RowGroup> groups, ZoneId zone) {
+    if (groups.isEmpty()) {
+      return Collections.emptyIterator();
+    }
+    return attempt(
+        file,
+        () -> {
+          FieldReading.Planner planner = new FieldReading.Planner(finder, zone);
+          List<Optional<FieldReading>> readings =
+              columns.stream()
+                  .map(
+                      column ->
+                          finder.find(schema(), column).map(field -> planner.field(field, column)))
+                  .toList();
+          List<FieldReading> found = readings.stream().flatMap(Optional::stream).toList();
+          MessageType listed =
+              new MessageType(
+                  schema().getName(), found.stream().map(FieldReading::parquet).toList());
+          ParquetMetadata narrowed =
+              new ParquetMetadata(
+                  new FileMetaData(listed, Map.of(), footer.getFileMetaData().getCreatedBy()),
+                  groups.stream().map(RowGroup::block).toList());
+          decoding = SparkDecoding.open(input, narrowed, FieldReading.schemaOf(found));
+          return new Batches(
+              decoding, listed, groups.iterator(), batch -> views(batch, columns, readings));
+        });
+  }
+
+  @Override
+  public void close() {
+    try (input) {
+      if (decoding != null) {
+        decoding.close();
+      }
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private MessageType schema() {
+    return footer.getFileMetaData().getSchema();
+  }
+
+  private static List<ColumnVector> views(
+      ColumnarBatch batch, List<Column> columns, List<Optional<FieldReading>> readings) {
+    List<ColumnVector> views = new ArrayList<>();
+    int decoded = 0;
+    for (Column column : columns) {
+      Optional<FieldReading> reading = readings.get(views.size());
+      views.add(
+          reading.isPresent()
+              ? reading.get().view().apply((WritableColumnVector) batch.column(decoded++))
+              : ValueVector.constant(column.type(), column.initialValue()));
+    }
+    return views;
+  }
+
+  private static <T> T attempt(StoredFile file, Callable<T> work) {
+    try {
+      return work.call();
+    } catch (LakeException e) {
+      throw e;
+    } catch (Exception e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot read the file \"%s\": %s".formatted(file.path(), e), e);
+    }
+  }
+
+  private final class Batches implements Iterator<Rows> {
+    private final SparkDecoding decoder;
+    private final MessageType listed;
+    private final Iterator<RowGroup> groups;
+    private final Function<ColumnarBatch, List<ColumnVector>> views;
+    private long position;
+    private long groupEnd;
+
+    Batches(
+        SparkDecoding decoder,
+        MessageType listed,
+        Iterator<RowGroup> groups,
+        Function<ColumnarBatch, List<ColumnVector>> views) {
+      this.decoder = decoder;
+      this.listed = listed;
+      this.groups = groups;
+      this.views = views;
+    }
+
+    @Override
+    public boolean hasNext() {
+      return position < groupEnd || groups.hasNext();
+    }
+
+    @Override
+    public Rows next() {
+      if (position == groupEnd) {
+        RowGroup group = groups.next();
+        position = group.firstPosition;
+        groupEnd = group.endPosition();
+        input.fetch(
+            group.block.getColumns().stream()
+                .filter(chunk -> listed.containsPath(chunk.getPath().toArray()))
+                .map(chunk -> new LocalFile.Range(chunk.getStartingPos(), chunk.getTotalSize()))
+                .toList());
+      }
+      ColumnarBatch batch = attempt(file, decoder::next);
+      Rows rows = new Rows(position, batch.numRows(), views.apply(batch));
+      position += rows.size;
+      return rows;
+    }
+  }
+}

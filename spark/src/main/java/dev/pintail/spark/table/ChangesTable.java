@@ -1,0 +1,50 @@
+package dev.pintail.spark.table;
+
+import dev.pintail.spark.lake.TableVersion;
+import dev.pintail.spark.read.ChangeScanBuilder;
+import dev.pintail.spark.read.Output;
+import dev.pintail.spark.read.ReadOptions;
+import dev.pintail.spark.stream.TableStream;
+import java.util.EnumSet;
+import java.util.Set;
+import org.apache.spark.sql.connector.catalog.CatalogV2Util;
+import org.apache.spark.sql.connector.catalog.SupportsRead;
+import org.apache.spark.sql.connector.catalog.TableCapability;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** A table's change feed, up to the snapshot of the version. */
+record ChangesTable(TableVersion source) implements SupportsRead {
+  @Override
+  public String name() {
+    return source.name() + ".changes";
+  }
+
+  @Override
+  public String version() {
+    return Long.toString(source.snapshot());
+  }
+
+  @Override
+  public org.apache.spark.sql.connector.catalog.Column[] columns() {
+    return CatalogV2Util.structTypeToV2Columns(
+        Output.schemaOf(ChangeScanBuilder.outputsOf(source.table())));
+  }
+
+  @Override
+  public Set<TableCapability> capabilities() {
+    return EnumSet.of(TableCapability.BATCH_READ, TableCapability.MICRO_BATCH_READ);
+  }
+
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap given) {
+    ReadOptions options = new ReadOptions(given);
+    return new ChangeScanBuilder(
+        source, options, readers -> TableStream.ofChanges(source, readers, options));
+  }
+
+  @Override
+  public String toString() {
+    return name();
+  }
+}
