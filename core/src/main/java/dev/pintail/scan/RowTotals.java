@@ -12,7 +12,9 @@ public record RowTotals(long inserted, long updated, long deleted) {
 
   /** From the numbers of row versions that began and ended, and of rows that had both happen. */
   public static RowTotals ofVersions(long begun, long ended, long both) {
-    return new RowTotals(begun - both, both, ended - both);
+    // DuckDB can give two rows the same id.
+    long updated = Math.min(both, Math.min(begun, ended));
+    return new RowTotals(begun - updated, updated, ended - updated);
   }
 
   public boolean isZero() {

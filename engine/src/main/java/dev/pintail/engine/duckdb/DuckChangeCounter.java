@@ -25,7 +25,7 @@ public record DuckChangeCounter(DuckConnection connection, Storage storage)
   public Map<Long, Long> countUpdates(ScanPlan inserted, ScanPlan deleted) {
     try (Scope scope = connection.scope()) {
       return bySnapshot(
-          "(%s) INTERSECT ALL (%s)"
+          "FROM (%s) SEMI JOIN (%s) USING (snapshot_id, rowid)"
               .formatted(
                   ScanQuery.of(scope, storage, inserted, KEYS),
                   ScanQuery.of(scope, storage, deleted, KEYS)));
