@@ -134,6 +134,11 @@ public final class InlinedStore {
 
   /** A table's inlined tables, oldest first, without their rows. */
   public List<InlinedTable> registered(CatalogSession session, long tableId) {
+    return registered(session, tableId, List.of());
+  }
+
+  /** The same. If they are the ones that are known, those are returned, with their rows. */
+  List<InlinedTable> registered(CatalogSession session, long tableId, List<InlinedTable> known) {
     record Registration(String name, @Nullable Long definedAt, long schemaVersion) {}
     List<Registration> registrations =
         session.query(
@@ -144,8 +149,11 @@ public final class InlinedStore {
             """,
             row -> new Registration(row.text(1), row.optionalNumber(2), row.number(3)),
             tableId);
-    if (registrations.isEmpty()) {
-      return List.of();
+    if (registrations.stream()
+        .map(Registration::name)
+        .toList()
+        .equals(known.stream().map(InlinedTable::name).toList())) {
+      return known;
     }
     TableHistory history = TableHistory.read(session, tableId);
     return registrations.stream()

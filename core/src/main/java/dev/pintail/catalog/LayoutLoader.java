@@ -97,7 +97,7 @@ final class LayoutLoader {
 
   private List<InlinedTable> inlinedTables(List<InlinedTable> earlier, long earlierSnapshot) {
     List<InlinedTable> tables = new ArrayList<>();
-    for (InlinedTable current : inlined.registered(session, table.id())) {
+    for (InlinedTable current : inlined.registered(session, table.id(), earlier)) {
       List<InlinedRow> rows = new ArrayList<>();
       earlier.stream()
           .filter(known -> known.name().equals(current.name()))

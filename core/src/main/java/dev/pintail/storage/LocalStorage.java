@@ -29,7 +29,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -105,25 +104,31 @@ public final class LocalStorage implements Storage {
 
   @Override
   public void put(Map<String, Path> files) {
-    Set<Path> changed = ConcurrentHashMap.newKeySet();
+    // Each step is done for all files at once, so that one write of the journal serves many syncs.
     Parallel.forEach(
         files.entrySet(),
         PARALLEL_SYNCS,
         file -> {
-          Path target = toPath(file.getKey()).toAbsolutePath();
-          Path parent = requireNonNull(target.getParent());
-          try {
-            try (FileChannel channel =
-                FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
-              channel.force(true);
-            }
-            createDirectories(parent, changed);
-            Files.move(file.getValue(), target, StandardCopyOption.ATOMIC_MOVE);
-            changed.add(parent);
+          try (FileChannel channel = FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
+            channel.force(true);
           } catch (IOException e) {
             throw failure("write", file.getKey(), e);
           }
         });
+    Set<Path> changed = new LinkedHashSet<>();
+    files.forEach(
+        (path, staged) -> {
+          Path target = toPath(path).toAbsolutePath();
+          Path parent = requireNonNull(target.getParent());
+          try {
+            createDirectories(parent, changed);
+            Files.move(staged, target, StandardCopyOption.ATOMIC_MOVE);
+            changed.add(parent);
+          } catch (IOException e) {
+            throw failure("write", path, e);
+          }
+        });
+
     Parallel.forEach(changed, PARALLEL_SYNCS, LocalStorage::syncDirectory);
   }
 

@@ -19,8 +19,8 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.scan.LakeReader;
 import java.io.IOException;
-import java.sql.PreparedStatement;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -98,7 +98,7 @@ public final class Scan {
   public void readArrow(BufferAllocator allocator, ArrowAction action) throws IOException {
     try (DuckConnection connection = database.connect();
         Scope scope = connection.scope();
-        PreparedStatement statement = connection.run(query(scope));
+        Statement statement = connection.run(query(scope));
         ArrowReader batches =
             (ArrowReader)
                 statement

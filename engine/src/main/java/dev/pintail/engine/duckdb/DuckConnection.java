@@ -61,21 +61,19 @@ public final class DuckConnection implements AutoCloseable {
    * Runs a statement. The caller closes it. Its result is complete, and stays readable while others
    * run.
    */
-  public PreparedStatement run(String sql, Object... parameters) {
+  public Statement run(String sql, Object... parameters) {
     checkCancelled();
-    PreparedStatement statement = null;
+    Statement statement = null;
     try {
-      statement = jdbc.prepareStatement(sql);
-      for (int i = 0; i < parameters.length; i++) {
-        statement.setObject(
-            i + 1,
-            parameters[i] instanceof String[] texts
-                ? jdbc.createArrayOf("VARCHAR", texts)
-                : parameters[i]);
-      }
+      // A prepared query that reads files is bound and optimized twice.
+      statement = parameters.length == 0 ? jdbc.createStatement() : jdbc.prepareStatement(sql);
       running = statement;
       checkCancelled();
-      statement.execute();
+      if (parameters.length == 0) {
+        statement.execute(sql);
+      } else {
+        execute((PreparedStatement) statement, parameters);
+      }
       return statement;
     } catch (SQLException e) {
       closeQuietly(statement);
@@ -89,7 +87,7 @@ public final class DuckConnection implements AutoCloseable {
 
   /** Runs a statement, and returns how many rows it changed. */
   public long execute(String sql, Object... parameters) {
-    try (PreparedStatement statement = run(sql, parameters)) {
+    try (Statement statement = run(sql, parameters)) {
       return statement.getLargeUpdateCount();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
@@ -97,7 +95,7 @@ public final class DuckConnection implements AutoCloseable {
   }
 
   public void forEachRow(String sql, RowConsumer consumer, Object... parameters) {
-    try (PreparedStatement statement = run(sql, parameters);
+    try (Statement statement = run(sql, parameters);
         ResultSet rows = statement.getResultSet()) {
       while (rows.next()) {
         consumer.accept(rows);
@@ -241,6 +239,17 @@ public final class DuckConnection implements AutoCloseable {
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
+  }
+
+  private void execute(PreparedStatement statement, Object[] parameters) throws SQLException {
+    for (int i = 0; i < parameters.length; i++) {
+      statement.setObject(
+          i + 1,
+          parameters[i] instanceof String[] texts
+              ? jdbc.createArrayOf("VARCHAR", texts)
+              : parameters[i]);
+    }
+    statement.execute();
   }
 
   private LakeException translate(SQLException e) {

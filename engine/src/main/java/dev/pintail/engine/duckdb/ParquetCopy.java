@@ -8,17 +8,13 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.FileOptions;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
-import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
-import dev.pintail.model.TypeKind;
 import dev.pintail.model.WriteSpec;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
-import java.util.function.Function;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -27,12 +23,6 @@ import org.jspecify.annotations.Nullable;
 record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   /** Before each partition value, so that DuckDB takes no text for NULL. */
   private static final String VALUE_MARK = "v";
-
-  /**
-   * DuckDB names a directory after each value, with up to three characters for a byte. A longer
-   * value than this could be too long for the file system, so its digest stands in for it.
-   */
-  private static final int MAX_NAMED_BYTES = 75;
 
   static String fieldIds(List<Column> columns) {
     return "{" + fieldIdEntries(columns) + "}";
@@ -64,7 +54,7 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
     }
     List<PartitionSpec.Key> keys = spec.partitioning().keys();
     for (int i = 0; i < keys.size(); i++) {
-      list.add(directoryValue(keys.get(i)) + " AS " + keyName(i));
+      list.add(markedValue(keys.get(i)) + " AS " + keyName(i));
     }
     String query = "SELECT " + list + " FROM (" + source + "\n) s";
     List<String> options = options();
@@ -73,6 +63,8 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
           IntStream.range(0, keys.size())
               .mapToObj(ParquetCopy::keyName)
               .collect(joining(", ", "PARTITION_BY (", ")")));
+      // The files get their directories when they are published.
+      options.add("HIVE_FILE_PATTERN false");
       if (!order.isEmpty()) {
         // A partitioned COPY ignores the query's own order.
         options.add("ORDER_BY (" + String.join(", ", order) + ")");
@@ -101,40 +93,27 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
         options());
   }
 
-  /**
-   * A file's partition values, from the keys that COPY reports for it.
-   *
-   * @param readFromFile gives the text of a column's value, where the key is only its digest
-   */
-  List<@Nullable String> partitionValues(
-      @Nullable Map<?, ?> reported, Function<Column, String> readFromFile) {
+  /** A file's partition values, from the keys that COPY reports for it. */
+  List<@Nullable String> partitionValues(@Nullable Map<?, ?> reported) {
     List<@Nullable String> values = new ArrayList<>();
     for (PartitionSpec.Key key : spec.partitioning().keys()) {
       Object marked = requireNonNull(reported).get(keyName(values.size()));
       if (marked == null) {
         values.add(null);
-      } else if (marked.toString().startsWith(VALUE_MARK)) {
+      } else {
         String text = marked.toString().substring(VALUE_MARK.length());
         values.add(PartitionValues.canonical(text, columnOf(key).type(), key.transform()));
-      } else {
-        values.add(readFromFile.apply(columnOf(key)));
       }
     }
     return values;
   }
 
-  private String directoryValue(PartitionSpec.Key key) {
+  private String markedValue(PartitionSpec.Key key) {
     Column column = columnOf(key);
-    Type type = column.type();
-    String text = PartitionValues.text("s." + Output.nameFor(column), type, key.transform());
-    String marked = "'%s' || %s".formatted(VALUE_MARK, text);
-    boolean unbounded =
-        type.isNested()
-            || EnumSet.of(TypeKind.VARCHAR, TypeKind.JSON, TypeKind.BLOB).contains(type.kind());
-    return unbounded && key.transform().equals(Transform.IDENTITY)
-        ? "CASE WHEN strlen(%s) > %d THEN sha256(%s) ELSE %s END"
-            .formatted(text, MAX_NAMED_BYTES, text, marked)
-        : marked;
+    return "'%s' || %s"
+        .formatted(
+            VALUE_MARK,
+            PartitionValues.text("s." + Output.nameFor(column), column.type(), key.transform()));
   }
 
   private static String copy(String query, Path target, List<String> options) {

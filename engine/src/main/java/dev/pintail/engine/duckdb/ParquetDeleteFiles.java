@@ -16,10 +16,10 @@ import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.IntStream;
@@ -86,7 +86,7 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
   private Deletions readParquet(DeleteFile file) {
     try (DuckConnection connection = database.connect();
         Scope scope = connection.scope();
-        PreparedStatement statement =
+        Statement statement =
             connection.run(
                 "SELECT COLUMNS(lambda name: name <> 'file_path') FROM read_parquet(%s, hive_partitioning = false)"
                     .formatted(

@@ -4,6 +4,7 @@ import dev.pintail.model.Bucketing;
 import dev.pintail.model.Deletions;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
+import java.nio.LongBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
@@ -109,21 +110,24 @@ final class ScalarFunctions {
       Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
     RoaringBitmap[] excluded = handles.get(input.vector(0).getLong(0), RoaringBitmap[].class);
     int count = (int) input.rowCount();
-    long[] files = VectorBuffers.readLongs(input.vector(1), count);
-    long[] positions = VectorBuffers.readLongs(input.vector(2), count);
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    LongBuffer positions = VectorBuffers.longs(input.vector(2));
     byte[] keep = new byte[count];
-    long span = positions[count - 1] - positions[0] + 1;
-    if (span == count && isOneRun(files, positions) && positions[count - 1] < Integer.MAX_VALUE) {
+    long span = positions.get(count - 1) - positions.get(0) + 1;
+    if (span == count
+        && isOneRun(files, positions, count)
+        && positions.get(count - 1) < Integer.MAX_VALUE) {
       // The usual case, an unfiltered stretch of one file, visits only the deleted positions.
       Arrays.fill(keep, (byte) 1);
-      int first = (int) positions[0];
-      excluded[(int) files[0]].forEachInRange(first, count, position -> keep[position - first] = 0);
+      int first = (int) positions.get(0);
+      excluded[(int) files.get(0)].forEachInRange(
+          first, count, position -> keep[position - first] = 0);
     } else {
       for (int row = 0; row < count; row++) {
         keep[row] =
             (byte)
-                (positions[row] <= Integer.MAX_VALUE
-                        && excluded[(int) files[row]].contains((int) positions[row])
+                (positions.get(row) <= Integer.MAX_VALUE
+                        && excluded[(int) files.get(row)].contains((int) positions.get(row))
                     ? 0
                     : 1);
       }
@@ -131,10 +135,12 @@ final class ScalarFunctions {
     VectorBuffers.writeBooleans(output, keep);
   }
 
-  private static boolean isOneRun(long[] files, long[] positions) {
+  private static boolean isOneRun(LongBuffer files, LongBuffer positions, int count) {
+    long file = files.get(0);
+    long first = positions.get(0);
     long differences = 0;
-    for (int row = 1; row < files.length; row++) {
-      differences |= (files[row] ^ files[0]) | (positions[row] - positions[0] - row);
+    for (int row = 1; row < count; row++) {
+      differences |= (files.get(row) ^ file) | (positions.get(row) - first - row);
     }
     return differences == 0;
   }
@@ -143,14 +149,14 @@ final class ScalarFunctions {
       Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
     Stamps[] stamps = handles.get(input.vector(0).getLong(0), Stamps[].class);
     int count = (int) input.rowCount();
-    long[] files = VectorBuffers.readLongs(input.vector(1), count);
-    long[] positions = VectorBuffers.readLongs(input.vector(2), count);
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    LongBuffer positions = VectorBuffers.longs(input.vector(2));
     for (int row = 0; row < count; row++) {
-      Stamps file = stamps[(int) files[row]];
+      Stamps file = stamps[(int) files.get(row)];
       int index =
-          positions[row] > Integer.MAX_VALUE
+          positions.get(row) > Integer.MAX_VALUE
               ? -1
-              : Arrays.binarySearch(file.positions, (int) positions[row]);
+              : Arrays.binarySearch(file.positions, (int) positions.get(row));
       if (index < 0) {
         output.setNull(row);
       } else {

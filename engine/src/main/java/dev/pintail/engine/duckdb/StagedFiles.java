@@ -1,19 +1,16 @@
 package dev.pintail.engine.duckdb;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.Deletions;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
-import dev.pintail.model.ValueText;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.FileTask;
@@ -23,6 +20,7 @@ import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -95,16 +93,6 @@ final class StagedFiles implements AutoCloseable {
   List<List<@Nullable Object>> rows() {
     return ResultValues.rows(
         scope.connection, Output.fieldsFor(spec.columns()), select(files, spec.columns()));
-  }
-
-  private String firstValue(WrittenFile file, Column column) {
-    List<Column> columns = List.of(column);
-    List<List<@Nullable Object>> rows =
-        ResultValues.rows(
-            scope.connection,
-            Output.fieldsFor(columns),
-            select(List.of(file), columns) + " LIMIT 1");
-    return ValueText.format(column.type(), requireNonNull(rows.get(0).get(0)));
   }
 
   private String select(List<WrittenFile> sources, List<Column> columns) {
@@ -196,7 +184,7 @@ final class StagedFiles implements AutoCloseable {
     ParquetCopy copy = new ParquetCopy(spec, storedTypes);
     run(copy, copy.sql(rows, order, directory));
     files.sort(
-        Comparator.comparing((WrittenFile file) -> LakePaths.parent(file.stored().path()))
+        Comparator.comparing(WrittenFile::partitionValues, StagedFiles::comparePartitions)
             .thenComparing(file -> file.stored().path().length())
             .thenComparing(file -> file.stored().path()));
     if (copy.writesOneFile() && !spec.singleFile() && !files.isEmpty()) {
@@ -230,8 +218,7 @@ final class StagedFiles implements AutoCloseable {
 
   private void run(ParquetCopy copy, String sql) {
     List<Column> columns = copy.fileColumns();
-    List<WrittenFile> written = new ArrayList<>();
-    List<@Nullable Map<?, ?>> keys = new ArrayList<>();
+
     scope.connection.forEachRow(
         sql,
         row -> {
@@ -250,21 +237,19 @@ final class StagedFiles implements AutoCloseable {
                     row.getLong("file_size_bytes"),
                     row.getLong("footer_size_bytes"),
                     null);
-            written.add(
-                new WrittenFile(local, count, stats.columns(), stats.variants(), List.of(), null));
-            keys.add((Map<?, ?>) row.getObject("partition_keys"));
+            files.add(
+                new WrittenFile(
+                    local,
+                    count,
+                    stats.columns(),
+                    stats.variants(),
+                    copy.partitionValues((Map<?, ?>) row.getObject("partition_keys")),
+                    null));
           }
         });
-    for (int i = 0; i < written.size(); i++) {
-      WrittenFile file = written.get(i);
-      files.add(
-          new WrittenFile(
-              file.stored(),
-              file.recordCount(),
-              file.stats(),
-              file.variantStats(),
-              copy.partitionValues(keys.get(i), column -> firstValue(file, column)),
-              null));
-    }
+  }
+
+  private static int comparePartitions(List<@Nullable String> left, List<@Nullable String> right) {
+    return Arrays.compare(left.toArray(new String[0]), right.toArray(new String[0]));
   }
 }

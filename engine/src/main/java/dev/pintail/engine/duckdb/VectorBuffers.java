@@ -5,6 +5,7 @@ import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.LongBuffer;
 import java.util.Arrays;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
@@ -22,14 +23,11 @@ final class VectorBuffers {
   private VectorBuffers() {}
 
   /** The values of a 64-bit vector that has no NULL. */
-  static long[] readLongs(DuckDBReadableVector vector, int count) {
-    long[] values = new long[count];
-    ((ByteBuffer) INPUT_DATA.get(vector))
+  static LongBuffer longs(DuckDBReadableVector vector) {
+    return ((ByteBuffer) INPUT_DATA.get(vector))
         .duplicate()
         .order(ByteOrder.nativeOrder())
-        .asLongBuffer()
-        .get(0, values);
-    return values;
+        .asLongBuffer();
   }
 
   static void writeBooleans(DuckDBWritableVector vector, byte[] values) {

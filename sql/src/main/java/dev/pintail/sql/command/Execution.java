@@ -70,6 +70,9 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Result passOn(String sql) {
+    if (Names.fold(sql).contains("default_collation")) {
+      state.shared.mayCollate = true;
+    }
     try {
       return Result.of(engine().run(sql));
     } catch (LakeException e) {

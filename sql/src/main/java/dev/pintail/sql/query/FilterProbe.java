@@ -113,8 +113,8 @@ final class FilterProbe {
     List<Output> outputs = rewrite.scan(slot).outputs;
     try {
       return new PlanFilter(
-              name -> {
-                Matcher column = COLUMN.matcher(name);
+              path -> {
+                Matcher column = COLUMN.matcher(String.join(".", path));
                 boolean ours =
                     column.matches()
                         && Integer.parseInt(column.group(1)) == slot

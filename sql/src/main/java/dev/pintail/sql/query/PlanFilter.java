@@ -18,7 +18,7 @@ import java.util.function.Function;
  * Turns a condition from a query plan into a filter that keeps at least the rows that it keeps.
  * What is not recognised keeps all.
  */
-record PlanFilter(Function<String, Optional<Column>> columns) {
+record PlanFilter(Function<List<String>, Optional<Column>> columns) {
   private static final Map<String, Filter.Operator> OPERATORS =
       Map.of(
           "COMPARE_EQUAL",
@@ -140,8 +140,7 @@ record PlanFilter(Function<String, Optional<Column>> columns) {
   }
 
   private Optional<Column> column(JsonObject node) {
-    List<String> names = Trees.texts(node, "column_names");
-    return names.size() == 1 ? columns.apply(names.get(0)) : Optional.empty();
+    return columns.apply(Trees.texts(node, "column_names"));
   }
 
   private static Optional<String> constant(JsonObject node) {

@@ -7,6 +7,7 @@ import dev.pintail.engine.duckdb.RowChanges;
 import dev.pintail.engine.duckdb.ScanQuery;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.scan.ScanPlan;
@@ -55,6 +56,9 @@ public final class Rewrite {
   private final List<Object> slots = new ArrayList<>();
   private int depth;
   private @Nullable Target target;
+
+  /** The tree of the last query that was made a template, which in the end is the outermost. */
+  private @Nullable JsonObject root;
 
   boolean joins;
   boolean filters;
@@ -131,8 +135,7 @@ public final class Rewrite {
         && scans.stream()
             .anyMatch(
                 index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
-      state.transactions.joinEngine();
-      found = new FilterProbe(this).needs(template, scans);
+      found = needs(template, scans);
     }
     Map<Integer, String> queries = new HashMap<>();
     for (int index : scans) {
@@ -141,6 +144,18 @@ public final class Rewrite {
           scan(index).sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins));
     }
     return fill(template, queries::get);
+  }
+
+  private Map<Integer, FilterProbe.Needs> needs(String template, List<Integer> scans) {
+    Optional<Filter> plain =
+        root == null || joins || slots.size() > 1 || scan(0).isRemote()
+            ? Optional.empty()
+            : PlainFilter.of(this, root);
+    if (plain.isPresent()) {
+      return Map.of(0, new FilterProbe.Needs(plain.get(), index -> true));
+    }
+    state.transactions.joinEngine();
+    return new FilterProbe(this).needs(template, scans);
   }
 
   /** The query with placeholders for scans, and all else rewritten. */
@@ -155,10 +170,14 @@ public final class Rewrite {
     try {
       Optional<JsonObject> tree = trees.parse(sql);
       if (tree.isEmpty()) {
-        return fill(PivotRewriter.template(this, sql, around), index -> null);
+        String pivot = PivotRewriter.template(this, sql, around);
+        root = null;
+        return fill(pivot, index -> null);
       }
       TreeRewriter rewriter = new TreeRewriter(this);
       rewriter.walk(tree.get(), around);
+      root = tree.get();
+
       return rewriter.changed() ? fill(trees.print(tree.get()), index -> null) : sql;
     } finally {
       depth--;

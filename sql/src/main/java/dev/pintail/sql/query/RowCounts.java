@@ -3,7 +3,6 @@ package dev.pintail.sql.query;
 import com.google.gson.JsonObject;
 import java.util.List;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 
 /** Answers a bare {@code SELECT count(*) FROM table} without opening a data file. */
 final class RowCounts {
@@ -34,9 +33,9 @@ final class RowCounts {
         && Trees.is(items.get(0), "FUNCTION")
         && Trees.path(items.get(0)).equals(List.of("count_star"))
         && Trees.arguments(items.get(0)).isEmpty()
-        && lacks(items.get(0), "filter", "export_state")
-        && lacks(items.get(0).getAsJsonObject("order_bys"), "orders")
-        && lacks(
+        && Trees.lacks(items.get(0), "filter", "export_state")
+        && Trees.lacks(items.get(0).getAsJsonObject("order_bys"), "orders")
+        && Trees.lacks(
             select,
             "where_clause",
             "group_expressions",
@@ -45,15 +44,6 @@ final class RowCounts {
             "qualify",
             "sample",
             "modifiers")
-        && lacks(select.getAsJsonObject("from_table"), "sample", "column_name_alias");
-  }
-
-  private static boolean lacks(JsonObject node, String... keys) {
-    return Stream.of(keys)
-        .allMatch(
-            key ->
-                !(node.get(key) instanceof JsonObject)
-                    && Trees.array(node, key).isEmpty()
-                    && !Trees.text(node, key).equals("true"));
+        && Trees.lacks(select.getAsJsonObject("from_table"), "sample", "column_name_alias");
   }
 }

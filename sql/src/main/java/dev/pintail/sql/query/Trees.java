@@ -15,6 +15,7 @@ import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import java.util.stream.Stream;
 
 /** DuckDB's syntax trees, which it gives and takes as JSON. */
 public final class Trees {
@@ -104,6 +105,16 @@ public final class Trees {
 
   public static boolean is(JsonObject expression, String expressionClass) {
     return text(expression, "class").equals(expressionClass);
+  }
+
+  /** Whether all these properties are missing, empty or false. */
+  static boolean lacks(JsonObject node, String... keys) {
+    return Stream.of(keys)
+        .allMatch(
+            key ->
+                !(node.get(key) instanceof JsonObject)
+                    && array(node, key).isEmpty()
+                    && !text(node, key).equals("true"));
   }
 
   /** The parts of a table's or function's name. */

@@ -1,9 +1,9 @@
 package dev.pintail.sql.session;
 
 import dev.pintail.engine.duckdb.EngineErrors;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -12,11 +12,11 @@ public final class Result implements AutoCloseable {
   /** The result of a statement that gives nothing. */
   public static final Result NONE = new Result(null, null, -1);
 
-  private final @Nullable PreparedStatement statement;
+  private final @Nullable Statement statement;
   private final @Nullable ResultSet rows;
   private final long count;
 
-  private Result(@Nullable PreparedStatement statement, @Nullable ResultSet rows, long count) {
+  private Result(@Nullable Statement statement, @Nullable ResultSet rows, long count) {
     this.statement = statement;
     this.rows = rows;
     this.count = count;
@@ -27,7 +27,7 @@ public final class Result implements AutoCloseable {
   }
 
   /** Takes over a statement that the engine has run. */
-  public static Result of(PreparedStatement statement) {
+  public static Result of(Statement statement) {
     try {
       ResultSet rows = statement.getResultSet();
       if (rows != null) {

@@ -31,6 +31,9 @@ public final class SharedState implements AutoCloseable {
   /** The folded names under which a macro outside any lake has been created that reads one. */
   public final Set<String> macrosOverLakes = ConcurrentHashMap.newKeySet();
 
+  /** Whether text may be compared in another way than by its bytes. */
+  public volatile boolean mayCollate;
+
   /** Whether BEGIN takes its snapshots at once, and not at first use. */
   public volatile boolean beginsImmediately;
 
