@@ -1,7 +1,7 @@
 """Undo, history, maintenance and copies of lakes that the reference has written."""
 
 import shutil
-from contextlib import closing
+from contextlib import ExitStack, closing
 from threading import Event, Thread
 
 import pytest
@@ -105,19 +105,31 @@ def test_the_reference_reads_what_maintain_has_repartitioned(lake):
 
 
 @pytest.fixture
-def copy_to(request, engines, tmp_path):
+def copy_to(postgres, engines, tmp_path):
     def copy(lake, catalog):
         if catalog == "postgres":
-            database = request.getfixturevalue("postgres").database()
-            location = f"postgres:{database.__enter__()}"
-            request.addfinalizer(lambda: database.__exit__(None, None, None))
+            location = f"postgres:{stack.enter_context(postgres.database())}"
         else:
             location = f"{catalog}:{tmp_path}/copy.db"
         lake.pintail.run(f"CALL lake.copy('{location}', data_path => '{tmp_path}/copy/')")
         lake.close()
         return closing(Lake(catalog, location, tmp_path / "copy", *engines))
 
-    return copy
+    with ExitStack() as stack:
+        yield copy
+
+
+@pytest.mark.parametrize("catalog", ["sqlite"])
+@pytest.mark.parametrize("option", ["ENCRYPTED true", "WRITE_DELETION_VECTORS true"])
+def test_files_that_only_the_reference_writes_are_copied_and_verified(lake, option, copy_to):
+    lake.reference.attach_options = [option]
+    lake.reference.run(*START)
+    contents = lake.reference.rows("FROM t")
+    with copy_to(lake, "duckdb") as copy:
+        shutil.rmtree(lake.data)
+        copy.expect("FROM t", contents)
+        assert copy.pintail.rows("FROM lake.verify()") == []
+        assert copy.pintail.rows("SELECT k FROM lake.diff('t', 5, 6)") == rows(*range(30))
 
 
 @pytest.mark.parametrize(

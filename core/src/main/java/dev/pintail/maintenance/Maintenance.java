@@ -12,6 +12,7 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileSizes;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Table;
@@ -97,7 +98,10 @@ public final class Maintenance {
     }
     FileSizes before = currentFiles(tables);
     for (Table table : tables) {
-      attempt("\"" + definitions.nameOf(table) + "\"", () -> compact(table.id()));
+      String name = Names.quote(definitions.nameOf(table).toString());
+      // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
+      attempt(name, () -> step(table.id(), "flush", this::flush));
+      attempt(name, () -> compact(table.id()));
     }
     if (only == null) {
       attempt("the snapshots", () -> options.expiryCutoff(Instant.now()).ifPresent(this::expire));
@@ -117,7 +121,6 @@ public final class Maintenance {
   }
 
   private void compact(long tableId) {
-    step(tableId, "flush", this::flush);
     // A rewrite may leave too few files to advise a merge, which was the reason for it.
     boolean rewritten = step(tableId, "rewrite", this::rewrite);
     step(tableId, "merge", (transaction, survey) -> merge(transaction, survey, rewritten));

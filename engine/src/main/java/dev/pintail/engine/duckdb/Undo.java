@@ -53,8 +53,8 @@ public final class Undo {
               count("FROM %s WHERE {side} < 0", rows),
               count("FROM %s WHERE {side} > 0", rows),
               count(
-                  "SELECT {id} FROM %1$s WHERE {side} < 0 INTERSECT ALL SELECT {id} FROM %1$s WHERE"
-                      + " {side} > 0",
+                  "FROM (FROM %1$s WHERE {side} < 0) SEMI JOIN (FROM %1$s WHERE {side} > 0) USING"
+                      + " ({id})",
                   rows));
     }
 

@@ -2,10 +2,17 @@ package dev.pintail.sql.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.Lake;
+import dev.pintail.engine.duckdb.DuckConnection;
+import dev.pintail.engine.duckdb.DuckDb;
+import dev.pintail.engine.duckdb.DuckJobRunner;
+import dev.pintail.model.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
 
 class HealthTest extends OnOneCatalog {
@@ -120,6 +127,28 @@ class HealthTest extends OnOneCatalog {
         "2|year(d)|2");
     assertThat(rows("SELECT rowid, d FROM fine ORDER BY d")).isEqualTo(contents);
     expect("FROM changes('fine', after => %d)".formatted(snapshot));
+  }
+
+  @Test
+  void aStepThatMeetsAWriterIsPlannedAgain() {
+    run("CREATE TABLE t (k INT);" + "INSERT INTO t FROM range(20);".repeat(5));
+    AtomicInteger jobs = new AtomicInteger();
+    try (Lake lake = Lake.open(location);
+        DuckDb engine = new DuckDb();
+        DuckConnection connection = engine.connect()) {
+      lake.maintain(
+          null,
+          table -> {
+            if (jobs.getAndIncrement() == 0) {
+              run("DELETE FROM t WHERE rowid = 3");
+            }
+            return new DuckJobRunner(connection, lake.storage(), UnaryOperator.identity());
+          },
+          Settings.DEFAULT,
+          false);
+    }
+    expect("SELECT count(*), count(DISTINCT filename) FROM t", "99|2");
+    expect("FROM verify()");
   }
 
   @Test

@@ -17,6 +17,14 @@ class TimeTravelTest extends OnEveryCatalog {
   }
 
   @Test
+  void anotherLakeIsReadAtAVersionThatTheCurrentOneLacks() {
+    run("ATTACH 'ducklake:sqlite:%s' AS other".formatted(directory.resolve("other.db")));
+    run("CREATE TABLE other.t AS SELECT 1 AS k; INSERT INTO other.t VALUES (2)");
+    expect("FROM other.t AT (VERSION => 1)", "1");
+    refused("FROM other.t AT (VERSION => 3)", "72000", "newest is 2");
+  }
+
+  @Test
   void queriesSeeTheRowsColumnsAndViewsOfTheirSnapshot() {
     expect("FROM kings AT (VERSION => 1)", "Offa");
     expect("FROM kings AT (VERSION => 2 + 2)", "Offa|19", "Cnut|19");
