@@ -124,21 +124,31 @@ public final class SnapshotStore {
             ? "(SELECT id FROM (SELECT CAST(? AS BIGINT) AS id) wanted WHERE id > (SELECT"
                 + " coalesce(max(snapshot_id), -1) FROM ducklake_snapshot))"
             : "?";
+    // DuckDB plans a statement anew if a value is NULL, or is not of the type that it expects.
+    String time = session.dialect().kind() == CatalogKind.DUCKDB ? "CAST(? AS VARCHAR)" : "?";
     session.execute(
-        "INSERT INTO ducklake_snapshot VALUES (" + id + ", ?, ?, ?, ?)",
+        "INSERT INTO ducklake_snapshot VALUES (" + id + ", " + time + ", ?, ?, ?)",
         snapshot.id(),
         snapshot.time(),
         snapshot.schemaVersion(),
         snapshot.nextCatalogId(),
         snapshot.nextFileId());
     CommitInfo commit = info.commit();
-    session.execute(
-        "INSERT INTO ducklake_snapshot_changes VALUES (?, ?, ?, ?, ?)",
-        snapshot.id(),
-        info.changes().format(),
-        commit.author(),
-        commit.message(),
-        commit.extraInfo());
+    String changes = info.changes().format();
+    if (commit.equals(CommitInfo.NONE)) {
+      session.execute(
+          "INSERT INTO ducklake_snapshot_changes VALUES (?, ?, NULL, NULL, NULL)",
+          snapshot.id(),
+          changes);
+    } else {
+      session.execute(
+          "INSERT INTO ducklake_snapshot_changes VALUES (?, ?, ?, ?, ?)",
+          snapshot.id(),
+          changes,
+          commit.author(),
+          commit.message(),
+          commit.extraInfo());
+    }
   }
 
   private static Snapshot snapshot(Row row) throws SQLException {

@@ -1,16 +1,33 @@
 package dev.pintail.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pintail.model.FormatVersion;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.StringJoiner;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** The running totals and bounds of whole tables. They have no history. */
 public final class TableStatsStore {
+  private static final int MAX_COLUMNS_PER_UPDATE = 100;
+  private static final List<StoredField> FIELDS =
+      List.of(
+          new StoredField("contains_null", ColumnTotals::containsNull),
+          new StoredField("contains_nan", ColumnTotals::containsNan),
+          new StoredField("min_value", ColumnTotals::min),
+          new StoredField("max_value", ColumnTotals::max),
+          new StoredField("extra_stats", ColumnTotals::extra));
+
+  private record StoredField(String name, Function<ColumnTotals, @Nullable Object> value) {}
+
   private TableStatsStore() {}
 
   /** Totals of all that was ever inserted. */
@@ -95,11 +112,8 @@ public final class TableStatsStore {
         "DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id IN",
         before.columns.keySet().stream().filter(id -> !after.columns.containsKey(id)).toList(),
         tableId);
-    String update =
-        "UPDATE ducklake_table_column_stats SET contains_null = ?, contains_nan = ?, min_value = ?,"
-            + " max_value = ?, extra_stats = ?"
-            + (version.isAtLeast11() ? ", min_is_exact = NULL, max_is_exact = NULL" : "")
-            + " WHERE table_id = ? AND column_id = ?";
+    List<Long> changed = new ArrayList<>();
+
     after.columns.forEach(
         (id, column) -> {
           ColumnTotals old = before.columns.get(id);
@@ -114,20 +128,59 @@ public final class TableStatsStore {
                 column.max,
                 column.extra);
           } else if (!old.equals(column)) {
-            writes.execute(
-                update,
-                column.containsNull,
-                column.containsNan,
-                column.min,
-                column.max,
-                column.extra,
-                tableId,
-                id);
-            if (old.min == null && column.min != null) {
-              forgetIfOlderFilesHaveValues(writes, tableId, id);
-            }
+            changed.add(id);
           }
         });
+    for (int start = 0; start < changed.size(); start += MAX_COLUMNS_PER_UPDATE) {
+      update(
+          writes,
+          tableId,
+          changed.subList(start, Math.min(changed.size(), start + MAX_COLUMNS_PER_UPDATE)),
+          before,
+          after,
+          version);
+    }
+    for (long id : changed) {
+      if (requireNonNull(before.columns.get(id)).min == null
+          && requireNonNull(after.columns.get(id)).min != null) {
+        forgetIfOlderFilesHaveValues(writes, tableId, id);
+      }
+    }
+  }
+
+  /** One statement for several columns, as DuckDB takes a millisecond to plan each. */
+  private static void update(
+      Writes writes,
+      long tableId,
+      List<Long> ids,
+      TableStats before,
+      TableStats after,
+      FormatVersion version) {
+    StringJoiner assignments = new StringJoiner(", ");
+    List<@Nullable Object> values = new ArrayList<>();
+    for (StoredField field : FIELDS) {
+      StringBuilder cases = new StringBuilder();
+      for (long id : ids) {
+        Object value = field.value.apply(requireNonNull(after.columns.get(id)));
+        if (!Objects.equals(value, field.value.apply(requireNonNull(before.columns.get(id))))) {
+          cases.append(" WHEN ").append(id).append(" THEN ?");
+          values.add(value);
+        }
+      }
+      if (!cases.isEmpty()) {
+        assignments.add(field.name + " = CASE column_id" + cases + " ELSE " + field.name + " END");
+      }
+    }
+    if (version.isAtLeast11()) {
+      assignments.add("min_is_exact = NULL, max_is_exact = NULL");
+    }
+    values.add(tableId);
+    writes.executeIn(
+        "UPDATE ducklake_table_column_stats SET "
+            + assignments
+            + " WHERE table_id = ? AND column_id IN",
+        ids,
+        values.toArray());
   }
 
   /**

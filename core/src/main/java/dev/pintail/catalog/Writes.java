@@ -62,7 +62,7 @@ public final class Writes {
   /**
    * Runs a statement that ends in {@code IN} for all the ids, which follow the other parameters.
    */
-  void executeIn(String sql, Collection<Long> ids, Object... parameters) {
+  void executeIn(String sql, Collection<Long> ids, @Nullable Object... parameters) {
     List<Long> all = List.copyOf(ids);
     for (int start = 0; start < all.size(); start += MAX_IDS_PER_STATEMENT) {
       List<Long> some = all.subList(start, Math.min(all.size(), start + MAX_IDS_PER_STATEMENT));

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Random;
 import java.util.stream.Stream;
 import net.jqwik.api.Example;
@@ -75,6 +76,31 @@ class FileSkippingTest {
     assertThatThrownBy(() -> lake.rows("SELECT c FROM lake.pair WHERE c < 2"))
         .isInstanceOf(LakeException.class);
     lake.run("DROP TABLE lake.pair");
+  }
+
+  @Example
+  void aConditionThatOnlyLooksPlainSkipsNoMatch() {
+    try (ScratchLake own = new ScratchLake(TestCatalog.SQLITE)) {
+      own.inlineUpTo(0);
+      own.run(
+          "USE lake",
+          "CREATE TABLE t AS SELECT 1 AS n, 'A' AS s, {n: 2} AS x",
+          "INSERT INTO t VALUES (2, 'b', {n: 1})",
+          "INSERT INTO t VALUES (16777217, 'c', NULL)");
+      Map.of(
+              "SELECT s FROM t WHERE n = 2", "b",
+              "SELECT s FROM t x WHERE x.n = 1", "A",
+              "SELECT s FROM t WHERE x.n = 1", "b",
+              "SELECT n FROM t t(s, n) WHERE s = 2", "b",
+              "SELECT s FROM t WHERE n = CAST(16777216 AS FLOAT)", "c",
+              "SELECT s FROM t WHERE n = CAST(1.6 AS INTEGER)", "b",
+              "SELECT (SELECT count(*) FROM t) FROM t WHERE n = 2", "3")
+          .forEach(
+              (query, answer) ->
+                  assertThat(own.rows(query)).as(query).containsExactly(List.of(answer)));
+      own.run("SET default_collation = 'nocase'");
+      assertThat(own.rows("SELECT n FROM t WHERE s = 'a'")).containsExactly(List.of("1"));
+    }
   }
 
   @Property(tries = 1, seed = "1", shrinking = ShrinkingMode.OFF)
@@ -189,7 +215,9 @@ class FileSkippingTest {
 
     /** Of the column's old type or its new one. */
     private String constant() {
-      return "CAST(%s AS %s)".formatted(stored(), random.nextBoolean() ? type : values.firstType);
+      return type.equals("VARCHAR") && random.nextBoolean()
+          ? stored()
+          : "CAST(%s AS %s)".formatted(stored(), random.nextBoolean() ? type : values.firstType);
     }
 
     private void onBoth(String sql) {

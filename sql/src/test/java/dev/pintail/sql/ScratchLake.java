@@ -18,6 +18,7 @@ final class ScratchLake implements AutoCloseable {
   private final Database database = new Database();
   private final Path directory;
   private final String attach;
+  final String location;
   final Session session = database.connect();
 
   ScratchLake(TestCatalog catalog) {
@@ -26,10 +27,11 @@ final class ScratchLake implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+    location = catalog.newLocation(directory);
     attach =
         "ATTACH %s AS lake (DATA_PATH %s)"
             .formatted(
-                DuckSql.literal("ducklake:" + catalog.newLocation(directory)),
+                DuckSql.literal("ducklake:" + location),
                 DuckSql.literal(directory.resolve("data").toString()));
     run("SET threads = 1", attach);
   }

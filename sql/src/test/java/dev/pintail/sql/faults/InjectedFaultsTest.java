@@ -64,6 +64,7 @@ class InjectedFaultsTest {
         Arguments.of(0, Operation.INSERT_FILE),
         Arguments.of(0, Operation.EXPIRE),
         Arguments.of(1, Operation.INSERT_INLINED),
+        Arguments.of(1, Operation.INSERT_ONCE_MORE),
         Arguments.of(1, Operation.DELETE_AGAIN),
         Arguments.of(2, Operation.INSERT_INLINED));
   }

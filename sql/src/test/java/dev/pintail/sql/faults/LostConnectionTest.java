@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
@@ -18,6 +19,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /**
  * A network that fails between a writer and PostgreSQL. Each request is hit in turn, so COMMIT is
@@ -68,6 +70,36 @@ class LostConnectionTest {
         lake.check(step, Optional.empty());
       } while (requests.get() > target++);
       assertThat(target).isGreaterThan(1);
+      lake.audit();
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void anAppendOfOneRequestIsCommittedOnce(Loss loss) {
+    try (CheckedLake lake = new CheckedLake(proxied)) {
+      Step clean = lake.prepare(Operation.INSERT_ONCE_MORE);
+      atRequest(-1, TcpProxy.Rule.FORWARD);
+      lake.session().run(clean.statements());
+      assertThat(requests.get()).isOne();
+      lake.check(clean, Optional.empty());
+
+      Step step = lake.prepare(Operation.INSERT_ONCE_MORE);
+      CompletableFuture<Void> delivered = new CompletableFuture<>();
+      atRequest(
+          0,
+          (link, request) -> {
+            try {
+              lose(loss).apply(link, request);
+            } finally {
+              delivered.complete(null);
+            }
+          });
+      lake.session().run(step.statements());
+      delivered.join();
+      proxy.use(TcpProxy.Rule.FORWARD);
+      lake.check(step, Optional.empty());
+      lake.perform(Operation.INSERT_ONCE_MORE);
       lake.audit();
     }
   }

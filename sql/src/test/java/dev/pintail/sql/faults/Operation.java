@@ -12,6 +12,8 @@ import java.util.stream.LongStream;
     "ImmutableEnumChecker") // It cannot see that the functions and lists never change.
 enum Operation {
   INSERT_INLINED(lake -> insert(lake, "a", 2)),
+  /** After a few small appends, PostgreSQL commits the next in one request. */
+  INSERT_ONCE_MORE(lake -> insert(lake, "a", 2), INSERT_INLINED, INSERT_INLINED, INSERT_INLINED),
   INSERT_FILE(lake -> insert(lake, "a", 16)),
   DELETE_INLINED_ROW(lake -> deleteLast(lake, 1), INSERT_INLINED),
   DELETE_FEW(lake -> deleteLast(lake, 2), INSERT_FILE),
