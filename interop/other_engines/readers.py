@@ -114,7 +114,9 @@ class Spark:
     def read(self, version, where=None, select="*"):
         source, view = "published", {}
         if version.name:
-            source = f"{self.catalog(version.location)}.{version.name} VERSION AS OF {version.number}"
+            source = (
+                f"{self.catalog(version.location)}.{version.name} VERSION AS OF {version.number}"
+            )
         elif version.format == "delta":
             source = f"delta.`{version.location}` VERSION AS OF {version.number}"
         else:

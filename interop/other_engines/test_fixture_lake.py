@@ -18,10 +18,22 @@ FIXTURE = ROOT.parent / "shared/conformance/fixture"
 REFUSED = ["main.scalars", "main.scalars_inlined"]
 TABLES = ["archive.second_name"] + [
     f"main.{name}"
-    for name in (
-        "by_bucket by_month by_region compacted deletes evolved flushed imported inlined"
-        " inlined_deletes nested rewritten sorted widened"
-    ).split()
+    for name in [
+        "by_bucket",
+        "by_month",
+        "by_region",
+        "compacted",
+        "deletes",
+        "evolved",
+        "flushed",
+        "imported",
+        "inlined",
+        "inlined_deletes",
+        "nested",
+        "rewritten",
+        "sorted",
+        "widened",
+    ]
 ]
 
 pytestmark = pytest.mark.skipif(not FIXTURE.is_dir(), reason="no conformance cases are here")
@@ -79,7 +91,9 @@ def test_no_table_is_left_out(fixture_lake):
 def test_delta(fixture_lake, judges, table):
     newest = fixture_lake.published[table, "delta"]
     commits = sorted(Path(newest.location, "_delta_log").glob("*.json"))
-    snapshots = [json.loads(file.read_text().splitlines()[-1])["txn"]["version"] for file in commits]
+    snapshots = [
+        json.loads(file.read_text().splitlines()[-1])["txn"]["version"] for file in commits
+    ]
     versions = [(replace(newest, number=n), snapshot) for n, snapshot in enumerate(snapshots)]
     check_versions(fixture_lake, judges, table, versions)
 

@@ -83,11 +83,11 @@ final class Tpch {
     }
   }
 
-  private static String scale(Bench bench) {
+  static String scale(Bench bench) {
     return bench.size("1", "0.01");
   }
 
-  private static TpchData data(Bench bench) throws IOException, SQLException {
+  static TpchData data(Bench bench) throws IOException, SQLException {
     return TpchGenerator.fill(
         bench.launcher().home().resolve("target/tpch-" + scale(bench)),
         Double.parseDouble(scale(bench)));

@@ -47,6 +47,7 @@ public record Workload(String name, String group, boolean needsPintail, Body bod
               bench -> Writers.endurance(bench, Catalog.SQLITE)),
           alone("tpch-answers", "tpch", Tpch::answers),
           new Workload("tpch-time", "tpch", false, Tpch::time),
+          alone("publish", "tpch", Publishing::run),
           alone("growth-tables", "growth", Growth::tables),
           alone("growth-files", "growth", Growth::files),
           alone("growth-inlined", "growth", Growth::inlinedRows),

@@ -22,8 +22,7 @@ import picocli.CommandLine.Option;
       "Clients see each commit at once. They read the files with credentials of their own.%n"
     },
     footer = {
-      "  pintail serve sqlite:lake.db --port 8181",
-      "  PINTAIL_TOKEN=... pintail serve sqlite:lake.db --host 0.0.0.0"
+      "  pintail serve sqlite:lake.db --port 8181"
     })
 final class ServeCommand extends LakeCommand {
   private static final Duration SIGNAL_CHECK = Duration.ofMillis(50);
