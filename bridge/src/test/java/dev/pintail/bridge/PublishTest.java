@@ -1,10 +1,14 @@
 package dev.pintail.bridge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.pintail.bridge.view.Format;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
+import dev.pintail.sql.Session;
 import dev.pintail.testkit.TestS3;
 import dev.pintail.transaction.Transaction;
 import java.io.IOException;
@@ -21,9 +25,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.EnumSource;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.pintail.sql.Session;
 
 /** What publishing does to a lake. Other people's readers judge the result in interop/. */
 class PublishTest {
@@ -61,9 +62,14 @@ class PublishTest {
         "ALTER TABLE t ADD state TEXT DEFAULT 'open'",
         "INSERT INTO t SELECT range, 'new' FROM range(20)");
     lake.publish("t", format);
-    lake.run("ALTER TABLE t ADD note TEXT", "ALTER TABLE t RENAME id TO key", "DELETE FROM t WHERE key = 3");
+    lake.run(
+        "ALTER TABLE t ADD note TEXT",
+        "ALTER TABLE t RENAME id TO key",
+        "DELETE FROM t WHERE key = 3");
     String location = lake.publish("t", format);
-    assertThat(lake.files()).filteredOn(path -> path.matches(".*\\p{XDigit}{12}\\.parq")).hasSize(1);
+    assertThat(lake.files())
+        .filteredOn(path -> path.matches(".*\\p{XDigit}{12}\\.parq"))
+        .hasSize(1);
     assertThat(lake.readBack(location)).isEqualTo(lake.rows("FROM t"));
   }
 
@@ -74,17 +80,22 @@ class PublishTest {
     String original = lake.value("SELECT data_file FROM lake.list_files('t')");
     String location = lake.publish("t", format);
     List<String> published = lake.rows("FROM t");
-    lake.run("CALL ducklake_rewrite_data_files('lake', delete_threshold => 0)", "DELETE FROM t WHERE id = 0");
-    lake.run(TestLake.CLEAN_UP[0]);
-    assertThat(lake.rows("FROM ducklake_cleanup_old_files('lake', cleanup_all => true, dry_run => true)"))
+    lake.run(
+        "CALL ducklake_rewrite_data_files('lake', delete_threshold => 0)",
+        "DELETE FROM t WHERE id = 0");
+    lake.run(TestLake.EXPIRE);
+    assertThat(
+            lake.rows(
+                "FROM ducklake_cleanup_old_files('lake', cleanup_all => true, dry_run => true)"))
         .isNotEmpty()
         .doesNotContain(original);
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     assertThat(lake.readBack(location)).isEqualTo(published);
 
-    List<String> deletes = lake.files().stream().filter(path -> path.matches(".*\\.(parq|bin)")).toList();
+    List<String> deletes =
+        lake.files().stream().filter(path -> path.matches(".*\\.(parq|bin)")).toList();
     lake.publish("t", format);
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     assertThat(lake.files()).doesNotContain(original).doesNotContainAnyElementsOf(deletes);
     assertThat(lake.readBack(location)).isEqualTo(lake.rows("FROM t"));
   }
@@ -95,12 +106,12 @@ class PublishTest {
     lake.run("CREATE TABLE t AS FROM range(20) r(id)", "DELETE FROM t WHERE id = 0");
     String location = lake.publish("t", format);
     lake.run("DROP TABLE t");
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     assertThat(lake.readBack(location)).hasSize(19);
 
     String remove = "CALL lake.unpublish('T', '%s')".formatted(format);
     lake.run(remove);
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     assertThat(lake.files()).isEmpty();
     lake.refuses(remove, ErrorCode.NOT_FOUND, "is not published");
   }
@@ -111,8 +122,10 @@ class PublishTest {
     IntStream.range(0, 10).forEach(id -> lake.run("INSERT INTO t VALUES (%d)".formatted(id)));
     lake.run("CALL ducklake_publish('lake', 't', format => 'delta', history => true)");
     List<String> files = lake.files();
-    lake.run(TestLake.CLEAN_UP[2]);
-    assertThat(lake.files()).isEqualTo(files).anyMatch(path -> path.endsWith("10.checkpoint.parquet"));
+    lake.run(TestLake.ORPHANS);
+    assertThat(lake.files())
+        .isEqualTo(files)
+        .anyMatch(path -> path.endsWith("10.checkpoint.parquet"));
     assertThat(lake.readBack(lake.publish("t", Format.DELTA))).hasSize(10);
   }
 
@@ -149,15 +162,20 @@ class PublishTest {
     }
     publishers.forEach(CompletableFuture::join);
     String table = lake.lake.dataPath() + "main/t";
-    assertThat(lake.readBack(format == Format.DELTA ? table : table + "/_pintail/iceberg")).containsExactly("0", "1", "2");
+    assertThat(lake.readBack(format == Format.DELTA ? table : table + "/_pintail/iceberg"))
+        .containsExactly("0", "1", "2");
   }
 
   @ParameterizedTest
   @EnumSource
   void aLakeThatHasMovedIsPublishedInItsNewPlace(Format format) throws IOException {
-    lake.run("CREATE TABLE t AS FROM range(20) r(id)", "DELETE FROM t WHERE id = 0", "INSERT INTO t VALUES (99)");
+    lake.run(
+        "CREATE TABLE t AS FROM range(20) r(id)",
+        "DELETE FROM t WHERE id = 0",
+        "INSERT INTO t VALUES (99)");
     lake.publish("t", format);
-    Path moved = Files.move(lake.directory.resolve("data"), lake.directory.resolve("new 100% place"));
+    Path moved =
+        Files.move(lake.directory.resolve("data"), lake.directory.resolve("new 100% place"));
     lake.use("lake.db", moved + "/");
     assertThat(lake.readBack(lake.publish("t", format))).isEqualTo(lake.rows("FROM t"));
   }
@@ -173,9 +191,10 @@ class PublishTest {
         "DELETE FROM t WHERE id < 15",
         "INSERT INTO t VALUES (99, NULL)");
     List<String> rows = lake.rows("FROM t");
-    List<String> locations = Stream.of(Format.values()).map(format -> lake.publish("t", format)).toList();
+    List<String> locations =
+        Stream.of(Format.values()).map(format -> lake.publish("t", format)).toList();
     lake.run("DROP TABLE t");
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     locations.forEach(location -> assertThat(lake.readBack(location)).isEqualTo(rows));
   }
 
@@ -197,7 +216,9 @@ class PublishTest {
           """)
   void whatAFormatCannotHoldIsRefusedByName(Format format, String value, String message) {
     lake.run("CREATE TABLE t AS SELECT %s AS c FROM range(20)".formatted(value));
-    assertThatThrownBy(() -> lake.publish("t", format)).isInstanceOf(LakeException.class).hasMessageContaining(message);
+    assertThatThrownBy(() -> lake.publish("t", format))
+        .isInstanceOf(LakeException.class)
+        .hasMessageContaining(message);
     assertThat(lake.files()).noneMatch(path -> path.endsWith(".json"));
   }
 
@@ -216,7 +237,9 @@ class PublishTest {
     Files.writeString(log.resolve("00000000000000000000.json"), "{\"commitInfo\": {}}");
     lake.refuses("CALL lake.publish('t', 'delta')", ErrorCode.ALREADY_EXISTS, "did not publish");
 
-    lake.run("UPDATE __ducklake_metadata_lake.ducklake_metadata SET value = 'true' WHERE key = 'encrypted'");
+    lake.run(
+        "UPDATE __ducklake_metadata_lake.ducklake_metadata SET value = 'true' WHERE key ="
+            + " 'encrypted'");
     lake.refuses("CALL lake.publish('t', 'delta')", ErrorCode.UNSUPPORTED, "encrypted lake");
   }
 
@@ -225,8 +248,8 @@ class PublishTest {
     lake.run("CREATE TABLE t AS FROM range(20)");
     String location = lake.publish("t", Format.DELTA);
     Files.writeString(Path.of(lake.files().get(0)), "{\"holder\": ");
-    lake.run("DROP TABLE t", TestLake.CLEAN_UP[0]);
-    lake.refuses(TestLake.CLEAN_UP[1], ErrorCode.CORRUPT, "_pintail.claims", "is damaged");
+    lake.run("DROP TABLE t", TestLake.EXPIRE);
+    lake.refuses(TestLake.CLEAN_UP, ErrorCode.CORRUPT, "_pintail.claims", "is damaged");
     assertThat(lake.readBack(location)).hasSize(20);
   }
 
@@ -239,7 +262,8 @@ class PublishTest {
       before = transaction.options();
     }
     lake.run("DROP TABLE t");
-    lake.run(TestLake.CLEAN_UP);
-    assertThatThrownBy(() -> lake.lake.retention().claims().make(claim, before, () -> {})).hasMessageContaining("just deleted");
+    lake.cleanUp();
+    assertThatThrownBy(() -> lake.lake.retention().claims().make(claim, before, () -> {}))
+        .hasMessageContaining("just deleted");
   }
 }

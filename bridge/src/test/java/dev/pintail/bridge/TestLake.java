@@ -1,9 +1,14 @@
 package dev.pintail.bridge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.pintail.Lake;
 import dev.pintail.bridge.view.Format;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.Database;
+import dev.pintail.sql.Session;
 import dev.pintail.sql.session.Result;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
@@ -17,21 +22,19 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.pintail.sql.Database;
-import dev.pintail.sql.Session;
 import org.junit.jupiter.api.extension.AfterEachCallback;
 import org.junit.jupiter.api.extension.BeforeEachCallback;
 import org.junit.jupiter.api.extension.ExtensionContext;
 
-/** A new SQLite lake for each test, in use as {@code lake}, and a second one called {@code other}. */
+/**
+ * A new SQLite lake for each test, in use as {@code lake}, and a second one called {@code other}.
+ */
 public final class TestLake implements BeforeEachCallback, AfterEachCallback {
-  public static final String[] CLEAN_UP = {
-    "CALL ducklake_expire_snapshots('lake', older_than => now())",
-    "CALL ducklake_cleanup_old_files('lake', cleanup_all => true)",
-    "CALL ducklake_delete_orphaned_files('lake', cleanup_all => true)"
-  };
+  public static final String EXPIRE = "CALL ducklake_expire_snapshots('lake', older_than => now())";
+  public static final String CLEAN_UP =
+      "CALL ducklake_cleanup_old_files('lake', cleanup_all => true)";
+  public static final String ORPHANS =
+      "CALL ducklake_delete_orphaned_files('lake', cleanup_all => true)";
 
   /** Starting one for each test would take most of the time. */
   private static final Database DATABASE = new Database();
@@ -62,7 +65,10 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
   /** Makes the lake with this catalog file the one in use. */
   public void use(String catalog, String dataPath) {
     run("USE memory", "DETACH DATABASE IF EXISTS lake");
-    lake = session.useLake("sqlite:" + directory.resolve(catalog), new HashMap<>(Map.of("data_path", dataPath, "override_data_path", "true")));
+    lake =
+        session.useLake(
+            "sqlite:" + directory.resolve(catalog),
+            new HashMap<>(Map.of("data_path", dataPath, "override_data_path", "true")));
   }
 
   public Session connect() {
@@ -73,9 +79,17 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
     Arrays.stream(statements).forEach(statement -> session.execute(statement).close());
   }
 
+  /** Deletes every file that maintenance may. */
+  public void cleanUp() {
+    run(EXPIRE, CLEAN_UP, ORPHANS);
+  }
+
   /** Sorted, each as its values with spaces between them. */
   public List<String> rows(String query) {
-    try (Result result = session.execute("SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM (%s)) ORDER BY 1".formatted(query))) {
+    try (Result result =
+        session.execute(
+            "SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM (%s)) ORDER BY 1"
+                .formatted(query))) {
       ResultSet found = result.rows().orElseThrow();
       List<String> rows = new ArrayList<>();
       while (found.next()) {
@@ -95,13 +109,17 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
 
   /** Returns the location. */
   public String publish(String table, Format format) {
-    return value("SELECT location FROM ducklake_publish('lake', '%s', format => '%s')".formatted(table, format));
+    return value(
+        "SELECT location FROM ducklake_publish('lake', '%s', format => '%s')"
+            .formatted(table, format));
   }
 
   /** The rows of a Delta or Iceberg table, by way of an import. */
   public List<String> readBack(String location) {
     String name = "back" + ++imports;
-    run("CALL ducklake_import('other', '%s', table_name => '%s', history => false)".formatted(location, name));
+    run(
+        "CALL ducklake_import('other', '%s', table_name => '%s', history => false)"
+            .formatted(location, name));
     return rows("FROM other." + name);
   }
 
@@ -114,7 +132,9 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
   public String parquet(String name, String query, String options) throws IOException {
     Path file = directory.resolve(name);
     Files.createDirectories(file.getParent());
-    run("COPY (%s) TO '%s' (FORMAT parquet%s)".formatted(query, file, options.isEmpty() ? "" : ", " + options));
+    run(
+        "COPY (%s) TO '%s' (FORMAT parquet%s)"
+            .formatted(query, file, options.isEmpty() ? "" : ", " + options));
     return file.toString();
   }
 

@@ -1,5 +1,7 @@
 package dev.pintail.bridge.delta;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.bridge.TestLake;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.scan.DeletionVectors;
@@ -14,12 +16,18 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.roaringbitmap.RoaringBitmap;
-import static org.assertj.core.api.Assertions.assertThat;
+
 /** Logs that Spark does not write by default, written out by hand. */
 class DeltaImportTest {
-  private static final String PROTOCOL = "{protocol: {minReaderVersion: 3, minWriterVersion: 7, readerFeatures: [%s]}}";
+  private static final String PROTOCOL =
+      "{protocol: {minReaderVersion: 3, minWriterVersion: 7, readerFeatures: [%s]}}";
   private static final String METADATA =
-      Json.of("metaData", Json.of("schemaString", "{type: struct, fields: [{name: id, type: long, nullable: true}]}")).toString();
+      Json.of(
+              "metaData",
+              Json.of(
+                  "schemaString",
+                  "{type: struct, fields: [{name: id, type: long, nullable: true}]}"))
+          .toString();
 
   @RegisterExtension final TestLake lake = new TestLake();
   private Path table;
@@ -35,26 +43,41 @@ class DeltaImportTest {
   @Test
   void base85IsAsZeroMqDefinesIt() {
     assertThat(HexFormat.of().formatHex(Z85.decode("HelloWorld"))).isEqualTo("864fd26fb559f75b");
-    assertThat(Z85.encode(UUID.fromString("864fd26f-b559-f75b-864f-d26fb559f75b"))).isEqualTo("HelloWorldHelloWorld");
+    assertThat(Z85.encode(UUID.fromString("864fd26f-b559-f75b-864f-d26fb559f75b")))
+        .isEqualTo("HelloWorldHelloWorld");
   }
 
   @Test
   void aVectorInTheLogItself() throws IOException {
     byte[] blob = DeletionVectors.encode(RoaringBitmap.bitmapOfRange(1, 31));
     ByteBuffer padded = ByteBuffer.allocate(32).put(blob, 4, blob.length - 8).rewind();
-    String text = Z85.encode(new UUID(padded.getLong(), padded.getLong())) + Z85.encode(new UUID(padded.getLong(), padded.getLong()));
-    commit(0, PROTOCOL.formatted("deletionVectors"), METADATA, add.replace("VECTOR", "deletionVector: {storageType: i, pathOrInlineDv: '%s', sizeInBytes: %d}".formatted(text, blob.length - 8)));
+    String text =
+        Z85.encode(new UUID(padded.getLong(), padded.getLong()))
+            + Z85.encode(new UUID(padded.getLong(), padded.getLong()));
+    commit(
+        0,
+        PROTOCOL.formatted("deletionVectors"),
+        METADATA,
+        add.replace(
+            "VECTOR",
+            "deletionVector: {storageType: i, pathOrInlineDv: '%s', sizeInBytes: %d}"
+                .formatted(text, blob.length - 8)));
     assertThat(lake.readBack(table.toString())).containsExactly("0", "31");
   }
 
   @Test
   void aSourceInsideTheTablesOwnDirectoryKeepsAllItsFiles() throws IOException {
     commit(0, PROTOCOL.formatted(""), METADATA, add.replace("VECTOR", "dataChange: true"));
-    lake.run("CALL delta_to_ducklake('file:%s', 'lake')".formatted(table), "CALL lake.set_option('delete_older_than', '1 day')");
+    lake.run(
+        "CALL delta_to_ducklake('file:%s', 'lake')".formatted(table),
+        "CALL lake.set_option('delete_older_than', '1 day')");
     lake.parquet("data/main/orders/written later.parquet", "SELECT 1", "");
     List<String> files = lake.files();
-    lake.run("INSERT INTO orders FROM range(20)", "CALL ducklake_merge_adjacent_files('lake')", "DELETE FROM orders");
-    lake.run(TestLake.CLEAN_UP);
+    lake.run(
+        "INSERT INTO orders FROM range(20)",
+        "CALL ducklake_merge_adjacent_files('lake')",
+        "DELETE FROM orders");
+    lake.cleanUp();
     assertThat(lake.files()).isEqualTo(files);
   }
 
@@ -74,7 +97,12 @@ class DeltaImportTest {
       lake.refuses(call, ErrorCode.CORRUPT, "00000000000000000001.json");
     }
     Files.write(table.resolve("vector.bin"), new byte[50]);
-    commit(1, add.replace("VECTOR", "deletionVector: {storageType: p, pathOrInlineDv: 'file:%s/vector.bin', offset: 1, sizeInBytes: 20}".formatted(table)));
+    commit(
+        1,
+        add.replace(
+            "VECTOR",
+            "deletionVector: {storageType: p, pathOrInlineDv: 'file:%s/vector.bin', offset: 1, sizeInBytes: 20}"
+                .formatted(table)));
     lake.refuses(call, ErrorCode.CORRUPT, "vector.bin\" is damaged");
     assertThat(lake.rows("FROM lake.table_info()")).isEmpty();
   }

@@ -1,5 +1,8 @@
 package dev.pintail.bridge.iceberg;
 
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import dev.pintail.bridge.TestLake;
 import dev.pintail.bridge.work.Workbench;
 import dev.pintail.engine.duckdb.DuckDb;
@@ -11,12 +14,18 @@ import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseMetastoreTableOperations;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileMetadata;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.mapping.MappingUtil;
 import org.apache.iceberg.mapping.NameMappingParser;
@@ -24,14 +33,6 @@ import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.PartitionSpec;
-import org.apache.iceberg.Schema;
-import org.apache.iceberg.Table;
-import org.apache.iceberg.expressions.Literal;
 
 /** Tables that Spark does not write, made with Iceberg's library. */
 class IcebergImportTest {
@@ -84,7 +85,15 @@ class IcebergImportTest {
   @Test
   void equalityDeletesTakeOnlyEarlierRows() throws IOException {
     create(PartitionSpec.unpartitioned(), 2);
-    table.newAppend().appendFile(data("a", "FROM (VALUES (1::BIGINT, 'x'), (2, 'x'), (NULL, 'y'), (3, 'z')) v(id, shop)", IDS).build()).commit();
+    table
+        .newAppend()
+        .appendFile(
+            data(
+                    "a",
+                    "FROM (VALUES (1::BIGINT, 'x'), (2, 'x'), (NULL, 'y'), (3, 'z')) v(id, shop)",
+                    IDS)
+                .build())
+        .commit();
     table
         .newRowDelta()
         .addDeletes(equality("SELECT unnest([2::BIGINT, NULL]) AS id", "id", 1))
@@ -105,23 +114,41 @@ class IcebergImportTest {
   void filesFromHiveHaveNoIdsAndLackTheirPartitionColumn() throws IOException {
     create(PartitionSpec.builderFor(COLUMNS).identity("shop").build(), 1);
     for (String directory : List.of("shop=x", "elsewhere")) {
-      table.newAppend().appendFile(data(directory + "/a", "SELECT 7 AS id", "").withPartitionPath("shop=x").build()).commit();
+      table
+          .newAppend()
+          .appendFile(
+              data(directory + "/a", "SELECT 7 AS id", "").withPartitionPath("shop=x").build())
+          .commit();
     }
     assertThatThrownBy(() -> importAs("orders", "")).hasMessageContaining("no name mapping");
-    table.updateProperties().set(TableProperties.DEFAULT_NAME_MAPPING, NameMappingParser.toJson(MappingUtil.create(COLUMNS))).commit();
+    table
+        .updateProperties()
+        .set(
+            TableProperties.DEFAULT_NAME_MAPPING,
+            NameMappingParser.toJson(MappingUtil.create(COLUMNS)))
+        .commit();
     table.updateSchema().renameColumn("id", "key").commit();
     assertThat(importAs("orders", "")).isEqualTo("main orders 3 1 1");
-    assertThat(lake.rows("SELECT key, shop FROM orders WHERE shop = 'x'")).containsExactly("7 x", "7 x");
+    assertThat(lake.rows("SELECT key, shop FROM orders WHERE shop = 'x'"))
+        .containsExactly("7 x", "7 x");
   }
 
   @Test
   void defaultsSwappedNamesAndAStructWithOnlyNewFields() throws IOException {
     create(PartitionSpec.unpartitioned(), 3);
-    table.updateSchema().addColumn("s", Types.StructType.of(Types.NestedField.optional(9, "old", Types.IntegerType.get()))).commit();
+    table
+        .updateSchema()
+        .addColumn(
+            "s", Types.StructType.of(Types.NestedField.optional(9, "old", Types.IntegerType.get())))
+        .commit();
     table
         .newAppend()
         .appendFile(
-            data("a", "FROM (VALUES (1::BIGINT, 'x', {old: 1}), (2, 'y', NULL)) v(id, shop, s)", "FIELD_IDS {id: 1, shop: 2, s: {__duckdb_field_id: 3, old: 4}}").build())
+            data(
+                    "a",
+                    "FROM (VALUES (1::BIGINT, 'x', {old: 1}), (2, 'y', NULL)) v(id, shop, s)",
+                    "FIELD_IDS {id: 1, shop: 2, s: {__duckdb_field_id: 3, old: 4}}")
+                .build())
         .commit();
     table.updateSchema().renameColumn("id", "aside").commit();
     table.updateSchema().renameColumn("shop", "id").commit();
@@ -151,7 +178,8 @@ class IcebergImportTest {
     assertThat(lake.value("SELECT commit_message FROM lake.snapshots() WHERE snapshot_id = 1"))
         .isEqualTo("Import Iceberg snapshot " + table.currentSnapshot().snapshotId());
     Files.delete(Path.of(second.location()));
-    assertThatThrownBy(() -> importAs("broken", "")).hasMessageContaining("b.parquet\", which does not exist");
+    assertThatThrownBy(() -> importAs("broken", ""))
+        .hasMessageContaining("b.parquet\", which does not exist");
   }
 
   @Test
@@ -164,10 +192,13 @@ class IcebergImportTest {
     Files.write(Path.of(bad.location()), new byte[(int) bad.fileSizeInBytes()]);
     assertThatThrownBy(() -> importAs("orders", "")).hasMessageContaining("b.parquet");
     assertThat(lake.rows("FROM lake.table_info()")).isEmpty();
-    lake.run(TestLake.CLEAN_UP);
+    lake.cleanUp();
     assertThat(Path.of(good.location())).exists();
 
-    table.newAppend().appendFile(data("c", "SELECT 1", "").withFormat(FileFormat.ORC).build()).commit();
+    table
+        .newAppend()
+        .appendFile(data("c", "SELECT 1", "").withFormat(FileFormat.ORC).build())
+        .commit();
     assertThatThrownBy(() -> importAs("orders", "")).hasMessageContaining("format ORC");
   }
 
@@ -176,9 +207,14 @@ class IcebergImportTest {
     create(PartitionSpec.unpartitioned(), 2);
     Path metadata = writeMetadata();
     String call = "CALL ducklake_import('lake', '%s')";
-    lake.refuses(call.formatted(table.location()), ErrorCode.INVALID_ARGUMENT, "Only its catalog", metadata.toString());
+    lake.refuses(
+        call.formatted(table.location()),
+        ErrorCode.INVALID_ARGUMENT,
+        "Only its catalog",
+        metadata.toString());
     lake.refuses(call.formatted(lake.directory), ErrorCode.NOT_FOUND, "No table was found");
-    lake.refuses(call.formatted(lake.directory.resolve("lake.db")), ErrorCode.INVALID_ARGUMENT, "is a file");
+    lake.refuses(
+        call.formatted(lake.directory.resolve("lake.db")), ErrorCode.INVALID_ARGUMENT, "is a file");
     lake.refuses("CALL iceberg_to_ducklake('x')", ErrorCode.INVALID_STATEMENT, "second argument");
     lake.run(call.formatted(metadata));
     lake.refuses(call.formatted(metadata), ErrorCode.ALREADY_EXISTS, "main.orders");
@@ -191,7 +227,11 @@ class IcebergImportTest {
     operations = new Operations();
     operations.commit(
         null,
-        TableMetadata.newTableMetadata(COLUMNS, spec, lake.directory + "/orders", Map.of(TableProperties.FORMAT_VERSION, Integer.toString(version))));
+        TableMetadata.newTableMetadata(
+            COLUMNS,
+            spec,
+            lake.directory + "/orders",
+            Map.of(TableProperties.FORMAT_VERSION, Integer.toString(version))));
     table = new BaseTable(operations, "orders");
   }
 
@@ -204,7 +244,8 @@ class IcebergImportTest {
   }
 
   private DeleteFile equality(String query, String column, int id) throws IOException {
-    DataFile file = data("deletes-" + column, query, "FIELD_IDS {%s: %d}".formatted(column, id)).build();
+    DataFile file =
+        data("deletes-" + column, query, "FIELD_IDS {%s: %d}".formatted(column, id)).build();
     return FileMetadata.deleteFileBuilder(table.spec())
         .ofEqualityDeletes(id)
         .withPath(file.location())
@@ -215,10 +256,14 @@ class IcebergImportTest {
 
   private Path writeMetadata() throws IOException {
     Path directory = Files.createDirectories(Path.of(table.location(), "metadata"));
-    return Files.writeString(directory.resolve("00001-a.metadata.json"), TableMetadataParser.toJson(operations.current()));
+    return Files.writeString(
+        directory.resolve("00001-a.metadata.json"),
+        TableMetadataParser.toJson(operations.current()));
   }
 
   private String importAs(String name, String options) throws IOException {
-    return lake.value("FROM iceberg_to_ducklake('%s', 'lake', table_name => '%s'%s)".formatted(writeMetadata(), name, options));
+    return lake.value(
+        "FROM iceberg_to_ducklake('%s', 'lake', table_name => '%s'%s)"
+            .formatted(writeMetadata(), name, options));
   }
 }

@@ -1,5 +1,9 @@
 package dev.pintail.bridge.rest;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -25,9 +29,7 @@ import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.extension.RegisterExtension;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 class CatalogServerTest {
   private static final String TABLE = "/v1/namespaces/main/tables/t";
   private static final HttpClient HTTP = HttpClient.newHttpClient();
@@ -54,8 +56,17 @@ class CatalogServerTest {
     lake.run("INSERT INTO t VALUES (99)", "DELETE FROM t WHERE id < 15");
     assertThat(snapshots("")).containsExactly("1 append", "3 append", "4 overwrite");
     assertThat(snapshots("?snapshots=refs")).containsExactly("4 overwrite");
-    assertThat(metadata("").getAsJsonArray("snapshot-log").get(1).getAsJsonObject().get("timestamp-ms").getAsString())
-        .isEqualTo(lake.value("SELECT epoch_us(snapshot_time) // 1000 FROM lake.snapshots() WHERE snapshot_id = 3"));
+    assertThat(
+            metadata("")
+                .getAsJsonArray("snapshot-log")
+                .get(1)
+                .getAsJsonObject()
+                .get("timestamp-ms")
+                .getAsString())
+        .isEqualTo(
+            lake.value(
+                "SELECT epoch_us(snapshot_time) // 1000 FROM lake.snapshots() WHERE snapshot_id"
+                    + " = 3"));
     assertThat(lake.readBack(location())).isEqualTo(lake.rows("FROM t"));
 
     lake.run("CALL ducklake_expire_snapshots('lake', versions => [1])");
@@ -68,7 +79,7 @@ class CatalogServerTest {
   void historyOutlivesTheFilesThatAMergeReplaced() {
     lake.run("CREATE TABLE t AS FROM range(20) r(id)", "INSERT INTO t FROM range(20, 50)");
     assertThat(snapshots("")).hasSize(2);
-    lake.run("CALL ducklake_merge_adjacent_files('lake')", TestLake.CLEAN_UP[1]);
+    lake.run("CALL ducklake_merge_adjacent_files('lake')", TestLake.CLEAN_UP);
     lake.run("CALL iceberg_to_ducklake('%s', 'other')".formatted(server.uri()));
     assertThat(lake.rows("SELECT count(*) FROM other.t AT (VERSION => 1)")).containsExactly("20");
     assertThat(lake.rows("FROM other.t")).isEqualTo(lake.rows("FROM t"));
@@ -102,7 +113,8 @@ class CatalogServerTest {
   void filesOfOldMetadataAreDeletedAfterSomeHours() {
     lake.run("CREATE TABLE t AS SELECT 0 AS id");
     List<String> served = new ArrayList<>(List.of(location()));
-    String firstRows = lake.files().stream().filter(path -> path.endsWith(".parq")).findAny().orElseThrow();
+    String firstRows =
+        lake.files().stream().filter(path -> path.endsWith(".parq")).findAny().orElseThrow();
     for (int id = 1; id < 8; id++) {
       lake.run("INSERT INTO t VALUES (%d)".formatted(id));
       served.add(location());
@@ -112,21 +124,35 @@ class CatalogServerTest {
     restart(null, Clock.offset(Clock.systemUTC(), Duration.ofHours(7)));
     lake.run("INSERT INTO t VALUES (8)");
     String newest = location();
-    assertThat(lake.files()).doesNotContain(firstRows).filteredOn(path -> path.endsWith(".json")).containsExactly(served.get(7), newest);
+    assertThat(lake.files())
+        .doesNotContain(firstRows)
+        .filteredOn(path -> path.endsWith(".json"))
+        .containsExactly(served.get(7), newest);
     assertThat(lake.readBack(served.get(7))).hasSize(8);
-    assertThat(lake.value("SELECT versions FROM iceberg_to_ducklake('%s', 'other')".formatted(server.uri()))).isEqualTo("4");
+    assertThat(
+            lake.value(
+                "SELECT versions FROM iceberg_to_ducklake('%s', 'other')".formatted(server.uri())))
+        .isEqualTo("4");
   }
 
   @Test
   void listsComeInPagesOnlyIfAskedTo() {
-    lake.run("CREATE TABLE c(i INT)", "CREATE TABLE \"a ü\"(i INT)", "CREATE TABLE b(i INT)", "CREATE VIEW v AS FROM b");
+    lake.run(
+        "CREATE TABLE c(i INT)",
+        "CREATE TABLE \"a ü\"(i INT)",
+        "CREATE TABLE b(i INT)",
+        "CREATE VIEW v AS FROM b");
     String tables = "/v1/namespaces/main/tables?pageSize=2";
-    assertThat(get(tables).toString()).contains("\"a ü\"", "\"c\"", "\"next-page-token\":null").doesNotContain("\"v\"");
+    assertThat(get(tables).toString())
+        .contains("\"a ü\"", "\"c\"", "\"next-page-token\":null")
+        .doesNotContain("\"v\"");
     JsonObject first = get(tables + "&pageToken=");
     assertThat(first.getAsJsonArray("identifiers")).hasSize(2);
     lake.run("DROP TABLE b");
     assertThat(get(tables + "&pageToken=" + first.get("next-page-token").getAsString()))
-        .isEqualTo(JsonParser.parseString("{identifiers: [{namespace: [main], name: c}], 'next-page-token': null}"));
+        .isEqualTo(
+            JsonParser.parseString(
+                "{identifiers: [{namespace: [main], name: c}], 'next-page-token': null}"));
     assertThat(get("/v1/namespaces").get("namespaces")).hasToString("[[\"main\"]]");
     assertThat(get("/v1/namespaces?parent=main").getAsJsonArray("namespaces")).isEmpty();
     assertThat(send("HEAD", "/v1/namespaces/main/tables/a+%C3%BC").statusCode()).isEqualTo(204);
@@ -147,17 +173,27 @@ class CatalogServerTest {
             "GET /v1/namespaces/main/tables/t?snapshots=some", "400 BadRequestException",
             "POST /v1/namespaces/main/tables/t", "403 ForbiddenException",
             "DELETE /v1/namespaces/main/tables/t", "403 ForbiddenException")
-        .forEach((request, expected) -> assertThat(error(send(request.split(" ", 2)[0], request.split(" ", 2)[1]))).as(request).startsWith(expected));
+        .forEach(
+            (request, expected) ->
+                assertThat(error(send(request.split(" ", 2)[0], request.split(" ", 2)[1])))
+                    .as(request)
+                    .startsWith(expected));
   }
 
   @Test
   void aTokenIsNeededBeyondLoopbackAndIsThenChecked() throws IOException {
     InetAddress everyAddress = InetAddress.getByAddress(new byte[4]);
-    assertThatThrownBy(() -> new ServerSettings(everyAddress, 0, null, 1, null)).hasMessageContaining("needs a bearer token");
-    assertThatThrownBy(() -> new ServerSettings(everyAddress, 0, "", 1, null)).hasMessageContaining("not empty");
-    try (Socket socket = new Socket(InetAddress.getLoopbackAddress(), URI.create(server.uri()).getPort())) {
-      socket.getOutputStream().write("GET /v1/config HTTP/1.0\r\nHost: site.example\r\n\r\n".getBytes(UTF_8));
-      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8)).startsWith("HTTP/1.1 403");
+    assertThatThrownBy(() -> new ServerSettings(everyAddress, 0, null, 1, null))
+        .hasMessageContaining("needs a bearer token");
+    assertThatThrownBy(() -> new ServerSettings(everyAddress, 0, "", 1, null))
+        .hasMessageContaining("not empty");
+    try (Socket socket =
+        new Socket(InetAddress.getLoopbackAddress(), URI.create(server.uri()).getPort())) {
+      socket
+          .getOutputStream()
+          .write("GET /v1/config HTTP/1.0\r\nHost: site.example\r\n\r\n".getBytes(UTF_8));
+      assertThat(new String(socket.getInputStream().readAllBytes(), UTF_8))
+          .startsWith("HTTP/1.1 403");
     }
 
     restart("sesame", Clock.systemUTC());
@@ -165,7 +201,9 @@ class CatalogServerTest {
     assertThat(error(send("GET", "/v1/config"))).startsWith("401 NotAuthorizedException");
     assertThat(send("GET", TABLE, "Authorization", "Bearer sesam").statusCode()).isEqualTo(401);
     String call = "CALL iceberg_to_ducklake('%s', 'other', token => '%s')";
-    assertThatThrownBy(() -> lake.run(call.formatted(server.uri(), "wrong-one"))).hasMessageContaining("bearer token").hasMessageNotContaining("wrong-one");
+    assertThatThrownBy(() -> lake.run(call.formatted(server.uri(), "wrong-one")))
+        .hasMessageContaining("bearer token")
+        .hasMessageNotContaining("wrong-one");
     lake.run(call.formatted(server.uri(), "sesame"));
     assertThat(lake.rows("FROM other.t")).containsExactly("1");
   }
@@ -176,21 +214,35 @@ class CatalogServerTest {
     lake.use("s3.db", TestS3.shared().newBucket());
     lake.run("CREATE TABLE t AS FROM range(20)");
     restart(null, Clock.systemUTC());
-    HttpResponse<String> response = send("GET", TABLE, "X-Iceberg-Access-Delegation", "vended-credentials");
-    assertThat(response.body() + get("/v1/config")).contains("s3://").doesNotContain(TestS3.KEY_ID, TestS3.SECRET);
+    HttpResponse<String> response =
+        send("GET", TABLE, "X-Iceberg-Access-Delegation", "vended-credentials");
+    assertThat(response.body() + get("/v1/config"))
+        .contains("s3://")
+        .doesNotContain(TestS3.KEY_ID, TestS3.SECRET);
   }
 
   @Test
   void anEncryptedLakeIsNotServed() {
-    lake.run("UPDATE __ducklake_metadata_lake.ducklake_metadata SET value = 'true' WHERE key = 'encrypted'");
-    assertThatThrownBy(() -> restart(null, Clock.systemUTC())).hasMessageContaining("encrypted lake");
+    lake.run(
+        "UPDATE __ducklake_metadata_lake.ducklake_metadata SET value = 'true' WHERE key ="
+            + " 'encrypted'");
+    assertThatThrownBy(() -> restart(null, Clock.systemUTC()))
+        .hasMessageContaining("encrypted lake");
   }
 
   @Test
   void aCatalogIsImportedWholeOrInPart() {
-    lake.run("CREATE SCHEMA sales", "CREATE TABLE sales.t AS SELECT 1 AS id", "CREATE TABLE t AS SELECT 2 AS id", "CREATE TABLE u AS SELECT 3 AS id");
-    String call = "SELECT schema_name, table_name FROM iceberg_to_ducklake('" + server.uri() + "', 'other'%s)";
-    assertThat(lake.rows(call.formatted(", skip_tables := ['u']"))).containsExactly("main t", "sales t");
+    lake.run(
+        "CREATE SCHEMA sales",
+        "CREATE TABLE sales.t AS SELECT 1 AS id",
+        "CREATE TABLE t AS SELECT 2 AS id",
+        "CREATE TABLE u AS SELECT 3 AS id");
+    String call =
+        "SELECT schema_name, table_name FROM iceberg_to_ducklake('"
+            + server.uri()
+            + "', 'other'%s)";
+    assertThat(lake.rows(call.formatted(", skip_tables := ['u']")))
+        .containsExactly("main t", "sales t");
     lake.refuses(call.formatted(""), ErrorCode.ALREADY_EXISTS, "Nothing was imported", "main.t");
     lake.refuses(call.formatted(", source_table => 'main.none'"), ErrorCode.NOT_FOUND, "main.none");
     lake.run(call.formatted(", source_table => 'main.u', table_name => 'v'"));
@@ -198,7 +250,12 @@ class CatalogServerTest {
   }
 
   private void restart(String token, Clock clock) {
-    CatalogServer next = CatalogServer.start(lake.lake, new ServerSettings(InetAddress.getLoopbackAddress(), 0, token, 4, null), failures::add, clock);
+    CatalogServer next =
+        CatalogServer.start(
+            lake.lake,
+            new ServerSettings(InetAddress.getLoopbackAddress(), 0, token, 4, null),
+            failures::add,
+            clock);
     Optional.ofNullable(server).ifPresent(CatalogServer::close);
     server = next;
   }
@@ -214,7 +271,11 @@ class CatalogServerTest {
   private List<String> snapshots(String query) {
     return metadata(query).getAsJsonArray("snapshots").asList().stream()
         .map(JsonElement::getAsJsonObject)
-        .map(snapshot -> snapshot.get("snapshot-id") + " " + snapshot.getAsJsonObject("summary").get("operation").getAsString())
+        .map(
+            snapshot ->
+                snapshot.get("snapshot-id")
+                    + " "
+                    + snapshot.getAsJsonObject("summary").get("operation").getAsString())
         .toList();
   }
 
@@ -225,13 +286,20 @@ class CatalogServerTest {
   }
 
   private static String error(HttpResponse<String> response) {
-    JsonObject error = JsonParser.parseString(response.body()).getAsJsonObject().getAsJsonObject("error");
+    JsonObject error =
+        JsonParser.parseString(response.body()).getAsJsonObject().getAsJsonObject("error");
     assertThat(error.get("code").getAsInt()).isEqualTo(response.statusCode());
-    return response.statusCode() + " " + error.get("type").getAsString() + " " + error.get("message").getAsString();
+    return response.statusCode()
+        + " "
+        + error.get("type").getAsString()
+        + " "
+        + error.get("message").getAsString();
   }
 
   private HttpResponse<String> send(String method, String path, String... header) {
-    HttpRequest.Builder request = HttpRequest.newBuilder(URI.create(server.uri() + path)).method(method, HttpRequest.BodyPublishers.noBody());
+    HttpRequest.Builder request =
+        HttpRequest.newBuilder(URI.create(server.uri() + path))
+            .method(method, HttpRequest.BodyPublishers.noBody());
     if (header.length > 0) {
       request.headers(header);
     }
