@@ -16,10 +16,14 @@ public final class Appenders implements AutoCloseable {
 
   private final List<Appender> writers = new ArrayList<>();
 
-  public Appenders(Contender contender, LakeAddress lake, int firstWriter, int count)
+  public Appenders(
+      Contender contender, LakeAddress lake, int firstWriter, int count, boolean independent)
       throws SQLException {
     for (int writer = firstWriter; writer < firstWriter + count; writer++) {
-      writers.add(new Appender(Database.open(contender, lake), writer * IDS_PER_WRITER));
+      writers.add(
+          new Appender(
+              independent ? Database.openAlone(contender, lake) : Database.open(contender, lake),
+              writer * IDS_PER_WRITER));
     }
   }
 

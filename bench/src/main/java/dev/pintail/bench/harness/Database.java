@@ -29,8 +29,20 @@ public record Database(Connection connection) implements AutoCloseable {
    * do.
    */
   public static Database open(Contender contender, LakeAddress lake) throws SQLException {
-    String name =
-        UUID.nameUUIDFromBytes(lake.location().getBytes(StandardCharsets.UTF_8)).toString();
+    return open(
+        contender,
+        lake,
+        UUID.nameUUIDFromBytes(lake.location().getBytes(StandardCharsets.UTF_8)).toString());
+  }
+
+  /** A connection that shares no database, attachment or cache with any other. */
+  public static Database openAlone(Contender contender, LakeAddress lake) throws SQLException {
+    return open(contender, lake, UUID.randomUUID().toString());
+  }
+
+  private static Database open(Contender contender, LakeAddress lake, String name)
+      throws SQLException {
+
     Database database =
         contender == Contender.REFERENCE
             ? reference(name)

@@ -19,7 +19,13 @@ final class Crowd implements AutoCloseable {
   private final Workers<Appenders> processes = new Workers<>();
   private final List<Tally> rounds = new ArrayList<>();
 
-  void start(Bench bench, Contender contender, Catalog catalog, int processCount, int threads)
+  void start(
+      Bench bench,
+      Contender contender,
+      Catalog catalog,
+      int processCount,
+      int threads,
+      boolean independent)
       throws IOException {
     LakeAddress lake = bench.newLake(catalog);
     for (int process = 0; process < processCount; process++) {
@@ -27,7 +33,9 @@ final class Crowd implements AutoCloseable {
       processes.add(
           bench
               .launcher()
-              .start(contender, () -> new Appenders(contender, lake, firstWriter, threads)));
+              .start(
+                  contender,
+                  () -> new Appenders(contender, lake, firstWriter, threads, independent)));
     }
     processes.all().get(0).run(Appenders::createTable);
   }

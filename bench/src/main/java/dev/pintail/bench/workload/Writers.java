@@ -20,13 +20,23 @@ final class Writers {
 
   /** Throughput against the reference. Failures and faults count from the start of the warm-up. */
   static List<Row> throughput(Bench bench) throws IOException {
-    int processes = bench.size(8, 2);
+    int writers = bench.size(8, 2);
+    List<Row> rows =
+        new ArrayList<>(
+            throughput(bench, writers + " independent writers, a JVM each", writers, 1));
+    rows.addAll(throughput(bench, writers + " independent writers in one JVM", 1, writers));
+    return rows;
+  }
+
+  private static List<Row> throughput(Bench bench, String name, int processes, int threads)
+      throws IOException {
+
     Map<Contender, Crowd> crowds = new EnumMap<>(Contender.class);
     try {
       for (Contender contender : bench.lakes()) {
         Crowd crowd = new Crowd();
         crowds.put(contender, crowd);
-        crowd.start(bench, contender, Catalog.POSTGRES, processes, 1);
+        crowd.start(bench, contender, Catalog.POSTGRES, processes, threads, true);
         crowd.commitsPerSecond(Duration.ofMillis(bench.size(15_000, 300)));
       }
       Map<Contender, List<Double>> samples = new EnumMap<>(Contender.class);
@@ -39,7 +49,7 @@ final class Writers {
       }
       Map<Contender, Double> rates = new EnumMap<>(Contender.class);
       samples.forEach((contender, own) -> rates.put(contender, Timing.median(own)));
-      String name = processes + " independent writers";
+
       List<Row> rows = new ArrayList<>();
       rows.add(Row.of(name, Unit.COMMITS_PER_SECOND, rates).timesAsFast(10));
       rows.addAll(faults(name, crowds));
@@ -66,7 +76,7 @@ final class Writers {
                 seconds,
                 catalog.title());
     try (Crowd crowd = new Crowd()) {
-      crowd.start(bench, Contender.PINTAIL, catalog, processes, threads);
+      crowd.start(bench, Contender.PINTAIL, catalog, processes, threads, false);
       List<Row> rows = new ArrayList<>();
       rows.add(
           Row.ofPintail(
