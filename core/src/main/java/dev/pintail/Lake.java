@@ -10,7 +10,6 @@ import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Retention;
 import dev.pintail.maintenance.Verification;
 import dev.pintail.model.CatalogKind;
-import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
@@ -189,10 +188,6 @@ public final class Lake implements AutoCloseable {
 
   public CatalogKind catalogKind() {
     return catalog.kind();
-  }
-
-  public FormatVersion formatVersion() {
-    return catalog.version();
   }
 
   public String dataPath() {

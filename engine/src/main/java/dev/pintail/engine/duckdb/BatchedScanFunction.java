@@ -14,10 +14,8 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.duckdb.DuckDBChunkedResult;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
@@ -48,13 +46,7 @@ final class BatchedScanFunction
   }
 
   static void register(Connection connection, Handles handles) throws SQLException {
-    try (var builder = DuckDBFunctions.tableFunction()) {
-      builder
-          .withName(NAME)
-          .withParameter(DuckDBColumnType.BIGINT)
-          .withFunction(new BatchedScanFunction(handles))
-          .register(connection);
-    }
+    Handles.registerTableFunction(connection, NAME, new BatchedScanFunction(handles), false);
   }
 
   static String select(

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
@@ -42,13 +41,7 @@ final class RowsFunction
   }
 
   static void register(Connection connection, Handles handles) throws SQLException {
-    try (var builder = DuckDBFunctions.tableFunction()) {
-      builder
-          .withName(NAME)
-          .withParameter(DuckDBColumnType.BIGINT)
-          .withFunction(new RowsFunction(handles))
-          .register(connection);
-    }
+    Handles.registerTableFunction(connection, NAME, new RowsFunction(handles), false);
   }
 
   static String select(List<Field> fields, long handle) {

@@ -13,7 +13,6 @@ import java.util.List;
 import java.util.StringJoiner;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBFunctions;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
@@ -38,14 +37,7 @@ public final class StandInFunction implements DuckDBTableFunction<Object, Object
   }
 
   static void register(Connection connection, Handles handles) throws SQLException {
-    try (var builder = DuckDBFunctions.tableFunction()) {
-      builder
-          .withName(NAME)
-          .withParameter(DuckDBColumnType.BIGINT)
-          .withProjectionPushdown()
-          .withFunction(new StandInFunction(handles))
-          .register(connection);
-    }
+    Handles.registerTableFunction(connection, NAME, new StandInFunction(handles), true);
   }
 
   /** A query with the given output names, over function columns that have the fields' names. */

@@ -4,7 +4,6 @@ import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
-import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import dev.pintail.sql.grammar.ShellParser;
@@ -23,19 +22,9 @@ import java.util.Optional;
 /** CREATE MACRO. */
 record CreateMacro(Execution execution) {
   Result run(ShellParser.CreateMacroContext command) {
-    LakeName name =
-        command.temporary() != null
-            ? null
-            : execution
-                .state()
-                .names()
-                .forNewObject(Tokens.names(command.qualifiedName()))
-                .orElse(null);
+    LakeName name = execution.created(command.qualifiedName(), command.temporary());
     if (name == null) {
-      Place place =
-          command.temporary() != null
-              ? new Place("temp", Schema.MAIN)
-              : execution.state().names().placeForNewObject(Tokens.names(command.qualifiedName()));
+      Place place = execution.placeOfCreated(command.qualifiedName(), command.temporary());
       Rewrite rewrite = new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE);
       return execution.passOn(
           EngineMacros.standIn(rewrite, place, command).orElse(execution.statement().sql()));

@@ -23,14 +23,7 @@ import java.util.stream.IntStream;
 /** CREATE TABLE, with columns or from a query. */
 record CreateTable(Execution execution) {
   Result run(ShellParser.CreateTableContext command) {
-    LakeName name =
-        command.temporary() != null
-            ? null
-            : execution
-                .state()
-                .names()
-                .forNewObject(Tokens.names(command.qualifiedName()))
-                .orElse(null);
+    LakeName name = execution.created(command.qualifiedName(), command.temporary());
     if (name == null) {
       return execution.passOnDdl(
           command.query() == null

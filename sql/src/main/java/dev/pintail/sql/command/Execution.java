@@ -12,12 +12,14 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.SortBinder;
 import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.session.LakeName;
+import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.sql.syntax.ParsedStatement;
@@ -112,6 +114,20 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
           "Table or view \"%s\" does not exist.".formatted(String.join(".", path)));
     }
     return found;
+  }
+
+  /** The name of an object that a statement creates; null if it is not to be in a lake. */
+  @Nullable LakeName created(
+      ShellParser.QualifiedNameContext name, ShellParser.@Nullable TemporaryContext temporary) {
+    return temporary != null ? null : state.names().forNewObject(Tokens.names(name)).orElse(null);
+  }
+
+  /** Where it is to be. */
+  Place placeOfCreated(
+      ShellParser.QualifiedNameContext name, ShellParser.@Nullable TemporaryContext temporary) {
+    return temporary != null
+        ? new Place("temp", Schema.MAIN)
+        : state.names().placeForNewObject(Tokens.names(name));
   }
 
   Transaction writing(LakeName name) {

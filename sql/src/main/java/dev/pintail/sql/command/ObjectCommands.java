@@ -5,7 +5,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
-import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
 import dev.pintail.model.View;
 import dev.pintail.sql.grammar.ShellLexer;
@@ -47,12 +46,8 @@ record ObjectCommands(Execution execution) {
   Result createView(ShellParser.CreateViewContext command) {
     List<String> path = Tokens.names(command.qualifiedName());
     SessionState state = execution.state();
-    Place place =
-        command.temporary() != null
-            ? new Place("temp", Schema.MAIN)
-            : state.names().placeForNewObject(path);
-    LakeName name =
-        command.temporary() != null ? null : state.names().forNewObject(path).orElse(null);
+    Place place = execution.placeOfCreated(command.qualifiedName(), command.temporary());
+    LakeName name = execution.created(command.qualifiedName(), command.temporary());
     if (name != null
         && command.ifNotExists() != null
         && execution.writing(name).definitions().findRelation(name.name()).isPresent()) {

@@ -2,11 +2,8 @@ package dev.pintail.sql.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.model.Column;
-import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.Definitions;
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
@@ -14,11 +11,8 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.Relation;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
-import dev.pintail.model.TypeKind;
 import dev.pintail.model.View;
 import dev.pintail.scan.FileTotals;
 import dev.pintail.scan.LakeReader;
@@ -53,25 +47,6 @@ final class LakeListings {
     this.rewrite = rewrite;
     this.around = around;
     this.lakes = List.copyOf(rewrite.state.shared.attachments());
-  }
-
-  /** As DuckDB prints it, which quotes the names of fields only where it must. */
-  static String typeName(Rewrite rewrite, Type type) {
-    return type.contains(kind -> kind == TypeKind.STRUCT)
-        ? rewrite.state.engine.describe("SELECT " + DuckSql.cast("NULL", type)).get(0).getValue()
-        : type.sql();
-  }
-
-  static @Nullable String defaultOf(Column column) {
-    ColumnDefault value = column.defaultValue();
-    if (value == null) {
-      return null;
-    }
-    TypeKind kind = column.type().kind();
-    boolean bare =
-        (kind.isInteger() || kind.isFloat() || kind == TypeKind.DECIMAL || kind == TypeKind.BOOLEAN)
-            && value.text().matches("-?[\\d.]+|true|false");
-    return bare ? value.text() : value.sql();
   }
 
   RowSet databases() {
@@ -151,7 +126,7 @@ final class LakeListings {
                     (long) table.columns().size(),
                     0L,
                     0L,
-                    createTable(definitions(lake).nameOf(table), table)));
+                    DefinitionText.createTable(definitions(lake).nameOf(table), table)));
           }
           forEachMetadataTable(
               lake,
@@ -192,7 +167,7 @@ final class LakeListings {
                         .collect(joining(", ", " (", ")"));
             String sql =
                 "CREATE VIEW "
-                    + shortName(definitions(lake).nameOf(view))
+                    + DefinitionText.shortName(definitions(lake).nameOf(view))
                     + aliases
                     + " AS "
                     + StoredSql.forUse(view.sql(), lake)
@@ -230,17 +205,17 @@ final class LakeListings {
                   .forEach(
                       column ->
                           columns.add(
-                              columnFacts(
+                              DefinitionText.columnFacts(
                                   column.name(),
                                   columns.size(),
-                                  typeName(rewrite, column.type()),
+                                  DefinitionText.typeName(rewrite, column.type()),
                                   column)));
             } else {
               viewColumns(lake, (View) relation)
                   .forEach(
                       column ->
                           columns.add(
-                              columnFacts(
+                              DefinitionText.columnFacts(
                                   column.getKey(), columns.size(), column.getValue(), null)));
             }
             columns.forEach(
@@ -271,7 +246,7 @@ final class LakeListings {
                                         null,
                                         name,
                                         oid),
-                                    columnFacts(
+                                    DefinitionText.columnFacts(
                                         fields.get(i).name(),
                                         i,
                                         fields.get(i).type().sql(),
@@ -369,48 +344,6 @@ final class LakeListings {
     } catch (LakeException e) {
       return List.of();
     }
-  }
-
-  private static List<@Nullable Object> columnFacts(
-      String name, int index, String typeName, @Nullable Column column) {
-    Type type = DuckTypes.parse(typeName).orElse(Type.VARCHAR);
-    TypeKind kind = type.kind();
-    int precision =
-        kind == TypeKind.DECIMAL
-            ? type.precision()
-            : kind == TypeKind.FLOAT32
-                ? 24
-                : kind == TypeKind.FLOAT64 ? 53 : kind.isUnsigned() ? 0 : kind.integerBits();
-    boolean numeric = precision > 0;
-    return RowSet.row(
-        name,
-        index + 1,
-        column == null ? null : column.comment(),
-        false,
-        column == null ? null : defaultOf(column),
-        column == null || column.nullable(),
-        typeName,
-        numeric ? precision : null,
-        !numeric ? null : kind == TypeKind.DECIMAL ? (Object) 10 : (Object) 2,
-        numeric ? type.scale() : null,
-        false);
-  }
-
-  private static String createTable(TableName name, Table table) {
-    return table.columns().stream()
-        .map(
-            column ->
-                Names.quoteIfNeeded(column.name())
-                    + " "
-                    + column.type()
-                    + (column.defaultValue() == null ? "" : " DEFAULT(" + defaultOf(column) + ")")
-                    + (column.nullable() ? "" : " NOT NULL"))
-        .collect(joining(", ", "CREATE TABLE " + shortName(name) + "(", ");"));
-  }
-
-  private static String shortName(TableName name) {
-    return (name.schema().equals(Schema.MAIN) ? "" : Names.quoteIfNeeded(name.schema()) + ".")
-        + Names.quoteIfNeeded(name.name());
   }
 
   private void forEachMetadataTable(Attachment lake, BiConsumer<String, Long> action) {

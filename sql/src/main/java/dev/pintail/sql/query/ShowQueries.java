@@ -105,10 +105,10 @@ final class ShowQueries {
                           column ->
                               RowSet.row(
                                   column.name(),
-                                  LakeListings.typeName(rewrite, column.type()),
+                                  DefinitionText.typeName(rewrite, column.type()),
                                   column.nullable() ? "YES" : "NO",
                                   null,
-                                  LakeListings.defaultOf(column),
+                                  DefinitionText.defaultOf(column),
                                   null))
                       .toList())));
     }

@@ -119,9 +119,9 @@ final class SystemFunctions {
                     RowSet.row(
                         i,
                         columns.get(i).name(),
-                        LakeListings.typeName(rewrite, columns.get(i).type()),
+                        DefinitionText.typeName(rewrite, columns.get(i).type()),
                         !columns.get(i).nullable(),
-                        LakeListings.defaultOf(columns.get(i)),
+                        DefinitionText.defaultOf(columns.get(i)),
                         false))
             .toList());
   }
