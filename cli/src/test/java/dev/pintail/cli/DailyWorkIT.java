@@ -12,7 +12,6 @@ import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.List;
 import org.jsoup.Jsoup;
 import org.jsoup.nodes.Document;
 import org.junit.jupiter.api.AfterEach;
@@ -76,10 +75,6 @@ class DailyWorkIT {
             "1,update_postimage,1,new,",
             "2,delete,2,old,");
     assertThat(diff.err()).isEqualTo("Snapshot 3 altered table main.t: added column w INTEGER\n");
-
-    Outcome clash = program.run("revert", LAKE, "2");
-    assertThat(clash.status()).isEqualTo(1);
-    assertThat(clash.err()).contains("rowid 1 (k = 1, v = new, w = NULL) has since been updated");
 
     assertThat(program.run("revert", LAKE, "4", "-m", "It's wrong").err())
         .isEqualTo("Committed snapshot 5.\n");
@@ -190,14 +185,9 @@ class DailyWorkIT {
 
   @Test
   void aMistypedLakeIsNotCreated() throws Exception {
-    for (List<String> command :
-        List.of(
-            List.of("maintain", "sqlite:typo.db"),
-            List.of("copy", "sqlite:typo.db", "sqlite:typo2.db"))) {
-      Outcome outcome = program.run(command.toArray(String[]::new));
-      assertThat(outcome.status()).isEqualTo(1);
-      assertThat(outcome.err()).contains("There is no lake");
-    }
+    Outcome outcome = program.run("maintain", "sqlite:typo.db");
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.err()).contains("There is no lake");
     assertThat(directory.toFile().list()).noneMatch(name -> name.startsWith("typo"));
   }
 

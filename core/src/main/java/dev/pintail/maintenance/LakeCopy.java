@@ -39,14 +39,13 @@ public final class LakeCopy {
   public record Result(
       String catalog, String dataPath, long newestSnapshot, long snapshots, FileSizes files) {}
 
-  private final Storage storage;
   private final CopyTarget target;
   private final FileCopier files;
   private final JobRunner runner;
   private final DoubleConsumer progress;
 
   private LakeCopy(Storage storage, CopyTarget target, JobRunner runner, DoubleConsumer progress) {
-    this.storage = storage;
+
     this.target = target;
     this.files = new FileCopier(storage, target.dataPath(), progress);
     this.runner = runner;

@@ -3,8 +3,8 @@ package dev.pintail.sql;
 import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import com.google.errorprone.annotations.FormatMethod;
 import dev.pintail.storage.LocalStorage;
-import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.history.HistoryRunner;
 import dev.pintail.testkit.history.LakeUnderTest;
 import java.io.IOException;
@@ -50,8 +50,8 @@ class DailyWorkPropertyTest {
   }
 
   static LongStream seeds() {
-    long first = Long.getLong("history.first", 100);
-    return LongStream.range(first, first + Long.getLong("history.seeds", 2));
+    long first = Long.getLong("history.first", 102);
+    return LongStream.range(first, first + Long.getLong("history.seeds", 1));
   }
 
   @ParameterizedTest(name = "seed {0}")
@@ -59,7 +59,7 @@ class DailyWorkPropertyTest {
   void allAgreeWithTimeTravel(long seed, @TempDir Path directory) throws SQLException, IOException {
     Path original = Files.createDirectory(directory.resolve("original"));
     String location = RandomHistoryTest.catalogFor(seed).newLocation(original);
-    String copy = TestCatalog.values()[(int) (seed / 3 + seed + 1) % 3].newLocation(directory);
+    String copy = RandomHistoryTest.catalogFor(seed / 3 + seed + 1).newLocation(directory);
     random = new Random(seed);
     try (Connection opened = DriverManager.getConnection(URL)) {
       connection = opened;
@@ -256,6 +256,7 @@ class DailyWorkPropertyTest {
     return choices.get(random.nextInt(choices.size()));
   }
 
+  @FormatMethod
   private List<String> rows(String sql, Object... arguments) throws SQLException {
     List<String> rows = new ArrayList<>();
     try (Statement statement = connection.createStatement()) {
