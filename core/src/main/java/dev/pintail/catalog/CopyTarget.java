@@ -21,6 +21,7 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog database that holds no lake, and gets a whole one in a single transaction. */
@@ -63,7 +64,11 @@ public final class CopyTarget implements AutoCloseable {
   public boolean ownsFile(String identity) {
     return dialect
         .file()
-        .filter(file -> identity.startsWith(CatalogFile.identity(file.path()).toString()))
+        .map(file -> CatalogFile.identity(file.path()))
+        .filter(
+            file ->
+                Stream.of("", "-wal", "-shm", "-journal", ".wal")
+                    .anyMatch(suffix -> identity.equals(file + suffix)))
         .isPresent();
   }
 

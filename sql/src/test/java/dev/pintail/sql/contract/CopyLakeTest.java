@@ -74,6 +74,14 @@ class CopyLakeTest extends OnOneCatalog {
   }
 
   @Test
+  void theCatalogMayLieInItsDataPath() throws IOException {
+    run("CREATE TABLE t AS FROM range(20) r(k)");
+    Path backup = Files.createDirectory(directory.resolve("backup"));
+    expect(
+        "SELECT files FROM copy('sqlite:%s/lake.db', data_path => '%1$s')".formatted(backup), "1");
+  }
+
+  @Test
   void aLakeOfFormat11StaysOne() {
     run("CREATE TABLE t AS SELECT 1 AS k; INSERT INTO t FROM range(20); USE memory; DETACH lake");
     new CatalogEditor(catalog(), location).migrate(List.of("ducklake_inlined_data_1_1"));
@@ -142,8 +150,10 @@ class CopyLakeTest extends OnOneCatalog {
     refused(copy.formatted(file(".")), "22023", "overlaps");
     assertThat(busy.toFile().list()).containsExactly("notes.txt");
 
-    Files.move(busy.resolve("notes.txt"), busy.resolve(".pintail-copy-1"));
-    refused(copy.formatted(file("busy")), "42710", "another copy");
+    // What a killed copy leaves in the default data path, whose name starts as the catalog's does.
+    Path left = Files.createDirectory(directory.resolve("killed.db.files"));
+    Files.writeString(left.resolve(".pintail-copy-1"), "");
+    refused("CALL copy('sqlite:%s/killed.db')".formatted(directory), "42710", "another copy");
     assertThat(copied()).isEmpty();
     refused(
         "CALL copy('%s')".formatted(TestCatalog.POSTGRES.newLocation(directory)),
