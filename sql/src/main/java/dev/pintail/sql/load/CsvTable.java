@@ -14,11 +14,12 @@ import dev.pintail.sql.load.CsvLines.Line;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The table in a CSV file: its header, and the rows below that fit it. */
@@ -44,8 +45,7 @@ final class CsvTable implements TextFormat {
   private final boolean quotesEverything;
 
   private final boolean startsWithValues;
-  private final List<String> notes = new ArrayList<>();
-  private long repeatedHeaders;
+  private final Set<String> notes = new LinkedHashSet<>();
   private boolean ordinary;
 
   CsvTable(InputFile file, LoadOptions options, List<String> tableColumns) {
@@ -86,10 +86,7 @@ final class CsvTable implements TextFormat {
 
   @Override
   public List<String> notes() {
-    return repeatedHeaders == 0
-        ? notes
-        : Stream.concat(notes.stream(), Stream.of("Left out the lines that repeat the header."))
-            .toList();
+    return List.copyOf(notes);
   }
 
   @Override
@@ -220,9 +217,10 @@ final class CsvTable implements TextFormat {
       }
       if (line.isBlank()) {
         tidy = false;
+        notes.add("Left out the rows that have only empty fields.");
       } else if (repeatsHeader(line)) {
         tidy = false;
-        repeatedHeaders++;
+        notes.add("Left out the lines that repeat the header.");
       } else {
         ahead.add(line);
       }

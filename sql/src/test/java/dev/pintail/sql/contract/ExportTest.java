@@ -33,6 +33,10 @@ class ExportTest extends WithFiles {
         "CALL export('t', %s, format => '%s', version => %d)"
             .formatted(file("then"), format, first));
     expect("SELECT count(*), sum(COLUMNS(*)) FROM " + file("then/*." + format), "100|4950|50");
+    expect(
+        "SELECT rows FROM export('t', %s, timestamp => (SELECT snapshot_time FROM snapshots() WHERE snapshot_id = %d))"
+            .formatted(file("timed"), first),
+        "100");
     run("TRUNCATE t; CALL export('t', %s, format => '%s')".formatted(file("none"), format));
     assertThat(client.labels("FROM " + file("none/*." + format))).containsExactly("id", "p", "c");
   }
