@@ -73,11 +73,11 @@ class Desk:
             return run(script, self.directory, self._environment, fails)
         *before, last = script.strip().splitlines()
         printed = run("\n".join(before), self.directory, self._environment)
-        with self.running(last) as first_line:
+        with self._running(last) as first_line:
             return printed + first_line
 
     @contextmanager
-    def running(self, command):
+    def _running(self, command):
         """Gives the first line that an endless command prints, and then stops it."""
         if "pintail serve " in command:
             command = re.sub(r" --port \d+", "", command).replace(" serve ", " serve --port 0 ")

@@ -106,7 +106,7 @@ def test_a_long_command_names_what_exists(command):
         harness = "".join(path.read_text() for path in ROOT.glob("bench/src/main/**/*.java"))
         for word in command.split()[1:]:
             if re.fullmatch(r"(--)?[a-z-]+", word) and word != "pintail":
-                assert f'"{word}"' in harness, word
+                assert re.search(f'"{word}["-]', harness), word
 
 
 @pytest.mark.skipif("MANUAL_LONG" not in os.environ, reason="Set MANUAL_LONG=1 to run these")

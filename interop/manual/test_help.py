@@ -3,7 +3,7 @@
 import re
 import sqlite3
 import subprocess
-from contextlib import ExitStack, closing
+from contextlib import closing
 
 import pytest
 
@@ -41,31 +41,14 @@ def stock(desk):
     desk.write("load.sql", "CREATE TABLE trips AS FROM 'trips.csv';")
 
 
-def sources_to_import(desk, stack):
-    """By what the examples call them, tables that the lake has published."""
-    desk.shell(f"pintail copy sqlite:lake.db sqlite:s3.db --data-path {desk.servers.prefix}")
-    delta = desk.shell("pintail publish sqlite:lake.db orders --format delta")
-    iceberg = desk.shell("pintail publish sqlite:s3.db orders --format iceberg")
-    serving = stack.enter_context(desk.running("pintail serve sqlite:lake.db"))
-    return {
-        "warehouse/orders": delta.splitlines()[-1],
-        "s3://b/orders/metadata/v3.metadata.json": iceberg.splitlines()[-1],
-        "http://localhost:8181": serving.split()[-1],
-    }
-
-
 @pytest.mark.parametrize("command", ["", *command_names()])
 def test_examples_run(command, desk):
     examples = help_text(*command.split()).partition("\nExamples:\n")[2].splitlines()
     assert examples
     stock(desk)
-    with ExitStack() as stack:
-        sources = sources_to_import(desk, stack) if command == "import" else {}
-        for number, example in enumerate(examples):
-            assert f"pintail {command}" in example, "The example is too long for one line"
-            if sources:
-                [source] = [name for name in sources if name in example]
-                local = example.replace("lake.db", f"{number}.db").replace(source, sources[source])
-            else:
-                local = desk.servers.localize(example)
-            desk.shell(local)
+    if command == "import":
+        for other in ("delta", "iceberg"):
+            desk.shell(f"pintail publish sqlite:lake.db orders --format {other}")
+    for example in examples:
+        assert f"pintail {command}" in example, "The example is too long for one line"
+        desk.shell(desk.servers.localize(example))

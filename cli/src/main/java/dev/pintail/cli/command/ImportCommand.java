@@ -26,9 +26,9 @@ import picocli.CommandLine.TypeConversionException;
       "Each version of the source becomes a snapshot. The lake is created if need be.%n"
     },
     footer = {
-"  pintail import sqlite:other.db orders lake.db.files/main/orders",
-"  pintail import sqlite:other.db own lake.db.files/main/orders/_pintail/iceberg --copy"
-})
+      "  pintail import sqlite:other.db orders lake.db.files/main/orders",
+      "  pintail import sqlite:b.db lake.db.files/main/orders/_pintail/iceberg --copy"
+    })
 final class ImportCommand extends LakeCommand {
   @Parameters(
       index = "1..2",

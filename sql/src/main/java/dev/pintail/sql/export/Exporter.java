@@ -55,6 +55,8 @@ public final class Exporter {
   }
 
   /**
+   * Writes the files.
+   *
    * @param snapshot null for the rows as the transaction sees them
    * @param overwrite whether the files of an earlier export may be replaced
    */

@@ -95,7 +95,7 @@ final class CsvLines implements AutoCloseable {
       }
       line = lines.next();
     } catch (UncheckedIOException e) {
-      throw file.unreadable(e.getCause());
+      throw file.unreadable(requireNonNullElse(e.getCause(), e));
     } catch (CsvParseException e) {
       if (e.getCause() instanceof LakeException cancelled) {
         throw cancelled;

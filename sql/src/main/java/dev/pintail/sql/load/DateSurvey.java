@@ -49,7 +49,7 @@ final class DateSurvey {
     }
     LocalTime time = moment.time();
     timed |= time != null;
-    nanos |= time != null && time.getNano() % NANOS_PER_MICRO != 0;
+    nanos |= time != null && time.toNanoOfDay() % NANOS_PER_MICRO != 0;
     zoned |= moment.offset() != null;
     zoneless |= moment.offset() == null;
     plain = plain && isPlain(text);
