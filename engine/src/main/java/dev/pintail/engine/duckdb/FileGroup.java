@@ -40,6 +40,9 @@ final class FileGroup {
   private static final String FILE = "f.file_index";
   private static final String POSITION = "f.file_row_number";
 
+  /** DuckDB copies a constant list for each batch of rows, so a long one makes a scan quadratic. */
+  private static final int MAX_LISTED_FILES = 500;
+
   private final Scope scope;
   private final Storage storage;
   private final RowSelection selection;
@@ -228,6 +231,12 @@ final class FileGroup {
     for (int i = 0; i < tasks.size(); i++) {
       Object value = valueOfFile.apply(i);
       texts.add(value == null ? null : ValueText.format(type, value));
+    }
+    if (texts.size() > MAX_LISTED_FILES) {
+      return type.equals(Type.INT64)
+          ? "%s(%d, %s)".formatted(ScalarFunctions.FILE_NUMBER, scope.handle(texts), FILE)
+          : DuckSql.fromText(
+              "%s(%d, %s)".formatted(ScalarFunctions.FILE_TEXT, scope.handle(texts), FILE), type);
     }
     return "list_extract(%s, CAST(%s AS BIGINT) + 1)"
         .formatted(scope.list(texts, text -> DuckSql.fromText(text, type)), FILE);

@@ -8,6 +8,9 @@ import java.nio.LongBuffer;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
@@ -24,6 +27,12 @@ final class ScalarFunctions {
 
   /** (handle of stamps, file index, position) → the snapshot that deleted the position, or NULL. */
   static final String DELETED_AT = Scope.PREFIX + "deleted_at";
+
+  /** (handle of texts, file index) → that file's text, or NULL. */
+  static final String FILE_TEXT = Scope.PREFIX + "file_text";
+
+  /** The same, as a number. */
+  static final String FILE_NUMBER = Scope.PREFIX + "file_number";
 
   /** (a type's name, a value's text) → its hash. */
   static final String HASH_TEXT = Scope.PREFIX + "hash_text";
@@ -59,6 +68,28 @@ final class ScalarFunctions {
         DuckDBColumnType.BIGINT,
         (input, output) -> deletedAt(handles, input, output),
         position);
+    DuckDBColumnType[] file = {DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT};
+    register(
+        connection,
+        FILE_TEXT,
+        DuckDBColumnType.VARCHAR,
+        (input, output) ->
+            perFile(handles, input, output, text -> row -> output.setString(row, text)),
+        file);
+    register(
+        connection,
+        FILE_NUMBER,
+        DuckDBColumnType.BIGINT,
+        (input, output) ->
+            perFile(
+                handles,
+                input,
+                output,
+                text -> {
+                  long number = Long.parseLong(text);
+                  return row -> output.setLong(row, number);
+                }),
+        file);
     register(
         connection,
         HASH_TEXT,
@@ -161,6 +192,23 @@ final class ScalarFunctions {
         output.setNull(row);
       } else {
         output.setLong(row, file.snapshots[index]);
+      }
+    }
+  }
+
+  private static void perFile(
+      Handles handles,
+      DuckDBDataChunkReader input,
+      DuckDBWritableVector output,
+      Function<String, IntConsumer> writerOf) {
+    List<?> texts = handles.get(input.vector(0).getLong(0), List.class);
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    for (int row = 0; row < input.rowCount(); ) {
+      long file = files.get(row);
+      IntConsumer writer =
+          texts.get((int) file) instanceof String text ? writerOf.apply(text) : output::setNull;
+      for (; row < input.rowCount() && files.get(row) == file; row++) {
+        writer.accept(row);
       }
     }
   }

@@ -46,6 +46,23 @@ class ManyFilesTest extends OnOneCatalog {
   }
 
   @Test
+  void eachOfManyFilesKeepsItsOwnRowIdsSnapshotAndName() {
+    run(
+        """
+        CREATE TABLE soundings (id BIGINT, part BIGINT);
+        ALTER TABLE soundings SET PARTITIONED BY (part);
+        INSERT INTO soundings SELECT i, 1000 + i // 2 FROM range(600) r(i);
+        INSERT INTO soundings SELECT i, 1000 + i // 2 FROM range(600, 1200) r(i);
+        """);
+    expect(
+        """
+        SELECT count(DISTINCT rowid) FROM soundings
+        WHERE rowid // 2 = id // 2 AND snapshot_id = 3 + id // 600 AND contains(filename, '/part=' || part || '/')
+        """,
+        "1200");
+  }
+
+  @Test
   void bareCountAgreesWithAScanAtEverySnapshot() {
     run(
         """
