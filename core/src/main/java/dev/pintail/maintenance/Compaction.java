@@ -34,6 +34,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Replaces a table's small files by larger ones, and files with many deletes by files without. */
 public final class Compaction {
+  /** DuckDB's time to write one file grows with the square of the number of sources. */
+  private static final int MAX_FILES_PER_JOB = 5_000;
+
   /** What one job did. */
   public record Result(int filesProcessed, int filesCreated) {}
 
@@ -252,7 +255,9 @@ public final class Compaction {
           long bytes = 0;
           for (int i = 0; i < members.size(); i++) {
             bytes += members.get(i).stored().size();
-            if (bytes >= targetSize || i == members.size() - 1) {
+            if (bytes >= targetSize
+                || i - start + 1 == MAX_FILES_PER_JOB
+                || i == members.size() - 1) {
               runs.add(new Run(group, members.subList(start, i + 1)));
               start = i + 1;
               bytes = 0;
