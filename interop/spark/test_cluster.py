@@ -127,4 +127,7 @@ def test_a_killed_stream_has_each_row_once(lake, settings, tmp_path):
     subprocess.run(command, env=environment, check=True)
 
     assert lake.reference.rows("SELECT i FROM sink") == rows(*range(750))
-    assert lake.reference.rows("FROM lake.options()")
+    # The stream's record of its batches does not trouble the reference.
+    lake.reference.detach()
+    lake.reference.run("FROM lake.options()", "DELETE FROM sink WHERE i > 0")
+    assert lake.reference.rows("SELECT i FROM sink") == rows(0)

@@ -158,7 +158,9 @@ public final class PintailCatalog extends LakeNamespaces
   public StagedTable stageReplace(Identifier identifier, TableInfo info)
       throws NoSuchNamespaceException, NoSuchTableException {
     Transaction transaction = lake().begin();
-    find(transaction, identifier).orElseThrow(() -> new NoSuchTableException(identifier));
+    if (find(transaction, identifier).isEmpty()) {
+      throw new NoSuchTableException(identifier);
+    }
     return stage(transaction, identifier, info);
   }
 

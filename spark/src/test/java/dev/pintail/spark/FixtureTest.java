@@ -65,6 +65,10 @@ class FixtureTest extends SparkOnLake {
         }
       }
       assertEnginesAgree(table, last);
+      for (String column : session.table(table).columns()) {
+        String nulls = "SELECT rowid FROM %s WHERE %s IS NULL".formatted(table, column);
+        assertThat(spark(nulls)).as(nulls).isEqualTo(embedded(nulls));
+      }
       assertFeedsAgree(name.schema(), name.name(), 0, last);
     }
   }

@@ -58,6 +58,19 @@ class ReadTest extends SparkOnLake {
 
   @Test
   @Tag("slow")
+  void eachRowGroupHasItsOwnDictionary() {
+    spark(
+        "CREATE TABLE t TBLPROPERTIES (parquet_row_group_size = 5000) AS SELECT id,"
+            + " nullif(string(id div 20), '7') AS s FROM range(0, 12000, 1, 1)");
+
+    assertRows(
+        "SELECT count(s), count(DISTINCT s) FROM t WHERE s = CAST(CAST(floor(id / 20) AS INT) AS"
+            + " STRING)",
+        "11980|599");
+  }
+
+  @Test
+  @Tag("slow")
   void filtersJoinsAndCountsSpareTheFiles() throws IOException {
     embedded(
         "CREATE TABLE t (p INT, i INT)",
@@ -69,6 +82,8 @@ class ReadTest extends SparkOnLake {
         Files.delete(file);
       }
     }
+
+    session.conf().set("spark.sql.cbo.enabled", true);
 
     assertThat(spark("SELECT count(*) FROM t")).containsExactly("3000");
     assertThat(spark("SELECT count(i) FROM t WHERE p IN (1, 5, NULL)")).containsExactly("1000");

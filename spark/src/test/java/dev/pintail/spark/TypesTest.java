@@ -145,6 +145,19 @@ class TypesTest extends SparkOnLake {
 
   @Test
   @Tag("slow")
+  void nullsAreFoundInTypesThatHaveNoBounds() {
+    embedded(
+        "CREATE TABLE t AS SELECT i, to_days(nullif(i::INT, 3)) AS span, CASE WHEN i <> 3 THEN"
+            + " TIMETZ '01:00:00+00' END AS ttz, nullif(i, 3)::HUGEINT AS wide FROM range(20)"
+            + " r(i)");
+
+    assertRows("SELECT i FROM t WHERE span IS NULL AND ttz IS NULL AND wide IS NULL", "3");
+    assertRows(
+        "SELECT count(i) FROM t WHERE span IS NOT NULL AND ttz IS NOT NULL AND wide > 0", "18");
+  }
+
+  @Test
+  @Tag("slow")
   void nanAndLongTextNeverHideARow() {
     spark(
         "CREATE TABLE t TBLPROPERTIES (data_inlining_row_limit = 0) AS SELECT /*+ COALESCE(1) */ *"

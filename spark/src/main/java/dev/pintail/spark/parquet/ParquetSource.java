@@ -13,6 +13,7 @@ import java.io.UncheckedIOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Collections;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
@@ -198,6 +199,7 @@ public final class ParquetSource implements AutoCloseable {
     private final MessageType listed;
     private final Iterator<RowGroup> groups;
     private final Function<ColumnarBatch, List<ColumnVector>> views;
+    private final Map<Integer, DictionaryStrings> dictionaries = new HashMap<>();
     private long position;
     private long groupEnd;
 
@@ -223,6 +225,7 @@ public final class ParquetSource implements AutoCloseable {
         RowGroup group = groups.next();
         position = group.firstPosition;
         groupEnd = group.endPosition();
+        dictionaries.clear();
         input.fetch(
             group.block.getColumns().stream()
                 .filter(chunk -> listed.containsPath(chunk.getPath().toArray()))
@@ -230,7 +233,14 @@ public final class ParquetSource implements AutoCloseable {
                 .toList());
       }
       ColumnarBatch batch = attempt(file, decoder::next);
-      Rows rows = new Rows(position, batch.numRows(), views.apply(batch));
+      List<ColumnVector> columns = new ArrayList<>();
+      for (ColumnVector column : views.apply(batch)) {
+        columns.add(
+            dictionaries
+                .computeIfAbsent(columns.size(), unused -> new DictionaryStrings())
+                .view(column));
+      }
+      Rows rows = new Rows(position, batch.numRows(), columns);
       position += rows.size;
       return rows;
     }

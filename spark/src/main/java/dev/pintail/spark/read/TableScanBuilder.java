@@ -52,6 +52,7 @@ public final class TableScanBuilder extends PrunedScanBuilder
   public boolean pushAggregation(Aggregation aggregation) {
     AggregateFunc[] functions = aggregation.aggregateExpressions();
     if (given.length > 0
+        || functions.length == 0
         || aggregation.groupByExpressions().length > 0
         || !Arrays.stream(functions).allMatch(CountStar.class::isInstance)) {
       return false;

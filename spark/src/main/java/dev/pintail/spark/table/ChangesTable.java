@@ -5,9 +5,9 @@ import dev.pintail.spark.read.ChangeScanBuilder;
 import dev.pintail.spark.read.Output;
 import dev.pintail.spark.read.ReadOptions;
 import dev.pintail.spark.stream.TableStream;
+import dev.pintail.spark.types.SparkTypes;
 import java.util.EnumSet;
 import java.util.Set;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -27,8 +27,7 @@ record ChangesTable(TableVersion source) implements SupportsRead {
 
   @Override
   public org.apache.spark.sql.connector.catalog.Column[] columns() {
-    return CatalogV2Util.structTypeToV2Columns(
-        Output.schemaOf(ChangeScanBuilder.outputsOf(source.table())));
+    return SparkTypes.columnsOf(Output.schemaOf(ChangeScanBuilder.outputsOf(source.table())));
   }
 
   @Override

@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.catalog.SupportsRead;
 import org.apache.spark.sql.connector.catalog.TableCapability;
 import org.apache.spark.sql.connector.read.ScanBuilder;
@@ -146,8 +145,7 @@ public final class InspectionTables {
 
     @Override
     public org.apache.spark.sql.connector.catalog.Column[] columns() {
-      return CatalogV2Util.structTypeToV2Columns(
-          (StructType) SparkTypes.toSpark(Type.struct(fields)));
+      return SparkTypes.columnsOf((StructType) SparkTypes.toSpark(Type.struct(fields)));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.pintail.spark.lake.TableVersion;
 import dev.pintail.spark.write.Target;
 import dev.pintail.transaction.Transaction;
 import org.apache.spark.sql.connector.catalog.StagedTable;
+import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,6 +25,14 @@ public final class StagedLakeTable extends LakeTable implements StagedTable {
   @Override
   public @Nullable String version() {
     return null;
+  }
+
+  /**
+   * Later versions of Spark have this method in two of the interfaces, so it cannot be inherited.
+   */
+  @Override
+  public CustomTaskMetric[] reportDriverMetrics() {
+    return new CustomTaskMetric[0];
   }
 
   @Override

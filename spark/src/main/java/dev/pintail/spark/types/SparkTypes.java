@@ -76,6 +76,15 @@ public final class SparkTypes {
         .toArray(org.apache.spark.sql.connector.catalog.Column[]::new);
   }
 
+  public static org.apache.spark.sql.connector.catalog.Column[] columnsOf(StructType schema) {
+    return Arrays.stream(schema.fields())
+        .map(
+            field ->
+                org.apache.spark.sql.connector.catalog.Column.create(
+                    field.name(), field.dataType(), field.nullable()))
+        .toArray(org.apache.spark.sql.connector.catalog.Column[]::new);
+  }
+
   public static StructField fieldOf(Column column) {
     return DataTypes.createStructField(column.name(), toSpark(column.type()), column.nullable());
   }

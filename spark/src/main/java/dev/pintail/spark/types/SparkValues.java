@@ -75,6 +75,8 @@ public final class SparkValues {
   }
 
   /**
+   * The inverse of {@link #toSpark}.
+   *
    * @throws LakeException if the type cannot hold the value
    */
   public static Object toLake(Type type, Object value) {

@@ -1,22 +1,21 @@
 package dev.pintail.spark.write;
 
 import java.util.List;
+import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.catalyst.QueryPlanningTracker;
-import org.apache.spark.sql.catalyst.analysis.TableOutputResolver;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAlias;
-import org.apache.spark.sql.catalyst.expressions.Attribute;
 import org.apache.spark.sql.catalyst.expressions.BindReferences;
 import org.apache.spark.sql.catalyst.expressions.Expression;
 import org.apache.spark.sql.catalyst.expressions.NamedExpression;
 import org.apache.spark.sql.catalyst.optimizer.ComputeCurrentTime;
 import org.apache.spark.sql.catalyst.optimizer.ReplaceExpressions;
+import org.apache.spark.sql.catalyst.plans.logical.AppendData;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation;
 import org.apache.spark.sql.catalyst.plans.logical.LocalRelation$;
 import org.apache.spark.sql.catalyst.plans.logical.LogicalPlan;
 import org.apache.spark.sql.catalyst.plans.logical.Project;
-import org.apache.spark.sql.catalyst.types.DataTypeUtils;
-import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.classic.Dataset;
 import org.apache.spark.sql.types.StructType;
 import scala.Option;
 import scala.collection.immutable.Seq;
@@ -40,27 +39,26 @@ final class Catalyst {
         expressions.stream()
             .<NamedExpression>map(expression -> new UnresolvedAlias(expression, Option.empty()))
             .toList();
-    return bind(new Project(seq(named), rows), rows);
+    return bind(analyze(new Project(seq(named), rows)), rows);
   }
 
   /** What turns rows into a table's by name, with the casts and defaults of an INSERT. */
-  static List<Expression> alignment(String tableName, StructType table, StructType given) {
+  static List<Expression> alignment(String tableName, StructType given) {
     LocalRelation rows = LocalRelation$.MODULE$.apply(given);
-    Seq<Attribute> expected = seq(CollectionConverters.asJava(DataTypeUtils.toAttributes(table)));
-    return bind(
-        TableOutputResolver.resolveOutputColumns(
-            tableName, expected, rows, true, SQLConf.get(), true),
-        rows);
+    Dataset<Row> frame =
+        Dataset.ofRows((org.apache.spark.sql.classic.SparkSession) SparkSession.active(), rows);
+    return bind(((AppendData) analyze(frame.writeTo(tableName).appendCommand())).query(), rows);
+  }
+
+  private static LogicalPlan analyze(LogicalPlan plan) {
+    return SparkSession.active()
+        .sessionState()
+        .analyzer()
+        .executeAndCheck(plan, new QueryPlanningTracker(Option.empty()));
   }
 
   private static List<Expression> bind(LogicalPlan projection, LocalRelation rows) {
-    LogicalPlan plan =
-        ComputeCurrentTime.apply(
-            ReplaceExpressions.apply(
-                SparkSession.active()
-                    .sessionState()
-                    .analyzer()
-                    .executeAndCheck(projection, new QueryPlanningTracker(Option.empty()))));
+    LogicalPlan plan = ComputeCurrentTime.apply(ReplaceExpressions.apply(projection));
     if (!(plan instanceof Project project)) {
       return List.of();
     }

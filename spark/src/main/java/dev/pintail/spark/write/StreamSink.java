@@ -1,9 +1,7 @@
 package dev.pintail.spark.write;
 
-import dev.pintail.spark.types.SparkTypes;
 import dev.pintail.transaction.Transaction;
 import java.util.List;
-import org.apache.spark.sql.connector.catalog.CatalogV2Util;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -28,12 +26,7 @@ final class StreamSink implements StreamingWrite {
   /** Unlike a batch's, a stream's rows reach a table as the query gives them. */
   @Override
   public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo physical) {
-    return job.writers(
-        physical,
-        Catalyst.alignment(
-            target.version().name(),
-            CatalogV2Util.v2ColumnsToStructType(SparkTypes.columnsOf(target.version().table())),
-            info.schema()));
+    return job.writers(physical, Catalyst.alignment(target.version().name(), info.schema()));
   }
 
   @Override
