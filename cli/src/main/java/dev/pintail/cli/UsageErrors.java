@@ -26,6 +26,6 @@ final class UsageErrors {
     return option.lookingAt()
         ? "Unknown option '%s'.".formatted(option.group())
         : "Too many arguments. Put quotes around one that has spaces, give SQL with -c or -f, and"
-              + " put a command's name first.";
+            + " put a command's name first.";
   }
 }

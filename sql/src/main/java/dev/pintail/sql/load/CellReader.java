@@ -161,7 +161,7 @@ record CellReader(LoadOptions options, Readings<DecimalMark> marks, Readings<Dat
                       text,
                       Numerals.isPlain(text)
                           ? " If a spreadsheet wrote it, format the column as dates and save it"
-                                + " again."
+                              + " again."
                           : ""));
     }
     LocalDate date = date(moment, text);

@@ -147,7 +147,7 @@ final class TargetTable {
                   ColumnNames.list(columnNames(existing)),
                   unrelated
                       ? "No name matches: check the table's name, or give --no-header, --columns or"
-                            + " --separator."
+                          + " --separator."
                       : "To add new columns, give --evolve."));
     }
     known.addAll(unknown);
