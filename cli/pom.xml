@@ -93,6 +93,8 @@
                     <exclude>arrow-git.properties</exclude>
                     <!-- AssembleJar adds these. -->
                     <exclude>libduckdb_java.so_*</exclude>
+                    <exclude>LICENSE</exclude>
+                    <exclude>NOTICE</exclude>
                     <exclude>META-INF/*LICENSE*</exclude>
                     <exclude>META-INF/*NOTICE*</exclude>
                   </excludes>

@@ -125,8 +125,9 @@ def test_odd_names_and_a_replaced_table(lake, judges, format):
     )
     new = lake.publish("t", format)
     assert new.location == old[0].location
-    # PyIceberg takes the dot in a filter for a path.
-    judges.check(new, lake.rows("t"), without=["pyiceberg"], always=[Filter("c.d", ">=", 20)])
+    # PyIceberg and DuckDB take the dot in a filter for a path, and fail.
+    dotted = Filter("c.d", ">=", 20)
+    judges.check(new, lake.rows("t"), without=["pyiceberg", "duckdb"], always=[dotted])
     judges.check(*old, newest=False)
 
 

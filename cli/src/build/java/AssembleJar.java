@@ -28,7 +28,10 @@ final class AssembleJar {
     Path target = Path.of(args[3]);
 
     Path duckDb =
-        libraries.stream().filter(jar -> name(jar).startsWith("duckdb_jdbc")).findAny().orElseThrow();
+        libraries.stream()
+            .filter(jar -> name(jar).startsWith("duckdb_jdbc"))
+            .findAny()
+            .orElseThrow();
     Path draft = Files.copy(duckDb, shaded.resolveSibling("draft.jar"), REPLACE_EXISTING);
     try (FileSystem jar = FileSystems.newFileSystem(draft)) {
       addAll(shaded, jar);
@@ -51,11 +54,14 @@ final class AssembleJar {
   }
 
   private static void addNotices(Path library, Path folder) throws IOException {
-    try (FileSystem contents = FileSystems.newFileSystem(library);
-        DirectoryStream<Path> notices =
-            Files.newDirectoryStream(contents.getPath("META-INF"), "*{LICENSE,NOTICE}*")) {
-      for (Path notice : notices) {
-        add(notice, folder.resolve(notice.getFileName().toString()));
+    try (FileSystem contents = FileSystems.newFileSystem(library)) {
+      for (String directory : List.of("/", "META-INF")) {
+        try (DirectoryStream<Path> notices =
+            Files.newDirectoryStream(contents.getPath(directory), "*{LICENSE,NOTICE}*")) {
+          for (Path notice : notices) {
+            add(notice, folder.resolve(notice.getFileName().toString()));
+          }
+        }
       }
     }
   }

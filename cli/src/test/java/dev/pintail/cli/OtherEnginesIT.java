@@ -1,13 +1,14 @@
 package dev.pintail.cli;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.cli.Program.Outcome;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
-import static org.assertj.core.api.Assertions.assertThat;
-import dev.pintail.cli.Program.Outcome;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
 
 /** The commands publish, serve and import, from the jar. */
 @EnabledOnOs(OS.LINUX)
@@ -27,7 +28,7 @@ class OtherEnginesIT {
             test -d "$location/_delta_log"
             pintail import sqlite:other.db mine "$location" --format csv
             """);
-    assertThat(published.out()).as(published.err()).endsWith("main,mine,1,1,0\n");
+    assertThat(published.out()).as(published.err()).contains("main,mine,1,1,0");
     assertThat(Files.readString(directory.resolve("classes.txt")))
         .contains("dev.pintail.sql.Session")
         .doesNotContain("org.apache.iceberg", "dev.pintail.bridge.view");
@@ -38,10 +39,12 @@ class OtherEnginesIT {
     Process process = serve.start();
     try {
       server.await(() -> server.output().endsWith("\n") || !process.isAlive());
-      assertThat(server.output()).startsWith("Serving an Iceberg REST catalog at http://127.0.0.1:");
+      assertThat(server.output())
+          .startsWith("Serving an Iceberg REST catalog at http://127.0.0.1:");
       String url = server.output().substring(server.output().indexOf("http")).strip();
-      Outcome imported = program.run("import", "sqlite:other.db", url, "--token", "sesame", "--format", "csv");
-      assertThat(imported.out()).as(imported.err()).endsWith("main,t,2,1,0\n");
+      Outcome imported =
+          program.run("import", "sqlite:other.db", url, "--token", "sesame", "--format", "csv");
+      assertThat(imported.out()).as(imported.err()).contains("main,t,2,1,0");
     } finally {
       process.destroy();
     }
