@@ -49,7 +49,7 @@ public final class SparkBench {
     }
   }
 
-  private final List<Contender> contenders =
+  private final List<Contender> known =
       List.of(
           new Contender("Pintail", "lake.main", ""),
           new Contender("Iceberg", "iceberg.main", "USING iceberg"),
@@ -63,10 +63,15 @@ public final class SparkBench {
               "Delta, vectors",
               "spark_catalog.default",
               "USING delta TBLPROPERTIES ('delta.enableDeletionVectors' = true)"));
+  private final List<Contender> contenders;
   private final SparkSession spark;
   private int tables;
 
-  private SparkBench(String folder) {
+  private SparkBench(String folder, String peers) {
+    contenders =
+        known.stream()
+            .filter(each -> each.equals(known.get(0)) || each.name.matches(peers))
+            .toList();
     spark =
         SparkSession.builder()
             .master("local[2]")
@@ -90,7 +95,7 @@ public final class SparkBench {
   }
 
   public static void main(String[] arguments) {
-    SparkBench bench = new SparkBench(arguments[0]);
+    SparkBench bench = new SparkBench(arguments[0], arguments[3]);
     long rows = Long.parseLong(arguments[1]);
     bench.round(rows / 5, 0);
     bench.contenders.forEach(contender -> contender.millis.clear());
