@@ -1,5 +1,7 @@
 package dev.pintail.bridge;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.bridge.view.Format;
 import dev.pintail.testkit.history.WatchedHistory;
 import java.io.IOException;
@@ -13,7 +15,6 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.extension.RegisterExtension;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /**
@@ -43,17 +44,23 @@ class PublishedHistoryTest {
           }
           // In the steps between, maintenance may replace and delete what was published.
           if (steps.get() % 5 == 0) {
-            newest.forEach((location, rows) -> assertThat(lake.readBack(location)).as(location).isEqualTo(rows));
+            newest.forEach(
+                (location, rows) ->
+                    assertThat(lake.readBack(location)).as(location).isEqualTo(rows));
             newest.clear();
             for (String table : lake.rows("SELECT table_name FROM lake.table_info()")) {
-              Stream.of(Format.values()).forEach(format -> newest.put(lake.publish(table, format), lake.rows("FROM " + table)));
+              Stream.of(Format.values())
+                  .forEach(
+                      format ->
+                          newest.put(lake.publish(table, format), lake.rows("FROM " + table)));
             }
           }
         });
     assertThat(newest).isNotEmpty();
     newest.forEach(
         (location, rows) -> {
-          lake.run("CALL ducklake_import('other', '%s', table_name => 'whole')".formatted(location));
+          lake.run(
+              "CALL ducklake_import('other', '%s', table_name => 'whole')".formatted(location));
           assertThat(lake.rows("FROM other.whole")).as(location).isEqualTo(rows);
           lake.run("DROP TABLE other.whole");
         });

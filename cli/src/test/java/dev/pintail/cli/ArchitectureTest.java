@@ -38,14 +38,21 @@ class ArchitectureTest {
         List.of(
             "dev.pintail.engine..",
             "dev.pintail.sql..",
-            "dev.pintail.jdbc..", "dev.pintail.bridge..", "dev.pintail.cli.."));
+            "dev.pintail.jdbc..",
+            "dev.pintail.bridge..",
+            "dev.pintail.cli.."));
     noClasses()
         .that()
         .resideInAnyPackage(array(CORE))
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "dev.pintail.engine..", "dev.pintail.sql..", "dev.pintail.jdbc..", "dev.pintail.bridge..", "dev.pintail.cli..") .check(PRODUCT);
+            "dev.pintail.engine..",
+            "dev.pintail.sql..",
+            "dev.pintail.jdbc..",
+            "dev.pintail.bridge..",
+            "dev.pintail.cli..")
+        .check(PRODUCT);
   }
 
   @Test

@@ -72,10 +72,10 @@ public final class Claims {
                 ErrorCode.CONFLICT, "Cleanup has just deleted files that were needed. Try again.");
           }
           List<Storage.Entry> earlier = filesOf(claim.holder());
-if (earlier.size() == 1 && read(earlier.get(0)).equals(claim)) {
-commit.run();
-return true;
-}
+          if (earlier.size() == 1 && read(earlier.get(0)).equals(claim)) {
+            commit.run();
+            return true;
+          }
           // A name is never used twice, so that readers may remember what it held.
           WholeFiles.write(storage, prefixOf(claim.holder()) + LakePaths.newUuid() + SUFFIX, json);
           commit.run();

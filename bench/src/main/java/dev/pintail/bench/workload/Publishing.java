@@ -1,16 +1,5 @@
 package dev.pintail.bench.workload;
 
-import dev.pintail.testkit.TestS3;
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.sql.DriverManager;
-import java.sql.SQLException;
-import java.util.ArrayList;
-import java.util.List;
-import java.util.function.IntFunction;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import dev.pintail.bench.harness.Bench;
 import dev.pintail.bench.harness.Catalog;
 import dev.pintail.bench.harness.Checks;
@@ -21,7 +10,18 @@ import dev.pintail.bench.harness.Timing;
 import dev.pintail.bench.harness.Worker;
 import dev.pintail.bench.report.Row;
 import dev.pintail.bench.report.Unit;
+import dev.pintail.testkit.TestS3;
+import java.io.IOException;
 import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /**
  * Shows another engine TPC-H's lineitem in S3 after its even order keys were deleted: by
@@ -29,11 +29,13 @@ import java.io.Serializable;
  */
 final class Publishing {
   private static final List<String> FORMATS = List.of("delta", "iceberg");
-  private static final String FILES = "SELECT data_file FROM ducklake_list_files('lake', 'lineitem')";
+  private static final String FILES =
+      "SELECT data_file FROM ducklake_list_files('lake', 'lineitem')";
   private static final String TOTALS = "SELECT count(*), sum(l_orderkey) FROM ";
 
   /** One new lake. Each timed step has a session of its own, with nothing cached. */
-  private record Round(LakeAddress lake, String secret, String source, String scratch) implements Serializable {
+  private record Round(LakeAddress lake, String secret, String source, String scratch)
+      implements Serializable {
     /** The milliseconds of each format, and then those of the rewrite. */
     List<Double> run() throws IOException, SQLException {
       List<List<String>> files;
@@ -53,12 +55,15 @@ final class Publishing {
       }
       try (Database database = open()) {
         Checks.expect("the data files", files, database.rows(FILES));
-        database.execute("ATTACH %s AS back".formatted(Database.literal("ducklake:sqlite:" + scratch + "/back.db")));
+        database.execute(
+            "ATTACH %s AS back"
+                .formatted(Database.literal("ducklake:sqlite:" + scratch + "/back.db")));
         for (String format : FORMATS) {
           List<String> published = database.rows(call("publish", format)).get(0);
           Checks.expect("the copies", "0", published.get(published.size() - 1));
           database.execute(
-              "CALL ducklake_import('back', %s, table_name => '%s', history => false)".formatted(Database.literal(published.get(0)), format));
+              "CALL ducklake_import('back', %s, table_name => '%s', history => false)"
+                  .formatted(Database.literal(published.get(0)), format));
           Checks.expect(format, odd, database.numbers(TOTALS + "back." + format));
           database.execute(call("unpublish", format));
         }
@@ -93,7 +98,8 @@ final class Publishing {
     }
 
     private Database open() throws IOException, SQLException {
-      System.setProperty("pintail.cache.dir", Files.createTempDirectory(Path.of(scratch), "cache").toString());
+      System.setProperty(
+          "pintail.cache.dir", Files.createTempDirectory(Path.of(scratch), "cache").toString());
       Database database = new Database(DriverManager.getConnection("jdbc:pintail:"));
       database.execute(secret, lake.attachStatement(), "USE lake");
       return database;
@@ -106,28 +112,35 @@ final class Publishing {
     String source = Tpch.data(bench).source("lineitem");
     TestS3 s3 = TestS3.shared();
     List<List<Double>> rounds = new ArrayList<>();
-    try (Worker<Database> worker = bench.launcher().start(Contender.PINTAIL, Database::bareEngine)) {
+    try (Worker<Database> worker =
+        bench.launcher().start(Contender.PINTAIL, Database::bareEngine)) {
       for (int i = 0; i < bench.size(3, 1); i++) {
         LakeAddress local = bench.newLake(Catalog.POSTGRES);
         Round round =
             new Round(
-                new LakeAddress(local.catalog(), local.location(), local.catalogUrl(), s3.newBucket()),
+                new LakeAddress(
+                    local.catalog(), local.location(), local.catalogUrl(), s3.newBucket()),
                 TestS3.createSecretSql(s3.port()),
                 source,
                 bench.newFolder().toString());
         rounds.add(worker.call(unused -> round.run()));
       }
     }
-    IntFunction<Double> median = step -> Timing.median(rounds.stream().map(millis -> millis.get(step)).toList());
+    IntFunction<Double> median =
+        step -> Timing.median(rounds.stream().map(millis -> millis.get(step)).toList());
     double rewrite = median.apply(FORMATS.size());
     String after = "lineitem at scale %s in S3, half deleted: ".formatted(Tpch.scale(bench));
     return Stream.concat(
             IntStream.range(0, FORMATS.size())
                 .mapToObj(
                     i ->
-                        Row.ofPintail(after + "publish as " + FORMATS.get(i), Unit.MILLISECONDS, median.apply(i))
+                        Row.ofPintail(
+                                after + "publish as " + FORMATS.get(i),
+                                Unit.MILLISECONDS,
+                                median.apply(i))
                             .atMostTimes(1, "the rewrite", rewrite)),
-            Stream.of(Row.ofPintail(after + "rewrite, expire and clean up", Unit.MILLISECONDS, rewrite)))
+            Stream.of(
+                Row.ofPintail(after + "rewrite, expire and clean up", Unit.MILLISECONDS, rewrite)))
         .toList();
   }
 }

@@ -1,6 +1,5 @@
 package dev.pintail.bridge.iceberg;
 
-import org.jspecify.annotations.Nullable;
 import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
@@ -18,6 +17,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the rows that Iceberg's Parquet delete files take from a data file. */
@@ -36,10 +36,17 @@ final class IcebergDeletes {
                   byPath.values().stream().mapToInt(RoaringBitmap::getSizeInBytes).sum())
           .build();
 
-  private record InFile(StoredFile stored, Function<SourceFile, RoaringBitmap> find) implements SourceFile.Deletes {
-@Override public boolean equals(@Nullable Object other) { return other instanceof InFile same && stored.equals(same.stored); }
+  private record InFile(StoredFile stored, Function<SourceFile, RoaringBitmap> find)
+      implements SourceFile.Deletes {
+    @Override
+    public boolean equals(@Nullable Object other) {
+      return other instanceof InFile same && stored.equals(same.stored);
+    }
 
-@Override public int hashCode() { return stored.hashCode(); }
+    @Override
+    public int hashCode() {
+      return stored.hashCode();
+    }
 
     @Override
     public Optional<String> path() {

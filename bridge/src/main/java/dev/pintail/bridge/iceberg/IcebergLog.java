@@ -1,6 +1,5 @@
 package dev.pintail.bridge.iceberg;
 
-import java.util.function.Predicate;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.view.Part;
@@ -19,6 +18,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;

@@ -1,6 +1,5 @@
 package dev.pintail.bridge.iceberg;
 
-import java.util.Arrays;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pintail.bridge.view.Previous;
@@ -9,6 +8,7 @@ import dev.pintail.bridge.view.TableView;
 import dev.pintail.bridge.work.Workbench;
 import dev.pintail.storage.Storage;
 import dev.pintail.storage.WholeFiles;
+import java.util.Arrays;
 import java.util.Map;
 
 /**
@@ -16,9 +16,9 @@ import java.util.Map;
  */
 public final class IcebergPublication implements Publication {
   /** Each metadata file lists them all. Older ones stay readable through the earlier files. */
-private static final int MAX_SNAPSHOTS = 1_000;
+  private static final int MAX_SNAPSHOTS = 1_000;
 
-private final Storage storage;
+  private final Storage storage;
   private final String root;
   private final IcebergLog log;
   private long number;
@@ -54,7 +54,7 @@ private final Storage storage;
   @Override
   public void add(TableView view) {
     changed |= log.add(view);
-log.keepNewest(MAX_SNAPSHOTS, id -> true);
+    log.keepNewest(MAX_SNAPSHOTS, id -> true);
   }
 
   @Override
@@ -69,7 +69,10 @@ log.keepNewest(MAX_SNAPSHOTS, id -> true);
     // Even if nothing has changed: the last run may have ended before this.
     String hint = root + IcebergLog.METADATA + IcebergTables.VERSION_HINT;
     byte[] newest = Long.toString(number).getBytes(UTF_8);
-    if (storage.find(hint).filter(file -> Arrays.equals(WholeFiles.read(storage, file), newest)).isEmpty()) {
+    if (storage
+        .find(hint)
+        .filter(file -> Arrays.equals(WholeFiles.read(storage, file), newest))
+        .isEmpty()) {
       WholeFiles.write(storage, hint, newest);
     }
   }

@@ -190,10 +190,12 @@ public final class IcebergSource {
     SnapshotChanges changes = SnapshotChanges.builderFor(table).snapshot(snapshot).build();
     if (!first
         && DataOperations.APPEND.equals(snapshot.operation())
-        && Stream.of(changes.removedDataFiles(), changes.addedDeleteFiles(), changes.removedDeleteFiles())
+        && Stream.of(
+                changes.removedDataFiles(),
+                changes.addedDeleteFiles(),
+                changes.removedDeleteFiles())
             .noneMatch(files -> files.iterator().hasNext())) {
-      changes.addedDataFiles()
-          .forEach(data -> keep.accept(data, List.of()));
+      changes.addedDataFiles().forEach(data -> keep.accept(data, List.of()));
     } else {
       removed.addAll(live.keySet());
       IcebergTables.forEachFile(

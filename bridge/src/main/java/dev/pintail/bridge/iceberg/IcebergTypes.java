@@ -1,11 +1,10 @@
 package dev.pintail.bridge.iceberg;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
-import org.apache.iceberg.exceptions.ValidationException;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
@@ -20,6 +19,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type.PrimitiveType;
 import org.apache.iceberg.types.TypeUtil;
@@ -50,9 +50,16 @@ final class IcebergTypes {
 
   /** The columns keep their ids, by which readers find them in files. */
   static Schema schemaOf(List<Column> columns) {
-    try { return new Schema(fieldsOf(columns)); } catch (ValidationException e) {
-throw new LakeException(ErrorCode.UNSUPPORTED, "A column has a name with a dot that is also the path of a field, which Iceberg does not support. Rename it. " + e.getMessage(), e);
-}
+    try {
+      return new Schema(fieldsOf(columns));
+    } catch (ValidationException e) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A column has a name with a dot that is also the path of a field, which Iceberg does not"
+              + " support. Rename it. "
+              + e.getMessage(),
+          e);
+    }
   }
 
   /** The oldest version of the format that has these types and row-level deletes. */

@@ -154,7 +154,7 @@ final class LiveTable {
     if (log.newestSnapshotId() < 0) {
       add(log, newest, table.id());
     }
-log.keepNewest(maxSnapshots, id -> !history.snapshots(id, id).isEmpty());
+    log.keepNewest(maxSnapshots, id -> !history.snapshots(id, id).isEmpty());
     return new State(
         log, head, log.snapshotIds().equals(before) ? last.served : store(log, newest.snapshot()));
   }

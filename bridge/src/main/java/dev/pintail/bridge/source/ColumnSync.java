@@ -1,9 +1,8 @@
 package dev.pintail.bridge.source;
 
-import dev.pintail.engine.duckdb.ParquetFiles.Node;
-import java.util.HashMap;
-import java.util.Set;
 import static java.util.Objects.requireNonNull;
+
+import dev.pintail.engine.duckdb.ParquetFiles.Node;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
@@ -12,11 +11,12 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.Widening;
 import dev.pintail.transaction.TableEditor;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -24,7 +24,6 @@ import java.util.stream.Stream;
 /** Alters a table from the columns that its source had to those that it has now. */
 final class ColumnSync {
   private final TableEditor editor;
-  
 
   private ColumnSync(TableEditor editor) {
     this.editor = editor;
@@ -37,13 +36,17 @@ final class ColumnSync {
         editor.commentColumn(column.name(), column.comment());
       }
     }
-    }
+  }
 
   /**
    * Whether a file has values for a column that the change adds, which its mapping leaves out. That
    * is so if a column has moved, or has come back with a RESTORE.
    */
-  static boolean uncovers(List<SourceColumn> before, List<SourceColumn> after, List<Node> nodes, Set<String> constants) {
+  static boolean uncovers(
+      List<SourceColumn> before,
+      List<SourceColumn> after,
+      List<Node> nodes,
+      Set<String> constants) {
     Map<String, SourceColumn> kept = kept(before, after);
     for (SourceColumn column : after) {
       SourceColumn old = kept.get(column.key());
@@ -61,7 +64,10 @@ final class ColumnSync {
     return after.type().kind() == TypeKind.STRUCT
         ? uncovers(before.children(), after.children(), node.children(), Set.of())
         : IntStream.range(0, Math.min(node.children().size(), after.children().size()))
-            .anyMatch(i -> uncoversInside(before.children().get(i), after.children().get(i), node.children().get(i)));
+            .anyMatch(
+                i ->
+                    uncoversInside(
+                        before.children().get(i), after.children().get(i), node.children().get(i)));
   }
 
   /** NOT NULL comes at the end of an import, as deleted rows and old versions may break it. */
@@ -91,7 +97,9 @@ final class ColumnSync {
     List<Runnable> last = new ArrayList<>();
     for (SourceColumn old : before) {
       Optional<SourceColumn> next =
-          after.stream().filter(column -> column.key().equals(old.key()) && kept.containsKey(old.key())).findFirst();
+          after.stream()
+              .filter(column -> column.key().equals(old.key()) && kept.containsKey(old.key()))
+              .findFirst();
       if (next.filter(column -> column.name().equals(old.name())).isEmpty()) {
         // Out of the way first, as another column may be taking its name.
         List<String> aside = child(parent, UUID.randomUUID().toString());
@@ -102,24 +110,32 @@ final class ColumnSync {
       }
     }
     for (SourceColumn column : after) {
-      if (!kept.containsKey(column.key())) { editor.addColumn(parent, specOf(column)); }
+      if (!kept.containsKey(column.key())) {
+        editor.addColumn(parent, specOf(column));
+      }
     }
     last.forEach(Runnable::run);
     for (SourceColumn column : after.subList(0, kept.size())) {
-SourceColumn old = requireNonNull(kept.get(column.key()));
-          if (column.type().isNested()) {
-            siblings(child(parent, column.name()), old.children(), column.children());
-          } else if (!column.type().equals(old.type())) {
-            editor.setType(child(parent, column.name()), column.type()); } } }
+      SourceColumn old = requireNonNull(kept.get(column.key()));
+      if (column.type().isNested()) {
+        siblings(child(parent, column.name()), old.children(), column.children());
+      } else if (!column.type().equals(old.type())) {
+        editor.setType(child(parent, column.name()), column.type());
+      }
+    }
+  }
 
   /**
    * By key, the earlier forms of the columns that stay. A lake adds columns only at the end, so
    * from the first that is new or has moved, all are added again.
    */
-  private static Map<String, SourceColumn> kept(List<SourceColumn> before, List<SourceColumn> after) {
+  private static Map<String, SourceColumn> kept(
+      List<SourceColumn> before, List<SourceColumn> after) {
     Map<String, SourceColumn> kept = new HashMap<>();
     for (SourceColumn old : before) {
-      if (kept.size() < after.size() && old.key().equals(after.get(kept.size()).key()) && canBecome(old, after.get(kept.size()))) {
+      if (kept.size() < after.size()
+          && old.key().equals(after.get(kept.size()).key())
+          && canBecome(old, after.get(kept.size()))) {
         kept.put(old.key(), old);
       }
     }

@@ -7,7 +7,6 @@ import com.google.gson.Gson;
 import dev.pintail.bridge.work.Workbench;
 import dev.pintail.engine.duckdb.DuckJobRunner;
 import dev.pintail.engine.duckdb.ParquetFiles.Footer;
-import dev.pintail.engine.duckdb.ParquetFiles.Node;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.maintenance.JobRunner;
@@ -19,7 +18,6 @@ import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
-import dev.pintail.model.TypeKind;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.ScanPlan;
@@ -38,7 +36,6 @@ import java.util.TreeSet;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -76,7 +73,7 @@ public final class TableImport {
   private List<SourceColumn> columns = List.of();
   private @Nullable UUID created;
   private final Set<String> inPlace = new HashSet<>();
-private long copied;
+  private long copied;
 
   /** With {@code copy}, the table shares no file with its source. */
   public TableImport(Workbench bench, SourceTable source, TableName name, boolean copy) {
@@ -185,10 +182,14 @@ private long copied;
       } else {
         requireOwnTable(transaction);
         if (!columns.equals(version.columns())) {
-ColumnSync.apply(transaction.alter(name), columns, version.columns());
+          ColumnSync.apply(transaction.alter(name), columns, version.columns());
           live.forEach(
               (path, file) -> {
-                if (ColumnSync.uncovers(columns, version.columns(), file.footer.columns(), file.source.constants().keySet())
+                if (ColumnSync.uncovers(
+                        columns,
+                        version.columns(),
+                        file.footer.columns(),
+                        file.source.constants().keySet())
                     && ended.add(path)) {
                   changed.putIfAbsent(path, file.source);
                 }

@@ -21,9 +21,7 @@ import picocli.CommandLine.Option;
       "Serves the lake as a read-only Iceberg REST catalog.",
       "Clients see each commit at once. They read the files with credentials of their own.%n"
     },
-    footer = {
-      "  pintail serve sqlite:lake.db --port 8181"
-    })
+    footer = {"  pintail serve sqlite:lake.db --port 8181"})
 final class ServeCommand extends LakeCommand {
   private static final Duration SIGNAL_CHECK = Duration.ofMillis(50);
 

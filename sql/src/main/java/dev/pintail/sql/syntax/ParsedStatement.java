@@ -116,8 +116,8 @@ public final class ParsedStatement {
             token -> {
               String text = Names.fold(token.getText());
               return token.getType() == ShellLexer.SECRET
-// The parameters of an import from a REST catalog.
-|| text.matches("\"?(token|credential)\"?")
+                  // The parameters of an import from a REST catalog.
+                  || text.matches("\"?(token|credential)\"?")
                   || Stream.of(
                           "password",
                           "secret_access",
