@@ -241,6 +241,7 @@
           <configuration>
             <!-- Arrow reaches into java.nio. The optimizing compiler costs short tests more than it saves. -->
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
+            <forkCount>2</forkCount>
             <!-- The test server deletes its many databases as the JVM ends. -->
             <forkedProcessExitTimeoutInSeconds>120</forkedProcessExitTimeoutInSeconds>
             <systemPropertyVariables>

@@ -1,6 +1,5 @@
 package dev.pintail.catalog;
 
-
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;

@@ -152,7 +152,7 @@ public final class ServerAppends {
     String permitted =
         exists
             ? "SELECT bool_and(has_table_privilege('pintail_receipt', p)) FROM"
-                  + " unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) p"
+                + " unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) p"
             : "SELECT has_schema_privilege(current_schema(), 'CREATE')";
     if (!session.query(permitted, row -> row.flag(1)).get(0)) {
       ordinaryAppends.set(Long.MIN_VALUE);

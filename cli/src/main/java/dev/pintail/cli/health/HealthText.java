@@ -63,8 +63,8 @@ public record HealthText(HealthReport report) implements Console.Content {
       out.append(
           problems.isEmpty()
               ? "\n"
-                    + "Verified: every file agrees with the catalog, and the catalog's invariants"
-                    + " hold.\n"
+                  + "Verified: every file agrees with the catalog, and the catalog's invariants"
+                  + " hold.\n"
               : "\nVerification found " + Counts.of(problems.size(), "problem") + "\n");
       for (Verification.Problem problem : problems) {
         line(out, "  " + describe(problem));
