@@ -35,6 +35,8 @@ class MaintenanceTest extends SparkOnLake {
     assertThat(embedded("SELECT id FROM t WHERE p = 1 AND file_row_number < 2"))
         .containsExactly("39", "41");
 
+    assertThat(spark("CALL system.expire_snapshots(older_than => now() - INTERVAL 7 DAYS)"))
+        .isEmpty();
     assertThat(spark("CALL lake.system.expire_snapshots(older_than => current_timestamp())"))
         .hasSize(8);
     spark("CALL lake.system.cleanup_old_files(cleanup_all => true)");

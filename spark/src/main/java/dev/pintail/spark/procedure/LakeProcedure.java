@@ -18,33 +18,41 @@ import org.apache.spark.sql.types.StructType;
 /** A procedure whose parameters all default to NULL. */
 record LakeProcedure(
     String name, String description, List<Field> fields, Function<Arguments, RowSet> body)
-    implements UnboundProcedure, BoundProcedure {
+    implements UnboundProcedure {
+  /**
+   * An object of its own, or Spark may take the call as bound before it has filled in the defaults.
+   */
   @Override
   public BoundProcedure bind(StructType given) {
-    return this;
-  }
+    return new BoundProcedure() {
+      @Override
+      public String name() {
+        return name;
+      }
 
-  @Override
-  public ProcedureParameter[] parameters() {
-    return fields.stream()
-        .map(
-            field ->
-                ProcedureParameter.in(field.name(), SparkTypes.toSpark(field.type()))
-                    .defaultValue("NULL")
-                    .build())
-        .toArray(ProcedureParameter[]::new);
-  }
+      @Override
+      public ProcedureParameter[] parameters() {
+        return fields.stream()
+            .map(
+                field ->
+                    ProcedureParameter.in(field.name(), SparkTypes.toSpark(field.type()))
+                        .defaultValue("NULL")
+                        .build())
+            .toArray(ProcedureParameter[]::new);
+      }
 
-  @Override
-  public boolean isDeterministic() {
-    return false;
-  }
+      @Override
+      public boolean isDeterministic() {
+        return false;
+      }
 
-  @Override
-  public Iterator<Scan> call(InternalRow values) {
-    RowSet result = body.apply(new Arguments(fields, values));
-    return result.fields().isEmpty()
-        ? Collections.emptyIterator()
-        : List.<Scan>of(new RowSetScan(result)).iterator();
+      @Override
+      public Iterator<Scan> call(InternalRow values) {
+        RowSet result = body.apply(new Arguments(fields, values));
+        return result.fields().isEmpty()
+            ? Collections.emptyIterator()
+            : List.<Scan>of(new RowSetScan(result)).iterator();
+      }
+    };
   }
 }
