@@ -91,7 +91,8 @@ class ScriptIT {
             .start();
     try {
       program.await(() -> program.output().contains("ready"));
-      assertThat(parquetFiles()).isEqualTo(1);
+      // The statement that runs may have begun a second file.
+      assertThat(parquetFiles()).isPositive();
     } finally {
       // SIGTERM takes the same path as SIGINT, which a build in the background ignores.
       process.toHandle().destroy();
