@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBPreparedStatement;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +40,7 @@ public final class DuckConnection implements AutoCloseable {
   private final Map<String, PreparedStatement> calls = new HashMap<>();
   private volatile @Nullable Statement running;
   private volatile boolean cancelled;
+  private boolean bindsOnce;
   private volatile @Nullable Progress reported;
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
@@ -65,11 +67,11 @@ public final class DuckConnection implements AutoCloseable {
     checkCancelled();
     Statement statement = null;
     try {
-      // A prepared query that reads files is bound and optimized twice.
-      statement = parameters.length == 0 ? jdbc.createStatement() : jdbc.prepareStatement(sql);
+      boolean direct = bindsOnce && parameters.length == 0;
+      statement = direct ? jdbc.createStatement() : jdbc.prepareStatement(sql);
       running = statement;
       checkCancelled();
-      if (parameters.length == 0) {
+      if (direct) {
         statement.execute(sql);
       } else {
         execute((PreparedStatement) statement, parameters);
@@ -82,6 +84,20 @@ public final class DuckConnection implements AutoCloseable {
     } finally {
       running = null;
       callbackFailure = null;
+    }
+  }
+
+  /**
+   * Does work whose queries, if {@code orderIsSettled}, are not prepared first. That saves binding
+   * and optimizing each twice, but makes the groups of even a small table come in a varying order.
+   */
+  public <T> T quickly(boolean orderIsSettled, Supplier<T> work) {
+    boolean before = bindsOnce;
+    bindsOnce = orderIsSettled;
+    try {
+      return work.get();
+    } finally {
+      bindsOnce = before;
     }
   }
 

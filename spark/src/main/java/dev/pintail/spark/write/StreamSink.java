@@ -29,6 +29,12 @@ final class StreamSink implements StreamingWrite {
     return job.writers(physical, Catalyst.alignment(target.version().name(), info.schema()));
   }
 
+  /** As for a batch, in {@link TableWrite}. */
+  @Override
+  public boolean useCommitCoordinator() {
+    return false;
+  }
+
   @Override
   public void commit(long batch, WriterCommitMessage[] messages) {
     List<TaskResult> results = TaskResult.of(messages);

@@ -57,6 +57,15 @@ class TableWrite implements RequiresDistributionAndOrdering {
         return job.writers(physical, List.of());
       }
 
+      /**
+       * A task only writes files, and Spark keeps the result of one attempt. Its coordinator would
+       * refuse the retry of a task that failed at its end, and so hide the cause.
+       */
+      @Override
+      public boolean useCommitCoordinator() {
+        return false;
+      }
+
       @Override
       public void commit(WriterCommitMessage[] messages) {
         job.record(TaskResult.of(messages));

@@ -113,8 +113,11 @@ final class ChangeTarget {
     Rewrite rewrite = execution.rewrite().withTarget(name, execution.writing(name));
     String rewritten = rewrite.query(execution.statement().withClause() + query);
     try {
+      RowChanges changes = new RowChanges(execution.writer(name), rewrite.targetPlan());
       return Result.changed(
-          change.apply(new RowChanges(execution.writer(name), rewrite.targetPlan()), rewritten));
+          execution
+              .engine()
+              .quickly(rewrite.isOrderSettled(), () -> change.apply(changes, rewritten)));
     } catch (LakeException e) {
       // DuckDB blames the first column of our select list for an aggregate further on.
       if (e.getMessage()

@@ -53,7 +53,9 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Result query(String sql) {
-    return Result.of(engine().run(rewrite().query(sql)));
+    Rewrite rewrite = rewrite();
+    String rewritten = rewrite.query(sql);
+    return Result.of(engine().quickly(rewrite.isOrderSettled(), () -> engine().run(rewritten)));
   }
 
   /** A query for DuckDB that may be bound more than once. */

@@ -34,6 +34,7 @@ public final class Rewrite {
   public static final String TARGET = Scope.PREFIX + "target";
 
   private static final int MAX_VIEW_DEPTH = 64;
+  private static final long MANY_ROWS = 500_000;
 
   /** Why the query is rewritten. */
   public enum Purpose {
@@ -55,6 +56,7 @@ public final class Rewrite {
 
   private final List<Object> slots = new ArrayList<>();
   private int depth;
+  private long plannedRows;
   private @Nullable Target target;
 
   /** The tree of the last query that was made a template, which in the end is the outermost. */
@@ -62,6 +64,8 @@ public final class Rewrite {
 
   boolean joins;
   boolean filters;
+  boolean groups;
+
   boolean hasLongLists;
   boolean readsOnce;
 
@@ -86,6 +90,21 @@ public final class Rewrite {
   /** The plan by which the rewritten query reads the target. */
   public ScanPlan targetPlan() {
     return requireNonNull(target).slot.plan();
+  }
+
+  /**
+   * Whether the rewritten query keeps the order of one table, or sorts so much that ties would come
+   * in any order anyway.
+   */
+  public boolean isOrderSettled() {
+    if (root == null) {
+      return false;
+    }
+    return (!joins
+            && !groups
+            && root.get("from_table") instanceof JsonObject from
+            && scanNamed(Trees.text(from, "table_name")) != null)
+        || (Trees.hasModifier(root, "ORDER_MODIFIER") && plannedRows > MANY_ROWS);
   }
 
   /** The query for DuckDB, which is valid while the scope is open. */
@@ -142,6 +161,7 @@ public final class Rewrite {
       queries.put(
           index,
           scan(index).sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins));
+      plannedRows += scan(index).plan().maxRows();
     }
     return fill(template, queries::get);
   }

@@ -51,6 +51,10 @@ final class TreeRewriter {
     around = around.withFrom(new FromClause(node, around.from()));
     rewrite.filters |=
         Stream.of("where_clause", "having").anyMatch(key -> node.get(key) instanceof JsonObject);
+    rewrite.groups |=
+        !Trees.lacks(node, "group_expressions")
+            || Trees.text(node, "aggregate_handling").equals("FORCE_AGGREGATES")
+            || Trees.hasModifier(node, "DISTINCT_MODIFIER");
     // The other clauses refer to what FROM has.
     walk(requireNonNullElse(node.get("from_table"), JsonNull.INSTANCE), around);
     for (Map.Entry<String, JsonElement> clause : node.entrySet()) {
@@ -115,6 +119,7 @@ final class TreeRewriter {
       case "TYPE" -> {}
       default -> {
         rewrite.joins |= Trees.is(node, "SUBQUERY");
+        rewrite.groups |= Trees.is(node, "WINDOW");
         rewrite.hasLongLists |= InLists.isLong(node);
         children(node, around);
         if (Trees.is(node, "STAR") && from != null) {

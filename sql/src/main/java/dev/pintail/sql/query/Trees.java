@@ -107,6 +107,11 @@ public final class Trees {
     return text(expression, "class").equals(expressionClass);
   }
 
+  static boolean hasModifier(JsonObject query, String type) {
+    return objects(query, "modifiers").stream()
+        .anyMatch(modifier -> text(modifier, "type").equals(type));
+  }
+
   /** Whether all these properties are missing, empty or false. */
   static boolean lacks(JsonObject node, String... keys) {
     return Stream.of(keys)
