@@ -76,6 +76,17 @@ public final class ScanQuery {
             scope, fields, outputs.stream().map(Output::name).toList(), fileRows);
   }
 
+  /**
+   * Has one thread read a small scan, so that its groups come in the same order each time. More
+   * threads would gain nothing, and would race.
+   */
+  public static String inOrderIfSmall(String query, ScanPlan plan) {
+    int sources = plan.files().size() + (plan.inlinedRows().isEmpty() ? 0 : 1);
+    return sources > 1 && sources <= 64 && plan.maxRows() <= 50_000
+        ? query + " LIMIT " + Integer.MAX_VALUE
+        : query;
+  }
+
   /** How many rows the query would give, if that can be told without running it. */
   public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
     return plan.rowCount(new ParquetDeleteFiles(scope.connection.database, storage));

@@ -160,7 +160,8 @@ public final class Rewrite {
     for (int index : scans) {
       queries.put(
           index,
-          scan(index).sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins));
+          scan(index)
+              .sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins, groups));
       plannedRows += scan(index).plan().maxRows();
     }
     return fill(template, queries::get);

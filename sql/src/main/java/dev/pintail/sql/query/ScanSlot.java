@@ -64,7 +64,7 @@ final class ScanSlot {
             || reader.storage().isRemote(files.get(files.size() - 1).path()));
   }
 
-  String sql(Scope scope, FilterProbe.Needs needs, boolean joined) {
+  String sql(Scope scope, FilterProbe.Needs needs, boolean joined, boolean grouped) {
     plan = planner.apply(needs.filter());
     List<Output> used =
         IntStream.range(0, outputs.size())
@@ -75,6 +75,9 @@ final class ScanSlot {
         joined
             ? ScanQuery.withSizeHint(scope, reader.storage(), plan, used)
             : ScanQuery.of(scope, reader.storage(), plan, used);
+    if (grouped && !joined) {
+      scan = ScanQuery.inOrderIfSmall(scan, plan);
+    }
     // The query must still bind to the columns that it does not read.
     return used.size() == outputs.size()
         ? scan

@@ -63,6 +63,19 @@ class ManyFilesTest extends OnOneCatalog {
   }
 
   @Test
+  void groupsOfASmallTableComeInTheOrderOfItsRows() {
+    run(
+        """
+        CREATE TABLE soundings (id BIGINT, part BIGINT);
+        ALTER TABLE soundings SET PARTITIONED BY (part);
+        INSERT INTO soundings SELECT i, 10 + i // 1000 FROM range(20000) r(i);
+        INSERT INTO soundings VALUES (0, 30);
+        """);
+    assertThat(rows("SELECT 'p' || part // 10 FROM soundings GROUP BY ALL"))
+        .containsExactly("p1", "p2", "p3");
+  }
+
+  @Test
   void bareCountAgreesWithAScanAtEverySnapshot() {
     run(
         """
