@@ -63,3 +63,18 @@ def test_statistics_from_footers_serve_filters_and_merging(lake, writer, tmp_pat
         for condition, key in {"f IS NULL": 2, "f > 1": 4, "s > 'z'": 2, "b": 3}.items():
             lake.expect(f"SELECT k FROM t WHERE {condition}", rows(key))
     lake.expect("SELECT file_count FROM lake.table_info()", rows(1))
+
+
+def test_nan_is_found_though_the_files_bounds_leave_it_out(lake, tmp_path):
+    file = write(tmp_path / "in/a.parquet", x=[1.0, 2.0, float("nan")] * 500)
+    lake.pintail.run(
+        "CREATE TABLE t (x DOUBLE)", f"CALL ducklake_add_data_files('lake', 't', '{file}')"
+    )
+    for query, count in {
+        "SELECT count(*) FROM t WHERE x > 5": 500,
+        "SELECT count(*) FROM t WHERE x = 'nan'": 500,
+        "SELECT count(*) FROM t JOIN (VALUES ('nan'::DOUBLE)) v(x) USING (x)": 500,
+        "SELECT (SELECT count(*) FROM t WHERE x < 5)": 1000,
+        "SELECT count(*) FROM t WHERE x = (SELECT max(x) FROM t) AND isnan(x)": 500,
+    }.items():
+        assert lake.pintail.rows(query) == rows(count), query

@@ -2,16 +2,20 @@ package dev.pintail.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.StoredFile;
 import dev.pintail.scan.DeletionCache;
 import dev.pintail.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import org.duckdb.DuckDBConnection;
@@ -22,13 +26,21 @@ import org.jspecify.annotations.Nullable;
  * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
  */
 public final class DuckDb implements AutoCloseable {
+  private static final int MAX_CACHED_COLUMNS = 200_000;
   private static byte @Nullable [] emptyDatabase;
 
   private final DuckDBConnection root;
   private final Path spillDirectory;
   private volatile boolean cachingStopped;
   final Handles handles = new Handles();
+  final WorkerThreads workers = new WorkerThreads();
   final DeletionCache deletionCache = new DeletionCache();
+  final Cache<StoredFile, List<ParquetSchemas.TopColumn>> fileSchemas =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CACHED_COLUMNS)
+          .weigher((StoredFile file, List<ParquetSchemas.TopColumn> columns) -> columns.size())
+          .build();
 
   public DuckDb() {
     spillDirectory = Path.of(System.getProperty("java.io.tmpdir"), "pintail-" + UUID.randomUUID());

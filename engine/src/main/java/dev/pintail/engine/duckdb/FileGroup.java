@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.DuckSql;
+import dev.pintail.model.Field;
 import dev.pintail.model.InternalColumns;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
@@ -43,6 +44,12 @@ final class FileGroup {
   /** DuckDB copies a constant list for each batch of rows, so a long one makes a scan quadratic. */
   private static final int MAX_LISTED_FILES = 500;
 
+  /** So few rows make a fast join in any order. */
+  private static final int MIN_ROWS_TO_SIZE = 1_000;
+
+  /** DuckDB may open this many files to plan a query, and keeps their footers in memory. */
+  private static final int MAX_SURVEYED_FILES = 200;
+
   private final Scope scope;
   private final Storage storage;
   private final RowSelection selection;
@@ -66,7 +73,8 @@ final class FileGroup {
     this.mapping = mapping;
   }
 
-  String select(List<Output> outputs) {
+  /** With {@code forJoin}, the optimizer is told how many rows there are. */
+  String select(List<Output> outputs, boolean forJoin) {
     List<String> conditions = conditions();
     String list =
         outputs.stream()
@@ -82,14 +90,42 @@ final class FileGroup {
       columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
     }
     List<Column> columns = List.copyOf(columnsToRead.values());
-    String schema = mapping == null ? schemaById(columns, true) : schemaByName(columns, mapping);
-    String files = localFiles().fetchColumns(this::isRead).sql();
-    return "SELECT %s FROM read_parquet(%s, schema = %s, hive_partitioning = false) f%s"
-        .formatted(
-            list,
-            files,
-            schema,
-            conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+    ParquetCall call =
+        new ParquetCall(localFiles().fetchColumns(this::isRead).sql(), columns, mapping);
+    long rows = rowsInFiles();
+    boolean sizeMatters = forJoin && rows >= MIN_ROWS_TO_SIZE;
+    Optional<String> byName = sizeMatters ? byName(call, rows) : Optional.empty();
+    String query =
+        "SELECT %s FROM %s f%s"
+            .formatted(
+                list,
+                byName.orElseGet(call::withSchema),
+                conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+    return sizeMatters && byName.isEmpty()
+        ? query + " UNION ALL " + sizeHint(outputs, rows)
+        : query;
+  }
+
+  private Optional<String> byName(ParquetCall call, long rows) {
+    List<StoredFile> files = storedFiles();
+    boolean surveyed = files.size() <= MAX_SURVEYED_FILES;
+    // Unless it opens them all, DuckDB takes each file to be as large as the first.
+    double misjudged = (double) tasks.get(0).file().recordCount() * files.size() / (double) rows;
+    if ((!surveyed && (misjudged > 4 || misjudged < 0.25))
+        || files.stream().anyMatch(file -> file.encryptionKey() != null)) {
+      return Optional.empty();
+    }
+    return CommonSchema.of(ParquetSchemas.of(scope, storage, files).values())
+        .flatMap(schema -> call.byName(schema, surveyed && files.size() > 1));
+  }
+
+  /** Given a schema, DuckDB takes files to have one row, and would join them on the wrong side. */
+  private String sizeHint(List<Output> outputs, long rows) {
+    List<Field> fields =
+        IntStream.range(0, outputs.size())
+            .mapToObj(i -> new Field("hint" + i, outputs.get(i).type()))
+            .toList();
+    return StandInFunction.select(scope, fields, outputs.stream().map(Output::name).toList(), rows);
   }
 
   /** How many bytes {@link #select} would fetch of each remote file, by its index in the plan. */
@@ -111,8 +147,15 @@ final class FileGroup {
   }
 
   private LocalFiles localFiles() {
-    return new LocalFiles(
-        scope, storage, tasks.stream().map(task -> task.file().stored()).toList());
+    return new LocalFiles(scope, storage, storedFiles());
+  }
+
+  private long rowsInFiles() {
+    return tasks.stream().mapToLong(task -> task.file().recordCount()).sum();
+  }
+
+  private List<StoredFile> storedFiles() {
+    return tasks.stream().map(task -> task.file().stored()).toList();
   }
 
   private boolean isRead(ColumnChunks.Key column) {
@@ -219,6 +262,8 @@ final class FileGroup {
   }
 
   private String call(String function, Object byFile) {
+    DuckDb database = scope.connection.database;
+    database.workers.expect(database, rowsInFiles());
     return "%s(%d, %s, %s)".formatted(function, scope.handle(byFile), FILE, POSITION);
   }
 
@@ -240,54 +285,5 @@ final class FileGroup {
     }
     return "list_extract(%s, CAST(%s AS BIGINT) + 1)"
         .formatted(scope.list(texts, text -> DuckSql.fromText(text, type)), FILE);
-  }
-
-  /**
-   * Tells the reader where each column is in a file, what it is now, and what to use if a file
-   * lacks it.
-   */
-  private static String schemaById(List<Column> columns, boolean topLevel) {
-    // Without its children, a renamed field would read as NULL.
-    return columns.stream()
-        .map(
-            column ->
-                schemaEntry(
-                    Long.toString(column.id()),
-                    topLevel ? Output.nameFor(column) : column.name(),
-                    column.type(),
-                    column.initialDefault(),
-                    column.children().isEmpty()
-                        ? ""
-                        : ", children: " + schemaById(column.children(), false)))
-        .collect(joining(", ", "MAP {", "}"));
-  }
-
-  private static String schemaByName(List<Column> columns, NameMapping mapping) {
-    return columns.stream()
-        .map(
-            column -> {
-              Optional<NameMapping.Entry> entry = NameMapping.find(mapping.entries(), column.id());
-              String name = Output.nameFor(column);
-              return schemaEntry(
-                  DuckSql.literal(entry.map(NameMapping.Entry::sourceName).orElse(name)),
-                  name,
-                  entry
-                      .map(found -> new MappedColumn(column, found).typeInFile())
-                      .orElse(column.type()),
-                  null,
-                  "");
-            })
-        .collect(joining(", ", "MAP {", "}"));
-  }
-
-  private static String schemaEntry(
-      String key, String name, Type type, @Nullable String fallback, String more) {
-    return "%s: {name: %s, type: %s, default_value: %s%s}"
-        .formatted(
-            key,
-            DuckSql.literal(name),
-            DuckSql.literal(type.sql()),
-            DuckSql.literal(fallback),
-            more);
   }
 }

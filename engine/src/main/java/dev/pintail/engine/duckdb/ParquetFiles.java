@@ -83,8 +83,13 @@ public final class ParquetFiles {
 
   /** A table function that reads a whole file as it is, for as long as the scope is open. */
   public static String source(Scope scope, Storage storage, StoredFile file) {
-    return "read_parquet(%s, hive_partitioning = false)"
-        .formatted(new LocalFiles(scope, storage, List.of(file)).fetchAll().sql());
+    return reader(new LocalFiles(scope, storage, List.of(file)).fetchAll().sql());
+  }
+
+  /** A call of DuckDB's reader on an expression for files, with more options after a comma. */
+  public static String reader(String arguments) {
+    // Most writers leave NaN out of their bounds, and DuckDB sorts it above every number.
+    return "read_parquet(%s, hive_partitioning = false, can_have_nan = true)".formatted(arguments);
   }
 
   /** Writes a query's rows to a local file. It has the columns' names, which get their ids. */

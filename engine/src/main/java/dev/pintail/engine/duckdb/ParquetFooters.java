@@ -88,10 +88,9 @@ public final class ParquetFooters {
     if (suspects.isEmpty()) {
       return mappings;
     }
-    LocalFiles local = new LocalFiles(scope, storage, suspects).fetchFooters();
-    Map<String, List<TopColumn>> schemas = ParquetSchemas.read(scope, local.sql());
+    Map<StoredFile, List<TopColumn>> schemas = ParquetSchemas.of(scope, storage, suspects);
     for (StoredFile file : suspects) {
-      List<TopColumn> found = schemas.getOrDefault(local.pathOf(file), List.of());
+      List<TopColumn> found = requireNonNull(schemas.get(file));
       if (found.stream().anyMatch(column -> column.fieldId() == null)) {
         mappings.put(
             file.path(),

@@ -1,5 +1,11 @@
 package dev.pintail.engine.duckdb;
 
+import static java.util.Objects.requireNonNull;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import dev.pintail.model.LakePaths;
+import dev.pintail.model.StoredFile;
+import dev.pintail.storage.Storage;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -15,8 +21,10 @@ final class ParquetSchemas {
    *
    * @param typeName the type that DuckDB reads it as
    * @param leaves how many of the file's leaf columns it has
+   * @param innerIds the field ids inside it, in depth-first order
    */
-  record TopColumn(String name, @Nullable Long fieldId, String typeName, int leaves) {}
+  record TopColumn(
+      String name, @Nullable Long fieldId, String typeName, int leaves, List<Long> innerIds) {}
 
   /** An element of a file's schema, in depth-first order. */
   private record Node(String name, int children, String typeName, @Nullable Long fieldId) {}
@@ -44,17 +52,42 @@ final class ParquetSchemas {
     return schemas;
   }
 
+  /** The schema of each file. It is remembered if the file's name can never be used again. */
+  static Map<StoredFile, List<TopColumn>> of(Scope scope, Storage storage, List<StoredFile> files) {
+    Cache<StoredFile, List<TopColumn>> cache = scope.connection.database.fileSchemas;
+    files.stream().filter(file -> !LakePaths.isWriterNamed(file.path())).forEach(cache::invalidate);
+    return cache.getAll(
+        files,
+        unknown -> {
+          LocalFiles local = new LocalFiles(scope, storage, List.copyOf(unknown)).fetchFooters();
+          Map<String, List<TopColumn>> byPath = read(scope, local.sql());
+          Map<List<TopColumn>, List<TopColumn>> shared = new HashMap<>();
+          Map<StoredFile, List<TopColumn>> schemas = new HashMap<>();
+          for (StoredFile file : unknown) {
+            schemas.put(
+                file,
+                shared.computeIfAbsent(
+                    requireNonNull(byPath.get(local.pathOf(file))), schema -> schema));
+          }
+          return schemas;
+        });
+  }
+
   private static List<TopColumn> topColumns(Iterator<Node> nodes) {
     List<TopColumn> columns = new ArrayList<>();
     while (nodes.hasNext()) {
       Node top = nodes.next();
       int leaves = top.children == 0 ? 1 : 0;
+      List<Long> innerIds = new ArrayList<>();
       for (int open = top.children; open > 0; open--) {
-        int children = nodes.next().children;
-        open += children;
-        leaves += children == 0 ? 1 : 0;
+        Node inner = nodes.next();
+        open += inner.children;
+        leaves += inner.children == 0 ? 1 : 0;
+        if (inner.fieldId != null) {
+          innerIds.add(inner.fieldId);
+        }
       }
-      columns.add(new TopColumn(top.name, top.fieldId, top.typeName, leaves));
+      columns.add(new TopColumn(top.name, top.fieldId, top.typeName, leaves, innerIds));
     }
     return columns;
   }

@@ -52,28 +52,12 @@ public final class ScanQuery {
    * {@code outputs}.
    */
   public static String of(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
-    return new ScanQuery(storage, plan, outputs).build(scope);
+    return new ScanQuery(storage, plan, outputs).build(scope, false);
   }
 
-  /**
-   * The same, for a scan that is joined. DuckDB takes a scan by field id to have one row, and would
-   * put a large table on the wrong side.
-   */
-  public static String withSizeHint(
-      Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
-    String query = of(scope, storage, plan, outputs);
-    long fileRows = plan.maxRows() - plan.inlinedRows().size();
-    if (fileRows < 1_000) {
-      return query;
-    }
-    List<Field> fields =
-        IntStream.range(0, outputs.size())
-            .mapToObj(i -> new Field("hint" + i, outputs.get(i).type()))
-            .toList();
-    return query
-        + " UNION ALL "
-        + StandInFunction.select(
-            scope, fields, outputs.stream().map(Output::name).toList(), fileRows);
+  /** The same for a scan that is joined, whose size the optimizer must know. */
+  public static String forJoin(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
+    return new ScanQuery(storage, plan, outputs).build(scope, true);
   }
 
   /**
@@ -99,7 +83,7 @@ public final class ScanQuery {
         .collect(joining(", ", "SELECT ", " WHERE false"));
   }
 
-  private String build(Scope scope) {
+  private String build(Scope scope, boolean forJoin) {
     List<String> parts = new ArrayList<>();
     List<Integer> all = IntStream.range(0, plan.files().size()).boxed().toList();
     List<List<Integer>> batches = batches(scope, all);
@@ -109,11 +93,11 @@ public final class ScanQuery {
               scope,
               fields(),
               batches.stream()
-                  .<Function<Scope, String>>map(batch -> inner -> files(inner, batch))
+                  .<Function<Scope, String>>map(batch -> inner -> files(inner, batch, false))
                   .toList(),
               plan.maxRows()));
     } else if (!all.isEmpty()) {
-      parts.add(files(scope, all));
+      parts.add(files(scope, all, forJoin));
     }
     if (!plan.inlinedRows().isEmpty()) {
       parts.add(inlinedRows(scope));
@@ -167,9 +151,9 @@ public final class ScanQuery {
     return runs;
   }
 
-  private String files(Scope scope, List<Integer> indexes) {
+  private String files(Scope scope, List<Integer> indexes, boolean forJoin) {
     return groups(scope, indexes).stream()
-        .map(group -> group.select(outputs))
+        .map(group -> group.select(outputs, forJoin))
         .collect(joining(" UNION ALL "));
   }
 

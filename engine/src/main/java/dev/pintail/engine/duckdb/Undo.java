@@ -229,7 +229,7 @@ public final class Undo {
   private String scan(ScanPlan plan, List<Column> columns) {
     List<Output> outputs = new ArrayList<>(RowChanges.IDENTITY);
     outputs.addAll(RowComparison.values(columns));
-    return "(" + ScanQuery.withSizeHint(scope, transaction.storage(), plan, outputs) + ")";
+    return "(" + ScanQuery.forJoin(scope, transaction.storage(), plan, outputs) + ")";
   }
 
   private long count(String query, String relation) {

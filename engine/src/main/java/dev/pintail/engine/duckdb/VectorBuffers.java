@@ -89,8 +89,12 @@ final class VectorBuffers {
       return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
           .findVarHandle(owner, name, ByteBuffer.class);
     } catch (ReflectiveOperationException e) {
-      throw new LinkageError(
-          "This version of duckdb_jdbc is not the one that Pintail was built for", e);
+      throw otherDriver(e);
     }
+  }
+
+  static LinkageError otherDriver(ReflectiveOperationException cause) {
+    return new LinkageError(
+        "This version of duckdb_jdbc is not the one that Pintail was built for", cause);
   }
 }

@@ -28,6 +28,8 @@ import java.util.stream.Stream;
  */
 final class Merge {
   private static final String BRANCH = Scope.PREFIX + "branch";
+  private static final String MATCHES = Scope.PREFIX + "matches";
+  private static final String SOURCE_ROW = Scope.PREFIX + "source_row";
 
   /** Which rows a WHEN clause is about. */
   private enum Side {
@@ -132,16 +134,41 @@ final class Merge {
       }
       earlier.add(branch(clause, side));
     }
-    String union =
-        branches.entrySet().stream()
-            .map(side -> select(side.getKey(), side.getValue()))
-            .collect(joining(" UNION ALL "));
+    Map<Side, String> selects = new EnumMap<>(Side.class);
+    branches.forEach((side, own) -> selects.put(side, select(side, own) + " FROM " + join(side)));
+    List<Branch> matched = branches.get(Side.MATCHED);
+    List<Branch> unmatched = branches.get(Side.ONLY_IN_SOURCE);
+    String with = "";
+    // An upsert reads its target once: a source row is new if the join has not given it.
+    if (matched != null
+        && unmatched != null
+        && sourceColumns.stream().noneMatch(column -> Names.same(column, "rowid"))) {
+      with =
+          "WITH %s AS MATERIALIZED (%s, %s.rowid AS %s FROM %s) "
+              .formatted(
+                  MATCHES,
+                  select(Side.MATCHED, matched),
+                  sourceAlias,
+                  SOURCE_ROW,
+                  join(Side.MATCHED));
+      selects.put(Side.MATCHED, "SELECT * EXCLUDE (%s) FROM %s".formatted(SOURCE_ROW, MATCHES));
+      selects.put(
+          Side.ONLY_IN_SOURCE,
+          "%s FROM %s ANTI JOIN %s ON %s.rowid = %s"
+              .formatted(
+                  select(Side.ONLY_IN_SOURCE, unmatched),
+                  source,
+                  MATCHES,
+                  sourceAlias,
+                  SOURCE_ROW));
+    }
+    String union = with + String.join(" UNION ALL ", selects.values());
     return target.apply(
         "SELECT * FROM (%s) WHERE %s IS NOT NULL".formatted(union, RowChanges.ACTION),
         RowChanges::merge);
   }
 
-  private String select(Side side, List<Branch> branches) {
+  private String join(Side side) {
     String on =
         command.expression() != null
             ? " ON (" + Tokens.text(command.expression()) + ")"
@@ -152,6 +179,10 @@ final class Merge {
           case ONLY_IN_SOURCE -> source + " ANTI JOIN " + target.reference();
           case ONLY_IN_TARGET -> target.reference() + " ANTI JOIN " + source;
         };
+    return from + on;
+  }
+
+  private String select(Side side, List<Branch> branches) {
     String identity =
         side != Side.ONLY_IN_SOURCE
             ? target.identity()
@@ -173,16 +204,14 @@ final class Merge {
                                 ? DuckSql.cast("NULL", target.table.columns().get(column).type())
                                 : branch.values.get(column)))
             .toList();
-    return "SELECT %s AS %s, %s AS %s, %s, %s FROM %s%s"
+    return "SELECT %s AS %s, %s AS %s, %s, %s"
         .formatted(
             choice,
             BRANCH,
             byBranch(branches, Branch::action),
             RowChanges.ACTION,
             identity,
-            target.selectList(values),
-            from,
-            on);
+            target.selectList(values));
   }
 
   private static String byBranch(List<Branch> branches, Function<Branch, String> value) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckTypes;
+import dev.pintail.engine.duckdb.ParquetFiles;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
@@ -236,7 +237,7 @@ final class ParquetSource implements Source {
   }
 
   private String reader() {
-    return "read_parquet(%s, hive_partitioning = false)".formatted(file.sql());
+    return ParquetFiles.reader(file.sql());
   }
 
   private static String tryCast(String value, Type type) {

@@ -199,7 +199,7 @@ public final class Rewrite {
       rewriter.walk(tree.get(), around);
       root = tree.get();
 
-      return rewriter.changed() ? fill(trees.print(tree.get()), index -> null) : sql;
+      return rewriter.changed() ? fill(trees.print(tree.get(), marker), index -> null) : sql;
     } finally {
       depth--;
     }

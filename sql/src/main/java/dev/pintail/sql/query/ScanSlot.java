@@ -73,7 +73,7 @@ final class ScanSlot {
             .toList();
     String scan =
         joined
-            ? ScanQuery.withSizeHint(scope, reader.storage(), plan, used)
+            ? ScanQuery.forJoin(scope, reader.storage(), plan, used)
             : ScanQuery.of(scope, reader.storage(), plan, used);
     if (grouped && !joined) {
       scan = ScanQuery.inOrderIfSmall(scan, plan);

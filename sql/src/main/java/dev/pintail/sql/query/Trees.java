@@ -28,6 +28,13 @@ public final class Trees {
           .weigher((String sql, String json) -> sql.length() + json.length())
           .build();
 
+  private static final Cache<String, String[]> PRINTED =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CACHED_CHARS)
+          .weigher((String json, String[] parts) -> json.length())
+          .build();
+
   private final DuckConnection engine;
 
   public Trees(DuckConnection engine) {
@@ -70,6 +77,18 @@ public final class Trees {
   public String print(JsonObject node) {
     return engine.call(
         "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
+  }
+
+  /** The same for a tree that may come again, with another text in place of {@code marker}. */
+  String print(JsonObject node, String marker) {
+    // JSON text has no bare NUL.
+    String key = node.toString().replace(marker, "\0");
+    String[] parts = PRINTED.getIfPresent(key);
+    if (parts == null) {
+      parts = print(node).split(marker, -1);
+      PRINTED.put(key, parts);
+    }
+    return String.join(marker, parts);
   }
 
   public String printExpression(JsonObject expression) {
