@@ -76,6 +76,7 @@ class EconomyTest {
         "SELECT sum(c1) FROM wide WHERE tag = 'k42'",
         "SELECT c2 FROM wide ORDER BY c9 LIMIT 3",
         "SELECT sum(x.c4), sum(y.c5) FROM wide x JOIN wide y ON x.id = y.small",
+        "SELECT count(*), sum(n) FROM wide, range(3) r(n)",
         "SELECT sum(nest.a), sum(nest.b.c), sum(pair[2]) FROM wide",
         "SELECT max(rowid), sum(c6) FROM wide",
         "WITH w AS MATERIALIZED (FROM wide) SELECT (SELECT sum(c8) FROM w), (SELECT min(tag) FROM"
