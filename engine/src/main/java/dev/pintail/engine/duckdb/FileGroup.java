@@ -44,9 +44,6 @@ final class FileGroup {
   /** DuckDB copies a constant list for each batch of rows, so a long one makes a scan quadratic. */
   private static final int MAX_LISTED_FILES = 500;
 
-  /** So few rows make a fast join in any order. */
-  private static final int MIN_ROWS_TO_SIZE = 1_000;
-
   /** DuckDB may open this many files to plan a query, and keeps their footers in memory. */
   private static final int MAX_SURVEYED_FILES = 200;
 
@@ -93,15 +90,14 @@ final class FileGroup {
     ParquetCall call =
         new ParquetCall(localFiles().fetchColumns(this::isRead).sql(), columns, mapping);
     long rows = rowsInFiles();
-    boolean sizeMatters = forJoin && rows >= MIN_ROWS_TO_SIZE;
-    Optional<String> byName = sizeMatters ? byName(call, rows) : Optional.empty();
+    Optional<String> byName = forJoin ? byName(call, rows) : Optional.empty();
     String query =
         "SELECT %s FROM %s f%s"
             .formatted(
                 list,
                 byName.orElseGet(call::withSchema),
                 conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
-    return sizeMatters && byName.isEmpty()
+    return forJoin && byName.isEmpty() && rows >= ScanQuery.LARGE_JOIN_ROWS
         ? query + " UNION ALL " + sizeHint(outputs, rows)
         : query;
   }

@@ -28,6 +28,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns a scan plan into a DuckDB query. */
 public final class ScanQuery {
+  /** Tables with fewer rows make a fast join in any order. */
+  public static final int LARGE_JOIN_ROWS = 1_000;
+
   /**
    * Beyond this, files that are read alike are read together, even if that changes the order of
    * rows.

@@ -156,13 +156,21 @@ public final class Rewrite {
                 index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
       found = needs(template, scans);
     }
+    for (int index : scans) {
+      plannedRows +=
+          scan(index).planFor(found.getOrDefault(index, FilterProbe.Needs.EVERYTHING)).maxRows();
+    }
+    boolean isLargeJoin = joins && plannedRows >= ScanQuery.LARGE_JOIN_ROWS;
     Map<Integer, String> queries = new HashMap<>();
     for (int index : scans) {
       queries.put(
           index,
           scan(index)
-              .sql(scope, found.getOrDefault(index, FilterProbe.Needs.EVERYTHING), joins, groups));
-      plannedRows += scan(index).plan().maxRows();
+              .sql(
+                  scope,
+                  found.getOrDefault(index, FilterProbe.Needs.EVERYTHING),
+                  isLargeJoin,
+                  groups && !joins));
     }
     return fill(template, queries::get);
   }

@@ -64,19 +64,24 @@ final class ScanSlot {
             || reader.storage().isRemote(files.get(files.size() - 1).path()));
   }
 
-  String sql(Scope scope, FilterProbe.Needs needs, boolean joined, boolean grouped) {
+  ScanPlan planFor(FilterProbe.Needs needs) {
     plan = planner.apply(needs.filter());
+    return plan;
+  }
+
+  /** The query for the scan, once it has been planned. */
+  String sql(Scope scope, FilterProbe.Needs needs, boolean inLargeJoin, boolean groupedAlone) {
     List<Output> used =
         IntStream.range(0, outputs.size())
             .filter(needs.usesOutput())
             .mapToObj(outputs::get)
             .toList();
     String scan =
-        joined
-            ? ScanQuery.forJoin(scope, reader.storage(), plan, used)
-            : ScanQuery.of(scope, reader.storage(), plan, used);
-    if (grouped && !joined) {
-      scan = ScanQuery.inOrderIfSmall(scan, plan);
+        inLargeJoin
+            ? ScanQuery.forJoin(scope, reader.storage(), plan(), used)
+            : ScanQuery.of(scope, reader.storage(), plan(), used);
+    if (groupedAlone) {
+      scan = ScanQuery.inOrderIfSmall(scan, plan());
     }
     // The query must still bind to the columns that it does not read.
     return used.size() == outputs.size()
