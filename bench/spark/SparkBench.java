@@ -20,7 +20,7 @@ public final class SparkBench {
   private static final String SCAN =
       "SELECT region, count(*), sum(customer), max(amount), max(day), max(length(note)) FROM %s"
           + " GROUP BY region ORDER BY region";
-  private static final int SCANS = 3;
+  private static final int SCANS = 5;
   private static final int INSERTS = 7;
 
   private enum Step {
@@ -106,45 +106,63 @@ public final class SparkBench {
     bench.spark.stop();
   }
 
-  /** Another contender goes first in each round. */
+  /**
+   * The contenders take turns at each statement, as a shared machine's speed drifts within seconds.
+   * Another goes first in each round.
+   */
   private void round(long rows, int number) {
     List<Contender> order = new ArrayList<>(contenders);
     Collections.rotate(order, number);
-    Map<String, List<Row>> answers = new HashMap<>();
+    Map<String, String> tableOf = new HashMap<>();
     for (Contender contender : order) {
       String table = contender.namespace + ".t" + tables++;
+      tableOf.put(contender.name, table);
       System.gc();
       time(
           contender,
           Step.WRITE,
           "CREATE TABLE %s %s AS %s"
               .formatted(table, contender.clauses, ROWS.formatted(0, 0, rows, 1)));
-      scan(contender, Step.SCAN, table, answers);
-      // Nine in ten of these rows are spread over the table, and the rest are new.
-      time(
-          contender,
-          Step.MERGE,
-          "MERGE INTO %s t USING (%s) s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *"
-              .formatted(table, ROWS.formatted(10_000, 0, rows * 111 / 100, 111)));
-      scan(contender, Step.SCAN_AFTER, table, answers);
-      for (int i = 0; i < INSERTS; i++) {
-        time(
-            contender,
-            Step.INSERT,
-            "INSERT INTO %s VALUES (-1, 1, 'region-1', 1.5, DATE '2024-01-01', 'one')"
-                .formatted(table));
-      }
+    }
+    takeTurns(order, tableOf, Step.SCAN, SCANS, SCAN);
+    // Nine in ten of these rows are spread over the table, and the rest are new.
+    takeTurns(
+        order,
+        tableOf,
+        Step.MERGE,
+        1,
+        "MERGE INTO %s t USING ("
+            + ROWS.formatted(10_000, 0, rows * 111 / 100, 111)
+            + ") s ON t.id = s.id WHEN MATCHED THEN UPDATE SET * WHEN NOT MATCHED THEN INSERT *");
+    takeTurns(order, tableOf, Step.SCAN_AFTER, SCANS, SCAN);
+    takeTurns(
+        order,
+        tableOf,
+        Step.INSERT,
+        INSERTS,
+        "INSERT INTO %s VALUES (-1, 1, 'region-1', 1.5, DATE '2024-01-01', 'one')");
+    Map<String, List<Row>> answers = new HashMap<>();
+    for (Contender contender : order) {
       requireSame(
           answers,
           "the last count",
           contender,
-          spark.sql("SELECT count(*) FROM " + table).collectAsList());
+          spark.sql("SELECT count(*) FROM " + tableOf.get(contender.name)).collectAsList());
     }
   }
 
-  private void scan(Contender contender, Step step, String table, Map<String, List<Row>> answers) {
-    for (int i = 0; i < SCANS; i++) {
-      requireSame(answers, step.title, contender, time(contender, step, SCAN.formatted(table)));
+  private void takeTurns(
+      List<Contender> order, Map<String, String> tableOf, Step step, int times, String sql) {
+    Map<String, List<Row>> answers = new HashMap<>();
+    System.gc();
+    for (int i = 0; i < times; i++) {
+      for (Contender contender : order) {
+        List<Row> answer = time(contender, step, sql.formatted(tableOf.get(contender.name)));
+        // Of a change, each format reports something else.
+        if (sql.startsWith("SELECT")) {
+          requireSame(answers, step.title, contender, answer);
+        }
+      }
     }
   }
 
@@ -159,10 +177,9 @@ public final class SparkBench {
   private List<Row> time(Contender contender, Step step, String sql) {
     long start = System.nanoTime();
     List<Row> rows = spark.sql(sql).collectAsList();
-    contender
-        .millis
-        .computeIfAbsent(step, unused -> new ArrayList<>())
-        .add((System.nanoTime() - start) / 1e6);
+    double millis = (System.nanoTime() - start) / 1e6;
+    contender.millis.computeIfAbsent(step, unused -> new ArrayList<>()).add(millis);
+    System.err.printf(Locale.ROOT, "%s, %s: %.0f ms%n", contender.name, step.title, millis);
     return rows;
   }
 

@@ -22,15 +22,21 @@ final class DictionaryStrings {
       return column;
     }
     WritableColumnVector ids = stored.getDictionaryIds();
+    boolean hasNull = stored.hasNull();
     return new ValueVector(DataTypes.StringType, stored::isNullAt, stored::getUTF8String) {
       @Override
+      public boolean hasNull() {
+        return hasNull;
+      }
+
+      @Override
       public boolean isNullAt(int row) {
-        return stored.isNullAt(row);
+        return hasNull && stored.isNullAt(row);
       }
 
       @Override
       public @Nullable UTF8String getUTF8String(int row) {
-        if (stored.isNullAt(row)) {
+        if (isNullAt(row)) {
           return null;
         }
         int id = ids.getDictId(row);

@@ -175,15 +175,19 @@ final class LeafWriter extends ValueWriter {
   }
 
   private static Binary text(UTF8String value) {
-    byte[] bytes = value.getBytes();
+    // A view of the row's own bytes, if they are on the heap.
+    ByteBuffer view = value.getByteBuffer();
+    byte[] bytes = view.array();
+    int start = view.arrayOffset() + view.position();
+    int length = view.remaining();
     int bits = 0;
-    for (byte unit : bytes) {
-      bits |= unit;
+    for (int i = start; i < start + length; i++) {
+      bits |= bytes[i];
     }
     if (bits < 0) {
       SparkValues.requireUtf8(value);
     }
-    return Binary.fromReusedByteArray(bytes);
+    return Binary.fromReusedByteArray(bytes, start, length);
   }
 
   private static Binary wide(BigInteger value) {

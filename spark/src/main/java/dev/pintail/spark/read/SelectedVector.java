@@ -12,12 +12,14 @@ final class SelectedVector extends ColumnVector {
   private final ColumnVector all;
   private final int[] rows;
   private final int size;
+  private final boolean mayHaveNull;
 
   SelectedVector(ColumnVector all, int[] rows, int size) {
     super(all.dataType());
     this.all = all;
     this.rows = rows;
     this.size = size;
+    this.mayHaveNull = all.hasNull();
   }
 
   @Override
@@ -25,7 +27,7 @@ final class SelectedVector extends ColumnVector {
 
   @Override
   public boolean hasNull() {
-    return all.hasNull();
+    return mayHaveNull;
   }
 
   @Override
@@ -35,7 +37,7 @@ final class SelectedVector extends ColumnVector {
 
   @Override
   public boolean isNullAt(int row) {
-    return all.isNullAt(rows[row]);
+    return mayHaveNull && all.isNullAt(rows[row]);
   }
 
   @Override
