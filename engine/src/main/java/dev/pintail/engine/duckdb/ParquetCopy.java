@@ -87,8 +87,11 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   /** Copies a range of the rows of a file that this has written to a file of their own. */
   String sliceSql(Path whole, long firstRow, long rows, Path target) {
     return copy(
-        "SELECT * FROM read_parquet([{filename: %s}], hive_partitioning = false) LIMIT %d OFFSET %d"
-            .formatted(DuckSql.literal(whole.toString()), rows, firstRow),
+        "SELECT * FROM %s LIMIT %d OFFSET %d"
+            .formatted(
+                ParquetFiles.reader("[{filename: " + DuckSql.literal(whole.toString()) + "}]"),
+                rows,
+                firstRow),
         target,
         options());
   }

@@ -88,9 +88,8 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
         Scope scope = connection.scope();
         Statement statement =
             connection.run(
-                "SELECT COLUMNS(lambda name: name <> 'file_path') FROM read_parquet(%s, hive_partitioning = false)"
-                    .formatted(
-                        new LocalFiles(scope, storage, List.of(file.stored())).fetchAll().sql()));
+                "SELECT COLUMNS(lambda name: name <> 'file_path') FROM "
+                    + ParquetFiles.source(scope, storage, file.stored()));
         ResultSet rows = statement.getResultSet()) {
       ResultSetMetaData columns = rows.getMetaData();
       boolean stamped =

@@ -1,7 +1,5 @@
 package dev.pintail.engine.duckdb;
 
-import static java.util.Objects.requireNonNull;
-
 import com.github.benmanes.caffeine.cache.Cache;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.StoredFile;
@@ -67,7 +65,7 @@ final class ParquetSchemas {
             schemas.put(
                 file,
                 shared.computeIfAbsent(
-                    requireNonNull(byPath.get(local.pathOf(file))), schema -> schema));
+                    byPath.getOrDefault(local.pathOf(file), List.of()), schema -> schema));
           }
           return schemas;
         });

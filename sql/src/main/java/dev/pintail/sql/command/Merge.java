@@ -134,38 +134,34 @@ final class Merge {
       }
       earlier.add(branch(clause, side));
     }
-    Map<Side, String> selects = new EnumMap<>(Side.class);
-    branches.forEach((side, own) -> selects.put(side, select(side, own) + " FROM " + join(side)));
-    List<Branch> matched = branches.get(Side.MATCHED);
-    List<Branch> unmatched = branches.get(Side.ONLY_IN_SOURCE);
-    String with = "";
-    // An upsert reads its target once: a source row is new if the join has not given it.
-    if (matched != null
-        && unmatched != null
-        && sourceColumns.stream().noneMatch(column -> Names.same(column, "rowid"))) {
-      with =
-          "WITH %s AS MATERIALIZED (%s, %s.rowid AS %s FROM %s) "
-              .formatted(
-                  MATCHES,
-                  select(Side.MATCHED, matched),
-                  sourceAlias,
-                  SOURCE_ROW,
-                  join(Side.MATCHED));
-      selects.put(Side.MATCHED, "SELECT * EXCLUDE (%s) FROM %s".formatted(SOURCE_ROW, MATCHES));
-      selects.put(
-          Side.ONLY_IN_SOURCE,
-          "%s FROM %s ANTI JOIN %s ON %s.rowid = %s"
-              .formatted(
-                  select(Side.ONLY_IN_SOURCE, unmatched),
-                  source,
-                  MATCHES,
-                  sourceAlias,
-                  SOURCE_ROW));
-    }
-    String union = with + String.join(" UNION ALL ", selects.values());
     return target.apply(
-        "SELECT * FROM (%s) WHERE %s IS NOT NULL".formatted(union, RowChanges.ACTION),
+        "SELECT * FROM (%s) WHERE %s IS NOT NULL".formatted(union(branches), RowChanges.ACTION),
         RowChanges::merge);
+  }
+
+  private String union(Map<Side, List<Branch>> branches) {
+    // An upsert reads its target once: a source row is new if the join has not given it.
+    boolean sharesMatches =
+        branches.containsKey(Side.MATCHED)
+            && branches.containsKey(Side.ONLY_IN_SOURCE)
+            && sourceColumns.stream().noneMatch(column -> Names.same(column, "rowid"));
+    return branches.entrySet().stream()
+        .map(
+            entry -> {
+              Side side = entry.getKey();
+              String select = select(side, entry.getValue());
+              if (!sharesMatches || side == Side.ONLY_IN_TARGET) {
+                return select + " FROM " + join(side);
+              }
+              // MATCHED comes first, so its WITH serves the whole union.
+              return side == Side.MATCHED
+                  ? "WITH %s AS MATERIALIZED (%s, %s.rowid AS %s FROM %s) SELECT * EXCLUDE (%s) FROM %s"
+                      .formatted(
+                          MATCHES, select, sourceAlias, SOURCE_ROW, join(side), SOURCE_ROW, MATCHES)
+                  : "%s FROM %s ANTI JOIN %s ON %s.rowid = %s"
+                      .formatted(select, source, MATCHES, sourceAlias, SOURCE_ROW);
+            })
+        .collect(joining(" UNION ALL "));
   }
 
   private String join(Side side) {

@@ -92,6 +92,25 @@ class LargeJoinTest extends OnOneCatalog {
     }
   }
 
+  @Test
+  void eachSideOfAnUpsertChoosesItsOwnBranch() {
+    run(
+        CREATE
+            + """
+            MERGE INTO t USING range(1498, 1502) news(id) USING (id)
+            WHEN NOT MATCHED AND news.id = 1500 THEN INSERT (id, b) VALUES (news.id, 'first')
+            WHEN NOT MATCHED THEN INSERT (id, b) VALUES (news.id, 'second')
+            WHEN MATCHED AND news.id = 1498 THEN UPDATE SET b = 'updated'
+            WHEN NOT MATCHED BY SOURCE THEN DELETE
+            """);
+    expect(
+        "SELECT id, b FROM t ORDER BY id",
+        "1498|updated",
+        "1499|b1499",
+        "1500|first",
+        "1501|second");
+  }
+
   private void expectJoinToAgreeWithScan() {
     assertThat(rows("SELECT t.rowid, t.* FROM t JOIN range(9999) r(n) ON n = t.rowid ORDER BY 1"))
         .hasSizeGreaterThanOrEqualTo(1000)
