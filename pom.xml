@@ -315,7 +315,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.checks} -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pintail -XepOpt:NullAway:UnannotatedSubPackages=dev.pintail.sql.grammar</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.checks} -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pintail -XepOpt:NullAway:UnannotatedSubPackages=dev.pintail.sql.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -133,7 +133,7 @@ public final class Main implements Callable<Integer> {
       return false;
     } finally {
       System.err.printf(
-          "%s took %d s%n",
+          "%s took %s s%n",
           workload.name(), Duration.ofNanos(System.nanoTime() - start).toSeconds());
     }
   }

@@ -116,7 +116,7 @@ public record Importer(
                   ? e
                   : new LakeException(
                       e.code(),
-                      "The import stopped at %s, after %d other tables, which stay. %s"
+                      "The import stopped at %s, after %s other tables, which stay. %s"
                           .formatted(String.join(".", levels), done.size(), e.getMessage()),
                       e);
             }

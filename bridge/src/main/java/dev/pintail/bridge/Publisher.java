@@ -137,7 +137,7 @@ public final class Publisher {
     if (publication.snapshotId() > head) {
       throw new LakeException(
           ErrorCode.CONFLICT,
-          "\"%s\" already shows snapshot %d, which is after this lake's newest, %d. If the catalog was restored, remove the published table first."
+          "\"%s\" already shows snapshot %s, which is after this lake's newest, %s. If the catalog was restored, remove the published table first."
               .formatted(root, publication.snapshotId(), head));
     }
     if (withHistory) {

@@ -55,7 +55,7 @@ public final class SnapshotStore {
             () ->
                 new LakeException(
                     ErrorCode.SNAPSHOT_NOT_FOUND,
-                    "No snapshot found at version %d: it has expired, or never existed."
+                    "No snapshot found at version %s: it has expired, or never existed."
                         .formatted(id)));
   }
 

@@ -225,7 +225,7 @@ public final class Verification {
       report(
           tableId,
           file,
-          "The file has %d %s, but the catalog says %d.".formatted(actual, what, recorded));
+          "The file has %s %s, but the catalog says %s.".formatted(actual, what, recorded));
     }
   }
 

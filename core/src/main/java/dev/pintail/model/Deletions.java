@@ -27,7 +27,7 @@ public final class Deletions implements Serializable {
     if (position < 0 || position > Integer.MAX_VALUE) {
       throw new LakeException(
           ErrorCode.LIMIT,
-          "Row %d of a file cannot be marked as deleted: positions go from 0 to %d."
+          "Row %s of a file cannot be marked as deleted: positions go from 0 to %s."
               .formatted(position, Integer.MAX_VALUE));
     }
     return (int) position;

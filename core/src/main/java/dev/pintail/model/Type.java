@@ -44,7 +44,7 @@ public record Type(TypeKind kind, int precision, int scale, List<Field> fields)
         && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "DECIMAL(%d,%d) is not a type: it needs 1 to 38 digits, and a scale no greater."
+          "DECIMAL(%s,%s) is not a type: it needs 1 to 38 digits, and a scale no greater."
               .formatted(precision, scale));
     }
     if (kind.isNested() == fields.isEmpty()
@@ -52,7 +52,7 @@ public record Type(TypeKind kind, int precision, int scale, List<Field> fields)
         || (kind == TypeKind.MAP && fields.size() != 2)) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "A %s cannot have %d fields.".formatted(kind.formatName(), fields.size()));
+          "A %s cannot have %s fields.".formatted(kind.formatName(), fields.size()));
     }
   }
 

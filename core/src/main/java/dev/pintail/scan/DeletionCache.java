@@ -36,7 +36,7 @@ public final class DeletionCache {
           if (deletions.isEmpty() && file.count() > 0) {
             throw new LakeException(
                 ErrorCode.CORRUPT,
-                "The delete file \"%s\" is empty, but should list %d rows."
+                "The delete file \"%s\" is empty, but should list %s rows."
                     .formatted(file.stored().path(), file.count()));
           }
           return deletions;

@@ -74,7 +74,7 @@ public record FeedCursor(UUID table, long snapshot) {
     if (snapshot > history.newest()) {
       throw new LakeException(
           ErrorCode.SNAPSHOT_NOT_FOUND,
-          "The cursor is at snapshot %d, but the lake's newest is %d."
+          "The cursor is at snapshot %s, but the lake's newest is %s."
               .formatted(snapshot, history.newest()));
     }
     List<Naming> namings =
@@ -99,7 +99,7 @@ public record FeedCursor(UUID table, long snapshot) {
   private static LakeException gap(TableName name, long snapshot, @Nullable LakeException cause) {
     return new LakeException(
         ErrorCode.SNAPSHOT_NOT_FOUND,
-        "The changes to \"%s\" after snapshot %d have a gap, because snapshots have expired. Read the whole table at a recent snapshot, and follow it from there."
+        "The changes to \"%s\" after snapshot %s have a gap, because snapshots have expired. Read the whole table at a recent snapshot, and follow it from there."
             .formatted(name, snapshot),
         cause);
   }
@@ -119,9 +119,9 @@ public record FeedCursor(UUID table, long snapshot) {
     return new LakeException(
         ErrorCode.NOT_FOUND,
         latest.end() == snapshot
-            ? "Table \"%s\" was dropped or replaced in snapshot %d, so its changes end there. A new table of that name needs a new cursor."
+            ? "Table \"%s\" was dropped or replaced in snapshot %s, so its changes end there. A new table of that name needs a new cursor."
                 .formatted(name, snapshot)
-            : "Table \"%s\" was renamed in snapshot %d. Its changes go on under the name \"%s\"."
+            : "Table \"%s\" was renamed in snapshot %s. Its changes go on under the name \"%s\"."
                 .formatted(name, snapshot, latest.fullName()));
   }
 }

@@ -71,7 +71,7 @@ public final class History {
           if (snapshotId > head) {
             throw new LakeException(
                 ErrorCode.SNAPSHOT_NOT_FOUND,
-                "No snapshot found at version %d: the newest is %d.".formatted(snapshotId, head));
+                "No snapshot found at version %s: the newest is %s.".formatted(snapshotId, head));
           }
           Snapshot snapshot = SnapshotStore.require(session, snapshotId);
           return new Version(snapshot, catalog.definitionsIn(session, snapshot));
@@ -169,7 +169,7 @@ public final class History {
         if (i == span.size() || span.get(i).snapshot().id() != first + i) {
           throw new LakeException(
               ErrorCode.SNAPSHOT_NOT_FOUND,
-              "No snapshot found at version %d: it has expired, so its changes are no longer known. Start from a later one."
+              "No snapshot found at version %s: it has expired, so its changes are no longer known. Start from a later one."
                   .formatted(first + i));
         }
       }
@@ -177,7 +177,7 @@ public final class History {
           && span.get(0).changes().has(ChangeKind.DELETED_FROM_TABLE, table.id())) {
         throw new LakeException(
             ErrorCode.SNAPSHOT_NOT_FOUND,
-            "The rows that version %d deleted are no longer known, because version %d has expired. Start from a later one."
+            "The rows that version %s deleted are no longer known, because version %s has expired. Start from a later one."
                 .formatted(first, first - 1));
       }
       return span;

@@ -108,7 +108,7 @@ public final class ScanPlanner {
     if (mapping == null) {
       throw new LakeException(
           ErrorCode.CORRUPT,
-          "The file \"%s\" needs the name mapping %d, which the catalog does not have."
+          "The file \"%s\" needs the name mapping %s, which the catalog does not have."
               .formatted(file.path(), file.mappingId()));
     }
     return mapping;

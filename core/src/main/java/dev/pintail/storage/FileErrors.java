@@ -16,7 +16,7 @@ final class FileErrors {
   static LakeException wrongSize(StoredFile file) {
     return new LakeException(
         ErrorCode.CORRUPT,
-        "The file \"%s\" has been truncated or replaced: it does not have the %d bytes that the catalog records."
+        "The file \"%s\" has been truncated or replaced: it does not have the %s bytes that the catalog records."
             .formatted(file.path(), file.size()));
   }
 

@@ -184,7 +184,7 @@ final class S3Storage implements Storage {
     if (!errors.isEmpty()) {
       throw new LakeException(
           ErrorCode.STORAGE,
-          "Cannot delete %d of %d files, such as \"%s\": %s"
+          "Cannot delete %s of %s files, such as \"%s\": %s"
               .formatted(
                   errors.size(),
                   paths.size(),
@@ -271,7 +271,7 @@ final class S3Storage implements Storage {
               : "";
       throw new LakeException(
           ErrorCode.STORAGE,
-          "Cannot %s \"%s\": the store answered %d%s%s."
+          "Cannot %s \"%s\": the store answered %s%s%s."
               .formatted(verb, path, e.statusCode(), code == null ? "" : " " + code, hint));
     } catch (SdkException | UncheckedIOException e) {
       String reason = String.valueOf(e.getMessage());

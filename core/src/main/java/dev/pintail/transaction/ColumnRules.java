@@ -32,7 +32,7 @@ final class ColumnRules {
     if (Column.flatten(table.columns()).count() > MAX_COLUMNS) {
       throw new LakeException(
           ErrorCode.LIMIT,
-          "Table \"%s\" would have more than %d columns and fields."
+          "Table \"%s\" would have more than %s columns and fields."
               .formatted(table.name(), MAX_COLUMNS));
     }
     checkSiblings(table.columns(), 1);
@@ -94,7 +94,7 @@ final class ColumnRules {
   private static void checkSiblings(List<Column> columns, int depth) {
     if (depth > MAX_DEPTH && !columns.isEmpty()) {
       throw new LakeException(
-          ErrorCode.LIMIT, "Types can be nested at most %d deep.".formatted(MAX_DEPTH));
+          ErrorCode.LIMIT, "Types can be nested at most %s deep.".formatted(MAX_DEPTH));
     }
     Set<String> names = new HashSet<>();
     for (Column column : columns) {

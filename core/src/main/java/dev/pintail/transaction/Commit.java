@@ -217,7 +217,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (found.isEmpty() && SnapshotStore.latest(session).get().id() >= id) {
       throw new LakeException(
           ErrorCode.COMMIT_UNKNOWN,
-          "The connection to the catalog was lost during a commit, and snapshot %d, which may have been ours, has since expired."
+          "The connection to the catalog was lost during a commit, and snapshot %s, which may have been ours, has since expired."
               .formatted(id));
     }
     // The time was taken under the lock, to the microsecond.
@@ -229,7 +229,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         || !head.options().equals(workspace.baseOptions)) {
       throw new LakeException(
           ErrorCode.CONFLICT,
-          "Transaction conflict: the lake's tables or options have changed since snapshot %d. Nothing was committed; run the transaction again."
+          "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
               .formatted(workspace.base.id()));
     }
   }

@@ -220,7 +220,7 @@ public final class TableEditor {
     if (index < 0) {
       throw new LakeException(
           ErrorCode.NOT_FOUND,
-          "Table \"%s\" has no top-level column with the id %d."
+          "Table \"%s\" has no top-level column with the id %s."
               .formatted(table.name(), key.columnId()));
     }
     Column column = table.columns().get(index);

@@ -181,7 +181,7 @@ public final class Engine implements AutoCloseable {
     if (row.size() != columns.size()) {
       throw new LakeException(
           ErrorCode.INVALID_VALUE,
-          "Table \"%s\" has %d columns, but a row has %d values."
+          "Table \"%s\" has %s columns, but a row has %s values."
               .formatted(table.name(), columns.size(), row.size()));
     }
     List<@Nullable Object> values = new ArrayList<>(row.size());

@@ -25,7 +25,7 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
       JdbcType.ALL.stream()
           .map(
               type ->
-                  "(%s, %d, %d, %d, %b, %b, %d)"
+                  "(%s, %s, %s, %s, %b, %b, %s)"
                       .formatted(
                           DuckSql.literal(type.name()),
                           type.code(),
@@ -83,7 +83,7 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
   private static final String COLUMNS =
       """
       SELECT database_name AS "TABLE_CAT", schema_name AS "TABLE_SCHEM", table_name AS "TABLE_NAME",
-        column_name AS "COLUMN_NAME", coalesce(code, %d) AS "DATA_TYPE", data_type AS "TYPE_NAME",
+        column_name AS "COLUMN_NAME", coalesce(code, %s) AS "DATA_TYPE", data_type AS "TYPE_NAME",
         CASE WHEN type_name = 'DECIMAL' THEN numeric_precision ELSE nullif(size, 0) END
           AS "COLUMN_SIZE",
         NULL::INTEGER AS "BUFFER_LENGTH",
@@ -115,8 +115,8 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
         CASE WHEN NOT is_number AND type_name <> 'BOOLEAN' THEN '''' END AS "LITERAL_PREFIX",
         "LITERAL_PREFIX" AS "LITERAL_SUFFIX",
         CASE WHEN type_name = 'DECIMAL' THEN 'precision,scale' END AS "CREATE_PARAMS",
-        %d::SMALLINT AS "NULLABLE", type_name IN ('VARCHAR', 'JSON') AS "CASE_SENSITIVE",
-        (CASE WHEN type_name = 'VARCHAR' THEN %d ELSE %d END)::SMALLINT AS "SEARCHABLE",
+        %s::SMALLINT AS "NULLABLE", type_name IN ('VARCHAR', 'JSON') AS "CASE_SENSITIVE",
+        (CASE WHEN type_name = 'VARCHAR' THEN %s ELSE %s END)::SMALLINT AS "SEARCHABLE",
         is_number AND NOT is_signed AS "UNSIGNED_ATTRIBUTE", false AS "FIXED_PREC_SCALE",
         false AS "AUTO_INCREMENT", NULL::VARCHAR AS "LOCAL_TYPE_NAME",
         scale::SMALLINT AS "MINIMUM_SCALE",
@@ -135,7 +135,7 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
       """
       SELECT database_name AS "FUNCTION_CAT", schema_name AS "FUNCTION_SCHEM",
         function_name AS "FUNCTION_NAME", min(coalesce(comment, description)) AS "REMARKS",
-        (CASE WHEN function_type IN ('table', 'table_macro') THEN %d ELSE %d END)::SMALLINT
+        (CASE WHEN function_type IN ('table', 'table_macro') THEN %s ELSE %s END)::SMALLINT
           AS "FUNCTION_TYPE",
         function_name AS "SPECIFIC_NAME"
       FROM duckdb_functions()

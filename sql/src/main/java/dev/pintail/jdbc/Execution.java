@@ -75,7 +75,7 @@ final class Execution {
   SQLException explain(LakeException failure) {
     if (timedOut && failure.code() == ErrorCode.CANCELLED) {
       return new SQLTimeoutException(
-          "The statement was stopped at its time limit of %d s.".formatted(timeoutSeconds),
+          "The statement was stopped at its time limit of %s s.".formatted(timeoutSeconds),
           ErrorCode.CANCELLED.sqlState(),
           failure);
     }

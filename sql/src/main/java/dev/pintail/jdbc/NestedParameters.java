@@ -74,7 +74,7 @@ final class NestedParameters {
             .orElseThrow(
                 () ->
                     SqlErrors.invalidArgument(
-                        "%s is not a STRUCT with %d fields of lake types."
+                        "%s is not a STRUCT with %s fields of lake types."
                             .formatted(name, attributes.size())));
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (int i = 0; i < attributes.size(); i++) {

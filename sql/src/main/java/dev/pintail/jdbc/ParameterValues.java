@@ -155,7 +155,7 @@ final class ParameterValues {
     if (digits(shortest) > Type.MAX_PRECISION) {
       throw new LakeException(
           ErrorCode.INVALID_VALUE,
-          "The number %s has more than the %d digits of a DECIMAL. Round it, or pass a double."
+          "The number %s has more than the %s digits of a DECIMAL. Round it, or pass a double."
               .formatted(number, Type.MAX_PRECISION));
     }
     return Parameter.of(

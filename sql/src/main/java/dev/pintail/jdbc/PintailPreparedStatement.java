@@ -171,7 +171,7 @@ final class PintailPreparedStatement extends PintailStatement {
     for (Parameter value : parameters) {
       if (value == null) {
         throw SqlErrors.of(
-            "07001", "Parameter %d has no value. Set it first.".formatted(values.size() + 1));
+            "07001", "Parameter %s has no value. Set it first.".formatted(values.size() + 1));
       }
       values.add(value);
     }

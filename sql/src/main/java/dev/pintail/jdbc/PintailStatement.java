@@ -284,7 +284,7 @@ class PintailStatement extends Facade<Statement> {
 
   static void requireNotNegative(String what, long value) throws SQLException {
     if (value < 0) {
-      throw SqlErrors.invalidArgument("The %s cannot be negative: %d.".formatted(what, value));
+      throw SqlErrors.invalidArgument("The %s cannot be negative: %s.".formatted(what, value));
     }
   }
 

@@ -31,7 +31,7 @@ final class SqlArray extends Facade<Array> {
   public Object getArray(long first, int count) throws SQLException {
     if (first < 1 || first > elements.length + 1L || count < 0) {
       throw SqlErrors.invalidArgument(
-          "An array of %d elements has no %d from position %d."
+          "An array of %s elements has no %s from position %s."
               .formatted(elements.length, count, first));
     }
     return Arrays.copyOfRange(

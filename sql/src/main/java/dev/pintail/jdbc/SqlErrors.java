@@ -65,7 +65,7 @@ final class SqlErrors {
   static SQLException noSuchIndex(String what, int index, int count) {
     return of(
         "07009",
-        "There is no %s %d: they are counted from 1, and there are %d."
+        "There is no %s %s: they are counted from 1, and there are %s."
             .formatted(what, index, count));
   }
 

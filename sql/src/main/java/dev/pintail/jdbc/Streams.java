@@ -61,7 +61,7 @@ final class Streams {
     if (found < promised) {
       throw SqlErrors.of(
           "22026",
-          "The stream ended at %d, short of its stated length of %d.".formatted(found, promised));
+          "The stream ended at %s, short of its stated length of %s.".formatted(found, promised));
     }
   }
 }

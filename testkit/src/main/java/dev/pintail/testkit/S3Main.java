@@ -13,7 +13,7 @@ public final class S3Main {
   public static void main(String[] args) throws IOException {
     TestS3 server = TestS3.shared();
     System.out.printf(
-        "%d %s %s %s%n", server.port(), TestS3.KEY_ID, TestS3.SECRET, server.newBucket());
+        "%s %s %s %s%n", server.port(), TestS3.KEY_ID, TestS3.SECRET, server.newBucket());
     System.out.flush();
     System.in.transferTo(OutputStream.nullOutputStream());
     System.exit(0);

@@ -98,12 +98,12 @@ public final class TestPostgres implements AutoCloseable {
 
   /** What follows {@code ducklake:} in ATTACH for a lake in the given database. */
   public String location(String database) {
-    return "postgres:host=127.0.0.1 port=%d user=postgres dbname=%s".formatted(port(), database);
+    return "postgres:host=127.0.0.1 port=%s user=postgres dbname=%s".formatted(port(), database);
   }
 
   public Connection connect(String database) throws SQLException {
     return DriverManager.getConnection(
-        "jdbc:postgresql://127.0.0.1:%d/%s".formatted(port(), database), "postgres", "");
+        "jdbc:postgresql://127.0.0.1:%s/%s".formatted(port(), database), "postgres", "");
   }
 
   /**

@@ -60,7 +60,7 @@ public final class TestS3 {
    * The statement that gives a session access to the server, or to a proxy of it on another port.
    */
   public static String createSecretSql(int port) {
-    return "CREATE OR REPLACE SECRET (TYPE s3, KEY_ID '%s', SECRET '%s', REGION '%s', ENDPOINT '127.0.0.1:%d', URL_STYLE 'path', USE_SSL false)"
+    return "CREATE OR REPLACE SECRET (TYPE s3, KEY_ID '%s', SECRET '%s', REGION '%s', ENDPOINT '127.0.0.1:%s', URL_STYLE 'path', USE_SSL false)"
         .formatted(KEY_ID, SECRET, REGION, port);
   }
 }

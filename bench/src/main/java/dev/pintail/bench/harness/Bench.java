@@ -92,7 +92,7 @@ public final class Bench implements AutoCloseable {
     }
     String database = postgres.newDatabase();
     String url =
-        "jdbc:postgresql://127.0.0.1:%d/%s?user=postgres".formatted(postgres.port(), database);
+        "jdbc:postgresql://127.0.0.1:%s/%s?user=postgres".formatted(postgres.port(), database);
     return new LakeAddress(Catalog.POSTGRES, postgres.location(database), url, data);
   }
 

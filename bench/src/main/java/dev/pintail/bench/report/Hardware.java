@@ -13,7 +13,7 @@ public final class Hardware {
 
   public static String describe() throws IOException {
     OperatingSystemMXBean system = ManagementFactory.getPlatformMXBean(OperatingSystemMXBean.class);
-    return "%d cores of %s, %d GB, %s %s, %s %s"
+    return "%s cores of %s, %s GB, %s %s, %s %s"
         .formatted(
             system.getAvailableProcessors(),
             processor().orElse(system.getArch()),

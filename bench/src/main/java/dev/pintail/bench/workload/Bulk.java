@@ -8,6 +8,7 @@ import dev.pintail.bench.report.Row;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 import java.util.stream.LongStream;
 
 /** Work whose cost lies in the bytes. */
@@ -27,7 +28,9 @@ final class Bulk {
         Script.timing((lake, n) -> Sales.load(lake, rows))
             .afterEach((lake, n) -> checkAndDrop(lake, rows, total));
     return List.of(
-        Row.of("Load %,d rows".formatted(rows), bench.race().run(bench.entries(script)))
+        Row.of(
+                String.format(Locale.ROOT, "Load %,d rows", rows),
+                bench.race().run(bench.entries(script)))
             .atMostTimes(LEVEL, Contender.REFERENCE));
   }
 
@@ -55,7 +58,7 @@ final class Bulk {
             .afterEach((lake, n) -> checkAndDrop(lake, rows + changes / 2, total));
     return List.of(
         Row.of(
-                "MERGE %,d rows into %,d".formatted(changes, rows),
+                String.format(Locale.ROOT, "MERGE %,d rows into %,d", changes, rows),
                 bench.race().run(bench.entries(script)))
             .atMostTimes(LEVEL, Contender.REFERENCE));
   }
@@ -71,7 +74,7 @@ final class Bulk {
         groupedScan(LongStream.range(0, rows)).withSetUp((lake, n) -> Sales.load(lake, rows));
     return List.of(
         Row.of(
-                "Grouped scan of %,d rows".formatted(rows),
+                String.format(Locale.ROOT, "Grouped scan of %,d rows", rows),
                 bench.race().run(bench.entriesWithFloor(script, List.of("sales"))))
             .atMostTimes(LEVEL, Contender.REFERENCE)
             .atMostTimes(LEVEL, Contender.FLOOR));
@@ -88,7 +91,7 @@ final class Bulk {
                 });
     return List.of(
         Row.of(
-                "Grouped scan of %,d rows, 10%% deleted".formatted(rows),
+                String.format(Locale.ROOT, "Grouped scan of %,d rows, 10%% deleted", rows),
                 bench.race().run(bench.entries(script)))
             .atMostTimes(1.25, Contender.REFERENCE));
   }

@@ -18,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 
 /** One writer making one-row commits. */
@@ -49,7 +50,7 @@ final class Commits {
           last.put(contender, Timing.median(own.stream().map(ColdRun::last).toList()));
           files.put(contender, own.stream().mapToDouble(ColdRun::files).sum());
         });
-    String name = "First %,d commits, SQLite, cold".formatted(5 * fifth);
+    String name = String.format(Locale.ROOT, "First %,d commits, SQLite, cold", 5 * fifth);
     Row mean = Row.of(name + ": each", Unit.MILLISECONDS, overall).timesAsFast(5);
     Row start = Row.of(name + ": first " + fifth, Unit.MILLISECONDS, first);
     return List.of(
@@ -137,7 +138,7 @@ final class Commits {
         rows.add(Row.ofPintail(name + ", new lake", Unit.MILLISECONDS, medians.get(0)));
         rows.add(
             Row.ofPintail(
-                    "%s, after %,d snapshots".formatted(name, snapshots),
+                    String.format(Locale.ROOT, "%s, after %,d snapshots", name, snapshots),
                     Unit.MILLISECONDS,
                     medians.get(1))
                 .atMostTimes(FLAT, "a new lake's", medians.get(0)));

@@ -21,6 +21,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -60,8 +61,8 @@ final class Growth {
     small.forEach(
         (step, before) -> {
           Timing after = Objects.requireNonNull(large.get(step));
-          String smallName = "%s, %,d %s".formatted(step, usual, things);
-          String largeName = "%s, %,d %s".formatted(step, FACTOR * usual, things);
+          String smallName = String.format(Locale.ROOT, "%s, %,d %s", step, usual, things);
+          String largeName = String.format(Locale.ROOT, "%s, %,d %s", step, FACTOR * usual, things);
           rows.add(Row.of(smallName, List.of(before)));
           rows.add(
               Row.of(largeName, List.of(after))
@@ -84,14 +85,14 @@ final class Growth {
             (lake, n) -> {
               for (long table = 0; table < tables; table++) {
                 lake.execute(
-                    "CREATE TABLE t%d AS SELECT i AS id, i + %d AS reading FROM range(100) r(i)"
+                    "CREATE TABLE t%s AS SELECT i AS id, i + %s AS reading FROM range(100) r(i)"
                         .formatted(table, table));
               }
             }));
     Script.Step query =
         (lake, n) ->
             lake.expect(
-                "SELECT reading FROM lake.t%d WHERE id = %d".formatted(n % tables, n % 100),
+                "SELECT reading FROM lake.t%s WHERE id = %s".formatted(n % tables, n % 100),
                 n % 100 + n % tables);
     // With a query, so that an attach gains nothing by putting its work off.
     Script attach =
@@ -147,7 +148,7 @@ final class Growth {
                     (lake, n) -> {
                       checkRows.run(lake, n);
                       lake.expect(
-                          "SELECT (count(*) * 5 <= %d)::INTEGER FROM ducklake_list_files('lake', 'readings')"
+                          "SELECT (count(*) * 5 <= %s)::INTEGER FROM ducklake_list_files('lake', 'readings')"
                               .formatted(files),
                           1);
                     })));
@@ -176,7 +177,7 @@ final class Growth {
     try (Database engine = Database.bareEngine()) {
       for (long file = 0; file < files; file++) {
         engine.execute(
-            "COPY (SELECT i AS id, i %% 1000 AS reading FROM range(%d, %d) r(i)) TO %s"
+            "COPY (SELECT i AS id, i %% 1000 AS reading FROM range(%s, %s) r(i)) TO %s"
                 .formatted(
                     20 * file,
                     20 * (file + 1),
@@ -197,7 +198,7 @@ final class Growth {
             (lake, n) -> {
               lake.execute(
                   "CREATE TABLE sales AS " + Sales.rows(0, 1),
-                  "CALL lake.set_option('data_inlining_row_limit', %d)".formatted(rows),
+                  "CALL lake.set_option('data_inlining_row_limit', %s)".formatted(rows),
                   "INSERT INTO sales " + Sales.rows(rows, 1));
               lake.expectFiles("sales", 0);
             }));

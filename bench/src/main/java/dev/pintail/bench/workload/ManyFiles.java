@@ -10,6 +10,7 @@ import dev.pintail.bench.report.Row;
 import java.io.IOException;
 import java.sql.SQLException;
 import java.util.List;
+import java.util.Locale;
 
 /** A table of many small files, one for each partition. */
 final class ManyFiles {
@@ -35,7 +36,7 @@ final class ManyFiles {
                 });
     return List.of(
         Row.of(
-                "One INSERT into %,d partitions".formatted(files),
+                String.format(Locale.ROOT, "One INSERT into %,d partitions", files),
                 bench.race().shortened().run(bench.entries(script)))
             .timesAsFast(3));
   }
@@ -44,7 +45,7 @@ final class ManyFiles {
     long files = bench.size(5000, 20);
     return List.of(
         Row.of(
-                "Point query, %,d files".formatted(files),
+                String.format(Locale.ROOT, "Point query, %,d files", files),
                 bench.race().run(bench.entries(pointQueries(files))))
             .timesAsFast(3));
   }
@@ -60,8 +61,10 @@ final class ManyFiles {
                     pointQueries(few).on(Contender.PINTAIL, bench.newLake(Catalog.POSTGRES)),
                     pointQueries(many).on(Contender.PINTAIL, bench.newLake(Catalog.POSTGRES))));
     return List.of(
-        Row.of("Point query, %,d files, as the baseline".formatted(few), timings.subList(0, 1)),
-        Row.of("Point query, %,d files".formatted(many), timings.subList(1, 2))
+        Row.of(
+            String.format(Locale.ROOT, "Point query, %,d files, as the baseline", few),
+            timings.subList(0, 1)),
+        Row.of(String.format(Locale.ROOT, "Point query, %,d files", many), timings.subList(1, 2))
             .atMostTimes(2, "the baseline", timings.get(0).millis()));
   }
 
@@ -90,7 +93,7 @@ final class ManyFiles {
 
   private static void insert(Database lake, long firstPart, long endPart) throws SQLException {
     lake.execute(
-        "INSERT INTO readings SELECT i, i // %d, i * 7 %% 1000 FROM range(%d, %d) r(i)"
+        "INSERT INTO readings SELECT i, i // %s, i * 7 %% 1000 FROM range(%s, %s) r(i)"
             .formatted(ROWS_PER_FILE, firstPart * ROWS_PER_FILE, endPart * ROWS_PER_FILE));
   }
 }

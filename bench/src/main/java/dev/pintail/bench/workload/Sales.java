@@ -14,9 +14,9 @@ final class Sales {
   /** The rows whose ids are the first {@code count} multiples of {@code step}. */
   static String rows(long count, long step) {
     return """
-    SELECT i AS id, (i %% %d)::INTEGER AS shop, i * 7919 %% 10007 AS amount,
+    SELECT i AS id, (i %% %s)::INTEGER AS shop, i * 7919 %% 10007 AS amount,
            'customer ' || i %% 50000 AS customer, TIMESTAMP '2025-01-01' + to_seconds(i) AS sold
-    FROM range(0, %d, %d) r(i)
+    FROM range(0, %s, %s) r(i)
     """
         .formatted(SHOPS, count * step, step);
   }

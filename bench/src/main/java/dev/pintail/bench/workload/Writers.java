@@ -70,7 +70,7 @@ final class Writers {
       throws IOException {
     int seconds = bench.size(30, 1);
     String name =
-        "%s for %d s, %s"
+        "%s for %s s, %s"
             .formatted(
                 threads == 1 ? processes + " processes" : threads + " threads",
                 seconds,

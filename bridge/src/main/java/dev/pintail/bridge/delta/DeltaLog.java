@@ -88,7 +88,7 @@ final class DeltaLog {
     if (missing >= 0 && usable.isEmpty()) {
       throw new LakeException(
           ErrorCode.CORRUPT,
-          "The Delta log \"%s\" lacks version %d, and has no checkpoint to replace it."
+          "The Delta log \"%s\" lacks version %s, and has no checkpoint to replace it."
               .formatted(paths.log(), missing));
     }
     long next = 0;

@@ -179,7 +179,7 @@ public final class IcebergSource {
           if (live.containsKey(path) && !removed.remove(path)) {
             throw new LakeException(
                 ErrorCode.UNSUPPORTED,
-                "Snapshot %d of the Iceberg table lists \"%s\" twice, which is not supported."
+                "Snapshot %s of the Iceberg table lists \"%s\" twice, which is not supported."
                     .formatted(snapshot.snapshotId(), path));
           }
           if (!places.equals(live.put(path, places))) {

@@ -79,7 +79,7 @@ public final class CatalogServer implements AutoCloseable {
     } catch (IOException e) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "Cannot listen on %s, port %d: %s."
+          "Cannot listen on %s, port %s: %s."
               .formatted(settings.address().getHostAddress(), settings.port(), e.getMessage()),
           e);
     }

@@ -179,7 +179,7 @@ final class LiveTable {
     String path =
         String.format(
             Locale.ROOT,
-            "%s%s%019d-%d-%s.metadata.json",
+            "%s%s%019d-%s-%s.metadata.json",
             root,
             IcebergLog.METADATA,
             head.id(),

@@ -60,7 +60,7 @@ final class DiffCommand extends LakeCommand {
           context
               .console()
               .note(
-                  "Snapshot %d %s"
+                  "Snapshot %s %s"
                       .formatted(
                           entries.get(i).info().snapshot().id(), Printable.line(change.summary())));
         }

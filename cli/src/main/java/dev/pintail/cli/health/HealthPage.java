@@ -51,7 +51,7 @@ public final class HealthPage {
     part("subtitle")
         .text(
             Printable.line(
-                "Snapshot %d of %s UTC, with its files in %s"
+                "Snapshot %s of %s UTC, with its files in %s"
                     .formatted(
                         health.newest().id(),
                         Timeline.TIME.format(health.newest().time()),

@@ -31,7 +31,7 @@ public record HealthText(HealthReport report) implements Console.Content {
     Health health = report.health();
     line(
         out,
-        "%s at snapshot %d, with its files in %s"
+        "%s at snapshot %s, with its files in %s"
             .formatted(report.catalog(), health.newest().id(), report.dataPath()));
     line(
         out,

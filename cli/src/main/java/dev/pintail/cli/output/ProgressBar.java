@@ -4,6 +4,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pintail.engine.duckdb.Progress;
 import java.time.Duration;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
@@ -57,13 +58,14 @@ public final class ProgressBar implements AutoCloseable {
 
   /** Work that cannot be measured gets a block that moves along. */
   static String line(Optional<Progress> progress, Duration elapsed) {
-    String time = "%d:%02d".formatted(elapsed.toMinutes(), elapsed.toSecondsPart());
+    String time =
+        String.format(Locale.ROOT, "%d:%02d", elapsed.toMinutes(), elapsed.toSecondsPart());
     if (progress.isEmpty()) {
       int before = (int) (elapsed.toMillis() / INTERVAL_MILLIS % (WIDTH - SHUTTLE + 1));
       return bar(before, SHUTTLE) + "      " + time;
     }
     double fraction = Math.min(1, progress.get().fraction());
-    return "%s %3d%% %s %s"
+    return "%s %3s%% %s %s"
         .formatted(
             bar(0, (int) (fraction * WIDTH)),
             (int) (fraction * 100),

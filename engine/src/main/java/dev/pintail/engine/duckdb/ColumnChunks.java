@@ -40,7 +40,7 @@ record ColumnChunks(Map<Key, List<Range>> byColumn) {
     scope.connection.forEachRow(
         """
         SELECT file_name, column_id, least(nullif(dictionary_page_offset, 0), nullif(index_page_offset, 0), data_page_offset),
-          total_compressed_size, bloom_filter_offset, coalesce(bloom_filter_length, %d)
+          total_compressed_size, bloom_filter_offset, coalesce(bloom_filter_length, %s)
         FROM parquet_metadata(%s)
         """
             .formatted(MAX_BLOOM_FILTER_BYTES, files),

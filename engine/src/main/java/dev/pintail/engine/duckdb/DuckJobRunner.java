@@ -99,7 +99,7 @@ public record DuckJobRunner(
       return "true"
           .equals(
               connection.text(
-                  "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM parquet_schema(%s) WHERE field_id = %d)"
+                  "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM parquet_schema(%s) WHERE field_id = %s)"
                       .formatted(
                           new LocalFiles(scope, storage, files).fetchFooters().sql(),
                           InternalColumns.ROW_ID.id())));

@@ -193,7 +193,7 @@ final class FileGroup {
               .map(snapshot -> " AND " + written + " <> " + snapshot)
               .collect(joining());
       conditions.add(
-          "(%s IS NULL OR (%s BETWEEN %d AND %d%s))"
+          "(%s IS NULL OR (%s BETWEEN %s AND %s%s))"
               .formatted(written, written, selection.first(), selection.last(), skipped));
     }
     return conditions;
@@ -260,7 +260,7 @@ final class FileGroup {
   private String call(String function, Object byFile) {
     DuckDb database = scope.connection.database;
     database.workers.expect(database, rowsInFiles());
-    return "%s(%d, %s, %s)".formatted(function, scope.handle(byFile), FILE, POSITION);
+    return "%s(%s, %s, %s)".formatted(function, scope.handle(byFile), FILE, POSITION);
   }
 
   /** An expression for a value that is the same for all rows of a file. */
@@ -275,9 +275,9 @@ final class FileGroup {
     }
     if (texts.size() > MAX_LISTED_FILES) {
       return type.equals(Type.INT64)
-          ? "%s(%d, %s)".formatted(ScalarFunctions.FILE_NUMBER, scope.handle(texts), FILE)
+          ? "%s(%s, %s)".formatted(ScalarFunctions.FILE_NUMBER, scope.handle(texts), FILE)
           : DuckSql.fromText(
-              "%s(%d, %s)".formatted(ScalarFunctions.FILE_TEXT, scope.handle(texts), FILE), type);
+              "%s(%s, %s)".formatted(ScalarFunctions.FILE_TEXT, scope.handle(texts), FILE), type);
     }
     return "list_extract(%s, CAST(%s AS BIGINT) + 1)"
         .formatted(scope.list(texts, text -> DuckSql.fromText(text, type)), FILE);

@@ -87,7 +87,7 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   /** Copies a range of the rows of a file that this has written to a file of their own. */
   String sliceSql(Path whole, long firstRow, long rows, Path target) {
     return copy(
-        "SELECT * FROM %s LIMIT %d OFFSET %d"
+        "SELECT * FROM %s LIMIT %s OFFSET %s"
             .formatted(
                 ParquetFiles.reader("[{filename: " + DuckSql.literal(whole.toString()) + "}]"),
                 rows,

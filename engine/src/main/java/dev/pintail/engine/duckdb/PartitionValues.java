@@ -40,7 +40,7 @@ public final class PartitionValues {
           case IDENTITY -> DuckSql.toText(value, type);
           case YEAR, MONTH, DAY, HOUR -> transform.kind().word() + "(" + utc + ")";
           case BUCKET ->
-              "(%s & %d) %% %d"
+              "(%s & %s) %% %s"
                   .formatted(hash(value, type), Integer.MAX_VALUE, transform.buckets());
           case EPOCH_YEAR -> years;
           case EPOCH_MONTH -> years + " * 12 + month(" + utc + ") - 1";

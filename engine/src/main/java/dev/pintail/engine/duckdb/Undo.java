@@ -209,11 +209,11 @@ public final class Undo {
                 clashes,
                 CLASHES_SHOWN),
             row ->
-                "\n  rowid %d (%s) has since been %s"
+                "\n  rowid %s (%s) has since been %s"
                     .formatted(row.getLong(1), row.getString(2), row.getString(3)));
     throw new LakeException(
         ErrorCode.IN_USE,
-        "Cannot revert snapshot %d: later snapshots have changed %s of its rows in \"%s\" again. Nothing was changed. Revert those snapshots first, or restore the table.%s%s"
+        "Cannot revert snapshot %s: later snapshots have changed %s of its rows in \"%s\" again. Nothing was changed. Revert those snapshots first, or restore the table.%s%s"
             .formatted(
                 snapshot,
                 count,

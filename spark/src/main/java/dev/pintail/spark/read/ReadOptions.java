@@ -31,7 +31,7 @@ public record ReadOptions(CaseInsensitiveStringMap given) {
     if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "The option %s must be a whole number of at least %d, not '%s'."
+          "The option %s must be a whole number of at least %s, not '%s'."
               .formatted(key, least, text));
     }
     return OptionalLong.of(Long.parseLong(text));

@@ -60,7 +60,7 @@ final class TableScan implements Batch, SupportsReportStatistics, SupportsRuntim
 
   @Override
   public String description() {
-    return "snapshot %d, PushedFilters: %s".formatted(version.snapshot(), pushedText);
+    return "snapshot %s, PushedFilters: %s".formatted(version.snapshot(), pushedText);
   }
 
   @Override

@@ -40,7 +40,7 @@ final class AppendStream extends TableStream {
     if (!options.skipsChangeCommits()) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
-          "Snapshot %d deleted or updated rows of %s, which a stream of appends cannot show. Read %s.changes, or set the option skipChangeCommits to leave out such snapshots."
+          "Snapshot %s deleted or updated rows of %s, which a stream of appends cannot show. Read %s.changes, or set the option skipChangeCommits to leave out such snapshots."
               .formatted(changing.first(), version.name(), version.name()));
     }
     List<ScanTask> tasks = new ArrayList<>();

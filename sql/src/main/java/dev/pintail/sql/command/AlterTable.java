@@ -188,7 +188,7 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     Optional<Transform> transform = Transform.fromFormatName(transformName);
     if (transform.isEmpty() || column.size() != 1) {
       throw Execution.invalid(
-          "Cannot partition by %s. A key is a top-level column, year(column), month(column), day(column), hour(column) or bucket(count, column), with a count from 1 to %d."
+          "Cannot partition by %s. A key is a top-level column, year(column), month(column), day(column), hour(column) or bucket(count, column), with a count from 1 to %s."
               .formatted(sql, Integer.MAX_VALUE));
     }
     return new PartitionSpec.Key(editor.table().column(column.get(0)).id(), transform.get());

@@ -93,7 +93,7 @@ final class ChangeTarget {
           assignment.value() != null ? List.of(assignment.value()) : assignment.item();
       if (columns.size() != values.size()) {
         throw Execution.invalid(
-            "SET gives %d values for %d columns.".formatted(values.size(), columns.size()));
+            "SET gives %s values for %s columns.".formatted(values.size(), columns.size()));
       }
       for (int i = 0; i < columns.size(); i++) {
         if (Tokens.isOnly(values.get(i), ShellLexer.DEFAULT)) {

@@ -118,7 +118,7 @@ public final class Commands {
     if (depth >= MAX_DEPTH) {
       throw new LakeException(
           ErrorCode.LIMIT,
-          "Prepared statements are nested more than %d deep.".formatted(MAX_DEPTH));
+          "Prepared statements are nested more than %s deep.".formatted(MAX_DEPTH));
     }
     return new Commands(state, scope, depth + 1);
   }

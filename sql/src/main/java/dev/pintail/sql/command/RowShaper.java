@@ -38,7 +38,7 @@ record RowShaper(Table table, List<Column> given) {
   void requireWidth(int values) {
     if (values != given.size()) {
       throw Execution.invalid(
-          "The statement gives %d values for %d columns of \"%s\"."
+          "The statement gives %s values for %s columns of \"%s\"."
               .formatted(values, given.size(), table.name()));
     }
   }

@@ -75,7 +75,7 @@ public record FunctionCall(
     if (given < least || given > most) {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT,
-          "%s takes %s positional arguments%s, not %d."
+          "%s takes %s positional arguments%s, not %s."
               .formatted(
                   name,
                   least == most ? least : least + " to " + most,

@@ -78,7 +78,7 @@ record LoadArguments(Arguments arguments, DuckConnection engine) {
   private @Nullable Integer number(String name, int least, int most) {
     Long number = arguments.number(name).orElse(null);
     if (number != null && (number < least || number > most)) {
-      throw invalid("%s must be from %d to %d.".formatted(name, least, most));
+      throw invalid("%s must be from %s to %s.".formatted(name, least, most));
     }
     return number == null ? null : number.intValue();
   }

@@ -68,7 +68,7 @@ final class Undoing {
                 () ->
                     new LakeException(
                         ErrorCode.NOT_FOUND,
-                        "Table \"%s\" does not exist at version %d."
+                        "Table \"%s\" does not exist at version %s."
                             .formatted(asked, then.snapshot().id())))
             .requireSupported();
     // Spelled as the lake spells it, and not as the call does.
@@ -80,7 +80,7 @@ final class Undoing {
     Table table = transaction.restoreDefinition(name, source);
     RowTotals rows = withUndo(invocation, table, undo -> undo.restore(then, source));
     transaction.loadedFiles(table).restore(source, then.snapshot().id());
-    label(invocation, "Restore %s to snapshot %d".formatted(name, then.snapshot().id()));
+    label(invocation, "Restore %s to snapshot %s".formatted(name, then.snapshot().id()));
     List<@Nullable Object> result = new ArrayList<>(row(name, rows));
     result.add(
         table.id() != source.id()
@@ -99,7 +99,7 @@ final class Undoing {
     if (!tables.isEmpty() && !history.has(id - 1)) {
       throw new LakeException(
           ErrorCode.SNAPSHOT_NOT_FOUND,
-          "Cannot revert snapshot %d: snapshot %d, which holds the rows as they were before it, has expired."
+          "Cannot revert snapshot %s: snapshot %s, which holds the rows as they were before it, has expired."
               .formatted(id, id - 1));
     }
     try (Scope scope = invocation.state().engine.scope()) {
@@ -113,7 +113,7 @@ final class Undoing {
       if (steps.isEmpty()) {
         throw new LakeException(
             ErrorCode.INVALID_ARGUMENT,
-            "Snapshot %d changed no rows, so there is nothing to revert. To undo a change to a table's definition, restore the table."
+            "Snapshot %s changed no rows, so there is nothing to revert. To undo a change to a table's definition, restore the table."
                 .formatted(id));
       }
       if (!invocation.arguments().flag("dry_run", false)) {
@@ -139,12 +139,12 @@ final class Undoing {
                 () ->
                     new LakeException(
                         ErrorCode.UNSUPPORTED,
-                        "Reverting snapshot %d is not supported: its changes are not known."
+                        "Reverting snapshot %s is not supported: its changes are not known."
                             .formatted(id)));
     if (!changes.values(ChangeKind.DROPPED_TABLE).isEmpty()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "Cannot revert snapshot %d: it dropped or replaced a table. Restore that table to version %d."
+          "Cannot revert snapshot %s: it dropped or replaced a table. Restore that table to version %s."
               .formatted(id, id - 1));
     }
     return version.definitions().tables().stream()
@@ -158,7 +158,7 @@ final class Undoing {
                         () ->
                             new LakeException(
                                 ErrorCode.NOT_FOUND,
-                                "Cannot revert snapshot %d: its table \"%s\" has since been dropped or replaced."
+                                "Cannot revert snapshot %s: its table \"%s\" has since been dropped or replaced."
                                     .formatted(id, version.definitions().nameOf(table)))))
         .toList();
   }

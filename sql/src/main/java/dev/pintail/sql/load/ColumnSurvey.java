@@ -97,7 +97,7 @@ final class ColumnSurvey {
             || AMOUNT.matcher(firstText).matches();
     return firstText.isEmpty() || !surprising
         ? Optional.empty()
-        : Optional.of("line %d has %s".formatted(firstTextLine, Cells.show(firstText)));
+        : Optional.of("line %s has %s".formatted(firstTextLine, Cells.show(firstText)));
   }
 
   /** Whether the engine's own cast of every text gives just what {@link CellReader} would. */

@@ -111,7 +111,7 @@ final class CsvHeader {
     if (!values.isEmpty() && !areSuccessiveYears(values)) {
       throw file.problem(
           line.number(),
-          "This line looks like data, and not like a header, as it has %s. If it is the header, give --skip %d; --skip counts the lines above the header. If there is none, give --no-header."
+          "This line looks like data, and not like a header, as it has %s. If it is the header, give --skip %s; --skip counts the lines above the header. If there is none, give --no-header."
               .formatted(Cells.show(values.get(0)), line.number() - 1));
     }
     if (header + 1 < lines.size()
@@ -120,7 +120,7 @@ final class CsvHeader {
       long next = lines.get(header + 1).number();
       throw file.problem(
           next,
-          "The header is ambiguous: this line has words where the rows below have numbers or dates. If it is the header, give --skip %d; if it is data, --skip %d; if it holds units, --skip %d --no-header --columns NAMES."
+          "The header is ambiguous: this line has words where the rows below have numbers or dates. If it is the header, give --skip %s; if it is data, --skip %s; if it holds units, --skip %s --no-header --columns NAMES."
               .formatted(next - 1, line.number() - 1, next));
     }
   }

@@ -131,7 +131,7 @@ final class CsvLines implements AutoCloseable {
   private LakeException badQuote(long line, int column) {
     return new LakeException(
         ErrorCode.INVALID_VALUE,
-        "%s, column %d: A quote is not closed, or text follows the closing one. Inside quotes, write a quote twice. A field can have 16 million characters."
+        "%s, column %s: A quote is not closed, or text follows the closing one. Inside quotes, write a quote twice. A field can have 16 million characters."
             .formatted(file.place(line), column));
   }
 

@@ -70,7 +70,7 @@ final class CsvTable implements TextFormat {
     this.quotesEverything = first.allQuoted() && rows.stream().allMatch(Line::allQuoted);
     this.startsWithValues = !rows.isEmpty() && Cells.isValue(rows.get(0).text(0));
     if (top > 0) {
-      notes.add("Took line %d for the header, and left out what is above it.".formatted(firstLine));
+      notes.add("Took line %s for the header, and left out what is above it.".formatted(firstLine));
     }
   }
 
@@ -253,7 +253,7 @@ final class CsvTable implements TextFormat {
       }
       tidy = false;
       String counts =
-          "The row has %d field%s, and the %s %d."
+          "The row has %s field%s, and the %s %s."
               .formatted(
                   line.width(),
                   line.width() == 1 ? "" : "s",
@@ -262,7 +262,7 @@ final class CsvTable implements TextFormat {
       if (line.width() > width) {
         throw new LakeException(
             ErrorCode.INVALID_VALUE,
-            "%s, column %d: %s A value with %s in it needs quotes.%s"
+            "%s, column %s: %s A value with %s in it needs quotes.%s"
                 .formatted(
                     file.place(line.number()),
                     width + 1,
@@ -294,7 +294,7 @@ final class CsvTable implements TextFormat {
         } else if (!Cells.isBlank(field)) {
           throw new LakeException(
               ErrorCode.INVALID_VALUE,
-              "%s, column %d: %s is in a column that has no name. Name every column with --columns, or leave a name empty for an empty column."
+              "%s, column %s: %s is in a column that has no name. Name every column with --columns, or leave a name empty for an empty column."
                   .formatted(
                       file.place(line.number()), position + 1, Cells.show(line.text(position))));
         }

@@ -95,7 +95,7 @@ final class JsonLines implements TextFormat {
           line,
           name.isEmpty()
               ? "A key is empty, so its column has no name."
-              : "The file has more keys than the %d columns that a table can have."
+              : "The file has more keys than the %s columns that a table can have."
                   .formatted(MAX_KEYS));
     }
     int index = indexes.computeIfAbsent(Names.fold(name), unused -> columns.size());
@@ -137,7 +137,7 @@ final class JsonLines implements TextFormat {
             line > 0 ? line : line(),
             e instanceof EOFException
                 ? "The file ends in the middle of the JSON."
-                : "This is not valid JSON, at line %d, character %s."
+                : "This is not valid JSON, at line %s, character %s."
                     .formatted(line(), position().group(2)));
       } catch (IOException e) {
         throw file.unreadable(e);

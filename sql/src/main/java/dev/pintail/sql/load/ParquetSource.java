@@ -43,7 +43,7 @@ final class ParquetSource implements Source {
       // The engine would read it as a double.
       String wide =
           engine.text(
-              "SELECT name FROM parquet_schema(%s) WHERE precision > %d"
+              "SELECT name FROM parquet_schema(%s) WHERE precision > %s"
                   .formatted(file.sql(), Type.MAX_PRECISION));
       if (wide != null) {
         throw new LakeException(
@@ -99,7 +99,7 @@ final class ParquetSource implements Source {
       Conversion conversion = conversion("c" + i, types.get(i), target.type());
       String bad =
           target.required()
-              ? "(c%d IS NULL OR %s)".formatted(i, conversion.changes)
+              ? "(c%s IS NULL OR %s)".formatted(i, conversion.changes)
               : conversion.changes;
       if (!bad.equals("false")) {
         requireNone(scope, i, rows, bad, target, conversion.advice);
@@ -169,7 +169,7 @@ final class ParquetSource implements Source {
     }
     String repeated =
         Stream.of(30, 60, 120)
-            .map(minutes -> "timezone(%s, %s - to_minutes(%d))".formatted(zone, there, minutes))
+            .map(minutes -> "timezone(%s, %s - to_minutes(%s))".formatted(zone, there, minutes))
             .collect(joining(", ", "(isfinite(" + value + ") AND " + value + " IN (", "))"));
     return new Conversion(
         converted,
@@ -216,7 +216,7 @@ final class ParquetSource implements Source {
       return;
     }
     scope.connection.forEachRow(
-        "SELECT n, CAST(c%d AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%d FROM %s) WHERE %s ORDER BY n LIMIT 1"
+        "SELECT n, CAST(c%s AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%s FROM %s) WHERE %s ORDER BY n LIMIT 1"
             .formatted(column, column, rows, bad),
         row -> {
           String text = row.getString(2);

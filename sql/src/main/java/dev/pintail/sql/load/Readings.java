@@ -38,7 +38,7 @@ final class Readings<T> {
       if (fitting > 0 && fitting < possible.size()) {
         possible.removeIf(fits.negate());
         evidence =
-            " Line %d has %s, which is written another way.".formatted(line, Cells.show(text));
+            " Line %s has %s, which is written another way.".formatted(line, Cells.show(text));
       }
     }
   }

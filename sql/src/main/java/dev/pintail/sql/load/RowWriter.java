@@ -64,7 +64,7 @@ final class RowWriter {
       requireCount(
           source,
           scope.connection.execute(
-              "INSERT INTO %s (%s, %s) SELECT %d, * FROM (%s)"
+              "INSERT INTO %s (%s, %s) SELECT %s, * FROM (%s)"
                   .formatted(
                       staging,
                       FILE,
@@ -133,7 +133,7 @@ final class RowWriter {
     if (!rowIds.isEmpty()) {
       String value =
           scope.connection.text(
-              "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %d"
+              "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
                   .formatted(
                       target.key().stream()
                           .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
@@ -154,7 +154,7 @@ final class RowWriter {
   private String place(String staging, long rowId) {
     long row =
         scope.connection.number(
-            "SELECT count(*) FROM %s WHERE rowid < %d".formatted(staging, rowId));
+            "SELECT count(*) FROM %s WHERE rowid < %s".formatted(staging, rowId));
     int file = 0;
     while (row >= sources.get(file).rowCount()) {
       row -= sources.get(file++).rowCount();

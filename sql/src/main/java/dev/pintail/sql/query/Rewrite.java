@@ -193,7 +193,7 @@ public final class Rewrite {
     if (++depth > MAX_VIEW_DEPTH + 1) {
       throw new LakeException(
           ErrorCode.LIMIT,
-          "Views and macros are nested more than %d deep. One of them may refer to itself."
+          "Views and macros are nested more than %s deep. One of them may refer to itself."
               .formatted(MAX_VIEW_DEPTH));
     }
     try {

@@ -61,7 +61,7 @@ final class TableDiff {
                 () ->
                     new LakeException(
                         ErrorCode.NOT_FOUND,
-                        "Table \"%s\" exists neither at version %d nor at version %d."
+                        "Table \"%s\" exists neither at version %s nor at version %s."
                             .formatted(name, from.snapshot().id(), to.snapshot().id())));
     Difference difference =
         Difference.between(

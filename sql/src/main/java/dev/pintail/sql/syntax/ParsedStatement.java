@@ -188,7 +188,7 @@ public final class ParsedStatement {
     if (given != parameterCount) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
-          "The statement has %d parameters, but was given %d values."
+          "The statement has %s parameters, but was given %s values."
               .formatted(parameterCount, given));
     }
   }
@@ -242,13 +242,13 @@ public final class ParsedStatement {
       if (depth + cases + operators > MAX_NESTING) {
         throw new LakeException(
             ErrorCode.LIMIT,
-            "A statement can nest brackets, operators and CASE at most %d deep."
+            "A statement can nest brackets, operators and CASE at most %s deep."
                 .formatted(MAX_NESTING));
       }
       if (token.getType() == ShellLexer.UNTERMINATED) {
         throw new LakeException(
             ErrorCode.SYNTAX,
-            "Parser Error: the quote or comment that starts on line %d is not closed"
+            "Parser Error: the quote or comment that starts on line %s is not closed"
                 .formatted(token.getLine()));
       }
     }

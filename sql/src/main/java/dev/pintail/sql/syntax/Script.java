@@ -43,7 +43,7 @@ public final class Script {
     List<ParsedStatement> statements = parse(text);
     if (statements.size() != 1) {
       throw new LakeException(
-          ErrorCode.SYNTAX, "Expected one statement, but found %d.".formatted(statements.size()));
+          ErrorCode.SYNTAX, "Expected one statement, but found %s.".formatted(statements.size()));
     }
     return statements.get(0);
   }
@@ -93,7 +93,7 @@ public final class Script {
         if (token.getStopIndex() - tokens.get(0).getStartIndex() >= MAX_STATEMENT_CHARS) {
           throw new LakeException(
               ErrorCode.LIMIT,
-              "A statement can have at most %d characters. Load large data from a file."
+              "A statement can have at most %s characters. Load large data from a file."
                   .formatted(MAX_STATEMENT_CHARS));
         }
       } else if (!tokens.isEmpty()) {

@@ -93,7 +93,7 @@ final class History {
       long expected =
           step.tables().stream().mapToLong(id -> after.rowsChangedSince(before, id)).sum();
       if (count != expected) {
-        throw new Mismatch("The last statement counted %d rows, not %d".formatted(count, expected));
+        throw new Mismatch("The last statement counted %s rows, not %s".formatted(count, expected));
       }
     }
     return after;

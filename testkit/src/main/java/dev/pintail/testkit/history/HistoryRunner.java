@@ -32,7 +32,7 @@ public final class HistoryRunner {
       new History(clients, seed).run(STEPS, watcher);
     } catch (SQLException | Mismatch e) {
       throw new AssertionError(
-          "Seed %d failed on %s: %s%n%s%n"
+          "Seed %s failed on %s: %s%n%s%n"
               .formatted(seed, lake.location(), e.getMessage(), String.join("\n", script)),
           e);
     }

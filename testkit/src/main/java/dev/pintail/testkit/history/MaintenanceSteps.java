@@ -55,7 +55,7 @@ final class MaintenanceSteps {
   Step setInliningLimit() {
     return Step.invisible(
         Step.Kind.OPTION,
-        "CALL lake.set_option('data_inlining_row_limit', %d)"
+        "CALL lake.set_option('data_inlining_row_limit', %s)"
             .formatted(dice.pick(List.of(0, 0, 2, 3, 10, 100))));
   }
 

@@ -71,7 +71,7 @@ record Probe(String sql, List<String> expected) {
     }
     return new Probe(
         ("SELECT rowid, k, CAST(struct_pack(*COLUMNS(* EXCLUDE (rowid))) AS VARCHAR)"
-                + " FROM lake.table_changes('%s', %d, %d)")
+                + " FROM lake.table_changes('%s', %s, %s)")
             .formatted(table.name(), first, last),
         expected);
   }
@@ -87,7 +87,7 @@ record Probe(String sql, List<String> expected) {
         .filter(row -> !Objects.equals(row, other.get(row.key())))
         .map(
             row ->
-                "{'snapshot_id': %d, 'change_type': %s, %s}"
+                "{'snapshot_id': %s, 'change_type': %s, %s}"
                     .formatted(
                         snapshot,
                         other.containsKey(row.key()) ? ifUpdated : ifAbsent,

@@ -13,7 +13,7 @@ final class RowIds {
   void check(long key, long rowId) {
     Long known = idsByKey.get(key);
     if (known != null && known != rowId) {
-      throw new Mismatch("The row id of k = %d was %d and is now %d".formatted(key, known, rowId));
+      throw new Mismatch("The row id of k = %s was %s and is now %s".formatted(key, known, rowId));
     }
   }
 
@@ -22,7 +22,7 @@ final class RowIds {
     idsByKey.put(key, rowId);
     Long owner = keysBySlot.put(new Slot(table, rowId), key);
     if (owner != null && owner != key) {
-      throw new Mismatch("Row id %d was given to k = %d and k = %d".formatted(rowId, owner, key));
+      throw new Mismatch("Row id %s was given to k = %s and k = %s".formatted(rowId, owner, key));
     }
   }
 }
