@@ -3,6 +3,7 @@ package dev.pintail.catalog;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Checksum;
 import dev.pintail.model.Column;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.DeleteFile;
@@ -69,7 +70,7 @@ public final class CatalogDump implements AutoCloseable {
   private CatalogDump(CatalogSession session, Catalog catalog, CopyTarget target) {
     this.version = catalog.version();
     this.target = target;
-    this.relocation = new Relocation(catalog.dataPath());
+    this.relocation = new Relocation(catalog.dataPath(), ChecksumStore.readAll(session));
     this.newest = SnapshotStore.latest(session).get();
     this.options = new Options(OptionStore.read(session).get(), Settings.DEFAULT);
     this.names = ObjectNames.read(session);
@@ -96,6 +97,13 @@ public final class CatalogDump implements AutoCloseable {
   /** The original of each file, by its path relative to the copy's data path. */
   public Map<String, StoredFile> files() {
     return relocation.files();
+  }
+
+  /** Takes the checksums of the files' copies, by their relative paths. */
+  public void addChecksums(Map<String, Checksum> copies) {
+    relocation
+        .pathsById()
+        .forEach((id, path) -> additions.checksums.add(id, path, copies.get(path)));
   }
 
   public List<Misfits> misfits() {

@@ -155,6 +155,7 @@ public final class CopyTarget implements AutoCloseable {
       }
     }
     dump.spool.forEach(batch -> insert(session, dump.parts.get(batch.table()), batch.rows()));
+    ChecksumStore.create(session);
     dump.additions.applyTo(session);
     unregistered.forEach(
         name ->

@@ -62,6 +62,24 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
     return sizes;
   }
 
+  /** The same files, with the checksums that were recorded. */
+  public FileListing withChecksums(CatalogSession session) {
+    Checksums checksums = ChecksumStore.readAll(session);
+    return new FileListing(
+        dataFiles.stream()
+            .map(
+                data ->
+                    new Data(
+                        data.id,
+                        data.tableId,
+                        checksums.attach(data.id, data.stored),
+                        data.recordCount))
+            .toList(),
+        deleteFiles.stream()
+            .map(deletes -> new Deletes(deletes.tableId, checksums.attach(deletes.file)))
+            .toList());
+  }
+
   public Stream<StoredFile> storedFiles() {
     return Stream.concat(
         dataFiles.stream().map(Data::stored),

@@ -124,6 +124,7 @@ public final class FileStore {
   public static void insertDataFile(
       Writes writes, Table table, DataFile file, WrittenFile written, boolean holdsHistory) {
     StoredPath path = StoredPath.of(file.path(), table.directory());
+    writes.checksums.add(file.id(), file.path(), file.stored().checksum());
     writes.insert(
         CatalogTable.DATA_FILE,
         file.id(),
@@ -189,6 +190,7 @@ public final class FileStore {
 
   public static void insertDeleteFile(Writes writes, Table table, DeleteFile file) {
     StoredPath path = StoredPath.of(file.stored().path(), table.directory());
+    writes.checksums.add(file.id(), file.stored().path(), file.stored().checksum());
     writes.insert(
         CatalogTable.DELETE_FILE,
         file.id(),

@@ -21,17 +21,25 @@ final class Relocation {
   private record Directory(String original, String copy) {}
 
   private final Directory root;
+  private final Checksums checksums;
+  private final Map<Long, String> pathsById = new HashMap<>();
   private final Map<Long, Directory> schemas = new HashMap<>();
   private final Map<Long, Directory> tables = new HashMap<>();
   private final Map<String, StoredFile> files = new LinkedHashMap<>();
 
-  Relocation(String dataPath) {
+  Relocation(String dataPath, Checksums checksums) {
+    this.checksums = checksums;
     this.root = new Directory(dataPath, "");
   }
 
   /** The original of each file, by its path relative to the copy's data path. */
   Map<String, StoredFile> files() {
     return files;
+  }
+
+  /** Of the data files and delete files, relative to the copy's data path. */
+  Map<Long, String> pathsById() {
+    return pathsById;
   }
 
   /** Relative to the copy's data path. */
@@ -69,7 +77,8 @@ final class Relocation {
   private void file(Map<String, @Nullable Object> row, long id) {
     Directory parent = tables.getOrDefault(id(row, "table_id"), root);
     StoredFile original =
-        new StoredFile(original(row, parent), id(row, "file_size_bytes"), null, null);
+        checksums.attach(
+            id, new StoredFile(original(row, parent), id(row, "file_size_bytes"), null, null));
     // An added file may take columns from any key=value directory of its whole path.
     boolean losesValues =
         row.get("mapping_id") != null
@@ -86,6 +95,7 @@ final class Relocation {
       setPath(row, "added-" + id + "/" + hiveDirectories + LakePaths.fileName(original.path()));
     }
     files.put(parent.copy + path(row), original);
+    pathsById.put(id, parent.copy + path(row));
   }
 
   private static boolean staysBelowParent(Map<String, @Nullable Object> row) {

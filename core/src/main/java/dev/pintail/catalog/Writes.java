@@ -46,6 +46,9 @@ public final class Writes {
   private final List<Call> statements = new ArrayList<>();
   private final Map<Target, List<List<@Nullable Object>>> inserts = new LinkedHashMap<>();
 
+  /** Of the files that are registered. */
+  final Checksums checksums = new Checksums();
+
   static String placeholders(int count) {
     return String.join(", ", Collections.nCopies(count, "?"));
   }
@@ -81,6 +84,7 @@ public final class Writes {
   }
 
   public void applyTo(CatalogSession session) {
+    ChecksumStore.insert(session, this, checksums);
     statements.forEach(call -> session.executeWith(call.sql, call.parameters));
     inserts.forEach(
         (target, rows) -> {

@@ -1,10 +1,11 @@
 package dev.pintail.maintenance;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileSizes;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.StoredFile;
-import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.Integrity;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
@@ -37,6 +38,8 @@ final class FileCopier {
 
   /** All that may be in the data path, by relative path. Null stands for a file in doubt. */
   private final Map<String, @Nullable StoredFile> originals = new HashMap<>();
+
+  private final Map<String, Checksum> checksums = new HashMap<>();
 
   private final AtomicLong copiedBytes = new AtomicLong();
   private long totalBytes;
@@ -91,6 +94,11 @@ final class FileCopier {
     originals.put(file.path().substring(dataPath.length()), file);
   }
 
+  /** Of the copies, by relative path, whether or not their originals have any. */
+  Map<String, Checksum> checksums() {
+    return checksums;
+  }
+
   FileSizes sizes() {
     return FileSizes.of(originals.values().stream().filter(Objects::nonNull));
   }
@@ -121,7 +129,7 @@ final class FileCopier {
                 progress.accept((double) copiedBytes.get() / (double) totalBytes);
                 Path local = staging.resolve(UUID.randomUUID().toString());
                 try {
-                  download(file.getValue(), local);
+                  Integrity.download(storage, file.getValue(), local);
                   staged.put(dataPath + file.getKey(), local);
                   copiedBytes.addAndGet(file.getValue().size());
                 } catch (LakeException e) {
@@ -131,23 +139,14 @@ final class FileCopier {
                   missing.put(file.getValue().path(), e);
                 }
               });
-          storage.put(staged);
+          storage
+              .put(staged)
+              .forEach(
+                  (path, checksum) -> checksums.put(path.substring(dataPath.length()), checksum));
         });
     batch.values().removeIf(file -> missing.containsKey(file.path()));
     originals.putAll(batch);
     batch.clear();
-  }
-
-  private void download(StoredFile file, Path destination) {
-    try (LocalFile source = storage.open(file)) {
-      source.fetch(List.of(new LocalFile.Range(0, file.size())));
-      Files.copy(source.path(), destination);
-      // The original may be read-only, and the copy has yet to be synced.
-      destination.toFile().setWritable(true);
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot copy \"%s\": %s".formatted(file.path(), e), e);
-    }
   }
 
   private void requireEmpty(Predicate<String> isCatalogFile) {

@@ -76,6 +76,7 @@ public final class LakeCopy {
       files.claim(target::ownsFile);
       try (CatalogDump dump = copyFiles(source)) {
         files.keepOnly(dump.files().keySet());
+        dump.addChecksums(files.checksums());
         dump.misfits().forEach(misfits -> flush(dump, misfits, source.namer()));
         progress.accept(1);
         target.load(dump);

@@ -10,14 +10,17 @@ import dev.pintail.catalog.FileStore;
 import dev.pintail.catalog.InlinedDeletionStore;
 import dev.pintail.catalog.Invariants;
 import dev.pintail.catalog.ObjectNames;
+import dev.pintail.model.Checksum;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.StoredFile;
-import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.storage.Integrity;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
@@ -34,7 +37,7 @@ import org.roaringbitmap.RoaringBitmap;
 
 /** Checks the catalog's invariants, and each file of every snapshot against the catalog. */
 public final class Verification {
-  private static final int PARALLEL_LOOKUPS = 16;
+  private static final int PARALLEL_FILES = 8;
   private static final int FILES_PER_STEP = 500;
 
   /** Something that is wrong. */
@@ -48,7 +51,11 @@ public final class Verification {
     /** In the order of the files. It fails if any of them is not Parquet. */
     List<Footer> footers(List<StoredFile> files);
 
-    DeleteFileCodec deleteFiles();
+    /** From the file itself, not from a cache of its content. */
+    Deletions deletions(DeleteFile file);
+
+    /** Throws if the verification is to stop. */
+    void checkCancelled();
   }
 
   private final Catalog catalog;
@@ -94,7 +101,7 @@ public final class Verification {
   }
 
   private FileListing checkOwnership(CatalogSession session) {
-    FileListing listing = listing(session);
+    FileListing listing = listing(session).withChecksums(session);
     Set<String> scheduled =
         FileStore.scheduled(session, catalog.dataPath()).stream()
             .map(file -> storage.identity(file.path()))
@@ -129,10 +136,10 @@ public final class Verification {
     List<FileListing.Data> readable = Collections.synchronizedList(new ArrayList<>());
     Parallel.forEach(
         files,
-        PARALLEL_LOOKUPS,
+        PARALLEL_FILES,
         file -> {
           // The footer of an encrypted file cannot be inspected.
-          if (isThere(file.tableId(), file.stored()) && file.stored().encryptionKey() == null) {
+          if (isIntact(file.tableId(), file.stored()) && file.stored().encryptionKey() == null) {
             readable.add(file);
           }
         });
@@ -180,12 +187,12 @@ public final class Verification {
     for (FileListing.Deletes deletes : listing.deleteFiles()) {
       DeleteFile file = deletes.file();
       long tableId = deletes.tableId();
-      if (!isThere(tableId, file.stored())) {
+      if (!isIntact(tableId, file.stored())) {
         continue;
       }
       RoaringBitmap positions;
       try {
-        positions = inspector.deleteFiles().read(file).positions();
+        positions = inspector.deletions(file).positions();
       } catch (LakeException e) {
         unreadable(tableId, file.stored(), e);
         continue;
@@ -208,6 +215,34 @@ public final class Verification {
             "The file deletes rows that the catalog deletes too, so DuckDB returns deleted rows.");
       }
     }
+  }
+
+  private boolean isIntact(long tableId, StoredFile file) {
+    inspector.checkCancelled();
+    if (!isThere(tableId, file)) {
+      return false;
+    }
+    try {
+      // Only the store's bytes count, and later readers here get those too.
+      storage.forget(file);
+      if (file.checksum() == null) {
+        return true;
+      }
+      Checksum found = Integrity.transfer(storage, file, OutputStream.nullOutputStream());
+      if (!found.equals(file.checksum())) {
+        report(
+            tableId,
+            file,
+            "The file is damaged: its checksum is %s, but was %s when it was written."
+                .formatted(found, file.checksum()));
+      }
+      return found.equals(file.checksum());
+    } catch (IOException e) {
+      report(tableId, file, "The file cannot be read: " + e);
+    } catch (LakeException e) {
+      unreadable(tableId, file, e);
+    }
+    return false;
   }
 
   private boolean isThere(long tableId, StoredFile file) {

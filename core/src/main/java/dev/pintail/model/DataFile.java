@@ -36,6 +36,11 @@ public record DataFile(
         id, stored, begin, end, lastSnapshot, recordCount, rowIdStart, null, mappingId);
   }
 
+  public DataFile withStored(StoredFile file) {
+    return new DataFile(
+        id, file, begin, end, lastSnapshot, recordCount, rowIdStart, partitionId, mappingId);
+  }
+
   public DataFile endedAt(long snapshot) {
     return new DataFile(
         id, stored, begin, snapshot, lastSnapshot, recordCount, rowIdStart, partitionId, mappingId);

@@ -20,6 +20,10 @@ public record DeleteFile(
     @Nullable Long lastSnapshot,
     long count)
     implements Serializable {
+  public DeleteFile withStored(StoredFile file) {
+    return new DeleteFile(id, dataFileId, file, isVector, begin, end, lastSnapshot, count);
+  }
+
   public boolean isVisibleAt(long snapshot) {
     return Snapshot.isVisible(begin, end, snapshot);
   }

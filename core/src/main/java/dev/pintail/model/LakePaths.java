@@ -16,6 +16,10 @@ import org.jspecify.annotations.Nullable;
 public final class LakePaths {
   private static final String NULL_PARTITION = "__HIVE_DEFAULT_PARTITION__";
   private static final int MAX_SEGMENT_BYTES = 255;
+
+  /** S3 and macOS allow 1,024. The rest is for the file's name, and a copy's longer data path. */
+  private static final int MAX_DIRECTORY_BYTES = 800;
+
   private static final Pattern PLAIN_NAME = Pattern.compile("[A-Za-z0-9_-]{1,255}");
   private static final Pattern LAKE_FILE =
       Pattern.compile(
@@ -52,16 +56,29 @@ public final class LakePaths {
     return path.substring(0, path.lastIndexOf('/') + 1);
   }
 
-  /** The nested {@code key=value/} directories of a partition. */
-  public static String hiveDirectories(List<String> keys, List<@Nullable String> values) {
-    StringBuilder path = new StringBuilder();
+  /**
+   * A partition's nested {@code key=value/} directories in a table's, as far as they fit in a name
+   * and a path. None is cut short, since Hive readers would take it for the value. The catalog has
+   * all the values.
+   */
+  public static String partitionDirectory(
+      String tableDirectory, List<String> keys, List<@Nullable String> values) {
+    StringBuilder path = new StringBuilder(tableDirectory);
+    int bytes = tableDirectory.getBytes(UTF_8).length;
     for (int i = 0; i < keys.size(); i++) {
       String value = values.get(i);
       String segment = escape(keys.get(i)) + "=" + (value == null ? NULL_PARTITION : escape(value));
-      // File systems refuse longer names. The catalog, not the path, holds the value.
-      path.append(segment, 0, Math.min(segment.length(), MAX_SEGMENT_BYTES)).append('/');
+      bytes += segment.length() + 1;
+      if (segment.length() > MAX_SEGMENT_BYTES || bytes > MAX_DIRECTORY_BYTES) {
+        break;
+      }
+      path.append(segment).append('/');
     }
     return path.toString();
+  }
+
+  public static String hiveDirectories(List<String> keys, List<@Nullable String> values) {
+    return partitionDirectory("", keys, values);
   }
 
   /**

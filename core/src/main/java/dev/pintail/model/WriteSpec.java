@@ -26,8 +26,8 @@ public record WriteSpec(
     boolean hive = options.hiveDirectories() && partitioning.isPartitioned();
     return namer.newDataFile(
         hive
-            ? directory
-                + LakePaths.hiveDirectories(partitioning.directoryKeys(columns), partitionValues)
+            ? LakePaths.partitionDirectory(
+                directory, partitioning.directoryKeys(columns), partitionValues)
             : directory);
   }
 

@@ -30,6 +30,10 @@ public record WrittenFile(
     return Long.parseLong(requireNonNull(requireNonNull(stats.get(internalColumn.id())).max()));
   }
 
+  public WrittenFile withStored(StoredFile file) {
+    return new WrittenFile(file, recordCount, stats, variantStats, partitionValues, mapping);
+  }
+
   public WrittenFile withStats(Map<Long, ColumnStats> newStats) {
     return new WrittenFile(stored, recordCount, newStats, variantStats, partitionValues, mapping);
   }

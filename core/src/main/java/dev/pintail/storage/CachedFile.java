@@ -20,13 +20,14 @@ import java.util.stream.IntStream;
  * same bytes.
  */
 final class CachedFile implements LocalFile {
-  private static final int BLOCK_BYTES = 64 << 10;
+  private static final int BLOCK_BYTES = BlockSums.BLOCK_BYTES;
   private static final int MAX_BLOCKS_PER_REQUEST = 64;
   private static final int PARALLEL_REQUESTS = 4;
 
   private final DiskCache cache;
   private final Path data;
   private final Path blocks;
+  private final BlockSums sums;
   private final long size;
   private final long capacity;
   private final Function<Range, byte[]> download;
@@ -36,6 +37,7 @@ final class CachedFile implements LocalFile {
     this.cache = cache;
     this.data = data;
     this.blocks = data.resolveSibling(data.getFileName() + DiskCache.BLOCKS_SUFFIX);
+    this.sums = new BlockSums(data, size);
     this.size = size;
     this.capacity = capacity;
     this.download = download;
@@ -64,14 +66,16 @@ final class CachedFile implements LocalFile {
       byte[] present = new byte[(int) index.length()];
       int known = Math.max(0, index.read(present));
       BitSet missing = new BitSet();
+      BitSet listed = new BitSet();
       for (Range range : ranges) {
         long end = Math.min(size, range.offset() + range.length());
         for (long block = Math.max(0, range.offset()) / BLOCK_BYTES;
             block * BLOCK_BYTES < end;
             block++) {
-          missing.set((int) block, block >= known || present[(int) block] == 0);
+          (block >= known || present[(int) block] == 0 ? missing : listed).set((int) block);
         }
       }
+      missing.or(sums.damagedAmong(listed));
       if (!missing.isEmpty() || size == 0) {
         download(missing);
         for (int block = missing.nextSetBit(0); block >= 0; block = missing.nextSetBit(block + 1)) {
@@ -117,6 +121,7 @@ final class CachedFile implements LocalFile {
     try {
       file.seek(offset);
       file.write(bytes);
+      sums.record(offset, bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -83,15 +83,22 @@ final class DiskCache {
       long size,
       long capacity,
       Function<LocalFile.Range, byte[]> download) {
-    String tail = name.substring(Math.max(0, name.length() - 100));
-    String entry =
-        DigestUtils.sha256Hex(key).substring(0, 32)
-            + "-"
-            + tail.replaceAll("[^\\w.-]", "_")
-            + ".part";
+    String entry = entryName(key, name);
     try {
       locks.pin(entry);
       return new CachedFile(this, directory.resolve(entry), size, capacity, download);
+    } catch (IOException e) {
+      throw failure(directory, e);
+    }
+  }
+
+  /** Drops what the cache has of a file. If it is being read, the next fetch overwrites it. */
+  synchronized void forget(String key, String name) {
+    String entry = entryName(key, name);
+    try {
+      if (!remove(entry)) {
+        Files.write(directory.resolve(entry + BLOCKS_SUFFIX), new byte[0]);
+      }
     } catch (IOException e) {
       throw failure(directory, e);
     }
@@ -145,16 +152,27 @@ final class DiskCache {
     estimatedBytes = reservedBytes + entries.stream().mapToLong(Usage::bytes).sum();
     addedSinceSurvey = 0;
     for (int i = 0; i < entries.size() && estimatedBytes > bytes; i++) {
-      String entry = entries.get(i).entry;
-      // The list of blocks goes first, so that it never claims what is gone.
-      if (locks.ifUnused(
-          entry,
-          () ->
-              Stream.of(entry + BLOCKS_SUFFIX, entry)
-                  .forEach(name -> directory.resolve(name).toFile().delete()))) {
+      if (remove(entries.get(i).entry)) {
         estimatedBytes -= entries.get(i).bytes;
       }
     }
+  }
+
+  /** Unless it is being read. The list of blocks goes last, as a survey finds an entry by that. */
+  private boolean remove(String entry) throws IOException {
+    return locks.ifUnused(
+        entry,
+        () ->
+            Stream.of(entry, entry + BlockSums.SUFFIX, entry + BLOCKS_SUFFIX)
+                .forEach(name -> directory.resolve(name).toFile().delete()));
+  }
+
+  private static String entryName(String key, String name) {
+    String tail = name.substring(Math.max(0, name.length() - 100));
+    return DigestUtils.sha256Hex(key).substring(0, 32)
+        + "-"
+        + tail.replaceAll("[^\\w.-]", "_")
+        + ".part";
   }
 
   private static Stream<Usage> usage(Path file) {

@@ -20,6 +20,13 @@ final class FileErrors {
             .formatted(file.path(), file.size()));
   }
 
+  static LakeException damaged(StoredFile file) {
+    return new LakeException(
+        ErrorCode.CORRUPT,
+        "The file \"%s\" is damaged: it does not match the checksum that was recorded when it was written. Restore it from a backup."
+            .formatted(file.path()));
+  }
+
   static LakeException replaced(StoredFile file) {
     return new LakeException(
         ErrorCode.CORRUPT,

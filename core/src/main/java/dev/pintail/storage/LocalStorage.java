@@ -2,11 +2,14 @@ package dev.pintail.storage;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.StoredFile;
 import java.io.File;
 import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
@@ -29,6 +32,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -103,13 +107,15 @@ public final class LocalStorage implements Storage {
   }
 
   @Override
-  public void put(Map<String, Path> files) {
+  public Map<String, Checksum> put(Map<String, Path> files) {
+    Map<String, Checksum> checksums = new ConcurrentHashMap<>();
     // Each step is done for all files at once, so that one write of the journal serves many syncs.
     Parallel.forEach(
         files.entrySet(),
         PARALLEL_SYNCS,
         file -> {
           try (FileChannel channel = FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
+            checksums.put(file.getKey(), Integrity.of(file.getValue()));
             channel.force(true);
           } catch (IOException e) {
             throw failure("write", file.getKey(), e);
@@ -128,8 +134,16 @@ public final class LocalStorage implements Storage {
             throw failure("write", path, e);
           }
         });
-
     Parallel.forEach(changed, PARALLEL_SYNCS, LocalStorage::syncDirectory);
+    return checksums;
+  }
+
+  @Override
+  public void transfer(StoredFile file, OutputStream destination) throws IOException {
+    try (LocalFile local = open(file);
+        InputStream bytes = Files.newInputStream(local.path())) {
+      Integrity.pump(bytes, destination);
+    }
   }
 
   @Override

@@ -2,9 +2,13 @@ package dev.pintail.storage;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.StoredFile;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,11 +46,25 @@ final class RoutingStorage implements Storage {
   }
 
   @Override
-  public void put(Map<String, Path> files) {
+  public Map<String, Checksum> put(Map<String, Path> files) {
+    Map<String, Checksum> checksums = new HashMap<>();
     byStorage(files.keySet())
         .forEach(
             (storage, paths) ->
-                storage.put(paths.stream().collect(Collectors.toMap(path -> path, files::get))));
+                checksums.putAll(
+                    storage.put(
+                        paths.stream().collect(Collectors.toMap(path -> path, files::get)))));
+    return checksums;
+  }
+
+  @Override
+  public void transfer(StoredFile file, OutputStream destination) throws IOException {
+    of(file.path()).transfer(file, destination);
+  }
+
+  @Override
+  public void forget(StoredFile file) {
+    of(file.path()).forget(file);
   }
 
   @Override

@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
@@ -12,6 +13,8 @@ import java.util.regex.Pattern;
 record S3Path(String bucket, String key) {
   private static final Pattern FORM =
       Pattern.compile("s3[an]?://([\\w.-]+)(?:/(.*))?", Pattern.DOTALL);
+
+  private static final int MAX_KEY_BYTES = 1_024;
 
   static boolean matches(String path) {
     return path.startsWith("s3://") || path.startsWith("s3a://") || path.startsWith("s3n://");
@@ -26,6 +29,19 @@ record S3Path(String bucket, String key) {
           "An S3 path must have the form s3://bucket/key. Give credentials with CREATE SECRET.");
     }
     return new S3Path(parts.group(1), requireNonNullElse(parts.group(2), ""));
+  }
+
+  boolean isStorable() {
+    return !key.isEmpty() && key.getBytes(UTF_8).length <= MAX_KEY_BYTES;
+  }
+
+  void requireStorable() {
+    if (!isStorable()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot write \"%s\": a key in S3 must have 1 to %s bytes."
+              .formatted(this, MAX_KEY_BYTES));
+    }
   }
 
   @Override

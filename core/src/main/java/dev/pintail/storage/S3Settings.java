@@ -19,7 +19,8 @@ public record S3Settings(
     @Nullable String region,
     @Nullable String endpoint,
     boolean pathStyle,
-    boolean useSsl)
+    boolean useSsl,
+    S3Options options)
     implements Serializable {
   /** Everything from the SDK's usual sources. */
   public static final S3Settings DEFAULT =
@@ -37,12 +38,27 @@ public record S3Settings(
     }
     // They go into a request's headers, and an HTTP client would quote one that it rejects.
     if (Stream.of(keyId, sessionToken, region)
-        .anyMatch(text -> text != null && !text.chars().allMatch(c -> c > ' ' && c < 127))) {
+        .anyMatch(text -> text != null && !fitsHeader(text))) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "KEY_ID, SESSION_TOKEN and REGION cannot hold spaces, line breaks or characters outside"
               + " ASCII.");
     }
+  }
+
+  public S3Settings(
+      @Nullable String keyId,
+      @Nullable String secret,
+      @Nullable String sessionToken,
+      @Nullable String region,
+      @Nullable String endpoint,
+      boolean pathStyle,
+      boolean useSsl) {
+    this(keyId, secret, sessionToken, region, endpoint, pathStyle, useSsl, S3Options.NONE);
+  }
+
+  static boolean fitsHeader(String text) {
+    return text.chars().allMatch(c -> c > ' ' && c < 127);
   }
 
   /** Leaves out the keys. */

@@ -2,12 +2,13 @@ package dev.pintail.storage;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.StoredFile;
-import java.io.DataInputStream;
 import java.io.IOException;
+import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -19,12 +20,10 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
-import software.amazon.awssdk.core.exception.RetryableException;
+import software.amazon.awssdk.awscore.exception.AwsServiceException;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
-import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
-import software.amazon.awssdk.services.s3.model.S3Error;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
 /**
@@ -33,10 +32,8 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
  */
 final class S3Storage implements Storage {
   private static final int PARALLEL_FILES = 8;
-  private static final int MAX_KEYS_PER_DELETE = 1_000;
+  private static final long TRANSFER_BYTES = 4 << 20;
   private static final int NOT_FOUND = 404;
-  private static final int PRECONDITION_FAILED = 412;
-  private static final int RANGE_NOT_SATISFIABLE = 416;
 
   private final Function<String, S3Settings> settingsFor;
   private final CacheSettings cache;
@@ -68,40 +65,49 @@ final class S3Storage implements Storage {
   }
 
   @Override
-  public void put(Map<String, Path> files) {
+  public Map<String, Checksum> put(Map<String, Path> files) {
+    Map<String, Checksum> checksums = new ConcurrentHashMap<>();
     Parallel.forEach(
         files.entrySet(),
         PARALLEL_FILES,
         file ->
-            call(
-                "write",
+            checksums.put(
                 file.getKey(),
-                (client, path) -> new S3Upload(client, path, file.getValue()).run()));
+                call(
+                    "write",
+                    file.getKey(),
+                    (client, path) -> S3Upload.run(client, path, file.getValue()))));
+    return checksums;
   }
 
   @Override
   public LocalFile open(StoredFile file) {
-    String path = file.path();
-    // A file that was added may be replaced by another of the same name. A writer never uses a name
-    // twice.
-    String version =
-        LakePaths.isWriterNamed(path)
-            ? null
-            : head(path).orElseThrow(() -> FileErrors.missing(path)).eTag();
-    String key =
-        String.join(
-            "\n",
-            String.valueOf(settingsFor.apply(path).endpoint()),
-            identity(path),
-            Long.toString(file.size()),
-            String.valueOf(version));
+    String version = versionOf(file);
     return DiskCache.in(cache.directory())
         .open(
-            key,
-            LakePaths.fileName(path),
+            cacheKey(file, version),
+            LakePaths.fileName(file.path()),
             file.size(),
             cache.capacity(),
             range -> read(file, version, range));
+  }
+
+  @Override
+  public void transfer(StoredFile file, OutputStream destination) throws IOException {
+    String version = versionOf(file);
+    for (long offset = 0; offset < file.size(); offset += TRANSFER_BYTES) {
+      destination.write(
+          read(
+              file,
+              version,
+              new LocalFile.Range(offset, Math.min(TRANSFER_BYTES, file.size() - offset))));
+    }
+  }
+
+  @Override
+  public void forget(StoredFile file) {
+    DiskCache.in(cache.directory())
+        .forget(cacheKey(file, versionOf(file)), LakePaths.fileName(file.path()));
   }
 
   @Override
@@ -116,22 +122,7 @@ final class S3Storage implements Storage {
 
   @Override
   public List<Entry> list(String directory) {
-    return call(
-        "list",
-        directory,
-        (client, path) ->
-            client
-                .listObjectsV2Paginator(request -> request.bucket(path.bucket()).prefix(path.key()))
-                .contents()
-                .stream()
-                .filter(object -> !object.key().endsWith("/"))
-                .map(
-                    object ->
-                        new Entry(
-                            directory + object.key().substring(path.key().length()),
-                            object.size(),
-                            object.lastModified()))
-                .toList());
+    return call("list", directory, (client, prefix) -> S3Listing.of(client, prefix, directory));
   }
 
   @Override
@@ -139,14 +130,16 @@ final class S3Storage implements Storage {
     record Destination(S3Settings settings, String bucket) {}
     for (List<String> together :
         paths.stream()
+            .filter(path -> S3Path.parse(path).isStorable())
             .collect(
                 groupingBy(
                     path -> new Destination(settingsFor.apply(path), S3Path.parse(path).bucket())))
             .values()) {
-      for (int start = 0; start < together.size(); start += MAX_KEYS_PER_DELETE) {
-        deleteBatch(
-            together.subList(start, Math.min(together.size(), start + MAX_KEYS_PER_DELETE)));
-      }
+      List<String> keys = together.stream().map(path -> S3Path.parse(path).key()).toList();
+      call(
+          "delete",
+          together.get(0),
+          (client, first) -> new S3Deletion(client, first.bucket()).run(keys));
     }
   }
 
@@ -160,37 +153,23 @@ final class S3Storage implements Storage {
     clients.values().forEach(S3Client::close);
   }
 
-  /** The request succeeds even if some of its keys could not be deleted. */
-  private void deleteBatch(List<String> paths) {
-    List<ObjectIdentifier> keys =
-        paths.stream()
-            .map(path -> ObjectIdentifier.builder().key(S3Path.parse(path).key()).build())
-            .toList();
-    List<S3Error> errors =
-        call(
-                "delete",
-                paths.get(0),
-                (client, first) ->
-                    client
-                        .deleteObjects(
-                            request ->
-                                request
-                                    .bucket(first.bucket())
-                                    .delete(batch -> batch.objects(keys).quiet(true)))
-                        .errors())
-            .stream()
-            .filter(error -> !"NoSuchKey".equals(error.code()))
-            .toList();
-    if (!errors.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot delete %s of %s files, such as \"%s\": %s"
-              .formatted(
-                  errors.size(),
-                  paths.size(),
-                  new S3Path(S3Path.parse(paths.get(0)).bucket(), errors.get(0).key()),
-                  errors.get(0).code()));
-    }
+  /**
+   * A file that was added may be replaced by another of the same name. A writer never uses a name
+   * twice.
+   */
+  private @Nullable String versionOf(StoredFile file) {
+    return LakePaths.isWriterNamed(file.path())
+        ? null
+        : head(file.path()).orElseThrow(() -> FileErrors.missing(file.path())).eTag();
+  }
+
+  private String cacheKey(StoredFile file, @Nullable String version) {
+    return String.join(
+        "\n",
+        String.valueOf(settingsFor.apply(file.path()).endpoint()),
+        identity(file.path()),
+        Long.toString(file.size()),
+        String.valueOf(version));
   }
 
   private Optional<HeadObjectResponse> head(String path) {
@@ -198,7 +177,7 @@ final class S3Storage implements Storage {
         "read",
         path,
         (client, object) -> {
-          if (object.key().isEmpty()) {
+          if (!object.isStorable()) {
             return Optional.empty();
           }
           try {
@@ -214,55 +193,14 @@ final class S3Storage implements Storage {
   }
 
   private byte[] read(StoredFile file, @Nullable String version, LocalFile.Range range) {
-    String header = "bytes=" + range.offset() + "-" + (range.offset() + range.length() - 1);
-    return call(
-        "read",
-        file.path(),
-        (client, path) -> {
-          try {
-            return client
-                .getObject(
-                    request ->
-                        request
-                            .bucket(path.bucket())
-                            .key(path.key())
-                            .range(header)
-                            .ifMatch(version),
-                    (response, body) -> {
-                      String whole =
-                          response.contentRange() == null
-                              ? "/" + response.contentLength()
-                              : response.contentRange();
-                      if (!whole.endsWith("/" + file.size())
-                          || response.contentLength() != range.length()) {
-                        body.abort();
-                        return Optional.<byte[]>empty();
-                      }
-                      try {
-                        byte[] bytes = new byte[(int) range.length()];
-                        new DataInputStream(body).readFully(bytes);
-                        return Optional.of(bytes);
-                      } catch (IOException cutShort) {
-                        throw RetryableException.create("The download was cut short", cutShort);
-                      }
-                    })
-                .orElseThrow(() -> FileErrors.wrongSize(file));
-          } catch (S3Exception e) {
-            throw switch (e.statusCode()) {
-              case NOT_FOUND -> FileErrors.missing(file.path());
-              case PRECONDITION_FAILED -> FileErrors.replaced(file);
-              case RANGE_NOT_SATISFIABLE -> FileErrors.wrongSize(file);
-              default -> e;
-            };
-          }
-        });
+    return call("read", file.path(), new S3Download(file, version, range)::run);
   }
 
   private <T> T call(String verb, String path, BiFunction<S3Client, S3Path, T> request) {
     try {
       return request.apply(
           clients.computeIfAbsent(settingsFor.apply(path), S3Clients::create), S3Path.parse(path));
-    } catch (S3Exception e) {
+    } catch (AwsServiceException e) {
       // A store's own message may quote the key that signed the request.
       String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
       String hint =
@@ -271,8 +209,14 @@ final class S3Storage implements Storage {
               : "";
       throw new LakeException(
           ErrorCode.STORAGE,
-          "Cannot %s \"%s\": the store answered %s%s%s."
-              .formatted(verb, path, e.statusCode(), code == null ? "" : " " + code, hint));
+          "Cannot %s \"%s\": %s answered %s%s%s."
+              .formatted(
+                  verb,
+                  path,
+                  e instanceof S3Exception ? "the store" : "the token service",
+                  e.statusCode(),
+                  code == null ? "" : " " + code,
+                  hint));
     } catch (SdkException | UncheckedIOException e) {
       String reason = String.valueOf(e.getMessage());
       throw new LakeException(

@@ -1,6 +1,9 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.StoredFile;
+import java.io.IOException;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -31,11 +34,17 @@ public interface Storage extends AutoCloseable {
   /** A new, empty local directory in which to build files that are bound for {@code directory}. */
   Path createStagingDirectory(String directory);
 
-  /** Moves local files to their paths. They are durable when this returns. */
-  void put(Map<String, Path> files);
+  /** Moves local files to their paths, and returns their checksums. They are durable by then. */
+  Map<String, Checksum> put(Map<String, Path> files);
 
   /** A local file that stands for a stored one until it is closed. */
   LocalFile open(StoredFile file);
+
+  /** Passes on all the bytes that the store has now, whatever a cache holds. */
+  void transfer(StoredFile file, OutputStream destination) throws IOException;
+
+  /** Has the next reader fetch the file anew. */
+  default void forget(StoredFile file) {}
 
   /** How many bytes of remote files a reader should hold at once. */
   long readBudget();

@@ -49,6 +49,11 @@ public final class WholeFiles {
     write(storage, path, file -> Files.write(file, bytes));
   }
 
+  /** Copies a file of any size, unless it differs from its checksum. */
+  public static StoredFile copy(Storage storage, StoredFile source, String path) {
+    return write(storage, path, file -> Integrity.download(storage, source, file));
+  }
+
   /** The file appears durably and whole, or not at all. It may be of any size. */
   public static StoredFile write(Storage storage, String path, Content content) {
     Path staging = storage.createStagingDirectory(LakePaths.parent(path));
@@ -56,8 +61,7 @@ public final class WholeFiles {
       Path local = staging.resolve("file");
       content.writeTo(local);
       long size = Files.size(local);
-      storage.put(Map.of(path, local));
-      return new StoredFile(path, size, null, null);
+      return new StoredFile(path, size, null, null, storage.put(Map.of(path, local)).get(path));
     } catch (IOException e) {
       throw new LakeException(ErrorCode.STORAGE, "Cannot write \"%s\": %s".formatted(path, e), e);
     } finally {

@@ -3,8 +3,9 @@ package dev.pintail.engine.duckdb;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.maintenance.Verification;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.model.Deletions;
 import dev.pintail.model.StoredFile;
-import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
@@ -35,8 +36,13 @@ public record DuckInspector(DuckConnection connection, Storage storage)
   }
 
   @Override
-  public DeleteFileCodec deleteFiles() {
+  public Deletions deletions(DeleteFile file) {
     connection.checkCancelled();
-    return new ParquetDeleteFiles(connection.database, storage);
+    return new ParquetDeleteFiles(connection.database, storage).readAnew(file);
+  }
+
+  @Override
+  public void checkCancelled() {
+    connection.checkCancelled();
   }
 }

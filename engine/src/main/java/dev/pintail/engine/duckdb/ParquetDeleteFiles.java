@@ -13,6 +13,7 @@ import dev.pintail.model.RowSet;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
 import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.DeletionCache;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
@@ -33,6 +34,11 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
   @Override
   public Deletions read(DeleteFile file) {
     return database.deletionCache.get(file, storage, this::readParquet);
+  }
+
+  /** Not from what this process remembers of the file. */
+  Deletions readAnew(DeleteFile file) {
+    return new DeletionCache().get(file, storage, this::readParquet);
   }
 
   @Override
@@ -76,8 +82,7 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
                           row.getLong("footer_size_bytes"),
                           null))
               .get(0);
-      storage.put(Map.of(path, local));
-      return stored;
+      return stored.withChecksum(storage.put(Map.of(path, local)).get(path));
     } finally {
       LocalStorage.deleteScratch(staging);
     }

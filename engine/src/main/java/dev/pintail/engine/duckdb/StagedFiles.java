@@ -2,6 +2,7 @@ package dev.pintail.engine.duckdb;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.model.Checksum;
 import dev.pintail.model.Column;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.Deletions;
@@ -122,29 +123,26 @@ final class StagedFiles implements AutoCloseable {
   /** Moves the files to their places in the lake. */
   List<WrittenFile> publish() {
     Map<String, Path> moves = new LinkedHashMap<>();
+    List<String> paths = new ArrayList<>();
+    for (WrittenFile file : files) {
+      String path = spec.newFilePath(file.partitionValues());
+      paths.add(path);
+      moves.put(path, Path.of(file.stored().path()));
+    }
+    Map<String, Checksum> checksums;
+    try {
+      checksums = storage.put(moves);
+    } catch (RuntimeException e) {
+      discard(storage, paths, e);
+      throw e;
+    }
     List<WrittenFile> published = new ArrayList<>();
     for (WrittenFile file : files) {
-      StoredFile stored =
-          new StoredFile(
-              spec.newFilePath(file.partitionValues()),
-              file.stored().size(),
-              file.stored().footerSize(),
-              null);
-      moves.put(stored.path(), Path.of(file.stored().path()));
+      String path = paths.get(published.size());
+      StoredFile local = file.stored();
       published.add(
-          new WrittenFile(
-              stored,
-              file.recordCount(),
-              file.stats(),
-              file.variantStats(),
-              file.partitionValues(),
-              null));
-    }
-    try {
-      storage.put(moves);
-    } catch (RuntimeException e) {
-      discard(storage, moves.keySet(), e);
-      throw e;
+          file.withStored(
+              new StoredFile(path, local.size(), local.footerSize(), null, checksums.get(path))));
     }
     return published;
   }

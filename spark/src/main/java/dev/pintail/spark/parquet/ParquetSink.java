@@ -149,7 +149,7 @@ public final class ParquetSink implements AutoCloseable {
           new StoredFile(
               path, written.length(), (long) Integer.reverseBytes(written.readInt()), null);
     }
-    storage.put(Map.of(path, local()));
+    stored = stored.withChecksum(storage.put(Map.of(path, local())).get(path));
     return new WrittenFile(stored, rowCount, stats, List.of(), partitionValues, null);
   }
 

@@ -40,6 +40,7 @@ import scala.jdk.javaapi.CollectionConverters;
 /** Copies the rows of one maintenance job into new files, on an executor. */
 record CopyTask(StorageAccess access, JobRunner.Job job, ZoneId zone) {
   List<WrittenFile> run() throws IOException {
+    job.requireIntactSource(access.storage());
     WriteSpec spec = job.target();
     List<RowFact> facts =
         spec.internalColumns().stream()

@@ -1,0 +1,134 @@
+package dev.pintail.catalog;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Checksum;
+import java.util.Collection;
+import java.util.Collections;
+import java.util.List;
+
+/**
+ * The table of checksums, which the format lacks. A lake need not have it, and a role that may not
+ * use it works without.
+ */
+public final class ChecksumStore {
+  private static final String TABLE = "pintail_checksum";
+  private static final Writes.Target TARGET =
+      new Writes.Target(TABLE + "(file_id, file_name, crc32c)", "(?, ?, ?)");
+  private static final String POSTGRES_TABLE =
+      """
+      FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+      WHERE n.nspname = current_schema() AND c.relname = ?
+      """;
+
+  private ChecksumStore() {}
+
+  /** The format's tables must exist. */
+  static void create(CatalogSession session) {
+    CatalogKind kind = session.dialect().kind();
+    session.execute(
+        "CREATE TABLE IF NOT EXISTS pintail_checksum(file_id BIGINT, file_name VARCHAR, crc32c"
+            + " VARCHAR)");
+    if (kind != CatalogKind.DUCKDB) {
+      session.execute(
+          "CREATE INDEX IF NOT EXISTS pintail_checksum_lookup ON pintail_checksum(file_id)");
+    }
+    if (kind == CatalogKind.POSTGRES) {
+      grantAsOnDataFiles(session);
+    }
+  }
+
+  public static Checksums readAll(CatalogSession session) {
+    return readBetween(session, 0, Long.MAX_VALUE);
+  }
+
+  /** At least those of these files. */
+  public static Checksums read(CatalogSession session, Collection<Long> fileIds) {
+    return fileIds.isEmpty()
+        ? new Checksums()
+        : readBetween(session, Collections.min(fileIds), Collections.max(fileIds));
+  }
+
+  /** Drops the checksums of files that the catalog no longer has, and tells whether it may. */
+  public static boolean prune(CatalogSession session) {
+    boolean permitted =
+        session.dialect().kind() == CatalogKind.POSTGRES
+            ? session
+                .query(
+                    "SELECT has_table_privilege(c.oid, 'SELECT') AND has_table_privilege(c.oid,"
+                        + " 'DELETE') "
+                        + POSTGRES_TABLE,
+                    row -> row.flag(1),
+                    TABLE)
+                .contains(true)
+            : session.hasTable(TABLE);
+    if (permitted) {
+      session.execute(
+          """
+          DELETE FROM pintail_checksum
+          WHERE NOT EXISTS (SELECT 1 FROM ducklake_data_file WHERE data_file_id = pintail_checksum.file_id)
+            AND NOT EXISTS (SELECT 1 FROM ducklake_delete_file WHERE delete_file_id = pintail_checksum.file_id)
+          """);
+    }
+    return permitted;
+  }
+
+  /** Adds the rows to the writes, if the session may write them. */
+  static void insert(CatalogSession session, Writes writes, Checksums checksums) {
+    if (!checksums.byFile.isEmpty() && prepareToInsert(session)) {
+      checksums.byFile.forEach(
+          (file, checksum) ->
+              writes.insert(TARGET, List.of(file.fileId(), file.fileName(), checksum.toString())));
+    }
+  }
+
+  private static Checksums readBetween(CatalogSession session, long firstId, long lastId) {
+    Checksums checksums = new Checksums();
+    if (session.canRead(TABLE)) {
+      session.query(
+          "SELECT file_id, file_name, crc32c FROM pintail_checksum WHERE file_id BETWEEN ? AND ?",
+          row ->
+              checksums.byFile.put(
+                      new Checksums.Key(row.number(1), row.text(2)), Checksum.parse(row.text(3)))
+                  == null,
+          firstId,
+          lastId);
+    }
+    return checksums;
+  }
+
+  private static boolean prepareToInsert(CatalogSession session) {
+    if (session.dialect().kind() == CatalogKind.POSTGRES) {
+      List<Boolean> permitted =
+          session.query(
+              "SELECT has_table_privilege(c.oid, 'INSERT') " + POSTGRES_TABLE,
+              row -> row.flag(1),
+              TABLE);
+      if (!permitted.isEmpty()) {
+        return permitted.get(0);
+      }
+      if (!session
+          .query("SELECT has_schema_privilege(current_schema(), 'CREATE')", row -> row.flag(1))
+          .get(0)) {
+        return false;
+      }
+    }
+    create(session);
+    return true;
+  }
+
+  /** Whichever role adds the table to an older lake, the lake's other roles can use it. */
+  private static void grantAsOnDataFiles(CatalogSession session) {
+    session
+        .query(
+            """
+            SELECT (entry).privilege_type,
+              CASE (entry).grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid((entry).grantee)) END
+            FROM (SELECT aclexplode(coalesce(c.relacl, acldefault('r', c.relowner))) AS entry %s) acl
+            WHERE (entry).privilege_type IN ('SELECT', 'INSERT', 'DELETE')
+            """
+                .formatted(POSTGRES_TABLE),
+            row -> "GRANT %s ON pintail_checksum TO %s".formatted(row.text(1), row.text(2)),
+            CatalogTable.DATA_FILE.sqlName())
+        .forEach(session::execute);
+  }
+}

@@ -1,0 +1,33 @@
+package dev.pintail.transaction;
+
+import dev.pintail.catalog.ChecksumStore;
+import dev.pintail.catalog.Checksums;
+import dev.pintail.model.DeleteFile;
+import dev.pintail.storage.Integrity;
+import java.util.Collection;
+import java.util.List;
+
+/**
+ * Checks files before others take their place. Damage would otherwise get a good checksum, and the
+ * file that proves it would be deleted.
+ */
+public final class FileChecks {
+  private final Workspace workspace;
+
+  FileChecks(Workspace workspace) {
+    this.workspace = workspace;
+  }
+
+  /** For an engine to check its inputs with, wherever it reads them. */
+  public Checksums checksumsOf(Collection<Long> fileIds) {
+    return fileIds.isEmpty()
+        ? new Checksums()
+        : workspace.catalog.read(session -> ChecksumStore.read(session, fileIds));
+  }
+
+  public void requireIntact(List<DeleteFile> files) {
+    Checksums checksums = checksumsOf(files.stream().map(DeleteFile::id).toList());
+    Integrity.requireIntact(
+        workspace.storage, files.stream().map(file -> checksums.attach(file).stored()).toList());
+  }
+}
