@@ -33,7 +33,7 @@ public final class ChecksumStore {
           "CREATE INDEX IF NOT EXISTS pintail_checksum_lookup ON pintail_checksum(file_id)");
     }
     if (kind == CatalogKind.POSTGRES) {
-      grantAsOnDataFiles(session);
+      grantAsOnDataFiles(session, TABLE);
     }
   }
 
@@ -116,18 +116,20 @@ public final class ChecksumStore {
     return true;
   }
 
-  /** Whichever role adds the table to an older lake, the lake's other roles can use it. */
-  private static void grantAsOnDataFiles(CatalogSession session) {
+  /**
+   * Whichever role adds a table to an older PostgreSQL catalog, the lake's other roles can use it.
+   */
+  static void grantAsOnDataFiles(CatalogSession session, String table) {
     session
         .query(
             """
             SELECT (entry).privilege_type,
               CASE (entry).grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid((entry).grantee)) END
             FROM (SELECT aclexplode(coalesce(c.relacl, acldefault('r', c.relowner))) AS entry %s) acl
-            WHERE (entry).privilege_type IN ('SELECT', 'INSERT', 'DELETE')
+            WHERE (entry).privilege_type IN ('SELECT', 'INSERT', 'UPDATE', 'DELETE')
             """
                 .formatted(POSTGRES_TABLE),
-            row -> "GRANT %s ON pintail_checksum TO %s".formatted(row.text(1), row.text(2)),
+            row -> "GRANT %s ON %s TO %s".formatted(row.text(1), table, row.text(2)),
             CatalogTable.DATA_FILE.sqlName())
         .forEach(session::execute);
   }

@@ -220,12 +220,16 @@ public final class FileStore {
 
   /** Forgets data files at every snapshot, and schedules them for deletion. */
   public static void removeDataFiles(Writes writes, Map<Long, String> pathsById, String dataPath) {
+    forgetDataFiles(writes, pathsById.keySet());
+    schedule(writes, pathsById, dataPath);
+  }
+
+  /** Forgets data files at every snapshot, and leaves them in storage. */
+  static void forgetDataFiles(Writes writes, Collection<Long> ids) {
     for (String table :
         List.of("data_file", "file_column_stats", "file_variant_stats", "file_partition_value")) {
-      writes.executeIn(
-          "DELETE FROM ducklake_" + table + " WHERE data_file_id IN", pathsById.keySet());
+      writes.executeIn("DELETE FROM ducklake_" + table + " WHERE data_file_id IN", ids);
     }
-    schedule(writes, pathsById, dataPath);
   }
 
   /** Forgets delete files at every snapshot, and schedules them for deletion. */

@@ -43,6 +43,9 @@ public final class Verification {
   /** Something that is wrong. */
   public record Problem(@Nullable String table, @Nullable String file, String description) {}
 
+  /** How many of the files of all snapshots have a checksum to be checked against. */
+  public record Coverage(long files, long withChecksum) {}
+
   /** What the footer of a Parquet file says. */
   public record Footer(long recordCount, long size) {}
 
@@ -73,6 +76,18 @@ public final class Verification {
 
   public static List<Problem> run(Catalog catalog, Storage storage, Inspector inspector) {
     return new Verification(catalog, storage, inspector).run();
+  }
+
+  public static Coverage coverage(Catalog catalog) {
+    List<StoredFile> files =
+        catalog.read(
+            session ->
+                FileListing.read(session, catalog.dataPath())
+                    .withChecksums(session)
+                    .storedFiles()
+                    .toList());
+    return new Coverage(
+        files.size(), files.stream().filter(file -> file.checksum() != null).count());
   }
 
   private List<Problem> run() {

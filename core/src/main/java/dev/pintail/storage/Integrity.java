@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.Checksum;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -72,6 +73,7 @@ public final class Integrity {
   static void pump(InputStream source, OutputStream destination) throws IOException {
     byte[] buffer = new byte[BUFFER_BYTES];
     for (int length = source.read(buffer); length >= 0; length = source.read(buffer)) {
+      Cancellation.check();
       destination.write(buffer, 0, length);
     }
   }

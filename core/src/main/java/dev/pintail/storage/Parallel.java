@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Cancellation;
 import java.util.Collection;
 import java.util.List;
 import java.util.Queue;
@@ -9,6 +10,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -42,9 +44,16 @@ public final class Parallel {
             }
           }
         };
-    List<CompletableFuture<Void>> helpers =
+    Cancellation cancellation = Cancellation.current();
+    Supplier<Boolean> helper =
+        () -> {
+          worker.run();
+          return true;
+        };
+    List<CompletableFuture<Boolean>> helpers =
         IntStream.range(1, Math.min(width, items.size()))
-            .mapToObj(unused -> CompletableFuture.runAsync(worker, THREADS))
+            .mapToObj(
+                unused -> CompletableFuture.supplyAsync(() -> cancellation.run(helper), THREADS))
             .toList();
     worker.run();
     helpers.forEach(CompletableFuture::join);

@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.StoredFile;
 import java.io.DataInputStream;
 import java.io.IOException;
@@ -23,6 +24,7 @@ record S3Download(StoredFile file, @Nullable String version, LocalFile.Range ran
   private static final int RANGE_NOT_SATISFIABLE = 416;
 
   byte[] run(S3Client client, S3Path path) {
+    Cancellation.check();
     try {
       return client
           .getObject(

@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Cancellation;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -26,6 +27,7 @@ final class S3Listing {
     List<Storage.Entry> files = new ArrayList<>();
     Set<String> tokens = new HashSet<>();
     while (true) {
+      Cancellation.check();
       ListObjectsV2Response page = client.listObjectsV2(request.build());
       for (S3Object object : page.contents()) {
         if (!object.key().startsWith(prefix.key())) {

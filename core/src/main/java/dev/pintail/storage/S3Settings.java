@@ -57,6 +57,11 @@ public record S3Settings(
     this(keyId, secret, sessionToken, region, endpoint, pathStyle, useSsl, S3Options.NONE);
   }
 
+  /** For a source of settings that go by bucket. */
+  public static String bucketOf(String path) {
+    return S3Path.parse(path).bucket();
+  }
+
   static boolean fitsHeader(String text) {
     return text.chars().allMatch(c -> c > ' ' && c < 127);
   }

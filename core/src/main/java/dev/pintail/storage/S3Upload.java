@@ -1,5 +1,6 @@
 package dev.pintail.storage;
 
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.Checksum;
 import java.io.IOException;
 import java.io.OutputStream;
@@ -129,6 +130,7 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
 
   /** Makes a request with a range's digest and bytes, and returns their entity tag. */
   private String send(LocalFile.Range range, BiFunction<String, RequestBody, String> request) {
+    Cancellation.check();
     try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
       MessageDigest md5 = DigestUtils.getMd5Digest();
       Integrity.pump(

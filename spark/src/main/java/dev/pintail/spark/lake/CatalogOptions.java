@@ -4,11 +4,9 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.storage.S3Settings;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
@@ -71,20 +69,11 @@ record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
         parameters);
   }
 
-  /**
-   * What is not set here comes from Hadoop's settings for S3A, and then from the AWS SDK's usual
-   * sources.
-   */
-  S3Settings s3(Configuration hadoop) {
-    boolean ownKeys = given.containsKey("s3.access.key") || given.containsKey("s3.secret.key");
-    return new S3Settings(
-        ownKeys ? given.get("s3.access.key") : hadoop.get("fs.s3a.access.key"),
-        ownKeys ? given.get("s3.secret.key") : hadoop.get("fs.s3a.secret.key"),
-        ownKeys ? given.get("s3.session.token") : hadoop.get("fs.s3a.session.token"),
-        given.getOrDefault("s3.region", hadoop.get("fs.s3a.endpoint.region")),
-        given.getOrDefault("s3.endpoint", hadoop.get("fs.s3a.endpoint")),
-        flag("s3.path.style.access", hadoop.getBoolean("fs.s3a.path.style.access", false)),
-        hadoop.getBoolean("fs.s3a.connection.ssl.enabled", true));
+  Map<String, String> s3() {
+    flag("s3.path.style.access", false);
+    Map<String, String> s3 = new HashMap<>(given);
+    s3.keySet().removeIf(key -> !key.startsWith("s3."));
+    return s3;
   }
 
   private boolean flag(String key, boolean fallback) {

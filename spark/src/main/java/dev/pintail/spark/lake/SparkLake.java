@@ -23,7 +23,7 @@ public final class SparkLake {
   private static final Cleaner CLOSER = Cleaner.create();
 
   private final String name;
-  private final StorageAccess access;
+  private final SessionStorage storage;
   private final Lake lake;
 
   public SparkLake(String name, CaseInsensitiveStringMap given) {
@@ -32,20 +32,26 @@ public final class SparkLake {
     LakeConfig config = options.lake();
     Redaction.cover(name, config.location(), context.conf(), SQLConf.get());
     this.name = name;
-    this.access = new StorageAccess(options.s3(context.hadoopConfiguration()));
+    this.storage = new SessionStorage(options.s3(), context.hadoopConfiguration(), SQLConf.get());
     if (config.dataPath() != null && !context.isLocal()) {
       requireAbsolute(config.dataPath());
     }
-    this.lake = open(config);
+    this.lake = open(config, storage);
     CLOSER.register(this, lake::close);
     if (!context.isLocal()) {
       requireAbsolute(lake.dataPath());
     }
+    if (lake.storage().isRemote(lake.dataPath())) {
+      // Settings that are refused show now, and not at the first write too large to inline.
+      access().settingsFor(lake.dataPath());
+    }
   }
 
-  private Lake open(LakeConfig config) {
+  /** The lake must not refer to this object, or the cleaner would never run. */
+  private Lake open(LakeConfig config, SessionStorage settings) {
     try {
-      return Lake.open(config, access.newStorage());
+      return Lake.open(
+          config, StorageAccess.newStorage(path -> settings.access().settingsFor(path)));
     } catch (NoClassDefFoundError e) {
       if (!String.valueOf(e.getMessage()).contains("duckdb")) {
         throw e;
@@ -59,7 +65,7 @@ public final class SparkLake {
   }
 
   private void requireAbsolute(String dataPath) {
-    if (!access.storage().isRemote(dataPath) && !LocalStorage.toPath(dataPath).isAbsolute()) {
+    if (!access().storage().isRemote(dataPath) && !LocalStorage.toPath(dataPath).isAbsolute()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "The data path \"%s\" is relative, so each executor would look in another place. Give a data-path that is absolute or in s3://."
@@ -71,12 +77,14 @@ public final class SparkLake {
     return name;
   }
 
+  /** With the settings for S3 as they are now. */
   public Lake lake() {
+    storage.refresh();
     return lake;
   }
 
   public StorageAccess access() {
-    return access;
+    return storage.access();
   }
 
   /** Those of the session that is running. */
@@ -85,7 +93,7 @@ public final class SparkLake {
   }
 
   public Transaction begin() {
-    return described(lake.begin(settings()));
+    return described(lake().begin(settings()));
   }
 
   public Transaction beginAt(long snapshot) {

@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.read.InputPartition;
 import org.apache.spark.sql.connector.read.PartitionReaderFactory;
@@ -46,6 +47,8 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
 
   /** Spark asks for the tasks of one batch several times. */
   private record Planned(long first, long last, List<ScanTask> tasks) {}
+
+  private record MaxSnapshots(long count) implements ReadLimit {}
 
   TableStream(TableVersion version, TaskReaders readers, ReadOptions options) {
     if (options.endingVersion().isPresent()) {
@@ -110,10 +113,17 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
   @Override
   public Offset latestOffset(Offset start, ReadLimit limit) {
     long first = ((StreamOffset) start).next;
-    return version.lake().read(lake -> offset(end(lake, first)));
+    return version.lake().read(lake -> offset(end(lake, first, limit)));
   }
 
-  private long end(Transaction lake, long first) {
+  /** Spark puts it aside for a trigger that runs only one batch. */
+  @Override
+  public ReadLimit getDefaultReadLimit() {
+    OptionalLong most = options.maxSnapshotsPerTrigger();
+    return most.isPresent() ? new MaxSnapshots(most.getAsLong()) : ReadLimit.allAvailable();
+  }
+
+  private long end(Transaction lake, long first, ReadLimit limit) {
     if (lake.definitions().findTable(version.table().id()).isEmpty()) {
       throw new LakeException(
           ErrorCode.NOT_FOUND,
@@ -124,7 +134,9 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
     if (first == StreamOffset.WHOLE_TABLE || first >= end) {
       return Math.max(first, end);
     }
-    end = Math.min(end, first + options.maxSnapshotsPerTrigger().orElse(end));
+    if (limit instanceof MaxSnapshots most) {
+      end = Math.min(end, first + most.count);
+    }
     // An idle stream still moves on, or the expiry of others' snapshots would stop it. But a sink
     // in this lake may commit even an empty batch, and the two must not chase each other.
     boolean idle =

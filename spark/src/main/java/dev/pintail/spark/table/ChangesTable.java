@@ -37,6 +37,7 @@ record ChangesTable(TableVersion source) implements SupportsRead {
 
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap given) {
+    ForeignOptions.refuseForReading(given, source.name());
     ReadOptions options = new ReadOptions(given);
     return new ChangeScanBuilder(
         source, options, readers -> TableStream.ofChanges(source, readers, options));

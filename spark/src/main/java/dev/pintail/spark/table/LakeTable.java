@@ -1,7 +1,5 @@
 package dev.pintail.spark.table;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import dev.pintail.spark.lake.TableVersion;
 import dev.pintail.spark.read.ReadOptions;
@@ -111,16 +109,17 @@ public class LakeTable
   @Override
   public ScanBuilder newScanBuilder(CaseInsensitiveStringMap given) {
     if (given.containsKey("readChangeFeed")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "There is no option readChangeFeed. Read the table %s.changes.".formatted(name()));
+      throw ForeignOptions.unknown(
+          "readChangeFeed", "Read the table %s.changes.".formatted(name()));
     }
+    ForeignOptions.refuseForReading(given, name());
     return new TableScanBuilder(
         version, readers -> TableStream.ofAppends(version, readers, new ReadOptions(given)));
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    ForeignOptions.refuseForWriting(info.options(), name());
     return new TableWriteBuilder(target(), info);
   }
 

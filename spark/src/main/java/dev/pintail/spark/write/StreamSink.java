@@ -1,7 +1,9 @@
 package dev.pintail.spark.write;
 
-import dev.pintail.transaction.Transaction;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import java.util.List;
+import org.apache.spark.sql.SparkSession;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
@@ -13,6 +15,8 @@ import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
  * makes a new sink for each batch.
  */
 final class StreamSink implements StreamingWrite {
+  private static final String CONTINUOUS_PROPERTY = "__is_continuous_processing";
+
   private final Target target;
   private final LogicalWriteInfo info;
   private final WriteJob job;
@@ -26,6 +30,15 @@ final class StreamSink implements StreamingWrite {
   /** Unlike a batch's, a stream's rows reach a table as the query gives them. */
   @Override
   public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo physical) {
+    // Its epochs cover other rows after a restart, so a replay could not be told by its number.
+    if (Boolean.parseBoolean(
+        SparkSession.active().sparkContext().getLocalProperty(CONTINUOUS_PROPERTY))) {
+      job.abort(List.of());
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The continuous trigger is not supported for %s, as it cannot deliver each row once. Use a trigger with a processing time."
+              .formatted(target.version().name()));
+    }
     return job.writers(physical, Catalyst.alignment(target.version().name(), info.schema()));
   }
 
@@ -37,19 +50,7 @@ final class StreamSink implements StreamingWrite {
 
   @Override
   public void commit(long batch, WriterCommitMessage[] messages) {
-    List<TaskResult> results = TaskResult.of(messages);
-    Transaction transaction = target.transaction();
-    if (!transaction.claimBatch(target.version().table(), info.queryId(), batch)) {
-      job.abort(results);
-      return;
-    }
-    long claimed = transaction.revision();
-    job.record(results);
-    if (transaction.revision() == claimed) {
-      transaction.close();
-    } else {
-      transaction.commit();
-    }
+    job.commitOnce(info.queryId(), batch, TaskResult.of(messages));
   }
 
   @Override

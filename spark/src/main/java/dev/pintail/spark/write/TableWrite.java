@@ -2,6 +2,7 @@ package dev.pintail.spark.write;
 
 import dev.pintail.transaction.Transaction;
 import java.util.List;
+import java.util.Optional;
 import org.apache.spark.sql.connector.distributions.Distribution;
 import org.apache.spark.sql.connector.expressions.SortOrder;
 import org.apache.spark.sql.connector.write.DeltaBatchWrite;
@@ -49,6 +50,7 @@ class TableWrite implements RequiresDistributionAndOrdering {
 
   @Override
   public DeltaBatchWrite toBatch() {
+    Optional<NumberedWrite> numbered = NumberedWrite.of(info.options(), target);
     Transaction transaction = target.asLoaded().describedBy(info.options()).transaction();
     WriteJob job = new WriteJob(target.version(), transaction, replacement);
     return new DeltaBatchWrite() {
@@ -68,6 +70,10 @@ class TableWrite implements RequiresDistributionAndOrdering {
 
       @Override
       public void commit(WriterCommitMessage[] messages) {
+        if (numbered.isPresent()) {
+          job.commitOnce(numbered.get().writer(), numbered.get().batch(), TaskResult.of(messages));
+          return;
+        }
         job.record(TaskResult.of(messages));
         if (!target.isStaged()) {
           transaction.commit();

@@ -59,6 +59,21 @@ final class WriteJob {
     add(results.stream().map(TaskResult::inserted).toList(), false);
   }
 
+  /** Commits the results with their batch's number, unless the table has had that batch. */
+  void commitOnce(String writer, long batch, List<TaskResult> results) {
+    if (!transaction.claimBatch(version.table(), writer, batch)) {
+      abort(results);
+      return;
+    }
+    long claimed = transaction.revision();
+    record(results);
+    if (transaction.revision() == claimed) {
+      transaction.close();
+    } else {
+      transaction.commit();
+    }
+  }
+
   void abort(List<TaskResult> results) {
     if (!handedOver) {
       DataFiles.discard(transaction.storage(), TaskResult.filesOf(results));
