@@ -28,6 +28,10 @@ public enum FormatVersion {
                         .formatted(text)));
   }
 
+  public static FormatVersion of(Options options) {
+    return parse(options.global(Options.VERSION).orElseThrow());
+  }
+
   public String text() {
     return text;
   }

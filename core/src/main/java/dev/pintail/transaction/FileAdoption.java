@@ -21,10 +21,13 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Matches an outside Parquet file to a table by name, and works out what to register for it. */
 final class FileAdoption {
+  private static final Set<TypeKind> TIMES = Set.of(TypeKind.TIME, TypeKind.TIME_NS);
+
   private final Table table;
   private final ExternalFile file;
   private final ExternalFile.Rules rules;
@@ -105,6 +108,15 @@ final class FileAdoption {
           "column \"%s\" is %s in the table, which cannot take the file's %s"
               .formatted(path, column.type(), field.typeName()));
     }
+    if (found.kind() == TypeKind.NULL) {
+      // It counts as a missing column would, but for the default.
+      Column.flatten(List.of(column))
+          .forEach(
+              part ->
+                  stats.put(
+                      part.id(), ColumnStats.constant(part.type(), null, file.recordCount())));
+      return new NameMapping.Entry(sourceName, column.id(), false, List.of());
+    }
     stats.put(column.id(), statsAs(column.type(), found, field.stats()));
     List<Column> children = column.children();
     List<NameMapping.Entry> entries =
@@ -132,11 +144,15 @@ final class FileAdoption {
     if (min == null || max == null || !ColumnStats.hasBounds(wanted)) {
       return stats.withBounds(null, null);
     }
+    // The engine refuses a file with nanoseconds that its column would lose.
+    Type from =
+        found.kind().isZonedTimestamp() && wanted.kind().isZonedTimestamp() ? wanted : found;
     return stats.withBounds(
-        Retyping.bound(min, found, wanted).orElse(null),
-        Retyping.bound(max, found, wanted).orElse(null));
+        Retyping.bound(min, from, wanted).orElse(null),
+        Retyping.bound(max, from, wanted).orElse(null));
   }
 
+  /** Whether the column takes the type. Single values may still not fit, which an engine checks. */
   private static boolean fits(Type found, Type wanted) {
     TypeKind from = found.kind();
     TypeKind to = wanted.kind();
@@ -153,7 +169,12 @@ final class FileAdoption {
     if (from == TypeKind.DECIMAL && to == TypeKind.DECIMAL) {
       return found.scale() <= wanted.scale() && found.precision() <= wanted.precision();
     }
-    return from == to || (from == TypeKind.FLOAT32 && to == TypeKind.FLOAT64);
+    return from == to
+        || from == TypeKind.NULL
+        || (from == TypeKind.FLOAT32 && to == TypeKind.FLOAT64)
+        || (from == TypeKind.JSON && to == TypeKind.VARCHAR)
+        || (from.isZonedTimestamp() && to.isZonedTimestamp())
+        || (TIMES.contains(from) && TIMES.contains(to));
   }
 
   private void requireNoNulls(Column column) {
@@ -179,13 +200,9 @@ final class FileAdoption {
   private List<@Nullable String> partitionValues() {
     PartitionSpec spec = table.partitioning();
     List<String> keys = spec.directoryKeys(table.columns()).stream().map(Names::fold).toList();
-    boolean hasStrayKey =
-        table.columns().stream()
-            .map(column -> Names.fold(column.name()))
-            .anyMatch(name -> hiveValues.containsKey(name) && !keys.contains(name));
-    if (spec.isPartitioned() && (hasStrayKey || !hiveValues.keySet().containsAll(keys))) {
+    if (!hiveValues.keySet().containsAll(keys)) {
       throw refusal(
-          "its path must have key=value directories for exactly the table's partition keys, "
+          "its path must have key=value directories for all of the table's partition keys, "
               + String.join(", ", keys));
     }
     return keys.stream().<@Nullable String>map(hiveValues::get).toList();

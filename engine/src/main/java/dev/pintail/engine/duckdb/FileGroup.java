@@ -55,6 +55,7 @@ final class FileGroup {
   private final @Nullable NameMapping mapping;
   private final Map<Long, Column> columnsToRead = new LinkedHashMap<>();
   private @Nullable String deletedAt;
+  private @Nullable Boolean soundBounds;
 
   FileGroup(
       Scope scope,
@@ -107,8 +108,7 @@ final class FileGroup {
     boolean surveyed = files.size() <= MAX_SURVEYED_FILES;
     // Unless it opens them all, DuckDB takes each file to be as large as the first.
     double misjudged = (double) tasks.get(0).file().recordCount() * files.size() / (double) rows;
-    if ((!surveyed && (misjudged > 4 || misjudged < 0.25))
-        || files.stream().anyMatch(file -> file.encryptionKey() != null)) {
+    if ((!surveyed && (misjudged > 4 || misjudged < 0.25)) || isEncrypted()) {
       return Optional.empty();
     }
     return CommonSchema.of(ParquetSchemas.of(scope, storage, files).values())
@@ -247,14 +247,37 @@ final class FileGroup {
   }
 
   private String read(Column column) {
-    columnsToRead.put(column.id(), column);
+    Column stored = columnsToRead.computeIfAbsent(column.id(), unused -> withDroppedFields(column));
     String value = "f." + Output.nameFor(column);
     // DuckDB pushes the extraction of a field into the reader, which then crashes on a file that
     // lacks the column, and gives a NULL struct the default of a field that the file lacks.
     TypeKind kind = column.type().kind();
-    return kind == TypeKind.STRUCT || kind == TypeKind.VARIANT
-        ? "(CASE WHEN %s IS NOT NULL THEN %s END)".formatted(value, value)
-        : value;
+    String shielded =
+        kind == TypeKind.STRUCT || kind == TypeKind.VARIANT || !hasSoundBounds()
+            ? ParquetWriters.withoutBounds(value)
+            : value;
+    return stored.equals(column) ? shielded : DuckSql.cast(shielded, column.type());
+  }
+
+  private Column withDroppedFields(Column column) {
+    return mapping == null && DroppedFields.mightBeNeeded(column) && !isEncrypted()
+        ? DroppedFields.addTo(column, ParquetSchemas.of(scope, storage, storedFiles()).values())
+        : column;
+  }
+
+  /** Only files that were written for no lake are in doubt. */
+  private boolean hasSoundBounds() {
+    if (soundBounds == null) {
+      soundBounds =
+          mapping == null
+              || isEncrypted()
+              || ParquetWriters.allHaveSoundBounds(scope, storage, storedFiles());
+    }
+    return soundBounds;
+  }
+
+  private boolean isEncrypted() {
+    return tasks.stream().anyMatch(task -> task.file().stored().encryptionKey() != null);
   }
 
   private String call(String function, Object byFile) {

@@ -20,7 +20,7 @@ import java.util.Optional;
 record MappedColumn(Column column, NameMapping.Entry entry) {
   Type typeInFile() {
     Type type = column.type();
-    if (!type.isNested()) {
+    if (!type.isNested() || isUntyped()) {
       return type;
     }
     List<Field> fields = new ArrayList<>();
@@ -33,16 +33,13 @@ record MappedColumn(Column column, NameMapping.Entry entry) {
                           type.kind() == TypeKind.STRUCT ? mapped.entry.sourceName() : child.name(),
                           mapped.typeInFile())));
     }
-    if (fields.isEmpty()) {
-      // Every field that the file has was dropped, but whether the struct is NULL still counts.
-      fields.add(new Field(entry.children().get(0).sourceName(), Type.VARCHAR));
-    }
-    return new Type(type.kind(), 0, 0, fields);
+    // Of a struct without any field that is wanted, only whether it is NULL counts. Its text tells.
+    return fields.isEmpty() ? Type.VARCHAR : new Type(type.kind(), 0, 0, fields);
   }
 
   /** Turns a value of {@link #typeInFile} into one of the column's type. */
   String rename(String value) {
-    if (typeInFile().equals(column.type()) && isComplete()) {
+    if (isUntyped() || (typeInFile().equals(column.type()) && isComplete())) {
       return value;
     }
     String item = "item" + column.id();
@@ -78,6 +75,11 @@ record MappedColumn(Column column, NameMapping.Entry entry) {
                                                     : child.name()))))
                         .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue())))
         .collect(joining(", ", "struct_pack(", ")"));
+  }
+
+  /** A list or map without its parts is in the file as a column that holds only NULL. */
+  private boolean isUntyped() {
+    return column.type().kind() != TypeKind.STRUCT && entry.children().isEmpty();
   }
 
   private boolean isComplete() {

@@ -13,19 +13,14 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Inspects, reads and writes single Parquet files, for the formats that share files with a lake.
  */
 public final class ParquetFiles {
-  private static final int FILES_PER_QUERY = 500;
   private static final Set<String> RARE_ANNOTATIONS =
       Set.of("TIMESTAMP_MILLIS", "TIME_MILLIS", "ENUM");
 
@@ -48,33 +43,18 @@ public final class ParquetFiles {
       ColumnStats stats,
       List<Node> children) {}
 
-  /** An element of a file's schema. */
-  private record Element(
-      String name,
-      @Nullable Long id,
-      String physical,
-      String annotation,
-      boolean repeated,
-      int childCount,
-      List<Element> children) {}
-
   private ParquetFiles() {}
 
   /** In the order of the files, which are distinct. */
   public static List<Footer> footers(
       DuckConnection connection, Storage storage, List<StoredFile> files) {
     List<Footer> footers = new ArrayList<>();
-    for (int start = 0; start < files.size(); start += FILES_PER_QUERY) {
-      List<StoredFile> some = files.subList(start, Math.min(files.size(), start + FILES_PER_QUERY));
+    for (List<StoredFile> batch : ParquetFooters.batches(files)) {
       try (Scope scope = connection.scope()) {
-        LocalFiles local = new LocalFiles(scope, storage, some).fetchFooters();
-        Map<String, Element> roots = schemas(scope, local);
-        List<ExternalFile> described = ParquetFooters.describe(scope, storage, some);
-        for (int i = 0; i < some.size(); i++) {
-          ExternalFile file = described.get(i);
-          Element root = requireNonNull(roots.get(local.pathOf(some.get(i))));
+        for (ParquetFooters.Footer footer : ParquetFooters.describe(scope, storage, batch)) {
+          ExternalFile file = footer.file();
           footers.add(
-              new Footer(file.stored(), file.recordCount(), nodes(file.fields(), root.children)));
+              new Footer(file.stored(), file.recordCount(), nodes(file.fields(), footer.schema())));
         }
       }
     }
@@ -99,37 +79,7 @@ public final class ParquetFiles {
             .formatted(query, DuckSql.literal(target.toString()), ParquetCopy.fieldIds(columns)));
   }
 
-  private static Map<String, Element> schemas(Scope scope, LocalFiles files) {
-    Map<String, Map<Long, Element>> flat = new HashMap<>();
-    scope.connection.forEachRow(
-        "SELECT file_name, column_id, name, field_id, type, converted_type, repetition_type, num_children FROM parquet_schema(%s)"
-            .formatted(files.sql()),
-        row ->
-            flat.computeIfAbsent(row.getString(1), unused -> new TreeMap<>())
-                .put(
-                    row.getLong(2),
-                    new Element(
-                        row.getString(3),
-                        (Long) row.getObject(4),
-                        String.valueOf(row.getString(5)),
-                        String.valueOf(row.getString(6)),
-                        "REPEATED".equals(row.getString(7)),
-                        row.getInt(8),
-                        new ArrayList<>())));
-    Map<String, Element> roots = new HashMap<>();
-    flat.forEach((file, elements) -> roots.put(file, nest(elements.values().iterator())));
-    return roots;
-  }
-
-  private static Element nest(Iterator<Element> depthFirst) {
-    Element element = depthFirst.next();
-    for (int i = 0; i < element.childCount; i++) {
-      element.children.add(nest(depthFirst));
-    }
-    return element;
-  }
-
-  private static List<Node> nodes(List<FileField> fields, List<Element> elements) {
+  private static List<Node> nodes(List<FileField> fields, List<SchemaElement> elements) {
     List<Node> nodes = new ArrayList<>();
     for (int i = 0; i < fields.size(); i++) {
       nodes.add(node(fields.get(i), elements.size() == fields.size() ? elements.get(i) : null));
@@ -137,34 +87,34 @@ public final class ParquetFiles {
     return nodes;
   }
 
-  private static Node node(FileField field, @Nullable Element element) {
+  private static Node node(FileField field, @Nullable SchemaElement element) {
     Type type = field.type();
-    List<Element> children = List.of();
+    List<SchemaElement> children = List.of();
     boolean usual = false;
     if (element != null && type != null) {
-      Element wrapper = element.children.size() == 1 ? element.children.get(0) : null;
+      SchemaElement wrapper = element.children().size() == 1 ? element.children().get(0) : null;
       switch (type.kind()) {
         case LIST, MAP -> {
           boolean threeLevels =
               wrapper != null
-                  && wrapper.repeated
-                  && wrapper.childCount == field.children().size()
-                  && !wrapper.name.equals("array")
-                  && !wrapper.name.endsWith("_tuple");
-          children = threeLevels ? requireNonNull(wrapper).children : element.children;
+                  && wrapper.isRepeated()
+                  && wrapper.childCount() == field.children().size()
+                  && !wrapper.name().equals("array")
+                  && !wrapper.name().endsWith("_tuple");
+          children = threeLevels ? requireNonNull(wrapper).children() : element.children();
           usual = threeLevels;
         }
         case STRUCT -> {
-          children = element.children;
+          children = element.children();
           usual = true;
         }
         default -> usual = isUsual(type.kind(), element);
       }
-      usual &= !element.repeated;
+      usual &= !element.isRepeated();
     }
     return new Node(
         field.name(),
-        element == null ? null : element.id,
+        element == null ? null : element.id(),
         type,
         field.typeName(),
         usual,
@@ -172,12 +122,12 @@ public final class ParquetFiles {
         nodes(field.children(), children));
   }
 
-  private static boolean isUsual(TypeKind kind, Element leaf) {
-    return switch (leaf.physical) {
+  private static boolean isUsual(TypeKind kind, SchemaElement leaf) {
+    return switch (leaf.physical()) {
       case "INT96" -> false;
       case "FIXED_LEN_BYTE_ARRAY" -> kind == TypeKind.DECIMAL || kind == TypeKind.UUID;
-      case "BYTE_ARRAY" -> kind != TypeKind.DECIMAL && !RARE_ANNOTATIONS.contains(leaf.annotation);
-      default -> !RARE_ANNOTATIONS.contains(leaf.annotation);
+      case "BYTE_ARRAY" -> kind != TypeKind.DECIMAL && !RARE_ANNOTATIONS.contains(leaf.converted());
+      default -> !RARE_ANNOTATIONS.contains(leaf.converted());
     };
   }
 }

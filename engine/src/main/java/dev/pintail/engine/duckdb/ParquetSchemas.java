@@ -4,12 +4,10 @@ import com.github.benmanes.caffeine.cache.Cache;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.StoredFile;
 import dev.pintail.storage.Storage;
-import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.TreeMap;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The top-level columns of Parquet files. */
@@ -24,29 +22,15 @@ final class ParquetSchemas {
   record TopColumn(
       String name, @Nullable Long fieldId, String typeName, int leaves, List<Long> innerIds) {}
 
-  /** An element of a file's schema, in depth-first order. */
-  private record Node(String name, int children, String typeName, @Nullable Long fieldId) {}
-
   private ParquetSchemas() {}
 
   /** By local path. The footers must be there. */
   static Map<String, List<TopColumn>> read(Scope scope, String files) {
-    Map<String, Map<Long, Node>> nodes = new HashMap<>();
-    scope.connection.forEachRow(
-        "SELECT file_name, column_id, name, num_children, duckdb_type, field_id FROM parquet_schema(%s) WHERE column_id > 0"
-            .formatted(files),
-        row ->
-            nodes
-                .computeIfAbsent(row.getString(1), unused -> new TreeMap<>())
-                .put(
-                    row.getLong(2),
-                    new Node(
-                        row.getString(3),
-                        row.getInt(4),
-                        String.valueOf(row.getString(5)),
-                        (Long) row.getObject(6))));
     Map<String, List<TopColumn>> schemas = new HashMap<>();
-    nodes.forEach((file, all) -> schemas.put(file, topColumns(all.values().iterator())));
+    SchemaElement.read(scope.connection, files)
+        .forEach(
+            (file, columns) ->
+                schemas.put(file, columns.stream().map(ParquetSchemas::topColumn).toList()));
     return schemas;
   }
 
@@ -71,22 +55,12 @@ final class ParquetSchemas {
         });
   }
 
-  private static List<TopColumn> topColumns(Iterator<Node> nodes) {
-    List<TopColumn> columns = new ArrayList<>();
-    while (nodes.hasNext()) {
-      Node top = nodes.next();
-      int leaves = top.children == 0 ? 1 : 0;
-      List<Long> innerIds = new ArrayList<>();
-      for (int open = top.children; open > 0; open--) {
-        Node inner = nodes.next();
-        open += inner.children;
-        leaves += inner.children == 0 ? 1 : 0;
-        if (inner.fieldId != null) {
-          innerIds.add(inner.fieldId);
-        }
-      }
-      columns.add(new TopColumn(top.name, top.fieldId, top.typeName, leaves, innerIds));
-    }
-    return columns;
+  private static TopColumn topColumn(SchemaElement top) {
+    return new TopColumn(
+        top.name(),
+        top.id(),
+        top.typeName(),
+        (int) top.leaves().count(),
+        top.flatten().skip(1).map(SchemaElement::id).filter(Objects::nonNull).toList());
   }
 }

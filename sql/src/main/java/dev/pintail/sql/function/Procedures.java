@@ -2,7 +2,7 @@ package dev.pintail.sql.function;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.engine.duckdb.ParquetFooters;
+import dev.pintail.engine.duckdb.AddedFiles;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ExternalFile;
 import dev.pintail.model.LakeOption;
@@ -83,10 +83,8 @@ final class Procedures {
             arguments.flag("allow_missing", false),
             arguments.flag("ignore_extra_columns", false),
             arguments.flag("hive_partitioning", true));
-    transaction
-        .rows(table)
-        .addExternalFiles(
-            ParquetFooters.read(invocation.state().engine, transaction.storage(), patterns), rules);
+    AddedFiles.add(
+        invocation.state().engine, transaction.storage(), transaction.rows(table), patterns, rules);
     return List.of();
   }
 }

@@ -4,7 +4,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckTypes;
+import dev.pintail.engine.duckdb.InexactValues;
 import dev.pintail.engine.duckdb.ParquetFiles;
+import dev.pintail.engine.duckdb.ParquetInput;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
@@ -18,6 +20,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -32,26 +35,25 @@ final class ParquetSource implements Source {
   private final List<Type> types = new ArrayList<>();
   private final long rowCount;
 
+  /** An item of FROM. */
+  private final String reader;
+
   ParquetSource(InputFile file, LoadOptions options, DuckConnection engine) {
     this.file = file;
     this.options = options;
     try {
-      for (Map.Entry<String, String> column : engine.describe("FROM " + reader())) {
+      ParquetInput input = new ParquetInput(engine, file.sql());
+      if (!input.wideDecimals().isEmpty()) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED, ParquetInput.wideDecimalRefusal(input.wideDecimals().get(0)));
+      }
+      UnaryOperator<String> call = more -> ParquetFiles.reader(file.sql() + more);
+      this.reader = input.guarded(call.apply(input.timestampOption(call)));
+      for (Map.Entry<String, String> column : engine.describe("FROM " + reader)) {
         columns.add(column.getKey());
         types.add(DuckTypes.require(column.getValue(), column.getKey()));
       }
-      // The engine would read it as a double.
-      String wide =
-          engine.text(
-              "SELECT name FROM parquet_schema(%s) WHERE precision > %s"
-                  .formatted(file.sql(), Type.MAX_PRECISION));
-      if (wide != null) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "The decimal %s has more than 38 digits, which a lake cannot hold."
-                .formatted(Names.quote(wide)));
-      }
-      this.rowCount = engine.number("SELECT count(*) FROM " + reader());
+      this.rowCount = engine.number("SELECT count(*) FROM " + reader);
     } catch (LakeException e) {
       throw new LakeException(
           e.code(), "Cannot read %s as Parquet. %s".formatted(file.name, e.getMessage()), e);
@@ -92,7 +94,7 @@ final class ParquetSource implements Source {
     String rows =
         IntStream.range(0, columns.size())
             .mapToObj(i -> "c" + i)
-            .collect(joining(", ", reader() + " p(", ")"));
+            .collect(joining(", ", reader + " p(", ")"));
     List<String> values = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
@@ -138,6 +140,15 @@ final class ParquetSource implements Source {
           to,
           DuckSql.literal(zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId()));
     }
+    // Impala and old Hive write text as plain bytes. A cast would escape them.
+    if (from.equals(Type.BLOB) && to.equals(Type.VARCHAR)) {
+      String text = "TRY(decode(%s))".formatted(value);
+      return new Conversion(
+          text, "(%s IS NOT NULL AND %s IS NULL)".formatted(value, text), " It is not UTF-8.");
+    }
+    if (from.equals(Type.VARCHAR) && to.equals(Type.BLOB)) {
+      return new Conversion("encode(%s)".formatted(value), "false", "");
+    }
     if (!areAlike(from, to)) {
       String advice =
           crossesZones
@@ -147,7 +158,10 @@ final class ParquetSource implements Source {
     }
     String converted = tryCast(value, to);
     return new Conversion(
-        converted, "%s IS DISTINCT FROM %s".formatted(tryCast(converted, from), value), "");
+        converted,
+        "(%s IS DISTINCT FROM %s OR %s)"
+            .formatted(tryCast(converted, from), value, InexactValues.any(value, from, to)),
+        "");
   }
 
   private static Conversion inZone(String value, Type from, Type to, String zone) {
@@ -234,10 +248,6 @@ final class ParquetSource implements Source {
                               + advice));
         });
     throw file.changed();
-  }
-
-  private String reader() {
-    return ParquetFiles.reader(file.sql());
   }
 
   private static String tryCast(String value, Type type) {

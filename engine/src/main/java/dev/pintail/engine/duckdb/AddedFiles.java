@@ -1,0 +1,80 @@
+package dev.pintail.engine.duckdb;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ExternalFile;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.StoredFile;
+import dev.pintail.model.Table;
+import dev.pintail.model.Transform;
+import dev.pintail.model.WrittenFile;
+import dev.pintail.scan.FileTask;
+import dev.pintail.storage.Storage;
+import dev.pintail.transaction.RowEditor;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Registers the Parquet files of others in a table, where they are. */
+public final class AddedFiles {
+  private AddedFiles() {}
+
+  /** Adds the files that match any of the paths or globs, each once, or else none of them. */
+  public static void add(
+      DuckConnection connection,
+      Storage storage,
+      RowEditor editor,
+      List<String> patterns,
+      ExternalFile.Rules rules) {
+    Map<String, StoredFile> matches = new LinkedHashMap<>();
+    for (String pattern : patterns) {
+      for (Storage.Entry file : FilePatterns.expand(connection, storage, pattern)) {
+        matches.putIfAbsent(
+            storage.identity(file.path()), new StoredFile(file.path(), file.size(), null, null));
+      }
+    }
+    List<WrittenFile> accepted = new ArrayList<>();
+    for (List<StoredFile> batch : ParquetFooters.batches(List.copyOf(matches.values()))) {
+      List<ExternalFile> described = new ArrayList<>();
+      FileTrial.blaming(
+          connection,
+          batch,
+          StoredFile::path,
+          (reader, files) -> {
+            try (Scope scope = reader.scope()) {
+              ParquetFooters.describe(scope, storage, files)
+                  .forEach(footer -> described.add(footer.file()));
+            }
+          });
+      List<WrittenFile> files =
+          described.stream()
+              .map(file -> editor.describeExternal(file, rules))
+              .filter(file -> file.recordCount() > 0)
+              .toList();
+      if (!files.isEmpty()) {
+        tryOut(new FileTrial(connection, storage, editor.table().columns()), editor.table(), files);
+      }
+      accepted.addAll(files);
+    }
+    editor.addFiles(accepted);
+  }
+
+  private static void tryOut(FileTrial trial, Table table, List<WrittenFile> files) {
+    List<FileTask> tasks =
+        files.stream()
+            .map(file -> FileTrial.taskFor(file.stored(), file.recordCount(), file.mapping()))
+            .toList();
+    trial.requireExact(tasks);
+    trial.requireReadable(tasks);
+    List<PartitionSpec.Key> keys = table.partitioning().keys();
+    for (int key = 0; key < keys.size(); key++) {
+      Transform transform = keys.get(key).transform();
+      Column column =
+          table.columns().get(Column.indexOf(table.columns(), keys.get(key).columnId()));
+      for (int i = 0; transform.kind() == Transform.Kind.BUCKET && i < files.size(); i++) {
+        trial.requireBucket(
+            tasks.get(i), column, transform, files.get(i).partitionValues().get(key));
+      }
+    }
+  }
+}
