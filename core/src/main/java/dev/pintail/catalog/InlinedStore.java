@@ -2,13 +2,11 @@ package dev.pintail.catalog;
 
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.InlinedRow;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.InternalColumns;
 import dev.pintail.model.Interval;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
@@ -16,7 +14,6 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
@@ -34,8 +31,10 @@ public final class InlinedStore {
   private static final Pattern TABLE_NAME =
       Pattern.compile("ducklake_inlined_data_(\\d{1,18})_\\d+");
 
-  /** Each value may take 18 bytes of a PostgreSQL row, which must fit in a page. */
   private static final int MAX_WRITTEN_COLUMNS = 400;
+
+  /** A PostgreSQL row must fit in a page, beside its header and the inlined table's own columns. */
+  private static final int MAX_POSTGRES_ROW_BYTES = 8_000;
 
   private final Dialect dialect;
   private final FormatVersion version;
@@ -84,6 +83,9 @@ public final class InlinedStore {
 
   private boolean isWritable(List<Column> columns) {
     return columns.size() <= MAX_WRITTEN_COLUMNS
+        && (dialect.kind() != CatalogKind.POSTGRES
+            || columns.stream().mapToInt(InlinedStore::bytesInPostgresRow).sum()
+                <= MAX_POSTGRES_ROW_BYTES)
         && canCreate(columns)
         && columns.stream()
             .allMatch(
@@ -91,6 +93,16 @@ public final class InlinedStore {
                     dialect.inlinesExactly(column.type())
                         && !column.type().contains(kind -> kind == TypeKind.TIME_NS)
                         && !nestsVariant(column.type()));
+  }
+
+  /** At most, with padding. PostgreSQL moves a value out of the row only if it is over 24 bytes. */
+  private static int bytesInPostgresRow(Column column) {
+    TypeKind kind = column.type().kind();
+    boolean fixed =
+        kind == TypeKind.BOOLEAN
+            || kind.isFloat()
+            || (kind.isInteger() && kind.integerBits() <= 64 && kind != TypeKind.UINT64);
+    return fixed ? 16 : 28;
   }
 
   /** Whether we inline these rows, which have these columns. */
@@ -187,31 +199,28 @@ public final class InlinedStore {
         .findFirst();
   }
 
-  /** The rows that were written or ended after the given snapshot. */
+  /**
+   * A table's inlined tables with their rows, oldest first.
+   *
+   * @param earlier the same as of {@code earlierSnapshot}, with no flush since; or none, and -1
+   */
+  public List<InlinedTable> load(
+      CatalogSession session, long tableId, List<InlinedTable> earlier, long earlierSnapshot) {
+    List<InlinedTable> tables = new ArrayList<>();
+    for (InlinedTable current : registered(session, tableId, earlier)) {
+      InlinedTable known =
+          earlier.stream()
+              .filter(table -> table.name().equals(current.name()))
+              .findFirst()
+              .orElse(current);
+      tables.add(new InlinedRowReader(session, version, known, earlierSnapshot).read());
+    }
+    return tables;
+  }
+
+  /** The rows of a table that {@link #registered} gave, which were written after the snapshot. */
   List<InlinedRow> rowsChangedAfter(CatalogSession session, InlinedTable table, long snapshot) {
-    List<Column> columns = table.columns();
-    List<InlinedRow> rows =
-        session.query(
-            "SELECT %s FROM %s WHERE %s > ? OR %s > ?"
-                .formatted(dialect.selectInlined(columns), Names.quote(table.name()), begin, end),
-            row -> {
-              if (row.results().getMetaData().getColumnCount() != columns.size() + 3) {
-                throw new LakeException(
-                    ErrorCode.CORRUPT,
-                    "The inlined table %s does not have the columns of its schema version."
-                        .formatted(table.name()));
-              }
-              List<@Nullable Object> values = new ArrayList<>(columns.size());
-              for (int i = 0; i < columns.size(); i++) {
-                values.add(dialect.decode(columns.get(i).type(), row.results(), i + 4));
-              }
-              return new InlinedRow(table.name(), row.number(1), row.number(2), row.end(3), values);
-            },
-            snapshot,
-            snapshot);
-    // PostgreSQL moves a row when it is updated.
-    rows.sort(Comparator.comparingLong(InlinedRow::begin).thenComparingLong(InlinedRow::rowId));
-    return rows;
+    return new InlinedRowReader(session, version, table, snapshot).read().rows();
   }
 
   /** Creates and registers an inlined table. */

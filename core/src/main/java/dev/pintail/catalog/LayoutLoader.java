@@ -7,12 +7,10 @@ import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
-import dev.pintail.model.InlinedRow;
 import dev.pintail.model.InlinedTable;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -75,7 +73,7 @@ final class LayoutLoader {
     }
     List<InlinedTable> tables = earlier.inlinedTables();
     if (happened.test(ChangeKind.INLINED_INSERT) || happened.test(ChangeKind.INLINED_DELETE)) {
-      tables = inlinedTables(tables, earlier.loadedAt());
+      tables = inlined.load(session, table.id(), tables, earlier.loadedAt());
     }
     return new TableLayout(
         head, earlier.generation(), files, deleteFiles, deletions, tables, mappings);
@@ -91,31 +89,8 @@ final class LayoutLoader {
         files.get(),
         deleteFiles,
         InlinedDeletionStore.readAfter(session, table.id(), -1),
-        inlinedTables(List.of(), -1),
+        inlined.load(session, table.id(), List.of(), -1),
         hasMappings(files.get()) ? MappingStore.read(session, table.id()) : Map.of());
-  }
-
-  private List<InlinedTable> inlinedTables(List<InlinedTable> earlier, long earlierSnapshot) {
-    List<InlinedTable> tables = new ArrayList<>();
-    for (InlinedTable current : inlined.registered(session, table.id(), earlier)) {
-      List<InlinedRow> rows = new ArrayList<>();
-      earlier.stream()
-          .filter(known -> known.name().equals(current.name()))
-          .forEach(known -> rows.addAll(known.rows()));
-      Map<InlinedRow.Key, InlinedRow> ended = new HashMap<>();
-      for (InlinedRow row : inlined.rowsChangedAfter(session, current, earlierSnapshot)) {
-        if (row.begin() > earlierSnapshot) {
-          rows.add(row);
-        } else {
-          ended.put(row.key(), row);
-        }
-      }
-      if (!ended.isEmpty()) {
-        rows.replaceAll(row -> ended.getOrDefault(row.key(), row));
-      }
-      tables.add(current.withRows(rows));
-    }
-    return tables;
   }
 
   private static boolean hasMappings(List<DataFile> files) {

@@ -9,6 +9,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
+import dev.pintail.model.ValueSizes;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
@@ -24,6 +25,10 @@ import java.util.TreeSet;
 
 /** Moves a table's inlined rows and deletions to files, with all their history. */
 public final class Flush {
+  /** The rows of a job may have to be in memory together. */
+  private static final long MAX_JOB_BYTES =
+      Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
+
   private final Transaction transaction;
   private final Table table;
   private final JobRunner runner;
@@ -78,8 +83,21 @@ public final class Flush {
             .sorted(
                 Comparator.comparingLong(InlinedRow::rowId).thenComparingLong(InlinedRow::begin))
             .toList();
+    int start = 0;
+    long bytes = 0;
+    for (int end = 1; end <= ordered.size(); end++) {
+      bytes += ValueSizes.of(ordered.get(end - 1).values());
+      if (bytes >= MAX_JOB_BYTES || end == ordered.size()) {
+        flushBatch(source, spec, List.copyOf(ordered.subList(start, end)));
+        start = end;
+        bytes = 0;
+      }
+    }
+  }
+
+  private void flushBatch(InlinedTable source, WriteSpec spec, List<InlinedRow> rows) {
     ScanPlan plan =
-        new ScanPlan(source.columns(), RowSelection.writtenUpTo(snapshot), List.of(), ordered);
+        new ScanPlan(source.columns(), RowSelection.writtenUpTo(snapshot), List.of(), rows);
     List<DataFile> files =
         editor.flushRows(source, spec, runner.run(List.of(new JobRunner.Job(plan, spec))).get(0));
 

@@ -15,6 +15,7 @@ import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import dev.pintail.model.TableName;
+import dev.pintail.model.ValueSizes;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -37,6 +38,7 @@ final class TableSurvey {
 
   private static final double HEAVY_DELETES = 0.2;
   private static final int MANY_INLINED_ROWS = 1_000;
+  private static final long MANY_INLINED_BYTES = 8 << 20;
   private static final int MANY_PARTITIONS = 10;
 
   final Table table;
@@ -123,7 +125,9 @@ final class TableSurvey {
   }
 
   boolean needsFlush() {
-    return inlinedCount() >= MANY_INLINED_ROWS;
+    return inlinedCount() >= MANY_INLINED_ROWS
+        || inlinedVersions().mapToLong(row -> ValueSizes.of(row.values())).sum()
+            >= MANY_INLINED_BYTES;
   }
 
   /** The files with many deleted rows, if the table as a whole has many. */

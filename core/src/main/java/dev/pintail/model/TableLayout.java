@@ -24,6 +24,15 @@ public record TableLayout(
   public static final TableLayout EMPTY =
       new TableLayout(0, 0, List.of(), Map.of(), Map.of(), List.of(), Map.of());
 
+  /** About what it takes in memory. */
+  public long heapBytes() {
+    long bytes = 400L * (1 + files.size());
+    for (InlinedTable table : inlinedTables) {
+      bytes += table.heapBytes() + 100L * table.rows().size();
+    }
+    return bytes;
+  }
+
   public List<DeleteFile> deleteFilesOf(long dataFileId) {
     return deleteFiles.getOrDefault(dataFileId, List.of());
   }

@@ -2,6 +2,7 @@ package dev.pintail.scan;
 
 import dev.pintail.catalog.Catalog;
 import dev.pintail.model.DataFile;
+import dev.pintail.model.DeferredValues;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Deletions;
 import dev.pintail.model.ErrorCode;
@@ -40,7 +41,7 @@ public final class ScanPlanner {
       Projection projection = new Projection(inlined.columns(), table.columns(), zone);
       for (InlinedRow row : inlined.rows()) {
         if (selection.selects(row)) {
-          rows.add(projection.apply(row));
+          rows.add(project(row, projection, table));
         }
       }
     }
@@ -50,6 +51,16 @@ public final class ScanPlanner {
         selection,
         tasks,
         IntStream.range(0, rows.size()).filter(matches).mapToObj(rows::get).toList());
+  }
+
+  /** A row that is not kept in memory stays out of it. */
+  private static InlinedRow project(InlinedRow row, Projection projection, Table table) {
+    return row.values() instanceof DeferredValues deferred
+        ? row.withValues(
+            deferred.map(
+                table.columns().size(),
+                values -> projection.apply(row.withValues(values)).values()))
+        : projection.apply(row);
   }
 
   /** Empty if the file has no selected row. */

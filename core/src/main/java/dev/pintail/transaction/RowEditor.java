@@ -7,6 +7,7 @@ import dev.pintail.model.InternalColumns;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.ValueSizes;
 import dev.pintail.model.Values;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
@@ -25,6 +26,9 @@ import org.roaringbitmap.RoaringBitmap;
  * kept.
  */
 public final class RowEditor {
+  /** Larger rows go to files, as every reader of the table fetches all of its inlined rows. */
+  public static final int MAX_INLINED_ROW_BYTES = 32 << 10;
+
   private final Workspace workspace;
   private final long tableId;
 
@@ -54,6 +58,9 @@ public final class RowEditor {
       return false;
     }
     for (List<@Nullable Object> row : rows) {
+      if (ValueSizes.of(row) > MAX_INLINED_ROW_BYTES) {
+        return false;
+      }
       for (Object value : row) {
         if (!workspace.catalog.inlined().canWriteValue(value)) {
           return false;
@@ -105,16 +112,7 @@ public final class RowEditor {
     }
   }
 
-  /** Registers Parquet files where they are. From then on they belong to the lake. */
-  public void addExternalFiles(List<ExternalFile> files, ExternalFile.Rules rules) {
-    addFiles(
-        files.stream()
-            .map(file -> describeExternal(file, rules))
-            .filter(file -> file.recordCount() > 0)
-            .toList());
-  }
-
-  /** What {@link #addExternalFiles} would register for a file. */
+  /** What to give {@link #addFiles} to register a Parquet file where it is. */
   public WrittenFile describeExternal(ExternalFile file, ExternalFile.Rules rules) {
     return new FileAdoption(table(), file, rules).describe();
   }

@@ -4,6 +4,7 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
+import dev.pintail.model.ValueSizes;
 import dev.pintail.model.ValueText;
 import java.sql.Connection;
 import java.sql.SQLException;
@@ -27,6 +28,7 @@ import org.jspecify.annotations.Nullable;
 final class RowsFunction
     implements DuckDBTableFunction<RowsFunction.Source, Iterator<List<@Nullable Object>>, Object> {
   private static final String NAME = Scope.PREFIX + "rows";
+  private static final long MAX_BATCH_BYTES = 8 << 20;
 
   record Source(
       List<Field> fields,
@@ -76,8 +78,11 @@ final class RowsFunction
     Iterator<List<@Nullable Object>> rows = info.getInitData();
     try {
       List<List<@Nullable Object>> batch = new ArrayList<>();
-      while (batch.size() < chunk.capacity() && rows.hasNext()) {
-        batch.add(rows.next());
+      long bytes = 0;
+      while (batch.size() < chunk.capacity() && bytes < MAX_BATCH_BYTES && rows.hasNext()) {
+        List<@Nullable Object> row = rows.next();
+        bytes += ValueSizes.of(row);
+        batch.add(row);
       }
       for (int i = 0; !batch.isEmpty() && i < source.fields.size(); i++) {
         fill(chunk.vector(i), source.fields.get(i).type(), batch, i);
