@@ -2,6 +2,7 @@ package dev.pintail.catalog;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.model.ColumnStats;
 import dev.pintail.model.FormatVersion;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -86,6 +87,48 @@ public final class TableStatsStore {
         "SELECT table_id, record_count FROM ducklake_table_stats",
         row -> counts.put(row.number(1), row.number(2)) == null);
     return counts;
+  }
+
+  /** Waits for a commit of DuckDB's that adds rows to the table, and makes later ones try again. */
+  public static void lock(CatalogSession session, long tableId) {
+    session.execute(
+        "UPDATE ducklake_table_stats SET next_row_id = next_row_id WHERE table_id = ?", tableId);
+  }
+
+  /** The columns with a bound that is not a bound of any of the table's files. */
+  public static List<Long> columnsWithLooseBounds(CatalogSession session, long tableId) {
+    return session.query(
+        """
+        SELECT t.column_id FROM ducklake_table_column_stats t
+        LEFT JOIN ducklake_file_column_stats f ON f.table_id = t.table_id AND f.column_id = t.column_id
+        WHERE t.table_id = ? AND t.min_value IS NOT NULL GROUP BY t.column_id
+        HAVING count(CASE WHEN f.min_value = t.min_value THEN 1 END) = 0
+          OR count(CASE WHEN f.max_value = t.max_value THEN 1 END) = 0
+        """,
+        row -> row.number(1),
+        tableId);
+  }
+
+  /** What the table's files of all snapshots say of a column's bounds. */
+  public static List<ColumnStats> boundsOfFiles(
+      CatalogSession session, long tableId, long columnId) {
+    return session.query(
+        """
+        SELECT DISTINCT s.value_count, s.min_value, s.max_value FROM ducklake_data_file f
+        LEFT JOIN ducklake_file_column_stats s ON s.table_id = f.table_id AND s.data_file_id = f.data_file_id AND s.column_id = ?
+        WHERE f.table_id = ?
+        """,
+        row ->
+            new ColumnStats(
+                null,
+                row.optionalNumber(1),
+                0L,
+                row.optionalText(2),
+                row.optionalText(3),
+                false,
+                null),
+        columnId,
+        tableId);
   }
 
   /** Writes what differs. A column that is missing afterwards is unknown. */
@@ -191,12 +234,13 @@ public final class TableStatsStore {
     writes.execute(
         """
         DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id = ? AND EXISTS (
-          SELECT 1 FROM ducklake_file_column_stats s WHERE s.table_id = ? AND s.column_id = ?
-          AND (s.min_value IS NOT NULL OR coalesce(s.value_count, 1) > 0 OR s.null_count = 0))
+          SELECT 1 FROM ducklake_data_file f
+          LEFT JOIN ducklake_file_column_stats s ON s.table_id = f.table_id AND s.data_file_id = f.data_file_id AND s.column_id = ?
+          WHERE f.table_id = ? AND (s.min_value IS NOT NULL OR coalesce(s.value_count, 1) > 0 OR s.null_count = 0))
         """,
         tableId,
         columnId,
-        tableId,
-        columnId);
+        columnId,
+        tableId);
   }
 }

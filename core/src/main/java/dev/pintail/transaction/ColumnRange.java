@@ -97,6 +97,42 @@ final class ColumnRange {
     }
   }
 
+  /** Takes in another range of the same type. */
+  void addRange(ColumnRange other) {
+    known &= other.known;
+    if (other.min != null && other.max != null) {
+      addBounds(other.min.text, other.max.text);
+    }
+  }
+
+  void forget() {
+    known = false;
+  }
+
+  boolean hasBounds() {
+    return known && min != null;
+  }
+
+  boolean mayHaveValues() {
+    return !known || min != null;
+  }
+
+  /**
+   * Moves each bound in to that of all the rows that are left. It never moves one out: DuckDB may
+   * have made it exact for the current rows, and then answers from it.
+   */
+  void narrowTo(ColumnRange left) {
+    known &= left.known;
+    Type order = comparesAsText() ? Type.VARCHAR : type;
+    if (min == null || left.min == null || Values.compare(order, left.min.value, min.value) > 0) {
+      min = left.min;
+    }
+    if (max == null || left.max == null || Values.compare(order, left.max.value, max.value) < 0) {
+      max = left.max;
+    }
+    known &= min == null || max == null || Values.compare(order, min.value, max.value) <= 0;
+  }
+
   /** Empty if nothing is known. DuckDB takes NULL bounds to mean that there are no values yet. */
   Optional<ColumnTotals> totals() {
     return known

@@ -1,10 +1,13 @@
 package dev.pintail.transaction;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pintail.catalog.TableStatsStore.ColumnTotals;
 import dev.pintail.catalog.TableStatsStore.TableStats;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnStats;
 import dev.pintail.model.InlinedRow;
+import dev.pintail.model.InlinedTable;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -15,22 +18,23 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Works out a table's column statistics after a commit. */
 final class ColumnTotalsUpdate {
-  private final Table table;
+  private final List<Column> columns;
   private final Map<Long, ColumnTotals> stored;
   private final Map<Long, ColumnRange> ranges = new LinkedHashMap<>();
 
-  private ColumnTotalsUpdate(Table table, Map<Long, ColumnTotals> stored) {
-    this.table = table;
+  private ColumnTotalsUpdate(List<Column> columns, Map<Long, ColumnTotals> stored) {
+    this.columns = columns;
     this.stored = stored;
   }
 
   /** {@code storedColumns} are the columns that the stored statistics were written for. */
   ColumnTotalsUpdate(Table table, List<Column> storedColumns, TableStats stats) {
-    this(table, stats.columns());
+    this(table.columns(), stats.columns());
 
     Map<Long, Type> storedTypes = Column.leafTypes(storedColumns);
     Column.leafTypes(table.columns())
@@ -52,7 +56,7 @@ final class ColumnTotalsUpdate {
    */
   static List<ColumnTotals> ofRows(
       Table table, SortedMap<Long, Type> leaves, List<InlinedRow> rows) {
-    ColumnTotalsUpdate update = new ColumnTotalsUpdate(table, Map.of());
+    ColumnTotalsUpdate update = new ColumnTotalsUpdate(table.columns(), Map.of());
     leaves.forEach((id, type) -> update.ranges.put(id, new ColumnRange(type)));
     rows.forEach(update::addRow);
     List<ColumnTotals> totals = new ArrayList<>();
@@ -60,8 +64,44 @@ final class ColumnTotalsUpdate {
     return totals;
   }
 
+  /** The range of each leaf of an inlined table, in the types that it has there. */
+  static Map<Long, ColumnRange> rangesOf(InlinedTable inlined) {
+    ColumnTotalsUpdate update = new ColumnTotalsUpdate(inlined.columns(), Map.of());
+    Column.leafTypes(inlined.columns())
+        .forEach((id, type) -> update.ranges.put(id, new ColumnRange(type)));
+    inlined.rows().forEach(update::addRow);
+    return update.ranges;
+  }
+
+  /**
+   * DuckDB also leaves null bounds when it has lost track of a column, and then the first bounds
+   * after them do not cover older rows. {@code TableStatsStore} looks at the older files.
+   */
+  void forgetFirstBoundsThatMiss(Supplier<List<InlinedTable>> older) {
+    List<Long> first = new ArrayList<>();
+    stored.forEach(
+        (id, totals) -> {
+          ColumnRange range = ranges.get(id);
+          if (totals.min() == null && range != null && range.hasBounds()) {
+            first.add(id);
+          }
+        });
+    if (first.isEmpty()) {
+      return;
+    }
+    for (InlinedTable inlined : older.get()) {
+      Map<Long, ColumnRange> olderRanges = rangesOf(inlined);
+      for (long id : inlined.rows().isEmpty() ? List.<Long>of() : first) {
+        ColumnRange olderRange = olderRanges.get(id);
+        if (olderRange == null || olderRange.mayHaveValues()) {
+          requireNonNull(ranges.get(id)).forget();
+        }
+      }
+    }
+  }
+
   void addFile(NewFile file) {
-    Column.flatten(table.columns())
+    Column.flatten(columns)
         .forEach(
             column -> {
               ColumnRange range = ranges.get(column.id());
@@ -70,7 +110,7 @@ final class ColumnTotalsUpdate {
                     file.written().stats().getOrDefault(column.id(), ColumnStats.UNKNOWN));
               } else if (range != null) {
                 range.addValue(column.initialValue());
-                if (Column.indexOf(table.columns(), column.id()) < 0) {
+                if (Column.indexOf(columns, column.id()) < 0) {
                   range.addValue(null);
                 }
               }
@@ -78,8 +118,8 @@ final class ColumnTotalsUpdate {
   }
 
   void addRow(InlinedRow row) {
-    for (int i = 0; i < table.columns().size(); i++) {
-      addValue(table.columns().get(i), row.values().get(i));
+    for (int i = 0; i < columns.size(); i++) {
+      addValue(columns.get(i), row.values().get(i));
     }
   }
 
