@@ -127,6 +127,7 @@ public final class Invariants {
                 && violations.add(
                     new Violation(
                         row.number(1), "The inlined table %s is missing.".formatted(row.text(2)))));
+    violations.addAll(LostDeletes.find(session, tables));
     return violations;
   }
 

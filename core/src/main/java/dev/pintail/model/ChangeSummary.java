@@ -15,9 +15,12 @@ import org.jspecify.annotations.Nullable;
  * What one or more snapshots changed: the {@code changes_made} column.
  *
  * @param entries for each kind, ids or quoted names
+ * @param guards stored entries that tell of no change, and only make a rival's commit in DuckDB
+ *     fail. Their id has a leading zero, which DuckDB reads past
  * @param complete false if something happened that the entries do not tell
  */
-public record ChangeSummary(Map<ChangeKind, Set<String>> entries, boolean complete) {
+public record ChangeSummary(
+    Map<ChangeKind, Set<String>> entries, Set<String> guards, boolean complete) {
   public static ChangeSummary parse(@Nullable String changesMade) {
     return new Builder().addAll(changesMade).build();
   }
@@ -38,16 +41,23 @@ public record ChangeSummary(Map<ChangeKind, Set<String>> entries, boolean comple
     StringJoiner text = new StringJoiner(",");
     entries.forEach(
         (kind, values) -> values.forEach(value -> text.add(kind.token() + ":" + value)));
-    return isEmpty() ? null : text.toString();
+    guards.forEach(text::add);
+    return text.length() == 0 ? null : text.toString();
   }
 
   /** Collects entries. */
   public static final class Builder {
     private final Map<ChangeKind, Set<String>> entries = new EnumMap<>(ChangeKind.class);
+    private final Set<String> guards = new LinkedHashSet<>();
     private boolean complete = true;
 
     public Builder add(ChangeKind kind, long id) {
       return addValue(kind, Long.toString(id));
+    }
+
+    public Builder addGuard(ChangeKind kind, long id) {
+      guards.add(kind.token() + ":0" + id);
+      return this;
     }
 
     public Builder addName(ChangeKind kind, String... path) {
@@ -82,7 +92,8 @@ public record ChangeSummary(Map<ChangeKind, Set<String>> entries, boolean comple
     }
 
     public ChangeSummary build() {
-      return new ChangeSummary(Collections.unmodifiableMap(entries), complete);
+      return new ChangeSummary(
+          Collections.unmodifiableMap(entries), Collections.unmodifiableSet(guards), complete);
     }
 
     private void addEntry(String entry) {
@@ -94,6 +105,8 @@ public record ChangeSummary(Map<ChangeKind, Set<String>> entries, boolean comple
           || value.isEmpty()
           || !(kind.holdsName() || value.chars().allMatch(c -> c >= '0' && c <= '9'))) {
         complete = false;
+      } else if (!kind.holdsName() && value.length() > 1 && value.charAt(0) == '0') {
+        guards.add(entry);
       } else {
         addValue(kind, value);
       }

@@ -17,6 +17,7 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -59,6 +60,9 @@ final class TableChanges {
 
   /** The transaction relies on rows that it leaves alone. */
   boolean dependsOnAllRows;
+
+  /** The id that a commit has given to each new row, or to the first of each new file. */
+  final NavigableMap<Long, Long> finalRowIds = new TreeMap<>();
 
   @Nullable DeleteFileCodec codec;
   long nextProvisionalRowId = InternalColumns.FIRST_PROVISIONAL_ROW_ID;

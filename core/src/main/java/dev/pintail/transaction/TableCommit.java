@@ -1,5 +1,6 @@
 package dev.pintail.transaction;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.catalog.DefinitionWriter;
@@ -73,6 +74,7 @@ final class TableCommit {
   void writeRows(Attempt attempt, TableStats stats) {
     Table committed = attempt.withFinalIds(table);
     kinds.forEach(kind -> attempt.changes.add(kind, committed.id()));
+    Guards.of(kinds, changes).forEach(kind -> attempt.changes.addGuard(kind, committed.id()));
     Totals before = requireNonNullElse(stats.totals(), new Totals(0, 0, 0));
     Map<NameMapping, Long> mappingIds = mappingIds(attempt, committed.id());
     AtomicLong nextRowId = new AtomicLong(before.nextRowId());
@@ -80,7 +82,8 @@ final class TableCommit {
       DataFile file = added.file();
       Long rowIdStart =
           added.origin() == NewFile.Origin.INSERT
-              ? (Long) nextRowId.getAndAdd(file.recordCount())
+              ? (Long)
+                  assignRowIds(requireNonNull(file.rowIdStart()), file.recordCount(), nextRowId)
               : file.rowIdStart();
       long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
       DataFile registered =
@@ -107,7 +110,7 @@ final class TableCommit {
                       new InlinedRow(
                           target.name(),
                           row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
-                              ? nextRowId.getAndIncrement()
+                              ? assignRowIds(row.rowId(), 1, nextRowId)
                               : row.rowId(),
                           attempt.snapshotId,
                           Snapshot.NEVER,
@@ -160,6 +163,12 @@ final class TableCommit {
         attempt.snapshotId);
   }
 
+  private long assignRowIds(long firstProvisional, long count, AtomicLong nextRowId) {
+    long first = nextRowId.getAndAdd(count);
+    changes.finalRowIds.put(firstProvisional, first);
+    return first;
+  }
+
   private void writeStats(
       Attempt attempt, long tableId, TableStats stats, Totals before, long nextRowId) {
     List<NewFile> inserts = inserts();
@@ -187,6 +196,12 @@ final class TableCommit {
               stats);
       inserts.forEach(update::addFile);
       changes.newRows.forEach(update::addRow);
+      update.forgetFirstBoundsThatMiss(
+          () ->
+              workspace
+                  .catalog
+                  .layoutIn(attempt.session, table, attempt.head.id())
+                  .inlinedTables());
       columns = update.result();
     }
     TableStats after =

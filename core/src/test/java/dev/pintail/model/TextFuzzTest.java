@@ -14,7 +14,7 @@ class TextFuzzTest {
   private static final List<String> CHANGES =
       List.of(
           "created_schema:\"s\",created_table:\"s\".\"a,\"\"b\"",
-          "inserted_into_table:1,deleted_from_table:22,inlined_delete:3",
+          "inserted_into_table:1,deleted_from_table:22,inlined_delete:3,inlined_insert:03",
           "dropped_table:4,altered_view:5,merge_adjacent:6,created_view:\"main\".\"v\"");
   private static final List<String> SIZES = List.of("1000", "512MB", "1.5 GiB", "4000000 tb");
   private static final List<String> SPANS =
@@ -24,7 +24,7 @@ class TextFuzzTest {
   void whatIsUnderstoodOfDamagedChangesSurvivesBeingWrittenAgain(@ForAll Random random) {
     ChangeSummary summary = ChangeSummary.parse(DamagedText.of(CHANGES, random));
     assertThat(ChangeSummary.parse(summary.format()))
-        .isEqualTo(new ChangeSummary(summary.entries(), true));
+        .isEqualTo(new ChangeSummary(summary.entries(), summary.guards(), true));
   }
 
   @Property(tries = 3_000, seed = "2")

@@ -1,8 +1,13 @@
 package dev.pintail.sql.function;
 
+import dev.pintail.Lake;
+import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckInspector;
+import dev.pintail.engine.duckdb.DuckJobRunner;
+import dev.pintail.maintenance.BrokenNotNull;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.TableHealth;
+import dev.pintail.maintenance.Verification;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FileSizes;
@@ -10,10 +15,12 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -68,10 +75,15 @@ final class Checkup {
 
   static List<List<@Nullable Object>> verify(Invocation invocation) {
     invocation.call().check(0, 0);
-    return invocation
-        .lake()
-        .verify(new DuckInspector(invocation.state().engine, invocation.lake().storage()))
-        .stream()
+    Lake lake = invocation.lake();
+    DuckConnection engine = invocation.state().engine;
+    List<Verification.Problem> problems =
+        new ArrayList<>(lake.verify(new DuckInspector(engine, lake.storage())));
+    problems.addAll(
+        BrokenNotNull.find(
+            invocation.reading(),
+            new DuckJobRunner(engine, lake.storage(), UnaryOperator.identity())::holdsNull));
+    return problems.stream()
         .map(problem -> RowSet.row(problem.table(), problem.file(), problem.description()))
         .toList();
   }
