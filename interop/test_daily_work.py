@@ -7,7 +7,7 @@ from threading import Event, Thread
 import pytest
 
 from harness.engines import Reference, rows
-from harness.history import CLEANUP, FLUSH, MERGE, ORPHANS, REWRITE
+from harness.history import CLAIM, CLEANUP, FLUSH, MERGE, ORPHANS, REWRITE
 from harness.lake import Lake
 
 EXPIRE = "CALL ducklake_expire_snapshots('lake', older_than => now() + INTERVAL 2 DAY)"
@@ -27,6 +27,8 @@ START = [
 
 
 def forget_the_past(side):
+    if side.name == "pintail":
+        side.run(CLAIM)
     side.run(FLUSH, MERGE, EXPIRE, CLEANUP, ORPHANS)
 
 

@@ -5,7 +5,7 @@ from itertools import cycle
 import pytest
 
 from harness.engines import rows
-from harness.history import CLEANUP, FLUSH, MERGE, ORPHANS, REWRITE, History
+from harness.history import CLAIM, CLEANUP, FLUSH, MERGE, ORPHANS, REWRITE, History
 
 
 def insert(start, stop):
@@ -142,6 +142,7 @@ def test_the_two_take_turns(lake, writer, plain, name):
         history.check(writer.other, *FROM_STATISTICS)
     check_past_and_row_ids(history, writer)
 
+    lake.pintail.run(CLAIM)
     versions = list(history.versions)
     for expiring in (versions[:-1:2], versions[1:-1:2]):
         history.expire(next(writers), expiring)
@@ -181,6 +182,7 @@ def test_checkpoint_removes_a_table_that_the_other_side_dropped(lake, writer):
         "CREATE TABLE u AS FROM range(20) r(k)",
         "ALTER TABLE u RENAME TO t",
     )
+    lake.pintail.run(CLAIM)
     writer.other.run("CHECKPOINT lake", CLEANUP)
     lake.expect("SELECT count(*) FROM lake.snapshots()", rows(1))
     assert [path.parent.name for path in lake.data.rglob("*.parquet")] == ["u"]

@@ -58,6 +58,7 @@ def test_each_side_reads_what_the_other_wrote(lake, writer):
 
     writer.other.run("UPDATE t SET id = 0 WHERE shop = 'a/b c'")
     lake.pintail.run(
+        "CALL ducklake_claim_data_path('lake')",
         "CHECKPOINT",
         "CALL ducklake_expire_snapshots('lake', older_than => now() + INTERVAL 1 DAY)",
         "CALL ducklake_cleanup_old_files('lake', cleanup_all => true)",

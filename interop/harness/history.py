@@ -5,6 +5,7 @@ from harness.engines import text_rows
 FLUSH = "CALL ducklake_flush_inlined_data('lake')"
 MERGE = "CALL ducklake_merge_adjacent_files('lake')"
 REWRITE = "CALL ducklake_rewrite_data_files('lake', delete_threshold => 0.01)"
+CLAIM = "CALL ducklake_claim_data_path('lake')"
 CLEANUP = "CALL ducklake_cleanup_old_files('lake', cleanup_all => true)"
 ORPHANS = "CALL ducklake_delete_orphaned_files('lake', cleanup_all => true)"
 

@@ -7,6 +7,7 @@ import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.maintenance.Maintenance;
+import dev.pintail.maintenance.Ownership;
 import dev.pintail.maintenance.Retention;
 import dev.pintail.maintenance.Verification;
 import dev.pintail.model.CatalogKind;
@@ -45,12 +46,14 @@ public final class Lake implements AutoCloseable {
   private final Catalog catalog;
   private final Storage storage;
   private final ScanPlanner planner;
+  private final Ownership ownership;
   private final AtomicLong lastCommitted = new AtomicLong(-1);
 
   private Lake(Catalog catalog, Storage storage) {
     this.catalog = catalog;
     this.storage = storage;
     this.planner = new ScanPlanner(catalog);
+    this.ownership = new Ownership(catalog, storage);
   }
 
   /** Opens a lake such as {@code sqlite:lake.db}, and creates it if there is none. */
@@ -77,7 +80,11 @@ public final class Lake implements AutoCloseable {
       // Refuses a path that could never work before a lake is created with it.
       storage.identity(config.dataPath());
     }
-    return new Lake(Catalog.open(config, wrapper), storage);
+    Lake lake = new Lake(Catalog.open(config, wrapper), storage);
+    if (!config.readOnly()) {
+      lake.ownership.settleIn();
+    }
+    return lake;
   }
 
   /** Whether a lake of this process has the file open as its catalog. */
@@ -139,7 +146,12 @@ public final class Lake implements AutoCloseable {
   }
 
   public Retention retention() {
-    return new Retention(catalog, storage);
+    return new Retention(catalog, storage, ownership);
+  }
+
+  /** Whether this catalog may delete files in its data path, and the way to make it so. */
+  public Ownership ownership() {
+    return ownership;
   }
 
   /** Flushes, expires, merges, rewrites and cleans up, as the lake's options say. */
@@ -154,7 +166,7 @@ public final class Lake implements AutoCloseable {
    */
   public Health health(String attachedName) {
     try (Transaction transaction = begin()) {
-      return Health.examine(catalog, transaction, attachedName);
+      return Health.examine(catalog, ownership, transaction, attachedName);
     }
   }
 
@@ -164,12 +176,18 @@ public final class Lake implements AutoCloseable {
       Function<Table, JobRunner> runners,
       Settings settings,
       boolean dryRun) {
-    return new Maintenance(catalog, storage, () -> begin(settings), runners, dryRun).run(only);
+    return new Maintenance(catalog, storage, retention(), () -> begin(settings), runners, dryRun)
+        .run(only);
   }
 
   /** Checks the catalog, and every file against it. A sound lake has no problems. */
   public List<Verification.Problem> verify(Verification.Inspector inspector) {
     return Verification.run(catalog, storage, inspector);
+  }
+
+  /** How many files {@link #verify} can check against a checksum. */
+  public Verification.Coverage checksumCoverage() {
+    return Verification.coverage(catalog);
   }
 
   /**

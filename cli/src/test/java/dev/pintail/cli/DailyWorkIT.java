@@ -177,7 +177,8 @@ class DailyWorkIT {
     assertThat(program.run("copy", LAKE, "sqlite:backup.db", "--format", "csv").out().lines())
         .element(1)
         .asString()
-        .startsWith("sqlite:backup.db,backup.db.files/,2,3,1,");
+        .startsWith(
+            "sqlite:backup.db,%s/backup.db.files/,2,3,1,".formatted(directory.toRealPath()));
     LocalStorage.deleteScratch(directory.resolve("lake.db.files"));
     sql("ATTACH 'ducklake:sqlite:%s' AS backup".formatted(directory.resolve("backup.db")));
     assertThat(sql("SELECT count(v) FROM backup.t AT (VERSION => 1)")).isEqualTo("20");

@@ -21,6 +21,7 @@ import java.util.Arrays;
  */
 record CatalogFile(String name, Path path, boolean isNew) {
   static final String IN_MEMORY = ":memory:";
+  private static final String FOLDER_SUFFIX = ".files";
   private static final byte[] SQLITE_MAGIC = "SQLite format 3\0".getBytes(UTF_8);
 
   /** Checks that the file exists or may be created, since the drivers would create it unasked. */
@@ -86,7 +87,20 @@ record CatalogFile(String name, Path path, boolean isNew) {
     }
   }
 
+  Path identity() {
+    return identity(path);
+  }
+
+  boolean isInMemory() {
+    return name.equals(IN_MEMORY);
+  }
+
   String defaultDataPath() {
-    return name + ".files/";
+    return (Origin.isRelative(name) ? name : path) + FOLDER_SUFFIX;
+  }
+
+  /** Where a catalog's files are by default. */
+  static Path folderBeside(Path catalog) {
+    return catalog.resolveSibling(catalog.getFileName() + FOLDER_SUFFIX);
   }
 }

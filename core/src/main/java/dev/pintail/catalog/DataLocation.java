@@ -1,163 +1,109 @@
 package dev.pintail.catalog;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
+import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
 
-/** Where this process finds a lake's files, and whether they are this catalog's to delete. */
+/** Where this process finds a lake's files. */
 public final class DataLocation {
-  private static final int MAX_LEVELS_ABOVE_CATALOG = 3;
-
-  private final Optional<Origin> origin;
-  private final Optional<CatalogFile> file;
-  private final boolean overridden;
-  private final @Nullable String storedDataPath;
   private final String dataPath;
+  private final String stored;
+  private final boolean overridden;
+  private volatile LakeFolder.Whereabouts own;
 
-  DataLocation(Options options, LakeConfig config, Dialect dialect, Optional<Origin> origin) {
-    this.origin = origin;
-    this.file = dialect.file();
-    this.overridden = config.overrideDataPath() && config.dataPath() != null;
-    Optional<String> stored = options.global(Options.DATA_PATH).map(LakePaths::asDirectory);
+  DataLocation(
+      Options options, LakeConfig config, Dialect dialect, Optional<LakeFolder.Whereabouts> found) {
     Optional<String> given = Optional.ofNullable(config.dataPath()).map(LakePaths::asDirectory);
-    if (!overridden && given.isPresent() && stored.isPresent() && !given.equals(stored)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
-              .formatted(given.get(), stored.get()));
-    }
-    this.storedDataPath = stored.orElse(null);
-    this.dataPath =
-        given
-            .filter(unused -> overridden || stored.isEmpty())
-            .or(() -> stored.map(this::anchored))
+    this.own =
+        found
+            .or(() -> given.map(path -> new LakeFolder.Whereabouts(path, null, false)))
             .orElseThrow(
                 () ->
                     new LakeException(
                         ErrorCode.CORRUPT,
                         "The lake does not say where its files are. Give a DATA_PATH."));
+    this.stored =
+        options.global(Options.DATA_PATH).map(LakePaths::asDirectory).orElse(own.dataPath());
+    if (!config.overrideDataPath() && given.isPresent() && !isOwn(given.get())) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
+              .formatted(given.get(), own.dataPath()));
+    }
+    this.overridden = config.overrideDataPath() && given.isPresent();
+    this.dataPath = overridden ? Origin.absolute(given.orElseThrow()) : own.dataPath();
   }
 
   public String dataPath() {
     return dataPath;
   }
 
-  /**
-   * Whether the catalog is a copy of one that may still exist, and so shares any file outside its
-   * own data path.
-   */
-  public boolean isCopy() {
-    return original().isPresent() || isRestored();
+  /** Whether the stored data path would lead DuckDB to other files than the lake's own. */
+  public boolean isOutdated() {
+    return own.outdated() && !isElsewhere();
   }
 
-  /** Refuses if the data path is that of the lake from which this catalog was copied. */
-  public void requireOwnFiles() {
-    if (isRestored() && hasOriginalDataPath()) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "No file was deleted: this catalog is a copy, restored or cloned, but its data path is still the original's, \"%s\". Attach it with its own DATA_PATH and OVERRIDE_DATA_PATH true. Or, if the original is gone for good, run this in PostgreSQL and attach again: %s"
-              .formatted(dataPath, Origin.CLAIM));
-    }
-    Optional<Path> original = original().filter(unused -> hasOriginalDataPath());
-    Optional<Path> ownFolder = origin.isPresent() || overridden ? Optional.empty() : nearerFolder();
-    if (original.isPresent() || ownFolder.isPresent()) {
-      String evidence =
-          original
-              .map(path -> "is a copy of " + path)
-              .orElseGet(() -> "seems to be a copy, with its files in " + ownFolder.orElseThrow());
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "No file was deleted: this catalog %s, but its data path is still the original's, \"%s\". Attach the copy with its own DATA_PATH and OVERRIDE_DATA_PATH true."
-              .formatted(evidence, dataPath));
-    }
+  public boolean isOverridden() {
+    return overridden;
   }
 
-  private boolean isRestored() {
-    return origin.filter(Origin::restored).isPresent();
+  /** Whether the lake was attached with another data path than its own. */
+  boolean isElsewhere() {
+    return overridden && !Origin.canonical(dataPath).equals(Origin.canonical(own.dataPath()));
   }
 
-  private boolean hasOriginalDataPath() {
-    return Origin.isLocal(dataPath)
-        ? Origin.real(dataPath).equals(origin.orElseThrow().dataDirectory())
-        : !overridden || dataPath.equals(storedDataPath);
+  /** Whether the data path in use has none of the lake's files, although there should be some. */
+  public boolean lacksFiles(CatalogSession session, Predicate<String> exists) {
+    List<String> some = new FileInventory(session, dataPath).sample();
+    return !some.isEmpty() && some.stream().map(dataPath::concat).noneMatch(exists);
   }
 
-  private Optional<Path> original() {
-    return origin
-        .map(Origin::catalogFile)
-        .filter(Files::exists)
-        .filter(
-            first ->
-                file.filter(
-                        now ->
-                            !CatalogFile.identity(now.path()).equals(CatalogFile.identity(first)))
-                    .isPresent());
+  /** Makes the data path in use the stored one, and takes along the files that moved with it. */
+  public void store(CatalogSession session) {
+    Writes writes = new Writes();
+    OptionStore.set(writes, OptionKey.global(Options.DATA_PATH), dataPath);
+    writes.applyTo(session);
+    Path before = own.before();
+    new MovedFiles(
+            List.of(stored, before == null ? own.dataPath() : LakePaths.asDirectory(before + "")),
+            dataPath)
+        .update(session);
+  }
+
+  /** To be called once {@link #store} has been committed. */
+  public void markStored() {
+    own = new LakeFolder.Whereabouts(dataPath, null, false);
+  }
+
+  /** The data path without any override. */
+  String lakesOwnPath() {
+    return own.dataPath();
+  }
+
+  static boolean isGone(String dataPath) {
+    return Origin.isLocal(dataPath) && !Files.isDirectory(LocalStorage.toPath(dataPath));
   }
 
   /**
-   * For a lake that has no record of its origin: a folder near the catalog whose path ends as the
-   * data path does, unless the nearest is the data path.
+   * A relative path is stored as an absolute one, so the statement that created the lake must still
+   * attach it, also from another working directory.
    */
-  private Optional<Path> nearerFolder() {
-    if (file.isEmpty() || !Origin.isLocal(dataPath)) {
-      return Optional.empty();
-    }
-    Path data = Origin.real(dataPath);
-    Path above = CatalogFile.identity(file.get().path()).getParent();
-    for (int level = 0;
-        above != null && level < MAX_LEVELS_ABOVE_CATALOG && !data.startsWith(above);
-        level++, above = above.getParent()) {
-      for (int start = 0; start < data.getNameCount(); start++) {
-        Path candidate = above.resolve(data.subpath(start, data.getNameCount()));
-        if (Files.isDirectory(candidate) && !CatalogFile.identity(candidate).equals(data)) {
-          return Optional.of(candidate);
-        }
-      }
-    }
-    return Optional.empty();
-  }
-
-  /**
-   * To DuckDB, a relative data path depends on the working directory. We keep it where it was,
-   * relative to the catalog.
-   */
-  private String anchored(String stored) {
-    if (!Origin.isLocal(stored) || LocalStorage.toPath(stored).isAbsolute()) {
-      return stored;
-    }
-    Optional<Path> catalog = file.map(found -> CatalogFile.identity(found.path()));
-    Optional<Path> recorded =
-        origin.map(
-            first ->
-                first.catalogFile() == null || first.dataDirectory() == null || catalog.isEmpty()
-                    ? first.dataDirectory()
-                    : catalog
-                        .get()
-                        .resolveSibling(
-                            requireNonNull(first.catalogFile().getParent())
-                                .relativize(first.dataDirectory()))
-                        .normalize());
-    Optional<Path> besideCatalog =
-        catalog
-            .map(path -> path.resolveSibling(path.getFileName() + ".files"))
-            .filter(folder -> LocalStorage.toPath(stored).endsWith(folder.getFileName()));
-    Path here = Origin.real(stored);
-    return recorded
-        .or(() -> besideCatalog)
-        .filter(
-            folder ->
-                !Origin.real(folder.toString()).equals(here)
-                    && (Files.isDirectory(folder) || !Files.isDirectory(here)))
-        .map(folder -> LakePaths.asDirectory(folder.toString()))
-        .orElse(stored);
+  private boolean isOwn(String given) {
+    String canonical = Origin.canonical(own.dataPath());
+    return Stream.of(stored, own.dataPath()).anyMatch(given::equals)
+        || Origin.canonical(given).equals(canonical)
+        || (Origin.isRelative(given)
+            && Origin.isLocal(canonical)
+            && Path.of(canonical).endsWith(LocalStorage.toPath(given).normalize()));
   }
 }

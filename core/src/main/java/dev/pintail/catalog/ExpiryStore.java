@@ -1,5 +1,6 @@
 package dev.pintail.catalog;
 
+import dev.pintail.model.FileNamer;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
 import java.util.Collection;
@@ -45,6 +46,7 @@ public final class ExpiryStore {
       CatalogSession session,
       Collection<Long> snapshotIds,
       String dataPath,
+      FileNamer namer,
       FormatVersion version) {
     Writes snapshots = new Writes();
     snapshots.executeIn("DELETE FROM ducklake_snapshot WHERE snapshot_id IN", snapshotIds);
@@ -54,7 +56,12 @@ public final class ExpiryStore {
     FileInventory inventory = new FileInventory(session, dataPath);
     String deadFile = DEAD + " OR table_id NOT IN " + LIVING_TABLES;
     Writes dataFiles = new Writes();
-    FileStore.removeDataFiles(dataFiles, inventory.dataFiles(deadFile), dataPath);
+    AddedFiles.removeSparing(
+        dataFiles,
+        inventory.dataFiles(deadFile),
+        inventory.dataFiles("mapping_id IS NOT NULL AND (" + deadFile + ")").keySet(),
+        dataPath,
+        namer);
     dataFiles.applyTo(session);
 
     Writes rest = new Writes();

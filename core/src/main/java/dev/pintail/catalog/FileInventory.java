@@ -43,6 +43,10 @@ public final class FileInventory {
                     && allTableDirectories.contains(path.substring(0, end + 1)));
   }
 
+  public boolean isTableDirectory(String directory) {
+    return allTableDirectories.contains(LakePaths.asDirectory(directory));
+  }
+
   public boolean isDirectlyInSchemaDirectory(String path) {
     String parent = LakePaths.parent(path);
     return !parent.equals(dataPath) && schemaDirectories.containsValue(parent);
@@ -53,6 +57,29 @@ public final class FileInventory {
     List<String> paths = new ArrayList<>(dataFiles("data_file_id >= " + firstId).values());
     paths.addAll(deleteFiles("delete_file_id >= " + firstId).values());
     return paths;
+  }
+
+  /**
+   * A few of the lake's files, relative to the data path. A directory that has them is the data
+   * path or a copy of it.
+   */
+  List<String> sample() {
+    List<String> paths = new ArrayList<>();
+    for (String order : List.of("ASC", "DESC")) {
+      paths.addAll(
+          dataFiles("path_is_relative ORDER BY data_file_id " + order + " LIMIT 4").values());
+    }
+    if (paths.isEmpty()) {
+      paths.addAll(
+          session.query(
+              "SELECT path, path_is_relative FROM ducklake_files_scheduled_for_deletion WHERE"
+                  + " path_is_relative LIMIT 8",
+              row -> row.path(1, dataPath)));
+    }
+    return paths.stream()
+        .filter(path -> path.startsWith(dataPath))
+        .map(path -> path.substring(dataPath.length()))
+        .toList();
   }
 
   String directoryOf(long tableId) {

@@ -29,10 +29,13 @@ import java.util.UUID;
  * Finds or creates the lake in a catalog database, and checks it against what the user asked for.
  */
 final class LakeSetup {
+  private static final String CREATOR = "Pintail";
+
   private LakeSetup() {}
 
-  /** The lake's stored options, and whether this call created it. */
-  record Found(Map<OptionKey, String> stored, Optional<Origin> origin, boolean created) {}
+  /** The lake's stored options, where its files are, and whether this call created it. */
+  record Found(
+      Map<OptionKey, String> stored, Optional<LakeFolder.Whereabouts> origin, boolean created) {}
 
   static Found findOrCreate(CatalogDatabase database, LakeConfig config) {
     Optional<Found> existing = database.read(LakeSetup::find);
@@ -53,13 +56,11 @@ final class LakeSetup {
   static String dataPathOfNewLake(Dialect dialect, LakeConfig config) {
     requireCreatable(config);
     return Optional.ofNullable(config.dataPath())
-        .map(LakePaths::asDirectory)
         .or(
             () ->
-                dialect
-                    .file()
-                    .filter(file -> !file.name().equals(CatalogFile.IN_MEMORY))
-                    .map(CatalogFile::defaultDataPath))
+                dialect.file().filter(file -> !file.isInMemory()).map(CatalogFile::defaultDataPath))
+        // DuckDB would resolve a relative path in whatever directory it was started.
+        .map(Origin::absolute)
         .orElseThrow(
             () ->
                 new LakeException(
@@ -112,7 +113,7 @@ final class LakeSetup {
 
   private static Optional<Found> find(CatalogSession session) {
     return session.hasTable(CatalogTable.METADATA.sqlName())
-        ? Optional.of(new Found(OptionStore.read(session).get(), Origin.read(session), false))
+        ? Optional.of(found(session, false))
         : Optional.empty();
   }
 
@@ -129,7 +130,7 @@ final class LakeSetup {
     writes.insert(
         CatalogTable.SCHEMA, 0L, UUID.randomUUID(), 0L, null, Schema.MAIN, Schema.MAIN + "/", true);
     writes.insert(CatalogTable.METADATA, Options.VERSION, FormatVersion.V1_0.text(), null, null);
-    writes.insert(CatalogTable.METADATA, Options.CREATED_BY, "Pintail", null, null);
+    writes.insert(CatalogTable.METADATA, Options.CREATED_BY, CREATOR, null, null);
     writes.insert(CatalogTable.METADATA, Options.DATA_PATH, dataPath, null, null);
     writes.insert(CatalogTable.METADATA, Options.ENCRYPTED, "false", null, null);
     ChangeSummary changes =
@@ -138,7 +139,20 @@ final class LakeSetup {
         session,
         new SnapshotInfo(new Snapshot(0, SnapshotStore.now(), 0, 1, 0), changes, CommitInfo.NONE));
     writes.applyTo(session);
+    ChecksumStore.create(session);
     Origin.record(session, dataPath);
-    return new Found(OptionStore.read(session).get(), Origin.read(session), true);
+    return found(session, true);
+  }
+
+  private static Found found(CatalogSession session, boolean created) {
+    Map<OptionKey, String> stored = OptionStore.read(session).get();
+    // Another version's tables may have other columns.
+    Tip.versionOf(stored);
+    boolean madeByPintail = CREATOR.equals(stored.get(OptionKey.global(Options.CREATED_BY)));
+    return new Found(
+        stored,
+        Optional.ofNullable(stored.get(OptionKey.global(Options.DATA_PATH)))
+            .map(path -> LakeFolder.find(session, LakePaths.asDirectory(path), madeByPintail)),
+        created);
   }
 }

@@ -1,6 +1,7 @@
 package dev.pintail.catalog;
 
 import dev.pintail.model.CatalogKind;
+import dev.pintail.model.LakePaths;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -8,53 +9,53 @@ import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Where a lake's catalog and files were when Pintail created it. The format does not record this,
- * and without it a copy of a catalog would clean up the original's files.
+ * Where a lake's catalog and files were when Pintail created it, or last found it moved. The format
+ * does not record this, and without it a copy of a catalog would pass for the original.
  *
  * @param catalogFile null for a catalog that is not a file
  * @param dataDirectory null for files that are not local
- * @param restored whether a PostgreSQL catalog has been dumped and restored, or its database cloned
+ * @param databaseId null for a catalog that is not in PostgreSQL, or whose user has cleared it
  */
-record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory, boolean restored) {
-  /** For a user to run in a restored catalog that has replaced its original. */
-  static final String CLAIM = "UPDATE pintail_origin SET database_id = NULL";
+record Origin(
+    @Nullable Path catalogFile, @Nullable Path dataDirectory, @Nullable String databaseId) {
+  static final String TABLE = "pintail_origin";
 
-  private static final String TABLE = "pintail_origin";
-
+  /** For a lake that has just been written to a new catalog. */
   static void record(CatalogSession session, String dataPath) {
-    String catalog =
-        session
-            .dialect()
-            .file()
-            .map(file -> CatalogFile.identity(file.path()).toString())
-            .orElse(null);
-    session.execute(
-        "CREATE TABLE IF NOT EXISTS "
-            + TABLE
-            + "(catalog_file VARCHAR, data_directory VARCHAR, database_id VARCHAR)");
+    update(session, dataPath);
+    OwnerRecord.start(session, dataPath);
+  }
+
+  static void update(CatalogSession session, String storedDataPath) {
+    createTable(
+        session, TABLE, "catalog_file VARCHAR, data_directory VARCHAR, database_id VARCHAR");
     session.execute("DELETE FROM " + TABLE);
     session.execute(
-        "INSERT INTO " + TABLE + " VALUES (?, ?, " + databaseId(session) + ")",
-        catalog,
-        isLocal(dataPath) ? real(dataPath).toString() : null);
+        "INSERT INTO " + TABLE + " VALUES (?, ?, ?)",
+        session.dialect().file().map(file -> file.identity().toString()).orElse(null),
+        isLocal(storedDataPath) ? real(storedDataPath).toString() : null,
+        session.dialect().kind() == CatalogKind.POSTGRES ? ServerSite.databaseId(session) : null);
+  }
+
+  static void createTable(CatalogSession session, String table, String columns) {
+    if (!session.hasTable(table)) {
+      session.execute("CREATE TABLE " + table + "(" + columns + ")");
+      if (session.dialect().kind() == CatalogKind.POSTGRES) {
+        ChecksumStore.grantAsOnDataFiles(session, table);
+      }
+    }
   }
 
   static Optional<Origin> read(CatalogSession session) {
-
     // A role that may read only the format's tables must still be able to open the lake.
     return !session.canRead(TABLE)
         ? Optional.empty()
         : session
             .query(
-                "SELECT catalog_file, data_directory, database_id <> "
-                    + databaseId(session)
-                    + " FROM "
-                    + TABLE,
+                "SELECT catalog_file, data_directory, database_id FROM " + TABLE,
                 row ->
                     new Origin(
-                        path(row.optionalText(1)),
-                        path(row.optionalText(2)),
-                        Boolean.TRUE.equals(row.optionalFlag(3))))
+                        path(row.optionalText(1)), path(row.optionalText(2)), row.optionalText(3)))
             .stream()
             .findFirst();
   }
@@ -63,23 +64,31 @@ record Origin(@Nullable Path catalogFile, @Nullable Path dataDirectory, boolean 
     return !path.contains("://") || path.startsWith("file://");
   }
 
+  static boolean isRelative(String path) {
+    return isLocal(path) && !LocalStorage.toPath(path).isAbsolute();
+  }
+
+  /** A data path that means the same in every working directory. */
+  static String absolute(String dataPath) {
+    return LakePaths.asDirectory(isRelative(dataPath) ? real(dataPath).toString() : dataPath);
+  }
+
+  /** The same for every spelling of a local data path. */
+  static String canonical(String dataPath) {
+    return LakePaths.asDirectory(isLocal(dataPath) ? real(dataPath).toString() : dataPath);
+  }
+
   /** The same for every spelling of a local directory, whether or not it exists yet. */
   static Path real(String directory) {
-    Path path = LocalStorage.toPath(directory).toAbsolutePath().normalize();
+    Path path = LocalStorage.toPath(directory).toAbsolutePath();
     Path existing = path;
     while (existing.getParent() != null && !Files.exists(existing)) {
       existing = existing.getParent();
     }
-    return CatalogFile.identity(existing).resolve(existing.relativize(path)).normalize();
-  }
-
-  /** Object ids survive a failover, a rename and pg_upgrade, but not a dump. */
-  private static String databaseId(CatalogSession session) {
-    return session.dialect().kind() == CatalogKind.POSTGRES
-        ? "(SELECT oid || '.' || CAST(CAST('"
-            + TABLE
-            + "' AS regclass) AS oid) FROM pg_database WHERE datname = current_database())"
-        : "CAST(NULL AS VARCHAR)";
+    Path found = CatalogFile.identity(existing);
+    return existing.equals(path)
+        ? found
+        : found.resolve(path.subpath(existing.getNameCount(), path.getNameCount())).normalize();
   }
 
   private static @Nullable Path path(@Nullable String text) {

@@ -22,6 +22,7 @@ public record Advice(
     NO_RETENTION,
     OLD_SNAPSHOTS,
     UNUSED_FILES,
+    UNCLAIMED_FILES,
     UNSUPPORTED_TABLE;
 
     public String word() {

@@ -105,6 +105,17 @@ final class Advisor {
         "cleanup_old_files");
   }
 
+  void onUnclaimed(long unusedFiles, String doubt) {
+    advice.add(
+        new Advice(
+            Advice.Kind.UNCLAIMED_FILES,
+            null,
+            "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
+                .formatted(Counts.of(unusedFiles, "unused file"), doubt),
+            "CALL %s.claim_data_path()".formatted(lake),
+            false));
+  }
+
   private void onLake(Advice.Kind kind, String finding, String procedure) {
     advice.add(new Advice(kind, null, finding, "CALL %s.%s()".formatted(lake, procedure), true));
   }

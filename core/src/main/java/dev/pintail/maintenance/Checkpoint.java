@@ -1,6 +1,8 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import dev.pintail.model.Table;
 import dev.pintail.transaction.Transaction;
@@ -36,11 +38,9 @@ public final class Checkpoint {
               .toList();
     }
     forEach(tables, (transaction, table) -> Flush.run(transaction, table, runner));
-    options
-        .expiryCutoff(Instant.now())
-        .ifPresent(
-            cutoff ->
-                retention.expireSnapshots(snapshot -> snapshot.time().isBefore(cutoff), false));
+    if (options.expiryCutoff(Instant.now()).isPresent()) {
+      retention.expireSnapshots(Expiry.routine(options), false);
+    }
     forEach(
         tables,
         (transaction, table) ->
@@ -49,13 +49,13 @@ public final class Checkpoint {
         tables,
         (transaction, table) ->
             new Compaction(transaction, table, runner).rewrite(options.rewriteThreshold(table)));
-    options
-        .deletionCutoff(Instant.now())
-        .ifPresent(
-            cutoff -> {
-              retention.cleanUp(cutoff, false);
-              retention.deleteOrphans(cutoff, Retention.Orphans.byDefault(options), false);
-            });
+    try {
+      Deletion.routine(options).ifPresent(deletion -> retention.tidy(deletion, false));
+    } catch (LakeException e) {
+      throw e.code() == ErrorCode.IN_USE
+          ? new LakeException(e.code(), "CHECKPOINT did all but clean up. " + e.getMessage(), e)
+          : e;
+    }
   }
 
   private void forEach(List<Table> tables, BiConsumer<Transaction, Table> step) {

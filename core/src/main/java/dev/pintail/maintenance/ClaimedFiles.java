@@ -10,6 +10,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -62,7 +63,7 @@ final class ClaimedFiles {
   }
 
   /** Deletes what was made from files that are gone, as nothing can read it without them. */
-  void deleteDerived(Collection<String> gone) {
+  void deleteDerived(Collection<String> gone, Predicate<String> isInDataPath) {
     Set<String> marks = gone.stream().map(claims::markOf).collect(toSet());
     for (String directory : marks.isEmpty() ? Set.<String>of() : derivedDirectories) {
       List<String> derived =
@@ -73,6 +74,7 @@ final class ClaimedFiles {
                       MARK.matcher(LakePaths.fileName(path))
                           .results()
                           .anyMatch(mark -> marks.contains(mark.group())))
+              .filter(isInDataPath)
               .toList();
       storage.delete(derived);
     }

@@ -20,10 +20,8 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -42,7 +40,8 @@ public record Health(
     List<Advice> advice) {
 
   /** Applications call {@code Lake.health}. */
-  public static Health examine(Catalog catalog, Transaction transaction, String lakeName) {
+  public static Health examine(
+      Catalog catalog, Ownership ownership, Transaction transaction, String lakeName) {
     Advisor advisor = new Advisor(lakeName);
     Definitions definitions = transaction.definitions();
     List<TableHealth> tables = new ArrayList<>();
@@ -59,7 +58,6 @@ public record Health(
     tables.addAll(droppedTables(catalog, transaction.snapshot().id()));
 
     Options options = transaction.options();
-    Instant now = Instant.now();
     List<Snapshot> snapshots = catalog.read(SnapshotStore::all);
     String retention =
         options
@@ -69,21 +67,20 @@ public record Health(
     if (retention == null) {
       advisor.onNoRetention(snapshots.size(), total(tables, TableHealth::history));
     } else {
-      long old =
-          countBefore(
-              options.expiryCutoff(now),
-              snapshots.stream().limit(snapshots.size() - 1L).map(Snapshot::time));
+      long old = Expiry.routine(options).among(snapshots).size();
       if (old > 0) {
         advisor.onOldSnapshots(old, retention);
       }
     }
     List<FileStore.Scheduled> scheduled =
         catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
-    long due =
-        countBefore(
-            options.deletionCutoff(now), scheduled.stream().map(FileStore.Scheduled::since));
+    Instant cutoff = options.deletionCutoff(Instant.now()).orElse(Instant.MIN);
+    long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
-      advisor.onUnusedFiles(due);
+      ownership
+          .doubtFromCatalog()
+          .ifPresentOrElse(
+              doubt -> advisor.onUnclaimed(due, doubt), () -> advisor.onUnusedFiles(due));
     }
     return new Health(
         transaction.snapshot(),
@@ -106,10 +103,6 @@ public record Health(
 
   private static FileSizes total(List<TableHealth> tables, Function<TableHealth, FileSizes> part) {
     return tables.stream().map(part).reduce(FileSizes.NONE, FileSizes::plus);
-  }
-
-  private static long countBefore(Optional<Instant> cutoff, Stream<Instant> times) {
-    return times.filter(cutoff.orElse(Instant.MIN)::isAfter).count();
   }
 
   /** A table that is replaced every day counts once. */

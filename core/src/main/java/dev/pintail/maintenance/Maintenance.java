@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.FileListing;
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Counts;
 import dev.pintail.model.DataFile;
@@ -27,7 +28,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -57,6 +57,7 @@ public final class Maintenance {
 
   private final Catalog catalog;
   private final Storage storage;
+  private final Retention retention;
   private final Supplier<Transaction> begin;
   private final Function<Table, JobRunner> runners;
   private final boolean dryRun;
@@ -67,11 +68,13 @@ public final class Maintenance {
   public Maintenance(
       Catalog catalog,
       Storage storage,
+      Retention retention,
       Supplier<Transaction> begin,
       Function<Table, JobRunner> runners,
       boolean dryRun) {
     this.catalog = catalog;
     this.storage = storage;
+    this.retention = retention;
     this.begin = begin;
     this.runners = runners;
     this.dryRun = dryRun;
@@ -98,15 +101,15 @@ public final class Maintenance {
     }
     FileSizes before = currentFiles(tables);
     for (Table table : tables) {
+      Cancellation.check();
       String name = Names.quote(definitions.nameOf(table).toString());
       // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
       attempt(name, () -> step(table.id(), "flush", this::flush));
       attempt(name, () -> compact(table.id()));
     }
     if (only == null) {
-      attempt("the snapshots", () -> options.expiryCutoff(Instant.now()).ifPresent(this::expire));
-      attempt(
-          "the unused files", () -> options.deletionCutoff(Instant.now()).ifPresent(this::cleanUp));
+      attempt("the snapshots", () -> expire(options));
+      attempt("the unused files", () -> Deletion.routine(options).ifPresent(this::cleanUp));
     }
     if (!failures.isEmpty()) {
       throw new LakeException(
@@ -204,7 +207,7 @@ public final class Maintenance {
           if (e.code() != ErrorCode.CONFLICT || attempt >= settings.maxRetries()) {
             throw e;
           }
-          LockSupport.parkNanos(settings.pauseAfter(attempt).toNanos());
+          Cancellation.pause(settings.pauseAfter(attempt));
           continue;
         }
         detail.ifPresent(
@@ -221,12 +224,12 @@ public final class Maintenance {
     }
   }
 
-  private void expire(Instant cutoff) {
+  private void expire(Options options) {
+    if (options.expiryCutoff(Instant.now()).isEmpty()) {
+      return;
+    }
     FileSizes before = filesOfAllSnapshots();
-    int count =
-        new Retention(catalog, storage)
-            .expireSnapshots(snapshot -> snapshot.time().isBefore(cutoff), dryRun)
-            .size();
+    int count = retention.expireSnapshots(Expiry.routine(options), dryRun).size();
     if (count > 0) {
       steps.add(
           new Step(
@@ -238,13 +241,9 @@ public final class Maintenance {
     }
   }
 
-  private void cleanUp(Instant cutoff) {
-    Retention retention = new Retention(catalog, storage);
+  private void cleanUp(Deletion deletion) {
     FileSizes before = filesInDataPath();
-    // Of unknown files, only what this lake's own writers have left behind.
-    int count =
-        retention.cleanUp(cutoff, dryRun).size()
-            + retention.deleteOrphans(cutoff, Retention.Orphans.OWN, dryRun).size();
+    int count = retention.tidy(deletion, dryRun).size();
     if (count > 0) {
       steps.add(
           new Step(
@@ -288,7 +287,10 @@ public final class Maintenance {
   }
 
   private FileSizes filesInDataPath() {
-    List<Storage.Entry> files = storage.list(catalog.dataPath());
+    List<Storage.Entry> files =
+        storage.list(catalog.dataPath()).stream()
+            .filter(file -> !file.path().startsWith(catalog.dataPath() + Markers.DIRECTORY))
+            .toList();
     return new FileSizes(files.size(), files.stream().mapToLong(Storage.Entry::size).sum());
   }
 }

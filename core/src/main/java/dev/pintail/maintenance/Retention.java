@@ -4,42 +4,30 @@ import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.CatalogDatabase;
 import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.ExpiryStore;
-import dev.pintail.catalog.FileInventory;
-import dev.pintail.catalog.FileStore;
-import dev.pintail.catalog.OptionStore;
 import dev.pintail.catalog.SnapshotStore;
-import dev.pintail.catalog.Writes;
 import dev.pintail.model.FileNamer;
-import dev.pintail.model.LakeOption;
-import dev.pintail.model.OptionKey;
-import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
-import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
-import java.time.Instant;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.UUID;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
-import java.util.function.Predicate;
 
 /**
  * Expires snapshots, and deletes the files that no snapshot needs. None of this makes a snapshot,
  * or can be rolled back.
  */
 public final class Retention {
-  private static final int FILES_PER_LOCK = 500;
-
   private final Catalog catalog;
   private final Storage storage;
+  private final Ownership ownership;
 
-  public Retention(Catalog catalog, Storage storage) {
+  /** Applications call {@code Lake.retention}. */
+  public Retention(Catalog catalog, Storage storage, Ownership ownership) {
     this.catalog = catalog;
     this.storage = storage;
+    this.ownership = ownership;
   }
 
   /** What published and imported tables need of the lake's files. */
@@ -47,18 +35,19 @@ public final class Retention {
     return new Claims(catalog, storage);
   }
 
-  /** Expires the chosen snapshots, except the newest, and returns them. */
-  public List<SnapshotInfo> expireSnapshots(Predicate<Snapshot> chosen, boolean dryRun) {
+  /** Returns the snapshots that have expired, or in a dry run would. */
+  public List<SnapshotInfo> expireSnapshots(Expiry expiry, boolean dryRun) {
     Function<CatalogSession, List<SnapshotInfo>> choose =
         session -> {
-          long newest = SnapshotStore.latest(session).get().id();
-          return SnapshotStore.describe(session, 0, newest - 1).stream()
-              .filter(info -> chosen.test(info.snapshot()))
-              .toList();
+          List<SnapshotInfo> all = SnapshotStore.describe(session, 0, Long.MAX_VALUE);
+          Set<Snapshot> chosen =
+              Set.copyOf(expiry.among(all.stream().map(SnapshotInfo::snapshot).toList()));
+          return all.stream().filter(info -> chosen.contains(info.snapshot())).toList();
         };
     if (dryRun) {
       return catalog.read(choose);
     }
+    FileNamer namer = catalog.namer();
     try {
       return catalog.write(
           Settings.DEFAULT,
@@ -71,6 +60,7 @@ public final class Retention {
                     session,
                     snapshots.stream().map(info -> info.snapshot().id()).toList(),
                     catalog.dataPath(),
+                    namer,
                     catalog.version());
               }
               return snapshots;
@@ -88,164 +78,25 @@ public final class Retention {
   }
 
   /**
-   * Deletes the files that were scheduled for deletion before the cutoff, and returns their paths.
-   * One that the lake still uses is kept, as is one that is {@link #claims claimed}.
+   * Deletes the files that are scheduled for deletion, and returns their paths. One that the lake
+   * still uses is kept, as is one that is {@link #claims claimed} or that is not the lake's.
    */
-  public List<String> cleanUp(Instant cutoff, boolean dryRun) {
-    catalog.location().requireOwnFiles();
-    List<FileStore.Scheduled> scheduled =
-        catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
-    List<FileStore.Scheduled> due =
-        scheduled.stream().filter(file -> file.since().isBefore(cutoff)).toList();
-    FilesInUse inUse = new FilesInUse(catalog, storage);
-    // Under another id, the same file may have been in use until just now.
-    inUse.add(
-        scheduled.stream()
-            .filter(file -> !file.since().isBefore(cutoff))
-            .map(FileStore.Scheduled::path)
-            .toList());
-    return delete(
-        due,
-        FileStore.Scheduled::path,
-        inUse,
-        dryRun,
-        (session, batch) -> {
-          Writes writes = new Writes();
-          FileStore.unschedule(writes, batch.stream().map(FileStore.Scheduled::id).toList());
-          writes.applyTo(session);
-        });
+  public List<String> cleanUp(Deletion deletion, boolean dryRun) {
+    return cleanup(deletion).addScheduled().run(dryRun);
   }
 
-  /**
-   * Which unknown files count as orphans. Users keep files of their own below the data path too.
-   */
-  public enum Orphans {
-    /** Those that Pintail wrote for this lake. */
-    OWN,
-    /** Also any Parquet file in a table's directory. */
-    IN_TABLE_DIRECTORIES,
-    /** Also any Parquet file directly in a schema's directory. */
-    IN_SCHEMA_DIRECTORIES;
-
-    /**
-     * For a run with no arguments: more is taken only from a lake whose owner has set a retention
-     * for files.
-     */
-    public static Orphans byDefault(Options options) {
-      return options.global(LakeOption.DELETE_OLDER_THAN.key()).isPresent()
-          ? IN_TABLE_DIRECTORIES
-          : OWN;
-    }
+  /** Deletes the leftovers of writes that were never committed, and returns their paths. */
+  public List<String> deleteOrphans(Deletion deletion, boolean dryRun) {
+    return cleanup(deletion).addOrphans().run(dryRun);
   }
 
-  /**
-   * Deletes files below the data path that the catalog does not know and that were last changed
-   * before the cutoff, and returns their paths.
-   */
-  public List<String> deleteOrphans(Instant cutoff, Orphans which, boolean dryRun) {
-    catalog.location().requireOwnFiles();
-    List<String> old =
-        storage.list(catalog.dataPath()).stream()
-            .filter(file -> file.modified().isBefore(cutoff))
-            .map(Storage.Entry::path)
-            .toList();
-    FilesInUse inUse = catalog.read(new FilesInUse(catalog, storage).withScheduled()::refresh);
-    FileInventory inventory =
-        catalog.read(session -> new FileInventory(session, catalog.dataPath()));
-    FileNamer namer = catalog.namer();
-    boolean duckDbWritesHere =
-        inUse.paths().stream()
-            .anyMatch(path -> namer.ownerOf(path) == FileNamer.Owner.UNKNOWN_LAKE);
-    Predicate<String> inOurDirectories =
-        path ->
-            which != Orphans.OWN
-                && (inventory.isInTableDirectory(path)
-                    || (which == Orphans.IN_SCHEMA_DIRECTORIES
-                        && inventory.isDirectlyInSchemaDirectory(path)));
-    List<String> candidates =
-        old.stream()
-            .filter(
-                path ->
-                    switch (namer.ownerOf(path)) {
-                      case THIS_LAKE -> true;
-                      case ANOTHER_LAKE -> false;
-                      case UNKNOWN_LAKE -> duckDbWritesHere && inOurDirectories.test(path);
-                      case NO_LAKE ->
-                          LocalStorage.isStaged(path)
-                              || (path.endsWith(".parquet") && inOurDirectories.test(path));
-                    })
-            .filter(path -> !inUse.contains(path))
-            .toList();
-    return delete(candidates, path -> path, inUse, dryRun, (session, batch) -> {});
+  /** Both, for routine maintenance, which asks nothing of the user while nothing is due. */
+  List<String> tidy(Deletion deletion, boolean dryRun) {
+    Cleanup cleanup = cleanup(deletion).addScheduled().addOrphans();
+    return cleanup.isIdleInDoubt() ? List.of() : cleanup.run(dryRun);
   }
 
-  private <T> List<String> delete(
-      List<T> candidates,
-      Function<T, String> pathOf,
-      FilesInUse inUse,
-      boolean dryRun,
-      BiConsumer<CatalogSession, List<T>> afterwards) {
-    if (candidates.isEmpty()) {
-      return List.of();
-    }
-    ClaimedFiles claimed = new ClaimedFiles(claims(), storage, catalog.namer());
-    Function<List<T>, List<T>> unclaimed =
-        some -> some.stream().filter(file -> !claimed.isNeeded(pathOf.apply(file))).toList();
-    Function<List<T>, List<String>> unused =
-        some ->
-            some.stream()
-                .map(pathOf)
-                .distinct()
-                .filter(path -> !inUse.contains(path) && isOurs(path) && !claimed.isForeign(path))
-                .toList();
-    catalog.read(inUse::refresh);
-    if (dryRun) {
-      claimed.refresh();
-      return unused.apply(unclaimed.apply(candidates));
-    }
-    Set<String> deleted = new LinkedHashSet<>();
-    // Once beforehand, as a batch may fail after it has deleted.
-    catalog.write(Settings.DEFAULT, Retention::announceDeletion);
-    for (int start = 0; start < candidates.size(); start += FILES_PER_LOCK) {
-      List<T> batch =
-          candidates.subList(start, Math.min(candidates.size(), start + FILES_PER_LOCK));
-      // Under the lock, a commit either has registered a file or will find it gone.
-      deleted.addAll(
-          catalog.write(
-              Settings.DEFAULT,
-              session -> {
-                inUse.refresh(session);
-                claimed.refresh();
-                // A claimed file stays scheduled, for a cleanup after the claim has ended.
-                List<T> free = unclaimed.apply(batch);
-                List<String> paths = unused.apply(free);
-                storage.delete(paths);
-                announceDeletion(session);
-                afterwards.accept(session, free);
-                return paths;
-              }));
-    }
-    claimed.deleteDerived(deleted);
-    return List.copyOf(deleted);
-  }
-
-  /**
-   * The original of a copied catalog still needs the files that were added from outside the data
-   * path.
-   */
-  private boolean isOurs(String path) {
-    return !catalog.location().isCopy() || path.startsWith(catalog.dataPath());
-  }
-
-  /**
-   * Tells open transactions that their files may be gone, so that only then must a commit look for
-   * them under the lock.
-   */
-  private static boolean announceDeletion(CatalogSession session) {
-    Writes writes = new Writes();
-    OptionStore.set(
-        writes, OptionKey.global(Options.LAST_FILE_DELETION), UUID.randomUUID().toString());
-    writes.applyTo(session);
-    return true;
+  private Cleanup cleanup(Deletion deletion) {
+    return new Cleanup(catalog, storage, ownership, deletion);
   }
 }

@@ -82,6 +82,7 @@ class PostgresWithS3Test {
           .isEmpty();
       assertThat(storage.list(bucket))
           .map(Storage.Entry::path)
+          .filteredOn(path -> !path.startsWith(bucket + "_pintail.owner/"))
           .containsExactlyInAnyOrderElementsOf(user.dataFiles("sales"));
       assertThat(user.row("FROM totals")).isEqualTo(totals);
       assertThat(user.row("SELECT count(*) FROM sales WHERE shop = 'ü+%'")).isEqualTo("35");

@@ -28,7 +28,6 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
-import org.junit.jupiter.params.provider.ValueSource;
 
 /** Ways in which maintenance could destroy data. Each must be safe, or refused with the cause. */
 class SafeMaintenanceTest {
@@ -124,7 +123,7 @@ class SafeMaintenanceTest {
     User second = join().run(FILL + "; DELETE FROM t WHERE i >= 50");
     first.run(PURGE);
     second.run(PURGE);
-    assertThat(storage.list(dataPath)).hasSize(3);
+    assertThat(storage.list(dataPath + "main/")).hasSize(3);
     assertThat(List.of(first.row(SUM), second.row(SUM))).containsExactly("4950", "1225");
   }
 
@@ -165,59 +164,6 @@ class SafeMaintenanceTest {
     User reader = create(site).run(FILL + "; CREATE TABLE other(i INT); BEGIN; FROM other");
     join().run("DELETE FROM t; CREATE TABLE later(i INT);" + EXPIRE_ALL);
     assertThat(reader.fails(SUM)).hasMessageContaining("expired");
-  }
-
-  @ParameterizedTest(name = "with a data path: {0}")
-  @ValueSource(booleans = {false, true})
-  void cleanupInACopyLeavesTheOriginalAlone(boolean explicitDataPath) throws IOException {
-    Path original = Files.createDirectory(directory.resolve("original"));
-    Path copy = directory.resolve("copy");
-    String data = explicitDataPath ? "data" : "lake.db.files";
-    String attach = "ATTACH 'ducklake:sqlite:%s/lake.db' AS lake %s; USE lake;";
-    User user = connect();
-    user.run(
-            attach.formatted(
-                original, explicitDataPath ? "(DATA_PATH '" + original.resolve(data) + "')" : ""))
-        .run(FILL + "; USE memory; DETACH lake");
-    try (Stream<Path> all = Files.walk(original)) {
-      for (Path path : all.toList()) {
-        Files.copy(path, copy.resolve(original.relativize(path)));
-      }
-    }
-    user.run(attach.formatted(copy, "") + "DROP TABLE t;" + EXPIRE_ALL);
-    for (String deletion : List.of(CLEAN_UP, DELETE_ORPHANS, "CHECKPOINT")) {
-      assertThat(user.fails(deletion))
-          .hasMessageContainingAll("is a copy of", "OVERRIDE_DATA_PATH");
-    }
-    user.run("USE memory; DETACH lake")
-        .run(
-            attach.formatted(
-                    copy, "(DATA_PATH '" + copy.resolve(data) + "', OVERRIDE_DATA_PATH true)")
-                + PURGE);
-    assertThat(storage.list(copy.resolve(data) + "/")).isEmpty();
-    assertThat(user.run("USE memory; DETACH lake;" + attach.formatted(original, "")).row(SUM))
-        .isEqualTo("4950");
-  }
-
-  @Test
-  void cleanupInAClonedDatabaseWaitsUntilItIsClaimed() throws SQLException {
-    User user = create(Site.POSTGRES_AND_S3).run(FILL + "; USE memory; DETACH lake");
-    String database = location.substring(location.lastIndexOf('=') + 1);
-    try (Connection server = TestPostgres.shared().connect("postgres");
-        Statement statement = server.createStatement()) {
-      statement.execute("CREATE DATABASE %s_copy TEMPLATE %s".formatted(database, database));
-    }
-    user.attach(location + "_copy", dataPath).run("DROP TABLE t;" + EXPIRE_ALL);
-    String refusal = user.fails(CLEAN_UP).getMessage();
-    assertThat(refusal).contains("is a copy");
-    assertThat(join().row(SUM)).isEqualTo("4950");
-
-    try (Connection copy = TestPostgres.shared().connect(database + "_copy");
-        Statement statement = copy.createStatement()) {
-      statement.execute(refusal.substring(refusal.indexOf("UPDATE")));
-    }
-    user.run("USE memory; DETACH lake").attach(location + "_copy", dataPath).run(CLEAN_UP);
-    assertThat(storage.list(dataPath)).isEmpty();
   }
 
   @Test

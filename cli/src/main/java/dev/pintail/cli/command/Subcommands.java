@@ -28,6 +28,8 @@ public final class Subcommands {
         new Entry("health", HealthCommand::new),
         new Entry("maintain", MaintainCommand::new),
         new Entry("copy", CopyCommand::new),
+        new Entry("claim", ClaimCommand::new),
+
         // Other engines
         new Entry("publish", PublishCommand::new),
         new Entry("serve", ServeCommand::new),

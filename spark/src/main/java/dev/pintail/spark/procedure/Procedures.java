@@ -1,13 +1,12 @@
 package dev.pintail.spark.procedure;
 
 import dev.pintail.maintenance.Compaction;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Flush;
 import dev.pintail.maintenance.JobRunner;
-import dev.pintail.maintenance.Retention;
 import dev.pintail.model.Definitions;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
@@ -22,12 +21,11 @@ import dev.pintail.spark.write.SparkJobRunner;
 import dev.pintail.transaction.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.procedures.UnboundProcedure;
 import org.jspecify.annotations.Nullable;
 
@@ -43,6 +41,10 @@ public final class Procedures {
   public Procedures(SparkLake lake) {
     this.lake = lake;
     this.runner = new SparkJobRunner(lake);
+    lake.lake()
+        .ownership()
+        .setClaimCommand(
+            "CALL %s.system.claim_data_path()".formatted(QuotingUtils.quoteIfNeeded(lake.name())));
   }
 
   public List<UnboundProcedure> all() {
@@ -81,6 +83,11 @@ public final class Procedures {
             "Deletes the files that failed writes left",
             RowSet.fields(DELETION_PARAMETERS),
             this::deleteOrphans),
+        new LakeProcedure(
+            "claim_data_path",
+            "Makes this catalog the only one that deletes in its data path",
+            List.of(),
+            this::claimDataPath),
         new LakeProcedure(
             "checkpoint",
             "Runs all maintenance, as the lake's options say",
@@ -172,59 +179,35 @@ public final class Procedures {
 
   private RowSet expire(Arguments arguments) {
     arguments.requireAtMostOne("versions", "older_than");
-    Options options = optionsFor(arguments);
-    Optional<Set<?>> versions =
-        arguments.get("versions", Object.class).map(ids -> new HashSet<>((List<?>) ids));
-    Instant cutoff =
-        arguments
-            .get("older_than", Instant.class)
-            .or(() -> options.expiryCutoff(Instant.now()))
-            .orElse(Instant.MIN);
+    Expiry expiry =
+        Expiry.of(
+            arguments.get("versions", Object.class).map(ids -> (List<?>) ids),
+            arguments.get("older_than", Instant.class),
+            optionsFor(arguments));
     return InspectionTables.rowsOf(
-        lake.lake()
-            .retention()
-            .expireSnapshots(
-                snapshot ->
-                    versions
-                        .map(ids -> ids.contains(snapshot.id()))
-                        .orElseGet(() -> snapshot.time().isBefore(cutoff)),
-                arguments.flag("dry_run")));
+        lake.lake().retention().expireSnapshots(expiry, arguments.flag("dry_run")));
   }
 
   private RowSet cleanUp(Arguments arguments) {
-    return paths(
-        lake.lake().retention().cleanUp(deletionCutoff(arguments), arguments.flag("dry_run")));
+    return paths(lake.lake().retention().cleanUp(deletion(arguments), arguments.flag("dry_run")));
   }
 
   private RowSet deleteOrphans(Arguments arguments) {
-    boolean deliberate =
-        arguments.flag("cleanup_all") || arguments.get("older_than", Instant.class).isPresent();
     return paths(
-        lake.lake()
-            .retention()
-            .deleteOrphans(
-                deletionCutoff(arguments),
-                deliberate
-                    ? Retention.Orphans.IN_SCHEMA_DIRECTORIES
-                    : Retention.Orphans.byDefault(optionsFor(arguments)),
-                arguments.flag("dry_run")));
+        lake.lake().retention().deleteOrphans(deletion(arguments), arguments.flag("dry_run")));
   }
 
-  private Instant deletionCutoff(Arguments arguments) {
-    Options options = optionsFor(arguments);
-    if (arguments.flag("cleanup_all")) {
+  private RowSet claimDataPath(Arguments unused) {
+    lake.lake().ownership().claim();
+    return new RowSet(RowSet.fields("data_path"), List.of(RowSet.row(lake.lake().dataPath())));
+  }
+
+  private Deletion deletion(Arguments arguments) {
+    boolean all = arguments.flag("cleanup_all");
+    if (all) {
       arguments.requireAtMostOne("cleanup_all", "older_than");
-      return Instant.MAX;
     }
-    return arguments
-        .get("older_than", Instant.class)
-        .or(() -> options.deletionCutoff(Instant.now()))
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "Give older_than or cleanup_all, as the lake's option delete_older_than is"
-                        + " empty."));
+    return Deletion.of(arguments.get("older_than", Instant.class), all, optionsFor(arguments));
   }
 
   /** Any but a dry run needs a lake that may be changed. */

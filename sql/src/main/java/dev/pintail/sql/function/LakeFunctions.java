@@ -76,6 +76,7 @@ public final class LakeFunctions {
           define("merge_adjacent_files", COMPACTED, Upkeep::merge),
           define("rewrite_data_files", COMPACTED, Upkeep::rewrite),
           define("expire_snapshots", SnapshotRows.FIELDS, Upkeep::expire),
+          define("claim_data_path", RowSet.fields("data_path"), Upkeep::claimDataPath),
           define("cleanup_old_files", RowSet.fields("path"), Upkeep::cleanUp),
           define("delete_orphaned_files", RowSet.fields("path"), Upkeep::deleteOrphans));
 

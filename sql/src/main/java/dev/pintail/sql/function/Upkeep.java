@@ -1,26 +1,22 @@
 package dev.pintail.sql.function;
 
 import dev.pintail.maintenance.Compaction;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Flush;
-import dev.pintail.maintenance.Retention;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
 import java.math.BigInteger;
-import java.time.Instant;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.function.BiFunction;
-import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** The maintenance functions. */
@@ -92,44 +88,32 @@ final class Upkeep {
     Arguments arguments = invocation.arguments();
     arguments.requireAtMostOne("versions", "older_than");
     boolean dryRun = isDryRun(invocation);
-    Predicate<Snapshot> chosen;
-    if (arguments.find("versions").isPresent()) {
-      Set<?> ids =
-          new HashSet<>(
-              (List<?>)
-                  arguments.find("versions").get().required(Type.list(Type.INT64), "versions"));
-      chosen = snapshot -> ids.contains(snapshot.id());
-    } else {
-      Instant cutoff =
-          arguments
-              .time("older_than")
-              .or(() -> invocation.reading().options().expiryCutoff(Instant.now()))
-              .orElse(Instant.MIN);
-      chosen = snapshot -> snapshot.time().isBefore(cutoff);
-    }
+    Expiry expiry =
+        Expiry.of(
+            arguments
+                .find("versions")
+                .map(ids -> (List<?>) ids.required(Type.list(Type.INT64), "versions")),
+            arguments.time("older_than"),
+            invocation.reading().options());
     return SnapshotRows.of(
-        invocation.lake().retention().expireSnapshots(chosen, dryRun), invocation.state().engine);
+        invocation.lake().retention().expireSnapshots(expiry, dryRun), invocation.state().engine);
   }
 
   static List<List<@Nullable Object>> cleanUp(Invocation invocation) {
-    return paths(
-        invocation.lake().retention().cleanUp(deletionCutoff(invocation), isDryRun(invocation)));
+    return paths(invocation.lake().retention().cleanUp(deletion(invocation), isDryRun(invocation)));
   }
 
   static List<List<@Nullable Object>> deleteOrphans(Invocation invocation) {
-    Instant cutoff = deletionCutoff(invocation);
-    boolean deliberate =
-        cutoff.equals(Instant.MAX) || invocation.arguments().find("older_than").isPresent();
     return paths(
-        invocation
-            .lake()
-            .retention()
-            .deleteOrphans(
-                cutoff,
-                deliberate
-                    ? Retention.Orphans.IN_SCHEMA_DIRECTORIES
-                    : Retention.Orphans.byDefault(invocation.reading().options()),
-                isDryRun(invocation)));
+        invocation.lake().retention().deleteOrphans(deletion(invocation), isDryRun(invocation)));
+  }
+
+  static List<List<@Nullable Object>> claimDataPath(Invocation invocation) {
+    invocation.call().check(0, 0);
+    invocation.requireNoTransaction();
+    invocation.writing();
+    invocation.lake().ownership().claim();
+    return paths(List.of(invocation.lake().dataPath()));
   }
 
   private static List<List<@Nullable Object>> compact(
@@ -165,22 +149,14 @@ final class Upkeep {
     return rows;
   }
 
-  private static Instant deletionCutoff(Invocation invocation) {
+  private static Deletion deletion(Invocation invocation) {
     invocation.call().check(0, 0, "older_than", "cleanup_all", "dry_run");
     Arguments arguments = invocation.arguments();
-    if (arguments.flag("cleanup_all", false)) {
+    boolean all = arguments.flag("cleanup_all", false);
+    if (all) {
       arguments.requireAtMostOne("cleanup_all", "older_than");
-      return Instant.MAX;
     }
-    return arguments
-        .time("older_than")
-        .or(() -> invocation.reading().options().deletionCutoff(Instant.now()))
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The lake's option delete_older_than is empty, so give older_than or"
-                        + " cleanup_all."));
+    return Deletion.of(arguments.time("older_than"), all, invocation.reading().options());
   }
 
   /** Any other run needs a lake that may be changed. */

@@ -87,6 +87,8 @@ public final class LakeAttacher {
     LakeConfig config = config(readOnly.orElse(false), pinned);
 
     Lake lake = state.shared.open(config);
+    lake.ownership()
+        .setClaimCommand("CALL ducklake_claim_data_path(" + DuckSql.literal(name) + ")");
     try {
       Long snapshot =
           version

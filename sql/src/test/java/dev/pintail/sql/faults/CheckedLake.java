@@ -187,7 +187,10 @@ final class CheckedLake implements AutoCloseable {
 
   private Set<String> storedFiles() {
     return new TreeSet<>(
-        session.lake().storage().list(site.dataPath()).stream().map(Storage.Entry::path).toList());
+        session.lake().storage().list(site.dataPath()).stream()
+            .map(Storage.Entry::path)
+            .filter(path -> !path.contains("/_pintail.owner/"))
+            .toList());
   }
 
   private void leaveStrayFile() {
