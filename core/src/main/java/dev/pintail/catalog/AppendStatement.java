@@ -87,6 +87,7 @@ final class AppendStatement {
         UPDATE pintail_receipt SET turn = ?, snapshot_id = head.snapshot_id + 1
         FROM (SELECT * FROM ducklake_snapshot ORDER BY snapshot_id DESC LIMIT 1) head
         WHERE writer = ? AND turn < ? AND schema_version = ?
+          AND EXISTS (SELECT FROM ducklake_snapshot base WHERE base.snapshot_id = ? AND base.snapshot_time = ?)
           AND (SELECT string_agg(concat_ws(':', scope, scope_id, "key", value), chr(1)) FROM ducklake_metadata) = ?
           AND (SELECT count(*) FROM ducklake_table_stats WHERE table_id = {table}) = 1
           AND NOT EXISTS (SELECT FROM widening WHERE low IS NOT NULL AND reach IS NULL)

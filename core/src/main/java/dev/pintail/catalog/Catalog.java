@@ -2,8 +2,6 @@ package dev.pintail.catalog;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -19,7 +17,9 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.Function;
@@ -28,11 +28,6 @@ import org.jspecify.annotations.Nullable;
 
 /** An open catalog, with what may safely be remembered from it. */
 public final class Catalog implements AutoCloseable {
-  private static final long MAX_CACHED_DEFINITIONS = 100_000;
-
-  /** A file or an inlined row takes a few hundred bytes, and layouts get an eighth of the heap. */
-  private static final long MAX_CACHED_FILES_AND_ROWS = Runtime.getRuntime().maxMemory() / 8 / 400;
-
   private final CatalogDatabase database;
   private final FormatVersion version;
   private final Tip tip;
@@ -46,42 +41,24 @@ public final class Catalog implements AutoCloseable {
 
   private volatile boolean columnsChecked;
 
-  private final Cache<Long, Definitions> definitionsByVersion =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_CACHED_DEFINITIONS)
-          .weigher((Long key, Definitions value) -> 1_000 + value.relations().size())
-          .build();
-  private final Cache<Long, TableLayout> layoutsByTable =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_CACHED_FILES_AND_ROWS)
-          .weigher(
-              (Long key, TableLayout layout) ->
-                  1
-                      + layout.files().size()
-                      + layout.inlinedTables().stream()
-                          .mapToInt(table -> table.rows().size())
-                          .sum())
-          .build();
-  private final Cache<TableVersion, Optional<InlinedTable>> newestInlinedTables =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(10_000).build();
-
-  private record TableVersion(long tableId, long schemaVersion) {}
+  private final DefinitionCache definitions;
+  private final LayoutCache layouts;
 
   private Catalog(CatalogDatabase database, LakeConfig config) {
     LakeSetup.Found found = LakeSetup.findOrCreate(database, config);
     Options options = new Options(found.stored(), Settings.DEFAULT);
     this.database = database;
     this.version = Tip.versionOf(found.stored());
-    this.tip = new Tip(database, version);
     this.location = new DataLocation(options, config, database.dialect(), found.origin());
     this.dataPath = location.dataPath();
     this.created = found.created();
     this.columnsChecked = found.created();
     this.readOnly = config.readOnly();
     this.inlined = new InlinedStore(database.dialect(), version);
-    this.serverAppends = new ServerAppends(database, version);
+    this.definitions = new DefinitionCache(dataPath, version);
+    this.layouts = new LayoutCache(database, inlined);
+    this.tip = new Tip(database, version, definitions);
+    this.serverAppends = new ServerAppends(database, version, definitions);
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
@@ -178,6 +155,7 @@ public final class Catalog implements AutoCloseable {
       throw new LakeException(
           ErrorCode.READ_ONLY, "The lake was opened read-only, so it cannot be changed.");
     }
+    database.dialect().requireWritable();
   }
 
   public Tip tip() {
@@ -185,18 +163,12 @@ public final class Catalog implements AutoCloseable {
   }
 
   public Definitions definitions(Snapshot snapshot) {
-    Definitions known = definitionsByVersion.getIfPresent(snapshot.schemaVersion());
-    return known != null ? known : read(session -> definitionsIn(session, snapshot));
+    DefinitionCache.Entry known = definitions.provedAt(snapshot);
+    return known != null ? known.definitions : read(session -> definitionsIn(session, snapshot));
   }
 
   public Definitions definitionsIn(CatalogSession session, Snapshot snapshot) {
-    Definitions definitions = definitionsByVersion.getIfPresent(snapshot.schemaVersion());
-    if (definitions == null) {
-      SnapshotStore.require(session, snapshot.id());
-      definitions = new DefinitionReader(session, snapshot.id()).read(dataPath, version);
-      definitionsByVersion.put(snapshot.schemaVersion(), definitions);
-    }
-    return definitions;
+    return definitions.load(session, snapshot).definitions;
   }
 
   /**
@@ -205,26 +177,17 @@ public final class Catalog implements AutoCloseable {
    * @param head the newest snapshot that the caller knows of. An older layout could name files that
    *     have since been cleaned up
    */
+  public TableLayout layout(Table table, Snapshot snapshot, long head) {
+    return layouts.get(table, snapshot, head);
+  }
+
   public TableLayout layout(Table table, long snapshot, long head) {
-    TableLayout known = layoutsByTable.getIfPresent(table.id());
-    if (known != null && known.loadedAt() == snapshot && snapshot >= head) {
-      return known;
-    }
-    return read(
-        session -> {
-          TableLayout layout = layoutIn(session, table, SnapshotStore.latest(session).get().id());
-          layoutsByTable
-              .asMap()
-              .merge(
-                  table.id(),
-                  layout,
-                  (old, fresh) -> old.loadedAt() > fresh.loadedAt() ? old : fresh);
-          if (layout.loadedAt() != snapshot) {
-            // Expiry takes away what only expired snapshots saw.
-            SnapshotStore.require(session, snapshot);
-          }
-          return layout;
-        });
+    return layout(table, read(session -> SnapshotStore.require(session, snapshot)), head);
+  }
+
+  /** Reads more about a layout's files. It fails if their ids have since been given to others. */
+  public <T> T readAbout(TableLayout layout, Function<CatalogSession, T> work) {
+    return layouts.readAbout(layout, work);
   }
 
   /**
@@ -232,8 +195,7 @@ public final class Catalog implements AutoCloseable {
    * shows DuckDB's commits as they happen.
    */
   public TableLayout layoutIn(CatalogSession session, Table table, long head) {
-    return new LayoutLoader(session, inlined, table)
-        .load(layoutsByTable.getIfPresent(table.id()), head);
+    return layouts.getIn(session, table, head);
   }
 
   /**
@@ -242,23 +204,24 @@ public final class Catalog implements AutoCloseable {
    */
   public Optional<InlinedTable> newestInlinedTable(
       CatalogSession session, long tableId, Snapshot head) {
-    TableVersion key = new TableVersion(tableId, head.schemaVersion());
-    Optional<InlinedTable> newest = newestInlinedTables.getIfPresent(key);
+    DefinitionCache.Entry known = definitions.provedAt(head);
+    Map<Long, Optional<InlinedTable>> byTable =
+        known == null ? new HashMap<>() : known.newestInlinedTables;
+    Optional<InlinedTable> newest = byTable.get(tableId);
     if (newest == null) {
       newest =
           inlined.registered(session, tableId).stream()
               .filter(table -> table.definedAt() <= head.id())
               .reduce((older, newer) -> newer);
-      newestInlinedTables.put(key, newest);
+      byTable.put(tableId, newest);
     }
     return newest;
   }
 
   /** Drops all that is remembered, after a change that made no snapshot. */
   public void forget() {
-    definitionsByVersion.invalidateAll();
-    layoutsByTable.invalidateAll();
-    newestInlinedTables.invalidateAll();
+    definitions.clear();
+    layouts.clear();
   }
 
   @Override

@@ -2,21 +2,19 @@ package dev.pintail.catalog;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
-import java.time.Duration;
 import java.util.Deque;
-import java.util.List;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.atomic.AtomicReference;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +71,14 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Reads one consistent state of the catalog. */
   public <T> T read(Function<CatalogSession, T> work) {
-    readers.acquireUninterruptibly();
+    enterReaders();
     try {
-      Retries retries = new Retries(Settings.DEFAULT);
+      Retries retries = new Retries(dialect, Settings.DEFAULT);
       while (true) {
         try {
-          return inTransaction(List.of(dialect.beginRead()), work);
+          return inTransaction(dialect::beginRead, work);
         } catch (CatalogSession.Failure failure) {
-          retries.pauseOrThrow(failure.reason);
+          retries.pauseOrThrow(failure.reason, everConnected);
         }
       }
     } finally {
@@ -93,65 +91,86 @@ public final class CatalogDatabase implements AutoCloseable {
     enterQueue();
     writeQueue.writeCount.incrementAndGet();
     try {
-      Retries retries = new Retries(settings);
-      AtomicReference<@Nullable T> inDoubt = new AtomicReference<>();
-      while (true) {
-        AtomicReference<@Nullable T> attempted = new AtomicReference<>();
-        try {
-          return inTransaction(
-              dialect.beginWrite(),
-              session -> {
-                T earlier = inDoubt.get();
-                if (earlier != null && work.wasCommitted(session, earlier)) {
-                  return earlier;
-                }
-                inDoubt.set(null);
-                T result = work.run(session);
-                attempted.set(result);
-                return result;
-              });
-        } catch (CatalogSession.Failure failure) {
-          if (attempted.get() != null) {
-            // Even a database that reports an error may have committed.
-            inDoubt.set(attempted.get());
-            if (dialect.mayCommitLater(failure.reason)) {
-              throw unknown(failed(failure.reason));
-            }
-          }
-          try {
-            retries.pauseOrThrow(failure.reason);
-          } catch (LakeException givenUp) {
-            return settle(work, inDoubt.get(), givenUp);
-          }
-        } catch (LakeException refusal) {
-          // A plain failure would tell the caller to delete files that the lake may now use.
-          throw inDoubt.get() == null ? refusal : unknown(refusal);
-        }
-      }
+      return Cancellation.committing(() -> new Write<>(work).run(new Retries(dialect, settings)));
     } finally {
       writeQueue.writeCount.incrementAndGet();
       writeQueue.lock.unlock();
     }
   }
 
-  /** Finds out whether the last run of work that has failed for good was committed all the same. */
-  private <T> T settle(Work<T> work, @Nullable T inDoubt, LakeException failure) {
-    try {
-      if (inDoubt != null
-          && inTransaction(dialect.beginWrite(), session -> work.wasCommitted(session, inDoubt))) {
-        return inDoubt;
-      }
-    } catch (CatalogSession.Failure | LakeException stillFailing) {
-      throw unknown(failure);
-    }
-    throw failure;
-  }
+  /**
+   * The runs of one piece of work. A plain failure tells the caller to delete the work's files, so
+   * it takes proof that no run has committed anywhere.
+   */
+  private final class Write<T> {
+    private final Work<T> work;
+    private @Nullable T attempted;
+    private @Nullable T inDoubt;
+    private String serverInDoubt = "";
 
-  private LakeException failed(SQLException e) {
-    return new LakeException(
-        ErrorCode.CATALOG,
-        "The catalog %s failed: %s".formatted(dialect.description(), e.getMessage()),
-        e);
+    /** Whether a run may have committed on a server that has since been replaced. */
+    private boolean strayed;
+
+    Write(Work<T> work) {
+      this.work = work;
+    }
+
+    T run(Retries retries) {
+      while (true) {
+        attempted = null;
+        try {
+          return inTransaction(dialect::beginWrite, this::runUnlessCommitted);
+        } catch (CatalogSession.Failure failure) {
+          if (attempted != null && !dialect.provesRollback(failure.reason)) {
+            // Even a database that reports an error may have committed.
+            inDoubt = attempted;
+            serverInDoubt = dialect.lastServer();
+            if (dialect.mayCommitLater(failure.reason)) {
+              throw unknown(dialect.failure(failure.reason));
+            }
+          }
+          try {
+            retries.pauseOrThrow(failure.reason, everConnected);
+          } catch (LakeException givenUp) {
+            return settle(givenUp);
+          }
+        } catch (LakeException refusal) {
+          throw inDoubt == null && !strayed ? refusal : unknown(refusal);
+        }
+      }
+    }
+
+    private T runUnlessCommitted(CatalogSession session) {
+      T earlier = inDoubt;
+      if (earlier != null && wasCommitted(session, earlier)) {
+        return earlier;
+      }
+      inDoubt = null;
+      T result = work.run(session);
+      attempted = result;
+      return result;
+    }
+
+    /** A run that is still going on holds the lock, so under the lock it has ended. */
+    private boolean wasCommitted(CatalogSession session, T earlier) {
+      session.flush();
+      strayed |= !dialect.lastServer().equals(serverInDoubt);
+      return work.wasCommitted(session, earlier);
+    }
+
+    /** Finds out whether work that has failed for good was committed all the same. */
+    private T settle(LakeException failure) {
+      T earlier = inDoubt;
+      try {
+        if (earlier != null
+            && inTransaction(dialect::beginWrite, session -> wasCommitted(session, earlier))) {
+          return earlier;
+        }
+      } catch (CatalogSession.Failure | LakeException stillFailing) {
+        throw unknown(failure);
+      }
+      throw strayed ? unknown(failure) : failure;
+    }
   }
 
   private static LakeException unknown(LakeException cause) {
@@ -174,13 +193,32 @@ public final class CatalogDatabase implements AutoCloseable {
     }
   }
 
+  private void enterReaders() {
+    try {
+      while (!readers.tryAcquire()
+          && !readers.tryAcquire(
+              dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
+        Cancellation.check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Cancellation.failure();
+    }
+  }
+
   private void enterQueue() {
     try {
-      if (!writeQueue.lock.tryLock(dialect.timeouts().queue().toMillis(), TimeUnit.MILLISECONDS)) {
-        throw new LakeException(
-            ErrorCode.CATALOG,
-            "Gave up waiting for another writer of %s in this process."
-                .formatted(dialect.description()));
+      long end = System.nanoTime() + dialect.timeouts().queue().toNanos();
+      // Each new try goes to the end of the queue, so the tries are long.
+      while (!writeQueue.lock.tryLock(
+          dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
+        Cancellation.check();
+        if (System.nanoTime() - end > 0) {
+          throw new LakeException(
+              ErrorCode.LOCKED,
+              "Gave up waiting for another writer of %s in this process."
+                  .formatted(dialect.description()));
+        }
       }
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
@@ -189,11 +227,11 @@ public final class CatalogDatabase implements AutoCloseable {
     }
   }
 
-  private <T> T inTransaction(List<String> begin, Function<CatalogSession, T> work) {
+  private <T> T inTransaction(Consumer<CatalogSession> begin, Function<CatalogSession, T> work) {
     CatalogSession session = borrow();
     boolean reusable = false;
     try {
-      begin.forEach(session::execute);
+      begin.accept(session);
       T result = work.apply(session);
       session.execute("COMMIT");
       session.flush();
@@ -203,7 +241,13 @@ public final class CatalogDatabase implements AutoCloseable {
       reusable = session.rollback();
       throw refusal;
     } catch (CatalogSession.Failure failure) {
-      reusable = dialect.needsSpaceToConnect() && session.reset();
+      if (dialect.isDisconnect(failure.reason) || dialect.isWrongServer(failure.reason)) {
+        closeIdle();
+      } else if (dialect.provesRollback(failure.reason)) {
+        reusable = session.rollback();
+      } else {
+        reusable = dialect.needsSpaceToConnect() && session.reset();
+      }
       throw failure;
     } finally {
       // Closing a connection also rolls its transaction back.
@@ -219,10 +263,21 @@ public final class CatalogDatabase implements AutoCloseable {
     if (closed) {
       throw new LakeException(ErrorCode.CATALOG, "The lake has been closed.");
     }
+    dialect.requireInPlace();
+    for (CatalogSession session = idle.poll(); session != null; session = idle.poll()) {
+      try {
+        if (session.isCurrent()) {
+          return session;
+        }
+      } catch (LakeException unsafe) {
+        // Only this connection can tell that a new one would be wrong.
+        idle.push(session);
+        throw unsafe;
+      }
+      session.close();
+    }
     try {
-      CatalogSession session = idle.poll();
-      session =
-          session != null ? session : new CatalogSession(dialect, wrapper.apply(dialect.connect()));
+      CatalogSession session = new CatalogSession(dialect, dialect.connect(), wrapper);
       everConnected = true;
       return session;
     } catch (SQLException e) {
@@ -233,45 +288,6 @@ public final class CatalogDatabase implements AutoCloseable {
   private void closeIdle() {
     for (CatalogSession session = idle.poll(); session != null; session = idle.poll()) {
       session.close();
-    }
-  }
-
-  /** Decides whether a failed transaction gets another try. */
-  private final class Retries {
-    private final Settings settings;
-    private final long start = System.nanoTime();
-    private int collisions;
-    private int disconnects;
-    private long firstDisconnect;
-
-    Retries(Settings settings) {
-      this.settings = settings;
-    }
-
-    void pauseOrThrow(SQLException e) {
-      if (everConnected && dialect.isDisconnect(e)) {
-        closeIdle();
-        firstDisconnect = disconnects == 0 ? System.nanoTime() : firstDisconnect;
-        if (System.nanoTime() - firstDisconnect < dialect.timeouts().reconnect().toNanos()) {
-          LockSupport.parkNanos(Duration.ofMillis(Math.min(500, 50L * disconnects++)).toNanos());
-          return;
-        }
-      } else if (dialect.isTransient(e)
-          && collisions < settings.maxRetries()
-          && System.nanoTime() - start < dialect.timeouts().lock().toNanos()) {
-        // The rival has finished by now, so the first tries need no pause.
-        LockSupport.parkNanos(collisions < 3 ? 0 : settings.pauseAfter(collisions - 3).toNanos());
-        collisions++;
-        return;
-      }
-      if (dialect.isLockTimeout(e)) {
-        throw new LakeException(
-            ErrorCode.CATALOG,
-            "Gave up waiting for the write lock of %s, which another program has held for too long. Nothing was committed."
-                .formatted(dialect.description()),
-            e);
-      }
-      throw failed(e);
     }
   }
 }

@@ -8,6 +8,7 @@ import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.UUID;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -32,6 +34,7 @@ public final class CatalogSession {
   private static final int MAX_QUEUED_STATEMENTS = 100;
 
   private final Dialect dialect;
+  private final Link link;
   private final Connection connection;
   private final Map<List<String>, PreparedStatement> statements =
       new LinkedHashMap<>(16, 0.75f, true);
@@ -77,9 +80,24 @@ public final class CatalogSession {
     }
   }
 
-  CatalogSession(Dialect dialect, Connection connection) {
+  CatalogSession(Dialect dialect, Link link, UnaryOperator<Connection> wrapper) {
     this.dialect = dialect;
-    this.connection = connection;
+    this.link = link;
+    this.connection = wrapper.apply(link.connection());
+  }
+
+  boolean isCurrent() {
+    return link.isCurrent().getAsBoolean();
+  }
+
+  /** Whether every program would read this text back, as a bound of statistics must be. */
+  public boolean isPortable(@Nullable String text) {
+    return text == null || (text.indexOf('\0') < 0 && dialect.isPortable(text));
+  }
+
+  /** A bound of statistics, or null for unknown if it may not be what its writer meant. */
+  @Nullable String bound(@Nullable String text) {
+    return isPortable(text) ? text : null;
   }
 
   Dialect dialect() {
@@ -93,6 +111,15 @@ public final class CatalogSession {
   <T> Supplier<List<T>> queryLater(
       String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
     return submit(new Request<>(sql, Arrays.asList(parameters), mapper));
+  }
+
+  /** Like {@link #queryLater}, but where waiting saves no request, it runs only if it is needed. */
+  <T> Supplier<List<T>> queryIfAsked(
+      String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
+    Request<T> request = new Request<>(sql, Arrays.asList(parameters), mapper);
+    return dialect.pipelines()
+        ? submit(request)
+        : () -> (request.answered ? request : submit(request)).get();
   }
 
   void execute(String sql, @Nullable Object... parameters) {
@@ -133,6 +160,8 @@ public final class CatalogSession {
       return names;
     } catch (SQLException e) {
       throw new Failure(e);
+    } finally {
+      requireUndisturbed();
     }
   }
 
@@ -152,7 +181,10 @@ public final class CatalogSession {
       int index = 0;
       for (Request<?> request : requests) {
         for (Object parameter : request.parameters) {
-          bind(statement, ++index, parameter);
+          bind(
+              statement,
+              ++index,
+              parameter instanceof Bound bound ? bound(bound.text()) : parameter);
         }
       }
       boolean hasRows = statement.execute();
@@ -167,6 +199,15 @@ public final class CatalogSession {
       }
     } catch (SQLException e) {
       throw new Failure(e);
+    } finally {
+      requireUndisturbed();
+    }
+  }
+
+  /** What was read while a writer changed the file means nothing, be it rows or an error. */
+  private void requireUndisturbed() {
+    if (link.unlocked() && !isCurrent()) {
+      throw new Failure(new SQLTransientException("Its file changed while it was being read."));
     }
   }
 

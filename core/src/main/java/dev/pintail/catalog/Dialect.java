@@ -9,7 +9,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.List;
@@ -65,14 +64,35 @@ interface Dialect extends AutoCloseable {
   /** The file of an embedded database. */
   Optional<CatalogFile> file();
 
-  /** A connection in auto-commit mode, on which the metadata tables need no qualifier. */
-  Connection connect() throws SQLException;
+  /** A connection in auto-commit mode. */
+  Link connect() throws SQLException;
 
-  /** Starts a transaction in which all reads see one state. */
-  String beginRead();
+  /**
+   * Starts a transaction in which all reads see one state, and the metadata tables need no
+   * qualifier.
+   */
+  default void beginRead(CatalogSession session) {
+    session.execute("BEGIN");
+  }
 
   /** Starts a transaction that holds the lake's write lock among processes. */
-  List<String> beginWrite();
+  void beginWrite(CatalogSession session);
+
+  /** Names the server that last gave the write lock. A restart or a failover changes it. */
+  default String lastServer() {
+    return "";
+  }
+
+  /** Fails if it is plain that this user cannot write. */
+  default void requireWritable() {}
+
+  /** Fails if what is open is no longer the catalog at its location, and cannot be opened anew. */
+  default void requireInPlace() {}
+
+  /** Whether every program would read this text back from a text column. */
+  default boolean isPortable(String text) {
+    return true;
+  }
 
   /** Whether no other process can write while this one has the database open. */
   default boolean isExclusive() {
@@ -87,8 +107,24 @@ interface Dialect extends AutoCloseable {
   /** Whether the same work may succeed if it is tried again. */
   boolean isTransient(SQLException e);
 
-  /** Whether the database tired of waiting for a lock. */
-  default boolean isLockTimeout(SQLException e) {
+  Fault fault(SQLException e);
+
+  default LakeException failure(SQLException e) {
+    return fault(e).exception(description(), e);
+  }
+
+  /** Whether one of the short waits has ended that make up a long wait for a lock. */
+  default boolean isPauseInWait(SQLException e) {
+    return false;
+  }
+
+  /** Whether a new connection may find a server that can do what this one cannot. */
+  default boolean isWrongServer(SQLException e) {
+    return false;
+  }
+
+  /** Whether the database has answered that the transaction failed, so that it cannot commit. */
+  default boolean provesRollback(SQLException e) {
     return false;
   }
 

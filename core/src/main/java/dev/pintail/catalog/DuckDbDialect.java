@@ -30,6 +30,7 @@ final class DuckDbDialect implements Dialect {
   private final String schema;
   private final Timeouts timeouts;
   private final DuckDbInstance instance;
+  private final boolean writable;
 
   DuckDbDialect(CatalogFile file, LakeConfig config) {
     Map<String, String> parameters = new HashMap<>(config.catalogParameters());
@@ -37,13 +38,14 @@ final class DuckDbDialect implements Dialect {
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.DUCKDB);
     this.file = file;
     this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
+    this.writable =
+        file.isNew()
+            || file.name().equals(CatalogFile.IN_MEMORY)
+            || FileAccess.mayChange(CatalogFile.identity(file.path()));
     try {
-      this.instance = DuckDbInstance.acquire(file, config.readOnly());
+      this.instance = DuckDbInstance.acquire(file, config.readOnly() || !writable);
     } catch (SQLException e) {
-      throw new LakeException(
-          ErrorCode.CATALOG,
-          "Cannot open the catalog \"%s\": %s".formatted(file.name(), e.getMessage()),
-          e);
+      throw failure(e);
     } catch (NoClassDefFoundError e) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
@@ -51,17 +53,14 @@ final class DuckDbDialect implements Dialect {
               + " For SQLite, start the location with sqlite:.",
           e);
     }
-    if (config.mayCreate() && config.metadataSchema() != null) {
+    if (config.mayCreate() && writable && config.metadataSchema() != null) {
       // A connection can only enter a schema that exists.
       try (Connection connection = instance.connect();
           Statement statement = connection.createStatement()) {
         statement.execute("CREATE SCHEMA IF NOT EXISTS " + qualifiedSchema());
       } catch (SQLException e) {
         close();
-        throw new LakeException(
-            ErrorCode.CATALOG,
-            "Cannot create the schema \"%s\": %s".formatted(schema, e.getMessage()),
-            e);
+        throw failure(e);
       }
     }
   }
@@ -87,13 +86,13 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public Connection connect() throws SQLException {
+  public Link connect() throws SQLException {
     Connection connection = instance.connect();
     try (Statement statement = connection.createStatement()) {
       statement.execute("USE " + qualifiedSchema());
       statement.execute("SET TimeZone = 'UTC'");
       statement.execute("SET Calendar = 'gregorian'");
-      return connection;
+      return new Link(connection, () -> true, false);
     } catch (SQLException e) {
       connection.close();
       throw e;
@@ -101,13 +100,30 @@ final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public String beginRead() {
-    return "BEGIN";
+  public void beginWrite(CatalogSession session) {
+    session.execute("BEGIN");
   }
 
   @Override
-  public List<String> beginWrite() {
-    return List.of("BEGIN");
+  public void requireWritable() {
+    if (!writable) {
+      throw FileAccess.readOnly(description());
+    }
+  }
+
+  @Override
+  public void requireInPlace() {
+    if (!instance.isInPlace()) {
+      throw new LakeException(
+          ErrorCode.CATALOG_REFUSED,
+          "The catalog %s was replaced, moved or deleted while it was open. Close the lake in all of this process, and open it again."
+              .formatted(description()));
+    }
+  }
+
+  @Override
+  public Fault fault(SQLException e) {
+    return Fault.ofDuckDb(e);
   }
 
   @Override
@@ -184,10 +200,7 @@ final class DuckDbDialect implements Dialect {
     try {
       DuckDbInstance.release(instance);
     } catch (SQLException e) {
-      throw new LakeException(
-          ErrorCode.CATALOG,
-          "Cannot close the catalog \"%s\": %s".formatted(file.name(), e.getMessage()),
-          e);
+      throw failure(e);
     }
   }
 

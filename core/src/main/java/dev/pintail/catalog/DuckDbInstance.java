@@ -15,6 +15,7 @@ import java.util.Map;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
+import org.jspecify.annotations.Nullable;
 
 /**
  * An open DuckDB catalog file. Only one instance may have a file open, so all lakes of this process
@@ -31,6 +32,7 @@ final class DuckDbInstance {
   private final Path identity;
   private final boolean readOnly;
   private final DuckDBConnection root;
+  private final @Nullable FileStamp opened;
   private int users;
 
   private DuckDbInstance(CatalogFile file, boolean readOnly) throws SQLException {
@@ -56,6 +58,12 @@ final class DuckDbInstance {
       root.close();
       throw e;
     }
+    opened = file.name().equals(CatalogFile.IN_MEMORY) ? null : FileStamp.of(identity);
+  }
+
+  /** Whether the path still leads to the open file. */
+  boolean isInPlace() {
+    return opened == null || opened.isSameFile(FileStamp.of(identity));
   }
 
   static synchronized boolean isOpen(Path path) {

@@ -6,11 +6,10 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
-import java.sql.Connection;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -20,7 +19,9 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
-import org.postgresql.ds.PGSimpleDataSource;
+import org.postgresql.PGConnection;
+import org.postgresql.util.PSQLException;
+import org.postgresql.util.ServerErrorMessage;
 
 /** A catalog in a PostgreSQL schema. */
 final class PostgresDialect implements Dialect {
@@ -32,21 +33,52 @@ final class PostgresDialect implements Dialect {
   /** "LAKE" in ASCII: the class of our advisory locks. */
   private static final int LOCK_CLASS = 0x4C414B45;
 
+  /**
+   * All that we depend on is set for one transaction only, since a pooler may give the next to
+   * another server connection, and this one to another client. A commit that a crash could undo
+   * would let cleanup delete files that are in use again afterwards. The idle timeout ends a
+   * stalled writer's hold on the lock.
+   */
+  private static final String SETTINGS =
+      """
+      SELECT set_config('search_path', ?, true), set_config('TimeZone', 'UTC', true),
+        set_config('DateStyle', 'ISO', true), set_config('IntervalStyle', 'postgres', true),
+        set_config('extra_float_digits', '3', true), set_config('jit', 'off', true),
+        set_config('statement_timeout', '0', true), set_config('lock_timeout', '%s', true),
+        set_config('idle_in_transaction_session_timeout', '%s', true),
+        CASE WHEN current_setting('transaction_timeout', true) <> '0'
+          THEN set_config('transaction_timeout', '0', true) END,
+        CASE WHEN current_setting('synchronous_commit') = 'off'
+          THEN set_config('synchronous_commit', 'local', true) END
+      """;
+
+  /**
+   * DuckDB does not take this lock, and the key of the snapshot table keeps us apart from it. A
+   * standby would grant the lock, but cannot give out a transaction id.
+   */
+  private static final String LOCK =
+      "SELECT pg_postmaster_start_time(), txid_current(), pg_advisory_xact_lock(%s, %s)";
+
   private final PostgresAddress address;
+  private final PostgresServers servers;
   private final String schema;
+  private final String searchPath;
   private final Timeouts timeouts;
-  private final List<String> beginWrite;
+  private final String settings;
+  private final String lock;
+  private volatile PostgresEncoding encoding = PostgresEncoding.UNICODE;
+  private volatile String lastServer = "";
 
   PostgresDialect(String connection, LakeConfig config) {
     Map<String, String> parameters = new HashMap<>(config.catalogParameters());
     this.timeouts = Timeouts.takeFrom(parameters);
     this.address = PostgresAddress.parse(connection, parameters, System.getenv());
+    this.servers = new PostgresServers(address, timeouts, !config.readOnly());
     this.schema = requireNonNullElse(config.metadataSchema(), "public");
-    // DuckDB does not take this lock. The key of the snapshot table keeps us apart from it.
-    this.beginWrite =
-        List.of(
-            "BEGIN ISOLATION LEVEL READ COMMITTED",
-            "SELECT pg_advisory_xact_lock(" + LOCK_CLASS + ", " + schema.hashCode() + ")");
+    this.searchPath = Names.quote(schema);
+    this.settings =
+        SETTINGS.formatted(timeouts.lockRequest().toMillis(), timeouts.stall().toMillis());
+    this.lock = LOCK.formatted(LOCK_CLASS, schema.hashCode());
   }
 
   @Override
@@ -75,44 +107,35 @@ final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Connection connect() throws SQLException {
-    PGSimpleDataSource source = address.dataSource();
-    // Values travel in their text form both ways, and the server casts them to the column's type.
-    source.setStringType("unspecified");
-    source.setBinaryTransfer(false);
-    source.setPrepareThreshold(2);
-    source.setTcpKeepAlive(true);
-    // A network can drop a reply in silence, and keep-alive takes hours to notice.
-    source.setSocketTimeout((int) timeouts.reply().toSeconds() + 1);
-    source.setLogServerErrorDetail(false);
-    Connection connection = source.getConnection();
-    // The idle timeout ends a stalled writer's hold on the lock.
-    try (PreparedStatement setup =
-        connection.prepareStatement(
-            """
-            SELECT set_config('search_path', ?, false), set_config('TimeZone', 'UTC', false),
-              set_config('IntervalStyle', 'postgres', false), set_config('jit', 'off', false),
-              set_config('lock_timeout', ?, false), set_config('idle_in_transaction_session_timeout', ?, false)
-            """)) {
-      setup.setString(1, Names.quote(schema));
-      setup.setString(2, Long.toString(timeouts.lock().toMillis()));
-      setup.setString(3, Long.toString(timeouts.stall().toMillis()));
-      setup.execute();
-      return connection;
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
+  public Link connect() throws SQLException {
+    Link link = servers.connect();
+    encoding =
+        PostgresEncoding.of(
+            link.connection().unwrap(PGConnection.class).getParameterStatus("server_encoding"));
+    return link;
   }
 
   @Override
-  public String beginRead() {
-    return "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY";
+  public void beginRead(CatalogSession session) {
+    session.execute("BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY");
+    session.execute(settings, searchPath);
   }
 
   @Override
-  public List<String> beginWrite() {
-    return beginWrite;
+  public void beginWrite(CatalogSession session) {
+    session.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
+    session.execute(settings, searchPath);
+    session.queryLater(lock, row -> lastServer = row.text(1));
+  }
+
+  @Override
+  public String lastServer() {
+    return lastServer;
+  }
+
+  @Override
+  public boolean isPortable(String text) {
+    return encoding.isPortable(text);
   }
 
   @Override
@@ -122,21 +145,54 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public boolean isTransient(SQLException e) {
-    // A duplicate or null snapshot id, a table that a flush has dropped, a deadlock or a
-    // serialization failure.
+    // A duplicate or null snapshot id, a table that a flush has dropped, a deadlock, a
+    // serialization failure, or a statement timeout that struck before it was lifted.
     return Set.of("23505", "23502", "42P01", "42P07", "40P01", "40001")
-        .contains(String.valueOf(e.getSQLState()));
+            .contains(String.valueOf(e.getSQLState()))
+        || (fault(e) == Fault.CANCELLED && String.valueOf(e.getMessage()).contains("timeout"));
   }
 
   @Override
-  public boolean isLockTimeout(SQLException e) {
-    return "55P03".equals(e.getSQLState());
+  public Fault fault(SQLException e) {
+    return Fault.ofState(e);
+  }
+
+  @Override
+  public LakeException failure(SQLException e) {
+    ServerErrorMessage answer = answerIn(e);
+    return answer != null && "PreventCommandDuringRecovery".equals(answer.getRoutine())
+        ? Fault.READ_ONLY.exception(
+            description(), new SQLException("the server is a standby. Write to the primary.", e))
+        : Dialect.super.failure(e);
+  }
+
+  @Override
+  public boolean isPauseInWait(SQLException e) {
+    return fault(e) == Fault.LOCKED;
+  }
+
+  @Override
+  public boolean isWrongServer(SQLException e) {
+    return fault(e) == Fault.READ_ONLY;
+  }
+
+  /** A pooler's own errors name no routine, and say nothing of what the server did. */
+  @Override
+  public boolean provesRollback(SQLException e) {
+    ServerErrorMessage answer = answerIn(e);
+    return answer != null
+        && answer.getRoutine() != null
+        && "ERROR".equals(answer.getSeverity())
+        && !isDisconnect(e);
   }
 
   @Override
   public boolean isDisconnect(SQLException e) {
-    String state = String.valueOf(e.getSQLState());
-    return state.startsWith("08") || state.startsWith("57P") || state.equals("25P03");
+    return fault(e) == Fault.CONNECTION || fault(e) == Fault.CONNECTIONS;
+  }
+
+  private static @Nullable ServerErrorMessage answerIn(SQLException e) {
+    return e instanceof PSQLException known ? known.getServerErrorMessage() : null;
   }
 
   @Override
@@ -209,7 +265,7 @@ final class PostgresDialect implements Dialect {
         byte[] bytes = row.getBytes(column);
         yield bytes == null ? null : new String(bytes, UTF_8);
       }
-      default -> Dialect.decodeText(type, row.getString(column));
+      default -> Dialect.decodeText(type, encoding.asWritten(row.getString(column)));
     };
   }
 }

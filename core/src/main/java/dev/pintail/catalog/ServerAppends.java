@@ -58,12 +58,18 @@ public final class ServerAppends {
 
   /** What stays the same from one append to a table to the next. */
   public static final class Target {
+    private final DefinitionCache.Entry defined;
     private final long tableId;
     private final InlinedTable inlined;
     private final SortedMap<Long, Type> leaves;
     private final Map<Integer, Optional<String>> sqlByRowCount = new ConcurrentHashMap<>();
 
-    Target(long tableId, InlinedTable inlined, SortedMap<Long, Type> leaves) {
+    Target(
+        DefinitionCache.Entry defined,
+        long tableId,
+        InlinedTable inlined,
+        SortedMap<Long, Type> leaves) {
+      this.defined = defined;
       this.tableId = tableId;
       this.inlined = inlined;
       this.leaves = leaves;
@@ -74,28 +80,27 @@ public final class ServerAppends {
     }
   }
 
-  private record Targets(long schemaVersion, Map<Long, Target> byTable) {}
-
   private record Fingerprint(Map<OptionKey, String> options, String text) {}
 
   private final CatalogDatabase database;
   private final FormatVersion version;
+  private final DefinitionCache definitions;
   private final AtomicLong ordinaryAppends = new AtomicLong();
   private final AtomicLong turns = new AtomicLong();
   private volatile long writer;
   private volatile boolean enrolled;
-  private volatile Targets targets = new Targets(-1, Map.of());
   private volatile Fingerprint fingerprint = new Fingerprint(Map.of(), "");
 
-  ServerAppends(CatalogDatabase database, FormatVersion version) {
+  ServerAppends(CatalogDatabase database, FormatVersion version, DefinitionCache definitions) {
+    this.definitions = definitions;
     this.database = database;
     this.version = version;
   }
 
   /** Null unless an append to the table can be tried at this schema version. */
   public @Nullable Target target(long tableId, long schemaVersion) {
-    Targets known = targets;
-    return enrolled && known.schemaVersion == schemaVersion ? known.byTable.get(tableId) : null;
+    DefinitionCache.Entry defined = enrolled ? definitions.unproved(schemaVersion) : null;
+    return defined == null ? null : defined.appendTargets.get(tableId);
   }
 
   /**
@@ -108,17 +113,16 @@ public final class ServerAppends {
     boolean due =
         database.dialect().kind() == CatalogKind.POSTGRES
             && ordinaryAppends.incrementAndGet() >= APPENDS_BEFORE_ENROLLING;
-    if (!due || !(enrolled || enrol(session))) {
+    DefinitionCache.Entry defined = due ? definitions.unproved(schemaVersion) : null;
+    // An entry of another history may hold another inlined table.
+    if (defined == null
+        || !Optional.of(inlined).equals(defined.newestInlinedTables.get(table.id()))
+        || !(enrolled || enrol(session))) {
       return () -> {};
     }
     return () -> {
-      Targets known = targets;
-      if (known.schemaVersion != schemaVersion) {
-        known = new Targets(schemaVersion, new ConcurrentHashMap<>());
-        targets = known;
-      }
-      known.byTable.computeIfAbsent(
-          table.id(), id -> new Target(id, inlined, Column.leafTypes(table.columns())));
+      defined.appendTargets.computeIfAbsent(
+          table.id(), id -> new Target(defined, id, inlined, Column.leafTypes(table.columns())));
       enrolled = true;
     };
   }
@@ -131,12 +135,15 @@ public final class ServerAppends {
             append.rows.size(),
             count ->
                 AppendStatement.sql(target.tableId, target.inlined, target.leaves, count, version));
-    if (sql.isEmpty()) {
+    if (sql.isEmpty()
+        || !target.defined.holdsAt(append.presumed.snapshot())
+        || !append.ranges.stream().allMatch(this::isPortable)) {
       return Optional.empty();
     }
     List<Snapshot> made = List.of();
     try {
       made = database.write(settings, new Request(sql.get(), append)).made.get();
+      made.forEach(target.defined::addWitness);
       return made.isEmpty() ? Optional.empty() : Optional.of(made.get(0));
     } finally {
       if (made.isEmpty()) {
@@ -145,6 +152,12 @@ public final class ServerAppends {
         ordinaryAppends.set(0);
       }
     }
+  }
+
+  private boolean isPortable(ColumnTotals range) {
+    Dialect dialect = database.dialect();
+    return (range.min() == null || dialect.isPortable(range.min()))
+        && (range.max() == null || dialect.isPortable(range.max()));
   }
 
   private boolean enrol(CatalogSession session) {
@@ -211,6 +224,8 @@ public final class ServerAppends {
         turn = turns.incrementAndGet();
         // The answer is not asked for here, so that COMMIT travels in the same request.
         made = session.queryLater(sql, ServerAppends::snapshot, parameters().toArray());
+      } else {
+        made = List::of;
       }
       return this;
     }
@@ -234,7 +249,7 @@ public final class ServerAppends {
               writer);
       if (receipts.isEmpty()) {
         throw new LakeException(
-            ErrorCode.CATALOG, "This writer's row of pintail_receipt has been deleted.");
+            ErrorCode.CATALOG_REFUSED, "This writer's row of pintail_receipt has been deleted.");
       }
       List<Snapshot> found =
           receipts.get(0).map(id -> SnapshotStore.require(session, id)).stream().toList();
@@ -250,7 +265,8 @@ public final class ServerAppends {
         values.add(range.min());
         values.add(range.max());
       }
-      Collections.addAll(values, turn, writer, turn, append.presumed.snapshot().schemaVersion());
+      Snapshot base = append.presumed.snapshot();
+      Collections.addAll(values, turn, writer, turn, base.schemaVersion(), base.id(), base.time());
       values.add(fingerprintOf(append.presumed.options()));
       Instant now = Instant.now();
       values.add(now.getEpochSecond() * 1_000_000 + now.getNano() / 1000);

@@ -40,23 +40,26 @@ public final class SnapshotStore {
   }
 
   public static Optional<Snapshot> find(CatalogSession session, long id) {
-    return session
-        .query(
+    return findIfAsked(session, id).get();
+  }
+
+  static Supplier<Optional<Snapshot>> findIfAsked(CatalogSession session, long id) {
+    Supplier<List<Snapshot>> rows =
+        session.queryIfAsked(
             "SELECT " + COLUMNS + " FROM ducklake_snapshot s WHERE s.snapshot_id = ?",
             SnapshotStore::snapshot,
-            id)
-        .stream()
-        .findFirst();
+            id);
+    return () -> rows.get().stream().findFirst();
   }
 
   public static Snapshot require(CatalogSession session, long id) {
-    return find(session, id)
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.SNAPSHOT_NOT_FOUND,
-                    "No snapshot found at version %s: it has expired, or never existed."
-                        .formatted(id)));
+    return find(session, id).orElseThrow(() -> notFound(id));
+  }
+
+  static LakeException notFound(long id) {
+    return new LakeException(
+        ErrorCode.SNAPSHOT_NOT_FOUND,
+        "No snapshot found at version %s: it has expired, or never existed.".formatted(id));
   }
 
   /**

@@ -1,5 +1,6 @@
 package dev.pintail.catalog;
 
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -14,6 +15,7 @@ import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
+import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.time.Duration;
 import java.util.HashMap;
@@ -32,10 +34,13 @@ import org.sqlite.SQLiteException;
 /** A catalog in a SQLite file, which several processes may share. */
 final class SqliteDialect implements Dialect {
   private static final int MAX_COLUMNS = 1997;
+  private static final int CONNECT_ATTEMPTS = 20;
   private static final Map<Path, Integer> OPEN_FILES = new ConcurrentHashMap<>();
 
   private final CatalogFile file;
   private final Path identity;
+  private final SqliteFiles files;
+  private final boolean writable;
   private final boolean readOnly;
   private final Timeouts timeouts;
   private final Duration busyTimeout;
@@ -67,7 +72,9 @@ final class SqliteDialect implements Dialect {
     }
     this.file = file;
     this.identity = CatalogFile.identity(file.path());
-    this.readOnly = config.readOnly();
+    this.files = new SqliteFiles(description(), identity);
+    this.writable = files.isWritable();
+    this.readOnly = config.readOnly() || !writable;
     this.busyTimeout =
         timeout == null ? timeouts.lock() : Duration.ofMillis(Long.parseLong(timeout));
     // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
@@ -101,12 +108,23 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public Connection connect() throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setReadOnly(readOnly);
-    config.setGetGeneratedKeys(false);
-    // As a URI, so that a question mark in the path is not taken for the start of options.
-    Connection connection = config.createConnection("jdbc:sqlite:" + file.path().toUri());
+  public Link connect() throws SQLException {
+    for (int attempt = 1; ; attempt++) {
+      SqliteFiles.AtRest atRest = files.atRest();
+      try {
+        return atRest == null ? connectShared() : connect(atRest);
+      } catch (SQLException e) {
+        // The owner may be making or removing the log just now.
+        if (files.mayMakeFiles() || attempt == CONNECT_ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(attempt * 1_000_000L);
+      }
+    }
+  }
+
+  private Link connectShared() throws SQLException {
+    Connection connection = open("", readOnly);
     try (Statement statement = connection.createStatement()) {
       BusyHandler.setHandler(connection, new Polling());
       statement.execute("PRAGMA synchronous = FULL");
@@ -115,11 +133,33 @@ final class SqliteDialect implements Dialect {
         statement.execute("PRAGMA journal_mode = " + mode);
         journalModeToSet = null;
       }
-      return connection;
+      statement.execute("PRAGMA schema_version");
+      return files.link(connection);
     } catch (SQLException e) {
       connection.close();
       throw e;
     }
+  }
+
+  private Link connect(SqliteFiles.AtRest atRest) throws SQLException {
+    Connection connection = open(atRest.uriQuery(), true);
+    try (Statement statement = connection.createStatement()) {
+      if (atRest.hasLog()) {
+        statement.execute("PRAGMA locking_mode = EXCLUSIVE");
+      }
+      return new Link(connection, atRest::isUnchanged, true);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private Connection open(String uriQuery, boolean onlyToRead) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(onlyToRead);
+    config.setGetGeneratedKeys(false);
+    // As a URI, so that a question mark in the path is not taken for the start of options.
+    return config.createConnection("jdbc:sqlite:" + file.path().toUri() + uriQuery);
   }
 
   /**
@@ -135,7 +175,7 @@ final class SqliteDialect implements Dialect {
         waitingSince = System.nanoTime();
       }
       long waited = System.nanoTime() - waitingSince;
-      if (waited > busyTimeout.toNanos() || Thread.currentThread().isInterrupted()) {
+      if (waited > busyTimeout.toNanos() || Cancellation.isRequested()) {
         return 0;
       }
       // Asking more often than this takes the processor from the writer that has the lock.
@@ -146,24 +186,33 @@ final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public String beginRead() {
-    return "BEGIN";
+  public void beginWrite(CatalogSession session) {
+    session.execute("BEGIN IMMEDIATE");
   }
 
   @Override
-  public List<String> beginWrite() {
-    return List.of("BEGIN IMMEDIATE");
+  public void requireWritable() {
+    if (!writable) {
+      throw FileAccess.readOnly(description());
+    }
   }
 
+  /** A reader that cannot repair the log's index has to wait for a writer that can. */
   @Override
   public boolean isTransient(SQLException e) {
-    return e.getErrorCode() == SQLiteErrorCode.SQLITE_BUSY.code
-        || e.getErrorCode() == SQLiteErrorCode.SQLITE_LOCKED.code;
+    return fault(e) == Fault.LOCKED
+        || (e instanceof SQLiteException known
+            && known.getResultCode() == SQLiteErrorCode.SQLITE_READONLY_RECOVERY);
   }
 
   @Override
-  public boolean isLockTimeout(SQLException e) {
-    return isTransient(e);
+  public boolean isPauseInWait(SQLException e) {
+    return e instanceof SQLTransientException;
+  }
+
+  @Override
+  public Fault fault(SQLException e) {
+    return Fault.ofSqlite(e);
   }
 
   /** The first connection builds the index of the write-ahead log, which is a file. */

@@ -22,6 +22,14 @@ record Timeouts(Duration lock) {
     return new Timeouts(Duration.ofMillis(millis == null ? 60_000 : Long.parseLong(millis)));
   }
 
+  /**
+   * How long one request waits for a lock. A longer wait is made of several, so that it can be
+   * cancelled without a cancel request, which a pooler could deliver to another client.
+   */
+  Duration lockRequest() {
+    return Duration.ofMillis(Math.min(250, lock.toMillis()));
+  }
+
   /** For this process's writers, of which the first may itself be waiting for the lock. */
   Duration queue() {
     return lock.multipliedBy(2);

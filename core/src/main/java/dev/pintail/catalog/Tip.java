@@ -1,6 +1,7 @@
 package dev.pintail.catalog;
 
 import dev.pintail.catalog.TableStatsStore.TableStats;
+import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeException;
@@ -28,14 +29,17 @@ public final class Tip {
 
   private final CatalogDatabase database;
   private final FormatVersion version;
+  private final DefinitionCache definitions;
   private volatile @Nullable State seen;
 
-  Tip(CatalogDatabase database, FormatVersion version) {
+  Tip(CatalogDatabase database, FormatVersion version, DefinitionCache definitions) {
+    this.definitions = definitions;
     this.database = database;
     this.version = version;
   }
 
   public Head current() {
+    database.dialect().requireInPlace();
     long writeCount = database.writeCount();
     State known = exactAt(writeCount);
     if (known == null) {
@@ -53,7 +57,28 @@ public final class Tip {
     return known == null ? current() : known.head;
   }
 
-  /** The state that a writer finds under the lock, with the count that its write will leave. */
+  /**
+   * The state that a writer finds under the lock, with the count that its write will leave. It
+   * fails if the snapshot that the writer began at has been lost.
+   */
+  public State forWriter(
+      CatalogSession session, Snapshot base, Definitions defined, Collection<Long> tableIds) {
+    Lineage lineage = new Lineage(session, base);
+    State found = forWriter(session, tableIds);
+    Snapshot head = found.head.snapshot;
+    if (!head.equals(base)) {
+      lineage.requireNotLost();
+      // An expired snapshot proves nothing, and conflict checks trust an equal schema version.
+      if (!lineage.isPresent()
+          && head.schemaVersion() == base.schemaVersion()
+          && !definitions.load(session, head).definitions.tables().equals(defined.tables())) {
+        throw Lineage.lost(base);
+      }
+      definitions.link(base, head);
+    }
+    return found;
+  }
+
   public State forWriter(CatalogSession session, Collection<Long> tableIds) {
     long writeCount = database.writeCount();
     State known = exactAt(writeCount - 1);
@@ -70,6 +95,11 @@ public final class Tip {
 
   public void saw(Head head) {
     seen = new State(NEVER_EXACT, head, Map.of());
+  }
+
+  public void committed(Snapshot base, State state) {
+    definitions.link(base, state.head.snapshot);
+    seen = state;
   }
 
   public void committed(State state) {
@@ -94,7 +124,7 @@ public final class Tip {
       Head head = new Head(snapshot.get(), options.get());
       if (versionOf(head.options) != version) {
         throw new LakeException(
-            ErrorCode.CATALOG,
+            ErrorCode.CATALOG_REFUSED,
             "The lake was migrated to another format version while it was open. Open it again.");
       }
       return head;

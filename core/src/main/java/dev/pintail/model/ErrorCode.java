@@ -29,8 +29,18 @@ public enum ErrorCode {
   CONFLICT("40001"),
   /** The catalog was lost during a commit, which may or may not have happened. */
   COMMIT_UNKNOWN("08007"),
-  /** The catalog database cannot be reached, or refused a request. */
+  /** The catalog database cannot be reached. */
   CATALOG("08000"),
+  /** The catalog database refused a request, for a cause that has no code of its own. */
+  CATALOG_REFUSED("HY000"),
+  /** The catalog database did not accept the user or the password. */
+  LOGIN("28000"),
+  /** The user lacks a right in the catalog database, or to its file. */
+  PERMISSION("42501"),
+  /** Another writer has held the lake's lock, or its catalog file, for too long. */
+  LOCKED("55P03"),
+  /** The catalog's disk is full. */
+  DISK_FULL("53100"),
   /** The catalog or a file holds something that the format forbids. */
   CORRUPT("58000"),
   /** A file cannot be read or written. */
@@ -49,5 +59,13 @@ public enum ErrorCode {
 
   public String sqlState() {
     return sqlState;
+  }
+
+  /** Whether the catalog is closed to this user for now, whatever the work. */
+  public boolean isCatalogFailure() {
+    return switch (this) {
+      case CATALOG, CATALOG_REFUSED, LOGIN, PERMISSION, LOCKED, DISK_FULL -> true;
+      default -> false;
+    };
   }
 }

@@ -56,7 +56,8 @@ final class FileIndex {
         layout,
         firstId -> {
           Map<Long, ColumnStats> stats =
-              catalog.read(
+              catalog.readAbout(
+                  layout,
                   session -> FileStore.columnStats(session, table.id(), column.id(), firstId));
           return file -> Bounds.of(stats.get(file.id()), column.type(), file.recordCount());
         });
@@ -94,7 +95,8 @@ final class FileIndex {
         layout,
         firstId -> {
           // A change of type can change a value's hash.
-          TableHistory history = catalog.read(session -> TableHistory.read(session, table.id()));
+          TableHistory history =
+              catalog.readAbout(layout, session -> TableHistory.read(session, table.id()));
           boolean sameHash =
               history.keptItsType(column.id())
                   && history.columnsAt(layout.loadedAt()).stream()
@@ -103,7 +105,8 @@ final class FileIndex {
                               stored.id() == column.id() && stored.type().equals(column.type()));
           Map<Long, List<@Nullable String>> values =
               sameHash
-                  ? catalog.read(session -> FileStore.partitionValues(session, table.id(), firstId))
+                  ? catalog.readAbout(
+                      layout, session -> FileStore.partitionValues(session, table.id(), firstId))
                   : Map.of();
           return file -> {
             List<@Nullable String> own = values.getOrDefault(file.id(), List.of());

@@ -168,7 +168,7 @@ final class Workspace {
     table.requireSupported();
     return table.isCommitted()
         ? pinnedLayouts.computeIfAbsent(
-            table.id(), unused -> catalog.layout(table, base.id(), base.id()))
+            table.id(), unused -> catalog.layout(table, base, base.id()))
         : TableLayout.EMPTY;
   }
 

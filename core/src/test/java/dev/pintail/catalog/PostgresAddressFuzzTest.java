@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.testkit.DamagedText;
-import java.sql.SQLException;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
@@ -22,11 +21,11 @@ class PostgresAddressFuzzTest {
           "postgres://[::1]:5432,localhost:5433/lake");
 
   @Property(tries = 5_000, seed = "1")
-  void aDamagedAddressIsUnderstoodOrRefused(@ForAll Random random) throws SQLException {
+  void aDamagedAddressIsUnderstoodOrRefused(@ForAll Random random) {
     try {
       PostgresAddress address =
           PostgresAddress.parse(DamagedText.of(ADDRESSES, random), Map.of(), Map.of());
-      assertThat(address.dataSource().getServerNames()).isNotEmpty();
+      assertThat(address.hosts()).isNotEmpty();
     } catch (LakeException e) {
       assertThat(e.code()).isIn(ErrorCode.INVALID_ARGUMENT, ErrorCode.UNSUPPORTED);
     }

@@ -43,7 +43,7 @@ class AttachTest extends OnOneCatalog {
     refused(attach("lake", ""), "42710", "lake");
     refused(
         "ATTACH 'ducklake:sqlite:%s' AS poem".formatted(directory.resolve("poem.txt")),
-        "08000",
+        "58000",
         "poem.txt");
     refused(
         "ATTACH 'ducklake:sqlite:%s' AS absent (READ_ONLY)"

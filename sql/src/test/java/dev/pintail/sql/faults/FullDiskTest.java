@@ -41,14 +41,14 @@ class FullDiskTest {
         Optional<LakeException> failure = CheckedLake.attempt(step, writer);
         assertThat(failure.map(LakeException::code).orElseThrow())
             .as(failure.get().getMessage())
-            .isIn(ErrorCode.STORAGE, ErrorCode.CATALOG);
+            .isEqualTo(ErrorCode.STORAGE);
         limitFileSize(writer, "3000");
         failure = CheckedLake.attempt(step, writer);
         limitFileSize(writer, "unlimited");
         if (failure.isPresent()) {
           assertThat(failure.get().code())
               .as(failure.get().getMessage())
-              .isEqualTo(ErrorCode.CATALOG);
+              .isEqualTo(ErrorCode.STORAGE);
           writer.run(step.statements());
         }
         writer.run("USE memory", "DETACH lake");

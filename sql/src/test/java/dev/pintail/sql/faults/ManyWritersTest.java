@@ -146,7 +146,7 @@ class ManyWritersTest {
       assertThatThrownBy(() -> reader.run(Appends.sql(1, 3)))
           .hasMessageContaining("permission denied")
           .isInstanceOfSatisfying(
-              LakeException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.CATALOG));
+              LakeException.class, e -> assertThat(e.code()).isEqualTo(ErrorCode.PERMISSION));
       Appends.check(reader, 1, 4);
       assertThat(reader.query("SELECT count(*) FROM events AT (VERSION => 2)"))
           .containsExactly("1");
