@@ -238,6 +238,20 @@ public final class InlinedStore {
     return new InlinedTable(name, snapshot, table.columns(), List.of());
   }
 
+  /**
+   * Whether DuckDB would inline rows with these columns although they can have no inlined table. It
+   * would put them in the newest one that there is, by position.
+   */
+  public boolean misleadsDuckDb(List<Column> columns) {
+    return dialect.kind() == CatalogKind.POSTGRES && !dialect.canHold(columns);
+  }
+
+  /** Makes PostgreSQL refuse rows of this snapshot and later ones. */
+  public void seal(Writes writes, InlinedTable table, long snapshot) {
+    writes.execute(
+        "ALTER TABLE %s ADD CHECK (%s < %s)".formatted(Names.quote(table.name()), begin, snapshot));
+  }
+
   public void insert(Writes writes, InlinedTable table, List<InlinedRow> rows) {
     List<Column> columns = table.columns();
     StringJoiner placeholders = new StringJoiner(", ", "(?, ?, NULL, ", ")");

@@ -122,7 +122,20 @@ final class TableCommit {
         attempt.newFileId();
       }
     }
+    if (table.isCommitted() && workspace.altered.contains(table.id())) {
+      sealStaleInlinedTable(attempt);
+    }
     writeStats(attempt, committed.id(), stats, before, nextRowId.get());
+  }
+
+  private void sealStaleInlinedTable(Attempt attempt) {
+    InlinedStore inlined = workspace.catalog.inlined();
+    if (inlined.misleadsDuckDb(table.columns())) {
+      workspace
+          .catalog
+          .newestInlinedTable(attempt.session, table.id(), attempt.head)
+          .ifPresent(stale -> inlined.seal(attempt.writes, stale, attempt.snapshotId));
+    }
   }
 
   /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
