@@ -87,6 +87,15 @@ record CatalogFile(String name, Path path, boolean isNew) {
     }
   }
 
+  /** Whether two paths are one file, perhaps through two mounts. */
+  static boolean isSame(Path one, Path other) {
+    try {
+      return Files.isSameFile(one, other);
+    } catch (IOException missing) {
+      return false;
+    }
+  }
+
   Path identity() {
     return identity(path);
   }

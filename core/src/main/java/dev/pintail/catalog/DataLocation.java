@@ -59,7 +59,7 @@ public final class DataLocation {
 
   /** Whether the lake was attached with another data path than its own. */
   boolean isElsewhere() {
-    return overridden && !Origin.canonical(dataPath).equals(Origin.canonical(own.dataPath()));
+    return overridden && !Origin.isSamePlace(dataPath, own.dataPath());
   }
 
   /** Whether the data path in use has none of the lake's files, although there should be some. */
@@ -75,7 +75,8 @@ public final class DataLocation {
     writes.applyTo(session);
     Path before = own.before();
     new MovedFiles(
-            List.of(stored, before == null ? own.dataPath() : LakePaths.asDirectory(before + "")),
+            List.of(
+                stored, before == null ? own.dataPath() : LakePaths.asDirectory(before.toString())),
             dataPath)
         .update(session);
   }

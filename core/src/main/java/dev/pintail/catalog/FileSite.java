@@ -42,7 +42,7 @@ final class FileSite implements Site {
       return Optional.of("it was copied from a database server");
     }
     Optional<Boolean> sameInode = hasRecordedInode(path, recorded.get(FILE));
-    if (isSame(first, path)) {
+    if (CatalogFile.isSame(first, path)) {
       return sameInode.orElse(true)
           ? Optional.empty()
           : Optional.of("it is a copy of the file that was at " + first);
@@ -63,7 +63,7 @@ final class FileSite implements Site {
     if (Files.exists(data) && !attribute(data, "dev").equals(attribute(folder, "dev"))) {
       return false; // A disk that is mounted in the folder may be the original's.
     }
-    if (data.equals(firstData) || isSame(data, firstData)) {
+    if (CatalogFile.isSame(data, firstData)) {
       // A folder that was restored in its old place is a new one.
       return path.equals(firstCatalog)
           && !hasRecordedInode(folder, recorded.get(FOLDER)).orElse(true)
@@ -78,15 +78,6 @@ final class FileSite implements Site {
   @Override
   public boolean isNamedAfterCatalog(String dataPath) {
     return Origin.isLocal(dataPath) && Origin.real(dataPath).equals(CatalogFile.folderBeside(path));
-  }
-
-  /** Whether two paths are one file, perhaps through two mounts. */
-  private static boolean isSame(Path one, Path other) {
-    try {
-      return Files.isSameFile(one, other);
-    } catch (IOException missing) {
-      return false;
-    }
   }
 
   private static Optional<Boolean> hasRecordedInode(Path path, @Nullable String recorded) {

@@ -73,9 +73,16 @@ record Origin(
     return LakePaths.asDirectory(isRelative(dataPath) ? real(dataPath).toString() : dataPath);
   }
 
-  /** The same for every spelling of a local data path. */
+  /** The same for every spelling of a data path. */
   static String canonical(String dataPath) {
-    return LakePaths.asDirectory(isLocal(dataPath) ? real(dataPath).toString() : dataPath);
+    return LakePaths.asDirectory(
+        isLocal(dataPath) ? real(dataPath).toString() : dataPath.replaceFirst("^s3[an]:", "s3:"));
+  }
+
+  /** Whether two data paths are one place, perhaps through two mounts. */
+  static boolean isSamePlace(String one, String other) {
+    return canonical(one).equals(canonical(other))
+        || (isLocal(one) && isLocal(other) && CatalogFile.isSame(real(one), real(other)));
   }
 
   /** The same for every spelling of a local directory, whether or not it exists yet. */

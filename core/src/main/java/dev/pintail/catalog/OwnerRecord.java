@@ -75,14 +75,13 @@ public final class OwnerRecord {
     if (site.cameWith(location.dataPath(), origin, facts)) {
       return Optional.empty();
     }
-    String current = Origin.canonical(location.dataPath());
     String owned =
         facts.getOrDefault(
             DATA_PATH,
             origin.dataDirectory() == null
                 ? location.lakesOwnPath()
                 : origin.dataDirectory() + "/");
-    boolean samePath = current.equals(Origin.canonical(owned));
+    boolean samePath = Origin.isSamePlace(location.dataPath(), owned);
     Optional<String> difference = site.difference(origin, facts);
     if (!samePath && location.isElsewhere()) {
       // The user has given it files of its own, unless the original has been moved to them too.

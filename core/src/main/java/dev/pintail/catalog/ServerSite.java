@@ -1,5 +1,8 @@
 package dev.pintail.catalog;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;
 
@@ -14,6 +17,7 @@ final class ServerSite implements Site {
   private static final String PORT = "server_port";
   private static final String DIRECTORY = "server_directory";
 
+  private static final String LOOPBACK = "loopback of ";
   private static final String MAYBE_A_COPY =
       "its PostgreSQL server may be a physical copy, such as a base backup or a promoted standby";
 
@@ -34,7 +38,7 @@ final class ServerSite implements Site {
                 row ->
                     Map.of(
                         STARTED, row.text(1),
-                        ADDRESS, row.text(2),
+                        ADDRESS, row.text(2).isEmpty() ? LOOPBACK + hostName() : row.text(2),
                         PORT, row.text(3),
                         DIRECTORY, row.text(4)))
             .get(0);
@@ -76,14 +80,15 @@ final class ServerSite implements Site {
       return true;
     }
     Optional<Boolean> directory = agrees(DIRECTORY, recorded);
-    Optional<Boolean> address = agrees(ADDRESS, recorded);
     boolean samePort = agrees(PORT, recorded).orElse(false);
     if (hasCounted("inserted", OwnerRecord.TABLE)) {
       // A clean restart, perhaps at another address, unless the stopped server's files were copied.
       return directory.orElse(samePort);
     }
     // A crash loses the counts too, but the server comes back where it was.
-    return samePort && directory.orElse(true) && address.orElse(directory.isPresent());
+    return samePort
+        && agrees(ADDRESS, recorded).orElse(false)
+        && directory.orElse(!facts.getOrDefault(ADDRESS, "").startsWith(LOOPBACK));
   }
 
   /** Empty if the fact was or is unknown. */
@@ -91,6 +96,15 @@ final class ServerSite implements Site {
     String then = recorded.getOrDefault(fact, "");
     String now = facts.getOrDefault(fact, "");
     return then.isEmpty() || now.isEmpty() ? Optional.empty() : Optional.of(then.equals(now));
+  }
+
+  /** Every machine has the same loopback address. Java's own look-up would wait for DNS. */
+  private static String hostName() {
+    try {
+      return Files.readString(Path.of("/proc/sys/kernel/hostname")).strip();
+    } catch (IOException notLinux) {
+      return "this machine";
+    }
   }
 
   private boolean hasCounted(String change, String table) {

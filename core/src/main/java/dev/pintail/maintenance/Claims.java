@@ -35,9 +35,11 @@ public final class Claims {
 
   private final Catalog catalog;
   private final Storage storage;
+  private final Ownership ownership;
 
-  Claims(Catalog catalog, Storage storage) {
+  Claims(Catalog catalog, Storage storage, Ownership ownership) {
     this.catalog = catalog;
+    this.ownership = ownership;
     this.storage = storage;
   }
 
@@ -89,6 +91,8 @@ public final class Claims {
     catalog.write(
         seen.settings(),
         session -> {
+          // In a copy of the catalog, the claim and its files would be the original's.
+          ownership.require(session);
           first.run();
           delete(filesOf(holder));
           return true;

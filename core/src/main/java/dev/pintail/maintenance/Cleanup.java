@@ -49,7 +49,8 @@ final class Cleanup {
     this.ownership = ownership;
     this.deletion = deletion;
     this.bounds = new DataPathBounds(storage, catalog.dataPath());
-    this.claimed = new ClaimedFiles(new Claims(catalog, storage), storage, catalog.namer());
+    this.claimed =
+        new ClaimedFiles(new Claims(catalog, storage, ownership), storage, catalog.namer());
     this.standing = catalog.read(ownership::standing);
   }
 

@@ -3,6 +3,7 @@ package dev.pintail.maintenance;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.storage.Storage;
+import java.io.File;
 import java.util.Arrays;
 import java.util.Optional;
 
@@ -15,7 +16,7 @@ final class DataPathBounds {
   DataPathBounds(Storage storage, String dataPath) {
     this.storage = storage;
     this.remote = storage.isRemote(dataPath);
-    this.root = LakePaths.asDirectory(storage.identity(dataPath));
+    this.root = realDirectory(dataPath);
   }
 
   /** The file's path below the data path; empty if deleting it would reach outside. */
@@ -28,8 +29,7 @@ final class DataPathBounds {
       String real =
           remote
               ? storage.identity(path)
-              : LakePaths.asDirectory(storage.identity(LakePaths.parent(path) + "."))
-                  + LakePaths.fileName(path);
+              : realDirectory(LakePaths.parent(path) + ".") + LakePaths.fileName(path);
       return Optional.of(real)
           .filter(found -> found.startsWith(root) && found.length() > root.length())
           .map(found -> found.substring(root.length()))
@@ -38,5 +38,9 @@ final class DataPathBounds {
     } catch (LakeException otherKindOfStorage) {
       return Optional.empty();
     }
+  }
+
+  private String realDirectory(String directory) {
+    return LakePaths.asDirectory(storage.identity(directory).replace(File.separatorChar, '/'));
   }
 }

@@ -3,6 +3,7 @@ package dev.pintail.maintenance;
 import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.CatalogDatabase;
 import dev.pintail.catalog.CatalogSession;
+import dev.pintail.catalog.ExpiryFence;
 import dev.pintail.catalog.ExpiryStore;
 import dev.pintail.catalog.SnapshotStore;
 import dev.pintail.model.FileNamer;
@@ -10,6 +11,7 @@ import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.storage.Storage;
+import dev.pintail.transaction.TableBounds;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -32,7 +34,7 @@ public final class Retention {
 
   /** What published and imported tables need of the lake's files. */
   public Claims claims() {
-    return new Claims(catalog, storage);
+    return new Claims(catalog, storage, ownership);
   }
 
   /** Returns the snapshots that have expired, or in a dry run would. */
@@ -56,12 +58,15 @@ public final class Retention {
             public List<SnapshotInfo> run(CatalogSession session) {
               List<SnapshotInfo> snapshots = choose.apply(session);
               if (!snapshots.isEmpty()) {
+                TableBounds bounds = new TableBounds(catalog, session);
                 ExpiryStore.expire(
                     session,
                     snapshots.stream().map(info -> info.snapshot().id()).toList(),
                     catalog.dataPath(),
                     namer,
                     catalog.version());
+                bounds.narrow();
+                ExpiryFence.raise(session);
               }
               return snapshots;
             }

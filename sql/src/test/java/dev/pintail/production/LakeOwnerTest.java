@@ -242,14 +242,18 @@ class LakeOwnerTest {
     TestPostgres server = TestPostgres.shared();
     String database = server.newDatabase();
     user.withS3();
-    open(server.location(database), "(DATA_PATH '%slake/')".formatted(TestS3.shared().newBucket()))
-        .run(FILL + "CHECKPOINT");
+    String prefix = TestS3.shared().newBucket() + "lake/";
+    open(server.location(database), "(DATA_PATH '%s')".formatted(prefix)).run(FILL);
     detach();
     try (Connection connection = server.connect("postgres");
         Statement statement = connection.createStatement()) {
       statement.execute("CREATE DATABASE %1$s_copy TEMPLATE %1$s".formatted(database));
     }
     open(server.location(database + "_copy"), "").run(DROP);
+    assertRefused(CLEAN_UP);
+    open(
+        server.location(database + "_copy"),
+        "(DATA_PATH '%s', OVERRIDE_DATA_PATH true)".formatted(prefix.replace("s3:", "s3a:")));
     assertRefused(CLEAN_UP);
     assertThat(open(server.location(database), "").run(ORPHANS).row(SUM)).isEqualTo("4950");
 
