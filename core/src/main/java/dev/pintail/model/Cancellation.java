@@ -10,6 +10,11 @@ import org.jspecify.annotations.Nullable;
  * when its thread is interrupted.
  */
 public final class Cancellation {
+  /** A call that blocks. */
+  public interface Call<T, E extends Exception> {
+    T make() throws E;
+  }
+
   static final long POLL_NANOS = Duration.ofMillis(20).toNanos();
 
   private static final ThreadLocal<@Nullable Cancellation> CURRENT = new ThreadLocal<>();
@@ -78,10 +83,10 @@ public final class Cancellation {
    * Makes a call that blocks where neither a request nor an interrupt reaches it. Once the work
    * should stop, another thread runs {@code wake} again and again, but never after this returns.
    */
-  public static <T> T waking(Runnable wake, Supplier<T> call) {
+  public static <T, E extends Exception> T waking(Runnable wake, Call<T, E> call) throws E {
     BlockedCall blocked = BlockedCall.enter(current(), wake);
     try {
-      return call.get();
+      return call.make();
     } finally {
       blocked.leave();
     }

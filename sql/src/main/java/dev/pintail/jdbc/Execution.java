@@ -1,5 +1,6 @@
 package dev.pintail.jdbc;
 
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
@@ -68,7 +69,7 @@ final class Execution {
   /** Called between the statements of a call. */
   void requireNotStopped() {
     if (stopped) {
-      throw new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+      throw Cancellation.failure();
     }
   }
 
@@ -85,7 +86,7 @@ final class Execution {
   synchronized void stop() {
     stopped = true;
     if (running && interrupts == null) {
-      // The engine forgets a request that comes just before a query starts, so keep asking.
+      // The session forgets a request that comes just before a statement starts, so keep asking.
       interrupts =
           TIMER.scheduleWithFixedDelay(this::interrupt, 0, POLL_MILLIS, TimeUnit.MILLISECONDS);
     }

@@ -93,11 +93,12 @@ abstract class Facade<T> {
       Optional<Method> own = implementations.computeIfAbsent(method, this::findImplementation);
       return own.isPresent() ? own.get().invoke(this, arguments) : otherwise(method, arguments);
     } catch (InvocationTargetException e) {
-      if (e.getCause() instanceof Error fatal) {
+      if (e.getCause() instanceof Error fatal
+          && !(fatal instanceof OutOfMemoryError || fatal instanceof StackOverflowError)) {
         throw fatal;
       }
       throw SqlErrors.translate(requireNonNullElse(e.getCause(), e));
-    } catch (IllegalAccessException | RuntimeException e) {
+    } catch (IllegalAccessException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
       throw SqlErrors.translate(e);
     }
   }

@@ -50,7 +50,7 @@ final class PintailConnection extends Facade<Connection> {
     this.address = address;
     this.database = database;
     this.session = session;
-    this.mode = new TransactionMode(session);
+    this.mode = new TransactionMode(session, address.readOnly());
   }
 
   static Connection open(String url, Properties properties) throws SQLException {
@@ -97,7 +97,7 @@ final class PintailConnection extends Facade<Connection> {
   Result runOwn(String sql, @Nullable String... texts) throws SQLException {
     List<Parameter> parameters =
         Arrays.stream(texts).map(text -> new Parameter(Type.VARCHAR, text)).toList();
-    return newExecution(0).run(unused -> session.execute(Script.single(sql), parameters));
+    return newExecution(0).run(unused -> session.executeOwn(Script.single(sql), parameters));
   }
 
   void forget(PintailStatement statement) {
@@ -167,7 +167,7 @@ final class PintailConnection extends Facade<Connection> {
   }
 
   public boolean isReadOnly() {
-    return mode.readOnly();
+    return mode.readOnly() || address.lakeIsReadOnly();
   }
 
   public void setReadOnly(boolean readOnly) {

@@ -31,6 +31,11 @@ public final class PintailDataSource implements DataSource {
     setProperty("password", password);
   }
 
+  /** Makes its connections refuse every change. */
+  public void setReadOnly(boolean readOnly) {
+    setProperty(Address.READ_ONLY, Boolean.toString(readOnly));
+  }
+
   /** Sets an option of ATTACH, such as {@code data_path}. */
   public void setProperty(String name, String value) {
     properties.setProperty(name, value);

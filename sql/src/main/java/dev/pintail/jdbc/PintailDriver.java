@@ -10,6 +10,7 @@ import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.util.Properties;
 import java.util.logging.Logger;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,8 +20,8 @@ import org.jspecify.annotations.Nullable;
  *   <li>{@code jdbc:pintail:} is a private session with no lake attached;
  *   <li>{@code jdbc:pintail:memory:NAME} shares attachments and scratch tables among the
  *       connections of that name;
- *   <li>{@code jdbc:pintail:ducklake:LAKE} starts with that lake in use. Properties give the
- *       options of ATTACH.
+ *   <li>{@code jdbc:pintail:ducklake:LAKE} starts with that lake in use. Properties, or parameters
+ *       after a question mark, give the options of ATTACH.
  * </ul>
  */
 public final class PintailDriver implements Driver {
@@ -50,7 +51,7 @@ public final class PintailDriver implements Driver {
 
   @Override
   public DriverPropertyInfo[] getPropertyInfo(String url, @Nullable Properties properties) {
-    return Address.ATTACH_OPTIONS.stream()
+    return Stream.concat(Address.ATTACH_OPTIONS.stream(), Stream.of(Address.READ_ONLY))
         .map(
             name ->
                 new DriverPropertyInfo(

@@ -3,10 +3,12 @@ package dev.pintail.jdbc;
 import dev.pintail.engine.duckdb.EngineErrors;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.session.StatementRunner;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
+import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
@@ -19,16 +21,11 @@ final class SqlErrors {
 
   /** The message stays as it is, and a {@link LakeException} becomes the cause. */
   static SQLException translate(Throwable failure) {
-    if (failure instanceof LakeException known) {
-      return create(known.code().sqlState(), known.getMessage(), known);
-    }
     if (failure instanceof SQLException own) {
       return own;
     }
-    return create(
-        ErrorCode.INTERNAL.sqlState(),
-        "Internal error, which is a bug in Pintail: " + failure,
-        failure);
+    LakeException known = StatementRunner.explain(failure);
+    return create(known.code().sqlState(), known.getMessage(), known);
   }
 
   /** For what DuckDB's own driver throws. */
@@ -80,6 +77,7 @@ final class SqlErrors {
       case "0A" -> new SQLFeatureNotSupportedException(message, state, cause);
       case "22" -> new SQLDataException(message, state, cause);
       case "23" -> new SQLIntegrityConstraintViolationException(message, state, cause);
+      case "28" -> new SQLInvalidAuthorizationSpecException(message, state, cause);
       case "40" -> new SQLTransactionRollbackException(message, state, cause);
       case "42" -> new SQLSyntaxErrorException(message, state, cause);
       default -> new SQLException(message, state, cause);

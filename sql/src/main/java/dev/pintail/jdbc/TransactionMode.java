@@ -17,14 +17,20 @@ import java.util.function.Supplier;
  */
 final class TransactionMode {
   private final Session session;
+  private final boolean alwaysReadOnly;
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
 
   /** Whether the open transaction was begun for a statement that did not ask for one. */
   private volatile boolean implicit;
 
-  TransactionMode(Session session) {
+  /**
+   * With {@code alwaysReadOnly}, a pool that resets the mode cannot undo what the URL asked for.
+   */
+  TransactionMode(Session session, boolean alwaysReadOnly) {
     this.session = session;
+    this.alwaysReadOnly = alwaysReadOnly;
+    this.readOnly = alwaysReadOnly;
   }
 
   Result execute(ParsedStatement statement, List<Parameter> parameters) {
@@ -54,6 +60,9 @@ final class TransactionMode {
   }
 
   void setReadOnly(boolean wanted) {
+    if (alwaysReadOnly) {
+      return;
+    }
     if (wanted != readOnly && session.inTransaction()) {
       throw new LakeException(
           ErrorCode.TRANSACTION_STATE,

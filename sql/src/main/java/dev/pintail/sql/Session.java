@@ -3,30 +3,35 @@ package dev.pintail.sql;
 import dev.pintail.Lake;
 import dev.pintail.engine.duckdb.Progress;
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.model.Settings;
 import dev.pintail.sql.command.Commands;
 import dev.pintail.sql.command.TransactionCommands;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.session.StatementRunner;
 import dev.pintail.sql.session.Transactions;
 import dev.pintail.sql.syntax.Parameter;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.syntax.Tokens;
 import java.sql.Connection;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
-import java.util.concurrent.locks.LockSupport;
 import java.util.function.Function;
 
 /**
  * Runs statements. Outside BEGIN and COMMIT, each is a transaction of its own. Every failure is a
  * {@link LakeException}. Calls from several threads take turns, except for {@link #cancel}.
+ * Interrupting a thread cancels its statement.
  */
 public final class Session implements AutoCloseable {
   /** The name under which {@link #useLake} attaches a lake. */
@@ -43,30 +48,53 @@ public final class Session implements AutoCloseable {
 
   private final SessionState state;
   private final Transactions transactions;
+  private final StatementRunner runner;
 
   Session(SessionState state) {
     this.state = state;
     this.transactions = state.transactions;
+    this.runner = new StatementRunner(state.engine::cancel);
   }
 
   /** Runs text that is exactly one statement. {@link Script} splits longer text. */
   public Result execute(String sql) {
-    return execute(Script.single(sql), List.of());
+    ParsedStatement statement;
+    try {
+      statement = Script.single(sql);
+    } catch (OutOfMemoryError e) {
+      throw StatementRunner.explain(e);
+    }
+    return execute(statement, List.of());
   }
 
   public synchronized Result execute(ParsedStatement statement, List<Parameter> parameters) {
     statement.requireParameters(parameters.size());
-    if (TransactionCommands.handles(statement)) {
-      return new TransactionCommands(state).run(statement);
-    }
-    if (!transactions.isExplicit() && statement.literalInsert().isPresent()) {
-      OptionalLong inserted = tryPresumedInsert(statement, parameters);
-      if (inserted.isPresent()) {
-        return Result.changed(inserted.getAsLong());
-      }
-    }
+    return runner.here(
+        () -> {
+          if (TransactionCommands.handles(statement)) {
+            return new TransactionCommands(state).run(statement);
+          }
+          if (statement.literalInsert().isPresent()) {
+            OptionalLong inserted = tryLiteralInsert(statement, parameters);
+            if (inserted.isPresent()) {
+              return Result.changed(inserted.getAsLong());
+            }
+          }
+          return aside(
+              !statement.readsOnce(),
+              scope -> asUser(scope, statement, commands -> commands.run(statement, parameters)));
+        });
+  }
+
+  /** Runs a query that a tool has written, so that no setting of the user's bends it. */
+  public synchronized Result executeOwn(ParsedStatement query, List<Parameter> parameters) {
     return atomically(
-        !statement.readsOnce(), scope -> new Commands(state, scope).run(statement, parameters));
+        false,
+        scope ->
+            state
+                .engine
+                .settings()
+                .withDefaults(() -> new Commands(state, scope).run(query, parameters)));
   }
 
   /**
@@ -78,7 +106,8 @@ public final class Session implements AutoCloseable {
   public synchronized long[] executeBatch(ParsedStatement statement, List<List<Parameter>> batch) {
     batch.forEach(parameters -> statement.requireParameters(parameters.size()));
     return atomically(
-        !statement.readsOnce(), scope -> new Commands(state, scope).runBatch(statement, batch));
+        !statement.readsOnce(),
+        scope -> asUser(scope, statement, commands -> commands.runBatch(statement, batch)));
   }
 
   /**
@@ -111,11 +140,11 @@ public final class Session implements AutoCloseable {
   }
 
   public synchronized boolean inTransaction() {
-    return transactions.isExplicit();
+    return runner.whenIdle(transactions::isExplicit);
   }
 
   public synchronized void begin(boolean readOnly) {
-    transactions.begin(readOnly);
+    here(() -> transactions.begin(readOnly));
   }
 
   /**
@@ -123,20 +152,24 @@ public final class Session implements AutoCloseable {
    * the transaction is rolled back instead.
    */
   public synchronized void commit() {
-    if (transactions.isAborted()) {
-      rollback();
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
-          "The transaction was rolled back, because one of its statements had failed.");
-    }
-    state.forgetTemporaryNames();
-    transactions.commit();
+    here(
+        () -> {
+          state.forgetTemporaryNames();
+          if (transactions.isAborted()) {
+            transactions.rollback();
+            throw Transactions.rolledBack();
+          }
+          transactions.commit();
+        });
   }
 
   /** Rolls back the open transaction, if any. */
   public synchronized void rollback() {
-    state.forgetTemporaryNames();
-    transactions.rollback();
+    runner.tidy(
+        () -> {
+          state.forgetTemporaryNames();
+          transactions.rollback();
+        });
   }
 
   /** The database and schema in which unqualified names are created. */
@@ -146,12 +179,16 @@ public final class Session implements AutoCloseable {
 
   /** Stops the running statement, if any. A commit that has begun is not interrupted. */
   public void cancel() {
-    state.engine.cancel();
+    runner.cancel();
   }
 
   /** From now on, {@link #progress} also covers queries. */
   public synchronized void trackProgress() {
-    state.engine.trackProgress();
+    here(
+        () -> {
+          state.beginStatement();
+          state.engine.trackProgress();
+        });
   }
 
   /** How far the current step of the running statement has come. It is for another thread. */
@@ -172,7 +209,38 @@ public final class Session implements AutoCloseable {
   public void close() {
     cancel();
     synchronized (this) {
-      state.close();
+      runner.tidy(state::close);
+    }
+  }
+
+  private void here(Runnable work) {
+    runner.here(
+        () -> {
+          work.run();
+          return Result.NONE;
+        });
+  }
+
+  private <T> T atomically(boolean repeatable, Function<Scope, T> work) {
+    return runner.here(() -> aside(repeatable, work));
+  }
+
+  private <T> T aside(boolean repeatable, Function<Scope, T> work) {
+    return runner.aside(() -> retrying(repeatable, work));
+  }
+
+  private <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
+    boolean runsScript =
+        !statement.isQuery()
+            && statement.literalInsert().isEmpty()
+            && statement.command().isEmpty()
+            && Names.same(Tokens.of(statement.sql()).get(0).getText(), "import");
+    try {
+      return work.apply(new Commands(state, scope));
+    } finally {
+      if (runsScript) {
+        state.engine.settings().reassert();
+      }
     }
   }
 
@@ -180,12 +248,8 @@ public final class Session implements AutoCloseable {
    * A statement that is its own transaction and meets a conflict is run again, on the lake as it
    * then is.
    */
-  private <T> T atomically(boolean repeatable, Function<Scope, T> work) {
-    if (transactions.isAborted()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
-    }
-    state.engine.resume();
+  private <T> T retrying(boolean repeatable, Function<Scope, T> work) {
+    beginStatement();
     Settings settings = state.shared.settings.current();
     for (int attempt = 0; ; attempt++) {
       try {
@@ -197,9 +261,25 @@ public final class Session implements AutoCloseable {
             || attempt >= settings.maxRetries()) {
           throw e;
         }
-        LockSupport.parkNanos(attempt < 2 ? 0 : settings.pauseAfter(attempt - 2).toNanos());
+        Cancellation.pause(attempt < 2 ? Duration.ZERO : settings.pauseAfter(attempt - 2));
       }
     }
+  }
+
+  private void beginStatement() {
+    if (transactions.isAborted()) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
+    }
+    state.beginStatement();
+  }
+
+  /** Empty if nothing was done, because the statement needs the engine. */
+  private OptionalLong tryLiteralInsert(ParsedStatement statement, List<Parameter> parameters) {
+    beginStatement();
+    return transactions.isExplicit()
+        ? attemptInsert(scope -> new Commands(state, scope).tryInsert(statement, parameters))
+        : tryPresumedInsert(statement, parameters);
   }
 
   /**
@@ -207,10 +287,9 @@ public final class Session implements AutoCloseable {
    * statement must run on the lake as it is.
    */
   private OptionalLong tryPresumedInsert(ParsedStatement statement, List<Parameter> parameters) {
-    state.engine.resume();
     transactions.presume();
     try {
-      return attempt(
+      return attemptInsert(
           scope -> {
             OptionalLong inserted = new Commands(state, scope).tryInsert(statement, parameters);
             if (inserted.isEmpty() || !transactions.hasChangedAllItUsed()) {
@@ -227,41 +306,40 @@ public final class Session implements AutoCloseable {
     }
   }
 
+  private OptionalLong attemptInsert(Function<Scope, OptionalLong> insert) {
+    OptionalLong inserted = attempt(insert);
+    if (inserted.isEmpty()) {
+      // The statement goes on, and can still be stopped.
+      Cancellation.current().endCommit();
+    }
+    return inserted;
+  }
+
   private <T> T attempt(Function<Scope, T> work) {
     long revision = transactions.revision();
+    Cancellation cancellation = Cancellation.current();
+    boolean finishing = false;
     T result = null;
     try (Scope scope = state.engine.scope()) {
       try {
         result = work.apply(scope);
+        // From here on the caller waits, so that it is never told "cancelled" of work that stays.
+        cancellation.beginCommit();
+        finishing = true;
         if (!transactions.isExplicit()) {
-          state.engine.checkCancelled();
           transactions.commit();
         }
         return result;
       } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        if (finishing) {
+          cancellation.endCommit();
+        }
         if (result instanceof Result rows) {
           rows.close();
         }
-        transactions.statementFailed(transactions.revision() != revision);
-        throw explain(e);
+        throw transactions.statementFailed(
+            StatementRunner.explain(e), result != null || transactions.revision() != revision);
       }
     }
-  }
-
-  private static LakeException explain(Throwable failure) {
-    if (failure instanceof LakeException known) {
-      return known;
-    }
-    if (failure instanceof StackOverflowError) {
-      return new LakeException(ErrorCode.LIMIT, "The statement is nested too deeply.");
-    }
-    if (failure instanceof OutOfMemoryError) {
-      return new LakeException(
-          ErrorCode.LIMIT,
-          "The statement needs more memory than Java was given. Raise -Xmx.",
-          failure);
-    }
-    return new LakeException(
-        ErrorCode.INTERNAL, "Internal error, which is a bug in Pintail: " + failure, failure);
   }
 }

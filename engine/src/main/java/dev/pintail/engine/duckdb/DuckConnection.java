@@ -1,6 +1,6 @@
 package dev.pintail.engine.duckdb;
 
-import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Cancellation;
 import dev.pintail.model.LakeException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -39,7 +39,13 @@ public final class DuckConnection implements AutoCloseable {
   final DuckDBConnection jdbc;
   private final Map<String, PreparedStatement> calls = new HashMap<>();
   private volatile @Nullable Statement running;
+  private final ConnectionSettings settings = new ConnectionSettings(this);
   private volatile boolean cancelled;
+
+  /** Guards {@link #calling}, so that an interrupt reaches no other call than the one meant. */
+  private final Object interrupts = new Object();
+
+  private boolean calling;
   private boolean bindsOnce;
   private volatile @Nullable Progress reported;
 
@@ -54,6 +60,10 @@ public final class DuckConnection implements AutoCloseable {
     this.jdbc = jdbc;
   }
 
+  public ConnectionSettings settings() {
+    return settings;
+  }
+
   /** Starts a scope for the scratch objects of one statement. */
   public Scope scope() {
     return new Scope(this);
@@ -64,24 +74,22 @@ public final class DuckConnection implements AutoCloseable {
    * run.
    */
   public Statement run(String sql, Object... parameters) {
-    checkCancelled();
+    boolean direct = bindsOnce && parameters.length == 0;
     Statement statement = null;
     try {
-      boolean direct = bindsOnce && parameters.length == 0;
-      statement = direct ? jdbc.createStatement() : jdbc.prepareStatement(sql);
-      running = statement;
-      checkCancelled();
-      if (direct) {
-        statement.execute(sql);
-      } else {
-        execute((PreparedStatement) statement, parameters);
-      }
-      return statement;
+      Statement created =
+          direct ? jdbc.createStatement() : cancellably(() -> jdbc.prepareStatement(sql));
+      statement = created;
+      running = created;
+      cancellably(
+          () -> direct ? created.execute(sql) : execute((PreparedStatement) created, parameters));
+      statement = null;
+      return created;
     } catch (SQLException e) {
-      closeQuietly(statement);
       RuntimeException own = callbackFailure;
       throw own != null ? own : translate(e);
     } finally {
+      closeQuietly(statement);
       running = null;
       callbackFailure = null;
     }
@@ -114,6 +122,7 @@ public final class DuckConnection implements AutoCloseable {
     try (Statement statement = run(sql, parameters);
         ResultSet rows = statement.getResultSet()) {
       while (rows.next()) {
+        checkCancelled();
         consumer.accept(rows);
       }
     } catch (SQLException e) {
@@ -147,7 +156,7 @@ public final class DuckConnection implements AutoCloseable {
         calls.put(function, statement);
       }
       statement.setString(1, argument);
-      try (ResultSet row = statement.executeQuery()) {
+      try (ResultSet row = cancellably(statement::executeQuery)) {
         row.next();
         return row.getString(1);
       }
@@ -162,7 +171,7 @@ public final class DuckConnection implements AutoCloseable {
 
   /** The names and DuckDB types of a query's columns, without running it. */
   public List<Map.Entry<String, String>> describe(String query) {
-    try (PreparedStatement statement = jdbc.prepareStatement(query)) {
+    try (PreparedStatement statement = cancellably(() -> jdbc.prepareStatement(query))) {
       ResultSetMetaData columns = statement.getMetaData();
       List<Map.Entry<String, String>> described = new ArrayList<>();
       for (int i = 1; i <= columns.getColumnCount(); i++) {
@@ -177,20 +186,17 @@ public final class DuckConnection implements AutoCloseable {
   /** Stops the running statement, and fails all others until {@link #resume}. */
   public void cancel() {
     cancelled = true;
-    Statement statement = running;
-    try {
-      if (statement != null) {
-        statement.cancel();
+    synchronized (interrupts) {
+      if (calling) {
+        NativeInterrupt.send(jdbc);
       }
-    } catch (SQLException finishedMeanwhile) {
-      LoggerFactory.getLogger(DuckConnection.class).debug("Nothing to cancel", finishedMeanwhile);
     }
   }
 
   /** Makes the engine measure its queries for {@link #progress}. */
   public void trackProgress() {
-    execute("SET enable_progress_bar_print = false");
-    execute("SET enable_progress_bar = true");
+    settings.set("enable_progress_bar_print", "false");
+    settings.set("enable_progress_bar", "true");
   }
 
   /** Tells how far work outside the engine has come or, with null, that it has ended. */
@@ -219,9 +225,26 @@ public final class DuckConnection implements AutoCloseable {
   }
 
   public void checkCancelled() {
-    if (cancelled) {
-      throw new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+    if (cancelled || Cancellation.isRequested()) {
+      throw Cancellation.failure();
     }
+  }
+
+  /** Commits the engine's transaction, even after a cancel. */
+  public void commit() {
+    try (Statement statement = jdbc.createStatement()) {
+      statement.execute("COMMIT");
+    } catch (SQLException e) {
+      throw EngineErrors.translate(e);
+    }
+  }
+
+  /**
+   * Takes the one database, besides the temporary one, that the engine lets a transaction change.
+   * It fails if another has been changed, as will any later change to another.
+   */
+  public void forbidOtherDatabases() {
+    execute("CREATE SCHEMA IF NOT EXISTS %s.main".formatted(database.lakeStandIn()));
   }
 
   /** Runs a statement that only tidies up: even after a cancel, and without failing. */
@@ -257,7 +280,23 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
-  private void execute(PreparedStatement statement, Object[] parameters) throws SQLException {
+  private <T> T cancellably(Cancellation.Call<T, SQLException> call) throws SQLException {
+    setCalling(true);
+    try {
+      checkCancelled();
+      return Cancellation.waking(this::cancel, call);
+    } finally {
+      setCalling(false);
+    }
+  }
+
+  private void setCalling(boolean value) {
+    synchronized (interrupts) {
+      calling = value;
+    }
+  }
+
+  private boolean execute(PreparedStatement statement, Object[] parameters) throws SQLException {
     for (int i = 0; i < parameters.length; i++) {
       statement.setObject(
           i + 1,
@@ -265,7 +304,7 @@ public final class DuckConnection implements AutoCloseable {
               ? jdbc.createArrayOf("VARCHAR", texts)
               : parameters[i]);
     }
-    statement.execute();
+    return statement.execute();
   }
 
   private LakeException translate(SQLException e) {

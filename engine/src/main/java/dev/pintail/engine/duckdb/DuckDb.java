@@ -1,6 +1,7 @@
 package dev.pintail.engine.duckdb;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
@@ -15,6 +16,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
@@ -26,12 +29,21 @@ import org.jspecify.annotations.Nullable;
  * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
  */
 public final class DuckDb implements AutoCloseable {
+  /** How deep a statement may be, counting chained CTEs, joins and operators. */
+  public static final int DEFAULT_DEPTH = 2_000;
+
+  /** The depth that a user may ask for, which the engine's own threads still have the stack for. */
+  public static final int GREATEST_DEPTH = 5_000;
+
+  /** The hidden database that a transaction changes in the engine when it changes a lake. */
+  public static final String LAKE_STAND_IN = Scope.PREFIX + "lake";
+
   private static final int MAX_CACHED_COLUMNS = 200_000;
   private static byte @Nullable [] emptyDatabase;
 
   private final DuckDBConnection root;
   private final Path spillDirectory;
-  private volatile boolean cachingStopped;
+  private boolean hasLakeStandIn;
   final Handles handles = new Handles();
   final WorkerThreads workers = new WorkerThreads();
   final DeletionCache deletionCache = new DeletionCache();
@@ -52,6 +64,12 @@ public final class DuckDb implements AutoCloseable {
     settings.setProperty(
         "default_transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE");
     settings.setProperty("lambda_syntax", "ENABLE_SINGLE_ARROW");
+    settings.setProperty("max_expression_depth", Integer.toString(DEFAULT_DEPTH));
+    settings.setProperty("enable_external_file_cache", "false");
+    // With these threads, a COPY that is cancelled may never end.
+    settings.setProperty("async_threads", "0");
+    // Otherwise one session's internal error fails every later statement of all sessions.
+    settings.setProperty("disable_database_invalidation", "true");
     try {
       root =
           requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings))
@@ -60,6 +78,7 @@ public final class DuckDb implements AutoCloseable {
       StandInFunction.register(root, handles);
       BatchedScanFunction.register(root, handles);
       ScalarFunctions.register(root, handles);
+      lockConfiguration();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
@@ -118,16 +137,33 @@ public final class DuckDb implements AutoCloseable {
     return emptyDatabase;
   }
 
-  /**
-   * DuckDB keeps blocks of the files that it reads, and would keep the zeros of a part that is not
-   * fetched yet.
-   */
-  void stopCachingFiles() {
-    if (!cachingStopped) {
+  /** Attaches {@link #LAKE_STAND_IN} at its first use. */
+  synchronized String lakeStandIn() {
+    if (!hasLakeStandIn) {
       try (DuckConnection connection = connect()) {
-        connection.execute("SET GLOBAL enable_external_file_cache = false");
+        connection.execute(
+            "ATTACH IF NOT EXISTS ':memory:' AS %s (HIDDEN true)".formatted(LAKE_STAND_IN));
       }
-      cachingStopped = true;
+      hasLakeStandIn = true;
+    }
+    return LAKE_STAND_IN;
+  }
+
+  /** The engine never caches files. */
+  void stopCachingFiles() {}
+
+  /** No spelling of SET gets past this, not even in a script that the engine reads by itself. */
+  private void lockConfiguration() throws SQLException {
+    String changeable =
+        Arrays.stream(SettingReach.values())
+            .filter(reach -> reach.isPerSession() || reach == SettingReach.DATABASE)
+            .flatMap(reach -> reach.settings().stream())
+            .map(DuckSql::literal)
+            .collect(joining(","));
+    try (Statement statement = root.createStatement()) {
+      // As one text, the list takes much less time to parse.
+      statement.execute("SET allowed_configs = " + DuckSql.literal("[" + changeable + "]"));
+      statement.execute("SET lock_configuration = true");
     }
   }
 }

@@ -31,7 +31,7 @@ public record DuckJobRunner(
   public List<List<WrittenFile>> run(List<Job> jobs) {
     List<List<WrittenFile>> results = new ArrayList<>();
     try {
-      jobs.forEach(job -> results.add(run(job)));
+      jobs.forEach(job -> results.add(connection.settings().withDefaults(() -> run(job))));
       return results;
     } catch (RuntimeException e) {
       StagedFiles.discard(
@@ -43,6 +43,7 @@ public record DuckJobRunner(
   }
 
   private List<WrittenFile> run(Job job) {
+    job.requireIntactSource(storage);
     List<Output> outputs = new ArrayList<>();
     job.target()
         .columns()

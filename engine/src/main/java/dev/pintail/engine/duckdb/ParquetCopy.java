@@ -86,12 +86,16 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
 
   /** Copies a range of the rows of a file that this has written to a file of their own. */
   String sliceSql(Path whole, long firstRow, long rows, Path target) {
+    // LIMIT and OFFSET would pick other rows in a session that does not preserve order.
+    boolean hidesPosition =
+        fileColumns().stream().anyMatch(column -> Names.same(column.name(), "file_row_number"));
+    String range = " BETWEEN %s AND %s".formatted(firstRow, firstRow + rows - 1);
     return copy(
-        "SELECT * FROM %s LIMIT %s OFFSET %s"
-            .formatted(
-                ParquetFiles.reader("[{filename: " + DuckSql.literal(whole.toString()) + "}]"),
-                rows,
-                firstRow),
+        "SELECT * FROM "
+            + ParquetFiles.reader("[{filename: " + DuckSql.literal(whole.toString()) + "}]")
+            + (hidesPosition
+                ? " QUALIFY row_number() OVER () - 1" + range
+                : " WHERE file_row_number" + range + " ORDER BY file_row_number ASC"),
         target,
         options());
   }

@@ -5,6 +5,7 @@ import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Schema;
+import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.SortBinder;
@@ -43,8 +44,14 @@ record EngineCommands(Execution execution) {
               explained,
               new Rewrite(execution.state(), execution.scope(), purpose).query(inner.sql())));
     }
-    if (inner.leadingNames().stream()
-        .anyMatch(name -> execution.state().names().findRelation(name).isPresent())) {
+    // With ANALYZE, the engine would run it behind our back.
+    if (inner.startsWith(ShellLexer.SET)
+        || inner.startsWith(ShellLexer.RESET)
+        || inner.startsWith(ShellLexer.PRAGMA)
+        || inner.startsWith(ShellLexer.EXPLAIN)
+        || TransactionCommands.handles(inner)
+        || inner.leadingNames().stream()
+            .anyMatch(name -> execution.state().names().findRelation(name).isPresent())) {
       throw Execution.unsupported("EXPLAIN of anything but a query");
     }
     return execution.passOn();

@@ -1,5 +1,6 @@
 package dev.pintail.sql.command;
 
+import dev.pintail.engine.duckdb.SettingReach;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
@@ -18,33 +19,31 @@ import org.jspecify.annotations.Nullable;
 
 /** SET, RESET and PRAGMA. */
 record SettingCommands(Execution execution) {
-  /**
-   * Settings that would let the engine fetch code, or that drive DuckDB's own tests. Scripts may
-   * set them, to no effect.
-   */
+  /** These drive DuckDB's own tests. Scripts may have them, to no effect. */
   private static final Set<String> IGNORED =
       Set.of(
-          "autoinstall_known_extensions",
-          "autoload_known_extensions",
-          "enable_verification",
-          "disable_verification",
-          "verify_parallelism",
-          "verify_external");
+          "enable_verification", "disable_verification", "verify_parallelism", "verify_external");
 
   Result set(ShellParser.SetContext command) {
+    String name = Names.fold(Tokens.name(command.identifier()));
+    boolean global = command.GLOBAL() != null;
+    if (name.equals("time") && Names.same(command.rest().getStart().getText(), "zone")) {
+      String zone = Tokens.text(command.rest()).substring("zone".length()).strip();
+      boolean restores = Names.same(zone, "local") || Names.same(zone, "default");
+      return setInEngine("timezone", global, restores ? null : constant(zone));
+    }
     return set(
-        Names.fold(Tokens.name(command.identifier())),
-        Tokens.isOnly(command.rest(), ShellLexer.DEFAULT) ? null : command.rest());
+        name, global, Tokens.isOnly(command.rest(), ShellLexer.DEFAULT) ? null : command.rest());
   }
 
   Result reset(ShellParser.ResetContext command) {
-    return set(Names.fold(Tokens.name(command.identifier())), null);
+    return set(Names.fold(Tokens.name(command.identifier())), command.GLOBAL() != null, null);
   }
 
   Result pragma(ShellParser.PragmaContext command) {
     String name = Names.fold(Tokens.name(command.identifier()));
     if (command.EQUALS() != null) {
-      return set(name, command.rest());
+      return set(name, false, command.rest());
     }
     ShellParser.RestContext argument = command.group() == null ? null : command.group().rest();
     String table =
@@ -61,12 +60,21 @@ record SettingCommands(Execution execution) {
       case "table_info" ->
           execution.query("FROM pragma_table_info(" + DuckSql.literal(table) + ")");
       case "show" -> execution.query("DESCRIBE FROM query_table(" + DuckSql.literal(table) + ")");
+      case "enable_optimizer" -> setInEngine(name, false, constant("true"));
+      case "disable_optimizer" -> setInEngine("enable_optimizer", false, constant("false"));
+      case "import_database" -> {
+        try {
+          yield execution.passOnDdl(execution.statement().sql());
+        } finally {
+          execution.engine().settings().reassert();
+        }
+      }
       default -> IGNORED.contains(name) ? Result.NONE : execution.passOn();
     };
   }
 
   /** A null value restores the default. */
-  private Result set(String name, @Nullable ParserRuleContext value) {
+  private Result set(String name, boolean global, @Nullable ParserRuleContext value) {
     SessionState state = execution.state();
     Optional<LakeSettings.Setting> setting = LakeSettings.Setting.find(name);
     if (setting.isPresent()) {
@@ -82,15 +90,27 @@ record SettingCommands(Execution execution) {
                   ? List.of(List.of(value == null ? "memory" : Schema.MAIN))
                   : Script.nameList(path));
     }
-    if (IGNORED.contains(name)) {
-      return Result.NONE;
+    return setInEngine(
+        name,
+        global,
+        value == null
+            ? null
+            : new EngineSettings.Value(
+                Tokens.text(value), () -> OptionLists.value(execution, name, value)));
+  }
+
+  private Result setInEngine(String name, boolean global, EngineSettings.@Nullable Value value) {
+    Optional<SettingReach> reach = SettingReach.of(name);
+    if (reach.isEmpty()) {
+      // The engine refuses it, and suggests another name.
+      return IGNORED.contains(name) ? Result.NONE : execution.passOn();
     }
-    Result result = execution.passOn();
-    state.transactions.forgetZone();
-    if (name.equals("immediate_transaction_mode")) {
-      state.shared.beginsImmediately =
-          "true".equals(state.engine.text("SELECT current_setting('immediate_transaction_mode')"));
-    }
-    return result;
+    new EngineSettings(execution.state(), SettingReach.canonical(name), global)
+        .set(reach.get(), value);
+    return Result.NONE;
+  }
+
+  private static EngineSettings.Value constant(String sql) {
+    return new EngineSettings.Value(sql, () -> sql);
   }
 }

@@ -37,6 +37,10 @@ record Invocation(
 
   /** For work that commits by itself, or cannot be rolled back. */
   void requireNoTransaction() {
+    if (state.transactions.isReadOnly()) {
+      throw new LakeException(
+          ErrorCode.READ_ONLY, call.name() + " writes, and the transaction is read-only.");
+    }
     if (state.transactions.isExplicit()) {
       throw new LakeException(
           ErrorCode.TRANSACTION_STATE,

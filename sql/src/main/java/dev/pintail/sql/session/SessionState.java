@@ -31,6 +31,14 @@ public final class SessionState implements AutoCloseable {
     this.transactions = new Transactions(shared, engine);
   }
 
+  /** Called before each statement. */
+  public void beginStatement() {
+    engine.resume();
+    if (engine.settings().inherit(shared.engineSettings.values())) {
+      transactions.forgetZone();
+    }
+  }
+
   public NameResolver names() {
     return new NameResolver(this, searchPath, lake -> transactions.of(lake).definitions(), true);
   }

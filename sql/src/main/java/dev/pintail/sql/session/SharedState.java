@@ -23,6 +23,7 @@ public final class SharedState implements AutoCloseable {
   public final DuckDb engine = new DuckDb();
   public final LakeSettings settings = new LakeSettings();
 
+  public final SharedSettings engineSettings = new SharedSettings();
   public final Secrets secrets = new Secrets();
 
   /** Whether a view outside any lake may refer to one, so that views must be looked into. */

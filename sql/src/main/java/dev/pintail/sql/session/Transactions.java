@@ -1,6 +1,7 @@
 package dev.pintail.sql.session;
 
 import dev.pintail.engine.duckdb.DuckConnection;
+import dev.pintail.engine.duckdb.DuckDb;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
@@ -21,6 +22,12 @@ public final class Transactions {
   private boolean aborted;
   private boolean presuming;
   private boolean engineOpen;
+
+  /** Whether the transaction may change both a lake and a database of the engine. */
+  private boolean mayMix;
+
+  private boolean writesLake;
+  private boolean engineReserved;
   private @Nullable ZoneId zone;
 
   Transactions(SharedState shared, DuckConnection engine) {
@@ -33,6 +40,10 @@ public final class Transactions {
     return explicit;
   }
 
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
   public boolean isAborted() {
     return aborted;
   }
@@ -43,6 +54,7 @@ public final class Transactions {
           ErrorCode.TRANSACTION_STATE, "Cannot start a transaction within a transaction.");
     }
     explicit = true;
+    mayMix = true;
     readOnly = onlyReads;
     if (shared.beginsImmediately) {
       shared.attachments().forEach(this::of);
@@ -92,6 +104,8 @@ public final class Transactions {
         });
     Transaction transaction = of(attachment);
     transaction.requireWritable();
+    writesLake = true;
+    reserveEngine();
     return transaction;
   }
 
@@ -130,6 +144,13 @@ public final class Transactions {
       engine.execute(readOnly ? "BEGIN READ ONLY" : "BEGIN");
       engineOpen = true;
     }
+    reserveEngine();
+  }
+
+  /** For a statement with a change inside it, which must not commit before the whole does. */
+  public void expectNestedChange() {
+    mayMix = true;
+    joinEngine();
   }
 
   /** Grows whenever a lake is changed. */
@@ -143,23 +164,37 @@ public final class Transactions {
 
   /**
    * After a failed statement: a transaction that it has left half changed can only be rolled back.
+   * So can one that was meant to change a lake and another database together.
+   *
+   * @return the failure to report
    */
-  public void statementFailed(boolean changedSomething) {
+  public LakeException statementFailed(LakeException failure, boolean changedSomething) {
+    boolean mixed =
+        failure.code() == ErrorCode.TRANSACTION_STATE
+            && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
     if (!explicit) {
       rollback();
-    } else if (changedSomething || (engineOpen && !engine.isUsable())) {
+    } else if (mixed || changedSomething || (engineOpen && !engine.isUsable())) {
       aborted = true;
     }
+    return mixed
+        ? new LakeException(
+            ErrorCode.TRANSACTION_STATE,
+            "A transaction cannot change both a lake and another database, as the two could not"
+                + " commit together. Use separate transactions, or TEMP tables.")
+        : failure;
   }
 
-  /** Commits the lake first, since that is what can be refused. */
+  /** Commits the lake first. Temporary tables have no rivals, so their commit is not refused. */
   public void commit() {
     try {
+      if (engineReserved && !engine.isUsable()) {
+        throw rolledBack();
+      }
       open.values().forEach(Transaction::commit);
       if (engineOpen) {
         engineOpen = false;
-        engine.resume();
-        engine.execute("COMMIT");
+        engine.commit();
       }
     } finally {
       rollback();
@@ -177,6 +212,23 @@ public final class Transactions {
     aborted = false;
     presuming = false;
     engineOpen = false;
+    mayMix = false;
+    writesLake = false;
+    engineReserved = false;
+  }
+
+  public static LakeException rolledBack() {
+    return new LakeException(
+        ErrorCode.TRANSACTION_STATE,
+        "The transaction was rolled back, because one of its statements had failed.");
+  }
+
+  /** Two databases cannot commit as one, so a transaction that writes a lake writes no other. */
+  private void reserveEngine() {
+    if (mayMix && writesLake && engineOpen && !engineReserved) {
+      engine.forbidOtherDatabases();
+      engineReserved = true;
+    }
   }
 
   private ZoneId zone() {
