@@ -7,6 +7,7 @@ import dev.pintail.cli.output.Rows;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
+import dev.pintail.sql.query.Excerpt;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
@@ -38,19 +39,20 @@ public final class ScriptRunner {
     }
   }
 
-  /** A failure names the script and the line on which its statement starts. */
+  /** A failure names the script and the line of the error, or else of its statement. */
   public void run(ScriptSource script, Printer printer) {
     for (Iterator<ParsedStatement> statements = Script.iterate(script.text());
         statements.hasNext(); ) {
       ParsedStatement statement = statements.next();
-      String place = script.name() + ", line " + statement.line();
+      String place = script.name() + ", line ";
       if (!workspace.call(Session::inTransaction)) {
-        transactionStart = place;
+        transactionStart = place + statement.line();
       }
       try {
         run(statement, printer);
       } catch (LakeException e) {
-        throw new LakeException(e.code(), place + ": " + e.getMessage(), e);
+        throw new LakeException(
+            e.code(), place + Excerpt.lineOf(e, statement) + ": " + e.getMessage(), e);
       }
     }
   }

@@ -7,8 +7,11 @@ import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -22,12 +25,17 @@ public final class Scope implements AutoCloseable {
   public static final String PREFIX = "__pintail_";
 
   private static final int MAX_LITERAL_LIST = 8;
-  private static final AtomicLong NAMES = new AtomicLong();
+
+  /** From a random start, so that no table or variable of a user's has such a name. */
+  private static final AtomicLong NAMES =
+      new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 40, 1L << 60));
 
   public final DuckConnection connection;
   private final List<Long> handles = new ArrayList<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private final List<String> tidying = new ArrayList<>();
+  private final Map<String, String> macros = new HashMap<>();
+  private final List<Object> notes = new ArrayList<>();
 
   /** The bytes of remote files that the scans of this scope hold in the disk cache. */
   long remoteBytes;
@@ -58,10 +66,32 @@ public final class Scope implements AutoCloseable {
    * CREATE MACRO.
    */
   public String macro(String hint, String definition, boolean returnsTable) {
-    String name = PREFIX + NAMES.incrementAndGet() + "_" + hint;
-    connection.execute("CREATE TEMP MACRO " + Names.quote(name) + definition);
-    tidying.add("DROP MACRO " + (returnsTable ? "TABLE " : "") + "temp.main." + Names.quote(name));
+    return macros.computeIfAbsent(
+        Names.quote(hint) + definition,
+        unused -> {
+          String name = PREFIX + NAMES.incrementAndGet() + "_" + hint;
+          connection.execute("CREATE TEMP MACRO " + Names.quote(name) + definition);
+          tidying.add(
+              "DROP MACRO " + (returnsTable ? "TABLE " : "") + "temp.main." + Names.quote(name));
+          return name;
+        });
+  }
+
+  /** Creates a temporary ENUM of a query's values, and returns its name. */
+  public String enumeration(String query) {
+    String name = PREFIX + NAMES.incrementAndGet();
+    connection.execute("CREATE TEMP TYPE " + name + " AS ENUM (" + query + "\n)");
+    tidying.add("DROP TYPE temp.main." + name);
     return name;
+  }
+
+  /** Keeps something that may help to explain a failure of the statement. */
+  public void note(Object note) {
+    notes.add(note);
+  }
+
+  public <T> List<T> notes(Class<T> kind) {
+    return notes.stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 
   /**

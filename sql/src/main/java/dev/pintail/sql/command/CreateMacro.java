@@ -1,15 +1,19 @@
 package dev.pintail.sql.command;
 
+import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.model.ValueText;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.EngineMacros;
+import dev.pintail.sql.query.MacroText;
 import dev.pintail.sql.query.Macros;
 import dev.pintail.sql.query.Rewrite;
+import dev.pintail.sql.query.StoredSql;
 import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Place;
@@ -26,8 +30,7 @@ record CreateMacro(Execution execution) {
     if (name == null) {
       Place place = execution.placeOfCreated(command.qualifiedName(), command.temporary());
       Rewrite rewrite = new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE);
-      return execution.passOn(
-          EngineMacros.standIn(rewrite, place, command).orElse(execution.statement().sql()));
+      return EngineMacros.create(rewrite, place, command, execution::passOn);
     }
     Transaction transaction = execution.writing(name);
     boolean returnsTable = command.overload(0).TABLE() != null;
@@ -45,19 +48,19 @@ record CreateMacro(Execution execution) {
     if (existing.isPresent() && command.ifNotExists() != null) {
       return Result.NONE;
     }
+    MacroText written = MacroText.of(command);
+    Macros.check(
+        new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE),
+        name.place(),
+        written);
     List<Macro.Overload> overloads =
         command.overload().stream()
             .map(
                 overload ->
                     new Macro.Overload(
                         overload.macroParameter().stream().map(this::parameter).toList(),
-                        body(overload)))
+                        body(overload, name)))
             .toList();
-
-    Macros.check(
-        new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE),
-        name.place(),
-        new Macro(0, 0, name.name().name(), returnsTable, overloads));
     if (command.orReplace() != null) {
       existing.ifPresent(transaction.objects()::drop);
     }
@@ -65,16 +68,19 @@ record CreateMacro(Execution execution) {
     return Result.NONE;
   }
 
-  private String body(ShellParser.OverloadContext overload) {
+  private String body(ShellParser.OverloadContext overload, LakeName name) {
     Trees trees = execution.trees();
-    if (overload.TABLE() == null) {
-      return trees.printExpression(trees.parseExpression(Tokens.text(overload.item())));
-    }
-    return trees.print(
-        trees
-            .parse(Tokens.text(overload.tableBody()))
-            .orElseThrow(
-                () -> Execution.invalid("A table macro needs a query whose columns are known.")));
+    JsonObject body =
+        overload.TABLE() == null
+            ? trees.parseExpression(Tokens.text(overload.item()))
+            : trees
+                .parse(Tokens.text(overload.tableBody()))
+                .orElseThrow(
+                    () ->
+                        Execution.invalid("A table macro needs a query whose columns are known."));
+    return StoredSql.notingLake(
+        overload.TABLE() == null ? trees.printExpression(body) : trees.print(body),
+        name.attachment().name());
   }
 
   private Macro.Parameter parameter(ShellParser.MacroParameterContext parameter) {
@@ -84,24 +90,31 @@ record CreateMacro(Execution execution) {
     if (parameter.item() == null) {
       return new Macro.Parameter(name, type, null);
     }
-    String expression = Tokens.text(parameter.item());
+    return new Macro.Parameter(name, type, fallback(Tokens.text(parameter.item())));
+  }
+
+  private Macro.Default fallback(String expression) {
     Type own =
-        scalar(
-            DuckTypes.require(execution.describe("SELECT " + expression).get(0).getValue(), name),
-            name);
-    Object value = execution.evaluate(expression, own);
-    if (value == null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "NULL as the default of \"%s\" is not supported: a lake stores it as no default."
-              .formatted(name));
-    }
-    return new Macro.Parameter(name, type, new Macro.Default(ValueText.format(own, value), own));
+        DuckTypes.parse(execution.describe("SELECT " + expression).get(0).getValue())
+            .filter(
+                type ->
+                    !type.isNested()
+                        && type.kind() != TypeKind.NULL
+                        && type.kind() != TypeKind.VARIANT)
+            .orElse(null);
+    Object value = own == null ? null : execution.evaluate(expression, own);
+    return own == null || value == null
+        ? Macro.Default.expression(
+            execution.trees().printExpression(execution.trees().parseExpression(expression)))
+        : new Macro.Default(ValueText.format(own, value), own);
   }
 
   private static Type scalar(Type type, String parameter) {
     if (type.isNested()) {
-      throw Execution.unsupported("A nested type for the parameter \"" + parameter + "\"");
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A nested type for the parameter \"%s\" is not supported: DuckDB could not open a lake that has one. Leave the type out."
+              .formatted(parameter));
     }
     return type;
   }

@@ -10,6 +10,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.EngineMacros;
+import dev.pintail.sql.query.MacroText;
 import dev.pintail.sql.syntax.Script;
 import dev.pintail.sql.syntax.Tokens;
 import dev.pintail.storage.LocalStorage;
@@ -44,7 +45,7 @@ final class ExportedMacros {
         EngineMacros.quotedStatement(Tokens.text(exported)).orElse(exported);
     return new Exported(
         path.size() > 1 ? path.get(path.size() - 2) : Schema.MAIN,
-        path.get(path.size() - 1),
+        MacroText.of(macro).name(),
         Tokens.text(macro.overload(0).getStart(), macro.getStop()));
   }
 

@@ -27,7 +27,7 @@ final class CallArguments {
         name = Trees.texts(value.getAsJsonObject("left"), "column_names").get(0);
         value = value.getAsJsonObject("right");
       }
-      Argument lazy = new ExpressionArgument(rewrite, value, around);
+      Argument lazy = ExpressionArgument.of(rewrite, value, around);
       if (name.isEmpty()) {
         positional.add(lazy);
       } else if (named.put(Names.fold(name), lazy) != null) {

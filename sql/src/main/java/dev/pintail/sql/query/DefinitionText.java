@@ -68,12 +68,13 @@ final class DefinitionText {
     return table.columns().stream()
         .map(
             column ->
-                Names.quoteIfNeeded(column.name())
-                    + " "
-                    + column.type()
-                    + (column.defaultValue() == null ? "" : " DEFAULT(" + defaultOf(column) + ")")
-                    + (column.nullable() ? "" : " NOT NULL"))
+                Names.quoteIfNeeded(column.name()) + " " + column.type() + constraints(column))
         .collect(joining(", ", "CREATE TABLE " + shortName(name) + "(", ");"));
+  }
+
+  static String constraints(Column column) {
+    return (column.defaultValue() == null ? "" : " DEFAULT(" + defaultOf(column) + ")")
+        + (column.nullable() ? "" : " NOT NULL");
   }
 
   static String shortName(TableName name) {

@@ -4,13 +4,11 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.model.Names;
-import dev.pintail.model.Schema;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
 import dev.pintail.sql.syntax.Tokens;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -37,28 +35,29 @@ public final class EngineViews {
     DuckConnection engine = rewrite.state.engine;
     if (schema.equals("information_schema")
         || Stream.of("duckdb_", "pg_", "sqlite_", "pragma_").anyMatch(name::startsWith)) {
-      return systemViews(engine).stream()
-          .filter(
-              view ->
-                  view.name.equals(name)
-                      && (schema.isEmpty()
-                          ? !view.place.schema().equals("information_schema")
-                          : view.place.schema().equals(schema)))
-          .findFirst();
+      Optional<Definition> own =
+          systemViews(engine).stream()
+              .filter(
+                  view ->
+                      view.name.equals(name)
+                          && ((schema.isEmpty() || schema.equals("system"))
+                              ? !view.place.schema().equals("information_schema")
+                              : view.place.schema().equals(schema)))
+              .findFirst();
+      if (own.isPresent() && around.names().findInEngine(path).isEmpty()) {
+        return own;
+      }
     }
     if (!rewrite.state.shared.mayHaveViewsOverLakes) {
       return Optional.empty();
     }
-    List<Place> places = new ArrayList<>(around.names().places(path));
-    if (path.size() == 1 || schema.equals(Schema.MAIN)) {
-      places.add(0, new Place("temp", Schema.MAIN));
-    }
+    List<Place> places = around.names().placesWithTemporary(path);
     // A table that comes earlier in the search hides the view.
     Map<Place, String> found = new HashMap<>();
     engine.forEachRow(
         """
-        SELECT database_name, schema_name, sql FROM duckdb_views() WHERE NOT internal AND lower(view_name) = lower($1)
-        UNION ALL SELECT database_name, schema_name, '' FROM duckdb_tables() WHERE lower(table_name) = lower($1)
+        SELECT database_name, schema_name, sql FROM system.main.duckdb_views() WHERE NOT internal AND lower(view_name) = lower($1)
+        UNION ALL SELECT database_name, schema_name, '' FROM system.main.duckdb_tables() WHERE lower(table_name) = lower($1)
         """,
         row -> found.put(folded(new Place(row.getString(1), row.getString(2))), row.getString(3)),
         name);
@@ -92,8 +91,8 @@ public final class EngineViews {
       views =
           engine
               .query(
-                  "SELECT schema_name, sql FROM duckdb_views() WHERE database_name = 'system' AND"
-                      + " contains(split_part(sql, ' AS ', 1), 'VIEW')",
+                  "SELECT schema_name, sql FROM system.main.duckdb_views() WHERE database_name ="
+                      + " 'system' AND contains(split_part(sql, ' AS ', 1), 'VIEW')",
                   row -> parse(new Place("system", row.getString(1)), row.getString(2)))
               .stream()
               .flatMap(Optional::stream)

@@ -1,5 +1,7 @@
 package dev.pintail.sql.query;
 
+import com.google.gson.JsonArray;
+import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.engine.duckdb.ResultValues;
@@ -16,18 +18,42 @@ import org.jspecify.annotations.Nullable;
 /** An argument that is an expression in a syntax tree. */
 record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings around)
     implements Argument {
+  /** Functions that are called without brackets. */
+  private static final Set<String> VALUE_WORDS =
+      Set.of(
+          "current_catalog",
+          "current_date",
+          "current_role",
+          "current_schema",
+          "current_time",
+          "current_timestamp",
+          "current_user",
+          "localtime",
+          "localtimestamp",
+          "session_user",
+          "user");
+
+  /** In a macro's body, the expression may use the macro's parameters. */
+  static ExpressionArgument of(Rewrite rewrite, JsonObject written, Surroundings around) {
+    MacroCall macro = around.macro();
+    JsonObject expression = macro == null ? written.deepCopy() : macro.withArguments(written);
+    quoteBareWords(rewrite.trees, expression);
+    return new ExpressionArgument(rewrite, expression, around.detached());
+  }
+
   @Override
   public Type type() {
     return switch (Trees.literalKind(expression)) {
       case "INTEGER" -> Type.INT64;
       case "STRING" -> Type.VARCHAR;
-      default ->
-          isBareWord()
-              ? Type.VARCHAR
-              : DuckTypes.require(
-                  rewrite.state.engine.describe(query(Rewrite.Purpose.DESCRIBE)).get(0).getValue(),
-                  "of an argument");
+      default -> DuckTypes.require(engineType(), "of an argument");
     };
+  }
+
+  boolean hasType(Type type) {
+    return Trees.literalKind(expression).equals("STRING")
+        ? type.equals(Type.VARCHAR)
+        : engineType().equals(type.sql());
   }
 
   @Override
@@ -38,18 +64,8 @@ record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings a
         || (kind.equals("BOOLEAN") && type.equals(Type.BOOLEAN))) {
       return ValueText.parse(type, Trees.literalText(expression));
     }
-    if (isBareWord() && type.equals(Type.VARCHAR)) {
-      return Trees.texts(expression, "column_names").get(0);
-    }
-    rewrite.state.transactions.joinEngine();
     String query =
-        "SELECT %s AS v FROM (%s)"
-            .formatted(
-                DuckSql.cast("v", type),
-                query(
-                    rewrite.purpose == Rewrite.Purpose.RUN
-                        ? Rewrite.Purpose.RUN
-                        : Rewrite.Purpose.EXPLAIN));
+        "SELECT %s AS v FROM (%s)".formatted(DuckSql.cast("v", type), query(rewrite.evaluating()));
     List<List<@Nullable Object>> rows =
         ResultValues.rows(rewrite.state.engine, List.of(new Field("v", type)), query);
     return rows.isEmpty() ? null : rows.get(0).get(0);
@@ -59,17 +75,32 @@ record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings a
     return Trees.literalText(expression).chars().allMatch(c -> c >= '0' && c <= '9');
   }
 
-  /** DuckDB takes a bare word in a table function's arguments for a string. */
-  private boolean isBareWord() {
-    List<String> names = Trees.texts(expression, "column_names");
-    return names.size() == 1 && !Names.fold(names.get(0)).startsWith("current_");
+  private String engineType() {
+    return rewrite
+        .state
+        .engine
+        .describe(query(rewrite.nested(Rewrite.Purpose.DESCRIBE)))
+        .get(0)
+        .getValue();
   }
 
-  private String query(Rewrite.Purpose purpose) {
-    return rewrite
-        .nested(purpose)
-        .query(
-            "SELECT " + rewrite.trees.printExpression(expression) + " AS v",
-            new Surroundings(around.names(), around.readers(), Set.of(), null, false));
+  /** DuckDB takes a bare word in a table function's arguments for a string. */
+  private static void quoteBareWords(Trees trees, JsonElement element) {
+    if (element instanceof JsonArray array) {
+      array.forEach(child -> quoteBareWords(trees, child));
+    } else if (element instanceof JsonObject node
+        && !Trees.is(node, "SUBQUERY")
+        && !Trees.is(node, "LAMBDA")) {
+      String word = String.join(".", Trees.columnNames(node));
+      if (word.isEmpty()) {
+        node.asMap().values().forEach(child -> quoteBareWords(trees, child));
+      } else if (!VALUE_WORDS.contains(Names.fold(word))) {
+        Trees.overwrite(node, trees.parseExpression(DuckSql.literal(word)));
+      }
+    }
+  }
+
+  private String query(Rewrite nested) {
+    return nested.query("SELECT " + rewrite.trees.printExpression(expression) + " AS v", around);
   }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.sql.query;
 
+import static java.util.Objects.requireNonNull;
+
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.Scope;
@@ -8,6 +10,7 @@ import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -64,7 +67,9 @@ final class FilterProbe {
     }
     List<String> plans;
     try {
-      String query = rewrite.fill(template, standIns::get);
+      String query =
+          rewrite.slots.fill(
+              template, slot -> requireNonNull(standIns.get(slot)), null, new ArrayList<>());
       plans =
           rewrite.state.engine.query(
               "EXPLAIN (FORMAT JSON) "

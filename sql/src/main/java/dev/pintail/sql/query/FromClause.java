@@ -36,7 +36,7 @@ final class FromClause {
               List.of(place.database(), table))
           .filter(
               prefix ->
-                  parts.size() > prefix.size()
+                  parts.size() >= prefix.size()
                       && IntStream.range(0, prefix.size())
                           .allMatch(i -> Names.same(parts.get(i), prefix.get(i))))
           .mapToInt(List::size)
@@ -54,6 +54,9 @@ final class FromClause {
   private final Map<String, Table> widened = new HashMap<>();
   private final List<Replaced> replaced = new ArrayList<>();
   private final List<Hidden> hidden = new ArrayList<>();
+  private final List<JsonObject> nodes = new ArrayList<>();
+  private @Nullable List<List<String>> virtualNames;
+  private final List<Table> tables = new ArrayList<>();
   private boolean natural;
 
   FromClause(JsonObject select, @Nullable FromClause outer) {
@@ -83,19 +86,18 @@ final class FromClause {
    * its stars.
    */
   List<VirtualColumn> claimVirtualColumns(Table table, String alias) {
+    tables.add(table);
     Set<String> named = new HashSet<>();
-    Trees.forEach(
-        select,
-        node -> {
-          List<String> parts = Trees.texts(node, "column_names");
-          if (parts.size() == 1
-              || (parts.size() > 1
-                  && (Names.same(parts.get(parts.size() - 2), alias)
-                      || alias.endsWith("." + parts.get(parts.size() - 2))))) {
-            named.add(Names.fold(parts.get(parts.size() - 1)));
-          }
-          Trees.texts(node, "using_columns").forEach(column -> named.add(Names.fold(column)));
-        });
+    virtualNames()
+        .forEach(
+            parts -> {
+              if (parts.size() == 1
+                  || (parts.size() > 1
+                      && (Names.same(parts.get(parts.size() - 2), alias)
+                          || alias.endsWith("." + parts.get(parts.size() - 2))))) {
+                named.add(Names.fold(parts.get(parts.size() - 1)));
+              }
+            });
     List<VirtualColumn> claimed =
         VirtualColumn.VISIBLE.stream()
             .filter(
@@ -132,16 +134,20 @@ final class FromClause {
 
   /**
    * The SQL for a table's name used as a value, if its subquery has more columns than the table. In
-   * a join the name could also be another table's column, so it is left alone.
+   * a join with anything but lake tables the name could also be a column, so it is left alone.
    */
   Optional<String> wholeRow(JsonObject columnReference) {
     List<String> parts = Trees.texts(columnReference, "column_names");
-    if (parts.size() != 1 || names.size() != 1 || !Names.same(parts.get(0), names.get(0))) {
+    if (parts.size() != 1
+        || widened.isEmpty()
+        || (names.size() > 1 && tables.size() < names.size())
+        || tables.stream()
+            .anyMatch(table -> Column.named(table.columns(), parts.get(0)).isPresent())
+        || isDeclared(parts.get(0))) {
       return Optional.empty();
     }
     return widened.entrySet().stream()
-        .filter(table -> Column.named(table.getValue().columns(), parts.get(0)).isEmpty())
-        .filter(table -> !isDeclared(parts.get(0)))
+        .filter(table -> Names.same(table.getKey(), parts.get(0)))
         .findFirst()
         .map(
             table ->
@@ -162,6 +168,29 @@ final class FromClause {
   /** Notes that a table's subquery gives more columns than the table has. */
   void noteWidened(Table table, String alias) {
     widened.put(alias, table);
+  }
+
+  /** The same as {@link #requalify} for the columns that a star excludes or renames. */
+  void requalifyLists(JsonObject star) {
+    Stream.concat(
+            Trees.objects(star, "qualified_exclude_list").stream(),
+            Trees.objects(star, "rename_list").stream()
+                .map(renaming -> renaming.getAsJsonObject("key")))
+        .forEach(
+            column -> {
+              JsonObject reference = new JsonObject();
+              reference.add(
+                  "column_names",
+                  Trees.toArray(
+                      Stream.of("catalog", "schema", "table", "column")
+                          .map(part -> Trees.text(column, part))
+                          .filter(part -> !part.isEmpty())
+                          .toList()));
+              if (requalify(reference) && Trees.columnNames(reference).size() == 2) {
+                column.asMap().keySet().retainAll(Set.of("column"));
+                column.addProperty("table", Trees.columnNames(reference).get(0));
+              }
+            });
   }
 
   void excludeHiddenColumns(JsonObject star) {
@@ -222,8 +251,7 @@ final class FromClause {
 
   /** Whether the table's full name is used where a subquery may have another of its short name. */
   private boolean isNamedPastANamesake(Replaced table) {
-    List<JsonObject> nodes = nodes();
-    return nodes.stream()
+    return nodes().stream()
                 .filter(node -> !node.has("class") && Names.same(visibleName(node), table.table))
                 .count()
             > 1
@@ -234,8 +262,7 @@ final class FromClause {
   /** Whether an expression's alias or a lambda's parameter has the name. */
   private boolean isDeclared(String name) {
     List<JsonObject> declarations = new ArrayList<>();
-    List<JsonObject> nodes = nodes();
-    nodes.stream()
+    nodes().stream()
         .filter(node -> Trees.is(node, "LAMBDA"))
         .forEach(lambda -> Trees.forEach(lambda.get("lhs"), declarations::add));
     return declarations.stream()
@@ -245,9 +272,35 @@ final class FromClause {
             .anyMatch(node -> node.has("class") && Names.same(Trees.text(node, "alias"), name));
   }
 
+  /** The names in the SELECT that end like a virtual column. */
+  private List<List<String>> virtualNames() {
+    if (virtualNames == null) {
+      virtualNames =
+          nodes().stream()
+              .flatMap(
+                  node ->
+                      Stream.concat(
+                          Stream.of(Trees.columnNames(node)),
+                          Trees.texts(node, "using_columns").stream().map(List::of)))
+              .filter(
+                  parts ->
+                      !parts.isEmpty()
+                          && VirtualColumn.VISIBLE.stream()
+                              .anyMatch(
+                                  column ->
+                                      Names.same(column.columnName(), parts.get(parts.size() - 1))))
+              .toList();
+    }
+    return virtualNames;
+  }
+
+  /** Without the SELECT's common table expressions, which cannot refer to its tables. */
   private List<JsonObject> nodes() {
-    List<JsonObject> nodes = new ArrayList<>();
-    Trees.forEach(select, nodes::add);
+    if (nodes.isEmpty()) {
+      select.entrySet().stream()
+          .filter(clause -> !clause.getKey().equals("cte_map"))
+          .forEach(clause -> Trees.forEach(clause.getValue(), nodes::add));
+    }
     return nodes;
   }
 

@@ -313,7 +313,12 @@ final class LakeListings {
                                             definitions(lake).schemaName(macro.schemaId()),
                                             macro.name(),
                                             macro.returnsTable() ? "table_macro" : "macro",
-                                            overload.sql(),
+                                            StoredSql.macroForUse(
+                                                rewrite.trees,
+                                                macro.returnsTable(),
+                                                overload.sql(),
+                                                lake,
+                                                definitions(lake)),
                                             false,
                                             oid(lake, macro.id()),
                                             overload.parameters().stream()
@@ -328,17 +333,22 @@ final class LakeListings {
 
   /** A view that no longer binds has no columns, and must not spoil the listing. */
   private List<Map.Entry<String, String>> viewColumns(Attachment lake, View view) {
-    if (rewrite.depth() > 8) {
+    if (rewrite.isExpanding(LakeListings.class)) {
       return List.of(); // A view over the listing itself.
     }
     try {
+      Surroundings inside =
+          around
+              .writtenBy(Surroundings.Author.USER)
+              .within(new Place(lake.name(), definitions(lake).schemaName(view.schemaId())));
       String query =
-          rewrite
-              .nested(Rewrite.Purpose.DESCRIBE)
-              .query(
-                  StoredSql.forUse(view.sql(), lake),
-                  around.within(
-                      new Place(lake.name(), definitions(lake).schemaName(view.schemaId()))));
+          rewrite.expanding(
+              LakeListings.class,
+              view.name(),
+              () ->
+                  rewrite
+                      .nested(Rewrite.Purpose.DESCRIBE)
+                      .query(StoredSql.forUse(view.sql(), lake), inside));
       return rewrite.state.engine.describe(
           TableReferences.withColumnNames(query, view.columnAliases()));
     } catch (LakeException e) {

@@ -1,77 +1,61 @@
 package dev.pintail.sql.query;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 
 /**
- * Lake tables whose bare names are given to a table function, as in {@code histogram(t, c)}. The
- * function looks a name up with {@code query_table}, which finds a common table expression of that
- * name.
+ * DuckDB's own table macros that take a table's name, as in {@code histogram(t, c)}. They look it
+ * up with {@code query_table}, which finds a common table expression too.
  */
 final class NamedTables {
-  /** Their arguments are paths or numbers, or refer to the columns of another table. */
-  private static final Set<String> NEVER_TAKE_TABLES =
-      Set.of("range", "generate_series", "unnest", "glob");
+  private static final Set<String> FUNCTIONS = Set.of("histogram", "histogram_values");
+  private static final String TABLE = Scope.PREFIX + "table";
 
   private NamedTables() {}
 
-  /** The arguments of a call that are names of lake tables or views. */
-  static List<String> of(JsonObject call, Surroundings around) {
-    String function = Names.fold(Trees.text(call, "function_name"));
-    if (function.isEmpty()
-        || function.startsWith("read_")
-        || NEVER_TAKE_TABLES.contains(function)) {
-      return List.of();
+  /**
+   * The template that reads the call's table, if DuckDB cannot. The call then names {@link #TABLE}.
+   */
+  static Optional<String> of(Rewrite rewrite, JsonObject call, Surroundings around) {
+    List<JsonObject> arguments = Trees.objects(call, "arguments");
+    if (!FUNCTIONS.contains(Names.fold(Trees.text(call, "function_name"))) || arguments.isEmpty()) {
+      return Optional.empty();
     }
-    List<String> names = new ArrayList<>();
-    Trees.arguments(call).forEach(argument -> collect(argument, names));
-    return names.stream()
-        .map(Names::fold)
-        .distinct()
-        .filter(name -> !around.ctes().contains(name))
-        .filter(name -> around.names().findRelation(List.of(name)).isPresent())
-        .toList();
+    JsonObject source =
+        arguments.stream()
+            .filter(argument -> Names.same(Trees.text(argument, "name"), "source"))
+            .findFirst()
+            .orElse(arguments.get(0))
+            .getAsJsonObject("expression");
+    Optional<String> template = TextQueries.tables(rewrite, List.of(source), around);
+    template.ifPresent(
+        found -> Trees.overwrite(source, rewrite.trees.parseExpression(DuckSql.literal(TABLE))));
+    return template;
   }
 
-  /** Puts the call in a subquery that defines the tables, and tells whether there were any. */
-  static boolean provide(
-      Rewrite rewrite, JsonObject reference, List<String> tables, Surroundings around) {
-    if (tables.isEmpty()) {
-      return false;
-    }
-    String with =
-        tables.stream()
-            .map(Names::quote)
-            .map(
-                table ->
-                    "%s AS NOT MATERIALIZED (%s\n)"
-                        .formatted(table, rewrite.template("FROM " + table, around)))
-            .collect(joining(", ", "WITH ", " "));
-    JsonObject query = rewrite.trees.parse("FROM f()").orElseThrow();
-    JsonObject call = query.getAsJsonObject("from_table");
-    call.add("function", reference.get("function"));
-    call.add("with_ordinality", reference.get("with_ordinality"));
-    String alias = Trees.text(reference, "alias");
+  /** Puts the call in a subquery that defines the table. */
+  static void provide(Rewrite rewrite, JsonObject reference, String template) {
+    JsonObject query =
+        rewrite
+            .trees
+            .parse("WITH %s AS NOT MATERIALIZED (FROM t) FROM f()".formatted(TABLE))
+            .orElseThrow();
+    Trees.forEach(
+        query,
+        node -> {
+          if (Trees.text(node, "type").equals("BASE_TABLE")) {
+            TableReferences.replace(node, rewrite.placeholderFor(template), "");
+          }
+        });
+    query.getAsJsonObject("from_table").add("function", reference.get("function"));
     TableReferences.replace(
         reference,
-        rewrite.placeholderFor(rewrite.fill(with + rewrite.trees.print(query), index -> null)),
-        alias.isEmpty() ? Trees.text(call.getAsJsonObject("function"), "function_name") : alias);
-    return true;
-  }
-
-  private static void collect(JsonObject argument, List<String> names) {
-    List<String> parts = Trees.texts(argument, "column_names");
-    if (parts.size() == 1) {
-      names.add(parts.get(0));
-    } else if (Trees.literalKind(argument).equals("STRING")) {
-      names.add(Trees.literalText(argument));
-    } else if (Trees.text(argument, "function_name").equals("list_value")) {
-      Trees.arguments(argument).forEach(element -> collect(element, names));
-    }
+        rewrite.placeholderForPart(rewrite.trees.print(query)),
+        Trees.text(reference, "alias"));
   }
 }

@@ -17,12 +17,13 @@ import dev.pintail.sql.session.SessionState;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.ThreadLocalRandom;
+import java.util.Set;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -33,7 +34,8 @@ public final class Rewrite {
   /** The name under which a query reads the table given to {@link #withTarget}. */
   public static final String TARGET = Scope.PREFIX + "target";
 
-  private static final int MAX_VIEW_DEPTH = 64;
+  private static final String OWN = Scope.PREFIX + "own";
+  private static final int MAX_VIEW_DEPTH = 1_000;
   private static final long MANY_ROWS = 500_000;
 
   /** Why the query is rewritten. */
@@ -50,17 +52,21 @@ public final class Rewrite {
   final Purpose purpose;
   final Trees trees;
 
-  /** Random, so that no text of the user's can be taken for a placeholder. */
-  private final String marker =
-      Scope.PREFIX + Long.toHexString(ThreadLocalRandom.current().nextLong()) + "_";
+  final Slots slots = new Slots();
 
-  private final List<Object> slots = new ArrayList<>();
-  private int depth;
+  /**
+   * The views and macros whose bodies are being rewritten, also by the rewrites around this one.
+   */
+  private final Set<Object> expanding;
+
+  private final Map<String, Object> answers;
   private long plannedRows;
   private @Nullable Target target;
 
   /** The tree of the last query that was made a template, which in the end is the outermost. */
   private @Nullable JsonObject root;
+
+  private String rootSource = "";
 
   boolean joins;
   boolean filters;
@@ -68,15 +74,38 @@ public final class Rewrite {
 
   boolean hasLongLists;
   boolean readsOnce;
+  boolean showsConstraints;
 
   /** The table that a statement changes. */
   record Target(LakeName name, ScanSlot slot) {}
 
   public Rewrite(SessionState state, Scope scope, Purpose purpose) {
+    this(state, scope, purpose, new HashSet<>(), new HashMap<>());
+  }
+
+  private Rewrite(
+      SessionState state,
+      Scope scope,
+      Purpose purpose,
+      Set<Object> expanding,
+      Map<String, Object> answers) {
     this.state = state;
     this.scope = scope;
     this.purpose = purpose;
     this.trees = new Trees(state.engine);
+    this.expanding = expanding;
+    this.answers = answers;
+  }
+
+  /**
+   * Marks a query as Pintail's own, so that no user's macro applies to it and no error quotes it.
+   */
+  public static String own(String query) {
+    return "FROM (" + query + "\n) AS " + OWN;
+  }
+
+  static boolean isOwn(String statementOrAlias) {
+    return statementOrAlias.endsWith(OWN);
   }
 
   /** Lets the query read a table as {@link #TARGET}, with the columns that identify its rows. */
@@ -114,43 +143,55 @@ public final class Rewrite {
 
   /** The same for the query of a view, whose names are looked for beside it first. */
   public String queryWithin(Place place, String sql) {
+    if (state.shared.lake(place.database()).isEmpty()) {
+      // Even if it reads no lake now, its names may come to mean a lake's.
+      state.shared.mayHaveViewsOverLakes = true;
+    }
     return query(sql, Surroundings.of(state).within(place));
   }
 
   /** An expression for DuckDB. */
   public String expression(String sql) {
-    return expression(sql, Surroundings.of(state));
+    return "(" + expression(sql, Surroundings.of(state)) + "\n)";
   }
 
   String expression(String sql, Surroundings around) {
     String query = "SELECT (" + sql + "\n) AS v";
     String rewritten = query(query, around);
     return rewritten.equals(query)
-        ? "(" + sql + "\n)"
+        ? sql
         : "(" + rewritten.substring("SELECT ".length(), rewritten.lastIndexOf(" AS v")) + ")";
   }
 
   String query(String sql, Surroundings around) {
     if (state.shared.attachments().isEmpty()
-        && state.shared.macrosOverLakes.isEmpty()
+        && EngineObjects.of(state).isEmpty()
         && !Names.fold(sql).contains("ducklake_")
         && !Names.fold(sql).contains("duckdb_secrets")) {
       return sql;
     }
     String template = template(sql, around);
-    List<Integer> scans =
-        IntStream.range(0, slots.size())
-            .filter(
-                index ->
-                    slots.get(index) instanceof ScanSlot && template.contains(placeholder(index)))
-            .boxed()
-            .toList();
+    if (template.equals(sql)) {
+      return sql;
+    }
+    JsonObject tree = requireNonNull(root);
+    String source = rootSource;
+    List<Provenance.Filling> fillings = new ArrayList<>();
+    String rewritten =
+        slots.fill(template, scanQueries(template, around), around.macro(), fillings);
+    scope.note(new Provenance(source, tree, template, rewritten, fillings));
+    return rewritten;
+  }
+
+  private IntFunction<String> scanQueries(String template, Surroundings around) {
+    List<Integer> scans = slots.scansIn(template);
     if (scans.isEmpty() || purpose == Purpose.DESCRIBE) {
-      return fill(template, index -> ScanQuery.empty(scan(index).outputs));
+      return index ->
+          showsConstraints ? scan(index).emptyTable(scope) : ScanQuery.empty(scan(index).outputs);
     }
     Map<Integer, FilterProbe.Needs> found = Map.of();
     if (!readsOnce
-        && !around.inMacro()
+        && around.macro() == null
         && scans.stream()
             .anyMatch(
                 index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
@@ -172,7 +213,7 @@ public final class Rewrite {
                   isLargeJoin,
                   groups && !joins));
     }
-    return fill(template, queries::get);
+    return index -> requireNonNull(queries.get(index));
   }
 
   private Map<Integer, FilterProbe.Needs> needs(String template, List<Integer> scans) {
@@ -187,41 +228,69 @@ public final class Rewrite {
     return new FilterProbe(this).needs(template, scans);
   }
 
-  /** The query with placeholders for scans, and all else rewritten. */
+  /**
+   * The query with placeholders for tables, and all else rewritten; the same text if nothing
+   * concerns us.
+   */
   String template(String sql, Surroundings around) {
-    // The statement itself is the first level.
-    if (++depth > MAX_VIEW_DEPTH + 1) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "Views and macros are nested more than %s deep. One of them may refer to itself."
-              .formatted(MAX_VIEW_DEPTH));
-    }
-    try {
-      Optional<JsonObject> tree = trees.parse(sql);
-      if (tree.isEmpty()) {
-        String pivot = PivotRewriter.template(this, sql, around);
-        root = null;
-        return fill(pivot, index -> null);
+    state.engine.checkCancelled();
+    String source = sql;
+    JsonObject tree = trees.parse(sql).orElse(null);
+    boolean changed = tree == null;
+    if (tree == null) {
+      OpenPivots pivots = new OpenPivots(this, sql, around);
+      source = pivots.marked();
+      tree = pivots.closed().orElse(null);
+      if (tree == null) {
+        return sql;
       }
-      TreeRewriter rewriter = new TreeRewriter(this);
-      rewriter.walk(tree.get(), around);
-      root = tree.get();
-
-      return rewriter.changed() ? fill(trees.print(tree.get(), marker), index -> null) : sql;
-    } finally {
-      depth--;
     }
+    TreeRewriter rewriter = new TreeRewriter(this, source);
+    rewriter.walk(tree, around);
+    root = tree;
+    rootSource = source;
+    return changed || rewriter.changed() ? trees.print(tree, slots.marker) : sql;
   }
 
   /** For a query that must be complete before this one is, such as a function's argument. */
   Rewrite nested(Purpose nestedPurpose) {
-    Rewrite nested = new Rewrite(state, scope, nestedPurpose);
-    nested.depth = depth;
-    return nested;
+    return new Rewrite(state, scope, nestedPurpose, expanding, answers);
   }
 
-  int depth() {
-    return depth;
+  /** For a query whose values this one needs, whatever its own purpose is. */
+  Rewrite evaluating() {
+    state.transactions.joinEngine();
+    return nested(purpose == Purpose.RUN ? Purpose.RUN : Purpose.EXPLAIN);
+  }
+
+  /** Rewrites the body of a view or macro, which must not lead back to itself. */
+  <T> T expanding(Object definition, String name, Supplier<T> work) {
+    if (expanding.size() >= MAX_VIEW_DEPTH) {
+      throw new LakeException(
+          ErrorCode.LIMIT,
+          "Views and macros can be nested at most %s deep.".formatted(MAX_VIEW_DEPTH));
+    }
+    if (!expanding.add(definition)) {
+      throw new LakeException(
+          ErrorCode.LIMIT, "The view or macro \"%s\" refers to itself.".formatted(name));
+    }
+    try {
+      return work.get();
+    } finally {
+      expanding.remove(definition);
+    }
+  }
+
+  boolean isExpanding(Object definition) {
+    return expanding.contains(definition);
+  }
+
+  /**
+   * Asks the engine something at most once for the whole query. A question has one type of answer.
+   */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  <T> T once(String question, Supplier<T> answer) {
+    return (T) answers.computeIfAbsent(question, unused -> answer.get());
   }
 
   Target target() {
@@ -234,53 +303,24 @@ public final class Rewrite {
 
   /** A table name that stands for the scan. */
   String placeholderFor(ScanSlot scan) {
-    return placeholderForSlot(scan);
+    return slots.placeholderFor(scan);
   }
 
   /** A table name that stands for the query, which may have placeholders itself. */
   String placeholderFor(String query) {
-    return placeholderForSlot(query);
+    return slots.placeholderFor(new Slots.Query(query, false));
+  }
+
+  /** The same for a query that the user wrote in this very place. */
+  String placeholderForPart(String query) {
+    return slots.placeholderFor(new Slots.Query(query, true));
   }
 
   @Nullable ScanSlot scanNamed(String name) {
-    for (int index = 0; index < slots.size(); index++) {
-      if (slots.get(index) instanceof ScanSlot scan && placeholder(index).equals(name)) {
-        return scan;
-      }
-    }
-    return null;
+    return slots.scanNamed(name);
   }
 
   ScanSlot scan(int index) {
-    return (ScanSlot) slots.get(index);
-  }
-
-  /**
-   * Puts queries in place of placeholders. A scan for which {@code scanQuery} gives null keeps its
-   * own.
-   */
-  String fill(String template, IntFunction<@Nullable String> scanQuery) {
-    StringBuilder sql = new StringBuilder();
-    int done = 0;
-    for (int start = template.indexOf(marker); start >= 0; start = template.indexOf(marker, done)) {
-      int end = template.indexOf('x', start + marker.length());
-      int index = Integer.parseInt(template, start + marker.length(), end, 10);
-      String query = slots.get(index) instanceof String text ? text : scanQuery.apply(index);
-      sql.append(template, done, start)
-          .append(query == null ? placeholder(index) : "(" + query + "\n)");
-      done = end + 1;
-    }
-    return sql.append(template, done, template.length()).toString();
-  }
-
-  private String placeholderForSlot(Object slot) {
-    if (!slots.contains(slot)) {
-      slots.add(slot);
-    }
-    return placeholder(slots.indexOf(slot));
-  }
-
-  private String placeholder(int index) {
-    return marker + index + "x";
+    return slots.scan(index);
   }
 }

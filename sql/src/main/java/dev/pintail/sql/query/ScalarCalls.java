@@ -9,15 +9,17 @@ import dev.pintail.model.Names;
 import dev.pintail.sql.session.LakeSettings;
 import dev.pintail.sql.session.Place;
 import java.util.List;
+import java.util.Set;
 
 /** Rewrites the scalar functions whose answer DuckDB does not have. */
 final class ScalarCalls {
   private ScalarCalls() {}
 
-  static boolean rewrite(Rewrite rewrite, JsonObject call, Surroundings around) {
-    if (Macros.rewriteCall(rewrite, call, around, false)) {
-      return true;
-    }
+  static boolean isOurs(String foldedName) {
+    return Set.of("murmur3_32", "current_schema", "current_setting").contains(foldedName);
+  }
+
+  static boolean rewrite(Rewrite rewrite, JsonObject call) {
     List<JsonObject> arguments = Trees.arguments(call);
     return switch (Names.fold(Trees.text(call, "function_name"))) {
       case "murmur3_32" -> {
@@ -26,6 +28,11 @@ final class ScalarCalls {
         yield true;
       }
       case "current_schema" -> arguments.isEmpty() && currentSchema(rewrite, call);
+      case "current_database", "current_catalog" ->
+          arguments.isEmpty()
+              && BuiltIns.areHidden(rewrite.state)
+              && replace(
+                  rewrite, call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
       case "current_setting" ->
           arguments.size() == 1
               && Trees.literalKind(arguments.get(0)).equals("STRING")
@@ -44,7 +51,8 @@ final class ScalarCalls {
 
   private static boolean currentSchema(Rewrite rewrite, JsonObject node) {
     Place current = rewrite.state.searchPath.get(0);
-    return rewrite.state.shared.lake(current.database()).isPresent()
+    return (rewrite.state.shared.lake(current.database()).isPresent()
+            || BuiltIns.areHidden(rewrite.state))
         && replace(rewrite, node, DuckSql.literal(current.schema()));
   }
 

@@ -9,6 +9,7 @@ import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.DataFile;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableLayout;
@@ -95,6 +96,30 @@ final class ScanSlot {
                         + " AS "
                         + Names.quote(output.name()))
             .collect(joining(", ", "SELECT ", " FROM (" + scan + ") s"));
+  }
+
+  /** A query without rows, from which DESCRIBE can tell NOT NULL and the defaults. */
+  String emptyTable(Scope scope) {
+    if (table.columns().stream()
+        .allMatch(column -> column.nullable() && column.defaultValue() == null)) {
+      return ScanQuery.empty(outputs);
+    }
+    String columns =
+        outputs.stream()
+            .map(
+                output ->
+                    Names.quote(output.name())
+                        + " "
+                        + output.type().sql()
+                        + (output.column() == null
+                            ? ""
+                            : DefinitionText.constraints(output.column())))
+            .collect(joining(", "));
+    try {
+      return "FROM " + scope.table(columns);
+    } catch (LakeException defaultCallsAMacro) {
+      return ScanQuery.empty(outputs);
+    }
   }
 
   OptionalLong rowCount(Scope scope) {

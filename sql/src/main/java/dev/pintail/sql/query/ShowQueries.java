@@ -65,15 +65,15 @@ final class ShowQueries {
                 GROUP BY ALL ORDER BY 1 ASC, 2 ASC, 3 ASC\
                 """
                     .formatted(RELATIONS);
-            default ->
-                around.names().findRelation(Trees.path(node)).isPresent()
-                    ? Trees.path(node).stream()
-                        .map(Names::quote)
-                        .collect(joining(".", "DESCRIBE ", ""))
-                    : null;
+            default -> null;
           };
     }
-    return Optional.ofNullable(listing).map(query -> rewrite.template(query, around));
+    return listing == null
+        ? TextQueries.ifRewritten(
+            rewrite,
+            Trees.path(node).stream().map(Names::quote).collect(joining(".", "DESCRIBE ", "")),
+            around)
+        : Optional.of(rewrite.template(listing, around.writtenBy(Surroundings.Author.PINTAIL)));
   }
 
   /** The lake table that a name stands for. */
@@ -94,7 +94,10 @@ final class ShowQueries {
       String template = rewrite.template(sql, around);
       return template.equals(sql) ? Optional.empty() : Optional.of("SUMMARIZE " + template);
     }
-    Optional<Table> table = wholeTable(query).flatMap(path -> findTable(path, around));
+    Optional<Table> table =
+        wholeTable(query)
+            .filter(path -> !around.isCte(path))
+            .flatMap(path -> findTable(path, around));
     if (table.isPresent()) {
       return Optional.of(
           rewrite.scope.select(
@@ -112,7 +115,9 @@ final class ShowQueries {
                                   null))
                       .toList())));
     }
-    String rewritten = rewrite.nested(Rewrite.Purpose.DESCRIBE).query(sql, around);
+    Rewrite described = rewrite.nested(Rewrite.Purpose.DESCRIBE);
+    described.showsConstraints = true;
+    String rewritten = described.query(sql, around);
     return rewritten.equals(sql) ? Optional.empty() : Optional.of("DESCRIBE " + rewritten);
   }
 

@@ -14,7 +14,9 @@ public record SortBinder(SessionState state, Scope scope)
     return expression ->
         expression.contains("(")
             ? new Rewrite(state, scope, Rewrite.Purpose.RUN)
-                .expression(expression, Surroundings.of(state).withinMacro(place))
+                .expression(
+                    expression,
+                    Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place))
             : expression;
   }
 }

@@ -1,13 +1,11 @@
 package dev.pintail.sql.query;
 
-import dev.pintail.model.Names;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.session.Attachment;
 import dev.pintail.sql.session.NameResolver;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.SessionState;
-import java.util.HashSet;
-import java.util.Set;
+import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -15,40 +13,73 @@ import org.jspecify.annotations.Nullable;
  * What the names at one point of a query can mean.
  *
  * @param readers the state of each lake that is read here
- * @param ctes the folded names of the common table expressions in reach
  * @param from the FROM clause of the innermost SELECT
+ * @param macro the call whose body this is
  */
 record Surroundings(
     NameResolver names,
     Function<Attachment, LakeReader> readers,
-    Set<String> ctes,
+    Ctes ctes,
     @Nullable FromClause from,
-    boolean inMacro) {
+    @Nullable MacroCall macro,
+    Author author) {
+  /** Where the SQL comes from, which decides whose macros apply to it. */
+  enum Author {
+    /** The statement, with all macros. */
+    USER,
+    /** A view, with all macros. Its names must keep their meaning wherever it is put. */
+    VIEW,
+    /** A table's sort key, which is the same for every session, and so has only the lake's. */
+    LAKE,
+    /** Ourselves or DuckDB, with none. */
+    PINTAIL
+  }
+
   static Surroundings of(SessionState state) {
-    return new Surroundings(state.names(), state.transactions::of, Set.of(), null, false);
+    return new Surroundings(
+        state.names(), state.transactions::of, Ctes.NONE, null, null, Author.USER);
   }
 
-  /** Inside a stored view or macro, which sees nothing of the query around it. */
+  /** Inside a stored view, which sees nothing of the query around it. */
   Surroundings within(Place place) {
-    return new Surroundings(names.within(place), readers, Set.of(), null, inMacro);
+    return new Surroundings(
+        names.within(place),
+        readers,
+        Ctes.NONE,
+        null,
+        null,
+        author == Author.USER ? Author.VIEW : author);
   }
 
-  Surroundings withinMacro(Place place) {
-    return new Surroundings(names.within(place), readers, Set.of(), null, true);
+  Surroundings inside(MacroCall call, NameResolver bodyNames) {
+    return new Surroundings(bodyNames, readers, Ctes.NONE, null, call, author);
+  }
+
+  Surroundings writtenBy(Author other) {
+    return new Surroundings(names, readers, ctes, from, macro, other);
+  }
+
+  /** For an expression that is evaluated on its own. */
+  Surroundings detached() {
+    return new Surroundings(names, readers, Ctes.NONE, null, null, author);
   }
 
   Surroundings reading(Function<Attachment, LakeReader> other) {
     return new Surroundings(
-        names.seeing(lake -> other.apply(lake).definitions()), other, ctes, from, inMacro);
+        names.seeing(lake -> other.apply(lake).definitions()), other, ctes, from, macro, author);
   }
 
-  Surroundings withCte(String name) {
-    Set<String> more = new HashSet<>(ctes);
-    more.add(Names.fold(name));
-    return new Surroundings(names, readers, more, from, inMacro);
+  Surroundings with(Ctes others) {
+    return new Surroundings(names, readers, others, from, macro, author);
   }
 
-  Surroundings withFrom(FromClause clause) {
-    return new Surroundings(names, readers, ctes, clause, inMacro);
+  Surroundings withFrom(@Nullable FromClause clause) {
+    return new Surroundings(names, readers, ctes, clause, macro, author);
+  }
+
+  /** Whether a table's name is that of a common table expression, here or at a macro's call. */
+  boolean isCte(List<String> path) {
+    return path.size() == 1
+        && (ctes.has(path.get(0)) || (macro != null && macro.caller().isCte(path)));
   }
 }

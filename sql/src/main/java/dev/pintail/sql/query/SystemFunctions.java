@@ -6,11 +6,8 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.DuckSql;
-import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
-import dev.pintail.model.Type;
-import dev.pintail.sql.function.Argument;
 import dev.pintail.sql.session.LakeSettings;
 import java.util.Arrays;
 import java.util.List;
@@ -35,7 +32,22 @@ final class SystemFunctions {
           extend(rewrite, name, notScratch.formatted("table_name"), lakes.columns());
       case "duckdb_constraints" -> extend(rewrite, name, "true", lakes.constraints());
       case "duckdb_functions" ->
-          extend(rewrite, name, notScratch.formatted("function_name"), lakes.macros());
+          extend(rewrite, name, "true", lakes.macros())
+              .map(
+                  all ->
+                      """
+                      FROM (SELECT * REPLACE (CASE WHEN starts_with(function_name, '%s') THEN function_name[%s:] ELSE function_name END AS function_name)
+                        FROM (%s)) WHERE %s\
+                      """
+                          .formatted(
+                              EngineMacros.HIDDEN,
+                              EngineMacros.HIDDEN.length() + 1,
+                              all,
+                              notScratch.formatted("function_name")));
+      case "duckdb_types" ->
+          Optional.of("FROM system.main.duckdb_types() WHERE " + notScratch.formatted("type_name"));
+      case "duckdb_variables" ->
+          Optional.of("FROM system.main.duckdb_variables() WHERE " + notScratch.formatted("name"));
       case "duckdb_schemas" -> extend(rewrite, name, notALake(rewrite), lakes.schemas());
       case "duckdb_databases" -> extend(rewrite, name, notALake(rewrite), lakes.databases());
       case "duckdb_secrets" ->
@@ -50,22 +62,25 @@ final class SystemFunctions {
                   "SELECT database_name, format_bytes(bytes) AS database_size FROM (%s)"
                       .formatted(rewrite.scope.select(lakes.sizes()))));
       case "pragma_table_info" ->
-          text(rewrite, call, around)
-              .flatMap(table -> ShowQueries.findTable(Names.unquoteAll(table, '.'), around))
-              .map(table -> rewrite.scope.select(tableInfo(rewrite, table)));
-      case "query_table" ->
-          text(rewrite, call, around)
-              .map(
+          TextQueries.text(rewrite, Trees.arguments(call), around)
+              .flatMap(table -> tableInfo(rewrite, table, around));
+      case "pragma_show" ->
+          TextQueries.text(rewrite, Trees.arguments(call), around)
+              .flatMap(
                   table ->
-                      "FROM "
-                          + Names.unquoteAll(table, '.').stream()
-                              .map(Names::quote)
-                              .collect(joining(".")))
-              .flatMap(query -> ifRewritten(rewrite, query, around));
-      case "query" ->
-          text(rewrite, call, around).flatMap(query -> ifRewritten(rewrite, query, around));
+                      TextQueries.ifRewritten(
+                          rewrite, "DESCRIBE " + TextQueries.quoted(table), around));
+      case "query_table" -> TextQueries.tables(rewrite, Trees.arguments(call), around);
+      case "query" -> TextQueries.query(rewrite, Trees.arguments(call), around);
+      case "json_execute_serialized_sql" ->
+          TextQueries.serialized(rewrite, Trees.arguments(call), around);
       default -> Optional.empty();
     };
+  }
+
+  /** Whether DuckDB puts a subquery without a name in the call's place. */
+  static boolean isSubquery(String name) {
+    return name.equals("query") || name.equals("query_table");
   }
 
   private static Optional<String> extend(
@@ -92,21 +107,19 @@ final class SystemFunctions {
         .collect(joining(" AND "));
   }
 
-  private static Optional<String> text(Rewrite rewrite, JsonObject call, Surroundings around) {
-    List<JsonObject> arguments = Trees.arguments(call);
-    // In a macro, the argument may be one of its parameters.
-    if (arguments.size() != 1
-        || (around.inMacro() && Trees.literalKind(arguments.get(0)).isEmpty())) {
-      return Optional.empty();
-    }
-    Argument argument = new ExpressionArgument(rewrite, arguments.get(0), around);
-    return argument.type().equals(Type.VARCHAR)
-        ? Optional.ofNullable((String) argument.as(Type.VARCHAR)).filter(text -> !text.isBlank())
-        : Optional.empty();
-  }
-
-  private static Optional<String> ifRewritten(Rewrite rewrite, String query, Surroundings around) {
-    return Optional.of(rewrite.template(query, around)).filter(template -> !template.equals(query));
+  private static Optional<String> tableInfo(Rewrite rewrite, String name, Surroundings around) {
+    return ShowQueries.findTable(TextQueries.path(name), around)
+        .map(table -> rewrite.scope.select(tableInfo(rewrite, table)))
+        .or(
+            () ->
+                TextQueries.ifRewritten(rewrite, "DESCRIBE " + TextQueries.quoted(name), around)
+                    .map(
+                        view ->
+                            """
+                            SELECT CAST(row_number() OVER () - 1 AS INTEGER) AS cid, column_name AS name, column_type AS type,
+                              false AS "notnull", CAST(NULL AS VARCHAR) AS dflt_value, false AS pk FROM (%s)\
+                            """
+                                .formatted(view)));
   }
 
   private static RowSet tableInfo(Rewrite rewrite, Table table) {

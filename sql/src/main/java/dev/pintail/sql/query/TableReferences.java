@@ -18,12 +18,15 @@ import dev.pintail.sql.session.Place;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** Rewrites one item of a FROM clause, if it concerns a lake. */
 record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
   /** Turns a table reference into one to a placeholder. */
   static void replace(JsonObject node, String placeholder, String alias) {
-    node.asMap().keySet().retainAll(Set.of("sample", "column_name_alias"));
+    node.asMap()
+        .keySet()
+        .retainAll(Set.of("sample", "column_name_alias", Trees.LOCATION, Trees.LENGTH));
     node.addProperty("type", "BASE_TABLE");
     node.addProperty("alias", alias);
     Trees.setPath(node, List.of(placeholder));
@@ -32,7 +35,16 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
   boolean rewriteTable() {
     List<String> path = Trees.path(node);
     String name = path.get(path.size() - 1);
-    if (path.size() == 1 && around.ctes().contains(Names.fold(name))) {
+    if (around.isCte(path)) {
+      if (around.ctes().has(name)) {
+        return false;
+      }
+
+      return query(
+          "FROM " + Names.quote(name),
+          Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias"));
+    }
+    if (path.size() == 2 && Names.same(path.get(0), "recurring") && around.ctes().has(name)) {
       return false;
     }
     if (name.equals(Rewrite.TARGET)) {
@@ -56,15 +68,31 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
           alias(new Place(owner.metadataName(), metadata.get().name().schema()), name));
     }
     Optional<EngineViews.Definition> view = EngineViews.find(rewrite, path, around);
-    if (view.isPresent()) {
-      String template = rewrite.template(view.get().query(), around.within(view.get().place()));
-      if (!template.equals(view.get().query())) {
-        return query(
-            withColumnNames(template, view.get().columnNames()), alias(view.get().place(), name));
-      }
+    if (view.isPresent() && engineView(view.get(), name)) {
+      return true;
+    }
+    // The view's text is about to stand where other names are in reach.
+    Optional<Place> place =
+        around.author() != Surroundings.Author.VIEW || path.size() > 2
+            ? Optional.empty()
+            : around.names().findInEngine(path);
+    if (place.isPresent()) {
+      Trees.setPath(node, List.of(place.get().database(), place.get().schema(), name));
+      return true;
     }
     failIfOnlyALakeCouldHaveIt(path, then);
     return false;
+  }
+
+  private boolean engineView(EngineViews.Definition view, String writtenName) {
+    Surroundings inside =
+        view.place().database().equals("system")
+            ? around.detached().writtenBy(Surroundings.Author.PINTAIL)
+            : around.within(view.place());
+    String template =
+        rewrite.expanding(view, view.name(), () -> rewrite.template(view.query(), inside));
+    return !template.equals(view.query())
+        && view(template, view.columnNames(), alias(view.place(), writtenName));
   }
 
   /**
@@ -75,19 +103,21 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     List<String> path = Trees.path(function);
     String name = Names.fold(path.get(path.size() - 1));
     String alias = Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias");
-    if (around.names().findMacro(path, true).isPresent()) {
-      return false;
-    }
+
     Optional<FunctionCall> call =
         FunctionCall.resolve(
             rewrite.state, around.names(), path, () -> CallArguments.of(rewrite, function, around));
     if (call.isEmpty()) {
       return SystemFunctions.query(rewrite, name, function, around)
-          .map(query -> query(query, alias))
+          .map(
+              query ->
+                  SystemFunctions.isSubquery(name)
+                      ? query(query, Trees.text(node, "alias"))
+                      : rows(query, alias))
           .orElse(false);
     }
     if (!LakeFunctions.isChangeFeed(call.get().name())) {
-      return query(
+      return rows(
           rewrite.scope.select(
               LakeFunctions.run(
                   call.get(),
@@ -97,27 +127,57 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
           alias);
     }
     if (call.get().name().equals("diff")) {
-      return query(new TableDiff(rewrite, call.get()).query(), alias);
+      return rows(new TableDiff(rewrite, call.get()).query(), alias);
     }
     ChangeFeeds feeds = new ChangeFeeds(rewrite, call.get());
     return feeds
         .singleSide()
-        .map(slot -> scan(slot, alias))
-        .orElseGet(() -> query(feeds.bothSides(), alias));
+        .map(
+            slot ->
+                hasOrdinality()
+                    ? rows("FROM " + rewrite.placeholderFor(slot), alias)
+                    : scan(slot, alias))
+        .orElseGet(() -> rows(feeds.bothSides(), alias));
   }
 
   private boolean relation(LakeName found, Surroundings then, String writtenName) {
     LakeReader reader = then.readers().apply(found.attachment());
     String alias = alias(found.place(), writtenName);
     if (reader.definitions().findRelation(found.name()).orElseThrow() instanceof View view) {
-      return query(
-          withColumnNames(
-              rewrite.template(
-                  StoredSql.forUse(view.sql(), found.attachment()), then.within(found.place())),
-              view.columnAliases()),
-          alias);
+      String template =
+          rewrite.expanding(
+              List.of(found.attachment().name(), view.id(), reader.snapshot().id()),
+              view.name(),
+              () ->
+                  rewrite.template(
+                      StoredSql.forUse(view.sql(), found.attachment()),
+                      then.within(found.place())));
+      return view(template, view.columnAliases(), alias);
     }
     return scan(ScanSlot.of(reader, reader.table(found.name()), List.of()), alias);
+  }
+
+  /** The reference's own column names come before the view's. */
+  private boolean view(String template, List<String> columnNames, String alias) {
+    List<String> given = Trees.texts(node, "column_name_alias");
+    node.add(
+        "column_name_alias",
+        Trees.toArray(
+            Stream.concat(given.stream(), columnNames.stream().skip(given.size())).toList()));
+    return query(template, alias);
+  }
+
+  /** For the result of a function. */
+  private boolean rows(String query, String alias) {
+    return query(
+        hasOrdinality()
+            ? "SELECT *, row_number() OVER () AS ordinality FROM (" + query + "\n)"
+            : query,
+        alias);
+  }
+
+  private boolean hasOrdinality() {
+    return Trees.text(node, "with_ordinality").equals("WITH_ORDINALITY");
   }
 
   static String withColumnNames(String query, List<String> names) {

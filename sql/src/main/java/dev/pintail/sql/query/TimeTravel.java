@@ -18,7 +18,7 @@ final class TimeTravel {
 
   static Function<Attachment, LakeReader> readers(
       Rewrite rewrite, JsonObject clause, Surroundings around) {
-    Argument when = new ExpressionArgument(rewrite, clause.getAsJsonObject("expr"), around);
+    Argument when = ExpressionArgument.of(rewrite, clause.getAsJsonObject("expr"), around);
     String unit = Names.fold(Trees.text(clause, "unit"));
     if (!unit.equals("version") && !unit.equals("timestamp")) {
       throw new LakeException(

@@ -6,11 +6,14 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
+import dev.pintail.model.LakeException;
 import dev.pintail.sql.syntax.ParsedStatement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Walks one syntax tree, keeping track of which names are in reach, and rewrites what concerns a
@@ -18,9 +21,12 @@ import java.util.stream.Stream;
  */
 final class TreeRewriter {
   private final Rewrite rewrite;
+  private final String source;
   private int changes;
 
-  TreeRewriter(Rewrite rewrite) {
+  /** The tree is that of {@code source}. */
+  TreeRewriter(Rewrite rewrite, String source) {
+    this.source = source;
     this.rewrite = rewrite;
   }
 
@@ -43,10 +49,13 @@ final class TreeRewriter {
   }
 
   private void query(JsonObject node, Surroundings outer) {
-    Surroundings around = outer;
-    for (JsonObject cte : Trees.objects(node.getAsJsonObject("cte_map"), "map")) {
+    List<JsonObject> ctes = Trees.objects(node.getAsJsonObject("cte_map"), "map");
+    Surroundings around =
+        outer.with(
+            outer.ctes().declaring(ctes.stream().map(cte -> Trees.text(cte, "key")).toList()));
+    for (JsonObject cte : ctes) {
       walk(cte.get("value"), around);
-      around = around.withCte(Trees.text(cte, "key"));
+      around = around.with(around.ctes().withNext());
     }
     around = around.withFrom(new FromClause(node, around.from()));
     rewrite.filters |=
@@ -60,7 +69,8 @@ final class TreeRewriter {
     for (Map.Entry<String, JsonElement> clause : node.entrySet()) {
       switch (clause.getKey()) {
         case "cte_map", "from_table" -> {}
-        case "select_list" -> selectList(node, around);
+        case "select_list", "returning_list" ->
+            namedList(Trees.objects(node, clause.getKey()), around);
         // ORDER BY ALL is a star too, but one over the select list.
         case "modifiers" ->
             walk(
@@ -69,7 +79,10 @@ final class TreeRewriter {
         case "right" ->
             walk(
                 clause.getValue(),
-                node.has("cte_name") ? around.withCte(Trees.text(node, "cte_name")) : around);
+                node.has("cte_name")
+                    ? around.with(
+                        around.ctes().declaring(List.of(Trees.text(node, "cte_name"))).withNext())
+                    : around);
         default -> walk(clause.getValue(), around);
       }
     }
@@ -77,8 +90,8 @@ final class TreeRewriter {
   }
 
   /** A column without an alias is named after its text, which must stay the user's. */
-  private void selectList(JsonObject node, Surroundings around) {
-    for (JsonObject item : Trees.objects(node, "select_list")) {
+  private void namedList(List<JsonObject> items, Surroundings around) {
+    for (JsonObject item : items) {
       boolean unnamed =
           Trees.text(item, "alias").isEmpty()
               && !Trees.is(item, "STAR")
@@ -86,23 +99,39 @@ final class TreeRewriter {
       JsonObject original = unnamed ? item.deepCopy() : null;
       int before = changes;
       walk(item, around);
-      if (original != null
-          && changes > before
-          && !Trees.is(item, "COLUMN_REF")
-          && !expandsToColumns(original)) {
-        List<String> name = Trees.texts(original, "column_names");
-        item.addProperty(
-            "alias", name.size() == 1 ? name.get(0) : rewrite.trees.printExpression(original));
+      if (original != null && !expandsToColumns(original)) {
+        name(item, original, changes > before, around.macro());
       }
     }
   }
 
-  private static boolean expandsToColumns(JsonObject expression) {
-    boolean[] found = {false};
-    Trees.forEach(
-        expression,
-        node -> found[0] |= Trees.is(node, "STAR") && Trees.text(node, "columns").equals("true"));
-    return found[0];
+  /** In a table macro, DuckDB names a column after it has put the call's arguments in. */
+  private void name(
+      JsonObject item, JsonObject original, boolean changed, @Nullable MacroCall macro) {
+    JsonObject shown = macro == null ? original : macro.withKnownArguments(original);
+    boolean hasChangingArgument =
+        !shown.equals(original)
+            && Trees.contains(shown, node -> Trees.isCall(node) || Trees.is(node, "SUBQUERY"));
+    if (hasChangingArgument || (changed && !Trees.is(item, "COLUMN_REF"))) {
+      List<String> name = Trees.columnNames(shown);
+      item.addProperty(
+          "alias",
+          name.isEmpty() ? rewrite.trees.printExpression(shown) : name.get(name.size() - 1));
+      changes++;
+    }
+  }
+
+  /** Whether it has a COLUMNS that gives one column for each match, under the match's name. */
+  private static boolean expandsToColumns(JsonElement element) {
+    if (element instanceof JsonObject node) {
+      return Trees.is(node, "STAR")
+          ? Trees.text(node, "columns").equals("true")
+          : !node.has("cte_map")
+              && !Trees.text(node, "type").equals("OPERATOR_UNPACK")
+              && node.asMap().values().stream().anyMatch(TreeRewriter::expandsToColumns);
+    }
+    return element instanceof JsonArray array
+        && array.asList().stream().anyMatch(TreeRewriter::expandsToColumns);
   }
 
   private void expression(JsonObject node, Surroundings around) {
@@ -118,40 +147,38 @@ final class TreeRewriter {
                   || ScalarCalls.rewriteKeyword(rewrite, node));
       case "TYPE" -> {}
       default -> {
+        boolean isMacro =
+            Trees.isCall(node) && at(node, () -> Macros.rewriteCall(rewrite, node, around, false));
         rewrite.joins |= Trees.is(node, "SUBQUERY");
         rewrite.groups |= Trees.is(node, "WINDOW");
         rewrite.hasLongLists |= InLists.isLong(node);
         children(node, around);
         if (Trees.is(node, "STAR") && from != null) {
+          from.requalifyLists(node);
           from.excludeHiddenColumns(node);
           count(overwrite(node, from.visibleMatches(node)));
         }
-        count(Trees.is(node, "FUNCTION") && ScalarCalls.rewrite(rewrite, node, around));
+        count(isMacro || (Trees.is(node, "FUNCTION") && ScalarCalls.rewrite(rewrite, node)));
       }
     }
   }
 
   private void other(JsonObject node, Surroundings around) {
     switch (Trees.text(node, "type")) {
-      case "BASE_TABLE" -> count(new TableReferences(rewrite, node, around).rewriteTable());
-      case "TABLE_FUNCTION" -> {
-        JsonObject function = node.getAsJsonObject("function");
-        TableReferences references = new TableReferences(rewrite, node, around);
-        if (Trees.is(function, "FUNCTION") && references.rewriteFunction(function)) {
-          changes++;
-        } else {
-          List<String> named = NamedTables.of(function, around);
-          children(function, around);
-          count(
-              Trees.is(function, "FUNCTION")
-                  && Macros.rewriteCall(rewrite, function, around, true));
-          count(NamedTables.provide(rewrite, node, named, around));
-        }
-      }
+      case "BASE_TABLE" ->
+          count(at(node, new TableReferences(rewrite, node, around)::rewriteTable));
+      case "TABLE_FUNCTION" -> tableFunction(node, node.getAsJsonObject("function"), around);
+      case "SUBQUERY" ->
+          children(
+              node,
+              Rewrite.isOwn(Trees.text(node, "alias"))
+                  ? around.writtenBy(Surroundings.Author.PINTAIL)
+                  : around);
+      case "PIVOT" -> pivot(node, around);
       case "SHOW_REF" -> {
         Optional<String> listing = ShowQueries.rewrite(rewrite, node, around);
         listing.ifPresent(
-            query -> TableReferences.replace(node, rewrite.placeholderFor(query), "listing"));
+            query -> TableReferences.replace(node, rewrite.placeholderForPart(query), "listing"));
         count(listing.isPresent());
       }
       case "JOIN" -> {
@@ -160,6 +187,50 @@ final class TreeRewriter {
         children(node, around);
       }
       default -> children(node, around);
+    }
+  }
+
+  private void tableFunction(JsonObject node, JsonObject function, Surroundings around) {
+    if (!Trees.is(function, "FUNCTION")) {
+      walk(function, around);
+    } else if (Macros.find(rewrite, Trees.path(function), around, true).isPresent()) {
+      count(at(node, () -> Macros.rewriteCall(rewrite, function, around, true)));
+      children(function, around);
+    } else if (new TableReferences(rewrite, node, around).rewriteFunction(function)) {
+      changes++;
+    } else {
+      Optional<String> table = NamedTables.of(rewrite, function, around);
+      children(function, around);
+      table.ifPresent(template -> NamedTables.provide(rewrite, node, template));
+      count(table.isPresent());
+    }
+  }
+
+  /** The source has names of its own, and several aggregates give theirs to the columns. */
+  private void pivot(JsonObject node, Surroundings outer) {
+    rewrite.groups = true;
+    JsonObject select = new JsonObject();
+    select.add("from_table", node.get("source"));
+    Surroundings around = outer.withFrom(new FromClause(select, outer.from()));
+    walk(node.get("source"), around);
+    List<JsonObject> aggregates = Trees.objects(node, "aggregates");
+    if (aggregates.size() > 1) {
+      namedList(aggregates, around);
+    } else {
+      aggregates.forEach(aggregate -> walk(aggregate, around));
+    }
+    walk(node.get("pivots"), around);
+  }
+
+  /** Blames a node for what goes wrong in the view or macro that it names. */
+  private boolean at(JsonObject node, BooleanSupplier step) {
+    try {
+      return step.getAsBoolean();
+    } catch (LakeException e) {
+      if (!StatementErrors.isAboutTheText(e)) {
+        throw e;
+      }
+      throw new LakeException(e.code(), e.getMessage(), Trees.faultAt(source, node));
     }
   }
 

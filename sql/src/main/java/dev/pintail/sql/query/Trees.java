@@ -9,16 +9,22 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import dev.pintail.engine.duckdb.DuckConnection;
+import dev.pintail.engine.duckdb.EngineErrors;
+import dev.pintail.engine.duckdb.SqlFault;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.io.StringReader;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** DuckDB's syntax trees, which it gives and takes as JSON. */
 public final class Trees {
+  static final String LOCATION = "query_location";
+  static final String LENGTH = "query_location_length";
   private static final String SELECT = "SELECT ";
   private static final int MAX_CACHED_CHARS = 4 << 20;
   private static final Cache<String, String> PARSED =
@@ -56,10 +62,15 @@ public final class Trees {
       if (text(answer, "error_type").equals("not implemented")) {
         return Optional.empty();
       }
-      throw new LakeException(ErrorCode.SYNTAX, "Parser Error: " + text(answer, "error_message"));
+      throw new LakeException(
+          ErrorCode.SYNTAX,
+          "Parser Error: " + text(answer, "error_message"),
+          EngineErrors.fault(answer, query));
     }
-    return Optional.of(
-        answer.getAsJsonArray("statements").get(0).getAsJsonObject().getAsJsonObject("node"));
+    List<JsonObject> statements = objects(answer, "statements");
+    return statements.size() == 1
+        ? Optional.of(statements.get(0).getAsJsonObject("node"))
+        : Optional.empty();
   }
 
   public JsonObject parseExpression(String expression) {
@@ -97,6 +108,10 @@ public final class Trees {
     bare.addProperty("alias", "");
     node.getAsJsonArray("select_list").set(0, bare);
     return print(node).substring(SELECT.length());
+  }
+
+  boolean isBuiltIn(String function) {
+    return EngineObjects.isBuiltIn(engine, function);
   }
 
   static JsonElement read(String json) {
@@ -178,6 +193,12 @@ public final class Trees {
     }
   }
 
+  static boolean contains(JsonElement element, Predicate<JsonObject> test) {
+    boolean[] found = {false};
+    forEach(element, node -> found[0] |= test.test(node));
+    return found[0];
+  }
+
   static JsonArray toArray(List<String> texts) {
     JsonArray array = new JsonArray();
     texts.forEach(array::add);
@@ -192,14 +213,37 @@ public final class Trees {
     node.addProperty(isFunction ? "function_name" : "table_name", path.get(path.size() - 1));
     node.addProperty(
         isFunction ? "schema" : "schema_name", path.size() > 1 ? path.get(path.size() - 2) : "");
+    if (node.has("is_operator")) {
+      node.addProperty("is_operator", false);
+    }
     node.addProperty(isFunction ? "catalog" : "catalog_name", path.size() > 2 ? path.get(0) : "");
   }
 
-  /** Turns a node into another, and keeps its alias. */
+  /** Turns a node into another, and keeps its alias and its place in the text. */
   static void overwrite(JsonObject node, JsonObject replacement) {
-    String alias = text(node, "alias");
-    node.asMap().clear();
-    node.asMap().putAll(replacement.asMap());
-    node.addProperty("alias", alias);
+    node.asMap().keySet().retainAll(Set.of("alias", LOCATION, LENGTH));
+    replacement.asMap().forEach(node.asMap()::putIfAbsent);
+  }
+
+  /** The offset in bytes at which a node was written, or -1. */
+  static long location(JsonObject node) {
+    String offset = text(node, LOCATION);
+    return offset.isEmpty() ? -1 : Long.parseUnsignedLong(offset);
+  }
+
+  /** Blames a node of the tree of {@code sql}. */
+  static SqlFault faultAt(String sql, JsonObject node) {
+    return new SqlFault(
+        sql, location(node), node.has(LENGTH) ? node.get(LENGTH).getAsLong() : 0, "", "");
+  }
+
+  /** The parts of a column's name; none for any other expression. */
+  static List<String> columnNames(JsonObject expression) {
+    return texts(expression, "column_names");
+  }
+
+  /** Whether the node calls a function by name. */
+  static boolean isCall(JsonObject node) {
+    return (is(node, "FUNCTION") || is(node, "WINDOW")) && node.has("qualified_name");
   }
 }

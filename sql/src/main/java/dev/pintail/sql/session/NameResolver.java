@@ -17,6 +17,8 @@ import java.util.stream.Stream;
  * other names to DuckDB.
  */
 public final class NameResolver {
+  private static final Place TEMPORARY = new Place("temp", Schema.MAIN);
+
   private final SessionState state;
   private final List<Place> path;
   private final Function<Attachment, Definitions> definitions;
@@ -35,18 +37,41 @@ public final class NameResolver {
 
   /** For the names in a stored view or macro, which are looked for beside it first. */
   public NameResolver within(Place place) {
-    return new NameResolver(
-        state,
-        Stream.concat(Stream.of(place, new Place(place.database(), Schema.MAIN)), path.stream())
-            .distinct()
-            .toList(),
-        definitions,
-        Names.same(place.database(), "temp"));
+    return place.equals(TEMPORARY)
+        ? this
+        : new NameResolver(
+            state,
+            Stream.concat(Stream.of(place, new Place(place.database(), Schema.MAIN)), path.stream())
+                .distinct()
+                .toList(),
+            definitions,
+            seesTemporary);
   }
 
   /** For lakes at another snapshot. */
   public NameResolver seeing(Function<Attachment, Definitions> other) {
     return new NameResolver(state, path, other, seesTemporary);
+  }
+
+  /**
+   * The same as {@link #places}, after the session's temporary schema if the name can mean that.
+   */
+  public List<Place> placesWithTemporary(List<String> name) {
+    return mayBeTemporary(name)
+        ? Stream.concat(Stream.of(TEMPORARY), places(name).stream()).toList()
+        : places(name);
+  }
+
+  /** The place with its lake's name, if it has one, spelled as it was attached. */
+  public Place asAttached(Place place) {
+    return inLake(place, "").map(LakeName::place).orElse(place);
+  }
+
+  /** Where DuckDB itself has a table or view of this name. */
+  public Optional<Place> findInEngine(List<String> name) {
+    return placesWithTemporary(name).stream()
+        .filter(place -> engineHas(place, last(name)))
+        .findFirst();
   }
 
   /**
@@ -78,20 +103,13 @@ public final class NameResolver {
 
   public Optional<LakeName> findRelation(List<String> name) {
 
-    List<Place> passed =
-        new ArrayList<>(
-            seesTemporary
-                    && (name.size() == 1
-                        || (name.size() == 2 && Names.same(name.get(0), Schema.MAIN)))
-                    && state.mayHaveTemporaryObjects
-                ? List.of(new Place("temp", Schema.MAIN))
-                : List.of());
-    for (Place place : places(name)) {
+    List<Place> passed = new ArrayList<>();
+    for (Place place : placesWithTemporary(name)) {
       Optional<LakeName> inLake = inLake(place, last(name));
       if (inLake.isEmpty()) {
         passed.add(place);
       } else if (hasRelation(inLake.get())) {
-        return passed.stream().anyMatch(earlier -> state.engineHas(earlier, last(name)))
+        return passed.stream().anyMatch(earlier -> engineHas(earlier, last(name)))
             ? Optional.empty()
             : inLake;
       }
@@ -187,6 +205,17 @@ public final class NameResolver {
             found ->
                 definitions.apply(found.attachment()).findSchema(found.name().schema()).isPresent())
         .findFirst();
+  }
+
+  private boolean mayBeTemporary(List<String> name) {
+    return seesTemporary
+        && (name.size() == 1 || (name.size() == 2 && Names.same(name.get(0), Schema.MAIN)));
+  }
+
+  private boolean engineHas(Place place, String name) {
+    return state.shared.lake(place.database()).isEmpty()
+        && (state.mayHaveTemporaryObjects || !place.equals(TEMPORARY))
+        && state.engineHas(place, name);
   }
 
   private boolean hasRelation(LakeName name) {

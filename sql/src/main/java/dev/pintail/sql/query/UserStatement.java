@@ -1,0 +1,44 @@
+package dev.pintail.sql.query;
+
+import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.LakeException;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.ParsedStatement;
+import java.util.function.Supplier;
+
+/**
+ * What surrounds every statement of a user's: its macros are kept apart, and its errors are
+ * explained.
+ */
+public final class UserStatement {
+  private UserStatement() {}
+
+  public static <T> T run(
+      SessionState state, Scope scope, ParsedStatement statement, Supplier<T> work) {
+    try {
+      BuiltIns.protect(state, statement);
+      int lakes = state.shared.attachments().size();
+      T result = work.get();
+      if (lakes == state.shared.attachments().size() && bringsObjects(statement)) {
+        state.shared.mayHaveViewsOverLakes = true;
+        EngineMacros.survey(state);
+      }
+      return result;
+    } catch (LakeException e) {
+      throw new StatementErrors(state, scope, statement).explain(e);
+    }
+  }
+
+  /** Whether it may have given DuckDB views and macros that we have not seen being created. */
+  private static boolean bringsObjects(ParsedStatement statement) {
+    return statement.startsWith(ShellLexer.ATTACH)
+        || (!statement.isQuery()
+            && statement.literalInsert().isEmpty()
+            && statement
+                .command()
+                .map(ShellParser.CopyDatabaseContext.class::isInstance)
+                .orElse(true));
+  }
+}
