@@ -92,7 +92,7 @@ public record Importer(
       Set<String> taken = new HashSet<>();
       Definitions existing = bench.lake().latest().definitions();
       for (List<String> levels :
-          only == null ? catalog.tables() : List.of(List.of(only.split("\\.", -1)))) {
+          only == null ? catalog.tables() : List.of(levelsOf(only, catalog))) {
         String own = levels.get(levels.size() - 1);
         TableName name = target(String.join("_", levels.subList(0, levels.size() - 1)), own);
         if (skipped.contains(own) || skipped.contains(String.join(".", levels))) {
@@ -123,6 +123,17 @@ public record Importer(
           });
       return done;
     }
+  }
+
+  /** Only the catalog can tell which of several dots are part of a name. */
+  private static List<String> levelsOf(String name, RemoteCatalog catalog) {
+    List<String> split = List.of(name.split("\\.", -1));
+    return split.size() == 2 || catalog.has(split)
+        ? split
+        : catalog.tables().stream()
+            .filter(levels -> String.join(".", levels).equals(name))
+            .findFirst()
+            .orElse(split);
   }
 
   private Imported single(SourceTable source) {

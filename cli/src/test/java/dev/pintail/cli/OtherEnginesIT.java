@@ -28,7 +28,7 @@ class OtherEnginesIT {
             test -d "$location/_delta_log"
             pintail import sqlite:other.db mine "$location" --format csv
             """);
-    assertThat(published.out()).as(published.err()).contains("main,mine,1,1,0");
+    assertThat(published.out()).as(published.err()).contains("main,mine,1,0,1");
     assertThat(Files.readString(directory.resolve("classes.txt")))
         .contains("dev.pintail.sql.Session")
         .doesNotContain("org.apache.iceberg", "dev.pintail.bridge.view");
@@ -43,7 +43,15 @@ class OtherEnginesIT {
           .startsWith("Serving an Iceberg REST catalog at http://127.0.0.1:");
       String url = server.output().substring(server.output().indexOf("http")).strip();
       Outcome imported =
-          program.run("import", "sqlite:other.db", url, "--token", "sesame", "--format", "csv");
+          program.run(
+              "import",
+              "sqlite:other.db",
+              url,
+              "--no-copy",
+              "--token",
+              "sesame",
+              "--format",
+              "csv");
       assertThat(imported.out()).as(imported.err()).contains("main,t,2,1,0");
     } finally {
       process.destroy();

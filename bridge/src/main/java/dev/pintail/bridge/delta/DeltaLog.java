@@ -1,7 +1,6 @@
 package dev.pintail.bridge.delta;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
@@ -18,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.Optional;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -85,34 +85,48 @@ final class DeltaLog {
       missing--;
     }
     NavigableMap<Long, List<Storage.Entry>> usable = checkpoints.tailMap(missing, true);
-    if (missing >= 0 && usable.isEmpty()) {
+    long next = 0;
+    if (missing >= 0 || !fromEarliest) {
+      for (Map.Entry<Long, List<Storage.Entry>> start :
+          (fromEarliest ? usable : usable.descendingMap()).entrySet()) {
+        List<Storage.Entry> files = start.getValue();
+        if (feed(
+            start.getKey(), commits.getOrDefault(start.getKey(), files.get(0)), files, reader)) {
+          next = start.getKey() + 1;
+          break;
+        }
+      }
+    }
+    if (next <= missing) {
       throw new LakeException(
           ErrorCode.CORRUPT,
-          "The Delta log \"%s\" lacks version %s, and has no checkpoint to replace it."
+          "The Delta log \"%s\" lacks version %s, and has no whole checkpoint to replace it."
               .formatted(paths.log(), missing));
-    }
-    long next = 0;
-    if (missing >= 0 || !(fromEarliest || usable.isEmpty())) {
-      long start = fromEarliest ? usable.firstKey() : usable.lastKey();
-      List<Storage.Entry> files = requireNonNull(usable.get(start));
-      feed(start, commits.getOrDefault(start, files.get(0)), files, reader);
-      next = start + 1;
     }
     commits
         .tailMap(next, true)
         .forEach((version, file) -> feed(version, file, List.of(file), reader));
   }
 
-  private void feed(long version, Storage.Entry dated, List<Storage.Entry> files, Reader reader) {
+  /** False for a checkpoint that has lost a sidecar file. The reader then gets nothing of it. */
+  private boolean feed(
+      long version, Storage.Entry dated, List<Storage.Entry> files, Reader reader) {
     paths.bench().checkCancelled().run();
     try {
       List<JsonObject> actions = new ArrayList<>();
       files.forEach(file -> actions.addAll(read(file)));
-      for (JsonObject sidecar : DeltaState.ofKind(actions, "sidecar")) {
+      boolean isCheckpoint = !files.get(0).equals(commits.get(version));
+      for (JsonObject sidecar :
+          isCheckpoint ? DeltaState.ofKind(actions, "sidecar") : List.<JsonObject>of()) {
         String path = paths.resolve(paths.log() + "_sidecars/", Json.text(sidecar, "path"));
-        actions.addAll(read(WholeFiles.require(paths.bench().storage(), path)));
+        Optional<Storage.Entry> file = paths.bench().storage().find(path);
+        if (file.isEmpty()) {
+          return false;
+        }
+        actions.addAll(read(file.get()));
       }
       reader.accept(version, dated.modified(), actions);
+      return true;
     } catch (JsonParseException
         | IllegalStateException
         | IllegalArgumentException

@@ -1,6 +1,5 @@
 package dev.pintail.bridge.delta;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
@@ -17,10 +16,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.StoredFile;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.ValueText;
-import dev.pintail.model.Values;
 import dev.pintail.scan.DeletionVectors;
-import java.math.BigDecimal;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
@@ -77,9 +73,10 @@ public final class DeltaSource {
         withHistory,
         (version, written, actions) -> {
           Set<String> touched = source.state.apply(version, actions);
-          if (withHistory) {
+          boolean newest = version == log.newest();
+          if (!source.versions.isEmpty()) {
             source.addVersion(written, touched, !DeltaState.ofKind(actions, "metaData").isEmpty());
-          } else if (version == log.newest()) {
+          } else if (newest || (withHistory && source.hasColumns())) {
             source.addVersion(written, source.state.files.keySet(), true);
           }
         });
@@ -87,9 +84,22 @@ public final class DeltaSource {
         root, Json.findText(source.state.metadata, "description").orElse(null), source.versions);
   }
 
+  /** A table may be created before its columns are known. */
+  private boolean hasColumns() {
+    return Json.find(state.schema(), "fields")
+        .filter(fields -> !fields.getAsJsonArray().isEmpty())
+        .isPresent();
+  }
+
   private void addVersion(Instant written, Set<String> touched, boolean redefined) {
     requireReadable();
-    if (redefined || columns.isEmpty()) {
+    if (redefined) {
+      if (!hasColumns()) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "Version %s of the Delta table \"%s\" has no columns, which is not supported."
+                .formatted(state.version, paths.root()));
+      }
       columns = fields(state.schema(), "");
     }
     List<SourceFile> changed = new ArrayList<>();
@@ -214,25 +224,13 @@ public final class DeltaSource {
               .filter(column.namesInFiles().get(0)::equalsIgnoreCase)
               .findFirst()
               .flatMap(key -> Json.findText(values, key))
-              // Delta takes an empty value for NULL, whatever the type.
-              .filter(text -> !text.isEmpty())
-              .map(text -> partitionValue(column.type(), text)));
+              .flatMap(text -> PartitionText.toLake(column.type(), text)));
     }
     return new SourceFile(
         new StoredFile(path, Json.require(add, "size").getAsLong(), null, null),
         constants,
         true,
         Json.findObject(add, "deletionVector").map(this::vector).stream().toList());
-  }
-
-  private static String partitionValue(Type type, String text) {
-    Object value =
-        switch (type.kind()) {
-          case BLOB -> text.getBytes(UTF_8);
-          case DECIMAL -> Values.coerce(type, new BigDecimal(text));
-          default -> ValueText.parse(type, text);
-        };
-    return ValueText.format(type, value);
   }
 
   private SourceFile.Deletes vector(JsonObject descriptor) {

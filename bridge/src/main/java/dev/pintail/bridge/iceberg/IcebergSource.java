@@ -57,6 +57,7 @@ import org.apache.iceberg.util.SnapshotUtil;
 public final class IcebergSource {
   private final Workbench bench;
   private final TableMetadata metadata;
+  private final StorageFileIO io;
   private final Table table;
   private final NameMapping names;
   private final IcebergDeletes deletes;
@@ -67,7 +68,8 @@ public final class IcebergSource {
   private IcebergSource(Workbench bench, TableMetadata metadata) {
     this.bench = bench;
     this.metadata = metadata;
-    this.table = IcebergTables.open(metadata, new StorageFileIO(bench));
+    this.io = new StorageFileIO(bench, metadata);
+    this.table = IcebergTables.open(metadata, io);
     this.names =
         NameMappingParser.fromJson(metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
     this.deletes = new IcebergDeletes(bench);
@@ -143,11 +145,21 @@ public final class IcebergSource {
               ? requireNonNullElse(snapshot.schemaId(), metadata.currentSchemaId())
               : metadata.currentSchemaId();
       Schema schema = metadata.schemasById().getOrDefault(schemaId, metadata.schema());
-      versions.add(
-          version(
-              snapshot,
-              schemas.computeIfAbsent(schemaId, unused -> columns(schema.columns(), "")),
-              versions.isEmpty()));
+      long misses = io.misses();
+      try {
+        versions.add(
+            version(
+                snapshot,
+                schemas.computeIfAbsent(schemaId, unused -> columns(schema.columns(), "")),
+                versions.isEmpty()));
+      } catch (RuntimeException e) {
+        if (snapshot.equals(snapshots.getLast()) || io.misses() == misses) {
+          throw e;
+        }
+        // It has lost a manifest or its list of them, so the history starts after it.
+        versions.clear();
+        live.clear();
+      }
     }
     // A change of the columns makes no snapshot.
     List<SourceColumn> current = columns(metadata.schema().columns(), "");
@@ -264,7 +276,7 @@ public final class IcebergSource {
     if (file.format() != FileFormat.PARQUET) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
-          "\"%s\" is in the format %s, which is not supported: only Parquet is. Rewrite the table's files first."
+          "\"%s\" is in the format %s, which is not supported: only Parquet is. Rewrite the table's files, and import it without its history."
               .formatted(file.location(), file.format()));
     }
     return new StoredFile(bench.absolute(file.location()), file.fileSizeInBytes(), null, null);

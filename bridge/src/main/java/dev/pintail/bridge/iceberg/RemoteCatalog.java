@@ -80,6 +80,11 @@ public final class RemoteCatalog implements AutoCloseable {
     return IcebergErrors.reading(url, () -> tablesBelow(Namespace.empty()));
   }
 
+  public boolean has(List<String> name) {
+    return IcebergErrors.reading(
+        url, () -> client.tableExists(session, TableIdentifier.of(name.toArray(String[]::new))));
+  }
+
   public SourceTable read(List<String> name, boolean withHistory) {
     TableIdentifier identifier = TableIdentifier.of(name.toArray(String[]::new));
     return IcebergSource.read(

@@ -1,28 +1,67 @@
 package dev.pintail.bridge.iceberg;
 
 import dev.pintail.bridge.work.Workbench;
+import dev.pintail.model.LakeException;
 import dev.pintail.storage.WholeFiles;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.UnaryOperator;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
 import org.apache.iceberg.io.SeekableInputStream;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Gives Iceberg's library the lake's storage, for metadata files, which it holds in memory. */
 final class StorageFileIO implements FileIO {
   private final transient Workbench bench;
+  private final boolean hasFixedPartitions;
+  private final AtomicLong misses = new AtomicLong();
 
   StorageFileIO(Workbench bench) {
+    this(bench, false);
+  }
+
+  /** For the files of a table that another program wrote. */
+  StorageFileIO(Workbench bench, TableMetadata table) {
+    this(
+        bench,
+        table.specs().stream()
+            .flatMap(spec -> spec.partitionType().fields().stream())
+            .anyMatch(field -> field.type() instanceof Types.FixedType));
+  }
+
+  private StorageFileIO(Workbench bench, boolean hasFixedPartitions) {
+    this.hasFixedPartitions = hasFixedPartitions;
     this.bench = bench;
+  }
+
+  /** How often a file to be read did not exist. The library wraps that failure in many ways. */
+  long misses() {
+    return misses.get();
   }
 
   @Override
   public InputFile newInputFile(String location) {
+    return input(location, UnaryOperator.identity());
+  }
+
+  @Override
+  public InputFile newInputFile(ManifestFile manifest) {
+    return input(
+        manifest.path(),
+        bytes ->
+            hasFixedPartitions ? FixedPartitions.forLibrary(bytes, manifest.partitions()) : bytes);
+  }
+
+  private InputFile input(String location, UnaryOperator<byte[]> adapt) {
     return new InputFile() {
       private @Nullable InputFile content;
 
@@ -48,9 +87,15 @@ final class StorageFileIO implements FileIO {
 
       private synchronized InputFile content() {
         if (content == null) {
-          content =
-              new InMemoryInputFile(
-                  location, WholeFiles.read(bench.storage(), bench.absolute(location)));
+          try {
+            content =
+                new InMemoryInputFile(
+                    location,
+                    adapt.apply(WholeFiles.read(bench.storage(), bench.absolute(location))));
+          } catch (LakeException e) {
+            misses.addAndGet(exists() ? 0 : 1);
+            throw e;
+          }
         }
         return content;
       }

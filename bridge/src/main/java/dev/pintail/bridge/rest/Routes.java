@@ -51,7 +51,7 @@ final class Routes {
   }
 
   Reply answer(Request request) {
-    List<String> path = request.path();
+    List<String> path = request.rawPath();
     // In a route, the names of a namespace and of a table are stars.
     String route =
         IntStream.range(0, path.size())
@@ -74,13 +74,13 @@ final class Routes {
     return switch (route) {
       case "v1/namespaces" -> namespaces(request, lake);
       case "v1/namespaces/*" -> {
-        Schema schema = schema(lake, path.get(2));
+        Schema schema = schema(lake, namespace(request, lake));
         yield onlyChecks
             ? Reply.NO_CONTENT
             : Reply.of(200, Map.of("namespace", List.of(schema.name()), "properties", Map.of()));
       }
       case "v1/namespaces/*/tables" -> {
-        Schema schema = schema(lake, path.get(2));
+        Schema schema = schema(lake, namespace(request, lake));
         yield Pages.of(
             request,
             "identifiers",
@@ -90,12 +90,20 @@ final class Routes {
             name -> Map.of("namespace", List.of(schema.name()), "name", name));
       }
       case "v1/namespaces/*/tables/*" -> {
-        TableName name = new TableName(path.get(2), path.get(4));
+        String schema = namespace(request, lake);
+        TableName name =
+            new TableName(
+                schema,
+                request.name(4, own -> lake.findTable(new TableName(schema, own)).isPresent()));
         Table table = lake.findTable(name).orElseThrow(() -> noSuchTable(name));
         yield onlyChecks ? Reply.NO_CONTENT : load(request, name, table);
       }
       default -> throw new RestError(404, "NotFoundException", "This catalog has no such route.");
     };
+  }
+
+  private static String namespace(Request request, Definitions lake) {
+    return request.name(2, name -> lake.findSchema(name).isPresent());
   }
 
   private static Reply namespaces(Request request, Definitions lake) {

@@ -3,6 +3,7 @@ package dev.pintail.bridge.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.work.Workbench;
+import dev.pintail.engine.duckdb.FileTrial;
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.ParquetFiles.Footer;
 import dev.pintail.engine.duckdb.ParquetFiles.Node;
@@ -12,8 +13,6 @@ import dev.pintail.engine.duckdb.VirtualColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ColumnStats;
-import dev.pintail.model.DataFile;
-import dev.pintail.model.Deletions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.ExternalFile;
 import dev.pintail.model.ExternalFile.FileField;
@@ -21,7 +20,6 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.FileTask;
@@ -112,12 +110,10 @@ public final class FileMatch {
 
   /** Reads all rows of the file, in order. */
   ScanPlan plan() {
-    DataFile data =
-        new DataFile(0, footer.stored(), 0, Snapshot.NEVER, 0, footer.rows(), null, null, null);
     return new ScanPlan(
         columns,
         RowSelection.liveAt(0),
-        List.of(new FileTask(data, new NameMapping(entries), List.of(), Deletions.NONE)),
+        List.of(FileTrial.taskFor(footer.stored(), footer.rows(), new NameMapping(entries))),
         List.of());
   }
 

@@ -76,7 +76,7 @@ final class BridgeCall {
     Importer importer =
         new Importer(
             bench,
-            arguments.flag("copy", false),
+            arguments.flag("copy", true),
             arguments.flag("history", true),
             arguments.text("schema").orElse(null),
             arguments.text("table_name").orElse(null));

@@ -160,6 +160,44 @@ class CatalogServerTest {
   }
 
   @Test
+  void aPlusIsAPlusUnlessTheClientMeansASpace() {
+    lake.run(
+        "CREATE SCHEMA \"x+y\"",
+        "CREATE TABLE \"x+y\".\"a+b\" (plus INT)",
+        "CREATE TABLE \"x+y\".\"a b\" (space INT)");
+    for (String spelling : List.of("x+y/tables/a+b", "x%2By/tables/a%2Bb")) {
+      assertThat(send("GET", "/v1/namespaces/" + spelling).body()).contains("\"plus\"");
+    }
+    assertThat(send("GET", "/v1/namespaces/x+y/tables/a%20b").body()).contains("\"space\"");
+    assertThat(
+            send(
+                    "GET",
+                    "/v1/namespaces/x%2By/tables/a+b",
+                    "X-Client-Version",
+                    "Apache Iceberg 1.10.0")
+                .body())
+        .contains("\"space\"");
+  }
+
+  @Test
+  void everyNameMakesTheRoundTrip() {
+    List<String> names = List.of("a b", "a+b", "a%20b", "a/b", "a.b", "ü?#&=");
+    for (String name : names) {
+      lake.run(
+          "CREATE SCHEMA \"%s\"".formatted(name),
+          "CREATE TABLE \"%s\".\"%s\" AS SELECT '%s' AS name".formatted(name, name, name));
+    }
+    lake.run("CALL iceberg_to_ducklake('%s', 'other')".formatted(server.uri()));
+    for (String name : names) {
+      assertThat(lake.value("FROM other.\"%s\".\"%s\"".formatted(name, name))).isEqualTo(name);
+    }
+    lake.run(
+        "CALL iceberg_to_ducklake('%s', 'other', source_table => 'a.b.a.b', table_name => 'one', schema => 'main')"
+            .formatted(server.uri()));
+    assertThat(lake.value("FROM other.one")).isEqualTo("a.b");
+  }
+
+  @Test
   void errorsHaveTheTypesOfTheSpecification() {
     lake.run("CREATE TABLE t(i INT)");
     Map.of(

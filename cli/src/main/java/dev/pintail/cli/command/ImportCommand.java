@@ -22,12 +22,12 @@ import picocli.CommandLine.TypeConversionException;
     name = "import",
     customSynopsis = "pintail import [OPTIONS] LAKE [TABLE] SOURCE",
     description = {
-      "Makes a table from an Iceberg or Delta table, without copying its files.",
+      "Makes a table from an Iceberg or Delta table, with copies of its files.",
       "Each version of the source becomes a snapshot. The lake is created if need be.%n"
     },
     footer = {
       "  pintail import sqlite:other.db orders lake.db.files/main/orders",
-      "  pintail import sqlite:b.db lake.db.files/main/orders/_pintail/iceberg --copy"
+      "  pintail import sqlite:b.db lake.db.files/main/orders/_pintail/iceberg --no-copy"
     })
 final class ImportCommand extends LakeCommand {
   @Parameters(
@@ -40,8 +40,13 @@ final class ImportCommand extends LakeCommand {
               + " Iceberg metadata file, or the URL of an Iceberg REST catalog.")
   private List<String> arguments = new ArrayList<>();
 
-  @Option(names = "--copy", description = "Copy the files, so that the source can be deleted.")
+  @Option(names = "--copy", description = "Copy the files. This is the default.")
   private boolean copy;
+
+  @Option(
+      names = "--no-copy",
+      description = "Share the source's files, which its own cleanup must then leave alone.")
+  private boolean noCopy;
 
   @Option(names = "--no-history", description = "Import only the newest version.")
   private boolean noHistory;
@@ -79,6 +84,9 @@ final class ImportCommand extends LakeCommand {
   @Override
   void check() {
     table();
+    if (copy && noCopy) {
+      throw misuse("give either --copy or --no-copy");
+    }
     if (!source().matches("(?s)file:.*|.*://.*") && !Files.exists(LocalStorage.toPath(source()))) {
       throw new LakeException(
           ErrorCode.NOT_FOUND, "The source \"%s\" does not exist.".formatted(source()));
@@ -98,7 +106,7 @@ final class ImportCommand extends LakeCommand {
     LakeCall call =
         new LakeCall("import")
             .with(source())
-            .named("copy", copy)
+            .named("copy", !noCopy)
             .named("history", !noHistory)
             .named("source_table", from)
             .named("skip_tables", skipped)

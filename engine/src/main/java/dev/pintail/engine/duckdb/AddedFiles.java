@@ -8,9 +8,12 @@ import dev.pintail.model.Table;
 import dev.pintail.model.Transform;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.scan.FileTask;
+import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.RowEditor;
+import java.nio.file.Path;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -50,6 +53,7 @@ public final class AddedFiles {
           described.stream()
               .map(file -> editor.describeExternal(file, rules))
               .filter(file -> file.recordCount() > 0)
+              .map(file -> withAbsolutePath(storage, file))
               .toList();
       if (!files.isEmpty()) {
         tryOut(new FileTrial(connection, storage, editor.table().columns()), editor.table(), files);
@@ -57,6 +61,28 @@ public final class AddedFiles {
       accepted.addAll(files);
     }
     editor.addFiles(accepted);
+  }
+
+  /** Only after the file is matched, so that the working directory gives no column its value. */
+  private static WrittenFile withAbsolutePath(Storage storage, WrittenFile file) {
+    StoredFile stored = file.stored();
+    if (storage.isRemote(stored.path())) {
+      return file;
+    }
+    Path path = LocalStorage.toPath(stored.path()).toAbsolutePath();
+    // After a symbolic link, ".." does not undo the name before it.
+    boolean climbs = Arrays.asList(path.toString().split("/", -1)).contains("..");
+    return new WrittenFile(
+        new StoredFile(
+            (climbs ? path : path.normalize()).toString(),
+            stored.size(),
+            stored.footerSize(),
+            null),
+        file.recordCount(),
+        file.stats(),
+        file.variantStats(),
+        file.partitionValues(),
+        file.mapping());
   }
 
   private static void tryOut(FileTrial trial, Table table, List<WrittenFile> files) {
