@@ -6,7 +6,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Options;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
@@ -43,25 +42,15 @@ final class ColumnRules {
             "Column name \"%s\" is reserved by DuckLake for internal use.".formatted(name));
       }
     }
-    requireInlinableNames(table, newNames, workspace.options, version);
-  }
-
-  static void requireInlinableNames(
-      Table table, List<String> names, Options options, FormatVersion version) {
-    for (String name : names) {
-      if (version.preventsInlining(name) && options.inliningLimit(table) > 0) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT,
-            "Column name \"%s\" of table \"%s\" is reserved by DuckLake while data inlining is on. Choose another name, or keep the option data_inlining_row_limit at 0."
-                .formatted(name, table.name()));
-      }
-    }
   }
 
   static void checkSpec(ColumnSpec spec, FormatVersion version) {
     checkType(spec.type(), spec.name(), version);
-    if (spec.type().isNested() && (spec.defaultValue() != null || spec.initialDefault() != null)) {
-      throw nestedDefault(spec.name());
+    if (spec.type().isNested() && spec.initialDefault() != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A default for the existing rows is not supported on \"%s\": the format has none for a struct, list or map."
+              .formatted(spec.name()));
     }
     if (spec.initialDefault() != null) {
       ValueText.parse(spec.type(), spec.initialDefault());
@@ -75,12 +64,6 @@ final class ColumnRules {
           "The type %s of column \"%s\" is not supported in a lake of format %s."
               .formatted(type, column, version.text()));
     }
-  }
-
-  static LakeException nestedDefault(String column) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "A default is not supported on \"%s\", which is a struct, list or map.".formatted(column));
   }
 
   static void checkName(String name, String kind) {

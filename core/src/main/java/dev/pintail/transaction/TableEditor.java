@@ -62,6 +62,11 @@ public final class TableEditor {
     return column;
   }
 
+  /** False only if the table is sure to have no rows. */
+  public boolean mayHaveRows() {
+    return reader.plan(table(), Filter.all()).maxRows() > 0;
+  }
+
   /** Adds a column or, below a struct's path, a field. */
   public void addColumn(List<String> parent, ColumnSpec spec) {
     ColumnRules.checkSpec(spec, workspace.catalog.version());
@@ -70,8 +75,7 @@ public final class TableEditor {
     }
     Table table = table();
     if (!spec.nullable()) {
-      if (!parent.isEmpty()
-          || (spec.initialDefault() == null && reader.plan(table, Filter.all()).maxRows() > 0)) {
+      if (!parent.isEmpty() || (spec.initialDefault() == null && mayHaveRows())) {
         throw new LakeException(
             ErrorCode.CONSTRAINT,
             "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."
@@ -158,9 +162,6 @@ public final class TableEditor {
 
   /** Sets or, with null, drops the default for new rows. */
   public void setDefault(String name, @Nullable ColumnDefault value) {
-    if (value != null && table().column(name).type().isNested()) {
-      throw ColumnRules.nestedDefault(name);
-    }
     apply(edited(List.of(name), column -> column.withDefault(value)), List.of());
   }
 
@@ -276,7 +277,7 @@ public final class TableEditor {
                 type, Widening.apply(old, type, initial, workspace.options.settings().zone())));
   }
 
-  private Column column(List<String> path) {
+  public Column column(List<String> path) {
     return find(path)
         .orElseThrow(
             () ->

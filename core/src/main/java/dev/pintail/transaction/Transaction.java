@@ -1,7 +1,6 @@
 package dev.pintail.transaction;
 
 import dev.pintail.catalog.Catalog;
-import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
@@ -158,24 +157,9 @@ public final class Transaction implements LakeReader, AutoCloseable {
     workspace.requireWritable();
     OptionKey key = new OptionKey(option.key(), scope, scopeId);
     String stored = option.storedForm(value);
-    Options changed = workspace.options.with(key, stored);
-    if (option == LakeOption.DATA_INLINING_ROW_LIMIT) {
-      for (Table table : workspace.definitions.tables()) {
-        boolean affected =
-            scope == OptionKey.Scope.GLOBAL
-                || scopeId == (scope == OptionKey.Scope.TABLE ? table.id() : table.schemaId());
-        if (affected && !stored.equals("0")) {
-          ColumnRules.requireInlinableNames(
-              table,
-              table.columns().stream().map(Column::name).toList(),
-              changed,
-              workspace.catalog.version());
-        }
-      }
-    }
     workspace.modify();
     workspace.changedOptions.put(key, stored);
-    workspace.options = changed;
+    workspace.options = workspace.options.with(key, stored);
   }
 
   /**

@@ -36,8 +36,9 @@ public final class RowChanges {
           Output.of(VirtualColumn.POSITION),
           Output.of(VirtualColumn.ROW_ID).as(ROW_ID));
 
-  private static final String LOCATION =
-      VirtualColumn.SOURCE.columnName() + ", " + VirtualColumn.POSITION.columnName();
+  /** Those of them that tell where a row is stored. */
+  public static final List<String> LOCATION =
+      List.of(VirtualColumn.SOURCE.columnName(), VirtualColumn.POSITION.columnName());
 
   /** What happens to a row. */
   public enum Action {
@@ -71,7 +72,7 @@ public final class RowChanges {
    */
   public long delete(String query) {
     scope.connection.forEachRow(
-        "SELECT %s FROM (%s)".formatted(LOCATION, query),
+        "SELECT %s FROM (%s)".formatted(String.join(", ", LOCATION), query),
         row -> remove(row.getLong(1), row.getLong(2)));
     recordDeletes();
     return removed;
@@ -111,7 +112,8 @@ public final class RowChanges {
     Function<Action, String> rowsOf =
         action -> "FROM %s WHERE %s = %s".formatted(table, ACTION, action.sql());
     scope.connection.forEachRow(
-        "SELECT %s FROM %s WHERE %s <> %s".formatted(LOCATION, table, ACTION, Action.INSERT.sql()),
+        "SELECT %s FROM %s WHERE %s <> %s"
+            .formatted(String.join(", ", LOCATION), table, ACTION, Action.INSERT.sql()),
         row -> removeOnce(row.getLong(1), row.getLong(2)));
     recordDeletes();
     insertVersions(

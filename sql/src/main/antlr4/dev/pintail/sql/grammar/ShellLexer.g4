@@ -55,6 +55,7 @@ GENERATED: 'GENERATED';
 GLOBAL: 'GLOBAL';
 IF: 'IF';
 IGNORE: 'IGNORE';
+IN: 'IN';
 INDEX: 'INDEX';
 INSERT: 'INSERT';
 INSTALL: 'INSTALL';
@@ -75,11 +76,13 @@ NULLS: 'NULLS';
 ON: 'ON';
 ONLY: 'ONLY';
 OR: 'OR';
+OVERRIDING: 'OVERRIDING';
 PARTITIONED: 'PARTITIONED';
 PERSISTENT: 'PERSISTENT';
 POSITION: 'POSITION';
 PRAGMA: 'PRAGMA';
 PREPARE: 'PREPARE';
+PRESERVE: 'PRESERVE';
 PRIMARY: 'PRIMARY';
 READ: 'READ';
 RECURSIVE: 'RECURSIVE';
@@ -91,8 +94,11 @@ RESTRICT: 'RESTRICT';
 RETURNING: 'RETURNING';
 ROLLBACK: 'ROLLBACK';
 ROW: 'ROW';
+ROWS: 'ROWS';
 SCHEMA: 'SCHEMA';
 SECRET: 'SECRET';
+SECURE: 'SECURE';
+SELECT: 'SELECT';
 SESSION: 'SESSION';
 SET: 'SET';
 SORTED: 'SORTED';
@@ -147,6 +153,10 @@ BLOCK_COMMENT: '/*' { readBlockComment(UNTERMINATED); };
 SPACE: [ \t\r\n\f\u000B\u00A0\u2000-\u200F\u202F\u205F\u2060\u3000\uFEFF]+ -> skip;
 UNTERMINATED: '\'' (~'\'' | '\'\'')* EOF | '"' (~'"' | '""')* EOF;
 SYMBOL: .;
+
+// SYMBOL leaves these nothing to match. TokenCollector makes them out of other tokens.
+RUN_OF_ITEMS: .;
+RUN_OF_ROWS: .;
 
 fragment DIGIT: [0-9];
 fragment LETTER options { caseInsensitive = false; }:

@@ -30,10 +30,10 @@ command
   | EXPORT DATABASE (identifier TO)? string group?                                # export
   | CREATE orReplace? SCHEMA ifNotExists? qualifiedName                           # createSchema
   | CREATE orReplace? temporary? TABLE ifNotExists? qualifiedName
-    (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest?)
-                                                                                  # createTable
-  | CREATE orReplace? temporary? RECURSIVE? VIEW ifNotExists? qualifiedName nameList? AS rest
-                                                                                  # createView
+    (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest??)
+    (ON COMMIT PRESERVE ROWS)?                                                    # createTable
+  | CREATE orReplace? temporary? SECURE? RECURSIVE? VIEW ifNotExists? qualifiedName nameList?
+    (WITH optionList)? AS rest                                                    # createView
   | CREATE orReplace? temporary? (MACRO | FUNCTION) ifNotExists? qualifiedName
     overload (COMMA overload)*                                                    # createMacro
   | CREATE orReplace? (PERSISTENT | TEMPORARY)? SECRET ifNotExists? identifier? optionList
@@ -41,15 +41,19 @@ command
   | CREATE UNIQUE? INDEX ifNotExists? identifier? ON qualifiedName rest           # createIndex
   | DROP (PERSISTENT | TEMPORARY)? SECRET ifExists? identifier                    # dropSecret
   | DROP kind=(TABLE | VIEW | SCHEMA | MACRO | FUNCTION) tableMacro=TABLE? ifExists?
-    qualifiedName (CASCADE | RESTRICT)?                                           # drop
-  | ALTER kind=(TABLE | VIEW | SCHEMA) ifExists? qualifiedName alteration         # alter
-  | COMMENT ON kind=(TABLE | VIEW | COLUMN) qualifiedName IS (string | NULL)      # comment
+    qualifiedName (COMMA qualifiedName)* (CASCADE | RESTRICT)?                    # drop
+  | ALTER kind=(TABLE | VIEW | SCHEMA) ifExists? only? qualifiedName
+    alteration (COMMA alteration)*                                                # alter
+  | COMMENT ON kind=(TABLE | VIEW | COLUMN | MACRO | FUNCTION) tableMacro=TABLE? qualifiedName
+    IS (string | NULL)                                                            # comment
   | INSERT (OR (REPLACE | IGNORE))? INTO qualifiedName (AS identifier)?
-    (BY (NAME | POSITION))? nameList? (DEFAULT VALUES | query) insertTail?        # insert
-  | UPDATE target SET assignments (FROM sources)? (WHERE expression)? returning?  # update
-  | DELETE FROM target (USING sources)? (WHERE expression)? returning?            # delete
-  | TRUNCATE TABLE? qualifiedName                                                 # truncate
-  | MERGE INTO target USING mergeSource (ON expression | USING nameList) mergeClause+ returning?
+    (BY (NAME | POSITION))? nameList? (OVERRIDING WORD WORD)? (DEFAULT VALUES | query) insertTail?
+                                                                                  # insert
+  | UPDATE only? target SET assignments (FROM sources)? (WHERE expression)? returning?
+                                                                                  # update
+  | DELETE FROM only? target (USING sources)? (WHERE expression)? returning?      # delete
+  | TRUNCATE TABLE? only? target (CASCADE | RESTRICT)?                            # truncate
+  | MERGE INTO only? target USING mergeSource (ON expression | USING nameList) mergeClause+ returning?
                                                                                   # merge
   | COPY FROM DATABASE identifier TO identifier (OPEN part=(SCHEMA | DATA) CLOSE)?
                                                                                   # copyDatabase
@@ -60,6 +64,8 @@ command
 orReplace: OR REPLACE;
 ifNotExists: IF NOT EXISTS;
 ifExists: IF EXISTS;
+// PostgreSQL's word for leaving out inheriting tables, which DuckDB does not have.
+only: ONLY;
 temporary: LOCAL? (TEMP | TEMPORARY);
 withData: WITH NO? DATA;
 returning: RETURNING rest;
@@ -78,11 +84,12 @@ columnConstraint
 alteration
   : RENAME TO label                                                               # renameRelation
   | RENAME COLUMN? qualifiedName TO label                                         # renameColumn
-  | ADD (CONSTRAINT | PRIMARY | UNIQUE | FOREIGN | CHECK) rest                    # addConstraint
+  | ADD (CONSTRAINT | PRIMARY | UNIQUE | FOREIGN | CHECK) item                    # addConstraint
   | ADD COLUMN? ifNotExists? columnDefinition                                     # addColumn
+  | DROP CONSTRAINT ifExists? identifier (CASCADE | RESTRICT)?                    # dropConstraint
   | DROP COLUMN? ifExists? qualifiedName (CASCADE | RESTRICT)?                    # dropColumn
-  | ALTER COLUMN? qualifiedName (SET DATA?)? TYPE type ((USING | COLLATE) rest)?  # setType
-  | ALTER COLUMN? qualifiedName (SET DEFAULT rest | DROP DEFAULT)                 # setDefault
+  | ALTER COLUMN? qualifiedName (SET DATA?)? TYPE type? ((USING | COLLATE) item)? # setType
+  | ALTER COLUMN? qualifiedName (SET DEFAULT item | DROP DEFAULT)                 # setDefault
   | ALTER COLUMN? qualifiedName (SET | DROP) NOT NULL                             # setNullability
   | (SET PARTITIONED BY OPEN item (COMMA item)* CLOSE | RESET PARTITIONED BY)     # setPartitioning
   | (SET SORTED BY OPEN sortItem (COMMA sortItem)* CLOSE | RESET SORTED BY)       # setSorting
@@ -94,12 +101,16 @@ macroParameter: identifier type? (ASSIGN item)?;
 
 target: qualifiedName (AS? identifier)?;
 assignments: assignment (COMMA assignment)* COMMA?;
-assignment: qualifiedName EQUALS value | nameList EQUALS ROW? OPEN item (COMMA item)* CLOSE;
+assignment
+  : nameList EQUALS ROW? OPEN rowItem (COMMA rowItem)* COMMA? CLOSE
+  | (qualifiedName | nameList) EQUALS value
+  ;
 mergeClause: WHEN NOT? MATCHED (BY (SOURCE | TARGET))? (AND expression)? THEN mergeAction;
 mergeAction
   : UPDATE (SET STAR | SET assignments | BY (NAME | POSITION))?                   # mergeUpdate
   | INSERT (BY (NAME | POSITION))?
-    (STAR | DEFAULT VALUES | nameList? VALUES OPEN item (COMMA item)* CLOSE)?     # mergeInsert
+    (STAR | DEFAULT VALUES | nameList? VALUES OPEN item (COMMA item)* COMMA? CLOSE)?
+                                                                                  # mergeInsert
   | DELETE                                                                        # mergeDelete
   | DO NOTHING                                                                    # mergeNothing
   | ERROR expression?                                                             # mergeError
@@ -112,7 +123,7 @@ string: STRING | ESCAPE_STRING | DOLLAR_STRING;
 identifier
   : ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | DOT | SEMICOLON | STAR | MINUS | EQUALS
     | ASSIGN | STRING | ESCAPE_STRING | DOLLAR_STRING | NUMBER | PARAMETER | UNTERMINATED | SYMBOL
-    | AS | FROM | WHERE | USING | ON | NULL | NOT | DEFAULT | TABLE | TO | RETURNING)
+    | RUN_OF_ITEMS | RUN_OF_ROWS | AS | FROM | WHERE | USING | ON | NULL | NOT | DEFAULT | TABLE | TO | RETURNING)
   ;
 
 // The opaque parts. Each ends at the first token that it excludes, outside any brackets.
@@ -120,28 +131,35 @@ group: OPEN rest? CLOSE | OPEN_NESTED rest? CLOSE_NESTED;
 rest: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+;
 item: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA))+;
 query
-  : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | RETURNING | ON | WITH | DEFAULT)
-    | WITH ~(NO | DATA) | WITH (NO | DATA) group? AS
-    | ON ~(CONFLICT | OPEN | OPEN_NESTED) | ON CONFLICT (DOT | EQUALS) | ON group)+
+  : (group | AS (RETURNING | ON | DEFAULT)
+    | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | RETURNING | ON | WITH | DEFAULT)
+    | WITH ~(NO | DATA | OPEN) | WITH (NO | DATA) group? AS
+    | ON ~(CONFLICT | COMMIT | OPEN | OPEN_NESTED) | ON group
+    | ON (CONFLICT | COMMIT) ~(OPEN | OPEN_NESTED | DO | ON | PRESERVE))+
   ;
 tableBody: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED))+?;
 sources: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | WHERE | RETURNING))+;
-mergeSource: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | ON | USING))+;
+// Each join has its own ON or USING, and the last one belongs to the MERGE.
+mergeSource: expression ((ON | USING) expression)*;
 caseExpression: CASE (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | END))+ END;
 expression
-  : (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | WHEN | THEN | RETURNING))+
+  : (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | WHEN | THEN | RETURNING
+    | ON | USING))+
   ;
 value
   : (group | caseExpression | DISTINCT FROM
     | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | WHEN | RETURNING | COMMA | DISTINCT | FROM | WHERE))+
   ;
+// It cannot start a query, whose commas separate no values of the row.
+rowItem: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | SELECT | FROM | WITH | VALUES)) item?;
 sortExpression: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | ASC | DESC | NULLS))+;
 type
   : (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | ASSIGN | NOT | NULL | DEFAULT | CONSTRAINT | PRIMARY
     | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED | AS | USING))+
   ;
-defaultValue
-  : NULL
-  | (group | caseExpression | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | COMMA | NOT | NULL | CONSTRAINT | PRIMARY
-    | UNIQUE | CHECK | REFERENCES | COLLATE | GENERATED))+
+defaultValue: (NULL | defaultPart) defaultPart*;
+defaultPart
+  : group | caseExpression
+  | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | COMMA | NOT | NULL | CONSTRAINT | PRIMARY | UNIQUE | CHECK
+    | REFERENCES | COLLATE | GENERATED | DEFAULT | USING)
   ;

@@ -1,11 +1,11 @@
 package dev.pintail.sql.command;
 
-import static java.util.stream.Collectors.joining;
-
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckJobRunner;
+import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.model.Column;
-import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
@@ -27,22 +27,27 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** ALTER TABLE and ALTER VIEW. */
 final class AlterTable extends ShellParserBaseVisitor<Result> {
   private final Execution execution;
+  private final LakeName name;
   private final TableEditor editor;
 
-  private AlterTable(Execution execution, TableEditor editor) {
+  private AlterTable(Execution execution, LakeName name, TableEditor editor) {
     this.execution = execution;
+    this.name = name;
     this.editor = editor;
   }
 
   static Result run(Execution execution, ShellParser.AlterContext command) {
     if (command.kind.getType() == ShellLexer.SCHEMA) {
       if (new ObjectCommands(execution).schema(command.qualifiedName()).isPresent()) {
-        throw Execution.unsupported("ALTER SCHEMA");
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "ALTER SCHEMA is not supported in a lake, whose catalog holds one version of each"
+                + " schema.");
       }
       return execution.passOn();
     }
@@ -52,15 +57,38 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
       return execution.passOnDdl(execution.statement().sql());
     }
     Transaction transaction = execution.writing(name);
-    Relation relation =
-        ObjectCommands.requireKind(
-            transaction.definitions().findRelation(name.name()).orElseThrow(),
-            command.kind.getType() == ShellLexer.VIEW);
-    if (command.alteration() instanceof ShellParser.RenameRelationContext rename) {
-      transaction.objects().rename(relation, Tokens.name(rename.label()));
-    } else {
-      command.alteration().accept(new AlterTable(execution, transaction.alter(name.name())));
+    Relation relation = transaction.definitions().findRelation(name.name()).orElseThrow();
+    boolean asView = command.kind.getType() == ShellLexer.VIEW;
+    if (command.alteration().size() == 1
+        && command.alteration(0) instanceof ShellParser.RenameRelationContext rename) {
+      // ALTER TABLE renames a view too.
+      transaction
+          .objects()
+          .rename(
+              asView ? ObjectCommands.requireKind(relation, true) : relation,
+              Tokens.name(rename.label()));
+      return Result.NONE;
+    }
+    ObjectCommands.requireKind(relation, asView);
+    for (ShellParser.AlterationContext alteration : command.alteration()) {
+      alteration.accept(new AlterTable(execution, name, transaction.alter(name.name())));
       execution.writer(name).rehouseAfterAlter();
+    }
+    return Result.NONE;
+  }
+
+  @Override
+  public Result visitRenameRelation(ShellParser.RenameRelationContext change) {
+    throw Execution.invalid("RENAME TO needs a statement of its own.");
+  }
+
+  @Override
+  public Result visitDropConstraint(ShellParser.DropConstraintContext change) {
+    if (change.ifExists() == null) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "Constraint \"%s\" does not exist: a lake keeps no named constraints. For NOT NULL, use ALTER COLUMN ... DROP NOT NULL."
+              .formatted(Tokens.name(change.identifier())));
     }
     return Result.NONE;
   }
@@ -80,13 +108,7 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
   public Result visitAddColumn(ShellParser.AddColumnContext change) {
     List<String> path = Tokens.names(change.columnDefinition().qualifiedName());
     if (change.ifNotExists() == null || editor.find(path).isEmpty()) {
-      ColumnSpec spec = new ColumnDefinitions(execution).read(change.columnDefinition());
-      if (spec.defaultValue() != null && spec.initialDefault() == null && !spec.type().isNested()) {
-        throw Execution.invalid(
-            "A column can be added only with a constant default, which the existing rows get. Add"
-                + " it, and then use ALTER ... SET DEFAULT for new rows.");
-      }
-      editor.addColumn(path.subList(0, path.size() - 1), spec);
+      new AddColumn(execution, name, editor).run(change.columnDefinition());
     }
     return Result.NONE;
   }
@@ -103,8 +125,17 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
   @Override
   public Result visitSetType(ShellParser.SetTypeContext change) {
     List<String> path = Tokens.names(change.qualifiedName());
-    Type type = execution.type(change.type(), String.join(".", path));
-    if (change.COLLATE() != null || (change.USING() != null && !isPlainCast(change, path))) {
+    Type cast = change.USING() == null ? null : plainCast(Tokens.text(change.item()), path);
+    Type type =
+        change.type() == null ? cast : execution.type(change.type(), String.join(".", path));
+    if (type == null && change.item() == null) {
+      throw Execution.invalid("A change of type needs the new type.");
+    }
+    if (type == null
+        || change.COLLATE() != null
+        || (change.USING() != null
+            && !type.equals(cast)
+            && !editor.column(path).type().equals(cast))) {
       throw Execution.unsupported(
           "A change of type with COLLATE, or with USING anything but a cast of the column to that"
               + " type,");
@@ -113,14 +144,34 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     return Result.NONE;
   }
 
-  /** Tools write out the cast that a change of type implies. */
-  private boolean isPlainCast(ShellParser.SetTypeContext change, List<String> path) {
+  /**
+   * Tools write out the cast that a change of type implies.
+   *
+   * @return the expression's type if it is the column or a cast of it, and otherwise null
+   */
+  private @Nullable Type plainCast(String sql, List<String> path) {
     Trees trees = execution.trees();
-    String written = trees.printExpression(trees.parseExpression(Tokens.text(change.rest())));
-    String column = path.stream().map(Names::quote).collect(joining("."));
-    return Stream.of(column, "CAST(%s AS %s)".formatted(column, Tokens.text(change.type())))
-        .map(plain -> trees.printExpression(trees.parseExpression(plain)))
-        .anyMatch(plain -> Names.same(plain, written));
+    JsonObject expression = trees.parseExpression(sql);
+    boolean isCast = Trees.is(expression, "CAST");
+    List<String> operand =
+        Trees.texts(isCast ? expression.getAsJsonObject("child") : expression, "column_names");
+    if (!operand.stream()
+        .map(Names::fold)
+        .toList()
+        .equals(path.stream().map(Names::fold).toList())) {
+      return null;
+    }
+    if (!isCast) {
+      return editor.column(path).type();
+    }
+    expression.add("child", trees.parseExpression("NULL"));
+    return DuckTypes.require(
+        execution
+            .engine()
+            .describe("SELECT " + trees.printExpression(expression))
+            .get(0)
+            .getValue(),
+        path.get(0));
   }
 
   @Override
@@ -128,10 +179,10 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     Column column = topLevelColumn(change.qualifiedName());
     editor.setDefault(
         column.name(),
-        change.rest() == null
+        change.item() == null
             ? null
             : new ColumnDefinitions(execution)
-                .readDefault(Tokens.text(change.rest()), column.type())
+                .readDefault(Tokens.text(change.item()), column.type())
                 .forNewRows());
     return Result.NONE;
   }
@@ -142,12 +193,16 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     if (change.DROP() != null) {
       editor.dropNotNull(column);
     } else {
-      editor.setNotNull(
-          column,
-          new DuckJobRunner(execution.engine(), editor.storage(), UnaryOperator.identity())
-              ::holdsNull);
+      setNotNull(execution, editor, column);
     }
     return Result.NONE;
+  }
+
+  static void setNotNull(Execution execution, TableEditor editor, String column) {
+    editor.setNotNull(
+        column,
+        new DuckJobRunner(execution.engine(), editor.storage(), UnaryOperator.identity())
+            ::holdsNull);
   }
 
   @Override
@@ -222,10 +277,10 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     return execution.trees().printExpression(expression);
   }
 
-  private Column topLevelColumn(ShellParser.QualifiedNameContext name) {
-    if (name.label().size() > 1) {
+  private Column topLevelColumn(ShellParser.QualifiedNameContext column) {
+    if (column.label().size() > 1) {
       throw Execution.unsupported("A default or NOT NULL on a field of a struct");
     }
-    return editor.table().column(Tokens.name(name));
+    return editor.table().column(Tokens.name(column));
   }
 }

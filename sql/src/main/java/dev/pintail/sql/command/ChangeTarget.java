@@ -8,12 +8,12 @@ import dev.pintail.engine.duckdb.RowChanges;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
-import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Tokens;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -60,13 +60,20 @@ final class ChangeTarget {
         .collect(joining(", "));
   }
 
+  /** The condition that another item of FROM has this row's {@link #identity}. */
+  String isSameRowAs(String other) {
+    return RowChanges.LOCATION.stream()
+        .map(column -> "%s.%s = %s.%s".formatted(alias, column, other, column))
+        .collect(joining(" AND "));
+  }
+
   /** An expression for each column of a row after the given columns have been set. */
   List<String> updated(Map<Long, String> assignments) {
     return table.columns().stream()
         .map(
             column ->
                 assignments.containsKey(column.id())
-                    ? Execution.cast(assignments.get(column.id()), column.type())
+                    ? RowShaper.valueFor(column, assignments.get(column.id()))
                     : alias + "." + Names.quote(column.name()))
         .toList();
   }
@@ -82,25 +89,20 @@ final class ChangeTarget {
   Map<Long, String> assignments(ShellParser.AssignmentsContext list) {
     Map<Long, String> assignments = new HashMap<>();
     for (ShellParser.AssignmentContext assignment : list.assignment()) {
-      if (assignment.value() != null && assignment.qualifiedName().label().size() > 1) {
-        throw Execution.invalid("SET takes the name of a whole column, without a qualifier.");
-      }
       List<String> columns =
-          assignment.value() != null
+          assignment.nameList() == null
               ? Tokens.names(assignment.qualifiedName())
               : Tokens.names(assignment.nameList());
-      List<? extends org.antlr.v4.runtime.ParserRuleContext> values =
-          assignment.value() != null ? List.of(assignment.value()) : assignment.item();
+      if (assignment.nameList() == null && columns.size() > 1) {
+        throw Execution.invalid("SET takes the name of a whole column, without a qualifier.");
+      }
+      List<String> values = values(assignment, columns.size());
       if (columns.size() != values.size()) {
         throw Execution.invalid(
             "SET gives %s values for %s columns.".formatted(values.size(), columns.size()));
       }
       for (int i = 0; i < columns.size(); i++) {
-        if (Tokens.isOnly(values.get(i), ShellLexer.DEFAULT)) {
-          throw Execution.unsupported("SET column = DEFAULT");
-        }
-        if (assignments.put(table.column(columns.get(i)).id(), Tokens.text(values.get(i)))
-            != null) {
+        if (assignments.put(table.column(columns.get(i)).id(), values.get(i)) != null) {
           throw Execution.invalid("Column \"%s\" is set more than once.".formatted(columns.get(i)));
         }
       }
@@ -108,10 +110,17 @@ final class ChangeTarget {
     return assignments;
   }
 
-  /** Rewrites the query, and hands it to the engine. */
+  /** As in DuckDB, a value that is not written as a row goes to each of the columns. */
+  private static List<String> values(ShellParser.AssignmentContext assignment, int columns) {
+    return assignment.value() != null
+        ? Collections.nCopies(columns, Tokens.text(assignment.value()))
+        : assignment.rowItem().stream().map(Tokens::text).toList();
+  }
+
+  /** Rewrites the query, which has the statement's WITH clause, and hands it to the engine. */
   Result apply(String query, BiFunction<RowChanges, String, Long> change) {
     Rewrite rewrite = execution.rewrite().withTarget(name, execution.writing(name));
-    String rewritten = rewrite.query(execution.statement().withClause() + query);
+    String rewritten = rewrite.query(query);
     try {
       RowChanges changes = new RowChanges(execution.writer(name), rewrite.targetPlan());
       return Result.changed(

@@ -1,7 +1,5 @@
 package dev.pintail.sql.command;
 
-import static java.util.Objects.requireNonNull;
-
 import com.google.gson.JsonObject;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
@@ -44,6 +42,9 @@ record ColumnDefinitions(Execution execution) {
     Type type = execution.type(definition.type(), name);
     boolean nullable =
         definition.columnConstraint().stream().noneMatch(constraint -> constraint.NOT() != null);
+    if (definition.columnConstraint().stream().filter(each -> each.DEFAULT() != null).count() > 1) {
+      throw Execution.invalid("Column \"%s\" has two defaults.".formatted(name));
+    }
     Default fallback =
         definition.columnConstraint().stream()
             .filter(constraint -> constraint.DEFAULT() != null)
@@ -61,7 +62,7 @@ record ColumnDefinitions(Execution execution) {
     if (Trees.literalKind(uncast).equals("NULL_LITERAL")) {
       return new Default(null, null);
     }
-    if (Trees.literalKind(uncast).isEmpty()) {
+    if (Trees.literalKind(uncast).isEmpty() || type.isNested()) {
       Trees.forEach(
           expression,
           node -> {
@@ -69,10 +70,15 @@ record ColumnDefinitions(Execution execution) {
               throw Execution.invalid("A default cannot hold a subquery or a window function.");
             }
           });
-      execution.describe("SELECT " + Execution.cast(sql, type));
+      // In WHERE, as that takes no aggregate.
+      execution.describe("SELECT 1 WHERE " + Execution.cast(sql, type) + " IS NULL");
       return new Default(ColumnDefault.expression(trees.printExpression(expression)), null);
     }
-    String value = ValueText.format(type, requireNonNull(execution.evaluate(sql, type)));
+    Object constant = execution.evaluate(sql, type);
+    if (constant == null) {
+      return new Default(null, null);
+    }
+    String value = ValueText.format(type, constant);
     // DuckDB keeps a number as it was written. All else is stored as its value, which no session
     // reads differently.
     boolean asWritten =

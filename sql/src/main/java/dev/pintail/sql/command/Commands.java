@@ -50,8 +50,18 @@ public final class Commands {
         new Execution(
             state, scope, statement.bind(parameters.stream().map(Parameter::sql).toList()));
     Optional<ShellParser.CommandContext> command = execution.statement().command();
+    Optional<ShellParser.OnlyContext> only =
+        command.map(known -> known.getRuleContext(ShellParser.OnlyContext.class, 0));
+    if (only.isPresent()) {
+      return run(execution.statement().without(only.get()), List.of());
+    }
     if (state.transactions.isExplicit()) {
       state.transactions.joinEngine();
+    }
+    for (List<String> changed : execution.statement().tablesChangedInCtes()) {
+      if (state.names().findRelation(changed).isPresent()) {
+        throw Execution.unsupported("A change of a table within a WITH clause");
+      }
     }
     if (command.isPresent()) {
       return command.get().accept(new Dispatcher(execution, nested()));
@@ -140,10 +150,9 @@ public final class Commands {
       if (e.code() == ErrorCode.NOT_FOUND
           && statement.leadingNames().stream()
               .anyMatch(name -> state.names().findRelation(name).isPresent())) {
-        throw Execution.unsupported(
-            "This form of the statement ("
-                + statement.syntaxError().getMessage().replace("Parser Error: syntax error ", "")
-                + ")");
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "This form of the statement is not supported in a lake, " + statement.unknownPart());
       }
       throw e;
     }

@@ -1,9 +1,11 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.engine.duckdb.DuckTypes;
+import dev.pintail.engine.duckdb.InexactValues;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Table;
@@ -79,13 +81,14 @@ record CreateTable(Execution execution) {
     if (names.size() > described.size()) {
       throw Execution.invalid("The table has more column names than its query has columns.");
     }
+    FormatVersion version = FormatVersion.of(execution.writing(name).options());
     List<ColumnSpec> columns =
         IntStream.range(0, described.size())
             .mapToObj(
                 i -> {
                   String column = i < names.size() ? names.get(i) : described.get(i).getKey();
                   return ColumnSpec.of(
-                      column, DuckTypes.require(described.get(i).getValue(), column));
+                      column, DuckTypes.require(described.get(i).getValue(), column, version));
                 })
             .toList();
     Table table = create(name, replaced, columns);
@@ -96,7 +99,10 @@ record CreateTable(Execution execution) {
         execution
             .writer(name)
             .insert(
-                new RowShaper(table, table.columns()).fromQuery(source, UnaryOperator.identity()),
+                new RowShaper(table, table.columns())
+                    .fromQuery(
+                        InexactValues.refused(source, described, table.columns()),
+                        UnaryOperator.identity()),
                 false));
   }
 

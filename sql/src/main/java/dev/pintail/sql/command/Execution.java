@@ -15,6 +15,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.ParquetReads;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.SortBinder;
 import dev.pintail.sql.query.Trees;
@@ -58,9 +59,14 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
     return Result.of(engine().quickly(rewrite.isOrderSettled(), () -> engine().run(rewritten)));
   }
 
-  /** A query for DuckDB that may be bound more than once. */
+  /** The query for DuckDB that gives rows to be stored. */
+  String source(String query) {
+    return rewrite().query(new ParquetReads(engine(), trees()).corrected(query));
+  }
+
+  /** The same, to be bound more than once. */
   String repeatable(String query) {
-    String rewritten = rewrite().query(query);
+    String rewritten = source(query);
     // A PIVOT that lists no values has no known columns until it has run.
     boolean mayPivot = Names.fold(query).contains("pivot");
     return statement.readsOnce() || (mayPivot && trees().parse(query).isEmpty())
@@ -153,6 +159,20 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
             rewrite().query("SELECT " + cast(expression, type) + " AS v"))
         .get(0)
         .get(0);
+  }
+
+  /** Whether a valid expression that refers to no column may give another value for each row. */
+  boolean isVolatile(String expression) {
+    try {
+      // TRY takes no volatile function, even within a macro.
+      describe("SELECT TRY(" + expression + "\n)");
+      return false;
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.INVALID_STATEMENT) {
+        throw e;
+      }
+      return true;
+    }
   }
 
   String string(ShellParser.StringContext literal) {

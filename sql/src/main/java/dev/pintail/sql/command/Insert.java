@@ -1,11 +1,12 @@
 package dev.pintail.sql.command;
 
+import dev.pintail.engine.duckdb.InexactValues;
 import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
-import dev.pintail.sql.syntax.Script;
 import dev.pintail.sql.syntax.Tokens;
+import dev.pintail.sql.syntax.ValuesList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -26,27 +27,39 @@ record Insert(Execution execution) {
     Table table = execution.writing(name).table(name.name());
     List<String> names = Tokens.names(command.nameList());
     if (command.query() == null) {
+      if (!names.isEmpty()) {
+        throw Execution.invalid("DEFAULT VALUES takes no list of columns.");
+      }
       return fromValues(name, new RowShaper(table, List.of()), List.of(List.of()));
     }
-    String query = Tokens.text(command.query());
-    Optional<List<List<String>>> values =
-        command.NAME() == null ? Script.valuesRows(query) : Optional.empty();
+    Optional<ValuesList> values =
+        command.NAME() == null
+            ? ValuesList.of(execution.statement().tokensOf(command.query()))
+            : Optional.empty();
     if (values.isPresent()) {
-      return fromValues(name, RowShaper.of(table, names), values.get());
+      RowShaper shaper = RowShaper.of(table, names);
+      return values.get().isLong()
+          ? new LongInsert(execution, name, shaper).run(values.get())
+          : fromValues(name, shaper, ValuesList.expressions(values.get().rows()));
     }
+    String query = Tokens.text(command.query());
     if (command.NAME() != null && !names.isEmpty()) {
       throw Execution.invalid("INSERT BY NAME takes no list of columns.");
     }
     String with = execution.statement().withClause();
     String source = execution.repeatable(with.isEmpty() ? query : with + "FROM (" + query + "\n)");
-    List<String> sourceNames =
-        execution.engine().describe(source).stream().map(Map.Entry::getKey).toList();
+    List<Map.Entry<String, String>> described = execution.engine().describe(source);
+    List<String> sourceNames = described.stream().map(Map.Entry::getKey).toList();
     RowShaper shaper = RowShaper.of(table, command.NAME() != null ? sourceNames : names);
     shaper.requireWidth(sourceNames.size());
     return Result.changed(
         execution
             .writer(name)
-            .insert(shaper.fromQuery(source, sql -> execution.rewrite().expression(sql)), false));
+            .insert(
+                shaper.fromQuery(
+                    InexactValues.refused(source, described, shaper.given()),
+                    sql -> execution.rewrite().expression(sql)),
+                false));
   }
 
   private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {

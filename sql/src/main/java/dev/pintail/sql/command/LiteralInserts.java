@@ -17,6 +17,7 @@ import java.math.BigDecimal;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -54,7 +55,14 @@ final class LiteralInserts {
       return OptionalLong.empty();
     }
     Transaction transaction = execution.writing(name);
-    Table table = transaction.table(name.name());
+    return rows(transaction, transaction.table(name.name()), insert, batch)
+        .map(rows -> OptionalLong.of(execution.writer(name).insertRows(rows)))
+        .orElse(OptionalLong.empty());
+  }
+
+  /** The table's new rows; empty if the engine must work out one of their values. */
+  static Optional<List<List<@Nullable Object>>> rows(
+      Transaction transaction, Table table, LiteralInsert insert, List<List<Parameter>> batch) {
     RowShaper shaper = RowShaper.of(table, insert.columns());
     int[] sources = new int[table.columns().size()];
     for (int i = 0; i < sources.length; i++) {
@@ -77,12 +85,12 @@ final class LiteralInserts {
                   : casts.value(items.get(sources[i]), parameters, column));
         }
         if (row.contains(NEEDS_ENGINE)) {
-          return OptionalLong.empty();
+          return Optional.empty();
         }
         rows.add(row);
       }
     }
-    return OptionalLong.of(execution.writer(name).insertRows(rows));
+    return Optional.of(rows);
   }
 
   private @Nullable Object value(

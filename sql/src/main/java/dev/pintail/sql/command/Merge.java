@@ -2,14 +2,12 @@ package dev.pintail.sql.command;
 
 import static java.util.stream.Collectors.joining;
 
-import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.RowChanges;
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.Column;
 import dev.pintail.model.DuckSql;
-import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellParser;
-import dev.pintail.sql.query.Rewrite;
-import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Tokens;
@@ -17,17 +15,18 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Function;
+import java.util.Optional;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * MERGE, as one query: the union of the matched rows and of each side's unmatched rows, each with
- * the first action that applies to it.
+ * the first action that applies to it. As in DuckDB, a clause for unmatched rows sees only the
+ * columns of their side.
  */
 final class Merge {
-  private static final String BRANCH = Scope.PREFIX + "branch";
+  private static final String CHANGE = Scope.PREFIX + "change";
   private static final String MATCHES = Scope.PREFIX + "matches";
   private static final String SOURCE_ROW = Scope.PREFIX + "source_row";
 
@@ -41,81 +40,28 @@ final class Merge {
   /**
    * What one WHEN clause does.
    *
+   * @param condition null if it has none
    * @param action SQL for a {@link RowChanges.Action}, or for NULL
    * @param values one for each column, or none
    */
-  private record Branch(String condition, String action, List<String> values) {}
+  private record Branch(@Nullable String condition, String action, List<String> values) {}
 
   private final ShellParser.MergeContext command;
   private final ChangeTarget target;
-  private final String source;
-  private final String sourceAlias;
-  private final List<String> sourceColumns;
+  private final MergeSource source;
 
   private Merge(Execution execution, ShellParser.MergeContext command, LakeName name) {
     this.command = command;
     this.target =
         new ChangeTarget(execution, name, command.target().identifier(), command.returning());
-    this.sourceAlias = sourceAlias(execution, command);
-    String table = storeSource(execution, command);
-    this.source = table + " AS " + sourceAlias;
-    this.sourceColumns =
-        execution.engine().describe("FROM " + table).stream().map(Map.Entry::getKey).toList();
+    this.source = new MergeSource(execution, command);
   }
 
   static Result run(Execution execution, ShellParser.MergeContext command) {
     LakeName name = execution.existing(command.target().qualifiedName(), false).orElse(null);
-    if (name != null) {
-      return new Merge(execution, command, name).run();
-    }
-    String query =
-        execution.statement().withClause() + "FROM " + Tokens.text(command.mergeSource());
-    if (new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE)
-        .query(query)
-        .equals(query)) {
-      return execution.passOn();
-    }
-    return execution.passOn(
-        Tokens.splice(
-            command,
-            command.mergeSource(),
-            storeSource(execution, command) + " AS " + sourceAlias(execution, command)));
-  }
-
-  /**
-   * The source is read once, however many times the query joins it. Its bounds also let the
-   * target's files be skipped.
-   */
-  private static String storeSource(Execution execution, ShellParser.MergeContext command) {
-    return execution
-        .scope()
-        .materialize(
-            execution
-                .rewrite()
-                .query(
-                    execution.statement().withClause()
-                        + "SELECT * FROM "
-                        + Tokens.text(command.mergeSource())));
-  }
-
-  private static String sourceAlias(Execution execution, ShellParser.MergeContext command) {
-    JsonObject from =
-        execution
-            .trees()
-            .parse("FROM " + Tokens.text(command.mergeSource()))
-            .map(query -> query.getAsJsonObject("from_table"))
-            .orElse(new JsonObject());
-    String function =
-        from.get("function") instanceof JsonObject call ? Trees.text(call, "function_name") : "";
-    return Names.quote(
-        Stream.of(
-                Trees.text(from, "alias"),
-                Trees.text(from, "table_name"),
-                function,
-                "unnamed_subquery")
-            .filter(name -> !name.isEmpty())
-            .findFirst()
-            .orElseThrow());
+    return name != null
+        ? new Merge(execution, command, name).run()
+        : new OtherMerge(execution, command).run();
   }
 
   private Result run() {
@@ -126,42 +72,57 @@ final class Merge {
               ? Side.MATCHED
               : clause.SOURCE() != null ? Side.ONLY_IN_TARGET : Side.ONLY_IN_SOURCE;
       List<Branch> earlier = branches.computeIfAbsent(side, unused -> new ArrayList<>());
-      if (clause.expression() == null
-          && earlier.stream().anyMatch(branch -> branch.condition.equals("true"))) {
+      if (earlier.stream().anyMatch(branch -> branch.condition == null)) {
         throw Execution.invalid(
-            "Two WHEN clauses of the same kind have no condition, so the second could never"
+            "A WHEN clause follows one of its kind that has no condition, so it could never"
                 + " apply.");
       }
       earlier.add(branch(clause, side));
     }
     return target.apply(
-        "SELECT * FROM (%s) WHERE %s IS NOT NULL".formatted(union(branches), RowChanges.ACTION),
+        "%1$sSELECT %2$s.*, * EXCLUDE (%2$s) FROM (%3$s) WHERE %4$s IS NOT NULL"
+            .formatted(
+                source.withClause(), CHANGE, union(branches), CHANGE + "." + RowChanges.ACTION),
         RowChanges::merge);
   }
 
   private String union(Map<Side, List<Branch>> branches) {
-    // An upsert reads its target once: a source row is new if the join has not given it.
-    boolean sharesMatches =
-        branches.containsKey(Side.MATCHED)
-            && branches.containsKey(Side.ONLY_IN_SOURCE)
-            && sourceColumns.stream().noneMatch(column -> Names.same(column, "rowid"));
-    return branches.entrySet().stream()
-        .map(
-            entry -> {
-              Side side = entry.getKey();
-              String select = select(side, entry.getValue());
-              if (!sharesMatches || side == Side.ONLY_IN_TARGET) {
-                return select + " FROM " + join(side);
-              }
-              // MATCHED comes first, so its WITH serves the whole union.
-              return side == Side.MATCHED
-                  ? "WITH %s AS MATERIALIZED (%s, %s.rowid AS %s FROM %s) SELECT * EXCLUDE (%s) FROM %s"
-                      .formatted(
-                          MATCHES, select, sourceAlias, SOURCE_ROW, join(side), SOURCE_ROW, MATCHES)
-                  : "%s FROM %s ANTI JOIN %s ON %s.rowid = %s"
-                      .formatted(select, source, MATCHES, sourceAlias, SOURCE_ROW);
-            })
-        .collect(joining(" UNION ALL "));
+    Optional<String> sourceRow = branches.size() > 1 ? source.rowNumber() : Optional.empty();
+    if (sourceRow.isEmpty()) {
+      if (branches.size() > 1) {
+        source.requireRepeatable(command.expression());
+      }
+      return branches.entrySet().stream()
+          .map(side -> select(side.getKey(), side.getValue()) + " FROM " + join(side.getKey()))
+          .collect(joining(" UNION ALL "));
+    }
+    // The condition is tested once: a row is unmatched if the join has not given it.
+    StringBuilder union =
+        new StringBuilder(
+            "WITH %1$s AS MATERIALIZED (%2$s, %3$s AS %4$s FROM %5$s) SELECT * EXCLUDE (%4$s) FROM %1$s"
+                .formatted(
+                    MATCHES,
+                    select(
+                        Side.MATCHED, branches.getOrDefault(Side.MATCHED, List.of(nothing(null)))),
+                    sourceRow.get(),
+                    SOURCE_ROW,
+                    join(Side.MATCHED)));
+    branches.forEach(
+        (side, own) -> {
+          if (side != Side.MATCHED) {
+            boolean isNew = side == Side.ONLY_IN_SOURCE;
+            union.append(
+                " UNION ALL %s FROM %s ANTI JOIN %s ON %s"
+                    .formatted(
+                        select(side, own),
+                        isNew ? source.reference() : target.reference(),
+                        MATCHES,
+                        isNew
+                            ? sourceRow.get() + " = " + SOURCE_ROW
+                            : target.isSameRowAs(MATCHES)));
+          }
+        });
+    return union.toString();
   }
 
   private String join(Side side) {
@@ -171,13 +132,14 @@ final class Merge {
             : " USING " + Tokens.text(command.nameList());
     String from =
         switch (side) {
-          case MATCHED -> target.reference() + " JOIN " + source;
-          case ONLY_IN_SOURCE -> source + " ANTI JOIN " + target.reference();
-          case ONLY_IN_TARGET -> target.reference() + " ANTI JOIN " + source;
+          case MATCHED -> target.reference() + " JOIN " + source.reference();
+          case ONLY_IN_SOURCE -> source.reference() + " ANTI JOIN " + target.reference();
+          case ONLY_IN_TARGET -> target.reference() + " ANTI JOIN " + source.reference();
         };
     return from + on;
   }
 
+  /** One CASE gives a row's action and all its values, so that each condition is tested once. */
   private String select(Side side, List<Branch> branches) {
     String identity =
         side != Side.ONLY_IN_SOURCE
@@ -185,46 +147,47 @@ final class Merge {
             : RowChanges.IDENTITY.stream()
                 .map(output -> "CAST(NULL AS BIGINT) AS " + output.name())
                 .collect(joining(", "));
-    String choice =
-        IntStream.range(0, branches.size())
-            .mapToObj(i -> " WHEN " + branches.get(i).condition + " THEN " + i)
-            .collect(joining("", "CASE", " END"));
-    List<String> values =
-        IntStream.range(0, target.table.columns().size())
-            .mapToObj(
-                column ->
-                    byBranch(
-                        branches,
-                        branch ->
-                            branch.values.isEmpty()
-                                ? DuckSql.cast("NULL", target.table.columns().get(column).type())
-                                : branch.values.get(column)))
-            .toList();
-    return "SELECT %s AS %s, %s AS %s, %s, %s"
-        .formatted(
-            choice,
-            BRANCH,
-            byBranch(branches, Branch::action),
-            RowChanges.ACTION,
-            identity,
-            target.selectList(values));
+    String change =
+        branches.get(0).condition == null
+            ? change(branches.get(0))
+            : branches.stream()
+                .map(
+                    branch ->
+                        (branch.condition == null
+                                ? " ELSE "
+                                : " WHEN " + branch.condition + " THEN ")
+                            + change(branch))
+                .collect(joining("", "CASE", " END"));
+    return "SELECT %s AS %s, %s".formatted(change, CHANGE, identity);
   }
 
-  private static String byBranch(List<Branch> branches, Function<Branch, String> value) {
-    if (branches.size() == 1 && branches.get(0).condition.equals("true")) {
-      return value.apply(branches.get(0));
-    }
-    return IntStream.range(0, branches.size())
-        .mapToObj(i -> " WHEN " + i + " THEN " + value.apply(branches.get(i)))
-        .collect(joining("", "CASE " + BRANCH, " END"));
+  private String change(Branch branch) {
+    List<Column> columns = target.table.columns();
+    return IntStream.range(0, columns.size())
+        .mapToObj(
+            i ->
+                Output.nameFor(columns.get(i))
+                    + " := "
+                    + (branch.values.isEmpty()
+                        ? DuckSql.cast("NULL", columns.get(i).type())
+                        : branch.values.get(i)))
+        .collect(
+            joining(
+                ", ",
+                "system.main.struct_pack(" + RowChanges.ACTION + " := " + branch.action + ", ",
+                ")"));
+  }
+
+  private static Branch nothing(@Nullable String condition) {
+    return new Branch(condition, "CAST(NULL AS VARCHAR)", List.of());
   }
 
   private Branch branch(ShellParser.MergeClauseContext clause, Side side) {
     String condition =
-        clause.expression() == null ? "true" : "(" + Tokens.text(clause.expression()) + ")";
+        clause.expression() == null ? null : "(" + Tokens.text(clause.expression()) + ")";
     ShellParser.MergeActionContext action = clause.mergeAction();
     if (action instanceof ShellParser.MergeNothingContext) {
-      return new Branch(condition, "CAST(NULL AS VARCHAR)", List.of());
+      return nothing(condition);
     }
     if (action instanceof ShellParser.MergeErrorContext error) {
       String message =
@@ -234,18 +197,16 @@ final class Merge {
                   + " ERROR");
       return new Branch(
           condition,
-          "CAST(error(concat_ws(': ', %s, %s)) AS VARCHAR)"
+          "CAST(system.main.error(system.main.concat_ws(': ', %s, %s)) AS VARCHAR)"
               .formatted(
                   message, error.expression() == null ? "NULL" : Tokens.text(error.expression())),
           List.of());
     }
-    if (action instanceof ShellParser.MergeInsertContext != (side == Side.ONLY_IN_SOURCE)) {
-      throw Execution.invalid(
-          "A MERGE can INSERT only WHEN NOT MATCHED, and UPDATE or DELETE only rows of its"
-              + " target.");
-    }
     if (action instanceof ShellParser.MergeInsertContext insert) {
       return new Branch(condition, RowChanges.Action.INSERT.sql(), inserted(insert));
+    }
+    if (side == Side.ONLY_IN_SOURCE) {
+      throw Execution.invalid("A MERGE can UPDATE or DELETE only rows of its target.");
     }
     if (action instanceof ShellParser.MergeUpdateContext update) {
       return new Branch(
@@ -262,8 +223,8 @@ final class Merge {
       return RowShaper.of(target.table, Tokens.names(insert.nameList()))
           .row(insert.item().stream().map(Tokens::text).toList());
     }
-    return RowShaper.of(target.table, insert.NAME() != null ? sourceColumns : List.of())
-        .row(sourceValues());
+    return RowShaper.of(target.table, insert.NAME() != null ? source.columnNames() : List.of())
+        .row(source.values());
   }
 
   private Map<Long, String> assignments(ShellParser.MergeUpdateContext update) {
@@ -271,15 +232,11 @@ final class Merge {
       return target.assignments(update.assignments());
     }
     RowShaper shaper =
-        RowShaper.of(target.table, update.NAME() != null ? sourceColumns : List.of());
-    shaper.requireWidth(sourceColumns.size());
-    List<String> values = sourceValues();
+        RowShaper.of(target.table, update.NAME() != null ? source.columnNames() : List.of());
+    List<String> values = source.values();
+    shaper.requireWidth(values.size());
     return IntStream.range(0, values.size())
         .boxed()
         .collect(Collectors.toMap(i -> shaper.given().get(i).id(), values::get));
-  }
-
-  private List<String> sourceValues() {
-    return sourceColumns.stream().map(column -> sourceAlias + "." + Names.quote(column)).toList();
   }
 }

@@ -1,8 +1,6 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.model.Definitions;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
 import dev.pintail.model.TableName;
@@ -52,6 +50,13 @@ record ObjectCommands(Execution execution) {
         && command.ifNotExists() != null
         && execution.writing(name).definitions().findRelation(name.name()).isPresent()) {
       return Result.NONE;
+    }
+    if (name == null && command.optionList() != null) {
+      state.shared.mayHaveViewsOverLakes = true;
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    if (name != null && (command.SECURE() != null || command.optionList() != null)) {
+      throw Execution.unsupported("A view that is SECURE or has options");
     }
     List<String> aliases = Tokens.names(command.nameList());
     String query =
@@ -117,25 +122,37 @@ record ObjectCommands(Execution execution) {
     return execution.passOn();
   }
 
+  /** CASCADE matters only to a schema: as in DuckDB, dropping a table leaves the views over it. */
   Result drop(ShellParser.DropContext command) {
+    if (command.qualifiedName().size() > 1) {
+      execution.state().transactions.joinEngine();
+    }
+    command.qualifiedName().forEach(name -> drop(command, name));
+    return Result.NONE;
+  }
+
+  private void drop(ShellParser.DropContext command, ShellParser.QualifiedNameContext written) {
     boolean mayBeMissing = command.ifExists() != null;
     boolean cascade = command.CASCADE() != null;
     int kind = command.kind.getType();
     Optional<LakeName> found =
         switch (kind) {
-          case ShellLexer.SCHEMA -> schema(command.qualifiedName());
-          case ShellLexer.TABLE, ShellLexer.VIEW ->
-              execution.existing(command.qualifiedName(), mayBeMissing);
-          default -> macro(command);
+          case ShellLexer.SCHEMA -> schema(written);
+          case ShellLexer.TABLE, ShellLexer.VIEW -> execution.existing(written, mayBeMissing);
+          default -> macro(written, command.tableMacro != null);
         };
     if (found.isEmpty()) {
-      return execution.passOnDdl(execution.statement().sql());
-    }
-    if (cascade && kind != ShellLexer.SCHEMA) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "CASCADE is supported only for a schema: a lake does not record what depends on a table,"
-              + " view or macro. Leave it out.");
+      execution
+          .passOnDdl(
+              "DROP %s%s%s %s%s"
+                  .formatted(
+                      command.kind.getText(),
+                      command.tableMacro != null ? " TABLE" : "",
+                      mayBeMissing ? " IF EXISTS" : "",
+                      Tokens.text(written),
+                      cascade ? " CASCADE" : ""))
+          .close();
+      return;
     }
     TableName name = found.get().name();
     Transaction transaction = execution.writing(found.get());
@@ -158,11 +175,16 @@ record ObjectCommands(Execution execution) {
                   .or(() -> definitions.findMacro(schemaId, name.name(), true))
                   .orElseThrow());
     }
-    return Result.NONE;
   }
 
   Result comment(ShellParser.CommentContext command) {
     List<String> path = Tokens.names(command.qualifiedName());
+    if (command.MACRO() != null || command.FUNCTION() != null) {
+      if (macro(command.qualifiedName(), command.tableMacro != null).isPresent()) {
+        throw Execution.unsupported("A comment on a macro");
+      }
+      return execution.passOn();
+    }
     boolean onColumn = command.kind.getType() == ShellLexer.COLUMN;
     LakeName name =
         onColumn && path.size() < 2
@@ -213,9 +235,9 @@ record ObjectCommands(Execution execution) {
         attachment -> new LakeName(attachment, new TableName(path.get(path.size() - 1), "")));
   }
 
-  private Optional<LakeName> macro(ShellParser.DropContext command) {
-    List<String> path = Tokens.names(command.qualifiedName());
+  private Optional<LakeName> macro(ShellParser.QualifiedNameContext written, boolean returnsTable) {
+    List<String> path = Tokens.names(written);
     NameResolver names = execution.state().names();
-    return names.findMacro(path, command.tableMacro != null).or(() -> names.findMacro(path, true));
+    return names.findMacro(path, returnsTable).or(() -> names.findMacro(path, true));
   }
 }

@@ -8,6 +8,7 @@ import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
+import dev.pintail.sql.syntax.Tokens;
 import java.util.List;
 import java.util.function.UnaryOperator;
 
@@ -35,6 +36,13 @@ record RowShaper(Table table, List<Column> given) {
     return Execution.cast(value == null ? "NULL" : value.sql(), column.type());
   }
 
+  /** An expression as a user wrote it, or the word DEFAULT, as a value of the column. */
+  static String valueFor(Column column, String written) {
+    String bare =
+        written.startsWith("(") ? Tokens.text(Tokens.unbracketed(Tokens.of(written))) : written;
+    return Names.same(bare, "default") ? defaultOf(column) : Execution.cast(written, column.type());
+  }
+
   void requireWidth(int values) {
     if (values != given.size()) {
       throw Execution.invalid(
@@ -50,9 +58,7 @@ record RowShaper(Table table, List<Column> given) {
         .map(
             column -> {
               int index = Column.indexOf(given, column.id());
-              return index < 0 || Names.same(values.get(index), "default")
-                  ? defaultOf(column)
-                  : Execution.cast(values.get(index), column.type());
+              return index < 0 ? defaultOf(column) : valueFor(column, values.get(index));
             })
         .toList();
   }

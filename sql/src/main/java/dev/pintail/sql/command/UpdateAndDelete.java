@@ -1,10 +1,12 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.engine.duckdb.RowChanges;
+import dev.pintail.model.Column;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Tokens;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** UPDATE, DELETE and TRUNCATE. */
@@ -16,16 +18,34 @@ record UpdateAndDelete(Execution execution) {
     }
     ChangeTarget target =
         new ChangeTarget(execution, name, command.target().identifier(), command.returning());
+    return update(
+        target, target.assignments(command.assignments()), command.sources(), command.expression());
+  }
+
+  void setToDefault(LakeName name, Column column) {
+    update(
+            new ChangeTarget(execution, name, null, null),
+            Map.of(column.id(), "DEFAULT"),
+            null,
+            null)
+        .close();
+  }
+
+  private Result update(
+      ChangeTarget target,
+      Map<Long, String> assignments,
+      ShellParser.@Nullable SourcesContext sources,
+      ShellParser.@Nullable ExpressionContext condition) {
     // If a row matches several times, one match wins.
-    String distinct = command.sources() == null ? "" : "DISTINCT ON (" + target.identity() + ") ";
-    String values = target.selectList(target.updated(target.assignments(command.assignments())));
+    String distinct = sources == null ? "" : "DISTINCT ON (" + target.identity() + ") ";
     return target.apply(
-        "SELECT "
-            + distinct
-            + target.identity()
-            + ", "
-            + values
-            + from(target, command.sources(), command.expression()),
+        "%sSELECT %s%s, %s%s"
+            .formatted(
+                execution.statement().withClause(),
+                distinct,
+                target.identity(),
+                target.selectList(target.updated(assignments)),
+                from(target, sources, condition)),
         RowChanges::update);
   }
 
@@ -37,12 +57,15 @@ record UpdateAndDelete(Execution execution) {
     ChangeTarget target =
         new ChangeTarget(execution, name, command.target().identifier(), command.returning());
     return target.apply(
-        "SELECT " + target.identity() + from(target, command.sources(), command.expression()),
+        execution.statement().withClause()
+            + "SELECT "
+            + target.identity()
+            + from(target, command.sources(), command.expression()),
         RowChanges::delete);
   }
 
   Result truncate(ShellParser.TruncateContext command) {
-    LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
+    LakeName name = execution.existing(command.target().qualifiedName(), false).orElse(null);
     if (name == null) {
       return execution.passOn();
     }

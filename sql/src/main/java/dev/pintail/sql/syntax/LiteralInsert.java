@@ -70,6 +70,12 @@ public record LiteralInsert(List<String> table, List<String> columns, List<List<
         + values.collect(joining(", "));
   }
 
+  /** Present if the rows of a VALUES list, as {@link ValuesList#parts} gives them, qualify. */
+  public static Optional<LiteralInsert> ofRows(
+      List<String> table, List<String> columns, List<Token> rows) {
+    return Optional.ofNullable(new Matcher(rows, Map.of()).rows(table, columns));
+  }
+
   static Optional<LiteralInsert> match(List<Token> tokens, Map<Integer, Integer> parameterSlots) {
     return Optional.ofNullable(new Matcher(tokens, parameterSlots).statement());
   }
@@ -94,13 +100,12 @@ public record LiteralInsert(List<String> table, List<String> columns, List<List<
         return null;
       }
       List<String> columns = peek() == ShellLexer.OPEN ? bracketed(this::name) : List.of();
-      List<List<Item>> rows =
-          columns != null && skip(ShellLexer.VALUES)
-              ? separated(ShellLexer.COMMA, () -> bracketed(this::item))
-              : null;
-      return columns == null || rows == null || next < tokens.size()
-          ? null
-          : new LiteralInsert(table, columns, rows);
+      return columns != null && skip(ShellLexer.VALUES) ? rows(table, columns) : null;
+    }
+
+    @Nullable LiteralInsert rows(List<String> table, List<String> columns) {
+      List<List<Item>> rows = separated(ShellLexer.COMMA, () -> bracketed(this::item));
+      return rows == null || next < tokens.size() ? null : new LiteralInsert(table, columns, rows);
     }
 
     private @Nullable String name() {

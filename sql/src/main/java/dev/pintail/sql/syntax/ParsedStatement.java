@@ -17,8 +17,10 @@ import java.util.OptionalInt;
 import java.util.Set;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
+import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.atn.PredictionMode;
@@ -31,29 +33,6 @@ public final class ParsedStatement {
 
   private static final Set<Integer> CHANGES =
       Set.of(ShellLexer.INSERT, ShellLexer.UPDATE, ShellLexer.DELETE, ShellLexer.MERGE);
-  private static final Set<Integer> OPERATORS =
-      Set.of(
-          ShellLexer.SYMBOL,
-          ShellLexer.ASSIGN,
-          ShellLexer.EQUALS,
-          ShellLexer.MINUS,
-          ShellLexer.STAR);
-  private static final Set<String> QUERY_WORDS =
-      Set.of(
-          "select",
-          "from",
-          "values",
-          "with",
-          "table",
-          "(",
-          "describe",
-          "desc",
-          "show",
-          "summarize",
-          "pivot",
-          "unpivot",
-          "pivot_wider",
-          "pivot_longer");
 
   private final List<Token> tokens;
 
@@ -130,7 +109,7 @@ public final class ParsedStatement {
   }
 
   public boolean isQuery() {
-    return commandStart == 0 && QUERY_WORDS.contains(Names.fold(tokens.get(0).getText()));
+    return commandStart == 0 && (startsWith(ShellLexer.OPEN) || Tokens.startsQuery(tokens.get(0)));
   }
 
   /** Whether it names a pipe such as standard input, which a second attempt would find empty. */
@@ -165,6 +144,11 @@ public final class ParsedStatement {
     return commandStart == 0 ? "" : Tokens.text(tokens.subList(0, commandStart)) + " ";
   }
 
+  /** The common table expressions of {@link #withClause}, each as its tokens. */
+  public List<List<Token>> ctes() {
+    return commandStart == 0 ? List.of() : Tokens.splitAtCommas(tokens.subList(1, commandStart));
+  }
+
   /** Present for an INSERT of nothing but literals and parameters. */
   public Optional<LiteralInsert> literalInsert() {
     return literalInsert;
@@ -181,7 +165,56 @@ public final class ParsedStatement {
                 index ->
                     parameterSlots.containsKey(index)
                         ? " " + values.get(parameterSlots.get(index)) + " "
-                        : null));
+                        : null),
+            line());
+  }
+
+  /** The statement with blanks in place of one part of its {@link #command}. */
+  public ParsedStatement without(ParserRuleContext part) {
+    List<Token> dropped = tokensOf(part);
+    return Script.single(
+        Tokens.replace(
+            tokens,
+            index ->
+                dropped.contains(tokens.get(index))
+                    ? " ".repeat(tokens.get(index).getText().length())
+                    : null),
+        line());
+  }
+
+  /** The tokens of one part of its {@link #command}. */
+  public List<Token> tokensOf(ParserRuleContext part) {
+    return tokens.subList(
+        commandStart + part.getStart().getTokenIndex(),
+        commandStart + part.getStop().getTokenIndex() + 1);
+  }
+
+  /** The tables that common table expressions change, as in {@code WITH d AS (DELETE FROM t)}. */
+  public List<List<String>> tablesChangedInCtes() {
+    List<List<String>> tables = new ArrayList<>();
+    for (int i = 2; i + 2 < tokens.size(); i++) {
+      if (tokens.get(i - 1).getType() == ShellLexer.OPEN
+          && CHANGES.contains(tokens.get(i).getType())) {
+        ShellParser.CommandContext change =
+            new ParsedStatement(copies(tokens.subList(i, Tokens.closingIndex(tokens, i - 1))))
+                .command()
+                .orElse(null);
+        if (change != null) {
+          ShellParser.TargetContext target =
+              change.getRuleContext(ShellParser.TargetContext.class, 0);
+          tables.add(
+              Tokens.names(
+                  (target != null ? target : change)
+                      .getRuleContext(ShellParser.QualifiedNameContext.class, 0)));
+        }
+      }
+    }
+    return tables;
+  }
+
+  /** A parser numbers the tokens that it is given. */
+  private static List<Token> copies(List<Token> tokens) {
+    return tokens.stream().<Token>map(CommonToken::new).toList();
   }
 
   public void requireParameters(int given) {
@@ -209,16 +242,30 @@ public final class ParsedStatement {
 
   /** Why the grammar does not know the statement. It quotes no secret. */
   public LakeException syntaxError() {
+    return new LakeException(ErrorCode.SYNTAX, "Parser Error: syntax error " + unknownPart());
+  }
+
+  /** Where the grammar stops knowing the statement, in words and with a caret. */
+  public String unknownPart() {
     Token token = requireNonNullElse(unexpected, tokens.get(0));
-    String place =
-        token.getType() == Token.EOF
-            ? "at the end of the statement"
-            : mayHoldSecret()
-                ? "at character " + (token.getStartIndex() - tokens.get(0).getStartIndex() + 1)
-                : "at or near \""
-                    + token.getText().substring(0, Math.min(40, token.getText().length()))
-                    + "\"";
-    return new LakeException(ErrorCode.SYNTAX, "Parser Error: syntax error " + place);
+    if (token.getType() == Token.EOF) {
+      return "at the end of the statement" + excerptAt(sql().length());
+    }
+    String text = token.getText();
+    return (mayHoldSecret()
+            ? "at character " + (offsetOf(token) + 1)
+            : "at or near \"" + text.substring(0, Math.min(40, text.length())) + "\"")
+        + excerptAt(offsetOf(token));
+  }
+
+  /**
+   * The end of a message about an offset in {@link #sql}: the line of the script, and a caret. If
+   * the statement may hold a secret, only the line's number.
+   */
+  public String excerptAt(int offset) {
+    return mayHoldSecret()
+        ? " (line %s)".formatted(Excerpt.lineOf(sql(), line(), offset))
+        : Excerpt.of(sql(), line(), offset);
   }
 
   /** Leaves out the text, which may hold a secret. */
@@ -227,30 +274,23 @@ public final class ParsedStatement {
     return "statement on line " + line();
   }
 
+  private int offsetOf(Token token) {
+    return token.getStartIndex() - tokens.get(0).getStartIndex();
+  }
+
   private void checkText() {
-    int depth = 0;
-    int cases = 0;
-    int operators = 0;
-    for (Token token : tokens) {
-      // DuckDB does not limit the depth of some prefix operators, and overflows its native stack.
-      operators = OPERATORS.contains(token.getType()) ? operators + 1 : 0;
-      depth += Tokens.nesting(token);
-      cases +=
-          token.getType() == ShellLexer.CASE
-              ? 1
-              : token.getType() == ShellLexer.END && cases > 0 ? -1 : 0;
-      if (depth + cases + operators > MAX_NESTING) {
-        throw new LakeException(
-            ErrorCode.LIMIT,
-            "A statement can nest brackets, operators and CASE at most %s deep."
-                .formatted(MAX_NESTING));
-      }
-      if (token.getType() == ShellLexer.UNTERMINATED) {
-        throw new LakeException(
-            ErrorCode.SYNTAX,
-            "Parser Error: the quote or comment that starts on line %s is not closed"
-                .formatted(token.getLine()));
-      }
+    if (Nesting.of(tokens) > MAX_NESTING) {
+      throw new LakeException(
+          ErrorCode.LIMIT,
+          "A statement can nest brackets, operators and CASE at most %s deep."
+              .formatted(MAX_NESTING));
+    }
+    Token last = tokens.get(tokens.size() - 1);
+    if (last.getType() == ShellLexer.UNTERMINATED) {
+      throw new LakeException(
+          ErrorCode.SYNTAX,
+          "Parser Error: the quote or comment that starts on line %s is not closed%s"
+              .formatted(last.getLine(), excerptAt(offsetOf(last))));
     }
     if (sql().indexOf('\0') >= 0) {
       throw new LakeException(

@@ -6,7 +6,6 @@ import dev.pintail.sql.grammar.ShellLexer;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
@@ -20,12 +19,16 @@ public final class Script {
    * The statements of a script, without the empty ones. Nothing is checked until a statement runs.
    */
   public static List<ParsedStatement> parse(String text) {
+    return parse(text, 1);
+  }
+
+  private static List<ParsedStatement> parse(String text, int firstLine) {
     List<ParsedStatement> statements = new ArrayList<>();
     ShellLexer lexer = Tokens.lexer(text);
+    lexer.setLine(firstLine);
     for (List<Token> tokens = next(lexer); !tokens.isEmpty(); tokens = next(lexer)) {
       statements.add(new ParsedStatement(tokens));
     }
-
     return statements;
   }
 
@@ -40,7 +43,11 @@ public final class Script {
 
   /** Text that must be exactly one statement. */
   public static ParsedStatement single(String text) {
-    List<ParsedStatement> statements = parse(text);
+    return single(text, 1);
+  }
+
+  static ParsedStatement single(String text, int firstLine) {
+    List<ParsedStatement> statements = parse(text, firstLine);
     if (statements.size() != 1) {
       throw new LakeException(
           ErrorCode.SYNTAX, "Expected one statement, but found %s.".formatted(statements.size()));
@@ -50,27 +57,12 @@ public final class Script {
 
   /** Whether the text is blank or ends with a semicolon that is outside any quote or comment. */
   public static boolean isComplete(String text) {
-    List<Token> tokens = Tokens.of(text);
-    return tokens.isEmpty() || tokens.get(tokens.size() - 1).getType() == ShellLexer.SEMICOLON;
-  }
-
-  /** The expressions of each row, if the query is nothing but a VALUES list. */
-  public static Optional<List<List<String>>> valuesRows(String query) {
-    List<Token> tokens = Tokens.of(query);
-    if (tokens.get(0).getType() != ShellLexer.VALUES) {
-      return Optional.empty();
+    ShellLexer lexer = Tokens.lexer(text);
+    int last = ShellLexer.SEMICOLON;
+    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+      last = token.getType();
     }
-    List<List<String>> rows = new ArrayList<>();
-    for (List<Token> row : Tokens.splitAtCommas(tokens.subList(1, tokens.size()))) {
-      List<Token> inside = row.size() < 3 ? List.of() : row.subList(1, row.size() - 1);
-      if (inside.isEmpty()
-          || row.get(0).getType() != ShellLexer.OPEN
-          || Tokens.closingIndex(row, 0) != row.size() - 1) {
-        return Optional.empty();
-      }
-      rows.add(Tokens.splitAtCommas(inside).stream().map(Tokens::text).toList());
-    }
-    return rows.isEmpty() ? Optional.empty() : Optional.of(rows);
+    return last == ShellLexer.SEMICOLON;
   }
 
   /** The dotted names of a list such as {@code lake.main, "my schema"}. */
@@ -86,10 +78,11 @@ public final class Script {
   }
 
   private static List<Token> next(ShellLexer lexer) {
-    List<Token> tokens = new ArrayList<>();
+    TokenCollector collector = new TokenCollector();
+    List<Token> tokens = collector.tokens;
     for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
       if (token.getType() != ShellLexer.SEMICOLON) {
-        tokens.add(token);
+        collector.add(token);
         if (token.getStopIndex() - tokens.get(0).getStartIndex() >= MAX_STATEMENT_CHARS) {
           throw new LakeException(
               ErrorCode.LIMIT,

@@ -2,12 +2,13 @@ package dev.pintail.sql.syntax;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Set;
 import java.util.function.IntFunction;
-import org.antlr.v4.runtime.CharStreams;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
@@ -15,16 +16,38 @@ import org.jspecify.annotations.Nullable;
 
 /** What tokens and parsed parts say. */
 public final class Tokens {
+  private static final Set<String> QUERY_WORDS =
+      Set.of(
+          "select",
+          "from",
+          "values",
+          "with",
+          "table",
+          "describe",
+          "desc",
+          "show",
+          "summarize",
+          "pivot",
+          "unpivot",
+          "pivot_wider",
+          "pivot_longer");
+
   private Tokens() {}
 
   static ShellLexer lexer(String text) {
-    ShellLexer lexer = new ShellLexer(CharStreams.fromString(text));
+    ShellLexer lexer = new ShellLexer(new TextStream(text));
     lexer.removeErrorListeners();
     return lexer;
   }
 
+  /** In a long text, one token may stand for a run of constants. */
   public static List<Token> of(String text) {
-    return new ArrayList<>(lexer(text).getAllTokens());
+    ShellLexer lexer = lexer(text);
+    TokenCollector collector = new TokenCollector();
+    for (Token token = lexer.nextToken(); token.getType() != Token.EOF; token = lexer.nextToken()) {
+      collector.add(token);
+    }
+    return collector.tokens;
   }
 
   /** The text as it was written, from the start of one token to the end of another. */
@@ -55,11 +78,21 @@ public final class Tokens {
 
   /** The text of a statement with one part of it replaced. */
   public static String splice(ParserRuleContext whole, ParserRuleContext part, String replacement) {
+    return splice(whole, List.of(part), List.of(replacement));
+  }
+
+  /** The same for several parts, which are in the order of the text. */
+  public static String splice(
+      ParserRuleContext whole, List<? extends ParserRuleContext> parts, List<String> replacements) {
     Token any = whole.getStart();
-    return text(any, any.getStartIndex(), part.getStart().getStartIndex() - 1)
-        + replacement
-        + "\n"
-        + text(any, part.getStop().getStopIndex() + 1, whole.getStop().getStopIndex());
+    StringBuilder spliced = new StringBuilder();
+    int done = any.getStartIndex();
+    for (int i = 0; i < parts.size(); i++) {
+      spliced.append(text(any, done, parts.get(i).getStart().getStartIndex() - 1));
+      spliced.append(replacements.get(i)).append('\n');
+      done = parts.get(i).getStop().getStopIndex() + 1;
+    }
+    return spliced.append(text(any, done, whole.getStop().getStopIndex())).toString();
   }
 
   /** How a token changes the depth of brackets. */
@@ -81,6 +114,30 @@ public final class Tokens {
       }
     }
     return index;
+  }
+
+  /** Whether the tokens are one pair of round brackets with something in it. */
+  public static boolean isBracketed(List<Token> tokens) {
+    return tokens.size() > 2
+        && tokens.get(0).getType() == ShellLexer.OPEN
+        && closingIndex(tokens, 0) == tokens.size() - 1;
+  }
+
+  /** The tokens without the round brackets that enclose them all. */
+  public static List<Token> unbracketed(List<Token> tokens) {
+    return isBracketed(tokens) ? unbracketed(tokens.subList(1, tokens.size() - 1)) : tokens;
+  }
+
+  /** The text of each item within a pair of brackets. */
+  public static List<String> items(List<Token> bracketed) {
+    return splitAtCommas(bracketed.subList(1, bracketed.size() - 1)).stream()
+        .map(Tokens::text)
+        .toList();
+  }
+
+  /** Whether a query can start with the token, which is not a bracket. */
+  public static boolean startsQuery(Token token) {
+    return isName(token) && QUERY_WORDS.contains(Names.fold(token.getText()));
   }
 
   /** Splits at the commas that are outside brackets. A last comma ends nothing. */

@@ -41,7 +41,6 @@ class BadInputTest extends OnOneCatalog {
     refused("CREATE SEQUENCE s", "0A000", "not supported");
     refused("DELETE FROM jars RETURNING *", "0A000", "RETURNING");
     refused("INSERT OR REPLACE INTO jars VALUES (1, 'a')", "0A000", "MERGE");
-    refused("DROP TABLE jars CASCADE", "0A000", "CASCADE");
   }
 
   @Test
