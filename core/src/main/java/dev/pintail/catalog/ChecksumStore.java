@@ -2,8 +2,6 @@ package dev.pintail.catalog;
 
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Checksum;
-import java.util.Collection;
-import java.util.Collections;
 import java.util.List;
 
 /**
@@ -12,6 +10,7 @@ import java.util.List;
  */
 public final class ChecksumStore {
   private static final String TABLE = "pintail_checksum";
+  private static final int IDS_PER_QUERY = 1_000;
   private static final Writes.Target TARGET =
       new Writes.Target(TABLE + "(file_id, file_name, crc32c)", "(?, ?, ?)");
   private static final String POSTGRES_TABLE =
@@ -38,14 +37,26 @@ public final class ChecksumStore {
   }
 
   public static Checksums readAll(CatalogSession session) {
-    return readBetween(session, 0, Long.MAX_VALUE);
+    Checksums checksums = new Checksums();
+    if (session.canRead(TABLE)) {
+      readInto(checksums, session, "", List.of());
+    }
+    return checksums;
   }
 
-  /** At least those of these files. */
-  public static Checksums read(CatalogSession session, Collection<Long> fileIds) {
-    return fileIds.isEmpty()
-        ? new Checksums()
-        : readBetween(session, Collections.min(fileIds), Collections.max(fileIds));
+  public static Checksums read(CatalogSession session, List<Long> fileIds) {
+    Checksums checksums = new Checksums();
+    if (session.canRead(TABLE)) {
+      for (int start = 0; start < fileIds.size(); start += IDS_PER_QUERY) {
+        List<Long> some = fileIds.subList(start, Math.min(fileIds.size(), start + IDS_PER_QUERY));
+        readInto(
+            checksums,
+            session,
+            " WHERE file_id IN (" + Writes.placeholders(some.size()) + ")",
+            some);
+      }
+    }
+    return checksums;
   }
 
   /** Drops the checksums of files that the catalog no longer has, and tells whether it may. */
@@ -81,19 +92,15 @@ public final class ChecksumStore {
     }
   }
 
-  private static Checksums readBetween(CatalogSession session, long firstId, long lastId) {
-    Checksums checksums = new Checksums();
-    if (session.canRead(TABLE)) {
-      session.query(
-          "SELECT file_id, file_name, crc32c FROM pintail_checksum WHERE file_id BETWEEN ? AND ?",
-          row ->
-              checksums.byFile.put(
-                      new Checksums.Key(row.number(1), row.text(2)), Checksum.parse(row.text(3)))
-                  == null,
-          firstId,
-          lastId);
-    }
-    return checksums;
+  private static void readInto(
+      Checksums checksums, CatalogSession session, String condition, List<Long> parameters) {
+    session.query(
+        "SELECT file_id, file_name, crc32c FROM pintail_checksum" + condition,
+        row ->
+            checksums.byFile.put(
+                    new Checksums.Key(row.number(1), row.text(2)), Checksum.parse(row.text(3)))
+                == null,
+        parameters.toArray());
   }
 
   private static boolean prepareToInsert(CatalogSession session) {

@@ -209,7 +209,7 @@ public final class CopyTarget implements AutoCloseable {
           row.set(i, dialect.encode(fields.get(i).type(), value));
         } else if (value instanceof String bound
             && List.of("min_value", "max_value").contains(fields.get(i).name())) {
-          row.set(i, FileStore.storable(bound));
+          row.set(i, new Bound(bound));
         }
       }
       writes.insert(target, row);

@@ -105,8 +105,8 @@ public final class FileStore {
                         null,
                         row.optionalNumber(2),
                         row.optionalNumber(3),
-                        row.optionalText(4),
-                        row.optionalText(5),
+                        session.bound(row.optionalText(4)),
+                        session.bound(row.optionalText(5)),
                         row.optionalFlag(6),
                         null))
                 == null,
@@ -155,13 +155,14 @@ public final class FileStore {
                     stats.sizeBytes(),
                     stats.valueCount(),
                     stats.nullCount(),
-                    storable(stats.min()),
-                    storable(stats.max()),
+                    new Bound(stats.min()),
+                    new Bound(stats.max()),
                     stats.containsNan(),
                     stats.extra()));
     for (VariantStats field : written.variantStats()) {
       ColumnStats stats = field.stats();
-      if (storable(field.path()) != null) {
+      // Not every catalog database can hold other characters.
+      if (field.path().chars().allMatch(c -> c > 0 && c < 0x80)) {
         writes.insert(
             CatalogTable.FILE_VARIANT_STATS,
             file.id(),
@@ -172,8 +173,8 @@ public final class FileStore {
             stats.sizeBytes(),
             stats.valueCount(),
             stats.nullCount(),
-            storable(stats.min()),
-            storable(stats.max()),
+            new Bound(stats.min()),
+            new Bound(stats.max()),
             stats.containsNan(),
             null);
       }
@@ -250,11 +251,6 @@ public final class FileStore {
   public static void unschedule(Writes writes, Collection<Long> ids) {
     writes.executeIn(
         "DELETE FROM ducklake_files_scheduled_for_deletion WHERE data_file_id IN", ids);
-  }
-
-  /** PostgreSQL's text cannot hold NUL, so such a bound is stored as unknown. */
-  static @Nullable String storable(@Nullable String bound) {
-    return bound == null || bound.indexOf('\0') >= 0 ? null : bound;
   }
 
   private static void schedule(Writes writes, Map<Long, String> pathsById, String dataPath) {

@@ -4,7 +4,6 @@ import dev.pintail.catalog.ChecksumStore;
 import dev.pintail.catalog.Checksums;
 import dev.pintail.model.DeleteFile;
 import dev.pintail.storage.Integrity;
-import java.util.Collection;
 import java.util.List;
 
 /**
@@ -19,7 +18,7 @@ public final class FileChecks {
   }
 
   /** For an engine to check its inputs with, wherever it reads them. */
-  public Checksums checksumsOf(Collection<Long> fileIds) {
+  public Checksums checksumsOf(List<Long> fileIds) {
     return fileIds.isEmpty()
         ? new Checksums()
         : workspace.catalog.read(session -> ChecksumStore.read(session, fileIds));

@@ -34,8 +34,8 @@ final class HealthCommand extends LakeCommand {
   @Option(
       names = "--verify",
       description =
-          "Also check every file against the catalog, and the catalog's invariants. The exit status"
-              + " is 1 if anything is wrong.")
+          "Also check every file against the catalog and its checksum, and the catalog's"
+              + " invariants. The exit status is 1 if anything is wrong.")
   private boolean verify;
 
   @Option(
@@ -60,7 +60,8 @@ final class HealthCommand extends LakeCommand {
               location(),
               lake.dataPath(),
               lake.health(Session.LAKE),
-              verify ? problems : null);
+              verify ? problems : null,
+              verify ? lake.checksumCoverage() : null);
     } catch (LakeException e) {
       // The problems are why the lake cannot be examined.
       problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
@@ -109,6 +110,11 @@ final class HealthCommand extends LakeCommand {
         list.add(entry);
       }
       document.add("problems", list);
+    }
+    Verification.Coverage coverage = report.coverage();
+    if (coverage != null) {
+      document.addProperty("files_verified", coverage.files());
+      document.addProperty("checksums_verified", coverage.withChecksum());
     }
     return Printable.line(document.toString()) + "\n";
   }

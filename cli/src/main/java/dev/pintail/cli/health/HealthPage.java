@@ -108,6 +108,9 @@ public final class HealthPage {
       problems.forEach(
           problem -> Html.text(part("problems"), "li", "", HealthText.describe(problem)));
     }
+    if (report.coverage() != null) {
+      Html.text(part("verdict"), "div", "muted", HealthReport.checksums(report.coverage()));
+    }
     if (problems == null || problems.isEmpty()) {
       part("problems-section").remove();
     }

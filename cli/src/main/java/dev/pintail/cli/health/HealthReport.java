@@ -6,6 +6,7 @@ import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.maintenance.Verification;
+import dev.pintail.model.Counts;
 import dev.pintail.model.FileSizes;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
@@ -21,13 +22,21 @@ import org.jspecify.annotations.Nullable;
  * @param catalog names the lake without any password
  * @param location the lake as it was given on the command line
  * @param problems null unless the lake was verified
+ * @param coverage likewise
  */
 public record HealthReport(
     String catalog,
     String location,
     String dataPath,
     Health health,
-    @Nullable List<Verification.Problem> problems) {
+    @Nullable List<Verification.Problem> problems,
+    Verification.@Nullable Coverage coverage) {
+
+  /** Says how much of the verification went down to the bytes. */
+  static String checksums(Verification.Coverage coverage) {
+    return "%s of %s checked against a checksum."
+        .formatted(Counts.of(coverage.withChecksum()), Counts.of(coverage.files(), "file"));
+  }
 
   /** A shell command that follows the advice. */
   String command(Advice advice) {

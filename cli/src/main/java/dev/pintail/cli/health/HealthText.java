@@ -70,6 +70,9 @@ public record HealthText(HealthReport report) implements Console.Content {
         line(out, "  " + describe(problem));
       }
     }
+    if (report.coverage() != null) {
+      line(out, HealthReport.checksums(report.coverage()));
+    }
   }
 
   private TextTable tables() {

@@ -26,8 +26,13 @@ public record DuckInspector(DuckConnection connection, Storage storage)
       LocalFiles local = new LocalFiles(scope, storage, files).fetchFooters();
       Map<String, Verification.Footer> byPath = new HashMap<>();
       own.forEachRow(
-          "SELECT file_name, num_rows, footer_size FROM parquet_file_metadata(%s)"
-              .formatted(local.sql()),
+          // Readers go by the row groups, whatever total the footer gives.
+          """
+          SELECT file_name, coalesce(total, 0), footer_size FROM parquet_file_metadata(%s)
+          LEFT JOIN (SELECT file_name, sum(row_group_num_rows)::BIGINT AS total FROM parquet_metadata(%s)
+            WHERE column_id = 0 GROUP BY file_name) USING (file_name)
+          """
+              .formatted(local.sql(), local.sql()),
           row ->
               byPath.put(
                   row.getString(1), new Verification.Footer(row.getLong(2), row.getLong(3))));

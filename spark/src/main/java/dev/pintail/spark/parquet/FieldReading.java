@@ -15,6 +15,7 @@ import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.GroupType;
+import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
@@ -92,6 +93,12 @@ record FieldReading(
 
     private FieldReading value(org.apache.parquet.schema.Type field, Column column) {
       TypeKind kind = column.type().kind();
+      if (field.getLogicalTypeAnnotation() instanceof UnknownLogicalTypeAnnotation) {
+        // A writer gives this type to a column that is all NULL.
+        FieldReading nulls = unused(field);
+        return new FieldReading(
+            nulls.parquet, nulls.decoded, stored -> ValueVector.constant(column.type(), null));
+      }
       if (field.isPrimitive() == (kind.isNested() || kind == TypeKind.VARIANT)) {
         throw new ParquetDecodingException(
             "its field \"%s\" does not hold a %s".formatted(field.getName(), column.type()));

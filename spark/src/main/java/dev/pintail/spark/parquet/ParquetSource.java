@@ -3,11 +3,14 @@ package dev.pintail.spark.parquet;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnStats;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FooterBounds;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.LakePaths;
 import dev.pintail.model.NameMapping;
 import dev.pintail.model.StoredFile;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
+import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
@@ -21,11 +24,14 @@ import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.apache.parquet.HadoopReadOptions;
+import org.apache.parquet.bytes.BytesUtils;
+import org.apache.parquet.format.Util;
 import org.apache.parquet.hadoop.ParquetFileReader;
 import org.apache.parquet.hadoop.metadata.BlockMetaData;
 import org.apache.parquet.hadoop.metadata.ColumnPath;
 import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
+import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
@@ -37,6 +43,9 @@ import org.jspecify.annotations.Nullable;
  * batches.
  */
 public final class ParquetSource implements AutoCloseable {
+  /** The length of a footer, and the magic after it. */
+  private static final int TAIL_BYTES = 8;
+
   /** A row group, and the position of its first row in the file. */
   public record RowGroup(BlockMetaData block, long firstPosition) {
     public long endPosition() {
@@ -55,6 +64,7 @@ public final class ParquetSource implements AutoCloseable {
   private final StoredFile file;
   private final StorageInput input;
   private final ParquetMetadata footer;
+  private final boolean hasSoundBounds;
   private @Nullable SparkDecoding decoding;
 
   private ParquetSource(StoredFile file, StorageInput input) throws IOException {
@@ -66,6 +76,9 @@ public final class ParquetSource implements AutoCloseable {
               input,
               HadoopReadOptions.builder(SparkDecoding.settings()).build(),
               input.newStream());
+      this.hasSoundBounds =
+          LakePaths.isWriterNamed(file.path())
+              || FooterBounds.areSound(footer.getFileMetaData().getCreatedBy(), hasColumnOrders());
     } catch (IOException | RuntimeException e) {
       input.close();
       throw e;
@@ -121,6 +134,7 @@ public final class ParquetSource implements AutoCloseable {
             field ->
                 FooterStats.of(
                     List.of(group.block), ColumnPath.get(field.getName()), column.type()))
+        .map(stats -> hasSoundBounds ? stats : stats.withBounds(null, null))
         .orElse(null);
   }
 
@@ -163,6 +177,14 @@ public final class ParquetSource implements AutoCloseable {
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Parquet's own model of a footer presumes them. */
+  private boolean hasColumnOrders() throws IOException {
+    SeekableInputStream bytes = input.newStream();
+    bytes.seek(file.size() - TAIL_BYTES);
+    bytes.seek(file.size() - TAIL_BYTES - BytesUtils.readIntLittleEndian(bytes));
+    return Util.readFileMetaData(new BufferedInputStream(bytes)).isSetColumn_orders();
   }
 
   private MessageType schema() {

@@ -2,8 +2,10 @@ package dev.pintail.spark.stream;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import java.time.Instant;
 import java.util.UUID;
 import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.jspecify.annotations.Nullable;
 
 /** How far a stream has read a table. Spark compares offsets by their JSON. */
 final class StreamOffset extends Offset {
@@ -15,15 +17,21 @@ final class StreamOffset extends Offset {
   /** The first snapshot that has not been read. */
   final long next;
 
-  StreamOffset(UUID table, long next) {
+  /** Of the snapshot before that, if one was read. A restored catalog gives its id out again. */
+  final @Nullable Instant lastTime;
+
+  StreamOffset(UUID table, long next, @Nullable Instant lastTime) {
     this.table = table;
     this.next = next;
+    this.lastTime = lastTime;
   }
 
   static StreamOffset parse(String json) {
     JsonObject fields = JsonParser.parseString(json).getAsJsonObject();
     return new StreamOffset(
-        UUID.fromString(fields.get("table").getAsString()), fields.get("nextSnapshot").getAsLong());
+        UUID.fromString(fields.get("table").getAsString()),
+        fields.get("nextSnapshot").getAsLong(),
+        fields.has("lastTime") ? Instant.parse(fields.get("lastTime").getAsString()) : null);
   }
 
   @Override
@@ -31,6 +39,9 @@ final class StreamOffset extends Offset {
     JsonObject fields = new JsonObject();
     fields.addProperty("table", table.toString());
     fields.addProperty("nextSnapshot", next);
+    if (lastTime != null) {
+      fields.addProperty("lastTime", lastTime.toString());
+    }
     return fields.toString();
   }
 }

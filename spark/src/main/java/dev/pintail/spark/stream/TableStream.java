@@ -19,6 +19,7 @@ import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -84,7 +85,8 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
 
   @Override
   public Offset initialOffset() {
-    return offset(options.startingVersion().orElse(StreamOffset.WHOLE_TABLE));
+    return new StreamOffset(
+        version.table().uuid(), options.startingVersion().orElse(StreamOffset.WHOLE_TABLE), null);
   }
 
   @Override
@@ -112,8 +114,17 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
 
   @Override
   public Offset latestOffset(Offset start, ReadLimit limit) {
-    long first = ((StreamOffset) start).next;
-    return version.lake().read(lake -> offset(end(lake, first, limit)));
+    StreamOffset from = (StreamOffset) start;
+    return version
+        .lake()
+        .read(
+            lake -> {
+              requireSameHistory(lake.history(), from);
+              long end = end(lake, from.next, limit);
+              return end == from.next
+                  ? from
+                  : new StreamOffset(from.table, end, timeOf(lake.history(), end - 1).orElse(null));
+            });
   }
 
   /** Spark puts it aside for a trigger that runs only one batch. */
@@ -161,13 +172,15 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
     long first = ((StreamOffset) start).next;
     long last = ((StreamOffset) end).next - 1;
     if (planned == null || planned.first != first || planned.last != last) {
-      planned = new Planned(first, last, first > last ? List.of() : plan(first, last));
+      History history = version.lake().read(Transaction::history);
+      requireSameHistory(history, (StreamOffset) start);
+      requireSameHistory(history, (StreamOffset) end);
+      planned = new Planned(first, last, first > last ? List.of() : plan(history, first, last));
     }
     return planned.tasks.toArray(InputPartition[]::new);
   }
 
-  private List<ScanTask> plan(long first, long last) {
-    History history = version.lake().read(Transaction::history);
+  private List<ScanTask> plan(History history, long first, long last) {
     History.Version end = history.at(last);
     end.definitions()
         .findTable(version.table().id())
@@ -219,7 +232,22 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
     return version.name();
   }
 
-  private StreamOffset offset(long next) {
-    return new StreamOffset(version.table().uuid(), next);
+  private void requireSameHistory(History history, StreamOffset offset) {
+    long last = offset.next - 1;
+    if (offset.lastTime != null
+        && (last > history.newest()
+            || !timeOf(history, last).orElse(offset.lastTime).equals(offset.lastTime))) {
+      throw new LakeException(
+          ErrorCode.CONFLICT,
+          "The stream of %s has read a snapshot %s that the lake has since lost, as after a restore. Start with a new checkpoint."
+              .formatted(version.name(), last));
+    }
+  }
+
+  /** Empty if the snapshot has expired. */
+  private static Optional<Instant> timeOf(History history, long snapshot) {
+    return history.snapshots(snapshot, snapshot).stream()
+        .map(info -> info.snapshot().time())
+        .findFirst();
   }
 }

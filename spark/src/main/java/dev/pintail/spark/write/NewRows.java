@@ -1,10 +1,12 @@
 package dev.pintail.spark.write;
 
 import dev.pintail.model.Column;
+import dev.pintail.model.ValueSizes;
 import dev.pintail.model.WriteSpec;
 import dev.pintail.model.WrittenFile;
 import dev.pintail.spark.types.SparkValues;
 import dev.pintail.storage.Storage;
+import dev.pintail.transaction.RowEditor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -21,7 +23,7 @@ final class NewRows implements Closeable {
   /**
    * @param files empty if the task is the job's only one, and has so few rows
    * @param rows all the rows, with the values of the internal columns last; null if they are too
-   *     many to inline
+   *     many or too large to inline
    */
   record Result(List<WrittenFile> files, @Nullable List<List<@Nullable Object>> rows)
       implements Serializable {}
@@ -40,7 +42,7 @@ final class NewRows implements Closeable {
   }
 
   void write(InternalRow row) throws IOException {
-    if (held != null && held.size() < inliningLimit) {
+    if (held != null && held.size() < inliningLimit && isSmall(row)) {
       held.add(row.copy());
     } else {
       writeHeld();
@@ -74,6 +76,11 @@ final class NewRows implements Closeable {
       }
       held = null;
     }
+  }
+
+  /** A larger one would only fill the driver's memory, to be written to a file after all. */
+  private boolean isSmall(InternalRow row) {
+    return ValueSizes.of(values(row)) <= RowEditor.MAX_INLINED_ROW_BYTES;
   }
 
   private List<@Nullable Object> values(InternalRow row) {
