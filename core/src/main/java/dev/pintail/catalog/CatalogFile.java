@@ -40,7 +40,7 @@ record CatalogFile(String name, Path path, boolean isNew) {
     Path path = LocalStorage.toPath(name).toAbsolutePath();
     if (Files.isDirectory(path)) {
       throw new LakeException(
-          ErrorCode.CATALOG,
+          ErrorCode.INVALID_ARGUMENT,
           "The catalog \"%s\" is a directory, not a database file.".formatted(name));
     }
     if (!Files.exists(path)) {
@@ -52,7 +52,7 @@ record CatalogFile(String name, Path path, boolean isNew) {
       LakeSetup.requireCreatable(config);
       if (!Files.isDirectory(requireNonNull(path.getParent()))) {
         throw new LakeException(
-            ErrorCode.CATALOG,
+            ErrorCode.NOT_FOUND,
             "Cannot create the catalog \"%s\": the directory %s does not exist."
                 .formatted(name, path.getParent()));
       }

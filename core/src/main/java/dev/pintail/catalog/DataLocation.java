@@ -23,6 +23,10 @@ public final class DataLocation {
 
   DataLocation(
       Options options, LakeConfig config, Dialect dialect, Optional<LakeFolder.Whereabouts> found) {
+    this(options, config, found);
+  }
+
+  DataLocation(Options options, LakeConfig config, Optional<LakeFolder.Whereabouts> found) {
     Optional<String> given = Optional.ofNullable(config.dataPath()).map(LakePaths::asDirectory);
     this.own =
         found

@@ -259,7 +259,9 @@ public final class Maintenance {
     try {
       work.run();
     } catch (LakeException e) {
-      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.CATALOG) {
+      if (e.code() == ErrorCode.CANCELLED
+          || e.code().isCatalogFailure()
+          || e.code() == ErrorCode.READ_ONLY) {
         throw e;
       }
       failures.add(

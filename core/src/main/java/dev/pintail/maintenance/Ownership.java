@@ -109,8 +109,10 @@ public final class Ownership {
         renew();
       }
     } catch (LakeException e) {
-      LoggerFactory.getLogger(Ownership.class)
-          .warn("Could not store the data path {}: {}", catalog.dataPath(), e.getMessage());
+      if (e.code() != ErrorCode.READ_ONLY) {
+        LoggerFactory.getLogger(Ownership.class)
+            .warn("Could not store the data path {}: {}", catalog.dataPath(), e.getMessage());
+      }
     }
   }
 
