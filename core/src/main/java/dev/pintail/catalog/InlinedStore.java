@@ -125,7 +125,7 @@ public final class InlinedStore {
    * PostgreSQL's text cannot hold NUL, and DuckDB 1.5 cannot parse huge intervals, or brackets in
    * deeply nested strings.
    */
-  private static boolean survivesAsText(@Nullable Object value, int depth) {
+  private boolean survivesAsText(@Nullable Object value, int depth) {
     if (value instanceof Map<?, ?> entries) {
       return Stream.concat(entries.keySet().stream(), entries.values().stream())
           .allMatch(part -> survivesAsText(part, depth + 1));
@@ -141,7 +141,8 @@ public final class InlinedStore {
             ? ValueText.format(Type.BLOB, bytes)
             : value instanceof String string ? string : "";
     return depth == 0
-        || text.chars().noneMatch(c -> c == 0 || (depth > 1 && "[]{}()".indexOf(c) >= 0));
+        || (dialect.isPortable(text)
+            && text.chars().noneMatch(c -> c == 0 || (depth > 1 && "[]{}()".indexOf(c) >= 0)));
   }
 
   /** A table's inlined tables, oldest first, without their rows. */

@@ -117,7 +117,7 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     try {
       Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
       if (outcome.state != null) {
-        workspace.catalog.tip().committed(outcome.state);
+        workspace.catalog.tip().committed(workspace.base, outcome.state);
       }
       outcome.afterwards.run();
       candidates.addAll(workspace.ownFiles);
@@ -141,6 +141,8 @@ final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
             .tip()
             .forWriter(
                 session,
+                workspace.base,
+                workspace.baseDefinitions,
                 tables.stream()
                     .map(commit -> commit.table)
                     .filter(Table::isCommitted)

@@ -3,6 +3,7 @@ package dev.pintail.transaction;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.catalog.AddedFiles;
 import dev.pintail.catalog.DefinitionWriter;
 import dev.pintail.catalog.FileStore;
 import dev.pintail.catalog.InlinedDeletionStore;
@@ -30,7 +31,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes a transaction's changes to the rows and files of one table. */
@@ -155,11 +155,12 @@ final class TableCommit {
           attempt.session, writes, table.id(), changes.inlinedDeletes, attempt.snapshotId);
     }
     if (!changes.mergedFiles.isEmpty()) {
-      Map<Long, String> paths = new TreeMap<>();
-      workspace.committedLayout(table).files().stream()
-          .filter(file -> changes.mergedFiles.contains(file.id()))
-          .forEach(file -> paths.put(file.id(), file.path()));
-      FileStore.removeDataFiles(writes, paths, workspace.catalog.dataPath());
+      AddedFiles.removeSparing(
+          writes,
+          workspace.committedLayout(table).files().stream()
+              .filter(file -> changes.mergedFiles.contains(file.id()))
+              .toList(),
+          workspace.catalog);
     }
     FileStore.endDataFiles(writes, changes.rewrittenFiles, attempt.snapshotId);
     FileStore.endDeleteFiles(
@@ -216,6 +217,12 @@ final class TableCommit {
                   .layoutIn(attempt.session, table, attempt.head.id())
                   .inlinedTables());
       columns = update.result();
+      columns
+          .values()
+          .removeIf(
+              totals ->
+                  !attempt.session.isPortable(totals.min())
+                      || !attempt.session.isPortable(totals.max()));
     }
     TableStats after =
         new TableStats(
