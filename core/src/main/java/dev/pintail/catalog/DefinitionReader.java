@@ -206,9 +206,7 @@ final class DefinitionReader {
             + " default_value_type FROM ducklake_macro_parameters ORDER BY column_id",
         row -> {
           Macro.Default fallback =
-              row.text(6).equals("unknown") || row.optionalText(5) == null
-                  ? null
-                  : new Macro.Default(row.text(5), scalarType(row.text(6)));
+              Macro.Default.stored(row.optionalText(5), row.text(6)).orElse(null);
           return parameters
               .computeIfAbsent(List.of(row.number(1), row.number(2)), unused -> new ArrayList<>())
               .add(new Macro.Parameter(row.text(3), scalarType(row.text(4)), fallback));

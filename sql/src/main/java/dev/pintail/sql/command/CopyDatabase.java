@@ -12,6 +12,7 @@ import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.query.EngineViews;
 import dev.pintail.sql.query.Macros;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.StoredSql;
 import dev.pintail.sql.session.Attachment;
 import dev.pintail.sql.session.Place;
@@ -236,8 +237,10 @@ final class CopyDatabase {
             execution
                 .rewrite()
                 .query(
-                    query.replace(
-                        "%s", "lower(database_name) = lower(" + DuckSql.literal(source) + ")")),
+                    Rewrite.own(
+                        query.replace(
+                            "%s",
+                            "lower(database_name) = lower(" + DuckSql.literal(source) + ")"))),
             reader);
   }
 

@@ -32,8 +32,9 @@ record CreateTable(Execution execution) {
               ? execution.statement().sql()
               : Tokens.splice(
                   command,
-                  command.query(),
-                  execution.rewrite().query(Tokens.text(command.query()))));
+                  List.of(command.qualifiedName(), command.query()),
+                  List.of(
+                      fullName(command), execution.rewrite().query(Tokens.text(command.query())))));
     }
     Definitions definitions = execution.writing(name).definitions();
     Optional<Relation> existing =
@@ -69,6 +70,14 @@ record CreateTable(Execution execution) {
     }
     create(name, existing, columns);
     return Result.NONE;
+  }
+
+  /** DuckDB's search path may start with its own functions while the query runs. */
+  private String fullName(ShellParser.CreateTableContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    return command.temporary() != null || path.size() > 1
+        ? Tokens.text(command.qualifiedName())
+        : execution.placeOfCreated(command.qualifiedName(), null).sql(path.get(0));
   }
 
   private Result fromQuery(

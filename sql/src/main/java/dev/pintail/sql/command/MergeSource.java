@@ -4,11 +4,11 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.FileArguments;
 import dev.pintail.sql.query.Trees;
 import dev.pintail.sql.syntax.Tokens;
 import java.util.ArrayList;
@@ -201,13 +201,12 @@ final class MergeSource {
   /** The name that DuckDB gives an item of FROM. */
   private String nameOf(JsonObject item) {
     String table = Trees.text(item, "table_name");
-    String file = LakePaths.fileName(table);
     boolean isFile =
-        file.indexOf('.') > 0 && execution.state().names().findRelation(Trees.path(item)).isEmpty();
+        table.contains(".") && execution.state().names().findRelation(Trees.path(item)).isEmpty();
     long unnamed = aliases.stream().filter(alias -> alias.contains("unnamed_subquery")).count();
     return Stream.of(
             Trees.text(item, "alias"),
-            isFile ? file.substring(0, file.indexOf('.')) : table,
+            isFile ? FileArguments.aliasOf(table) : table,
             item.get("function") instanceof JsonObject call
                 ? Trees.text(call, "function_name")
                 : "")

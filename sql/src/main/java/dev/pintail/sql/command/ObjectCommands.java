@@ -7,6 +7,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.View;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.EngineMacros;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.StoredSql;
 import dev.pintail.sql.session.Attachment;
@@ -95,14 +96,15 @@ record ObjectCommands(Execution execution) {
           .ifPresent(old -> transaction.objects().drop(requireKind(old, true)));
     }
     String lake = name.attachment().name();
-    // A schema of the lake's name would make the qualifier ambiguous.
     transaction
         .objects()
         .createView(
             name.name(),
-            transaction.definitions().findSchema(lake).isPresent()
-                ? query
-                : StoredSql.renameDatabase(query, lake, View.CATALOG_PLACEHOLDER),
+            StoredSql.forStorage(
+                execution.trees(),
+                query,
+                lake,
+                transaction.definitions().findSchema(lake).isPresent()),
             aliases);
     return Result.NONE;
   }
@@ -135,6 +137,14 @@ record ObjectCommands(Execution execution) {
     boolean mayBeMissing = command.ifExists() != null;
     boolean cascade = command.CASCADE() != null;
     int kind = command.kind.getType();
+    if (kind == ShellLexer.MACRO || kind == ShellLexer.FUNCTION) {
+      Optional<String> own =
+          EngineMacros.drop(execution.state(), Tokens.names(written), command.tableMacro != null);
+      if (own.isPresent()) {
+        execution.passOnDdl(own.get()).close();
+        return;
+      }
+    }
     Optional<LakeName> found =
         switch (kind) {
           case ShellLexer.SCHEMA -> schema(written);

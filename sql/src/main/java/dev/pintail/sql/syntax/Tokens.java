@@ -1,6 +1,5 @@
 package dev.pintail.sql.syntax;
 
-import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellLexer;
@@ -71,7 +70,8 @@ public final class Tokens {
       if (i > 0) {
         text.append(text(token, tokens.get(i - 1).getStopIndex() + 1, token.getStartIndex() - 1));
       }
-      text.append(requireNonNullElse(replacement.apply(i), token.getText()));
+      String other = replacement.apply(i);
+      text.append(other != null ? other : token.getText());
     }
     return text.toString();
   }
