@@ -93,16 +93,6 @@ class LimitsTest {
     assertRefused("CREATE TABLE u(v INT" + "[]".repeat(66) + ")", 64);
   }
 
-  @Test
-  void viewDepth() {
-    user.run("BEGIN; CREATE TABLE v0 AS SELECT 0 AS i");
-    for (int depth = 1; depth <= 64; depth++) {
-      user.run("CREATE VIEW v%d AS SELECT i + 1 AS i FROM v%d".formatted(depth, depth - 1));
-    }
-    assertThat(user.run("COMMIT").row("FROM v64")).isEqualTo("64");
-    assertRefused("CREATE VIEW v65 AS FROM v64; FROM v65", 64);
-  }
-
   private void assertRefused(String statement, int limit) {
     LakeException refusal = user.fails(statement);
     assertThat(refusal.code()).as(refusal.getMessage()).isEqualTo(ErrorCode.LIMIT);

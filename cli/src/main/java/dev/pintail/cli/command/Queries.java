@@ -2,7 +2,9 @@ package dev.pintail.cli.command;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.Script;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -16,7 +18,8 @@ final class Queries {
 
   /** Each row as its values in text, by the names of their columns. A NULL is left out. */
   static List<Map<String, String>> rows(Context context, String sql) {
-    try (Result result = context.workspace().call(session -> session.execute(sql))) {
+    String own = Script.single(sql).isQuery() ? Rewrite.own(sql) : sql;
+    try (Result result = context.workspace().call(session -> session.execute(own))) {
       ResultSet rows = result.rows().orElseThrow();
       List<Map<String, String>> all = new ArrayList<>();
       while (rows.next()) {

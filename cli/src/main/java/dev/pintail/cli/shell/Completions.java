@@ -5,6 +5,7 @@ import dev.pintail.cli.output.Rows;
 import dev.pintail.cli.run.Workspace;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -82,7 +83,7 @@ final class Completions implements Completer {
 
   private <T> List<T> query(String sql, Function<Rows, T> reader) {
     List<T> values = new ArrayList<>();
-    try (Result result = workspace.call(session -> session.execute(sql))) {
+    try (Result result = workspace.call(session -> session.execute(Rewrite.own(sql)))) {
       Rows rows = new Rows(result, workspace::checkCancelled);
       while (rows.next()) {
         values.add(reader.apply(rows));

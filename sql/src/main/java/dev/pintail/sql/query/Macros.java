@@ -114,12 +114,15 @@ public final class Macros {
                   overload ->
                       new MacroText.Overload(
                           overload.parameters(),
-                          StoredSql.macroForUse(
+                          settled(
                               rewrite.trees,
-                              macro.returnsTable(),
-                              overload.body(),
-                              name.attachment(),
-                              definitions))),
+                              returnsTable,
+                              StoredSql.macroForUse(
+                                  rewrite.trees,
+                                  returnsTable,
+                                  overload.body(),
+                                  name.attachment(),
+                                  definitions)))),
               true);
         });
   }
@@ -216,6 +219,12 @@ public final class Macros {
                 Stream.of(new MacroText.Parameter(MacroCall.LATE, null, "''")))
             .toList(),
         overload.body());
+  }
+
+  private static String settled(Trees trees, boolean returnsTable, String body) {
+    return returnsTable
+        ? StoredSql.settled(trees, body)
+        : Trees.asQuery(body, query -> StoredSql.settled(trees, query));
   }
 
   private static String failing(MacroText macro, String message) {

@@ -156,11 +156,7 @@ public final class Rewrite {
   }
 
   String expression(String sql, Surroundings around) {
-    String query = "SELECT (" + sql + "\n) AS v";
-    String rewritten = query(query, around);
-    return rewritten.equals(query)
-        ? sql
-        : "(" + rewritten.substring("SELECT ".length(), rewritten.lastIndexOf(" AS v")) + ")";
+    return Trees.asQuery(sql, query -> query(query, around));
   }
 
   String query(String sql, Surroundings around) {

@@ -29,10 +29,7 @@ record Span(String sql, int start, int end) {
   }
 
   static Span of(String sql, Token first, Token last) {
-    return new Span(
-        sql,
-        sql.offsetByCodePoints(0, first.getStartIndex()),
-        sql.offsetByCodePoints(0, last.getStopIndex() + 1));
+    return new Span(sql, first.getStartIndex(), last.getStopIndex() + 1);
   }
 
   String text() {

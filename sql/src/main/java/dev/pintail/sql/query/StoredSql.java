@@ -15,6 +15,8 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntPredicate;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
@@ -25,13 +27,19 @@ import org.antlr.v4.runtime.Token;
 public final class StoredSql {
   private static final String PLACEHOLDER_WORD = "DUCKLAKE_CATALOG";
   private static final String NOTE = "-- This lake was attached as ";
-  private static final String SELECT = "SELECT ";
 
   private StoredSql() {}
 
   /** A view's query as it is stored. {@code hasNamesake} if a schema has the lake's name. */
   public static String forStorage(Trees trees, String query, String lake, boolean hasNamesake) {
-    return rename(trees, query, lake, hasNamesake, View.CATALOG_PLACEHOLDER);
+    // Readers must get what the session's settings have made of the text.
+    String meant =
+        trees
+            .parseByDefault(query)
+            .flatMap(other -> trees.parse(query))
+            .map(trees::print)
+            .orElse(query);
+    return rename(trees, meant, lake, hasNamesake, View.CATALOG_PLACEHOLDER);
   }
 
   public static String forUse(String stored, Attachment attachment) {
@@ -53,6 +61,28 @@ public final class StoredSql {
                 : isPlaceholder.test(i + 1) || isPlaceholder.test(i - 1) ? "" : null);
   }
 
+  /** A stored query, spelled so that it means the same whatever the session has set. */
+  static String settled(Trees trees, String query) {
+    JsonObject tree = trees.parseByDefault(query).orElse(null);
+    if (tree == null) {
+      return query;
+    }
+    Predicate<JsonObject> divides = node -> Trees.text(node, "function_name").equals("/");
+    Trees.forEach(
+        tree,
+        node -> {
+          Trees.objects(node, "select_list").stream()
+              .filter(item -> Trees.text(item, "alias").isEmpty() && Trees.contains(item, divides))
+              .filter(item -> !TreeRewriter.expandsToColumns(item))
+              .forEach(item -> item.addProperty("alias", trees.printExpression(item)));
+          if (divides.test(node)) {
+            // As an operator it would be subject to integer_division again.
+            Trees.setPath(node, List.of("/"));
+          }
+        });
+    return trees.print(tree);
+  }
+
   /** A macro's body as it is stored. */
   public static String notingLake(String body, String lake) {
     List<Token> tokens = Tokens.of(body);
@@ -68,14 +98,15 @@ public final class StoredSql {
     if (Names.same(then, lake.name())) {
       return body;
     }
-    String prefix = returnsTable ? "" : SELECT;
-    return rename(
-            trees,
-            prefix + body,
-            then,
-            definitions.findSchema(then).isPresent(),
-            Names.quote(lake.name()))
-        .substring(prefix.length());
+    UnaryOperator<String> rename =
+        query ->
+            rename(
+                trees,
+                query,
+                then,
+                definitions.findSchema(then).isPresent(),
+                Names.quote(lake.name()));
+    return returnsTable ? rename.apply(body) : Trees.asQuery(body, rename);
   }
 
   /** For SQL that is copied to another database. It may be any part of a statement. */

@@ -89,9 +89,9 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
         view.place().database().equals("system")
             ? around.detached().writtenBy(Surroundings.Author.PINTAIL)
             : around.within(view.place());
-    String template =
-        rewrite.expanding(view, view.name(), () -> rewrite.template(view.query(), inside));
-    return !template.equals(view.query())
+    String query = StoredSql.settled(rewrite.trees, view.query());
+    String template = rewrite.expanding(view, view.name(), () -> rewrite.template(query, inside));
+    return !template.equals(query)
         && view(template, view.columnNames(), alias(view.place(), writtenName));
   }
 
@@ -150,7 +150,8 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
               view.name(),
               () ->
                   rewrite.template(
-                      StoredSql.forUse(view.sql(), found.attachment()),
+                      StoredSql.settled(
+                          rewrite.trees, StoredSql.forUse(view.sql(), found.attachment())),
                       then.within(found.place())));
       return view(template, view.columnAliases(), alias);
     }

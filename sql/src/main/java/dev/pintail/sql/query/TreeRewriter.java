@@ -122,7 +122,7 @@ final class TreeRewriter {
   }
 
   /** Whether it has a COLUMNS that gives one column for each match, under the match's name. */
-  private static boolean expandsToColumns(JsonElement element) {
+  static boolean expandsToColumns(JsonElement element) {
     if (element instanceof JsonObject node) {
       return Trees.is(node, "STAR")
           ? Trees.text(node, "columns").equals("true")

@@ -19,6 +19,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.function.Consumer;
 import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 
 /** DuckDB's syntax trees, which it gives and takes as JSON. */
@@ -27,11 +28,13 @@ public final class Trees {
   static final String LENGTH = "query_location_length";
   private static final String SELECT = "SELECT ";
   private static final int MAX_CACHED_CHARS = 4 << 20;
-  private static final Cache<String, String> PARSED =
+
+  /** By the session's settings too, since some of them change what a text means. */
+  private static final Cache<List<String>, String> PARSED =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_CACHED_CHARS)
-          .weigher((String sql, String json) -> sql.length() + json.length())
+          .weigher((List<String> key, String json) -> key.get(1).length() + json.length())
           .build();
 
   private static final Cache<String, String[]> PRINTED =
@@ -52,10 +55,11 @@ public final class Trees {
    * look at the data.
    */
   public Optional<JsonObject> parse(String query) {
-    String json = PARSED.getIfPresent(query);
+    List<String> key = List.of(engine.settings().key(), query);
+    String json = PARSED.getIfPresent(key);
     if (json == null) {
       json = engine.call("json_serialize_sql", query);
-      PARSED.put(query, json);
+      PARSED.put(key, json);
     }
     JsonObject answer = read(json).getAsJsonObject();
     if (answer.get("error").getAsBoolean()) {
@@ -73,6 +77,16 @@ public final class Trees {
         : Optional.empty();
   }
 
+  /** The tree that a query has under DuckDB's default settings, if the session's give another. */
+  Optional<JsonObject> parseByDefault(String query) {
+    return engine.settings().key().isEmpty()
+        ? Optional.empty()
+        : engine
+            .settings()
+            .withDefaults(() -> parse(query))
+            .filter(tree -> !parse(query).equals(Optional.of(tree)));
+  }
+
   public JsonObject parseExpression(String expression) {
     return parse(SELECT + "(" + expression + "\n)")
         .filter(node -> array(node, "select_list").size() == 1)
@@ -85,6 +99,15 @@ public final class Trees {
         .getAsJsonObject();
   }
 
+  /** Applies to an expression a change that is made for queries. */
+  static String asQuery(String expression, UnaryOperator<String> change) {
+    String query = SELECT + "(" + expression + "\n) AS v";
+    String changed = change.apply(query);
+    return changed.equals(query)
+        ? expression
+        : "(" + changed.substring(SELECT.length(), changed.lastIndexOf(" AS v")) + ")";
+  }
+
   public String print(JsonObject node) {
     return engine.call(
         "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
@@ -93,7 +116,7 @@ public final class Trees {
   /** The same for a tree that may come again, with another text in place of {@code marker}. */
   String print(JsonObject node, String marker) {
     // JSON text has no bare NUL.
-    String key = node.toString().replace(marker, "\0");
+    String key = engine.settings().key() + node.toString().replace(marker, "\0");
     String[] parts = PRINTED.getIfPresent(key);
     if (parts == null) {
       parts = print(node).split(marker, -1);
