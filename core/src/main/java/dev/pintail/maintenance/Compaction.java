@@ -203,7 +203,7 @@ public final class Compaction {
                           true));
                 })
             .toList();
-    List<List<WrittenFile>> outputs = runner.run(jobs);
+    List<List<WrittenFile>> outputs = runner.run(CheckedJobs.of(jobs, editor.checks()));
     List<Result> results = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
@@ -279,9 +279,8 @@ public final class Compaction {
             && Objects.equals(spec.id(), run.group.partitionId)
             && transaction.options().fileOptions(table).hiveDirectories();
     return hive
-        ? table.directory()
-            + LakePaths.hiveDirectories(
-                spec.directoryKeys(table.columns()), run.group.partitionValues)
+        ? LakePaths.partitionDirectory(
+            table.directory(), spec.directoryKeys(table.columns()), run.group.partitionValues)
         : table.directory();
   }
 }

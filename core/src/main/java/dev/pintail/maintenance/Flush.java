@@ -144,6 +144,7 @@ public final class Flush {
               flushed.add(id);
               // A file that has ended keeps its deletes too, for the snapshots that still see it.
               List<DeleteFile> existing = layout.deleteFilesOf(id);
+              editor.checks().requireIntact(existing);
               long end = existing.stream().mapToLong(DeleteFile::end).max().orElse(file.end());
               editor.replaceDeletes(
                   file,

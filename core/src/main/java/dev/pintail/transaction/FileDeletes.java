@@ -53,6 +53,11 @@ final class FileDeletes {
       return;
     }
     TableLayout layout = workspace.layout(table);
+    new FileChecks(workspace)
+        .requireIntact(
+            changes.fileDeletes.keySet().stream()
+                .flatMap(id -> layout.deleteFilesOf(id).stream())
+                .toList());
     Map<Long, DataFile> files = layout.filesById();
     changes.fileDeletes.forEach(
         (id, positions) -> {

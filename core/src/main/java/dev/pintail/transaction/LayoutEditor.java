@@ -36,6 +36,10 @@ public final class LayoutEditor {
     return workspace.catalog.namer();
   }
 
+  public FileChecks checks() {
+    return new FileChecks(workspace);
+  }
+
   public TableHistory history() {
     return workspace.catalog.read(session -> TableHistory.read(session, table.id()));
   }
