@@ -102,7 +102,8 @@ final class PintailCommand implements Runnable {
       // Read first, so that a wrong file name creates no lake and runs nothing.
       List<ScriptSource> scripts = readScripts();
       inWorkspace(
-          workspace -> new ScriptRunner(workspace, console).runToEnd(scripts, format.printer()));
+          workspace ->
+              new ScriptRunner(workspace, console).runToEnd(scripts, format.printer(console)));
     }
   }
 

@@ -22,12 +22,23 @@ import org.jspecify.annotations.Nullable;
  * @param snapshot the last whose changes have been read
  */
 public record FeedCursor(UUID table, long snapshot) {
-  /** The changes after a cursor, up to the snapshot {@code last}. There may be none. */
-  public record Span(History.Version last, Table table, History.ChangeFeed feed) {
+  private static final long NOTHING = -1;
+
+  /**
+   * The changes after a cursor, up to the snapshot {@code last}. There may be none.
+   *
+   * @param opening if present, its rows come first, as inserts
+   */
+  public record Span(
+      History.Version last,
+      Table table,
+      History.ChangeFeed feed,
+      History.@Nullable Version opening) {
     /** False only if there are none. */
     public boolean mayHaveChanges() {
-      return Stream.of(RowSelection.Kind.INSERTED, RowSelection.Kind.DELETED)
-          .anyMatch(side -> feed.plan(side, Filter.all()).maxRows() > 0);
+      return opening != null
+          || Stream.of(RowSelection.Kind.INSERTED, RowSelection.Kind.DELETED)
+              .anyMatch(side -> feed.plan(side, Filter.all()).maxRows() > 0);
     }
 
     /** Where a reader is once it has read them. */
@@ -36,10 +47,13 @@ public record FeedCursor(UUID table, long snapshot) {
     }
   }
 
-  /** Before the first row of the table that has this name now. */
+  /** For a reader that has no row yet of the table that has this name now. */
   public static FeedCursor start(History history, TableName name) {
-    Table table = history.at(history.newest()).table(name);
-    return new FeedCursor(table.uuid(), history.log().names().of(table.id()).get(0).begin() - 1);
+    return new FeedCursor(history.at(history.newest()).table(name).uuid(), NOTHING);
+  }
+
+  public boolean hasReadNothing() {
+    return snapshot == NOTHING;
   }
 
   /** After a snapshot, in the table that had this name then, or else has it now. */
@@ -90,7 +104,11 @@ public record FeedCursor(UUID table, long snapshot) {
     try {
       History.Version last = history.at(Math.min(history.newest(), naming.end() - 1));
       Table found = last.table(name);
-      return new Span(last, found, last.changesSince(snapshot + 1, found));
+      if (!hasReadNothing()) {
+        return new Span(last, found, last.changesSince(snapshot + 1, found), null);
+      }
+      long first = Math.max(namings.get(0).begin(), history.startOfRunTo(last.snapshot().id()));
+      return new Span(last, found, last.changesSince(first + 1, found), history.at(first));
     } catch (LakeException e) {
       throw e.code() == ErrorCode.SNAPSHOT_NOT_FOUND ? gap(name, snapshot, e) : e;
     }
@@ -99,7 +117,7 @@ public record FeedCursor(UUID table, long snapshot) {
   private static LakeException gap(TableName name, long snapshot, @Nullable LakeException cause) {
     return new LakeException(
         ErrorCode.SNAPSHOT_NOT_FOUND,
-        "The changes to \"%s\" after snapshot %s have a gap, because snapshots have expired. Read the whole table at a recent snapshot, and follow it from there."
+        "The changes to \"%s\" after snapshot %s have a gap, because snapshots have expired. Start anew, without a cursor: that gives all the rows again, as inserts."
             .formatted(name, snapshot),
         cause);
   }

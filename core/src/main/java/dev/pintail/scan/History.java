@@ -84,29 +84,55 @@ public final class History {
         byTime()
             .filter(snapshot -> !snapshot.time().isAfter(time))
             .reduce((earlier, later) -> later)
-            .orElseThrow(() -> noSnapshot("at or before", time))
+            .orElseThrow(() -> noSnapshot(time))
             .id());
   }
 
-  /** The id of the first snapshot that was committed at or after a moment. */
-  public long firstSince(Instant time) {
-    return byTime()
-        .filter(snapshot -> !snapshot.time().isBefore(time))
-        .findFirst()
-        .orElseThrow(() -> noSnapshot("at or after", time))
-        .id();
+  /** The same, but before the lake was created it is as empty as at its first snapshot. */
+  public Version atOrAtCreation(Instant time) {
+    return timeline().lastUntil(time) < 0 ? at(0) : at(time);
+  }
+
+  public Timeline timeline() {
+    return new Timeline(kept().toList());
+  }
+
+  /** What a reader knew when this snapshot was the newest. */
+  public History upTo(long snapshotId) {
+    return new History(catalog, storage, planner, at(snapshotId).snapshot().id(), zone);
+  }
+
+  /** The snapshot that created a table, or 0 if expiry has left that in doubt. */
+  public long firstPossibleChange(Table table) {
+    long begin = log().names().of(table.id()).get(0).begin();
+    // If the one before is gone, this one may only have renamed it.
+    return has(begin - 1) ? begin : 0;
+  }
+
+  /** The oldest snapshot from which none has expired up to the given one. */
+  long startOfRunTo(long last) {
+    Set<Long> ids = kept().map(Snapshot::id).collect(toSet());
+    long first = last;
+    while (ids.contains(first - 1)) {
+      first--;
+    }
+    return first;
   }
 
   private Stream<Snapshot> byTime() {
-    return catalog.read(SnapshotStore::all).stream()
-        .filter(snapshot -> snapshot.id() <= head)
-        .sorted(Comparator.comparing(Snapshot::time));
+    return kept().sorted(Comparator.comparing(Snapshot::time));
   }
 
-  private static LakeException noSnapshot(String relation, Instant time) {
+  private Stream<Snapshot> kept() {
+    return catalog.read(SnapshotStore::all).stream()
+        .filter(snapshot -> snapshot.id() <= head)
+        .sorted(Comparator.comparingLong(Snapshot::id));
+  }
+
+  private static LakeException noSnapshot(Instant time) {
     return new LakeException(
         ErrorCode.SNAPSHOT_NOT_FOUND,
-        "No snapshot found %s %s.".formatted(relation, ValueText.format(Type.TIMESTAMPTZ, time)));
+        "No snapshot found at or before %s.".formatted(ValueText.format(Type.TIMESTAMPTZ, time)));
   }
 
   /** The lake at one committed snapshot. */

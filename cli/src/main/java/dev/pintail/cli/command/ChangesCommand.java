@@ -3,6 +3,7 @@ package dev.pintail.cli.command;
 import dev.pintail.Lake;
 import dev.pintail.cli.output.FeedPrinter;
 import dev.pintail.cli.output.Printer;
+import dev.pintail.cli.output.Terminals;
 import dev.pintail.cli.run.ScriptRunner;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
@@ -25,12 +26,13 @@ import picocli.CommandLine.Parameters;
     name = "changes",
     description = {
       "Prints a table's inserts, updates and deletes, from a cursor that it can resume.",
-      "The cursor moves after a batch has been printed, so a crash may repeat rows but never loses"
-          + " any. A gap from expiry is an error."
+      "With --exec it runs the program that takes them, and the cursor moves only when that has"
+          + " succeeded. A gap from expiry is an error."
     },
     footer = {
       "  pintail changes sqlite:lake.db orders --after 41",
-      "  pintail changes sqlite:lake.db orders --follow --cursor o.json --format json"
+      "  pintail changes sqlite:lake.db orders --follow --format json",
+      "  pintail changes sqlite:lake.db orders --cursor o.json --format json --exec 'cat >> o.log'"
     })
 final class ChangesCommand extends LakeCommand {
   private static final String LATEST = "latest";
@@ -50,11 +52,17 @@ final class ChangesCommand extends LakeCommand {
   private @Nullable Path cursorPath;
 
   @Option(
+      names = "--exec",
+      paramLabel = "COMMAND",
+      description = "Run this shell command for each batch, with the rows as its standard input.")
+  private @Nullable String exec;
+
+  @Option(
       names = "--after",
       paramLabel = "SNAPSHOT",
       description =
           "Where to start without a cursor: after this id, or 'latest'. The default is the table's"
-              + " beginning.")
+              + " oldest rows that are kept, as inserts.")
   private @Nullable String after;
 
   @Option(
@@ -67,6 +75,9 @@ final class ChangesCommand extends LakeCommand {
   void check() {
     if (after != null && !after.equals(LATEST) && !after.matches("\\d{1,18}")) {
       throw misuse("--after takes a snapshot's id, or 'latest'");
+    }
+    if (exec != null && exec.isBlank()) {
+      throw misuse("--exec needs a command");
     }
     if (!(interval > 0)) {
       throw misuse("--interval must be above zero");
@@ -87,12 +98,15 @@ final class ChangesCommand extends LakeCommand {
               + " meanwhile. Run the command with --cursor now and then, or copy the lake to SQLite"
               + " or PostgreSQL.");
     }
-    if (follow) {
+    if (follow || exec != null) {
       context.workspace().hideProgress();
     }
     Optional<CursorFile> file = Optional.ofNullable(cursorPath).map(CursorFile::new);
     FeedCursor cursor = file.flatMap(CursorFile::read).orElseGet(() -> firstCursor(lake.history()));
-    Printer printer = follow ? new FeedPrinter(context.format()) : context.format().printer();
+    Printer printer =
+        follow
+            ? new FeedPrinter(context.format(), context.console(), Terminals::showsResults)
+            : context.format().printer(context.console());
     boolean saved = false;
     while (true) {
       History history = lake.history();
@@ -103,14 +117,7 @@ final class ChangesCommand extends LakeCommand {
         saved = true;
       }
       if (!follow || span.mayHaveChanges()) {
-        LakeCall call =
-            new LakeCall("table_changes")
-                .with(table.schema())
-                .with(table.name())
-                .with(cursor.snapshot() + 1)
-                .with(span.end().snapshot());
-        new ScriptRunner(context.workspace(), context.console())
-            .run(Script.single("FROM " + call.sql()), printer);
+        hand(context, cursor, span.end().snapshot(), printer);
       }
       cursor = span.end();
       file.ifPresent(kept -> kept.write(span.end()));
@@ -121,6 +128,21 @@ final class ChangesCommand extends LakeCommand {
         }
         awaitCommit(context, lake, cursor.snapshot());
       }
+    }
+  }
+
+  private void hand(Context context, FeedCursor from, long last, Printer printer) {
+    String query =
+        "FROM "
+            + new LakeCall("changes")
+                .withTable(table)
+                .named("after", from.hasReadNothing() ? null : from.snapshot())
+                .named("until", last)
+                .sql();
+    if (exec == null) {
+      new ScriptRunner(context.workspace(), context.console()).run(Script.single(query), printer);
+    } else {
+      new FeedConsumer(context, exec, follow).deliver(query, last);
     }
   }
 

@@ -21,11 +21,18 @@ public final class CommonOptions {
           "Run this script first, for CREATE SECRET and SET. The default is $$PINTAIL_INIT.")
   private @Nullable String init = System.getenv("PINTAIL_INIT");
 
+  @Option(
+      names = "--exact",
+      order = LAST,
+      description = "In CSV, put no apostrophe before text that a spreadsheet would run.")
+  private boolean exact;
+
   @Option(names = "--debug", order = LAST, description = "Show the stack trace of an error.")
   private boolean debug;
 
   public void apply(Console console) {
     console.showStackTraces(debug);
+    console.printExactCsv(exact);
   }
 
   /** Runs the first script. It prints no results, which would spoil those of the command. */

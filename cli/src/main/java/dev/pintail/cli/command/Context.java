@@ -26,8 +26,17 @@ public record Context(Workspace workspace, Console console, Format format) {
     return lake;
   }
 
+  /** Runs a call into a temporary table, for a result that is printed in parts. */
+  void keep(String table, LakeCall call) {
+    workspace.run(
+        session ->
+            session
+                .execute("CREATE TEMP TABLE %s AS FROM %s".formatted(table, call.sql()))
+                .close());
+  }
+
   /** Runs a statement, and prints its result in the chosen format. */
   void print(String sql) {
-    new ScriptRunner(workspace, console).run(Script.single(sql), format.printer());
+    new ScriptRunner(workspace, console).run(Script.single(sql), format.printer(console));
   }
 }

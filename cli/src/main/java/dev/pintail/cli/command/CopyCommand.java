@@ -60,7 +60,12 @@ final class CopyCommand extends Subcommand {
         context.workspace().call(session -> session.execute("CALL " + call.sql()))) {
       context
           .console()
-          .print(out -> context.format().printer().print(new Rows(result, () -> {}), out));
+          .print(
+              out ->
+                  context
+                      .format()
+                      .printer(context.console())
+                      .print(new Rows(result, () -> {}), out));
     }
     context.console().note("Created the copy, which is a lake of its own.");
     return ExitCode.OK;

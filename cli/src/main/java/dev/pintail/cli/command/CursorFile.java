@@ -17,7 +17,7 @@ import java.nio.file.StandardOpenOption;
 import java.util.Optional;
 import java.util.UUID;
 
-/** A file that remembers how far a table's changes have been printed. */
+/** A file that remembers how far a table's changes have been handed over. */
 record CursorFile(Path path) {
   private static final String TABLE = "table_uuid";
   private static final String SNAPSHOT = "snapshot_id";

@@ -49,7 +49,8 @@ final class DiffCommand extends LakeCommand {
     History history = lake.history();
     long start = resolve(context, history, from);
     long end = to == null ? history.newest() : resolve(context, history, to);
-    context.print("FROM " + new LakeCall("diff").withTable(table).with(start).with(end).sql());
+    LakeCall call = new LakeCall("diff").withTable(table).with(Moment.of(from));
+    context.print("FROM " + call.with(to == null ? end : Moment.of(to)).sql());
     List<LogEntry> entries =
         history
             .log()
@@ -77,6 +78,6 @@ final class DiffCommand extends LakeCommand {
     String query =
         "SELECT epoch_us(CAST(%s AS TIMESTAMPTZ)) AS micros".formatted(DuckSql.literal(moment));
     long micros = Queries.number(Queries.rows(context, query).get(0), "micros");
-    return history.at(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)).snapshot().id();
+    return history.atOrAtCreation(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)).snapshot().id();
   }
 }

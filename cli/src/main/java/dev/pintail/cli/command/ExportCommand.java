@@ -17,6 +17,8 @@ import picocli.CommandLine.Parameters;
       "  pintail export sqlite:lake.db orders before/ --at 1 --format csv"
     })
 final class ExportCommand extends LakeCommand {
+  private static final String RESULT = "temp.main.exported_files";
+
   @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
   private TableName table = TableName.of("");
 
@@ -53,8 +55,12 @@ final class ExportCommand extends LakeCommand {
             .with(directory)
             .named("format", ownFormat().orElse(null))
             .named(at != null && at.matches("-?\\d+") ? "version" : "timestamp", at)
-            .named("overwrite", overwrite);
-    context.print("FROM " + call.sql());
+            .named("overwrite", overwrite)
+            .named("exact", context.console().printsExactCsv());
+    context.keep(RESULT, call);
+    context.print("SELECT * EXCLUDE (guarded) FROM " + RESULT);
+    Queries.rows(context, "SELECT guarded FROM " + RESULT)
+        .forEach(file -> context.console().noteGuarded(Queries.number(file, "guarded")));
     return 0;
   }
 }

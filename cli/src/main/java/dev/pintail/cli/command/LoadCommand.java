@@ -8,6 +8,7 @@ import dev.pintail.engine.duckdb.FilePatterns;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.Result;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
@@ -25,12 +26,13 @@ import picocli.CommandLine.Parameters;
     description = {
       "Loads CSV, TSV, JSON Lines or Parquet files into a table.",
       "All go in one snapshot, or none does. It creates the lake and the table if need be, and"
-          + " skips a file that is already loaded. No value is changed: what is ambiguous or does"
-          + " not fit is an error, which names the option that settles it.%n"
+          + " skips the rows of a file that are already loaded. No value is changed: what is"
+          + " ambiguous or does not fit is an error, which names the option that settles it.%n"
     },
     footer = {
       "  pintail load sqlite:lake.db orders orders.csv",
-      "  pintail load sqlite:lake.db orders 'daily/*.csv' --key id --evolve"
+      "  pintail load sqlite:lake.db orders 'daily/*.csv' --key id --evolve",
+      "  pintail load sqlite:lake.db orders orders.csv --replace"
     })
 final class LoadCommand extends LakeCommand {
   private static final String RESULT = "temp.main.loaded_files";
@@ -56,7 +58,13 @@ final class LoadCommand extends LakeCommand {
   @Option(names = "--evolve", description = "Add the columns that the table lacks.")
   private boolean evolve;
 
-  @Option(names = "--force", description = "Load a file even if it is already loaded.")
+  @Option(
+      names = "--replace",
+      description =
+          "If a file has changed, swap the rows that it brought for those that it has now.")
+  private boolean replace;
+
+  @Option(names = "--force", description = "Load all of a file, whatever was loaded before.")
   private boolean force;
 
   @Option(
@@ -109,16 +117,11 @@ final class LoadCommand extends LakeCommand {
                 .named("key", key)
                 .named("evolve", evolve)
                 .named("force", force)
+                .named("replace", replace)
                 .named("type", types)
                 .named("message", message)
                 .named("author", author));
-    context
-        .workspace()
-        .run(
-            session ->
-                session
-                    .execute("CREATE TEMP TABLE %s AS FROM %s".formatted(RESULT, call.sql()))
-                    .close());
+    context.keep(RESULT, call);
     printNotes(context);
     context.print(
         "SELECT * %s FROM %s"
@@ -130,7 +133,9 @@ final class LoadCommand extends LakeCommand {
     Workspace workspace = context.workspace();
     try (Result result =
         workspace.call(
-            session -> session.execute("SELECT file || ': ' || unnest(notes) FROM " + RESULT))) {
+            session ->
+                session.execute(
+                    Rewrite.own("SELECT file || ': ' || unnest(notes) FROM " + RESULT)))) {
       for (Rows notes = new Rows(result, workspace::checkCancelled); notes.next(); ) {
         context.console().note(String.valueOf(notes.text(0)));
       }

@@ -6,7 +6,10 @@ import picocli.CommandLine.Option;
 
 /** The options of {@code load} that say how a file is written, where the file does not show it. */
 final class ReadingOptions {
-  @Option(names = "--input", paramLabel = "KIND", description = "csv, jsonl or parquet.")
+  @Option(
+      names = "--input",
+      paramLabel = "KIND",
+      description = "csv, jsonl or parquet. For CSV that Pintail wrote: exported, or exact.")
   private @Nullable String input;
 
   @Option(

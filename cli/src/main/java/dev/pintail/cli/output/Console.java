@@ -2,6 +2,7 @@ package dev.pintail.cli.output;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.pintail.model.Counts;
 import dev.pintail.model.LakeException;
 import java.io.BufferedWriter;
 import java.io.FileDescriptor;
@@ -24,6 +25,7 @@ public final class Console {
   private final Writer out;
   private final PrintWriter err;
   private boolean stackTraces;
+  private boolean exactCsv;
   private volatile boolean errorsMuted;
   private final ReentrantLock writing = new ReentrantLock();
   private boolean statusShown;
@@ -40,6 +42,24 @@ public final class Console {
 
   public void showStackTraces(boolean show) {
     stackTraces = show;
+  }
+
+  public void printExactCsv(boolean exact) {
+    exactCsv = exact;
+  }
+
+  /** Whether text in CSV is left as it is, even if a spreadsheet would run it. */
+  public boolean printsExactCsv() {
+    return exactCsv;
+  }
+
+  /** Says that so many values in CSV have got an apostrophe. */
+  public void noteGuarded(long count) {
+    if (count > 0) {
+      note(
+          "Put an apostrophe before %s that a spreadsheet could run as a formula. --exact leaves all text as it is."
+              .formatted(Counts.of(count, "value")));
+    }
   }
 
   public void muteErrors() {

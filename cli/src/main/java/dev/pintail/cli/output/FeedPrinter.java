@@ -3,13 +3,18 @@ package dev.pintail.cli.output;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
+import java.util.function.BooleanSupplier;
 
 /** Prints results that follow one another as one stream, which a program can read line by line. */
 public final class FeedPrinter implements Printer {
   private final Format format;
+  private final Console console;
+  private final BooleanSupplier toTerminal;
   private List<Rows.Column> header = List.of();
 
-  public FeedPrinter(Format format) {
+  public FeedPrinter(Format format, Console console, BooleanSupplier toTerminal) {
+    this.console = console;
+    this.toTerminal = toTerminal;
     this.format = format;
   }
 
@@ -18,8 +23,8 @@ public final class FeedPrinter implements Printer {
     switch (format) {
       case JSON -> JsonPrinter.printLines(rows, out);
       case CSV ->
-          new CsvPrinter(Terminals::showsResults).print(rows, !rows.columns().equals(header), out);
-      default -> format.printer().print(rows, out);
+          new CsvPrinter(toTerminal).on(console).print(rows, !rows.columns().equals(header), out);
+      default -> format.printer(console).print(rows, out);
     }
     header = rows.columns();
   }

@@ -3,6 +3,7 @@ package dev.pintail.cli.output;
 import dev.pintail.model.Names;
 import java.util.Arrays;
 import java.util.Optional;
+import java.util.function.BooleanSupplier;
 
 /** The values of {@code --format}. */
 public enum Format {
@@ -17,10 +18,15 @@ public enum Format {
   }
 
   /** A printer that leaves nothing out. */
-  public Printer printer() {
+  public Printer printer(Console console) {
+    return printer(console, Terminals::showsResults);
+  }
+
+  /** The same for output that may not be the console's. */
+  public Printer printer(Console console, BooleanSupplier toTerminal) {
     return switch (this) {
       case TABLE -> new TablePrinter();
-      case CSV -> new CsvPrinter(Terminals::showsResults);
+      case CSV -> new CsvPrinter(toTerminal).on(console);
       case JSON -> new JsonPrinter();
     };
   }

@@ -25,6 +25,7 @@ public final class Rows {
   private final ResultSet engineResults;
   private final Runnable checkCancelled;
   private final List<Column> columns = new ArrayList<>();
+  private long count;
 
   public Rows(Result result, Runnable checkCancelled) {
     this.engineResults = result.rows().orElseThrow();
@@ -60,10 +61,17 @@ public final class Rows {
   public boolean next() {
     checkCancelled.run();
     try {
-      return results.next();
+      boolean found = results.next();
+      count += found ? 1 : 0;
+      return found;
     } catch (SQLException e) {
       throw unreadable(e);
     }
+  }
+
+  /** How many have been read. */
+  public long count() {
+    return count;
   }
 
   /** The value as DuckDB prints it. */

@@ -79,12 +79,12 @@ final class Interpreter {
   }
 
   private void printWhole(String query) {
-    runner.run(Script.single(query), format.printer());
+    runner.run(Script.single(query), format.printer(console));
   }
 
   private Printer printer() {
     if (format != Format.TABLE || !Terminals.showsResults()) {
-      return format.printer();
+      return format.printer(console);
     }
     Size size = terminal.getSize();
     // A terminal that does not know its size reports zero.

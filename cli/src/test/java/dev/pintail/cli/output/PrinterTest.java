@@ -112,6 +112,18 @@ class PrinterTest {
   }
 
   @Test
+  void csvSaysWhatItGuardedAndCanBeExact() {
+    StringWriter notes = new StringWriter();
+    Console console = new Console(Writer.nullWriter(), notes);
+    String query = "SELECT '+49 151 1234' a, -INTERVAL 1 DAY b, '-infinity'::DATE c, '=1' d";
+    assertThat(print(Format.CSV.printer(console, () -> false), query))
+        .endsWith("+49 151 1234,-1 day,-infinity,'=1\r\n");
+    console.printExactCsv(true);
+    assertThat(print(Format.CSV.printer(console, () -> false), query)).endsWith(",=1\r\n");
+    assertThat(notes.toString()).contains("1 value", "--exact").hasLineCount(1);
+  }
+
+  @Test
   void jsonHasAnArrayForEachResultAndDistinctKeys() {
     assertThat(
             print(

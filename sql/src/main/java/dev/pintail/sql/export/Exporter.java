@@ -13,8 +13,6 @@ import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -28,7 +26,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Fills a directory with the rows of a table or view, and nothing else. */
 public final class Exporter {
-  private static final Pattern OWN_NAME = Pattern.compile("part-(0|[1-9]\\d*)\\.(parquet|csv)");
+  private static final Pattern OWN_NAME =
+      Pattern.compile("part-(0|[1-9]\\d*)\\.(parquet|(exact\\.)?csv)");
 
   /** The formats that can be written. */
   public enum Format {
@@ -36,8 +35,8 @@ public final class Exporter {
     CSV
   }
 
-  /** A file that was written. */
-  public record Written(String path, long rows, long bytes) {}
+  /** A file that was written, with the number of its values that got an apostrophe. */
+  public record Written(String path, long rows, long bytes, long guarded) {}
 
   private final SessionState state;
   private final LakeName name;
@@ -59,8 +58,10 @@ public final class Exporter {
    *
    * @param snapshot null for the rows as the transaction sees them
    * @param overwrite whether the files of an earlier export may be replaced
+   * @param exact whether to leave text in CSV as it is, even if a spreadsheet would run it
    */
-  public List<Written> export(Format format, @Nullable Long snapshot, boolean overwrite) {
+  public List<Written> export(
+      Format format, @Nullable Long snapshot, boolean overwrite, boolean exact) {
     requireOutsideLake();
     Set<String> stale = earlierFiles(overwrite);
     try (Scope scope = state.engine.scope()) {
@@ -82,14 +83,8 @@ public final class Exporter {
         List<Written> written =
             publish(
                 format == Format.CSV
-                    ? copy(
-                        CsvRows.select(fields, rows),
-                        staging.resolve("part-0.csv"),
-                        "FORMAT csv, HEADER")
-                    : copy(
-                        PlainParquet.storable(scope, fields, rows),
-                        staging,
-                        "FORMAT parquet, FILE_SIZE_BYTES '512MB', FILENAME_PATTERN 'part-{i}'"),
+                    ? List.of(new CsvRows(state.engine, fields, rows, !exact).write(staging))
+                    : writeParquet(PlainParquet.storable(scope, fields, rows), staging),
                 stale);
         written.forEach(file -> stale.remove(file.path));
         storage.delete(stale);
@@ -101,22 +96,16 @@ public final class Exporter {
   }
 
   /** The paths are local. */
-  private List<Written> copy(String query, Path target, String options) {
-    String copy =
-        "COPY (%s\n) TO %s (%s".formatted(query, DuckSql.literal(target.toString()), options);
-    try {
-      if (!Files.isDirectory(target)) {
-        long rows = state.engine.execute(copy + ")");
-        return List.of(new Written(target.toString(), rows, Files.size(target)));
-      }
-    } catch (IOException e) {
-      throw new LakeException(ErrorCode.STORAGE, "Cannot read back %s: %s".formatted(target, e), e);
-    }
+  private List<Written> writeParquet(String query, Path staging) {
     return state.engine.query(
-        copy + ", RETURN_STATS)",
+        "COPY (%s\n) TO %s (FORMAT parquet, FILE_SIZE_BYTES '512MB', FILENAME_PATTERN 'part-{i}', RETURN_STATS)"
+            .formatted(query, DuckSql.literal(staging.toString())),
         row ->
             new Written(
-                row.getString("filename"), row.getLong("count"), row.getLong("file_size_bytes")));
+                row.getString("filename"),
+                row.getLong("count"),
+                row.getLong("file_size_bytes"),
+                0));
   }
 
   private List<Written> publish(List<Written> staged, Set<String> earlier) {
@@ -125,7 +114,7 @@ public final class Exporter {
     for (Written file : staged) {
       String path = directory + LakePaths.fileName(file.path);
       moves.put(path, Path.of(file.path));
-      published.add(new Written(path, file.rows, file.bytes));
+      published.add(new Written(path, file.rows, file.bytes, file.guarded));
     }
     state.engine.checkCancelled();
     try {

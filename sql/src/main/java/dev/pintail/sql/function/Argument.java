@@ -42,7 +42,9 @@ public interface Argument {
 
   /** The lake at a snapshot, which is given by its id or by a time. */
   default History.Version version(History history, String what) {
-    return type().kind().isInteger() ? history.at(number(what)) : history.at(time(what));
+    return type().kind().isInteger()
+        ? history.at(number(what))
+        : history.atOrAtCreation(time(what));
   }
 
   default Object required(Type type, String what) {

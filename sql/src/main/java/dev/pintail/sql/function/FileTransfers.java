@@ -20,7 +20,7 @@ final class FileTransfers {
               RowSet.fields("file status rows:int64").stream(),
               Stream.of(new Field("notes", Type.list(Type.VARCHAR))))
           .toList();
-  static final List<Field> EXPORTED = RowSet.fields("file rows:int64 bytes:int64");
+  static final List<Field> EXPORTED = RowSet.fields("file rows:int64 bytes:int64 guarded:int64");
 
   private FileTransfers() {}
 
@@ -50,7 +50,7 @@ final class FileTransfers {
 
   static List<List<@Nullable Object>> export(Invocation invocation) {
     FunctionCall call = invocation.call();
-    call.check(2, 2, "schema", "format", "version", "timestamp", "overwrite");
+    call.check(2, 2, "schema", "format", "version", "timestamp", "overwrite", "exact");
     Arguments arguments = invocation.arguments();
     arguments.requireAtMostOne("version", "timestamp");
     Long snapshot =
@@ -69,9 +69,10 @@ final class FileTransfers {
             .export(
                 arguments.choice("format", Exporter.Format.class).orElse(Exporter.Format.PARQUET),
                 snapshot,
-                arguments.flag("overwrite", false))
+                arguments.flag("overwrite", false),
+                arguments.flag("exact", false))
             .stream()
-            .map(file -> RowSet.row(file.path(), file.rows(), file.bytes()))
+            .map(file -> RowSet.row(file.path(), file.rows(), file.bytes(), file.guarded()))
             .toList();
   }
 }

@@ -5,14 +5,12 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Type;
 import dev.pintail.scan.History;
 import dev.pintail.scan.Log;
 import dev.pintail.scan.LogEntry;
 import dev.pintail.scan.RowTotals;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -51,7 +49,7 @@ final class LogRows {
             arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L),
             arguments
                 .find("until")
-                .map(until -> until.version(history, "until").snapshot().id())
+                .map(until -> lastUntil(until, history))
                 .orElse(history.newest()),
             arguments.positional().isEmpty() ? null : invocation.call().tableName(),
             limit);
@@ -68,13 +66,13 @@ final class LogRows {
     if (after.type().kind().isInteger()) {
       return Math.max(0, Math.min(after.number("after"), history.newest()) + 1);
     }
-    Instant time = after.time("after");
-    return history.snapshots().stream()
-        .map(SnapshotInfo::snapshot)
-        .filter(snapshot -> snapshot.time().isAfter(time))
-        .mapToLong(Snapshot::id)
-        .findFirst()
-        .orElse(history.newest() + 1);
+    return history.timeline().firstSince(after.time("after").plusNanos(1));
+  }
+
+  private static long lastUntil(Argument until, History history) {
+    return until.type().kind().isInteger()
+        ? history.at(until.number("until")).snapshot().id()
+        : history.timeline().lastUntil(until.time("until"));
   }
 
   private static List<@Nullable Object> row(LogEntry entry) {

@@ -1,5 +1,6 @@
 package dev.pintail.sql.function;
 
+import dev.pintail.engine.duckdb.ScanQuery;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.engine.duckdb.Undo;
 import dev.pintail.model.ChangeKind;
@@ -7,6 +8,7 @@ import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
+import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.SnapshotInfo;
@@ -20,6 +22,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -118,7 +121,11 @@ final class Undoing {
       }
       if (!invocation.arguments().flag("dry_run", false)) {
         steps.values().forEach(Undo.Steps::apply);
-        tables.forEach(table -> transaction.loadedFiles(table).revert(id));
+        for (Table table : tables) {
+          OptionalLong left =
+              ScanQuery.rowCount(scope, transaction.storage(), after.plan(table, Filter.all()));
+          transaction.loadedFiles(table).revert(id, left.equals(OptionalLong.of(0)));
+        }
         label(invocation, "Revert snapshot " + id);
       }
       return steps.entrySet().stream()

@@ -61,7 +61,8 @@ record CellReader(LoadOptions options, Readings<DecimalMark> marks, Readings<Dat
       }
       case TIMETZ ->
           printed(type, text).orElseThrow(() -> notA("a time like 14:30:00+01", text, ""));
-      case VARIANT, GEOMETRY -> throw invalid("A " + type + " can be loaded only from Parquet.");
+      case VARIANT, GEOMETRY ->
+          throw invalid("A " + type + " can be loaded only from Parquet, or from an export.");
       default -> ValueText.parse(type, text);
     };
   }

@@ -45,7 +45,7 @@ final class ColumnSurvey {
   final Map<String, ColumnSurvey> fields = new LinkedHashMap<>();
   @Nullable ColumnSurvey element;
 
-  /** Whether a JSON string looked like something else, which in a new column it must not become. */
+  /** Whether quoted text looked like something else, which in a new column it must not become. */
   boolean quoted;
 
   /** Whether an object has keys that cannot be the fields of a struct. */

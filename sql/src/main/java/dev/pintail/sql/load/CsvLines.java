@@ -10,20 +10,16 @@ import de.siegmar.fastcsv.reader.RecordType;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
+import java.util.BitSet;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the records of a CSV file, whatever they mean. */
 final class CsvLines implements AutoCloseable {
-  /** No file decodes to this. If it arrives inside a field, that field's quote was never closed. */
-  private static final String END = "\uDC01";
-
   /** Well below the longest line that the engine's reader takes. */
   private static final int MAX_ORDINARY_CHARS = 400_000;
 
@@ -35,7 +31,11 @@ final class CsvLines implements AutoCloseable {
    *
    * @param number of its first line
    */
-  record Line(long number, List<@Nullable String> fields, boolean allQuoted) {
+  record Line(long number, List<@Nullable String> fields, BitSet quoted) {
+    boolean allQuoted() {
+      return quoted.cardinality() == width();
+    }
+
     int width() {
       return fields.size();
     }
@@ -69,6 +69,12 @@ final class CsvLines implements AutoCloseable {
   private boolean unusual;
 
   CsvLines(InputFile file, Charset encoding, Dialect dialect, String activity) {
+    this(file, encoding, dialect, activity, false);
+  }
+
+  /** If it keeps empty lines, each is a record of one null. */
+  CsvLines(
+      InputFile file, Charset encoding, Dialect dialect, String activity, boolean keepsEmptyLines) {
     this.file = file;
     this.dialect = dialect;
     try {
@@ -80,13 +86,14 @@ final class CsvLines implements AutoCloseable {
         CsvReader.builder()
             .fieldSeparator(dialect.separator)
             .trimWhitespacesAroundQuotes(dialect.padded)
+            .skipEmptyLines(!keepsEmptyLines)
             .allowExtraFields(true)
             .allowMissingFields(true)
             .build(handler, text)
             .iterator();
   }
 
-  /** Null after the last. Lines with nothing at all on them are left out. */
+  /** Null after the last. */
   @Nullable Line next() {
     Line line;
     try {
@@ -103,10 +110,10 @@ final class CsvLines implements AutoCloseable {
       throw badQuote(handler.number, handler.fields.size() + 1);
     }
     String last = line.fields.get(line.width() - 1);
-    if (last == null || !last.endsWith(END) || !Cells.isDamaged(last)) {
+    if (last == null || !last.endsWith(MarkedText.END) || !Cells.isDamaged(last)) {
       return line;
     }
-    if (last.equals(END) && line.width() == 1) {
+    if (last.equals(MarkedText.END) && line.width() == 1) {
       return null;
     }
     throw badQuote(line.number, line.width());
@@ -114,9 +121,7 @@ final class CsvLines implements AutoCloseable {
 
   /** Whether all that has been read is such that any two CSV parsers agree on it. */
   boolean wasOrdinary() {
-    return !unusual
-        && !dialect.padded
-        && (text.returns == 0 || (text.returns == text.pairs && text.feeds == text.pairs));
+    return !unusual && !dialect.padded && text.hasOneKindOfLineEnd();
   }
 
   @Override
@@ -138,7 +143,7 @@ final class CsvLines implements AutoCloseable {
   private final class Handler extends CsvCallbackHandler<Line> {
     long number;
     List<@Nullable String> fields = new ArrayList<>();
-    private boolean allQuoted;
+    private BitSet quotedFields = new BitSet();
     private boolean empty;
     private int chars;
 
@@ -146,7 +151,7 @@ final class CsvLines implements AutoCloseable {
     protected void beginRecord(long line) {
       number = line;
       fields = new ArrayList<>(fields.size());
-      allQuoted = true;
+      quotedFields = new BitSet();
       empty = false;
       chars = 0;
     }
@@ -156,7 +161,7 @@ final class CsvLines implements AutoCloseable {
       String field = new String(buffer, offset, length);
       field = dialect.padded && !quoted ? field.strip() : field;
       chars += length + 1;
-      allQuoted &= quoted;
+      quotedFields.set(fields.size(), quoted);
       unusual |=
           chars > MAX_ORDINARY_CHARS
               || (!quoted && field.indexOf('"') >= 0)
@@ -186,40 +191,10 @@ final class CsvLines implements AutoCloseable {
 
     @Override
     protected Line buildRecord() {
-      return new Line(number, fields, allQuoted);
-    }
-  }
-
-  /** Counts the kinds of line end, and adds a last line of {@link #END}. */
-  private static final class MarkedText extends Reader {
-    private final Reader text;
-    private final Reader ending = new StringReader("\n" + END);
-    private boolean afterReturn;
-    long returns;
-    long feeds;
-    long pairs;
-
-    MarkedText(Reader text) {
-      this.text = text;
-    }
-
-    @Override
-    public int read(char[] buffer, int offset, int length) throws IOException {
-      int count = text.read(buffer, offset, length);
-      for (int i = offset; i < offset + count; i++) {
-        if (buffer[i] == '\n') {
-          feeds++;
-          pairs += afterReturn ? 1 : 0;
-        }
-        afterReturn = buffer[i] == '\r';
-        returns += afterReturn ? 1 : 0;
+      if (fields.isEmpty()) {
+        fields.add(null);
       }
-      return count < 0 ? ending.read(buffer, offset, length) : count;
-    }
-
-    @Override
-    public void close() throws IOException {
-      text.close();
+      return new Line(number, fields, quotedFields);
     }
   }
 }

@@ -10,6 +10,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
+import dev.pintail.sql.export.Formulas;
 import dev.pintail.sql.load.CsvLines.Line;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -99,20 +100,28 @@ final class CsvTable implements TextFormat {
         || !file.encoding(options.encoding()).equals(UTF_8)) {
       return Optional.empty();
     }
-    return Optional.of(
-        """
-        FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
-          escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
-        """
-            .formatted(
-                file.sql(),
-                header != null,
-                DuckSql.literal(String.valueOf(dialect.separator())),
-                quotesEverything,
-                file.isGzip() ? "gzip" : "none",
-                IntStream.range(0, types.size())
-                    .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
-                    .collect(joining(", "))));
+    return Optional.of(engineReader(file, header != null, dialect, quotesEverything, types));
+  }
+
+  static String engineReader(
+      InputFile file,
+      boolean header,
+      CsvLines.Dialect dialect,
+      boolean quotedNulls,
+      List<Type> types) {
+    return """
+    FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
+      escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
+    """
+        .formatted(
+            file.sql(),
+            header,
+            DuckSql.literal(String.valueOf(dialect.separator())),
+            quotedNulls,
+            file.isGzip() ? "gzip" : "none",
+            IntStream.range(0, types.size())
+                .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
+                .collect(joining(", ")));
   }
 
   @Override
@@ -289,6 +298,11 @@ final class CsvTable implements TextFormat {
         if (cells.size() < named.size() && named.get(cells.size()) == position) {
           if (field != null && Cells.isDamaged(field)) {
             throw file.problem(line.number(), columns.get(cells.size()), InputFile.WRONG_ENCODING);
+          }
+          if (field != null && Formulas.looksGuarded(field)) {
+            notes.add(
+                "Kept the apostrophes before text that looks like a formula. If Pintail has put"
+                    + " them there, --input exported takes them off.");
           }
           cells.add(quotesEverything && field != null && field.isEmpty() ? null : field);
         } else if (!Cells.isBlank(field)) {

@@ -10,7 +10,6 @@ import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
-import dev.pintail.model.LoadedFile;
 import dev.pintail.model.Names;
 import dev.pintail.model.StoredFile;
 import dev.pintail.sql.load.LoadOptions.FileKind;
@@ -29,11 +28,10 @@ import java.nio.charset.Charset;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.security.DigestInputStream;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
-import java.util.HexFormat;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import java.util.zip.GZIPInputStream;
@@ -57,27 +55,61 @@ final class InputFile implements AutoCloseable {
   private final DuckConnection engine;
   private final LocalFile local;
 
+  /** How much of it is read. */
+  private final long size;
+
   InputFile(Storage.Entry entry, Storage storage, DuckConnection engine) {
+    this(
+        entry,
+        storage,
+        engine,
+        storage.open(new StoredFile(entry.path(), entry.size(), null, null)),
+        entry.size());
+  }
+
+  private InputFile(
+      Storage.Entry entry, Storage storage, DuckConnection engine, LocalFile local, long size) {
     this.name = entry.path();
     this.entry = entry;
     this.storage = storage;
     this.engine = engine;
-    this.local = storage.open(new StoredFile(name, entry.size(), null, null));
+    this.local = local;
+    this.size = size;
   }
 
-  /** Fetches the file, if it is remote, and hashes it. This comes before all other reading. */
-  LoadedFile fetch() {
+  /** The file as it was when it was shorter. It needs no closing. */
+  InputFile beginning(long length) {
+    return new InputFile(entry, storage, engine, local, length);
+  }
+
+  boolean isWhole() {
+    return size == entry.size();
+  }
+
+  long size() {
+    return size;
+  }
+
+  /** Fetches the file, if it is remote, and gives its hash. This comes before all other reading. */
+  String fetch() {
     long step = 64L << 20;
     for (long offset = 0; offset < entry.size(); offset += step) {
       report("Fetching", offset);
       local.fetch(List.of(new LocalFile.Range(offset, Math.min(step, entry.size() - offset))));
     }
-    try (DigestInputStream bytes =
-        new DigestInputStream(rawBytes("Comparing"), MessageDigest.getInstance("SHA-256"))) {
+    try (DigestInputStream bytes = new DigestInputStream(rawBytes("Comparing"), Hashes.sha256())) {
       bytes.transferTo(OutputStream.nullOutputStream());
-      return new LoadedFile(
-          storage.identity(name), HexFormat.of().formatHex(bytes.getMessageDigest().digest()));
-    } catch (IOException | NoSuchAlgorithmException e) {
+      return Hashes.text(bytes.getMessageDigest());
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
+  }
+
+  /** See {@link Hashes#findBeginnings}. */
+  Map<String, Long> findBeginnings(Set<String> hashes, Set<Long> lengths, boolean atEveryBreak) {
+    try (InputStream bytes = rawBytes("Comparing")) {
+      return Hashes.findBeginnings(bytes, hashes, lengths, atEveryBreak);
+    } catch (IOException e) {
       throw unreadable(e);
     }
   }
@@ -211,7 +243,8 @@ final class InputFile implements AutoCloseable {
           @Override
           public int read(byte[] buffer, int offset, int length) throws IOException {
             report(activity, done);
-            int count = in.read(buffer, offset, length);
+            int count =
+                done < size ? in.read(buffer, offset, (int) Math.min(length, size - done)) : -1;
             done += Math.max(0, count);
             return count;
           }

@@ -30,6 +30,17 @@ final class JsonTrees {
     }
   }
 
+  /** Whether the text is one JSON value. Kept as text, it loses nothing to a repeated key. */
+  static boolean isValid(String text) {
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
+      reader.setStrictness(Strictness.STRICT);
+      reader.skipValue();
+      return reader.peek() == JsonToken.END_DOCUMENT;
+    } catch (IOException malformed) {
+      return false;
+    }
+  }
+
   /** The reader bounds the depth. */
   static JsonElement read(JsonReader reader) throws IOException {
     return switch (reader.peek()) {

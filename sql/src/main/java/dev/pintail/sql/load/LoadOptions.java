@@ -14,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * What the user has said about a load. Whatever is null is found out from each file.
  *
  * @param key the columns by which rows are upserted; empty to append
+ * @param replace whether a file that has changed takes the place of the rows that it brought
  * @param types of new columns, by name
  * @param skip the lines above the header
  * @param skipFooter the rows below the data
@@ -25,6 +26,7 @@ public record LoadOptions(
     List<String> key,
     boolean evolve,
     boolean force,
+    boolean replace,
     Map<String, Type> types,
     @Nullable FileKind kind,
     Charset encoding,
@@ -45,7 +47,11 @@ public record LoadOptions(
   public enum FileKind {
     CSV,
     JSONL,
-    PARQUET
+    PARQUET,
+    /** CSV that Pintail wrote. */
+    EXPORTED,
+    /** The same without guards. */
+    EXACT
   }
 
   /** What comes before a number's fraction. */
@@ -63,6 +69,16 @@ public record LoadOptions(
 
   boolean isNull(String text) {
     return !nulls.isEmpty() && nulls.contains(text.strip());
+  }
+
+  /** Whether the user has said how a CSV file is laid out. */
+  boolean describesLayout() {
+    return separator != null
+        || skip != null
+        || skipFooter != null
+        || !header
+        || !columns.isEmpty()
+        || shortRows;
   }
 
   Set<DecimalMark> marks() {

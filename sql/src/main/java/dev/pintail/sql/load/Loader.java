@@ -1,26 +1,29 @@
 package dev.pintail.sql.load;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pintail.engine.duckdb.FilePatterns;
+import dev.pintail.engine.duckdb.LoadedRows;
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.LoadedFile;
+import dev.pintail.model.RowIds;
 import dev.pintail.model.Table;
-import dev.pintail.model.Type;
+import dev.pintail.sql.load.Delivery.Continuation;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.storage.Storage;
+import dev.pintail.transaction.LoadedFiles;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
-import java.util.HashMap;
+import java.util.Collection;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
+import java.util.OptionalLong;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One load: some files into one table, within the session's transaction. */
@@ -44,8 +47,7 @@ public final class Loader {
   private final Transaction transaction;
   private final Optional<Table> existing;
   private final List<String> tableColumns;
-  private final List<InputFile> opened = new ArrayList<>();
-  private final Map<Source, LoadedFile> sources = new LinkedHashMap<>();
+  private final List<Delivery> opened = new ArrayList<>();
 
   public Loader(SessionState state, LakeName name, LoadOptions options) {
     this.state = state;
@@ -59,27 +61,41 @@ public final class Loader {
   /** Loads the files that match the paths or globs, each once. */
   public List<Outcome> load(List<String> patterns) {
     Map<String, Match> files = expand(patterns);
-    EarlierLoads earlier =
-        new EarlierLoads(
-            existing.map(table -> transaction.loadedFiles(table).all()).orElse(Set.of()),
-            files.keySet());
-    Map<String, Outcome> outcomes = new HashMap<>();
     try (Scope scope = state.engine.scope()) {
-      files
-          .values()
-          .forEach(
-              match ->
-                  survey(match, earlier).ifPresent(skipped -> outcomes.put(skipped.file, skipped)));
-      if (!sources.isEmpty()) {
-        write(scope, earlier).forEach(outcome -> outcomes.put(outcome.file, outcome));
+      EarlierLoads earlier = new EarlierLoads(remembered(scope), this::isStillThere);
+      List<Delivery> deliveries = new ArrayList<>();
+      for (Match match : files.values()) {
+        Delivery delivery = fetch(match);
+        deliveries.add(delivery);
+        earlier.compare(delivery);
+        if (!options.force()
+            && earlier.continuationOf(delivery).filter(Continuation::unchanged).isPresent()) {
+          // It holds its place in the disk cache for as long as it is open.
+          opened.remove(opened.size() - 1).close();
+        }
       }
+      earlier.traceMoves(deliveries);
+      return write(
+          scope,
+          deliveries.stream().map(delivery -> new FileLoad(delivery, earlier, options)).toList(),
+          earlier.vacated());
     } finally {
-      sources.keySet().forEach(Source::close);
-      opened.forEach(InputFile::close);
+      opened.forEach(Delivery::close);
     }
-    return files.values().stream()
-        .map(match -> requireNonNull(outcomes.get(match.entry.path())))
-        .toList();
+  }
+
+  /** A table that has no row left from the time of any load has been emptied, by whatever means. */
+  private Collection<LoadedFile> remembered(Scope scope) {
+    if (existing.isEmpty()) {
+      return List.of();
+    }
+    LoadedFiles files = transaction.loadedFiles(existing.get());
+    OptionalLong limit = files.all().values().stream().mapToLong(LoadedFile::rowIdLimit).max();
+    if (limit.isPresent()
+        && !new LoadedRows(scope, transaction, existing.get()).hasRowBelow(limit.getAsLong())) {
+      files.forgetAll();
+    }
+    return files.all().values();
   }
 
   /** By identity. */
@@ -101,71 +117,88 @@ public final class Loader {
     return files;
   }
 
-  /** Gives the outcome if the file is skipped. */
-  private Optional<Outcome> survey(Match match, EarlierLoads earlier) {
-    InputFile file = new InputFile(match.entry, transaction.storage(), state.engine);
-    opened.add(file);
-    LoadedFile content = file.fetch();
-    Optional<String> before = options.force() ? Optional.empty() : earlier.find(content);
-    if (before.isPresent()) {
-      opened.remove(opened.size() - 1).close();
-      String from = before.get().equals(content.path()) ? "" : ", from " + before.get();
-      return Optional.of(
-          new Outcome(
-              file.name,
-              false,
-              0,
-              List.of(
-                  "Skipped, as it is already loaded%s. --force loads it again.".formatted(from))));
-    }
-    Source source =
-        switch (options.kind() == null ? file.kind() : options.kind()) {
-          case CSV ->
-              new TextSource(
-                  file, new CsvTable(file, options, tableColumns), options, this::knownType);
-          case JSONL ->
-              new TextSource(
-                  file, new JsonLines(file, options.encoding()), options, this::knownType);
-          case PARQUET -> new ParquetSource(file, options, state.engine);
-        };
+  private Delivery fetch(Match match) {
     // A directory that the user has spelled out is a column only if the table says so.
-    Map<String, @Nullable String> partition = new LinkedHashMap<>(LakePaths.hiveValues(file.name));
+    Map<String, @Nullable String> partition =
+        new LinkedHashMap<>(LakePaths.hiveValues(match.entry.path()));
     partition
         .keySet()
         .removeIf(
             key ->
                 !LakePaths.hiveValues(match.matched).containsKey(key)
                     && ColumnNames.find(tableColumns, key).isEmpty());
-    sources.put(
-        partition.isEmpty() ? source : new PartitionedSource(source, partition, options), content);
-    return Optional.empty();
+    Delivery delivery =
+        new Delivery(
+            new InputFile(match.entry, transaction.storage(), state.engine),
+            transaction.storage().identity(match.entry.path()),
+            file -> new SurveyedFile(file, partition, existing, options, state.engine));
+    opened.add(delivery);
+    delivery.fetch();
+    return delivery;
   }
 
-  private Optional<Type> knownType(String column) {
-    return existing
-        .flatMap(
-            table ->
-                ColumnNames.find(tableColumns, column).map(found -> table.column(found).type()))
-        .or(() -> options.typeOf(column));
+  /** True unless the path is known to have lost that content. */
+  private boolean isStillThere(LoadedFile earlier) {
+    int mark = opened.size();
+    try {
+      return transaction
+          .storage()
+          .find(earlier.path())
+          .filter(entry -> entry.size() > 0)
+          .flatMap(entry -> fetch(new Match(entry, "")).continuing(List.of(earlier)))
+          .isPresent();
+    } catch (LakeException unreadable) {
+      state.engine.checkCancelled();
+      return true;
+    } finally {
+      while (opened.size() > mark) {
+        opened.remove(mark).close();
+      }
+    }
   }
 
-  private List<Outcome> write(Scope scope, EarlierLoads earlier) {
-    List<Source> all = List.copyOf(sources.keySet());
-    TargetTable target = new TargetTable(transaction, name.name(), all, options);
-    new RowWriter(state, scope, name, target, all).write();
+  private List<Outcome> write(Scope scope, List<FileLoad> loads, List<String> vacated) {
+    List<Source> sources = loads.stream().flatMap(load -> Stream.ofNullable(load.rows)).toList();
+    if (sources.isEmpty()) {
+      return loads.stream().map(Loader::skipped).toList();
+    }
+    TargetTable target = new TargetTable(transaction, name.name(), sources, options);
+    LoadedFiles files = transaction.loadedFiles(target.table());
+    LoadedRows rows = new LoadedRows(scope, transaction, target.table());
+    Runnable deletes =
+        () ->
+            loads.stream()
+                .filter(load -> load.rows != null)
+                .forEach(load -> load.makeWay(scope, rows, target));
+    if (sources.stream().anyMatch(source -> source.rowCount() > 0)) {
+      files.newRows().makeWay(deletes);
+    } else {
+      deletes.run();
+    }
+    Map<Source, RowIds> written =
+        new RowWriter(state, scope, name, target, files.newRows(), rows).write(sources);
+    vacated.forEach(files::remove);
     List<Outcome> outcomes = new ArrayList<>();
-    sources.forEach(
-        (source, content) -> {
-          source.file().requireUnchanged();
-          transaction.loadedFiles(target.table()).add(content);
-          List<String> notes = new ArrayList<>(outcomes.isEmpty() ? target.notes() : List.of());
-          notes.addAll(source.notes());
-          notes.addAll(target.notesOn(source));
-          if (options.key().isEmpty() && !options.force()) {
-            earlier.warning(content).ifPresent(notes::add);
-          }
-          outcomes.add(new Outcome(source.file().name, true, source.rowCount(), notes));
-        });
+    for (FileLoad load : loads) {
+      Source source = load.rows;
+      if (source == null) {
+        load.moved().ifPresent(files::put);
+        outcomes.add(skipped(load));
+        continue;
+      }
+      files.put(load.record(written.getOrDefault(source, RowIds.NONE), files.newRows().nextId()));
+      source.file().requireUnchanged();
+      List<String> notes =
+          new ArrayList<>(source.equals(sources.get(0)) ? target.notes() : List.of());
+      notes.addAll(source.notes());
+      notes.addAll(target.notesOn(source));
+      notes.addAll(load.notes());
+      outcomes.add(new Outcome(source.file().name, true, source.rowCount(), notes));
+    }
     return outcomes;
+  }
+
+  private static Outcome skipped(FileLoad load) {
+    return new Outcome(load.delivery.file.name, false, 0, load.notes());
   }
 }

@@ -2,18 +2,25 @@ package dev.pintail.sql.load;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.duckdb.LoadedRows;
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.Column;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.RowIds;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.sql.command.Commands;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
 import dev.pintail.sql.syntax.Script;
+import dev.pintail.transaction.NewRows;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -27,29 +34,77 @@ final class RowWriter {
   /** Not {@code rowid}, which a column of that name would hide. */
   private static final String STAGED = "c";
 
+  /** A file with more rows makes a data file of its own, and its rows need not be told apart. */
+  private static final long MAX_GATHERED_ROWS = 100_000;
+
+  /** Sorting scatters the ids of a file's rows among the others', and each range is recorded. */
+  private static final long MAX_GATHERED_ROWS_IF_SORTED = 1_000;
+
   private final SessionState state;
   private final Scope scope;
   private final String tableSql;
   private final TargetTable target;
-  private final List<Source> sources;
+  private final NewRows newRows;
+  private final LoadedRows loadedRows;
+  private final Map<Source, RowIds> written = new HashMap<>();
+
+  /** The files that are written together next. */
+  private final List<Source> sources = new ArrayList<>();
 
   RowWriter(
-      SessionState state, Scope scope, LakeName name, TargetTable target, List<Source> sources) {
+      SessionState state,
+      Scope scope,
+      LakeName name,
+      TargetTable target,
+      NewRows newRows,
+      LoadedRows loadedRows) {
     this.state = state;
     this.scope = scope;
     this.tableSql = name.place().sql(name.name().name());
     this.target = target;
-    this.sources = sources.stream().filter(source -> source.rowCount() > 0).toList();
+    this.newRows = newRows;
+    this.loadedRows = loadedRows;
   }
 
-  void write() {
+  /** Gives the ids of the rows that each file has inserted or updated. */
+  Map<Source, RowIds> write(List<Source> all) {
+    for (Source source : all) {
+      if (target.key().isEmpty() && !isGathered(source)) {
+        writeGathered();
+        insertAlone(source);
+      } else if (source.rowCount() > 0) {
+        sources.add(source);
+      }
+    }
+    writeGathered();
+    return written;
+  }
+
+  /** A variant may come back from a data file in another form, and would not be recognised. */
+  private boolean isGathered(Source source) {
+    return source.rowCount()
+            <= (target.table().sortKeys().isEmpty()
+                ? MAX_GATHERED_ROWS
+                : MAX_GATHERED_ROWS_IF_SORTED)
+        && (source.rowCount() == 0
+            || target.targetsOf(source).stream()
+                .noneMatch(column -> column.type().contains(kind -> kind == TypeKind.VARIANT)));
+  }
+
+  private void writeGathered() {
     if (sources.size() == 1 && target.key().isEmpty()) {
-      Source source = sources.get(0);
-      requireCount(
-          source, insert(target.columnsOf(source), source.query(scope, target.targetsOf(source))));
+      insertAlone(sources.get(0));
     } else if (!sources.isEmpty()) {
       writeStaged(stage());
     }
+    sources.clear();
+  }
+
+  private void insertAlone(Source source) {
+    long mark = newRows.nextId();
+    requireCount(
+        source, insert(target.columnsOf(source), source.query(scope, target.targetsOf(source))));
+    written.put(source, RowIds.between(mark, newRows.nextId()));
   }
 
   /** Gathers the rows, so that many small files do not become as many data files. */
@@ -90,24 +145,39 @@ final class RowWriter {
     groups.forEach(
         (names, files) -> {
           List<String> columns = List.copyOf(names);
-          String rows =
-              "SELECT %s FROM %s%s"
-                  .formatted(
-                      staged(columns),
-                      staging,
-                      groups.size() == 1
-                          ? ""
-                          : " WHERE %s IN (%s)".formatted(FILE, String.join(", ", files)));
+          String from =
+              " FROM "
+                  + staging
+                  + (groups.size() == 1
+                      ? ""
+                      : " WHERE %s IN (%s)".formatted(FILE, String.join(", ", files)));
+          long mark = newRows.nextId();
           if (target.key().isEmpty()) {
-            insert(columns, rows);
+            insert(columns, "SELECT " + staged(columns) + from);
           } else {
-            merge(columns, rows);
+            merge(columns, "SELECT " + staged(columns) + from);
           }
+          trace(mark, target.key().isEmpty() ? columns : target.key(), from);
         });
+    for (Source source : sources) {
+      if (written.getOrDefault(source, RowIds.NONE).count() < source.rowCount()) {
+        throw new IllegalStateException("Not all rows of " + source.file().name + " were found");
+      }
+    }
+  }
+
+  private void trace(long mark, List<String> names, String from) {
+    List<Column> columns = names.stream().map(target.table()::column).toList();
+    String rows = "SELECT %s, rowid, %s%s".formatted(FILE, staged(names), from);
+    (target.key().isEmpty()
+            ? loadedRows.matchByValue(mark, columns, rows)
+            : loadedRows.matchByKey(mark, columns, rows))
+        .forEach((file, ids) -> written.put(sources.get(file), ids));
   }
 
   private long insert(List<String> columns, String rows) {
-    return run("INSERT INTO %s (%s) SELECT * FROM (%s)".formatted(tableSql, quoted(columns), rows));
+    return run(
+        "INSERT INTO %s (%s) SELECT * %s".formatted(tableSql, quoted(columns), Rewrite.own(rows)));
   }
 
   private void merge(List<String> columns, String rows) {

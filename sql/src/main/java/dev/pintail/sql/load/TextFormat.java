@@ -31,4 +31,14 @@ interface TextFormat {
 
   /** Whether such files have this mark so often that one column's use of it speaks for others. */
   boolean isUsual(LoadOptions.DecimalMark mark);
+
+  /** Whether the file says that a column is text, whatever its values look like. */
+  default boolean isText(int column) {
+    return false;
+  }
+
+  /** Whether Pintail wrote it, so that its values are spelled as SQL prints them. */
+  default boolean isExport() {
+    return false;
+  }
 }

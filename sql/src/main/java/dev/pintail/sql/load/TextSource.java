@@ -1,8 +1,10 @@
 package dev.pintail.sql.load;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -32,6 +34,7 @@ final class TextSource implements Source {
   private final List<ColumnSurvey> surveys = new ArrayList<>();
   private final List<TextFormat.Pass> passes = Collections.synchronizedList(new ArrayList<>());
   private final Set<String> notes = new LinkedHashSet<>();
+  private final RowDigest digest = new RowDigest();
   private long rowCount;
 
   /** {@code knownTypes} gives the type of a column that has one already. */
@@ -49,10 +52,14 @@ final class TextSource implements Source {
         for (int i = 0; i < row.cells().size(); i++) {
           surveys.get(i).add(row.cells().get(i), row.line());
         }
+        digest.add(row);
         rowCount++;
       }
     }
     addSurveys(format.columns().size());
+    for (int i = 0; i < surveys.size(); i++) {
+      surveys.get(i).quoted |= format.isText(i);
+    }
     notes.addAll(format.notes());
     settleSpellings(knownTypes);
   }
@@ -72,6 +79,11 @@ final class TextSource implements Source {
     return rowCount;
   }
 
+  /** Of all the rows. */
+  String digest() {
+    return digest.with(columns());
+  }
+
   @Override
   public Optional<ColumnSurvey> survey(int column) {
     return Optional.of(surveys.get(column));
@@ -87,6 +99,7 @@ final class TextSource implements Source {
     noteTextColumns(targets);
     List<Integer> indexes = IntStream.range(0, targets.size()).boxed().toList();
     if (options.nulls().isEmpty()
+        && file.isWhole()
         && indexes.stream()
             .allMatch(
                 i ->
@@ -96,10 +109,34 @@ final class TextSource implements Source {
         return query.get();
       }
     }
-    return scope.select(
-        indexes.stream().map(i -> new Field("c" + i, targets.get(i).type())).toList(),
-        () -> new ConvertedRows(targets),
-        rowCount);
+    List<Target> readable = targets.stream().map(this::readable).toList();
+    String rows =
+        scope.select(
+            indexes.stream().map(i -> new Field("c" + i, readable.get(i).type())).toList(),
+            () -> new ConvertedRows(readable),
+            rowCount);
+    return readable.equals(targets)
+        ? rows
+        : indexes.stream()
+            .map(i -> DuckSql.cast("c" + i, targets.get(i).type()))
+            .collect(joining(", ", "SELECT ", " FROM (" + rows + ")"));
+  }
+
+  /** An export has variants as JSON and geometries as WKT, which only the engine reads. */
+  private Target readable(Target target) {
+    Type type =
+        target
+            .type()
+            .mapLeaves(
+                leaf ->
+                    switch (leaf.kind()) {
+                      case VARIANT -> Type.of(TypeKind.JSON);
+                      case GEOMETRY -> Type.VARCHAR;
+                      default -> leaf;
+                    });
+    return format.isExport()
+        ? new Target(target.name(), type, target.required(), target.guessed())
+        : target;
   }
 
   @Override
@@ -128,7 +165,11 @@ final class TextSource implements Source {
 
   private void addSurveys(int count) {
     while (surveys.size() < count) {
-      surveys.add(new ColumnSurvey(options));
+      ColumnSurvey survey = new ColumnSurvey(options);
+      if (format.isExport() && options.decimal() == null) {
+        survey.numbers.marks.possible().remove(DecimalMark.COMMA);
+      }
+      surveys.add(survey);
     }
   }
 
@@ -164,7 +205,7 @@ final class TextSource implements Source {
   private void noteTextColumns(List<Target> targets) {
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
-      if (target.guessed()) {
+      if (target.guessed() && !format.isExport()) {
         surveys
             .get(i)
             .spoiler()

@@ -65,7 +65,10 @@ final class ValueReader {
       return null;
     }
     if (type.kind() == TypeKind.JSON) {
-      return JsonTrees.parse(text).map(valid -> raw).orElseThrow(() -> mismatch(text));
+      if (!JsonTrees.isValid(text)) {
+        throw mismatch(text);
+      }
+      return raw;
     }
     if (!type.isNested()) {
       return cells.read(type, text);
@@ -73,7 +76,38 @@ final class ValueReader {
     Optional<JsonElement> json = JsonTrees.parse(text).filter(tree -> !tree.isJsonPrimitive());
     return json.isPresent()
         ? fromJson(json.get())
-        : CellReader.printed(type, text).orElseThrow(() -> mismatch(text));
+        : CellReader.printed(type, text)
+            .or(
+                () ->
+                    CellReader.printed(type.mapLeaves(leaf -> Type.VARCHAR), text)
+                        .map(this::fromTextLeaves))
+            .orElseThrow(() -> mismatch(text));
+  }
+
+  /** For a nested value whose scalars are not all spelled as SQL prints them. */
+  private @Nullable Object fromTextLeaves(@Nullable Object value) {
+    if (value instanceof List<?> list) {
+      List<@Nullable Object> elements = new ArrayList<>();
+      list.forEach(item -> elements.add(children.get(0).fromTextLeaves(item)));
+      return elements;
+    }
+    if (!(value instanceof Map<?, ?> entries)) {
+      return value instanceof String text ? fromText(text) : null;
+    }
+    Map<Object, @Nullable Object> converted = new LinkedHashMap<>();
+    entries.forEach(
+        (key, item) -> {
+          if (type.kind() == TypeKind.MAP) {
+            put(
+                converted,
+                children.get(0).fromTextLeaves(key),
+                String.valueOf(key),
+                children.get(1).fromTextLeaves(item));
+          } else {
+            converted.put(key, children.get(converted.size()).fromTextLeaves(item));
+          }
+        });
+    return converted;
   }
 
   private @Nullable Object fromJson(JsonElement json) {
@@ -132,14 +166,24 @@ final class ValueReader {
   private Object map(JsonObject object) {
     Map<Object, @Nullable Object> map = new LinkedHashMap<>();
     for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
-      Object key = children.get(0).fromText(entry.getKey());
-      if (key == null || map.containsKey(key)) {
-        throw CellReader.invalid(
-            "The key %s is missing or repeated.".formatted(Cells.show(entry.getKey())));
-      }
-      map.put(key, children.get(1).fromJson(entry.getValue()));
+      put(
+          map,
+          children.get(0).fromText(entry.getKey()),
+          entry.getKey(),
+          children.get(1).fromJson(entry.getValue()));
     }
     return map;
+  }
+
+  private static void put(
+      Map<Object, @Nullable Object> map,
+      @Nullable Object key,
+      String written,
+      @Nullable Object value) {
+    if (key == null || map.containsKey(key)) {
+      throw CellReader.invalid("The key %s is missing or repeated.".formatted(Cells.show(written)));
+    }
+    map.put(key, value);
   }
 
   private LakeException mismatch(String text) {

@@ -11,6 +11,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.Timeline;
 import dev.pintail.sql.function.Argument;
 import dev.pintail.sql.function.FunctionCall;
 import java.util.ArrayList;
@@ -43,17 +44,40 @@ final class ChangeFeeds {
     List<Argument> arguments = call.arguments().positional();
     String schema = call.schema() != null ? call.schema() : arguments.get(0).text("The schema");
     Argument start = arguments.get(given - 2);
-    History.Version last = arguments.get(given - 1).version(history, "The end");
-    Table table = last.table(new TableName(schema, arguments.get(given - 3).text("The table")));
+    Argument end = arguments.get(given - 1);
+    TableName name = new TableName(schema, arguments.get(given - 3).text("The table"));
+    if (isId(start) && isId(end)) {
+      return between(start.number("The start"), history.at(end.number("The end")), name);
+    }
+    Timeline timeline = history.timeline();
     long first =
-        start.type().kind().isInteger()
-            ? start.number("The start")
-            : history.firstSince(start.time("The start"));
-    return new FeedCursor.Span(last, table, last.changesSince(first, table));
+        isId(start) ? start.number("The start") : timeline.firstSince(start.time("The start"));
+    long last =
+        isId(end)
+            ? end.version(history, "The end").snapshot().id()
+            : timeline.lastUntil(end.time("The end"));
+    boolean backwards =
+        !isId(start) && !isId(end) && start.time("The start").isAfter(end.time("The end"));
+    boolean named = history.has(last) && history.at(last).definitions().findTable(name).isPresent();
+    History.Version version = history.at(named ? last : history.newest());
+    long since = Math.max(first, history.firstPossibleChange(version.table(name)));
+    return backwards || since > last
+        ? between(version.snapshot().id() + 1, version, name)
+        : between(since, history.at(last), name);
   }
 
-  private static FeedCursor.Span afterCursor(FunctionCall call, History history) {
-    call.check(1, 1, "schema", "after");
+  private static FeedCursor.Span between(long first, History.Version last, TableName name) {
+    Table table = last.table(name);
+    return new FeedCursor.Span(last, table, last.changesSince(first, table), null);
+  }
+
+  private static boolean isId(Argument bound) {
+    return bound.type().kind().isInteger();
+  }
+
+  private static FeedCursor.Span afterCursor(FunctionCall call, History whole) {
+    call.check(1, 1, "schema", "after", "until");
+    History history = call.arguments().number("until").map(whole::upTo).orElse(whole);
     TableName name = call.tableName();
     FeedCursor.Span span =
         call.arguments()
@@ -93,7 +117,7 @@ final class ChangeFeeds {
     SELECT {snapshot} AS snapshot_id, {row_id} AS rowid,
       CASE WHEN bool_and({inserted}) OVER same_row THEN 'insert' WHEN NOT bool_or({inserted}) OVER same_row THEN 'delete'
         WHEN {inserted} THEN 'update_postimage' ELSE 'update_preimage' END AS change_type, %s
-    FROM (SELECT *, true AS {inserted} FROM %s UNION ALL SELECT *, false FROM %s) c
+    FROM (SELECT *, true AS {inserted} FROM %s UNION ALL SELECT *, false FROM %s%s) c
     WINDOW same_row AS (PARTITION BY {snapshot}, {row_id})
     ORDER BY {snapshot} ASC, {row_id} ASC, {inserted} ASC
     """
@@ -103,7 +127,26 @@ final class ChangeFeeds {
         .formatted(
             columns,
             rewrite.placeholderFor(slot(RowSelection.Kind.INSERTED, outputs)),
-            rewrite.placeholderFor(slot(RowSelection.Kind.DELETED, outputs)));
+            rewrite.placeholderFor(slot(RowSelection.Kind.DELETED, outputs)),
+            openingRows(outputs));
+  }
+
+  /**
+   * The rows that a new reader starts with count as inserted by the oldest snapshot that it gets.
+   */
+  private String openingRows(List<Output> outputs) {
+    History.Version opening = span.opening();
+    return opening == null
+        ? ""
+        : " UNION ALL SELECT CAST(%s AS BIGINT), *, true FROM %s"
+            .formatted(
+                opening.snapshot().id(),
+                rewrite.placeholderFor(
+                    new ScanSlot(
+                        opening,
+                        table,
+                        outputs.subList(1, outputs.size()),
+                        filter -> opening.plan(table, filter))));
   }
 
   private ScanSlot slot(RowSelection.Kind side, List<Output> outputs) {

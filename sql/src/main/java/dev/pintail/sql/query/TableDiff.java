@@ -34,6 +34,7 @@ final class TableDiff {
   private final History.Version from;
   private final History.Version to;
   private final History.Version newest;
+  private final boolean byTime;
 
   TableDiff(Rewrite rewrite, FunctionCall call) {
     call.check(2, 3, "schema");
@@ -42,6 +43,7 @@ final class TableDiff {
     this.rewrite = rewrite;
     this.name = call.tableName();
     this.newest = history.at(history.newest());
+    this.byTime = arguments.stream().skip(1).anyMatch(bound -> !bound.type().kind().isInteger());
     this.from = arguments.get(1).version(history, "The start");
     this.to = arguments.size() == 2 ? newest : arguments.get(2).version(history, "The end");
   }
@@ -57,6 +59,7 @@ final class TableDiff {
         (from.snapshot().id() > to.snapshot().id()
                 ? before.or(() -> after)
                 : after.or(() -> before))
+            .or(() -> byTime ? tableAt(newest) : Optional.empty())
             .orElseThrow(
                 () ->
                     new LakeException(

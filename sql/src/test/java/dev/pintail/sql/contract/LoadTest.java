@@ -122,8 +122,11 @@ class LoadTest extends WithFiles {
     run(
         "UPDATE source SET s = 'y'; CALL export('source', '%sa', format => 'csv', overwrite => true)"
             .formatted(bucket));
-    expect("SELECT status FROM load('t', '%s*/part-*')".formatted(bucket), "loaded", "skipped");
-    expect("SELECT s, count(*) FROM t GROUP BY s", "x|6", "y|3");
+    expect(
+        "SELECT status FROM load('t', '%s*/part-*', replace => true)".formatted(bucket),
+        "loaded",
+        "skipped");
+    expect("SELECT s, count(*) FROM t GROUP BY s", "x|3", "y|3");
   }
 
   @Test

@@ -26,11 +26,12 @@ class LoadedFilesTest extends OnEveryCatalog {
 
     var modified = Files.getLastModifiedTime(file);
     Files.setLastModifiedTime(write("a.csv", "n\n2\n"), modified);
-    assertThat(load("a.csv")).isEqualTo("loaded");
+    refused("CALL load('t', %s)".formatted(file("a.csv")), "22023", "has changed");
+    run("CALL load('t', %s, replace => true)".formatted(file("a.csv")));
     write("next day.csv", "n\n2\n");
     assertThat(load("next day.csv")).isEqualTo("loaded");
     run("CALL load('t', %s, force => true)".formatted(file("a.csv")));
-    expect("FROM t", "1", "2", "2", "2");
+    expect("FROM t", "2", "2", "2");
     run("DROP TABLE t");
     assertThat(load("a.csv")).isEqualTo("loaded");
   }

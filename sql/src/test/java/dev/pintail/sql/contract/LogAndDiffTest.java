@@ -124,7 +124,7 @@ class LogAndDiffTest extends OnOneCatalog {
     run("CALL expire_snapshots(versions => [0, 1, 2])");
     expect("SELECT count(*) FROM changes('t', after => 2)", "2");
     refused("FROM changes('t', after => 1)", "72000", "gap");
-    refused("FROM changes('t')", "72000", "gap");
+    expect("SELECT snapshot_id, count(*) FROM changes('t') GROUP BY ALL", "3|41", "4|1");
   }
 
   @Test
