@@ -57,19 +57,15 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
       return execution.passOnDdl(execution.statement().sql());
     }
     Transaction transaction = execution.writing(name);
-    Relation relation = transaction.definitions().findRelation(name.name()).orElseThrow();
-    boolean asView = command.kind.getType() == ShellLexer.VIEW;
+    Relation relation =
+        ObjectCommands.requireKind(
+            transaction.definitions().findRelation(name.name()).orElseThrow(),
+            command.kind.getType() == ShellLexer.VIEW);
     if (command.alteration().size() == 1
         && command.alteration(0) instanceof ShellParser.RenameRelationContext rename) {
-      // ALTER TABLE renames a view too.
-      transaction
-          .objects()
-          .rename(
-              asView ? ObjectCommands.requireKind(relation, true) : relation,
-              Tokens.name(rename.label()));
+      transaction.objects().rename(relation, Tokens.name(rename.label()));
       return Result.NONE;
     }
-    ObjectCommands.requireKind(relation, asView);
     for (ShellParser.AlterationContext alteration : command.alteration()) {
       alteration.accept(new AlterTable(execution, name, transaction.alter(name.name())));
       execution.writer(name).rehouseAfterAlter();

@@ -249,29 +249,26 @@ public final class ParsedStatement {
   public String unknownPart() {
     Token token = requireNonNullElse(unexpected, tokens.get(0));
     if (token.getType() == Token.EOF) {
-      return "at the end of the statement" + excerptAt(sql().length());
+      return "at the end of the statement" + excerptAt(sql().length(), 0);
     }
     String text = token.getText();
     return (mayHoldSecret()
             ? "at character " + (offsetOf(token) + 1)
             : "at or near \"" + text.substring(0, Math.min(40, text.length())) + "\"")
-        + excerptAt(offsetOf(token));
-  }
-
-  /**
-   * The end of a message about an offset in {@link #sql}: the line of the script, and a caret. If
-   * the statement may hold a secret, only the line's number.
-   */
-  public String excerptAt(int offset) {
-    return mayHoldSecret()
-        ? " (line %s)".formatted(Excerpt.lineOf(sql(), line(), offset))
-        : Excerpt.of(sql(), line(), offset);
+        + excerptAt(offsetOf(token), text.length());
   }
 
   /** Leaves out the text, which may hold a secret. */
   @Override
   public String toString() {
     return "statement on line " + line();
+  }
+
+  /** The end of a message. If the statement may hold a secret, it has only the line's number. */
+  private String excerptAt(int offset, int length) {
+    return mayHoldSecret()
+        ? " (line %s)".formatted(Carets.lineOf(sql(), line(), offset))
+        : "\n\n" + Carets.under(sql(), line(), offset, offset + length);
   }
 
   private int offsetOf(Token token) {
@@ -290,7 +287,7 @@ public final class ParsedStatement {
       throw new LakeException(
           ErrorCode.SYNTAX,
           "Parser Error: the quote or comment that starts on line %s is not closed%s"
-              .formatted(last.getLine(), excerptAt(offsetOf(last))));
+              .formatted(last.getLine(), excerptAt(offsetOf(last), 1)));
     }
     if (sql().indexOf('\0') >= 0) {
       throw new LakeException(
