@@ -10,8 +10,10 @@ import java.sql.SQLFeatureNotSupportedException;
 import java.sql.SQLIntegrityConstraintViolationException;
 import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
+import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
 import java.sql.SQLTransactionRollbackException;
+import java.sql.SQLTransientException;
 import java.time.DateTimeException;
 import org.jspecify.annotations.Nullable;
 
@@ -80,6 +82,8 @@ final class SqlErrors {
       case "28" -> new SQLInvalidAuthorizationSpecException(message, state, cause);
       case "40" -> new SQLTransactionRollbackException(message, state, cause);
       case "42" -> new SQLSyntaxErrorException(message, state, cause);
+      case "54" -> new SQLNonTransientException(message, state, cause);
+      case "55" -> new SQLTransientException(message, state, cause);
       default -> new SQLException(message, state, cause);
     };
   }

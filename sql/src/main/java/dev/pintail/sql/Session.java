@@ -39,12 +39,7 @@ public final class Session implements AutoCloseable {
 
   /** Failures that a stale view of the lake cannot have caused. */
   private static final Set<ErrorCode> FINAL_FAILURES =
-      Set.of(
-          ErrorCode.COMMIT_UNKNOWN,
-          ErrorCode.CATALOG,
-          ErrorCode.CANCELLED,
-          ErrorCode.STORAGE,
-          ErrorCode.INTERNAL);
+      Set.of(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED, ErrorCode.STORAGE, ErrorCode.INTERNAL);
 
   private final SessionState state;
   private final Transactions transactions;
@@ -299,7 +294,7 @@ public final class Session implements AutoCloseable {
             return inserted;
           });
     } catch (LakeException e) {
-      if (FINAL_FAILURES.contains(e.code())) {
+      if (FINAL_FAILURES.contains(e.code()) || e.code().isCatalogFailure()) {
         throw e;
       }
       return OptionalLong.empty();

@@ -77,8 +77,7 @@ public final class DuckConnection implements AutoCloseable {
     boolean direct = bindsOnce && parameters.length == 0;
     Statement statement = null;
     try {
-      Statement created =
-          direct ? jdbc.createStatement() : cancellably(() -> jdbc.prepareStatement(sql));
+      Statement created = direct ? jdbc.createStatement() : prepare(sql);
       statement = created;
       running = created;
       cancellably(
@@ -280,6 +279,20 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
+  /** The driver cannot fetch a deep variant, so a query that gives variants checks them. */
+  private PreparedStatement prepare(String sql) throws SQLException {
+    PreparedStatement plain = cancellably(() -> jdbc.prepareStatement(sql));
+    String checked = DeepValues.checkedResult(sql, plain.getMetaData()).orElse(null);
+    if (checked == null) {
+      return plain;
+    }
+    try (plain) {
+      return cancellably(() -> jdbc.prepareStatement(checked));
+    } catch (SQLException cannotBeASubquery) {
+      return cancellably(() -> jdbc.prepareStatement(sql));
+    }
+  }
+
   private <T> T cancellably(Cancellation.Call<T, SQLException> call) throws SQLException {
     setCalling(true);
     try {
@@ -312,7 +325,7 @@ public final class DuckConnection implements AutoCloseable {
     for (LocalFiles files : cachedFiles) {
       message = files.withStoredPaths(message);
     }
-    return EngineErrors.translate(new SQLException(message, e));
+    return DeepValues.explain(EngineErrors.translate(new SQLException(message, e)));
   }
 
   private static void closeQuietly(@Nullable Statement statement) {

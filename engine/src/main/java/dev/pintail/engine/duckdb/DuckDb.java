@@ -78,6 +78,7 @@ public final class DuckDb implements AutoCloseable {
       StandInFunction.register(root, handles);
       BatchedScanFunction.register(root, handles);
       ScalarFunctions.register(root, handles);
+      DeepValues.register(root);
       lockConfiguration();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);

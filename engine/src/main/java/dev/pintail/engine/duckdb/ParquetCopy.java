@@ -47,6 +47,9 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
     for (Column column : fileColumns()) {
       Type stored = storedTypes.get(column.id());
       String value = "s." + Output.nameFor(column);
+      if (DeepValues.holdsVariant(column.type())) {
+        value = DeepValues.forVariant(value);
+      }
       list.add(
           (stored == null ? value : DuckSql.cast(value, stored))
               + " AS "

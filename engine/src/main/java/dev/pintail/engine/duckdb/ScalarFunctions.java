@@ -115,7 +115,7 @@ final class ScalarFunctions {
         DuckDBColumnType.BIGINT);
   }
 
-  private static void register(
+  static void register(
       Connection connection,
       String name,
       DuckDBColumnType result,
