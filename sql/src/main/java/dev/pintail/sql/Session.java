@@ -10,6 +10,8 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Settings;
 import dev.pintail.sql.command.Commands;
 import dev.pintail.sql.command.TransactionCommands;
+import dev.pintail.sql.grammar.ShellLexer;
+import dev.pintail.sql.query.UserStatement;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.session.SessionState;
@@ -76,7 +78,7 @@ public final class Session implements AutoCloseable {
             }
           }
           return aside(
-              !statement.readsOnce(),
+              true,
               scope -> asUser(scope, statement, commands -> commands.run(statement, parameters)));
         });
   }
@@ -101,8 +103,7 @@ public final class Session implements AutoCloseable {
   public synchronized long[] executeBatch(ParsedStatement statement, List<List<Parameter>> batch) {
     batch.forEach(parameters -> statement.requireParameters(parameters.size()));
     return atomically(
-        !statement.readsOnce(),
-        scope -> asUser(scope, statement, commands -> commands.runBatch(statement, batch)));
+        true, scope -> asUser(scope, statement, commands -> commands.runBatch(statement, batch)));
   }
 
   /**
@@ -113,8 +114,12 @@ public final class Session implements AutoCloseable {
     return atomically(
         false,
         scope ->
-            new Commands(state, scope)
-                .describe(statement.bind(parameters.stream().map(Parameter::sql).toList())));
+            asUser(
+                scope,
+                statement,
+                commands ->
+                    commands.describe(
+                        statement.bind(parameters.stream().map(Parameter::sql).toList()))));
   }
 
   /**
@@ -221,22 +226,32 @@ public final class Session implements AutoCloseable {
   }
 
   private <T> T aside(boolean repeatable, Function<Scope, T> work) {
-    return runner.aside(() -> retrying(repeatable, work));
+    return runner.aside(
+        () -> {
+          try {
+            return retrying(repeatable, work);
+          } finally {
+            state.pipes.forgetConsumed();
+          }
+        });
   }
 
   private <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
-    boolean runsScript =
-        !statement.isQuery()
-            && statement.literalInsert().isEmpty()
-            && statement.command().isEmpty()
-            && Names.same(Tokens.of(statement.sql()).get(0).getText(), "import");
     try {
-      return work.apply(new Commands(state, scope));
+      return UserStatement.run(
+          state, scope, statement, () -> work.apply(new Commands(state, scope)));
     } finally {
-      if (runsScript) {
+      if (isImport(statement)) {
         state.engine.settings().reassert();
       }
     }
+  }
+
+  /** IMPORT DATABASE has the engine run a script, which may hold SET. */
+  private static boolean isImport(ParsedStatement statement) {
+    return statement.startsWith(ShellLexer.WORD)
+        && !statement.isQuery()
+        && Names.same(Tokens.of(statement.sql()).get(0).getText(), "import");
   }
 
   /**

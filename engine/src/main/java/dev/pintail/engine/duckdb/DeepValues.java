@@ -22,10 +22,10 @@ import org.duckdb.DuckDBWritableVector;
  */
 public final class DeepValues {
   /**
-   * DuckDB gives each level of a variant three levels in a Parquet schema, and reads no schema that
-   * has more than 500. The time to write or fetch a variant also grows with the cube of its depth.
+   * DuckDB gives each level of a variant two levels in a Parquet schema, and cannot read back more
+   * than 255. The time to write or fetch a variant also grows with the cube of its depth.
    */
-  public static final int MAX_VARIANT_DEPTH = 128;
+  public static final int MAX_VARIANT_DEPTH = 100;
 
   public static final int MAX_JSON_DEPTH = 1_000;
 
@@ -107,7 +107,7 @@ public final class DeepValues {
   /** Most values are too short to be worth a call into Java. */
   private static String isShallow(String json, int limit) {
     return ("list_transform([CAST(%1$s AS VARCHAR)], lambda %2$s_text: CASE WHEN strlen(%2$s_text)"
-                + " > %3$s THEN %4$s(%2$s_text, %3$s) ELSE true END)[1]")
+            + " > %3$s THEN %4$s(%2$s_text, %3$s) ELSE true END)[1]")
         .formatted(json, VALUE, limit, IS_SHALLOW);
   }
 

@@ -86,7 +86,7 @@ public final class DuckConnection implements AutoCloseable {
       return created;
     } catch (SQLException e) {
       RuntimeException own = callbackFailure;
-      throw own != null ? own : translate(e);
+      throw own != null ? own : translate(e, sql);
     } finally {
       closeQuietly(statement);
       running = null;
@@ -178,7 +178,7 @@ public final class DuckConnection implements AutoCloseable {
       }
       return described;
     } catch (SQLException e) {
-      throw EngineErrors.translate(e);
+      throw translate(e, query);
     }
   }
 
@@ -320,12 +320,12 @@ public final class DuckConnection implements AutoCloseable {
     return statement.execute();
   }
 
-  private LakeException translate(SQLException e) {
+  private LakeException translate(SQLException e, String sql) {
     String message = String.valueOf(e.getMessage());
     for (LocalFiles files : cachedFiles) {
       message = files.withStoredPaths(message);
     }
-    return DeepValues.explain(EngineErrors.translate(new SQLException(message, e)));
+    return DeepValues.explain(EngineErrors.translate(new SQLException(message, e), sql));
   }
 
   private static void closeQuietly(@Nullable Statement statement) {

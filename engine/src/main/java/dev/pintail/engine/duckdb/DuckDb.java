@@ -64,6 +64,8 @@ public final class DuckDb implements AutoCloseable {
     settings.setProperty(
         "default_transaction_invalidation_policy", "SYNTACTIC_ERRORS_DO_NOT_INVALIDATE");
     settings.setProperty("lambda_syntax", "ENABLE_SINGLE_ARROW");
+    // Only this form gives the position of an error.
+    settings.setProperty("errors_as_json", "true");
     settings.setProperty("max_expression_depth", Integer.toString(DEFAULT_DEPTH));
     settings.setProperty("enable_external_file_cache", "false");
     // With these threads, a COPY that is cancelled may never end.

@@ -2,6 +2,8 @@ package dev.pintail.sql.command;
 
 import dev.pintail.engine.duckdb.SettingReach;
 import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.sql.grammar.ShellLexer;
@@ -102,8 +104,18 @@ record SettingCommands(Execution execution) {
   private Result setInEngine(String name, boolean global, EngineSettings.@Nullable Value value) {
     Optional<SettingReach> reach = SettingReach.of(name);
     if (reach.isEmpty()) {
-      // The engine refuses it, and suggests another name.
-      return IGNORED.contains(name) ? Result.NONE : execution.passOn();
+      if (IGNORED.contains(name)) {
+        return Result.NONE;
+      }
+      throw name.startsWith("s3_")
+          ? new LakeException(
+              ErrorCode.UNSUPPORTED,
+              "The setting \"%s\" is not supported. Use CREATE SECRET (TYPE s3, ...)."
+                  .formatted(name))
+          : new LakeException(
+              ErrorCode.NOT_FOUND,
+              "There is no setting \"%s\" that can be changed. duckdb_settings() lists them."
+                  .formatted(name));
     }
     new EngineSettings(execution.state(), SettingReach.canonical(name), global)
         .set(reach.get(), value);

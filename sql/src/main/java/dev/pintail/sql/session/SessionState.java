@@ -15,6 +15,7 @@ public final class SessionState implements AutoCloseable {
   public final SharedState shared;
   public final DuckConnection engine;
   public final Transactions transactions;
+  public final Pipes pipes = new Pipes();
 
   /** The statements of PREPARE, by folded name. */
   public final Map<String, ParsedStatement> prepared = new HashMap<>();
@@ -76,7 +77,8 @@ public final class SessionState implements AutoCloseable {
 
   @Override
   public void close() {
-    try (engine) {
+    try (engine;
+        pipes) {
       transactions.rollback();
     }
   }

@@ -7,13 +7,12 @@ import dev.pintail.engine.duckdb.DuckDb;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.sql.query.EngineObjects;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.Storage;
 import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 
 /**
@@ -29,8 +28,7 @@ public final class SharedState implements AutoCloseable {
   /** Whether a view outside any lake may refer to one, so that views must be looked into. */
   public volatile boolean mayHaveViewsOverLakes;
 
-  /** The folded names under which a macro outside any lake has been created that reads one. */
-  public final Set<String> macrosOverLakes = ConcurrentHashMap.newKeySet();
+  public final EngineObjects engineObjects = new EngineObjects();
 
   /** Whether text may be compared in another way than by its bytes. */
   public volatile boolean mayCollate;
