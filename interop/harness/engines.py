@@ -31,8 +31,9 @@ class Pintail:
 
     @classmethod
     @contextmanager
-    def start(cls):
-        with java([cls.class_path()], Path(__file__).with_name("SqlPipe.java")) as process:
+    def start(cls, options=(), launcher=()):
+        main = Path(__file__).with_name("SqlPipe.java")
+        with java([cls.class_path()], main, options=options, launcher=launcher) as process:
             yield cls(process)
 
     def execute(self, sql):

@@ -9,9 +9,10 @@ ROOT = Path(__file__).resolve().parents[2]
 
 
 @contextmanager
-def java(class_path, main, arguments=(), options=()):
+def java(class_path, main, arguments=(), options=(), launcher=()):
     home = os.environ.get("JAVA_HOME")
     command = [
+        *launcher,
         Path(home, "bin", "java") if home else "java",
         # The work is too brief to repay the optimizing compiler.
         "-XX:TieredStopAtLevel=1",

@@ -13,6 +13,7 @@ class _Administrator(DuckDb):
 
 class Postgres:
     def __init__(self, port, administrator):
+        self.port = port
         self._server = f"host=127.0.0.1 port={port} user=postgres"
         self._numbers = count()
         self._administrator = administrator
@@ -30,14 +31,21 @@ class Postgres:
             yield cls(int(read_line(process)), administrator)
 
     @contextmanager
-    def database(self):
+    def database(self, options=""):
         """The connection string of a new database."""
         name = f"lake_{next(self._numbers)}"
-        self._execute(f"CREATE DATABASE {name}")
+        self.execute(f"CREATE DATABASE {name} {options}")
         yield f"{self._server} dbname={name}"
-        self._execute(f"DROP DATABASE {name} WITH (FORCE)")
+        self.execute(f"DROP DATABASE {name} WITH (FORCE)")
 
-    def _execute(self, sql):
+    def execute(self, sql):
+        sql = sql.replace("'", "''")
         self._administrator.execute(
             f"CALL postgres_execute('pg', '{sql}', use_transaction => false)"
         )
+
+    def setting(self, name):
+        [(value,)] = self._administrator.execute(
+            f"FROM postgres_query('pg', 'SELECT current_setting(''{name}'')')"
+        )
+        return value

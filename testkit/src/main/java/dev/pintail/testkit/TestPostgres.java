@@ -5,6 +5,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardCopyOption;
 import java.sql.Connection;
 import java.sql.DriverManager;
 import java.sql.ResultSet;
@@ -13,6 +14,7 @@ import java.sql.Statement;
 import java.time.Duration;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A real PostgreSQL server on loopback, with trust authentication. */
@@ -22,11 +24,11 @@ public final class TestPostgres implements AutoCloseable {
   private final EmbeddedPostgres server;
   private final AtomicInteger databases = new AtomicInteger();
 
-  private TestPostgres(boolean durable) {
+  private TestPostgres(EmbeddedPostgres.Builder builder, boolean durable) {
     String setting = durable ? "on" : "off";
     try {
       server =
-          EmbeddedPostgres.builder()
+          builder
               .setServerConfig("fsync", setting)
               .setServerConfig("synchronous_commit", setting)
               .setServerConfig("listen_addresses", "127.0.0.1")
@@ -39,14 +41,62 @@ public final class TestPostgres implements AutoCloseable {
   /** The server that all tests of this JVM share. It stops when the JVM does. */
   public static synchronized TestPostgres shared() {
     if (shared == null) {
-      shared = new TestPostgres(false);
+      shared = new TestPostgres(EmbeddedPostgres.builder(), false);
     }
     return shared;
   }
 
   /** A server of the caller's own that flushes each commit to disk, as production does. */
   public static TestPostgres durable() {
-    return new TestPostgres(true);
+    return new TestPostgres(EmbeddedPostgres.builder(), true);
+  }
+
+  /** Starts a streaming standby of this server, from a backup that it takes into the directory. */
+  public TestPostgres startStandby(Path directory) throws SQLException, IOException {
+    try (Connection connection = connect("postgres");
+        Statement statement = connection.createStatement()) {
+      Path data = Path.of(ask(statement, "SHOW data_directory"));
+      statement.execute("SELECT pg_backup_start('standby', true)");
+      try (Stream<Path> files = Files.walk(data)) {
+        for (Path file : files.toList()) {
+          Files.copy(
+              file, directory.resolve(data.relativize(file)), StandardCopyOption.COPY_ATTRIBUTES);
+        }
+      }
+      Files.writeString(
+          directory.resolve("backup_label"),
+          ask(statement, "SELECT labelfile FROM pg_backup_stop(false)"));
+    }
+    Files.delete(directory.resolve("postmaster.pid"));
+    Files.createFile(directory.resolve("standby.signal"));
+    Files.writeString(
+        directory.resolve("postgresql.auto.conf"),
+        "primary_conninfo = 'host=127.0.0.1 port=%s user=postgres'".formatted(port()));
+    return new TestPostgres(
+        EmbeddedPostgres.builder().setDataDirectory(directory).setCleanDataDirectory(false), false);
+  }
+
+  /** Runs statements as the superuser, and gives the first value of the last, if it has one. */
+  public String run(String database, String... statements) {
+    try (Connection connection = connect(database);
+        Statement statement = connection.createStatement()) {
+      String answer = "";
+      for (String sql : statements) {
+        answer = ask(statement, sql);
+      }
+      return answer;
+    } catch (SQLException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  private static String ask(Statement statement, String sql) throws SQLException {
+    if (!statement.execute(sql)) {
+      return "";
+    }
+    try (ResultSet rows = statement.getResultSet()) {
+      return rows.next() ? String.valueOf(rows.getString(1)) : "";
+    }
   }
 
   public int port() {
@@ -55,13 +105,13 @@ public final class TestPostgres implements AutoCloseable {
 
   /** Creates an empty database and returns its name. */
   public String newDatabase() {
+    return newDatabase("");
+  }
+
+  /** The same, with options of CREATE DATABASE. */
+  public String newDatabase(String options) {
     String name = "lake_" + databases.incrementAndGet();
-    try (Connection connection = connect("postgres");
-        Statement statement = connection.createStatement()) {
-      statement.execute("CREATE DATABASE " + name);
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
-    }
+    run("postgres", "CREATE DATABASE " + name + " " + options);
     return name;
   }
 
