@@ -10,7 +10,7 @@ from contextlib import closing
 
 import pytest
 
-from harness.engines import Pintail, rows, text_rows
+from harness.engines import ODD_JVM, Pintail, rows, text_rows
 
 PGBOUNCER = shutil.which("pgbouncer", path=os.environ["PATH"] + os.pathsep + "/usr/sbin")
 # PgBouncer itself gives each client its own values of the settings that are left out here.
@@ -142,7 +142,7 @@ def test_writers_of_two_processes_take_turns(pintail, pooled, tmp_path):
         for i in range(40):
             engine.execute(f"INSERT INTO prod.t VALUES ({i})")
 
-    with Pintail.start() as second, ThreadPoolExecutor() as threads:
+    with Pintail.start(ODD_JVM) as second, ThreadPoolExecutor() as threads:
         second.execute(attach(pooled, "prod", tmp_path))
         list(threads.map(append, [pintail, second]))
     assert text_rows(pintail, "SELECT count(DISTINCT rowid), sum(i) FROM prod.t") == rows(

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from harness.engines import Pintail, PintailError, rows, text_rows
+from harness.engines import ODD_JVM, Pintail, PintailError, rows, text_rows
 from harness.postgres import Postgres
 
 EC = "-newkey ec -pkeyopt ec_paramgen_curve:prime256v1"
@@ -50,7 +50,7 @@ def folder(tmp_path_factory):
 def connect(folder):
     """Attaches with the settings, in which @ stands for the folder. The server insists on TLS."""
     system_roots = ["env", f"SSL_CERT_FILE={folder}/root.crt", f"HOME={folder}"]
-    with Postgres.start() as server, Pintail.start(launcher=system_roots) as pintail:
+    with Postgres.start() as server, Pintail.start(ODD_JVM, system_roots) as pintail:
         server.execute("CREATE ROLE client LOGIN SUPERUSER")
         server.execute("CREATE ROLE typist LOGIN SUPERUSER PASSWORD 'hunter2'")
         for name, value in [

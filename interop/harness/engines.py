@@ -10,6 +10,14 @@ import duckdb
 
 from harness.jvm import ROOT, java, read_line
 
+# PostgreSQL has no such zone, Turkish has its own capital of i, and the digits are Arabic.
+ODD_JVM = [
+    "-Duser.timezone=IST",
+    "-Duser.language=tr",
+    "-Duser.extensions=u-nu-arab",
+    "-Dfile.encoding=ISO-8859-9",
+]
+
 
 class PintailError(Exception):
     def __init__(self, message, state):

@@ -49,7 +49,7 @@ public final class Catalog implements AutoCloseable {
     Options options = new Options(found.stored(), Settings.DEFAULT);
     this.database = database;
     this.version = Tip.versionOf(found.stored());
-    this.location = new DataLocation(options, config, database.dialect(), found.origin());
+    this.location = new DataLocation(options, config, found.files());
     this.dataPath = location.dataPath();
     this.created = found.created();
     this.columnsChecked = found.created();
@@ -57,7 +57,7 @@ public final class Catalog implements AutoCloseable {
     this.inlined = new InlinedStore(database.dialect(), version);
     this.definitions = new DefinitionCache(dataPath, version);
     this.layouts = new LayoutCache(database, inlined);
-    this.tip = new Tip(database, version, definitions);
+    this.tip = new Tip(database, version, definitions, location, options);
     this.serverAppends = new ServerAppends(database, version, definitions);
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
       throw new LakeException(

@@ -1,7 +1,6 @@
 package dev.pintail.catalog;
 
 import dev.pintail.model.Cancellation;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.net.InetAddress;
 import java.net.URLEncoder;
@@ -18,7 +17,6 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Objects;
 import java.util.Properties;
-import java.util.TimeZone;
 import org.jspecify.annotations.Nullable;
 import org.postgresql.Driver;
 import org.postgresql.PGConnection;
@@ -182,13 +180,6 @@ final class PostgresServers {
         throw ours;
       }
       String message = String.valueOf(e.getMessage());
-      if ("22023".equals(e.getSQLState()) && message.contains("TimeZone")) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "PostgreSQL does not know this JVM's time zone, %s, which its driver sends at login. Name the zone as the server does, as in -Duser.timezone=UTC."
-                .formatted(TimeZone.getDefault().getID()),
-            e);
-      }
       // The driver often says no more than that the attempt failed.
       throw root instanceof SQLException || message.contains(String.valueOf(root.getMessage()))
           ? e

@@ -1,6 +1,7 @@
 package dev.pintail.catalog;
 
 import java.io.IOException;
+import java.io.OutputStream;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.Socket;
@@ -43,6 +44,11 @@ public final class PostgresSockets extends SocketFactory {
     InetAddress chosen = InetAddress.getByName(properties.getProperty(ADDRESS));
     Socket socket =
         new Socket() {
+          @Override
+          public OutputStream getOutputStream() throws IOException {
+            return new UtcLogin(super.getOutputStream());
+          }
+
           @Override
           public void connect(SocketAddress named, int timeout) throws IOException {
             super.connect(

@@ -97,7 +97,7 @@ public final class PostgresTls extends WrappedFactory {
       parameters.setServerNames(List.of());
     }
     socket.setSSLParameters(parameters);
-    return socket;
+    return new UtcLoginSocket(socket);
   }
 
   static LakeException unusable(String reason) {

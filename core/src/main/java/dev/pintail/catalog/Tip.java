@@ -30,9 +30,18 @@ public final class Tip {
   private final CatalogDatabase database;
   private final FormatVersion version;
   private final DefinitionCache definitions;
+  private final DataLocation location;
+  private final String dataPathWhenOpened;
   private volatile @Nullable State seen;
 
-  Tip(CatalogDatabase database, FormatVersion version, DefinitionCache definitions) {
+  Tip(
+      CatalogDatabase database,
+      FormatVersion version,
+      DefinitionCache definitions,
+      DataLocation location,
+      Options opened) {
+    this.location = location;
+    this.dataPathWhenOpened = opened.global(Options.DATA_PATH).orElse("");
     this.definitions = definitions;
     this.database = database;
     this.version = version;
@@ -64,7 +73,8 @@ public final class Tip {
   public State forWriter(
       CatalogSession session, Snapshot base, Definitions defined, Collection<Long> tableIds) {
     Lineage lineage = new Lineage(session, base);
-    State found = forWriter(session, tableIds);
+    State found = find(session, tableIds);
+    requireSameDataPath(found.head);
     Snapshot head = found.head.snapshot;
     if (!head.equals(base)) {
       lineage.requireNotLost();
@@ -79,7 +89,7 @@ public final class Tip {
     return found;
   }
 
-  public State forWriter(CatalogSession session, Collection<Long> tableIds) {
+  private State find(CatalogSession session, Collection<Long> tableIds) {
     long writeCount = database.writeCount();
     State known = exactAt(writeCount - 1);
     Supplier<Head> head = known == null ? read(session) : known::head;
@@ -102,12 +112,22 @@ public final class Tip {
     seen = state;
   }
 
-  public void committed(State state) {
-    seen = state;
-  }
-
   static FormatVersion versionOf(Map<OptionKey, String> options) {
     return FormatVersion.parse(options.getOrDefault(OptionKey.global(Options.VERSION), "unknown"));
+  }
+
+  /** A catalog that was restored from a copy of the lake would not find the files that we wrote. */
+  private void requireSameDataPath(Head head) {
+    String stored = head.options.getOrDefault(OptionKey.global(Options.DATA_PATH), "");
+    if (!stored.equals(dataPathWhenOpened)
+        && !location.isOverridden()
+        && !Origin.isRelative(stored)
+        && !Origin.isSamePlace(stored, location.dataPath())) {
+      throw new LakeException(
+          ErrorCode.CATALOG_REFUSED,
+          "The lake's data path changed to \"%s\" while it was open. Nothing was committed; open it again."
+              .formatted(stored));
+    }
   }
 
   private @Nullable State exactAt(long writeCount) {

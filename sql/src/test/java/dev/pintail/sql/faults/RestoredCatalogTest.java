@@ -116,6 +116,17 @@ class RestoredCatalogTest {
     }
   }
 
+  @Test
+  void aCatalogWithAnotherDataPathTakesNoFilesFromTheOldOne() throws Exception {
+    try (LocalWriter running = LocalWriter.on(site(Way.SQLITE_RESTORE))) {
+      running.run("CREATE TABLE t (i BIGINT)");
+      running.run("CALL ducklake_copy('lake', 'sqlite:%s')".formatted(file("backup")));
+      restore(Way.SQLITE_RESTORE);
+      assertThatThrownBy(() -> running.run("INSERT INTO t FROM range(20)"))
+          .hasMessageContaining("data path changed");
+    }
+  }
+
   private static void isConflict(ThrowingCallable work) {
     assertThatThrownBy(work)
         .hasMessageContaining("has been restored")
