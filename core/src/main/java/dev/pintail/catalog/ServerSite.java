@@ -12,6 +12,7 @@ import java.util.Optional;
  * keeps. All facts are the server's own, so neither a host's name nor a pooler changes them.
  */
 final class ServerSite implements Site {
+  private static final String CLUSTER = "server_identifier";
   private static final String STARTED = "server_started";
   private static final String ADDRESS = "server_address";
   private static final String PORT = "server_port";
@@ -26,6 +27,7 @@ final class ServerSite implements Site {
 
   ServerSite(CatalogSession session) {
     this.session = session;
+    String cluster = clusterIdentifier(session);
     // pg_settings leaves out the directory for a role that may not see it.
     this.facts =
         session
@@ -37,6 +39,7 @@ final class ServerSite implements Site {
                 """,
                 row ->
                     Map.of(
+                        CLUSTER, cluster,
                         STARTED, row.text(1),
                         ADDRESS, row.text(2).isEmpty() ? LOOPBACK + hostName() : row.text(2),
                         PORT, row.text(3),
@@ -65,7 +68,9 @@ final class ServerSite implements Site {
     if (recorded.isEmpty() && origin.databaseId() == null && hasCounted("updated", Origin.TABLE)) {
       return Optional.empty();
     }
-    if (!databaseId(session).equals(origin.databaseId())) {
+    // Two new servers that a dump is restored to give out the same object ids.
+    if (!databaseId(session).equals(origin.databaseId())
+        || !agrees(CLUSTER, recorded).orElse(true)) {
       return Optional.of("it is a copy, restored from a dump or cloned");
     }
     boolean sameServer =
@@ -96,6 +101,15 @@ final class ServerSite implements Site {
     String then = recorded.getOrDefault(fact, "");
     String now = facts.getOrDefault(fact, "");
     return then.isEmpty() || now.isEmpty() ? Optional.empty() : Optional.of(then.equals(now));
+  }
+
+  private static String clusterIdentifier(CatalogSession session) {
+    String mayAsk = "SELECT has_function_privilege('pg_control_system()', 'EXECUTE')";
+    return session.query(mayAsk, row -> row.flag(1)).get(0)
+        ? session
+            .query("SELECT system_identifier FROM pg_control_system()", row -> row.text(1))
+            .get(0)
+        : "";
   }
 
   /** Every machine has the same loopback address. Java's own look-up would wait for DNS. */

@@ -51,7 +51,7 @@ final class Cleanup {
     this.bounds = new DataPathBounds(storage, catalog.dataPath());
     this.claimed =
         new ClaimedFiles(new Claims(catalog, storage, ownership), storage, catalog.namer());
-    this.standing = catalog.read(ownership::standing);
+    this.standing = ownership.look();
   }
 
   Cleanup addScheduled() {

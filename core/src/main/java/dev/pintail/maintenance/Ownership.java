@@ -34,10 +34,12 @@ public final class Ownership {
    * What is known of the data path's owners.
    *
    * @param doubt why this catalog may not delete, as a clause
-   * @param ours the markers that this catalog has there
+   * @param recorded the markers that the catalog knows
+   * @param ours those of them that are there
    * @param shared whether another lake keeps files there too
    */
-  record Standing(Optional<String> doubt, List<String> ours, boolean shared) {
+  record Standing(
+      Optional<String> doubt, List<String> recorded, List<String> ours, boolean shared) {
     boolean isClaimed() {
       return ours.stream().anyMatch(name -> name.endsWith(SOLE));
     }
@@ -58,7 +60,7 @@ public final class Ownership {
 
   /** Why no file will be deleted until {@link #claim} is called; empty if files may be. */
   public Optional<String> doubt() {
-    return catalog.read(this::standing).doubt;
+    return look().doubt;
   }
 
   /** The same without asking the storage, so that it may miss a rival's marker. */
@@ -116,6 +118,16 @@ public final class Ownership {
     }
   }
 
+  /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
+  Standing look() {
+    Standing standing = catalog.read(this::standing);
+    while (standing.doubt.isPresent()
+        && !catalog.read(OwnerRecord::read).markers().equals(standing.recorded)) {
+      standing = catalog.read(this::standing);
+    }
+    return standing;
+  }
+
   /** Refuses unless this catalog may delete. */
   Standing require(CatalogSession session) {
     Standing standing = standing(session);
@@ -168,7 +180,7 @@ public final class Ownership {
             .formatted(catalog.dataPath(), doubt, claimCommand));
   }
 
-  Standing standing(CatalogSession session) {
+  private Standing standing(CatalogSession session) {
     OwnerRecord record = OwnerRecord.read(session);
     String lakeId = record.lakeId();
     List<String> found = markers.names();
@@ -181,7 +193,7 @@ public final class Ownership {
     } else if (doubt.isEmpty() && others.stream().anyMatch(name -> name.endsWith(SOLE))) {
       doubt = Optional.of("another lake has claimed that path");
     }
-    return new Standing(doubt, ours, !others.isEmpty());
+    return new Standing(doubt, record.markers(), ours, !others.isEmpty());
   }
 
   /** Returns whether this catalog owns the path. */

@@ -2,6 +2,8 @@ package dev.pintail.production;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.Lake;
+import dev.pintail.maintenance.Deletion;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.testkit.TestPostgres;
@@ -13,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -227,6 +230,23 @@ class LakeOwnerTest {
     assertThat(open(catalog).row(STORED_PATH)).isEqualTo(catalog + ".files/");
     open("sqlite:" + catalog, "(DATA_PATH 'lake.db.files')").run(DROP + CLEAN_UP);
     assertThat(Folders.parquetFiles(home)).isEmpty();
+  }
+
+  @Test
+  void cleanupsOfOneCatalogDoNotTakeEachOtherForCopies() throws Exception {
+    create(Maker.PINTAIL, "data");
+    try (Lake lake = Lake.open("sqlite:" + catalog)) {
+      Runnable cleanUps =
+          () -> {
+            for (int i = 0; i < 15; i++) {
+              assertThat(lake.retention().cleanUp(Deletion.ALL, false)).isEmpty();
+            }
+          };
+      CompletableFuture<Void> other = CompletableFuture.runAsync(cleanUps);
+      cleanUps.run();
+      other.join();
+    }
+    assertThat(home.resolve("data/_pintail.owner").toFile().list()).hasSize(1);
   }
 
   @Test

@@ -129,7 +129,9 @@ public final class LakeAttacher {
     take("meta_type").ifPresent(type -> location = withCatalogType(Names.fold(type)));
     String dataPath = take("data_path").orElse(null);
     boolean override = flag("override_data_path").orElse(false);
-    boolean create = flag("create_if_not_exists").orElse(!readOnly && !pinned);
+    boolean create =
+        flag("create_if_not_exists").orElse(!readOnly && !pinned)
+            && !state.transactions.isReadOnly();
     String schema = take("metadata_schema").orElse(null);
     Boolean encrypted = flag("encrypted").orElse(null);
 
