@@ -205,6 +205,6 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
 
   final ResultSet list(String query, @Nullable String... arguments) throws SQLException {
     connection.requireOpen();
-    return new PintailResultSet(connection.runOwn(query, arguments), null, 0, closed -> {});
+    return new PintailResultSet(connection.queryOwn(query, arguments), null, 0, closed -> {});
   }
 }

@@ -7,6 +7,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.Session;
+import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Parameter;
@@ -98,6 +99,11 @@ final class PintailConnection extends Facade<Connection> {
     List<Parameter> parameters =
         Arrays.stream(texts).map(text -> new Parameter(Type.VARCHAR, text)).toList();
     return newExecution(0).run(unused -> session.executeOwn(Script.single(sql), parameters));
+  }
+
+  /** The same for a query, to which the user's macros do not apply. */
+  Result queryOwn(String query, @Nullable String... texts) throws SQLException {
+    return runOwn(Rewrite.own(query), texts);
   }
 
   void forget(PintailStatement statement) {
@@ -320,7 +326,7 @@ final class PintailConnection extends Facade<Connection> {
     if (DuckTypes.parse(type).isPresent()) {
       return type;
     }
-    try (Result result = runOwn("SELECT typeof(from_json('null', to_json(?)))", type)) {
+    try (Result result = queryOwn("SELECT typeof(from_json('null', to_json(?)))", type)) {
       ResultSet row = result.rows().orElseThrow();
       row.next();
       return row.getString(1);
