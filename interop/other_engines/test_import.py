@@ -87,7 +87,7 @@ def check_maintenance_and_copy(source):
         query = "SELECT * EXCLUDE (s) FROM lake.orders"
         assert text_rows(reference, query) == text_rows(lake.pintail, query)
 
-    assert source.imported(", table_name => 'own', copy => true")[1] == 0
+    assert source.imported(", table_name => 'own'")[1] == 0
     before = source.files()
     lake.run(
         "CALL ducklake_rewrite_data_files('lake', delete_threshold => 0)",
@@ -111,7 +111,7 @@ def test_iceberg(lake, spark, version):
     source.run(*CHANGES, "ALTER TABLE {t} ALTER COLUMN id TYPE BIGINT")
     assert source.run("SELECT 1 FROM {t}.delete_files")
 
-    versions, in_place, copied = source.imported()
+    versions, in_place, copied = source.imported(", copy => false")
     assert (versions, copied) == (5, 0)
     assert in_place == len(source.run("SELECT file_path FROM {t}.data_files"))
     source.check()
@@ -132,7 +132,7 @@ def test_delta_with_column_mapping_and_deletion_vectors(lake, spark):
     source.run(*CHANGES, "RESTORE TABLE {t} TO VERSION AS OF 1", "DELETE FROM {t} WHERE id > 70")
     assert list(source.directory.rglob("deletion_vector_*"))
 
-    versions, _, copied = source.imported()
+    versions, _, copied = source.imported(", copy => false")
     assert (versions, copied) == (12, 0)
     source.check()
     source.imported(", table_name => 'newest', history => false")
@@ -156,7 +156,7 @@ def test_partitioned_delta_after_its_log_was_cleaned(lake, spark, mapping):
     for version in (0, 1):
         Path(source.directory, "_delta_log", f"{version:020}.json").unlink()
 
-    versions, in_place, copied = source.imported()
+    versions, in_place, copied = source.imported(", copy => false")
     # With column mapping, Delta leaves the partition's values out of the path.
     assert (versions, bool(in_place), bool(copied)) == (2, mapping == "none", mapping == "id")
     source.check()

@@ -62,6 +62,7 @@ final class LiveTable {
   private final int maxSnapshots;
   private final Clock clock;
   private @Nullable State state;
+  private @Nullable Snapshot lastHead;
   private Instant nextSweep = Instant.MIN;
 
   LiveTable(Workbench bench, String root, int maxSnapshots, Clock clock) {
@@ -83,12 +84,23 @@ final class LiveTable {
     // A failure leaves the log half changed.
     state = null;
     History history = bench.lake().history();
-    if (last == null || bench.storage().find(requireNonNull(last.served).location).isEmpty()) {
+    if (last == null
+        || !continues(history, newest.snapshot())
+        || bench.storage().find(requireNonNull(last.served).location).isEmpty()) {
       last = resume(history, newest.snapshot().id());
     }
     State next = advance(last, history, newest, table.get());
     state = next;
+    lastHead = newest.snapshot();
     return Optional.of(requireNonNull(next.served));
+  }
+
+  /** After a restore or a failover, the id of the last snapshot seen may be another's. */
+  private boolean continues(History history, Snapshot head) {
+    Snapshot seen = requireNonNull(lastHead);
+    return seen.equals(head)
+        || history.snapshots(seen.id(), seen.id()).stream()
+            .anyMatch(info -> info.snapshot().equals(seen));
   }
 
   private State empty() {

@@ -17,6 +17,11 @@ import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.time.Clock;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -157,6 +162,22 @@ class CatalogServerTest {
     assertThat(get("/v1/namespaces?parent=main").getAsJsonArray("namespaces")).isEmpty();
     assertThat(send("HEAD", "/v1/namespaces/main/tables/a+%C3%BC").statusCode()).isEqualTo(204);
     assertThat(send("HEAD", "/v1/namespaces/main/tables/b").statusCode()).isEqualTo(404);
+  }
+
+  @Test
+  void rowsThatARestoreLostAreNotServed() throws SQLException {
+    lake.run("CREATE TABLE t AS SELECT 1 AS id");
+    Path backup = lake.directory.resolve("backup.db");
+    try (Connection catalog =
+            DriverManager.getConnection("jdbc:sqlite:" + lake.directory.resolve("lake.db"));
+        Statement statement = catalog.createStatement()) {
+      statement.executeUpdate("backup to " + backup);
+      lake.run("INSERT INTO t VALUES (2)");
+      assertThat(lake.readBack(location())).containsExactly("1", "2");
+      statement.executeUpdate("restore from " + backup);
+    }
+    lake.run("INSERT INTO t VALUES (3)");
+    assertThat(lake.readBack(location())).containsExactly("1", "3");
   }
 
   @Test

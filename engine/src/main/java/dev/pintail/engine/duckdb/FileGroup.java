@@ -252,10 +252,11 @@ final class FileGroup {
     // DuckDB pushes the extraction of a field into the reader, which then crashes on a file that
     // lacks the column, and gives a NULL struct the default of a field that the file lacks.
     TypeKind kind = column.type().kind();
-    String shielded =
-        kind == TypeKind.STRUCT || kind == TypeKind.VARIANT || !hasSoundBounds()
-            ? ParquetWriters.withoutBounds(value)
+    String whole =
+        kind == TypeKind.STRUCT || kind == TypeKind.VARIANT
+            ? "(CASE WHEN %s IS NOT NULL THEN %s END)".formatted(value, value)
             : value;
+    String shielded = hasSoundBounds() ? whole : ParquetWriters.withoutBounds(whole);
     return stored.equals(column) ? shielded : DuckSql.cast(shielded, column.type());
   }
 

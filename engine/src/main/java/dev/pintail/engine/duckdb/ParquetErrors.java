@@ -15,6 +15,8 @@ final class ParquetErrors {
           "BYTE_STREAM_SPLIT encoding is only supported",
           "The Parquet file has decimals, half floats or fixed-length bytes in the encoding"
               + " BYTE_STREAM_SPLIT, which is not supported. Write it with another encoding.",
+          "SetFallible(). Error: Map keys must be unique",
+          "A map has the same key twice, which a Parquet file allows but a lake does not.",
           "Unsupported compression codec",
           "The Parquet file's compression codec is not supported, as LZO and Hadoop's LZ4 are not."
               + " Write it with Snappy, Zstandard, gzip, Brotli or LZ4_RAW.");

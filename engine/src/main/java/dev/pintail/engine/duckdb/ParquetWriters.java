@@ -4,21 +4,16 @@ import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.model.FooterBounds;
 import dev.pintail.model.StoredFile;
 import dev.pintail.storage.Storage;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 
 /** Tells by who wrote a file whether the bounds in its footer can be trusted. */
 final class ParquetWriters {
   private static final int MAX_REMEMBERED_FILES = 50_000;
-  private static final Pattern WRITER = Pattern.compile("(\\S+) version v?(\\d{1,9})\\..*");
-
-  /** Until this version, Arrow's C++ writer compared decimals wrongly (PARQUET-1655). */
-  private static final int FIRST_SOUND_ARROW = 4;
 
   private static final Cache<StoredFile, Boolean> SOUND =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_REMEMBERED_FILES).build();
@@ -34,7 +29,8 @@ final class ParquetWriters {
         row ->
             sound.put(
                 row.getString(1),
-                isSound(requireNonNullElse(row.getString(2), ""), row.getBoolean(3))));
+                FooterBounds.areSound(
+                    requireNonNullElse(row.getString(2), ""), row.getBoolean(3))));
     return sound;
   }
 
@@ -60,21 +56,6 @@ final class ParquetWriters {
    * whatever their footer says.
    */
   static String withoutBounds(String value) {
-    return "(CASE WHEN %s IS NOT NULL THEN %s END)".formatted(value, value);
-  }
-
-  /**
-   * Without column orders, the format leaves the meaning of bounds open. Old writers compared
-   * decimals, strings and INT96 as signed bytes, and unsigned numbers as signed ones.
-   */
-  private static boolean isSound(String createdBy, boolean hasColumnOrders) {
-    Matcher writer = WRITER.matcher(createdBy);
-    if (writer.matches()
-        && writer.group(1).startsWith("parquet-cpp")
-        && Integer.parseInt(writer.group(2)) < FIRST_SOUND_ARROW) {
-      return false;
-    }
-    // DuckDB ordered each type by its values long before it said so.
-    return hasColumnOrders || createdBy.startsWith("DuckDB");
+    return "TRY(" + value + ")";
   }
 }

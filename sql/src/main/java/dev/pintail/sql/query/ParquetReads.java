@@ -6,11 +6,11 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.ParquetInput;
 import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
 import dev.pintail.model.Names;
 import java.util.ArrayList;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -23,9 +23,10 @@ import java.util.stream.Stream;
  * What it would get wrong there would be stored for good.
  */
 public record ParquetReads(DuckConnection engine, Trees trees) {
+  private static final Set<String> REFERENCES = Set.of("BASE_TABLE", "TABLE_FUNCTION");
   private static final Set<String> READERS = Set.of("read_parquet", "parquet_scan");
-  private static final Set<String> VIRTUAL_COLUMNS =
-      Set.of("filename", "file_row_number", "file_index");
+  private static final List<String> VIRTUAL_COLUMNS =
+      List.of("filename", "file_row_number", "file_index");
 
   /** A call of the reader. {@code options} are its further arguments, by name. */
   private record Call(String files, Map<String, String> options, String alias) {
@@ -44,26 +45,19 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
     if (tree == null) {
       return query;
     }
-    List<JsonObject> references = new ArrayList<>();
-    Set<String> mentioned = new HashSet<>();
-    Trees.forEach(
-        tree,
-        node -> {
-          if (Set.of("BASE_TABLE", "TABLE_FUNCTION").contains(Trees.text(node, "type"))) {
-            references.add(node);
-          } else if (Trees.is(node, "COLUMN_REF")) {
-            Trees.texts(node, "column_names").forEach(name -> mentioned.add(Names.fold(name)));
-          }
-        });
+    List<JsonObject> nodes = new ArrayList<>();
+    Trees.forEach(tree, nodes::add);
+    List<JsonObject> references =
+        nodes.stream().filter(node -> REFERENCES.contains(Trees.text(node, "type"))).toList();
     boolean changed = false;
     for (JsonObject reference : references) {
       Call call = callOf(reference).orElse(null);
-      changed |= call != null && correct(reference, call, mentioned);
+      changed |= call != null && correct(reference, call, nodes);
     }
     return changed ? trees.print(tree) : query;
   }
 
-  private boolean correct(JsonObject reference, Call call, Set<String> mentioned) {
+  private boolean correct(JsonObject reference, Call call, List<JsonObject> nodes) {
     ParquetInput input;
     List<String> columns;
     try {
@@ -86,11 +80,22 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
                 + (call.options.containsKey("can_have_nan") || !input.hasFloats()
                     ? ""
                     : ", can_have_nan = true"));
-    // A subquery would hide the reader's virtual columns.
-    boolean usesVirtual =
+    String item = input.guarded(reader);
+    Optional<String> virtual =
         VIRTUAL_COLUMNS.stream()
-            .anyMatch(name -> mentioned.contains(name) && !columns.contains(name));
-    String item = usesVirtual ? reader : input.guarded(reader);
+            .filter(name -> !columns.contains(name) && !call.options.containsKey(name))
+            .filter(name -> nodes.stream().anyMatch(node -> isColumn(node, name)))
+            .findFirst();
+    // The guard is a subquery, which would hide a virtual column.
+    if (virtual.isPresent() && !item.equals(reader)) {
+      if (!input.wideDecimals().isEmpty() || nodes.stream().anyMatch(ParquetReads::filters)) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "The virtual column %s is not supported in this query, as %s has unreliable bounds or a decimal of over 38 digits. Use read_parquet with filename = true or file_row_number = true."
+                .formatted(virtual.get(), call.files));
+      }
+      item = reader;
+    }
     if (item.equals(call.sql(""))) {
       return false;
     }
@@ -102,6 +107,18 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
     Trees.overwrite(reference, replacement);
     reference.addProperty("alias", alias.isEmpty() ? call.alias : alias);
     return true;
+  }
+
+  private static boolean isColumn(JsonObject node, String name) {
+    return Trees.is(node, "COLUMN_REF")
+        && Trees.texts(node, "column_names").stream().anyMatch(part -> Names.same(part, name));
+  }
+
+  /** Whether DuckDB might skip rows by their bounds for it. */
+  private static boolean filters(JsonObject node) {
+    return !Trees.lacks(node, "where_clause", "having", "qualify", "modifiers")
+        || Trees.is(node, "SUBQUERY")
+        || Trees.text(node, "type").equals("JOIN");
   }
 
   private Optional<Call> callOf(JsonObject reference) {
