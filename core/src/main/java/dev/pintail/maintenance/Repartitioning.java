@@ -34,12 +34,10 @@ final class Repartitioning {
             List.of(InternalColumns.ROW_ID),
             table.partitioning(),
             false);
+    JobRunner.Job job =
+        new JobRunner.Job(new ScanPlan(table.columns(), live, tasks, List.of()), spec);
     List<WrittenFile> written =
-        runner
-            .run(
-                List.of(
-                    new JobRunner.Job(new ScanPlan(table.columns(), live, tasks, List.of()), spec)))
-            .get(0);
+        runner.run(CheckedJobs.of(List.of(job), transaction.files(table).checks())).get(0);
     transaction.files(table).rewrite(files, spec, written, table.partitioning().idForFiles());
   }
 }

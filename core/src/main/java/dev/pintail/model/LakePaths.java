@@ -77,10 +77,6 @@ public final class LakePaths {
     return path.toString();
   }
 
-  public static String hiveDirectories(List<String> keys, List<@Nullable String> values) {
-    return partitionDirectory("", keys, values);
-  }
-
   /**
    * The values in a path's {@code key=value} directories, by folded key. Of equal keys the last
    * wins.

@@ -80,6 +80,28 @@ class OddFilesTest extends SparkOnLake {
   }
 
   @Test
+  @Tag("slow")
+  void nestedDefaultsServeBothEngines() {
+    spark(
+        "CREATE TABLE t (i INT, l ARRAY<STRING> DEFAULT array('it\\'s', 'a, b'), s STRUCT<a: INT>"
+            + " DEFAULT named_struct('a', 1), m MAP<STRING, INT> DEFAULT map('k', 2))");
+    embedded("ALTER TABLE t ADD COLUMN none TEXT[] DEFAULT []", "INSERT INTO t (i) VALUES (1)");
+
+    spark("INSERT INTO t (i) VALUES (1)");
+
+    assertThat(embedded("SELECT l[1], l[2], s.a, m['k'], len(none) FROM t"))
+        .containsExactly("it's|a, b|1|2|0", "it's|a, b|1|2|0");
+  }
+
+  @Test
+  @Tag("slow")
+  void namesThatTheCatalogUsesAreOrdinaryColumns() {
+    spark("CREATE TABLE t (row_id INT, begin_snapshot INT)", "INSERT INTO t VALUES (7, 8)");
+    assertRows("SELECT * FROM t", "7|8");
+  }
+
+  @Test
+  @Tag("slow")
   void aLargeRowGoesToAFile() {
     spark("CREATE TABLE t (s STRING)", "INSERT INTO t SELECT repeat('x', 200000)");
 

@@ -87,6 +87,7 @@ class SafetyTest extends SparkOnLake {
   }
 
   @Test
+  @Tag("slow")
   void optionsOfOtherFormatsAreNotIgnored() {
     spark("CREATE TABLE t (id BIGINT) PARTITIONED BY (id)", "INSERT INTO t VALUES (7)");
     Map.of("replaceWhere", "id = 0", "partitionOverwriteMode", "dynamic", "fs.s3a.acl.default", "x")
@@ -106,6 +107,7 @@ class SafetyTest extends SparkOnLake {
   }
 
   @Test
+  @Tag("slow")
   void aNumberedWriteIsCommittedOnce() throws Exception {
     spark("CREATE TABLE t (id BIGINT)");
     for (int batch : new int[] {1, 1, 2}) {
@@ -159,6 +161,13 @@ class SafetyTest extends SparkOnLake {
           .containsExactly("aws:kms");
       session.conf().set(own + ".encryption.algorithm", "CSE-KMS");
       assertRefused("INSERT INTO t SELECT id FROM range(20)", "client-side encryption");
+
+      session.conf().set(own + ".encryption.algorithm", "SSE-C");
+      session.conf().set(own + ".encryption.key", "hush");
+      assertThatThrownBy(() -> spark("INSERT INTO t SELECT id FROM range(20)"))
+          .hasMessageContaining("256 bits")
+          .hasMessageNotContaining("hush");
+      assertThat(spark("SET")).noneMatch(setting -> setting.contains("hush"));
     }
   }
 

@@ -89,6 +89,25 @@ class S3RepliesTest {
   }
 
   @Test
+  void aForeignKeyThatLooksLikeCredentialsDoesNotStopACheckpoint() throws IOException {
+    String listing =
+        """
+        <ListBucketResult><IsTruncated>false</IsTruncated><Contents><Key>main/t/x?s3_region=y.parquet</Key>
+        <Size>1</Size><LastModified>2020-01-01T00:00:00Z</LastModified></Contents></ListBucketResult>
+        """;
+    connect(request -> request.target().matches(".*prefix=(&.*)?") ? Reply.ok(listing) : null);
+    try (User user =
+        new User(directory.resolve("cache")).run(TestS3.createSecretSql(relay.port()))) {
+      user.attach(TestCatalog.SQLITE.newLocation(directory), bucket)
+          .run(
+              "CREATE TABLE t AS FROM range(50); CALL set_option('delete_older_than', '1 day');"
+                  + " CHECKPOINT");
+      assertThat(user.row("SELECT count(*) FROM t")).isEqualTo("50");
+    }
+    assertThat(storage.list(bucket)).hasSize(1);
+  }
+
+  @Test
   void onlyTheKeysThatFailedInPassingAreDeletedAgain() throws IOException {
     String busy = "<DeleteResult><Error><Key>b</Key><Code>%s</Code></Error></DeleteResult>";
     connect(

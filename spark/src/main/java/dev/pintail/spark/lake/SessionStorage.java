@@ -1,24 +1,24 @@
 package dev.pintail.spark.lake;
 
 import java.util.Map;
-import org.apache.hadoop.conf.Configuration;
+import org.apache.spark.SparkContext;
 import org.apache.spark.sql.internal.SQLConf;
 import scala.jdk.javaapi.CollectionConverters;
 
 /** Follows a session's settings for S3, which may change between its statements. */
 final class SessionStorage {
   private final Map<String, String> own;
-  private final Configuration hadoop;
+  private final SparkContext application;
   private final SQLConf session;
   private Map<String, String> given;
   private volatile StorageAccess access;
 
-  SessionStorage(Map<String, String> own, Configuration hadoop, SQLConf session) {
+  SessionStorage(Map<String, String> own, SparkContext application, SQLConf session) {
     this.own = own;
-    this.hadoop = hadoop;
+    this.application = application;
     this.session = session;
-    this.given = given(hadoop, session);
-    this.access = new StorageAccess(own, S3aConfiguration.withStoredSecrets(given, hadoop));
+    this.given = given(application, session);
+    this.access = adopt(given);
   }
 
   StorageAccess access() {
@@ -26,14 +26,21 @@ final class SessionStorage {
   }
 
   synchronized void refresh() {
-    Map<String, String> now = given(hadoop, session);
+    Map<String, String> now = given(application, session);
     if (!now.equals(given)) {
       given = now;
-      access = new StorageAccess(own, S3aConfiguration.withStoredSecrets(now, hadoop));
+      access = adopt(now);
     }
   }
 
-  private static Map<String, String> given(Configuration hadoop, SQLConf session) {
-    return S3aConfiguration.given(hadoop, CollectionConverters.asJava(session.getAllConfs()));
+  private StorageAccess adopt(Map<String, String> settings) {
+    Redaction.coverCustomerKeys(settings, application.conf(), session);
+    return new StorageAccess(
+        own, S3aConfiguration.withStoredSecrets(settings, application.hadoopConfiguration()));
+  }
+
+  private static Map<String, String> given(SparkContext application, SQLConf session) {
+    return S3aConfiguration.given(
+        application.hadoopConfiguration(), CollectionConverters.asJava(session.getAllConfs()));
   }
 }

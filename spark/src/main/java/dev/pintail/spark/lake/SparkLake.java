@@ -8,6 +8,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.transaction.Transaction;
+import java.io.File;
 import java.lang.ref.Cleaner;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -32,19 +33,49 @@ public final class SparkLake {
     LakeConfig config = options.lake();
     Redaction.cover(name, config.location(), context.conf(), SQLConf.get());
     this.name = name;
-    this.storage = new SessionStorage(options.s3(), context.hadoopConfiguration(), SQLConf.get());
+    this.storage = new SessionStorage(options.s3(), context, SQLConf.get());
     if (config.dataPath() != null && !context.isLocal()) {
       requireAbsolute(config.dataPath());
     }
-    this.lake = open(config, storage);
+    this.lake =
+        context.isLocal() || config.dataPath() != null || isAbsoluteFile(config.location())
+            ? open(config, storage)
+            : openExisting(config);
     CLOSER.register(this, lake::close);
-    if (!context.isLocal()) {
-      requireAbsolute(lake.dataPath());
-    }
     if (lake.storage().isRemote(lake.dataPath())) {
       // Settings that are refused show now, and not at the first write too large to inline.
       access().settingsFor(lake.dataPath());
     }
+  }
+
+  /** A new lake would keep its files in the driver's working directory. */
+  private Lake openExisting(LakeConfig config) {
+    try {
+      return open(
+          new LakeConfig(
+              config.location(),
+              null,
+              false,
+              config.readOnly(),
+              false,
+              config.metadataSchema(),
+              null,
+              config.catalogParameters()),
+          storage);
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.NOT_FOUND || !config.mayCreate()) {
+        throw e;
+      }
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The catalog \"%s\" has no lake yet. On a cluster, a new one needs a data-path that is absolute or in s3://."
+              .formatted(name),
+          e);
+    }
+  }
+
+  private static boolean isAbsoluteFile(String location) {
+    return new File(location.replaceFirst("^(sqlite|duckdb):", "")).isAbsolute();
   }
 
   /** The lake must not refer to this object, or the cleaner would never run. */

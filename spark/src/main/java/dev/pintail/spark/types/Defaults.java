@@ -8,6 +8,8 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.ValueText;
 import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
@@ -41,6 +43,8 @@ public final class Defaults {
 
   private static final Pattern CONSTANT = Pattern.compile("-?\\d+(\\.\\d+)?|'[^'\\\\]*'");
 
+  private static final Set<String> EMPTY_LISTS = Set.of("[]", "list_value()", "main.list_value()");
+
   private Defaults() {}
 
   /** Any other expression fails the INSERT that needs it, which would otherwise store NULL. */
@@ -69,12 +73,30 @@ public final class Defaults {
   }
 
   private static String expression(Column column, String sql, DataType type) {
+    if (column.type().isNested()) {
+      return nestedText(sql)
+          .map(text -> "CAST(%s AS %s)".formatted(literal(column, text, type), type.sql()))
+          .orElseGet(() -> refusal(column, sql));
+    }
     String shared = CONSTANT.matcher(sql).matches() ? sql : SHARED.get(bare(sql));
     if (shared == null) {
       return refusal(column, sql);
     }
     boolean fits = shared.equals("current_" + type.typeName() + "()");
     return fits ? shared : "CAST(%s AS %s)".formatted(shared, type.sql());
+  }
+
+  /** The value's text form, if the expression is an empty list or one quoted text. */
+  private static Optional<String> nestedText(String sql) {
+    if (EMPTY_LISTS.contains(sql)) {
+      return Optional.of("[]");
+    }
+    String text = sql.length() < 2 ? "" : sql.substring(1, sql.length() - 1).replace("''", "'");
+    return Optional.of(text).filter(unquoted -> quoted(unquoted).equals(sql));
+  }
+
+  private static String quoted(String text) {
+    return new ColumnDefault(text, false).sql();
   }
 
   private static String refusal(Column column, String sql) {
@@ -98,7 +120,11 @@ public final class Defaults {
           bare(given.getSql()).equals("current_date") ? "current_date" : "now()");
     }
     String text = text(constant(given), type);
-    return text == null ? null : ColumnDefault.literal(text);
+    if (text == null) {
+      return null;
+    }
+    // The format has no literal of a nested type.
+    return type.isNested() ? ColumnDefault.expression(quoted(text)) : ColumnDefault.literal(text);
   }
 
   /** CREATE TABLE AS SELECT passes on what {@link #toSpark} said of the columns that it reads. */

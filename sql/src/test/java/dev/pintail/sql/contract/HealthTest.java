@@ -180,7 +180,7 @@ class HealthTest extends OnOneCatalog {
         .satisfiesExactly(
             problem -> assertThat(problem).isEqualTo("main.a|The file is missing."),
             problem -> assertThat(problem).startsWith("main.b|The file has 7 bytes"),
-            problem -> assertThat(problem).startsWith("main.c|The file cannot be read"),
+            problem -> assertThat(problem).startsWith("main.c|The file is damaged"),
             problem ->
                 assertThat(problem)
                     .isEqualTo("main.d|The file has 20 rows, but the catalog says 19."),
