@@ -96,7 +96,7 @@ final class CsvRows {
             : engine.number("SELECT list_sum([%s]) FROM %s".formatted(counts, texts)));
   }
 
-  /** Those whose values could all be taken for numbers or dates. */
+  /** Those whose values could all be taken for numbers or dates, or one for a footer. */
   private List<String> columnsToQuote() {
     List<String> candidates = new ArrayList<>();
     IntStream.range(0, fields.size())
@@ -114,6 +114,13 @@ final class CsvRows {
               }
             }
           });
+    }
+    if (candidates.contains("c0")
+        && engine.text(
+                "SELECT 1 FROM %s WHERE regexp_full_match(c0, %s) LIMIT 1"
+                    .formatted(texts, DuckSql.literal(ExportedCsv.TOTAL_LABEL)))
+            != null) {
+      doubtful.add("c0");
     }
     return List.copyOf(doubtful);
   }

@@ -25,8 +25,11 @@ import org.jspecify.annotations.Nullable;
 
 /** The table in a CSV file: its header, and the rows below that fit it. */
 final class CsvTable implements TextFormat {
-  private static final Pattern TOTAL =
-      Pattern.compile("(?i)((grand |sub)?totals?|sum|summe|gesamt):?");
+  static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum|summe|gesamt):?");
+
+  static final String LOOKS_LIKE_FOOTER =
+      "This last row looks like a total or a footer. To leave it out, give --skip-footer 1. If it"
+          + " is data, give --skip-footer 0.";
 
   private final InputFile file;
   private final LoadOptions options;
@@ -129,6 +132,13 @@ final class CsvTable implements TextFormat {
     return dialect.separator() != (mark == LoadOptions.DecimalMark.COMMA ? ',' : ';');
   }
 
+  /** For the cells of a row that are not empty. */
+  static boolean isTotal(List<String> cells) {
+    return cells.size() > 1
+        && TOTAL.matcher(cells.get(0)).matches()
+        && cells.stream().skip(1).allMatch(Cells::isValue);
+  }
+
   private List<String> names(Line first, List<String> tableColumns) {
     if (!options.columns().isEmpty()) {
       return options.columns();
@@ -203,10 +213,7 @@ final class CsvTable implements TextFormat {
       Line line = ahead.remove();
       boolean mayBeFooter = ahead.isEmpty() && options.skipFooter() == null && rows > 0;
       if (mayBeFooter && looksLikeFooter(line)) {
-        throw file.problem(
-            line.number(),
-            "This last row looks like a total or a footer. To leave it out, give --skip-footer 1."
-                + " If it is data, give --skip-footer 0.");
+        throw file.problem(line.number(), LOOKS_LIKE_FOOTER);
       }
       requireWidth(line, mayBeFooter);
       rows++;
@@ -252,8 +259,7 @@ final class CsvTable implements TextFormat {
               && startsWithValues
               && !line.text(0).isEmpty()
               && !Cells.isValue(cells.get(0)))
-          : (TOTAL.matcher(cells.get(0)).matches()
-              && cells.stream().skip(1).allMatch(Cells::isValue));
+          : isTotal(cells);
     }
 
     private void requireWidth(Line line, boolean last) {

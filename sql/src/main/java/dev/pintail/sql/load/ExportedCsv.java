@@ -14,9 +14,11 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -27,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 public final class ExportedCsv implements TextFormat {
   public static final String GUARDED_NAME = "part-0.csv";
   public static final String EXACT_NAME = "part-0.exact.csv";
+
+  /** An export quotes its first column if that has such a label, which shows it to be data. */
+  public static final String TOTAL_LABEL = CsvTable.TOTAL.pattern();
 
   private static final CsvLines.Dialect DIALECT = new CsvLines.Dialect(',', false);
   private static final int SAMPLE_LINES = 100;
@@ -39,6 +44,7 @@ public final class ExportedCsv implements TextFormat {
   private final boolean guarded;
   private final List<String> columns = new ArrayList<>();
   private final BitSet quoted = new BitSet();
+  private final Set<String> notes = new LinkedHashSet<>();
   private boolean unguarded;
   private boolean ordinary;
 
@@ -96,10 +102,16 @@ public final class ExportedCsv implements TextFormat {
     CsvLines lines = lines(file, options, activity);
     lines.next();
     return new Pass() {
+      private @Nullable Line last;
+
       @Override
       public @Nullable Row next() {
         Line line = lines.next();
         ordinary = line == null && lines.wasOrdinary();
+        if (line == null && last != null && isAddedTotal(last)) {
+          throw file.problem(last.number(), CsvTable.LOOKS_LIKE_FOOTER);
+        }
+        last = line;
         return line == null ? null : row(line);
       }
 
@@ -117,9 +129,7 @@ public final class ExportedCsv implements TextFormat {
 
   @Override
   public List<String> notes() {
-    return unguarded
-        ? List.of("Took off the apostrophes that the export had put before formulas.")
-        : List.of();
+    return List.copyOf(notes);
   }
 
   @Override
@@ -147,6 +157,16 @@ public final class ExportedCsv implements TextFormat {
     return true;
   }
 
+  /** As a spreadsheet's user might add to an export. */
+  private boolean isAddedTotal(Line last) {
+    String label = last.fields().get(0);
+    return options.kind() == null
+        && label != null
+        && !last.quoted().get(0)
+        && CsvTable.TOTAL.matcher(label).matches()
+        && CsvTable.isTotal(last.filled());
+  }
+
   private Row row(Line line) {
     if (line.width() != columns.size()) {
       throw file.problem(
@@ -161,6 +181,9 @@ public final class ExportedCsv implements TextFormat {
       }
       cells.add(field == null ? null : text(field, line));
     }
+    if (cells.stream().allMatch(Objects::isNull)) {
+      notes.add("Kept the rows that have only empty fields, as the file is an export.");
+    }
     return new Row(line.number(), cells);
   }
 
@@ -169,7 +192,10 @@ public final class ExportedCsv implements TextFormat {
       throw file.problem(line.number(), InputFile.WRONG_ENCODING);
     }
     String text = guarded ? Formulas.unguard(field) : field;
-    unguarded |= text.length() < field.length();
+    if (text.length() < field.length()) {
+      unguarded = true;
+      notes.add("Took off the apostrophes that the export had put before formulas.");
+    }
     return text;
   }
 

@@ -205,7 +205,7 @@ final class TextSource implements Source {
   private void noteTextColumns(List<Target> targets) {
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
-      if (target.guessed() && !format.isExport()) {
+      if (target.guessed() && !format.isText(i)) {
         surveys
             .get(i)
             .spoiler()

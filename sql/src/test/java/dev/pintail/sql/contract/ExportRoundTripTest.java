@@ -170,6 +170,14 @@ class ExportRoundTripTest extends WithFiles {
     expect("FROM t", "a\r", "b", "c\r");
   }
 
+  @Test
+  void aTotalIsDataOnlyIfItWasExported() {
+    run("CREATE TABLE source AS FROM (VALUES ('tea', 1), ('Total', 1)) v(s, n)");
+    run("CALL export('source', %s, format => 'csv');".formatted(file("out")) + load(file("out/*")));
+    expect("FROM t", "tea|1", "Total|1");
+    refused(load(write("edited/part-0.csv", "s,n|cake,2|Total,2")), "22000", "--skip-footer");
+  }
+
   private void create(List<Field> fields, List<List<String>> rows) {
     run(
         "CREATE TABLE source (%s); INSERT INTO source VALUES %s"
