@@ -82,7 +82,12 @@ public final class TableWriter {
               .formatted(
                   scope.select(new RowSet(named, rows)),
                   String.join(", ", StagedFiles.order(editor.writeSpec(false), bindExpression)));
-      editor.addRows(scope.connection.settings().withDefaults(() -> ResultValues.rows(scope.connection, named, sorted)), List.of());
+      editor.addRows(
+          scope
+              .connection
+              .settings()
+              .withDefaults(() -> ResultValues.rows(scope.connection, named, sorted)),
+          List.of());
     } else {
       editor.addRows(rows, List.of());
     }
