@@ -44,7 +44,6 @@ final class LocalFiles {
     this.remote = files.stream().filter(file -> storage.isRemote(file.path())).distinct().toList();
     scope.onClose(() -> opened.values().forEach(LocalFile::close));
     if (!remote.isEmpty()) {
-      scope.connection.database.stopCachingFiles();
       scope.connection.cachedFiles.add(this);
       scope.onClose(() -> scope.connection.cachedFiles.remove(this));
     }

@@ -59,11 +59,19 @@ final class StagedFiles implements AutoCloseable {
       WriteSpec spec,
       String source,
       UnaryOperator<String> bindExpression) {
-    List<String> order = order(spec, bindExpression);
     StagedFiles staged = new StagedFiles(scope, storage, spec);
     try {
-      staged.copy(source, order);
-      return staged;
+      // A user's collation or arithmetic must not decide a row's partition or place.
+      return scope
+          .connection
+          .settings()
+          .withDefaults(
+              scope,
+              source,
+              rows -> {
+                staged.copy(rows, order(spec, bindExpression));
+                return staged;
+              });
     } catch (RuntimeException e) {
       staged.close();
       throw e;
@@ -92,8 +100,15 @@ final class StagedFiles implements AutoCloseable {
 
   /** The rows of the files, read back. */
   List<List<@Nullable Object>> rows() {
-    return ResultValues.rows(
-        scope.connection, Output.fieldsFor(spec.columns()), select(files, spec.columns()));
+    return scope
+        .connection
+        .settings()
+        .withDefaults(
+            () ->
+                ResultValues.rows(
+                    scope.connection,
+                    Output.fieldsFor(spec.columns()),
+                    select(files, spec.columns())));
   }
 
   private String select(List<WrittenFile> sources, List<Column> columns) {
