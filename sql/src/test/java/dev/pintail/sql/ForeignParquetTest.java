@@ -339,6 +339,19 @@ final class ForeignParquetTest {
   }
 
   @Test
+  void aSessionsSettingDoesNotTurnBytesIntoText() {
+    write("SELECT encode('é') AS v");
+    lake.run("SET binary_as_string = true");
+    try {
+      assertAddRefuses("VARCHAR", "BLOB");
+      add("v BLOB");
+      assertThat(values("SELECT hex(v) FROM t")).containsExactly("C3A9");
+    } finally {
+      lake.run("RESET binary_as_string");
+    }
+  }
+
+  @Test
   void aPathMayHaveMoreKeysThanThePartitioning() {
     lake.run(
         "CREATE OR REPLACE TABLE t (team INT, day DATE)",

@@ -36,8 +36,22 @@ public final class AddedFiles {
             storage.identity(file.path()), new StoredFile(file.path(), file.size(), null, null));
       }
     }
+    // Some settings change which types a footer is read as.
+    editor.addFiles(
+        connection
+            .settings()
+            .withDefaults(
+                () -> accept(connection, storage, editor, List.copyOf(matches.values()), rules)));
+  }
+
+  private static List<WrittenFile> accept(
+      DuckConnection connection,
+      Storage storage,
+      RowEditor editor,
+      List<StoredFile> matches,
+      ExternalFile.Rules rules) {
     List<WrittenFile> accepted = new ArrayList<>();
-    for (List<StoredFile> batch : ParquetFooters.batches(List.copyOf(matches.values()))) {
+    for (List<StoredFile> batch : ParquetFooters.batches(matches)) {
       List<ExternalFile> described = new ArrayList<>();
       FileTrial.blaming(
           connection,
@@ -60,7 +74,7 @@ public final class AddedFiles {
       }
       accepted.addAll(files);
     }
-    editor.addFiles(accepted);
+    return accepted;
   }
 
   /** Only after the file is matched, so that the working directory gives no column its value. */

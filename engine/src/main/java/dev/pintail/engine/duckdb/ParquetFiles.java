@@ -69,7 +69,8 @@ public final class ParquetFiles {
   /** A call of DuckDB's reader on an expression for files, with more options after a comma. */
   public static String reader(String arguments) {
     // Most writers leave NaN out of their bounds, and DuckDB sorts it above every number.
-    return "read_parquet(%s, hive_partitioning = false, can_have_nan = true)".formatted(arguments);
+    return "read_parquet(%s, hive_partitioning = false, can_have_nan = true, binary_as_string = false)"
+        .formatted(arguments);
   }
 
   /** Writes a query's rows to a local file. It has the columns' names, which get their ids. */
