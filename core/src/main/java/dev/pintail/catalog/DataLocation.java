@@ -21,11 +21,6 @@ public final class DataLocation {
   private final boolean overridden;
   private volatile LakeFolder.Whereabouts own;
 
-  DataLocation(
-      Options options, LakeConfig config, Dialect dialect, Optional<LakeFolder.Whereabouts> found) {
-    this(options, config, found);
-  }
-
   DataLocation(Options options, LakeConfig config, Optional<LakeFolder.Whereabouts> found) {
     Optional<String> given = Optional.ofNullable(config.dataPath()).map(LakePaths::asDirectory);
     this.own =

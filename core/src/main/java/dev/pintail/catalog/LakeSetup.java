@@ -35,11 +35,7 @@ final class LakeSetup {
 
   /** The lake's stored options, where its files are, and whether this call created it. */
   record Found(
-      Map<OptionKey, String> stored, Optional<LakeFolder.Whereabouts> files, boolean created) {
-    Optional<LakeFolder.Whereabouts> origin() {
-      return files;
-    }
-  }
+      Map<OptionKey, String> stored, Optional<LakeFolder.Whereabouts> files, boolean created) {}
 
   static Found findOrCreate(CatalogDatabase database, LakeConfig config) {
     Optional<Found> existing = database.read(LakeSetup::find);

@@ -11,6 +11,7 @@ import java.util.Map;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -124,9 +125,15 @@ public final class LakeFunctions {
     Definition definition =
         requireNonNull(
             (FUNCTIONS.containsKey(call.name()) ? FUNCTIONS : Supplied.FUNCTIONS).get(call.name()));
+    if (!really) {
+      return new RowSet(definition.columns, List.of());
+    }
+    Supplier<List<List<@Nullable Object>>> body =
+        () -> definition.body.apply(new Invocation(call, state, sortBinder));
+    // The session's settings are for the user's own SQL, which only an export runs.
     return new RowSet(
         definition.columns,
-        really ? definition.body.apply(new Invocation(call, state, sortBinder)) : List.of());
+        call.name().equals("export") ? body.get() : state.engine.settings().withDefaults(body));
   }
 
   private static Map.Entry<String, Definition> define(
