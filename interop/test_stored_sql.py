@@ -67,6 +67,20 @@ def test_a_view_keeps_its_aliases_under_new_names(lake, writer):
     lake.expect('SELECT "a""b", "c,d" FROM w', rows((1, "a")))
 
 
+def test_macros_that_only_pintail_can_store_in_full(lake):
+    """The reference still opens the lake, and runs them when it is given every argument."""
+    lake.pintail.run(
+        SOURCE,
+        "CREATE MACRO pick(n := 1, names := ['p', 'q'], day := NULL::DATE, other := NULL) AS"
+        " concat_ws('/', names[n], day, other)",
+        "CREATE MACRO above(n) AS TABLE SELECT x FROM lake.main.t WHERE x > n",
+        "CREATE MACRO most() AS (SELECT max(x) FROM lake.t)",
+    )
+    assert lake.pintail.rows("SELECT pick()") == rows(("p",))
+    given = "SELECT pick(names := ['a'], day := NULL, other := 'b'), most(), x FROM above(2)"
+    lake.expect(given, rows(("a/b", 3, 3)))
+
+
 def test_scalar_macros(writer, plain):
     macros = [f"CREATE MACRO m{n}(x, s) AS {body}" for n, body in enumerate(EXPRESSIONS)]
     for statement in [SOURCE, *macros]:

@@ -7,7 +7,7 @@ import dev.pintail.cli.output.Rows;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.query.Excerpt;
+import dev.pintail.sql.query.ErrorLine;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
@@ -52,7 +52,7 @@ public final class ScriptRunner {
         run(statement, printer);
       } catch (LakeException e) {
         throw new LakeException(
-            e.code(), place + Excerpt.lineOf(e, statement) + ": " + e.getMessage(), e);
+            e.code(), place + ErrorLine.of(e, statement) + ": " + e.getMessage(), e);
       }
     }
   }

@@ -19,6 +19,8 @@ import org.jspecify.annotations.Nullable;
 public final class EngineErrors {
   private static final Pattern KIND = Pattern.compile("([A-Za-z ]{2,30}?) Error: ");
   private static final Pattern PLACE = Pattern.compile("(\\d{1,18})(?:,(\\d{1,9}))?");
+  private static final Pattern NO_SCHEMA =
+      Pattern.compile("([A-Za-z ]+) with name \"(?:.*\\.)?(.*)\" does not exist because schema");
   private static final String REPORT_START = "{\"exception_type\":";
   private static final String WRAPPER_END = "pending query result\nError: ";
 
@@ -49,12 +51,14 @@ public final class EngineErrors {
     Matcher place = PLACE.matcher(text(report, "location") + " " + text(report, "position"));
     boolean placed = !sql.isEmpty() && place.find();
     boolean missing = text(report, "error_subtype").equals("MISSING_ENTRY");
+    Matcher noSchema = NO_SCHEMA.matcher(text(report, "exception_message"));
+    boolean lacksSchema = noSchema.lookingAt();
     return new SqlFault(
         sql,
         placed ? Long.parseLong(place.group(1)) : -1,
         placed && place.group(2) != null ? Long.parseLong(place.group(2)) : 0,
-        missing ? text(report, "type") : "",
-        missing ? text(report, "name") : "");
+        lacksSchema ? noSchema.group(1) : missing ? text(report, "type") : "",
+        lacksSchema ? noSchema.group(2) : missing ? text(report, "name") : "");
   }
 
   private static @Nullable JsonObject report(String message) {
@@ -74,7 +78,9 @@ public final class EngineErrors {
     return report.get(key) instanceof JsonPrimitive value ? value.getAsString() : "";
   }
 
-  private static LakeException translate(String message, @Nullable SqlFault fault) {
+  private static LakeException translate(String whole, @Nullable SqlFault fault) {
+    int trace = whole.indexOf("\n\nStack Trace:");
+    String message = trace < 0 ? whole : whole.substring(0, trace);
     if (message.startsWith("INTERRUPT")) {
       return new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
     }
@@ -94,6 +100,9 @@ public final class EngineErrors {
   }
 
   private static ErrorCode code(String kind, String message) {
+    if (message.contains("Max expression depth limit") || message.contains("Maximum tree depth")) {
+      return ErrorCode.LIMIT;
+    }
     return switch (Names.fold(kind)) {
       case "parser", "syntax" -> ErrorCode.SYNTAX;
       case "catalog" ->

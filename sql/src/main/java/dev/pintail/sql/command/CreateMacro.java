@@ -102,10 +102,10 @@ record CreateMacro(Execution execution) {
                         && type.kind() != TypeKind.NULL
                         && type.kind() != TypeKind.VARIANT)
             .orElse(null);
+    Trees trees = execution.trees();
     Object value = own == null ? null : execution.evaluate(expression, own);
     return own == null || value == null
-        ? Macro.Default.expression(
-            execution.trees().printExpression(execution.trees().parseExpression(expression)))
+        ? Macro.Default.expression(trees.printExpression(trees.parseExpression(expression)))
         : new Macro.Default(ValueText.format(own, value), own);
   }
 

@@ -33,7 +33,7 @@ final class BuiltIns {
     if (statement.startsWith(ShellLexer.CREATE) && statement.command().isEmpty()) {
       refuseTypeNamedJson(statement);
     }
-    if (!EngineObjects.of(state).hidingBuiltIns.isEmpty()) {
+    if (!state.shared.engineObjects.hidingBuiltIns.isEmpty()) {
       String path =
           requireNonNull(state.engine.text("SELECT system.main.current_setting('search_path')"));
       String own =
@@ -52,7 +52,7 @@ final class BuiltIns {
    * searches its built-ins first, and the user's calls are pointed at the macro.
    */
   static boolean areHidden(SessionState state) {
-    return EngineObjects.of(state).hidingBuiltIns.stream()
+    return state.shared.engineObjects.hidingBuiltIns.stream()
         .anyMatch(
             hiding ->
                 state.searchPath.stream()

@@ -32,7 +32,7 @@ import org.antlr.v4.runtime.Token;
  */
 public final class EngineMacros {
   /** What a macro that is named like a built-in has before its name. */
-  static final String HIDDEN = Scope.PREFIX + "macro_";
+  private static final String HIDDEN = Scope.PREFIX + "macro_";
 
   private static final String NOTICE = "Only Pintail can run this macro, which reads a lake: ";
 
@@ -69,12 +69,8 @@ public final class EngineMacros {
       Token name = command.qualifiedName().getStop();
       String head = Tokens.text(command.getStart(), name);
       return run.apply(
-          "%s%s() AS %ssystem.main.error(%s)"
-              .formatted(
-                  head.substring(0, head.length() - name.getText().length()),
-                  Names.quote((hides ? HIDDEN : "") + macro.name()),
-                  macro.returnsTable() ? "TABLE SELECT " : "",
-                  DuckSql.literal(NOTICE + Tokens.text(command))));
+          head.substring(0, head.length() - name.getText().length())
+              + standIn(macro, hides, Tokens.text(command)));
     }
     Result result = run.apply(Tokens.text(command));
     if (command.overload().stream()
@@ -97,11 +93,7 @@ public final class EngineMacros {
       Optional<Place> inLake = state.names().findMacro(path, returnsTable).map(LakeName::place);
       Optional<Listed> found = first(macros, path, returnsTable, state.names(), inLake);
       if (found.isPresent() || inLake.isPresent()) {
-        return found.map(
-            listed ->
-                "DROP MACRO "
-                    + (returnsTable ? "TABLE " : "")
-                    + listed.place.sql(listed.macro.name()));
+        return found.map(EngineMacros::dropping);
       }
     }
     return Optional.empty();
@@ -114,9 +106,44 @@ public final class EngineMacros {
       objects(state).note(state.engine, macro);
       if (listed.macro.name().equals(macro.name())
           && EngineObjects.isBuiltIn(state.engine, macro.name())) {
-        objects(state).hidingBuiltIns.add(listed.place);
+        if (listed.place.database().equals("temp")) {
+          // Nothing can be searched before the temporary schema.
+          String statement = "CREATE TEMP MACRO " + Names.quote(macro.name()) + macro.definition();
+          state.engine.execute("CREATE OR REPLACE TEMP MACRO " + standIn(macro, true, statement));
+          state.engine.execute(dropping(listed));
+        } else {
+          objects(state).hidingBuiltIns.add(listed.place);
+        }
       }
     }
+  }
+
+  /** The macros that have stand-ins, as their users wrote them, by the stand-in's oid. */
+  static Map<Long, Macros.Found> behindStandIns(SessionState state) {
+    Map<Long, Macros.Found> macros = new LinkedHashMap<>();
+    for (Listed listed : objects(state).isEmpty() ? List.<Listed>of() : list(state, "")) {
+      quotedStatement(listed.macro.overloads().get(0).body())
+          .ifPresent(
+              command ->
+                  macros.put(
+                      listed.oid, new Macros.Found(listed.place, MacroText.of(command), true)));
+    }
+    return macros;
+  }
+
+  /** The end of the statement that creates a stand-in, from its name on. */
+  private static String standIn(MacroText macro, boolean hides, String statement) {
+    return "%s() AS %ssystem.main.error(%s)"
+        .formatted(
+            Names.quote((hides ? HIDDEN : "") + macro.name()),
+            macro.returnsTable() ? "TABLE SELECT " : "",
+            DuckSql.literal(NOTICE + statement));
+  }
+
+  private static String dropping(Listed listed) {
+    return "DROP MACRO "
+        + (listed.macro.returnsTable() ? "TABLE " : "")
+        + listed.place.sql(listed.macro.name());
   }
 
   /**
@@ -241,6 +268,6 @@ public final class EngineMacros {
   }
 
   private static EngineObjects objects(SessionState state) {
-    return EngineObjects.of(state);
+    return state.shared.engineObjects;
   }
 }

@@ -2,14 +2,11 @@ package dev.pintail.sql.query;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import com.github.benmanes.caffeine.cache.LoadingCache;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.Names;
 import dev.pintail.sql.session.Place;
-import dev.pintail.sql.session.SessionState;
-import dev.pintail.sql.session.SharedState;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
@@ -46,13 +43,6 @@ public final class EngineObjects {
           .maximumWeight(MAX_REMEMBERED_CHARS)
           .weigher((Long oid, MacroText macro) -> macro.definition().length())
           .build();
-
-  private static final LoadingCache<SharedState, EngineObjects> BY_DATABASE =
-      Caffeine.newBuilder().executor(Runnable::run).weakKeys().build(unused -> new EngineObjects());
-
-  static EngineObjects of(SessionState state) {
-    return BY_DATABASE.get(state.shared);
-  }
 
   static boolean isBuiltIn(DuckConnection engine, String name) {
     Set<String> names = builtIns;

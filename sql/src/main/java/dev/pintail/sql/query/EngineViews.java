@@ -56,8 +56,8 @@ public final class EngineViews {
     Map<Place, String> found = new HashMap<>();
     engine.forEachRow(
         """
-        SELECT database_name, schema_name, sql FROM system.main.duckdb_views() WHERE NOT internal AND lower(view_name) = lower($1)
-        UNION ALL SELECT database_name, schema_name, '' FROM system.main.duckdb_tables() WHERE lower(table_name) = lower($1)
+        SELECT database_name, schema_name, sql FROM system.main.duckdb_views() WHERE NOT internal AND encode(lower(view_name)) = encode(lower($1))
+        UNION ALL SELECT database_name, schema_name, '' FROM system.main.duckdb_tables() WHERE encode(lower(table_name)) = encode(lower($1))
         """,
         row -> found.put(folded(new Place(row.getString(1), row.getString(2))), row.getString(3)),
         name);

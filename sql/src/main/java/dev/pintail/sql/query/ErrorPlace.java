@@ -28,8 +28,9 @@ record ErrorPlace(ParsedStatement statement, Scope scope, Trees trees) {
       Span.Match printed = failed.findIn(query.sql()).orElse(null);
       if (printed != null && printed.agreement() > best) {
         best = printed.agreement();
-        copied =
+        Optional<Span.Match> traced =
             query.inSource(printed.span(), trees).flatMap(span -> span.findIn(statement.sql()));
+        copied = traced.isPresent() ? traced : copied;
       }
     }
     return copied.map(Span.Match::span);

@@ -3,6 +3,7 @@ package dev.pintail.sql.query;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.engine.duckdb.StandInFunction;
@@ -70,11 +71,12 @@ final class FilterProbe {
       String query =
           rewrite.slots.fill(
               template, slot -> requireNonNull(standIns.get(slot)), null, new ArrayList<>());
+      String explain =
+          "EXPLAIN (FORMAT JSON) "
+              + (rewrite.hasLongLists ? InLists.split(rewrite.trees, query) : query);
+      DuckConnection engine = rewrite.state.engine;
       plans =
-          rewrite.state.engine.query(
-              "EXPLAIN (FORMAT JSON) "
-                  + (rewrite.hasLongLists ? InLists.split(rewrite.trees, query) : query),
-              row -> row.getString(2));
+          engine.settings().withPlainPlans(() -> engine.query(explain, row -> row.getString(2)));
     } catch (LakeException e) {
       if (rewrite.state.engine.isUsable()) {
         return Map.of(); // The real query will fail as well, with a better message.

@@ -11,12 +11,11 @@ import dev.pintail.model.Table;
 import dev.pintail.sql.session.Place;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -51,12 +50,12 @@ final class FromClause {
   private final @Nullable FromClause outer;
   private final List<String> names = new ArrayList<>();
   private final Set<String> filteringOnly = new HashSet<>();
-  private final Map<String, Table> widened = new HashMap<>();
+
   private final List<Replaced> replaced = new ArrayList<>();
   private final List<Hidden> hidden = new ArrayList<>();
   private final List<JsonObject> nodes = new ArrayList<>();
   private @Nullable List<List<String>> virtualNames;
-  private final List<Table> tables = new ArrayList<>();
+
   private boolean natural;
 
   FromClause(JsonObject select, @Nullable FromClause outer) {
@@ -85,13 +84,15 @@ final class FromClause {
    * The virtual columns that the SELECT names and that could be this table's. They are kept out of
    * its stars.
    */
-  List<VirtualColumn> claimVirtualColumns(Table table, String alias) {
-    tables.add(table);
+  List<VirtualColumn> claimVirtualColumns(
+      Table table, String alias, Predicate<String> isRealColumnInJoin) {
+
     Set<String> named = new HashSet<>();
     virtualNames()
         .forEach(
             parts -> {
-              if (parts.size() == 1
+              if ((parts.size() == 1
+                      && (names.size() == 1 || !isRealColumnInJoin.test(parts.get(0))))
                   || (parts.size() > 1
                       && (Names.same(parts.get(parts.size() - 2), alias)
                           || alias.endsWith("." + parts.get(parts.size() - 2))))) {
@@ -132,31 +133,6 @@ final class FromClause {
         && longAlias(parts.get(0)).map(alias -> qualify(columnReference, alias, 1)).orElse(false);
   }
 
-  /**
-   * The SQL for a table's name used as a value, if its subquery has more columns than the table. In
-   * a join with anything but lake tables the name could also be a column, so it is left alone.
-   */
-  Optional<String> wholeRow(JsonObject columnReference) {
-    List<String> parts = Trees.texts(columnReference, "column_names");
-    if (parts.size() != 1
-        || widened.isEmpty()
-        || (names.size() > 1 && tables.size() < names.size())
-        || tables.stream()
-            .anyMatch(table -> Column.named(table.columns(), parts.get(0)).isPresent())
-        || isDeclared(parts.get(0))) {
-      return Optional.empty();
-    }
-    return widened.entrySet().stream()
-        .filter(table -> Names.same(table.getKey(), parts.get(0)))
-        .findFirst()
-        .map(
-            table ->
-                table.getValue().columns().stream()
-                    .map(column -> Names.quote(column.name()))
-                    .map(column -> column + " := " + Names.quote(table.getKey()) + "." + column)
-                    .collect(Collectors.joining(", ", "struct_pack(", ")")));
-  }
-
   /** Gives the table that a statement changes its own name, by which the statement refers to it. */
   void nameTarget(JsonObject reference, String table) {
     if (Trees.text(reference, "alias").isEmpty()) {
@@ -165,9 +141,20 @@ final class FromClause {
     }
   }
 
-  /** Notes that a table's subquery gives more columns than the table has. */
-  void noteWidened(Table table, String alias) {
-    widened.put(alias, table);
+  /** Keeps a column of a table's subquery, which the table does not have, out of stars. */
+  void hide(String alias, String column) {
+    if (!hidden.contains(new Hidden(alias, column))) {
+      hidden.add(new Hidden(alias, column));
+    }
+  }
+
+  /** Whether a table's name may be used as a value, which is its whole row. */
+  boolean mentions(String alias) {
+    return nodes().stream()
+        .map(Trees::columnNames)
+        .filter(parts -> !parts.isEmpty())
+        .map(parts -> Names.fold(parts.get(parts.size() - 1)))
+        .anyMatch(name -> Names.same(name, alias) || Names.fold(alias).endsWith("." + name));
   }
 
   /** The same as {@link #requalify} for the columns that a star excludes or renames. */
@@ -197,6 +184,12 @@ final class FromClause {
     longAlias(Trees.text(star, "relation_name"))
         .ifPresent(alias -> star.addProperty("relation_name", alias));
     String relation = Trees.text(star, "relation_name");
+    if (outer != null
+        && !relation.isEmpty()
+        && !names.contains(Names.fold(relation))
+        && replaced.stream().noneMatch(table -> table.alias.equals(relation))) {
+      outer.excludeHiddenColumns(star);
+    }
     for (Hidden column : hidden) {
       boolean listed =
           Trees.texts(star, "exclude_list").stream()
@@ -209,6 +202,16 @@ final class FromClause {
         qualified.addProperty("column", column.column);
         star.getAsJsonArray("qualified_exclude_list").add(qualified);
       }
+    }
+  }
+
+  /** A virtual column of one table would be counted before the next table's columns. */
+  void requireUnshiftedPositions() {
+    if (names.size() > 1 && !hidden.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A column's position is not supported beside %s in a join of lake tables. Use its name."
+              .formatted(hidden.get(0).column));
     }
   }
 
@@ -257,19 +260,6 @@ final class FromClause {
             > 1
         && nodes.stream()
             .anyMatch(node -> table.qualifierLength(Trees.texts(node, "column_names")) > 0);
-  }
-
-  /** Whether an expression's alias or a lambda's parameter has the name. */
-  private boolean isDeclared(String name) {
-    List<JsonObject> declarations = new ArrayList<>();
-    nodes().stream()
-        .filter(node -> Trees.is(node, "LAMBDA"))
-        .forEach(lambda -> Trees.forEach(lambda.get("lhs"), declarations::add));
-    return declarations.stream()
-            .flatMap(node -> Trees.texts(node, "column_names").stream())
-            .anyMatch(parameter -> Names.same(parameter, name))
-        || nodes.stream()
-            .anyMatch(node -> node.has("class") && Names.same(Trees.text(node, "alias"), name));
   }
 
   /** The names in the SELECT that end like a virtual column. */

@@ -5,8 +5,6 @@ import static java.util.stream.Collectors.joining;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
-import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.Relation;
@@ -17,11 +15,10 @@ import dev.pintail.model.View;
 import dev.pintail.scan.FileTotals;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.session.Attachment;
-import dev.pintail.sql.session.Place;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
 import java.util.stream.IntStream;
@@ -34,7 +31,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LakeListings {
   private static final Type TAGS = Type.map(Type.VARCHAR, Type.VARCHAR);
-  private static final String PLACE = "database_name schema_name schema_oid:int64 ";
+  static final String PLACE = "database_name schema_name schema_oid:int64 ";
 
   /** Object ids are moved into a range of each lake's own, far from DuckDB's. */
   private static final long OIDS_PER_LAKE = 1L << 40;
@@ -188,73 +185,6 @@ final class LakeListings {
         });
   }
 
-  RowSet columns() {
-    return collect(
-        withTags(
-            PLACE
-                + "table_name table_oid:int64 column_name column_index:int32 comment"
-                + " internal:boolean column_default is_nullable:boolean data_type"
-                + " numeric_precision:int32 numeric_precision_radix:int32 numeric_scale:int32"
-                + " is_generated:boolean"),
-        (lake, rows) -> {
-          for (Relation relation : definitions(lake).relations()) {
-            List<List<@Nullable Object>> columns = new ArrayList<>();
-            if (relation instanceof Table table) {
-              table
-                  .columns()
-                  .forEach(
-                      column ->
-                          columns.add(
-                              DefinitionText.columnFacts(
-                                  column.name(),
-                                  columns.size(),
-                                  DefinitionText.typeName(rewrite, column.type()),
-                                  column)));
-            } else {
-              viewColumns(lake, (View) relation)
-                  .forEach(
-                      column ->
-                          columns.add(
-                              DefinitionText.columnFacts(
-                                  column.getKey(), columns.size(), column.getValue(), null)));
-            }
-            columns.forEach(
-                facts ->
-                    rows.add(
-                        concat(
-                            located(
-                                Map.of(),
-                                lake,
-                                relation.schemaId(),
-                                relation.name(),
-                                oid(lake, relation.id())),
-                            facts)));
-          }
-          forEachMetadataTable(
-              lake,
-              (name, oid) -> {
-                List<Field> fields = lake.lake().metadataTables().columns(name);
-                IntStream.range(0, fields.size())
-                    .forEach(
-                        i ->
-                            rows.add(
-                                concat(
-                                    RowSet.row(
-                                        Map.of(),
-                                        lake.metadataName(),
-                                        lake.metadataSchema(),
-                                        null,
-                                        name,
-                                        oid),
-                                    DefinitionText.columnFacts(
-                                        fields.get(i).name(),
-                                        i,
-                                        fields.get(i).type().sql(),
-                                        null))));
-              });
-        });
-  }
-
   RowSet constraints() {
     List<Field> fields =
         new ArrayList<>(List.of(new Field("constraint_column_names", Type.list(Type.VARCHAR))));
@@ -288,75 +218,46 @@ final class LakeListings {
         });
   }
 
-  RowSet macros() {
+  /** With those of DuckDB's macros that it lists as stand-ins, by oid. */
+  RowSet macros(Map<Long, Macros.Found> others) {
     List<Field> fields =
         withTags(
             "database_name schema_name function_name function_type macro_definition"
                 + " internal:boolean function_oid:int64");
     Stream.of("parameters", "parameter_types")
         .forEach(name -> fields.add(new Field(name, Type.list(Type.VARCHAR))));
-    return collect(
-        fields,
-        (lake, rows) ->
-            definitions(lake)
-                .macros()
-                .forEach(
-                    macro ->
-                        macro
-                            .overloads()
-                            .forEach(
-                                overload ->
-                                    rows.add(
-                                        RowSet.row(
-                                            Map.of(),
-                                            lake.name(),
-                                            definitions(lake).schemaName(macro.schemaId()),
-                                            macro.name(),
-                                            macro.returnsTable() ? "table_macro" : "macro",
-                                            StoredSql.macroForUse(
-                                                rewrite.trees,
-                                                macro.returnsTable(),
-                                                overload.sql(),
-                                                lake,
-                                                definitions(lake)),
-                                            false,
-                                            oid(lake, macro.id()),
-                                            overload.parameters().stream()
-                                                .map(Macro.Parameter::name)
-                                                .toList(),
-                                            overload.parameters().stream()
-                                                .map(
-                                                    parameter ->
-                                                        Objects.toString(parameter.type(), null))
-                                                .toList())))));
+    Map<Long, Macros.Found> all = new LinkedHashMap<>(others);
+    for (Attachment lake : lakes) {
+      definitions(lake)
+          .macros()
+          .forEach(
+              macro ->
+                  all.put(
+                      oid(lake, macro.id()),
+                      Macros.ofLake(rewrite.trees, macro, lake, definitions(lake))));
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    all.forEach(
+        (oid, found) -> {
+          for (MacroText.Overload overload : found.macro().overloads()) {
+            rows.add(
+                RowSet.row(
+                    Map.of(),
+                    found.place().database(),
+                    found.place().schema(),
+                    found.macro().name(),
+                    found.macro().returnsTable() ? "table_macro" : "macro",
+                    overload.body(),
+                    false,
+                    oid,
+                    overload.parameters().stream().map(MacroText.Parameter::name).toList(),
+                    overload.parameters().stream().map(MacroText.Parameter::type).toList()));
+          }
+        });
+    return new RowSet(fields, rows);
   }
 
-  /** A view that no longer binds has no columns, and must not spoil the listing. */
-  private List<Map.Entry<String, String>> viewColumns(Attachment lake, View view) {
-    if (rewrite.isExpanding(LakeListings.class)) {
-      return List.of(); // A view over the listing itself.
-    }
-    try {
-      Surroundings inside =
-          around
-              .writtenBy(Surroundings.Author.USER)
-              .within(new Place(lake.name(), definitions(lake).schemaName(view.schemaId())));
-      String query =
-          rewrite.expanding(
-              LakeListings.class,
-              view.name(),
-              () ->
-                  rewrite
-                      .nested(Rewrite.Purpose.DESCRIBE)
-                      .query(StoredSql.forUse(view.sql(), lake), inside));
-      return rewrite.state.engine.describe(
-          TableReferences.withColumnNames(query, view.columnAliases()));
-    } catch (LakeException e) {
-      return List.of();
-    }
-  }
-
-  private void forEachMetadataTable(Attachment lake, BiConsumer<String, Long> action) {
+  void forEachMetadataTable(Attachment lake, BiConsumer<String, Long> action) {
     List<String> names = lake.metadataHidden() ? List.of() : lake.lake().metadataTables().names();
     IntStream.range(0, names.size())
         .forEach(i -> action.accept(names.get(i), oid(lake, OIDS_PER_LAKE / 2 + i)));
@@ -370,19 +271,19 @@ final class LakeListings {
   }
 
   /** A row of one leading value, the columns of {@link #PLACE}, and the rest. */
-  private List<@Nullable Object> located(
+  List<@Nullable Object> located(
       Object first, Attachment lake, long schemaId, @Nullable Object... rest) {
     return concat(
         RowSet.row(first, lake.name(), definitions(lake).schemaName(schemaId), oid(lake, schemaId)),
         RowSet.row(rest));
   }
 
-  private static List<@Nullable Object> concat(
+  static List<@Nullable Object> concat(
       List<@Nullable Object> first, List<@Nullable Object> second) {
     return Stream.concat(first.stream(), second.stream()).toList();
   }
 
-  private static List<Field> withTags(String others) {
+  static List<Field> withTags(String others) {
     List<Field> fields = new ArrayList<>(List.of(new Field("tags", TAGS)));
     fields.addAll(RowSet.fields(others));
     return fields;
@@ -394,11 +295,11 @@ final class LakeListings {
     return tags;
   }
 
-  private long oid(Attachment lake, long id) {
+  long oid(Attachment lake, long id) {
     return (lakes.indexOf(lake) + 1) * OIDS_PER_LAKE + id;
   }
 
-  private Definitions definitions(Attachment lake) {
+  Definitions definitions(Attachment lake) {
     return around.readers().apply(lake).definitions();
   }
 }

@@ -69,6 +69,10 @@ public record MacroText(String name, boolean returnsTable, List<Overload> overlo
     return new MacroText(name, returnsTable, overloads.stream().map(change).toList());
   }
 
+  MacroText withBodies(UnaryOperator<String> change) {
+    return with(overload -> new Overload(overload.parameters, change.apply(overload.body)));
+  }
+
   /** What follows the name in CREATE MACRO. */
   String definition() {
     return overloads.stream()

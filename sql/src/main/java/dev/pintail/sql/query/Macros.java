@@ -10,6 +10,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
+import dev.pintail.sql.session.Attachment;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.NameResolver;
 import dev.pintail.sql.session.Place;
@@ -57,12 +58,12 @@ public final class Macros {
     }
     MacroText rewritten = rewritten(rewrite, found, receiver.isEmpty() ? call : null, around);
     if (!found.needsCopy && rewritten.equals(found.macro)) {
-      if (around.author() == Surroundings.Author.USER || !receiver.isEmpty()) {
-        return false;
+      if (around.author() == Surroundings.Author.VIEW && receiver.isEmpty()) {
+        // As for a table: the name must hold wherever the view is expanded.
+        Trees.setPath(
+            call, List.of(found.place.database(), found.place.schema(), found.macro.name()));
       }
-      Trees.setPath(
-          call, List.of(found.place.database(), found.place.schema(), found.macro.name()));
-      return true;
+      return false;
     }
     if (rewritten.overloads().stream().anyMatch(Macros::bindsLate)) {
       rewritten = rewritten.with(overload -> bindsLate(overload) ? overload : withLate(overload));
@@ -100,31 +101,28 @@ public final class Macros {
     return inLake.map(
         name -> {
           Definitions definitions = around.readers().apply(name.attachment()).definitions();
-          MacroText macro =
-              MacroText.of(
-                  definitions
-                      .findMacro(
-                          definitions.schema(name.name().schema()).id(),
-                          name.name().name(),
-                          returnsTable)
-                      .orElseThrow());
-          return new Found(
-              name.place(),
-              macro.with(
-                  overload ->
-                      new MacroText.Overload(
-                          overload.parameters(),
-                          settled(
-                              rewrite.trees,
-                              returnsTable,
-                              StoredSql.macroForUse(
-                                  rewrite.trees,
-                                  returnsTable,
-                                  overload.body(),
-                                  name.attachment(),
-                                  definitions)))),
-              true);
+          Macro macro =
+              definitions
+                  .findMacro(
+                      definitions.schema(name.name().schema()).id(),
+                      name.name().name(),
+                      returnsTable)
+                  .orElseThrow();
+          return ofLake(rewrite.trees, macro, name.attachment(), definitions);
         });
+  }
+
+  static Found ofLake(Trees trees, Macro macro, Attachment lake, Definitions definitions) {
+    UnaryOperator<String> forUse =
+        body ->
+            settled(
+                trees,
+                macro.returnsTable(),
+                StoredSql.macroForUse(trees, macro.returnsTable(), body, lake, definitions));
+    return new Found(
+        new Place(lake.name(), definitions.schemaName(macro.schemaId())),
+        MacroText.of(macro).withBodies(forUse),
+        true);
   }
 
   /** Has DuckDB check a new macro's parameters, overloads and bodies. */
@@ -136,11 +134,7 @@ public final class Macros {
 
   /** What follows the name in CREATE MACRO. */
   public static String definition(Macro macro, UnaryOperator<String> prepareBody) {
-    return MacroText.of(macro)
-        .with(
-            overload ->
-                new MacroText.Overload(overload.parameters(), prepareBody.apply(overload.body())))
-        .definition();
+    return MacroText.of(macro).withBodies(prepareBody).definition();
   }
 
   /**

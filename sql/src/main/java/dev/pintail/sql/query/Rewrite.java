@@ -9,7 +9,6 @@ import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Place;
@@ -73,26 +72,29 @@ public final class Rewrite {
   boolean groups;
 
   boolean hasLongLists;
-  boolean readsOnce;
+
   boolean showsConstraints;
+  VirtualClashes clashes = new VirtualClashes(Set.of(), null);
+  private boolean isTrial;
 
   /** The table that a statement changes. */
   record Target(LakeName name, ScanSlot slot) {}
 
   public Rewrite(SessionState state, Scope scope, Purpose purpose) {
-    this(state, scope, purpose, new HashSet<>(), new HashMap<>());
+    this(state, scope, purpose, new Trees(state.engine), new HashSet<>(), new HashMap<>());
   }
 
   private Rewrite(
       SessionState state,
       Scope scope,
       Purpose purpose,
+      Trees trees,
       Set<Object> expanding,
       Map<String, Object> answers) {
     this.state = state;
     this.scope = scope;
     this.purpose = purpose;
-    this.trees = new Trees(state.engine);
+    this.trees = trees;
     this.expanding = expanding;
     this.answers = answers;
   }
@@ -160,12 +162,6 @@ public final class Rewrite {
   }
 
   String query(String sql, Surroundings around) {
-    if (state.shared.attachments().isEmpty()
-        && EngineObjects.of(state).isEmpty()
-        && !Names.fold(sql).contains("ducklake_")
-        && !Names.fold(sql).contains("duckdb_secrets")) {
-      return sql;
-    }
     String template = template(sql, around);
     if (template.equals(sql)) {
       return sql;
@@ -175,7 +171,9 @@ public final class Rewrite {
     List<Provenance.Filling> fillings = new ArrayList<>();
     String rewritten =
         slots.fill(template, scanQueries(template, around), around.macro(), fillings);
-    scope.note(new Provenance(source, tree, template, rewritten, fillings));
+    if (!trees.hasShortened()) {
+      scope.note(new Provenance(source, tree, template, rewritten, fillings));
+    }
     return rewritten;
   }
 
@@ -186,8 +184,7 @@ public final class Rewrite {
           showsConstraints ? scan(index).emptyTable(scope) : ScanQuery.empty(scan(index).outputs);
     }
     Map<Integer, FilterProbe.Needs> found = Map.of();
-    if (!readsOnce
-        && around.macro() == null
+    if (around.macro() == null
         && scans.stream()
             .anyMatch(
                 index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
@@ -229,10 +226,19 @@ public final class Rewrite {
    * concerns us.
    */
   String template(String sql, Surroundings around) {
+    return template(sql, around, false);
+  }
+
+  /** The same for a query that DuckDB will never see in its own surroundings. */
+  String printedTemplate(String sql, Surroundings around) {
+    return template(sql, around, true);
+  }
+
+  private String template(String sql, Surroundings around, boolean mustPrint) {
     state.engine.checkCancelled();
     String source = sql;
     JsonObject tree = trees.parse(sql).orElse(null);
-    boolean changed = tree == null;
+    boolean changed = mustPrint || tree == null;
     if (tree == null) {
       OpenPivots pivots = new OpenPivots(this, sql, around);
       source = pivots.marked();
@@ -242,15 +248,28 @@ public final class Rewrite {
       }
     }
     TreeRewriter rewriter = new TreeRewriter(this, source);
+    VirtualClashes outer = clashes;
+    if (!isTrial) {
+      clashes = new VirtualClashes(Set.of(), assumed -> bind(sql, around, assumed));
+    }
     rewriter.walk(tree, around);
+    clashes = outer;
     root = tree;
     rootSource = source;
     return changed || rewriter.changed() ? trees.print(tree, slots.marker) : sql;
   }
 
+  private void bind(String sql, Surroundings around, VirtualClashes assumed) {
+    Rewrite trial = nested(Purpose.DESCRIBE);
+    trial.isTrial = true;
+    trial.clashes = assumed;
+    trial.target = target == null ? null : new Target(target.name, target.slot.copy());
+    state.engine.describe(trial.query(sql, around.detached()));
+  }
+
   /** For a query that must be complete before this one is, such as a function's argument. */
   Rewrite nested(Purpose nestedPurpose) {
-    return new Rewrite(state, scope, nestedPurpose, expanding, answers);
+    return new Rewrite(state, scope, nestedPurpose, trees, expanding, answers);
   }
 
   /** For a query whose values this one needs, whatever its own purpose is. */

@@ -6,6 +6,7 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.PartitionValues;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
 import dev.pintail.sql.session.LakeSettings;
 import dev.pintail.sql.session.Place;
 import java.util.List;
@@ -16,7 +17,9 @@ final class ScalarCalls {
   private ScalarCalls() {}
 
   static boolean isOurs(String foldedName) {
-    return Set.of("murmur3_32", "current_schema", "current_setting").contains(foldedName);
+    return Set.of(
+            "murmur3_32", "current_schema", "current_schemas", "in_search_path", "current_setting")
+        .contains(foldedName);
   }
 
   static boolean rewrite(Rewrite rewrite, JsonObject call) {
@@ -33,6 +36,7 @@ final class ScalarCalls {
               && BuiltIns.areHidden(rewrite.state)
               && replace(
                   rewrite, call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
+      case "current_schemas", "in_search_path" -> searchPath(rewrite, call);
       case "current_setting" ->
           arguments.size() == 1
               && Trees.literalKind(arguments.get(0)).equals("STRING")
@@ -54,6 +58,31 @@ final class ScalarCalls {
     return (rewrite.state.shared.lake(current.database()).isPresent()
             || BuiltIns.areHidden(rewrite.state))
         && replace(rewrite, node, DuckSql.literal(current.schema()));
+  }
+
+  /** DuckDB's own search path has {@code main} in place of any schema of a lake. */
+  private static boolean searchPath(Rewrite rewrite, JsonObject call) {
+    List<Place> path = rewrite.state.searchPath;
+    if (!BuiltIns.areHidden(rewrite.state)
+        && path.stream().allMatch(place -> place.schema().equals(Schema.MAIN))) {
+      return false;
+    }
+    String name = Names.fold(Trees.text(call, "function_name"));
+    String schemas =
+        path.stream().map(place -> DuckSql.literal(place.schema())).collect(joining(", "));
+    String definition =
+        name.equals("current_schemas")
+            ? "(implicit) AS CASE WHEN implicit THEN ['main', %1$s, 'main', 'main', 'pg_catalog'] ELSE [%1$s] END"
+                .formatted(schemas)
+            : path.stream()
+                .map(
+                    place ->
+                        " OR (lower(d) = lower(%s) AND lower(s) = lower(%s))"
+                            .formatted(
+                                DuckSql.literal(place.database()), DuckSql.literal(place.schema())))
+                .collect(joining("", "(d, s) AS system.main.in_search_path(d, s)", ""));
+    Trees.setPath(call, List.of(rewrite.scope.macro(name, definition, false)));
+    return true;
   }
 
   private static boolean setting(Rewrite rewrite, JsonObject node, String name) {

@@ -50,6 +50,10 @@ final class ScanSlot {
         filter -> reader.plan(table, filter));
   }
 
+  ScanSlot copy() {
+    return new ScanSlot(reader, table, outputs, planner);
+  }
+
   /** Whether a filter could save more than finding it costs. */
   boolean gainsFromFilter() {
     TableLayout layout = reader.layout(table);

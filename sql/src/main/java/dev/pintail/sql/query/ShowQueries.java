@@ -16,12 +16,15 @@ import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** SHOW, DESCRIBE and SUMMARIZE, with lakes included. */
+/**
+ * SHOW, DESCRIBE and SUMMARIZE, with lakes included. Names are compared as bytes, which no
+ * collation affects.
+ */
 final class ShowQueries {
   private static final String RELATIONS =
       """
-      (SELECT database_name, schema_name, table_name AS name, temporary FROM duckdb_tables() WHERE NOT internal
-       UNION ALL SELECT database_name, schema_name, view_name, temporary FROM duckdb_views() WHERE NOT internal)\
+      (SELECT database_name, schema_name, table_name AS name, table_oid AS oid, temporary FROM duckdb_tables() WHERE NOT internal
+       UNION ALL SELECT database_name, schema_name, view_name, view_oid, temporary FROM duckdb_views() WHERE NOT internal)\
       """;
 
   private static final List<Field> DESCRIPTION =
@@ -53,16 +56,18 @@ final class ShowQueries {
                     Stream.concat(path.stream(), Stream.of(new Place("temp", Schema.MAIN)))
                         .toList());
             case "databases" ->
-                "SELECT database_name FROM duckdb_databases() WHERE NOT internal ORDER BY 1 ASC";
+                "SELECT database_name FROM duckdb_databases() WHERE NOT internal ORDER BY"
+                    + " encode(database_name) ASC";
             case "schemas" ->
-                "SELECT database_name, schema_name, %s AS current FROM duckdb_schemas() WHERE database_name NOT IN ('system', 'temp') ORDER BY 1 ASC, 2 ASC"
+                "SELECT database_name, schema_name, %s AS current FROM duckdb_schemas() WHERE database_name NOT IN ('system', 'temp') ORDER BY encode(database_name) ASC, encode(schema_name) ASC"
                     .formatted(isIn(path.subList(0, 1)));
             case "__show_tables_expanded" ->
                 """
                 SELECT r.database_name AS database, r.schema_name AS schema, r.name, list(c.column_name ORDER BY c.column_index ASC) AS column_names,
                   list(c.data_type ORDER BY c.column_index ASC) AS column_types, r.temporary
-                FROM %s r LEFT JOIN duckdb_columns() c ON c.database_name = r.database_name AND c.schema_name = r.schema_name AND c.table_name = r.name
-                GROUP BY ALL ORDER BY 1 ASC, 2 ASC, 3 ASC\
+                FROM %s r LEFT JOIN duckdb_columns() c ON c.table_oid = r.oid
+                GROUP BY r.oid, r.database_name, r.schema_name, r.name, r.temporary
+                ORDER BY encode(r.database_name) ASC, encode(r.schema_name) ASC, encode(r.name) ASC\
                 """
                     .formatted(RELATIONS);
             default -> null;
@@ -142,14 +147,15 @@ final class ShowQueries {
   }
 
   private static String tablesIn(List<Place> places) {
-    return "SELECT name FROM %s WHERE %s ORDER BY name ASC".formatted(RELATIONS, isIn(places));
+    return "SELECT name FROM %s WHERE %s ORDER BY encode(name) ASC"
+        .formatted(RELATIONS, isIn(places));
   }
 
   private static String isIn(List<Place> places) {
     return places.stream()
         .map(
             place ->
-                "lower(database_name) = lower(%s) AND lower(schema_name) = lower(%s)"
+                "encode(lower(database_name)) = encode(lower(%s)) AND encode(lower(schema_name)) = encode(lower(%s))"
                     .formatted(DuckSql.literal(place.database()), DuckSql.literal(place.schema())))
         .collect(joining(" OR ", "(", ")"));
   }

@@ -10,6 +10,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.session.SessionState;
+import dev.pintail.sql.syntax.Carets;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Tokens;
 import java.util.List;
@@ -45,7 +46,7 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   }
 
   LakeException explain(LakeException failure) {
-    if (isAboutTheText(failure) && !(failure.getCause() instanceof Excerpt)) {
+    if (isAboutTheText(failure) && !(failure.getCause() instanceof ErrorLine)) {
       // The session's own connection refuses everything once its transaction is aborted.
       try (DuckConnection spare = state.shared.engine.connect()) {
         Trees trees = new Trees(spare);
@@ -100,11 +101,13 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
     if (span.isEmpty() || Rewrite.isOwn(statement.sql())) {
       return reworded(failure, message);
     }
-    Excerpt excerpt = new Excerpt(statement, span.get(), failure);
+    Span at = span.get();
+    String carets =
+        statement.mayHoldSecret()
+            ? ""
+            : "\n\n" + Carets.under(at.sql(), statement.line(), at.start(), at.end());
     return new LakeException(
-        failure.code(),
-        statement.mayHoldSecret() ? message : message + "\n\n" + excerpt.show(span.get()),
-        excerpt);
+        failure.code(), message + carets, new ErrorLine(statement, at, failure));
   }
 
   /** DuckDB knows neither the objects of a lake nor its schemas. */

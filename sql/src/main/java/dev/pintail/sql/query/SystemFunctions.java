@@ -6,11 +6,14 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.DuckSql;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
 import dev.pintail.sql.session.LakeSettings;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -29,21 +32,13 @@ final class SystemFunctions {
           extend(rewrite, name, notScratch.formatted("table_name"), lakes.tables());
       case "duckdb_views" -> extend(rewrite, name, "true", lakes.views());
       case "duckdb_columns" ->
-          extend(rewrite, name, notScratch.formatted("table_name"), lakes.columns());
+          extend(
+              rewrite,
+              name,
+              notScratch.formatted("table_name") + " AND column_name IS NOT NULL",
+              new ListedColumns(rewrite, around, lakes).rows());
       case "duckdb_constraints" -> extend(rewrite, name, "true", lakes.constraints());
-      case "duckdb_functions" ->
-          extend(rewrite, name, "true", lakes.macros())
-              .map(
-                  all ->
-                      """
-                      FROM (SELECT * REPLACE (CASE WHEN starts_with(function_name, '%s') THEN function_name[%s:] ELSE function_name END AS function_name)
-                        FROM (%s)) WHERE %s\
-                      """
-                          .formatted(
-                              EngineMacros.HIDDEN,
-                              EngineMacros.HIDDEN.length() + 1,
-                              all,
-                              notScratch.formatted("function_name")));
+      case "duckdb_functions" -> functions(rewrite, notScratch.formatted("function_name"), lakes);
       case "duckdb_types" ->
           Optional.of("FROM system.main.duckdb_types() WHERE " + notScratch.formatted("type_name"));
       case "duckdb_variables" ->
@@ -70,6 +65,17 @@ final class SystemFunctions {
                   table ->
                       TextQueries.ifRewritten(
                           rewrite, "DESCRIBE " + TextQueries.quoted(table), around));
+      case "pragma_storage_info", "duckdb_table_sample" -> {
+        if (TextQueries.text(rewrite, Trees.arguments(call), around)
+            .flatMap(table -> around.names().findRelation(TextQueries.path(table)))
+            .isPresent()) {
+          throw new LakeException(
+              ErrorCode.UNSUPPORTED,
+              "%s is not supported in a lake, as it shows DuckDB's own storage. Use list_files, or USING SAMPLE."
+                  .formatted(name));
+        }
+        yield Optional.empty();
+      }
       case "query_table" -> TextQueries.tables(rewrite, Trees.arguments(call), around);
       case "query" -> TextQueries.query(rewrite, Trees.arguments(call), around);
       case "json_execute_serialized_sql" ->
@@ -83,13 +89,23 @@ final class SystemFunctions {
     return name.equals("query") || name.equals("query_table");
   }
 
+  private static Optional<String> functions(
+      Rewrite rewrite, String notScratch, LakeListings lakes) {
+    Map<Long, Macros.Found> written = EngineMacros.behindStandIns(rewrite.state);
+    String keep =
+        written.keySet().stream()
+            .map(oid -> " AND function_oid <> " + oid)
+            .collect(joining("", notScratch, ""));
+    return extend(rewrite, "duckdb_functions", keep, lakes.macros(written));
+  }
+
   private static Optional<String> extend(
       Rewrite rewrite, String function, String keep, RowSet rows) {
     return Optional.of(
         union(
             function,
             keep,
-            "SELECT r.*, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d USING (database_name)"
+            "SELECT r.*, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d ON encode(r.database_name) = encode(d.database_name)"
                 .formatted(rewrite.scope.select(rows))));
   }
 
@@ -103,7 +119,9 @@ final class SystemFunctions {
     return Stream.concat(
             Stream.of("true"),
             rewrite.state.shared.attachments().stream()
-                .map(lake -> "database_name <> " + DuckSql.literal(lake.name())))
+                .map(
+                    lake ->
+                        "encode(database_name) <> encode(" + DuckSql.literal(lake.name()) + ")"))
         .collect(joining(" AND "));
   }
 

@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.Output;
+import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -18,6 +19,8 @@ import dev.pintail.sql.session.Place;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Rewrites one item of a FROM clause, if it concerns a lake. */
@@ -71,14 +74,14 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     if (view.isPresent() && engineView(view.get(), name)) {
       return true;
     }
-    // The view's text is about to stand where other names are in reach.
+    // If the view is expanded, it stands where other names are in reach. That is no reason to.
     Optional<Place> place =
         around.author() != Surroundings.Author.VIEW || path.size() > 2
             ? Optional.empty()
             : around.names().findInEngine(path);
     if (place.isPresent()) {
       Trees.setPath(node, List.of(place.get().database(), place.get().schema(), name));
-      return true;
+      return false;
     }
     failIfOnlyALakeCouldHaveIt(path, then);
     return false;
@@ -149,7 +152,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
               List.of(found.attachment().name(), view.id(), reader.snapshot().id()),
               view.name(),
               () ->
-                  rewrite.template(
+                  rewrite.printedTemplate(
                       StoredSql.settled(
                           rewrite.trees, StoredSql.forUse(view.sql(), found.attachment())),
                       then.within(found.place())));
@@ -181,27 +184,46 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     return Trees.text(node, "with_ordinality").equals("WITH_ORDINALITY");
   }
 
-  static String withColumnNames(String query, List<String> names) {
-    return names.isEmpty()
-        ? query
-        : "SELECT * FROM (%s\n) renamed(%s)"
-            .formatted(query, names.stream().map(Names::quote).collect(joining(", ")));
-  }
-
   private boolean scan(ScanSlot slot, String alias) {
-    FromClause from = around.from();
-    if (from != null) {
-      from.claimVirtualColumns(slot.table, alias).stream()
-          .map(Output::of)
-          .filter(output -> !slot.outputs.contains(output))
-          .forEach(slot.outputs::add);
-      if (slot.outputs.size() > slot.table.columns().size()
-          && Trees.array(node, "column_name_alias").isEmpty()) {
-        from.noteWidened(slot.table, alias);
-      }
+    FromClause from = requireNonNull(around.from());
+    from.claimVirtualColumns(slot.table, alias, rewrite.clashes::has).stream()
+        .map(Output::of)
+        .filter(output -> !slot.outputs.contains(output))
+        .forEach(slot.outputs::add);
+    List<Output> extra = slot.outputs.subList(slot.table.columns().size(), slot.outputs.size());
+    extra.forEach(output -> from.hide(alias, output.name()));
+    if (!extra.isEmpty() && from.mentions(alias)) {
+      return withWholeRow(slot, alias, from);
     }
     replace(node, rewrite.placeholderFor(slot), alias);
     return true;
+  }
+
+  /**
+   * As a value, the name of a subquery with hidden columns would have them too. So it gets one more
+   * of its own name, which DuckDB finds first, with the table's row in it.
+   */
+  private boolean withWholeRow(ScanSlot slot, String alias, FromClause from) {
+    List<String> given = Trees.texts(node, "column_name_alias");
+    List<Column> columns = slot.table.columns();
+    IntFunction<String> name = i -> i < given.size() ? given.get(i) : columns.get(i).name();
+    String scan = rewrite.placeholderFor(slot);
+    if (IntStream.range(0, columns.size()).anyMatch(i -> Names.same(name.apply(i), alias))
+        || slot.outputs.stream()
+            .anyMatch(output -> output.column() == null && Names.same(output.name(), alias))
+        || rewrite.clashes.has(alias)) {
+      replace(node, scan, alias);
+      return true;
+    }
+    from.hide(alias, alias);
+    String row =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> Names.quote(name.apply(i)) + " := s." + Names.quote(columns.get(i).name()))
+            .collect(joining(", "));
+    return query(
+        "SELECT s.*, struct_pack(%s) AS %s FROM %s s".formatted(row, Names.quote(alias), scan),
+        alias);
   }
 
   private boolean query(String query, String alias) {

@@ -7,7 +7,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonNull;
 import com.google.gson.JsonObject;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.syntax.ParsedStatement;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -64,6 +63,7 @@ final class TreeRewriter {
         !Trees.lacks(node, "group_expressions")
             || Trees.text(node, "aggregate_handling").equals("FORCE_AGGREGATES")
             || Trees.hasModifier(node, "DISTINCT_MODIFIER");
+    RepeatedExpressions repeated = new RepeatedExpressions(node);
     // The other clauses refer to what FROM has.
     walk(requireNonNullElse(node.get("from_table"), JsonNull.INSTANCE), around);
     for (Map.Entry<String, JsonElement> clause : node.entrySet()) {
@@ -86,6 +86,7 @@ final class TreeRewriter {
         default -> walk(clause.getValue(), around);
       }
     }
+    repeated.unify();
     RowCounts.rewrite(rewrite, node);
   }
 
@@ -97,38 +98,40 @@ final class TreeRewriter {
               && !Trees.is(item, "STAR")
               && !Trees.is(item, "CONSTANT");
       JsonObject original = unnamed ? item.deepCopy() : null;
-      int before = changes;
+
       walk(item, around);
       if (original != null && !expandsToColumns(original)) {
-        name(item, original, changes > before, around.macro());
+        name(item, original, around.macro());
       }
     }
   }
 
   /** In a table macro, DuckDB names a column after it has put the call's arguments in. */
-  private void name(
-      JsonObject item, JsonObject original, boolean changed, @Nullable MacroCall macro) {
+  private void name(JsonObject item, JsonObject original, @Nullable MacroCall macro) {
     JsonObject shown = macro == null ? original : macro.withKnownArguments(original);
     boolean hasChangingArgument =
         !shown.equals(original)
             && Trees.contains(shown, node -> Trees.isCall(node) || Trees.is(node, "SUBQUERY"));
-    if (hasChangingArgument || (changed && !Trees.is(item, "COLUMN_REF"))) {
-      List<String> name = Trees.columnNames(shown);
-      item.addProperty(
-          "alias",
-          name.isEmpty() ? rewrite.trees.printExpression(shown) : name.get(name.size() - 1));
-      changes++;
+    if (hasChangingArgument
+        || (!item.equals(original)
+            && !(Trees.is(item, "COLUMN_REF") && nameOf(item).equals(nameOf(original))))) {
+      item.addProperty("alias", nameOf(shown));
+      count(hasChangingArgument);
     }
   }
 
-  /** Whether it has a COLUMNS that gives one column for each match, under the match's name. */
+  private String nameOf(JsonObject expression) {
+    List<String> name = Trees.columnNames(expression);
+    return name.isEmpty() ? rewrite.trees.printExpression(expression) : name.get(name.size() - 1);
+  }
+
+  /** Whether it has a star that gives one column for each match, under the match's name. */
   static boolean expandsToColumns(JsonElement element) {
     if (element instanceof JsonObject node) {
       return Trees.is(node, "STAR")
-          ? Trees.text(node, "columns").equals("true")
-          : !node.has("cte_map")
+          || (!node.has("cte_map")
               && !Trees.text(node, "type").equals("OPERATOR_UNPACK")
-              && node.asMap().values().stream().anyMatch(TreeRewriter::expandsToColumns);
+              && node.asMap().values().stream().anyMatch(TreeRewriter::expandsToColumns));
     }
     return element instanceof JsonArray array
         && array.asList().stream().anyMatch(TreeRewriter::expandsToColumns);
@@ -137,15 +140,15 @@ final class TreeRewriter {
   private void expression(JsonObject node, Surroundings around) {
     FromClause from = around.from();
     switch (Trees.text(node, "class")) {
-      case "CONSTANT" ->
-          rewrite.readsOnce |=
-              Trees.literalKind(node).equals("STRING")
-                  && ParsedStatement.isPipe(Trees.literalText(node));
       case "COLUMN_REF" ->
           count(
-              (from != null && (from.requalify(node) || overwrite(node, from.wholeRow(node))))
-                  || ScalarCalls.rewriteKeyword(rewrite, node));
-      case "TYPE" -> {}
+              (from != null && from.requalify(node)) || ScalarCalls.rewriteKeyword(rewrite, node));
+      case "POSITIONAL_REFERENCE" -> {
+        if (from != null) {
+          from.requireUnshiftedPositions();
+        }
+      }
+      case "CONSTANT", "TYPE" -> {}
       default -> {
         boolean isMacro =
             Trees.isCall(node) && at(node, () -> Macros.rewriteCall(rewrite, node, around, false));
@@ -159,6 +162,7 @@ final class TreeRewriter {
           count(overwrite(node, from.visibleMatches(node)));
         }
         count(isMacro || (Trees.is(node, "FUNCTION") && ScalarCalls.rewrite(rewrite, node)));
+        count(DeepArguments.guard(rewrite.trees, node));
       }
     }
   }
@@ -166,7 +170,9 @@ final class TreeRewriter {
   private void other(JsonObject node, Surroundings around) {
     switch (Trees.text(node, "type")) {
       case "BASE_TABLE" ->
-          count(at(node, new TableReferences(rewrite, node, around)::rewriteTable));
+          count(
+              at(node, new TableReferences(rewrite, node, around)::rewriteTable)
+                  || FileArguments.copyPipes(rewrite, rewrite.state.pipes, node, around));
       case "TABLE_FUNCTION" -> tableFunction(node, node.getAsJsonObject("function"), around);
       case "SUBQUERY" ->
           children(
@@ -194,13 +200,16 @@ final class TreeRewriter {
     if (!Trees.is(function, "FUNCTION")) {
       walk(function, around);
     } else if (Macros.find(rewrite, Trees.path(function), around, true).isPresent()) {
+      count(FileArguments.copyPipes(rewrite, rewrite.state.pipes, node, around));
       count(at(node, () -> Macros.rewriteCall(rewrite, function, around, true)));
       children(function, around);
     } else if (new TableReferences(rewrite, node, around).rewriteFunction(function)) {
       changes++;
     } else {
       Optional<String> table = NamedTables.of(rewrite, function, around);
+      count(FileArguments.copyPipes(rewrite, rewrite.state.pipes, node, around));
       children(function, around);
+      count(DeepArguments.guard(rewrite.trees, function));
       table.ifPresent(template -> NamedTables.provide(rewrite, node, template));
       count(table.isPresent());
     }
@@ -227,7 +236,7 @@ final class TreeRewriter {
     try {
       return step.getAsBoolean();
     } catch (LakeException e) {
-      if (!StatementErrors.isAboutTheText(e)) {
+      if (!StatementErrors.isAboutTheText(e) || rewrite.trees.hasShortened()) {
         throw e;
       }
       throw new LakeException(e.code(), e.getMessage(), Trees.faultAt(source, node));

@@ -45,6 +45,8 @@ public final class Trees {
           .build();
 
   private final DuckConnection engine;
+  private final LongTexts longTexts = new LongTexts();
+  private boolean hasShortened;
 
   public Trees(DuckConnection engine) {
     this.engine = engine;
@@ -54,7 +56,9 @@ public final class Trees {
    * The root node of a query; empty if DuckDB has no tree for it, as for a PIVOT that must first
    * look at the data.
    */
-  public Optional<JsonObject> parse(String query) {
+  public Optional<JsonObject> parse(String written) {
+    String query = longTexts.hide(written);
+    hasShortened |= query.length() != written.length();
     List<String> key = List.of(engine.settings().key(), query);
     String json = PARSED.getIfPresent(key);
     if (json == null) {
@@ -108,7 +112,17 @@ public final class Trees {
         : "(" + changed.substring(SELECT.length(), changed.lastIndexOf(" AS v")) + ")";
   }
 
+  /** Whether the places in a tree may be those of a shorter text than was given. */
+  boolean hasShortened() {
+    return hasShortened;
+  }
+
+  /** Takes a tree that this very object has parsed. */
   public String print(JsonObject node) {
+    return longTexts.restore(printShort(node));
+  }
+
+  private String printShort(JsonObject node) {
     return engine.call(
         "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
   }
@@ -119,10 +133,10 @@ public final class Trees {
     String key = engine.settings().key() + node.toString().replace(marker, "\0");
     String[] parts = PRINTED.getIfPresent(key);
     if (parts == null) {
-      parts = print(node).split(marker, -1);
+      parts = printShort(node).split(marker, -1);
       PRINTED.put(key, parts);
     }
-    return String.join(marker, parts);
+    return longTexts.restore(String.join(marker, parts));
   }
 
   public String printExpression(JsonObject expression) {

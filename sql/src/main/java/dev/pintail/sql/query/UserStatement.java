@@ -33,12 +33,14 @@ public final class UserStatement {
 
   /** Whether it may have given DuckDB views and macros that we have not seen being created. */
   private static boolean bringsObjects(ParsedStatement statement) {
-    return statement.startsWith(ShellLexer.ATTACH)
-        || (!statement.isQuery()
-            && statement.literalInsert().isEmpty()
-            && statement
-                .command()
-                .map(ShellParser.CopyDatabaseContext.class::isInstance)
-                .orElse(true));
+    if (statement.isQuery() || statement.literalInsert().isPresent()) {
+      return false;
+    }
+    ShellParser.CommandContext command = statement.command().orElse(null);
+    return command == null
+        || command instanceof ShellParser.AttachContext
+        || command instanceof ShellParser.CopyDatabaseContext
+        || (command instanceof ShellParser.ExplainContext explain
+            && explain.rest(explain.rest().size() - 1).getStart().getType() == ShellLexer.CREATE);
   }
 }

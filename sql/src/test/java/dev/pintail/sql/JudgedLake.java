@@ -1,0 +1,111 @@
+package dev.pintail.sql;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.LakeException;
+import dev.pintail.sql.session.Result;
+import dev.pintail.testkit.TestCatalog;
+import java.io.IOException;
+import java.io.InputStream;
+import java.sql.Connection;
+import java.sql.DriverManager;
+import java.sql.ResultSet;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.StringJoiner;
+
+/** A lake, and a plain DuckDB that has its own tables under the same names and judges the lake. */
+final class JudgedLake implements AutoCloseable {
+  private static final String FAILS = "fails: ";
+
+  final ScratchLake lake = new ScratchLake(TestCatalog.SQLITE);
+  final List<String> disagreements = new ArrayList<>();
+  private final Connection judge;
+
+  JudgedLake() throws SQLException {
+    judge = DriverManager.getConnection("jdbc:duckdb:");
+    judged("SET threads = 1; ATTACH ':memory:' AS lake");
+    agree("USE lake");
+  }
+
+  /** Runs a statement on both. It must work on the judge, and give the same in the lake. */
+  void agree(String sql) {
+    compare(sql, false);
+  }
+
+  /** The same for a statement that both must refuse. */
+  void bothRefuse(String sql) {
+    compare(sql, true);
+  }
+
+  /** Runs each line of a resource. Those that start with "!" must be refused. */
+  void play(String resource) throws IOException {
+    try (InputStream script = requireNonNull(JudgedLake.class.getResourceAsStream(resource))) {
+      new String(script.readAllBytes(), UTF_8)
+          .lines()
+          .filter(line -> !line.isBlank() && !line.startsWith("--"))
+          .forEach(
+              line ->
+                  compare(line.startsWith("!") ? line.substring(1) : line, line.startsWith("!")));
+    }
+  }
+
+  private void compare(String sql, boolean mustFail) {
+    String expected = judged(sql);
+    String actual;
+    try (Result result = lake.session.execute(sql)) {
+      actual = result.rows().isPresent() ? show(result.rows().get()) : "";
+    } catch (LakeException | SQLException e) {
+      actual = FAILS + e.getMessage();
+    }
+    boolean agrees =
+        mustFail
+            ? expected.startsWith(FAILS)
+                && actual.startsWith(FAILS)
+                && !actual.contains("__pintail")
+                && !actual.contains("Internal error")
+            : !expected.startsWith(FAILS) && actual.equals(expected);
+    if (!agrees) {
+      disagreements.add("%n%s%n  DuckDB: %s%n  lake:   %s".formatted(sql, expected, actual));
+    }
+  }
+
+  private String judged(String sql) {
+    try (Statement statement = judge.createStatement()) {
+      return statement.execute(sql) ? show(statement.getResultSet()) : "";
+    } catch (SQLException e) {
+      return FAILS + e.getMessage();
+    }
+  }
+
+  /** The names and types of the columns, and the rows in a fixed order. */
+  private static String show(ResultSet result) throws SQLException {
+    ResultSetMetaData columns = result.getMetaData();
+    List<String> header = new ArrayList<>();
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      header.add(columns.getColumnLabel(i) + " " + columns.getColumnTypeName(i));
+    }
+    List<String> rows = new ArrayList<>();
+    while (result.next()) {
+      StringJoiner row = new StringJoiner("|");
+      for (int i = 1; i <= header.size(); i++) {
+        row.add(result.getString(i));
+      }
+      rows.add(row.toString());
+    }
+    Collections.sort(rows);
+    return header + " " + rows;
+  }
+
+  @Override
+  public void close() throws SQLException {
+    try (judge) {
+      lake.close();
+    }
+  }
+}
