@@ -134,15 +134,16 @@ class ExportRoundTripTest extends WithFiles {
     requireRoundTrips(fields);
   }
 
-  @Test
-  void variantsAndGeometries() {
+  @ParameterizedTest
+  @ValueSource(strings = {"parquet", "csv"})
+  void variantsAndGeometries(String format) {
     run(
         """
-        CREATE TABLE source AS SELECT 'POINT (0.1 1e-7)'::GEOMETRY g, '{"a": [1, "=x"]}'::JSON::VARIANT v, '{"k": 1, "k": 2}'::JSON j
-        UNION ALL SELECT NULL, NULL, NULL;
-        CREATE TABLE t AS FROM source LIMIT 0; CALL export('source', %s, format => 'csv'); %s
+        CREATE TABLE source AS SELECT 'POINT (0.1 1e-7)'::GEOMETRY g, '{"a": [1, "=x"]}'::JSON::VARIANT v, '{"k": 1, "k": 2}'::JSON j, ['POINT (1 2)'::GEOMETRY, NULL] l
+        UNION ALL SELECT NULL, NULL, NULL, NULL;
+        CREATE TABLE t AS FROM source LIMIT 0; CALL export('source', %s, format => '%s'); %s
         """
-            .formatted(file("out"), load(file("out/*"))));
+            .formatted(file("out"), format, load(file("out/*"))));
     assertThat(rows("FROM t")).hasSize(2).containsExactlyInAnyOrderElementsOf(rows("FROM source"));
   }
 
