@@ -164,7 +164,7 @@ public final class History {
     @Override
     public TableLayout layout(Table table) {
       table.requireSupported();
-      return layouts.computeIfAbsent(table.id(), id -> catalog.layout(table, snapshot.id(), head));
+      return layouts.computeIfAbsent(table.id(), id -> catalog.layout(table, snapshot, head));
     }
 
     @Override

@@ -32,7 +32,7 @@ import picocli.CommandLine.Parameters;
     footer = {
       "  pintail changes sqlite:lake.db orders --after 41",
       "  pintail changes sqlite:lake.db orders --follow --format json",
-      "  pintail changes sqlite:lake.db orders --cursor o.json --format json --exec 'cat >> o.log'"
+      "  pintail changes sqlite:lake.db orders --cursor o.json --exec 'cat >> o.log'"
     })
 final class ChangesCommand extends LakeCommand {
   private static final String LATEST = "latest";

@@ -56,6 +56,9 @@ final class RowDigest {
       // The hash of these would take some different values for equal.
       boolean asText = type.isNested() || type.kind() == TypeKind.INTERVAL;
       hashes.add("hash(%s)".formatted(asText ? DuckSql.toText("c" + i, type) : "c" + i));
+      if (type.kind().isFloat()) {
+        hashes.add("signbit(c" + i + ")");
+      }
     }
     List<Long> ends = List.copyOf(counts);
     Map<Long, String> digests = new HashMap<>();
