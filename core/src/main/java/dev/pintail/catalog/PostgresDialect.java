@@ -35,29 +35,32 @@ final class PostgresDialect implements Dialect {
 
   /**
    * All that we depend on is set for one transaction only, since a pooler may give the next to
-   * another server connection, and this one to another client. A commit that a crash could undo
-   * would let cleanup delete files that are in use again afterwards. The idle timeout ends a
-   * stalled writer's hold on the lock.
+   * another server connection, and this one to another client. The time zone and the style of dates
+   * are part of the login, which poolers keep track of.
    */
   private static final String SETTINGS =
       """
-      SELECT set_config('search_path', ?, true), set_config('TimeZone', 'UTC', true),
-        set_config('DateStyle', 'ISO', true), set_config('IntervalStyle', 'postgres', true),
-        set_config('extra_float_digits', '3', true), set_config('jit', 'off', true),
-        set_config('statement_timeout', '0', true), set_config('lock_timeout', '%s', true),
-        set_config('idle_in_transaction_session_timeout', '%s', true),
-        CASE WHEN current_setting('transaction_timeout', true) <> '0'
-          THEN set_config('transaction_timeout', '0', true) END,
-        CASE WHEN current_setting('synchronous_commit') = 'off'
-          THEN set_config('synchronous_commit', 'local', true) END
+      set_config('search_path', ?, true), set_config('IntervalStyle', 'postgres', true),
+      set_config('extra_float_digits', '3', true), set_config('jit', 'off', true),
+      set_config('statement_timeout', '0', true), set_config('lock_timeout', '%s', true),
+      set_config('idle_in_transaction_session_timeout', '%s', true),
+      CASE WHEN current_setting('transaction_timeout', true) <> '0'
+        THEN set_config('transaction_timeout', '0', true) END
       """;
 
   /**
-   * DuckDB does not take this lock, and the key of the snapshot table keeps us apart from it. A
-   * standby would grant the lock, but cannot give out a transaction id.
+   * A commit that a crash could undo would let cleanup delete files that are then in use again. A
+   * standby would grant the lock, but cannot give out a transaction id. DuckDB does not take the
+   * lock, and the key of the snapshot table keeps us apart from it. It is all one statement with
+   * two columns, as each statement and column shows in the time of a small commit.
    */
   private static final String LOCK =
-      "SELECT pg_postmaster_start_time(), txid_current(), pg_advisory_xact_lock(%s, %s)";
+      """
+      SELECT pg_postmaster_start_time(), num_nulls(%s,
+        CASE WHEN current_setting('synchronous_commit') = 'off'
+          THEN set_config('synchronous_commit', 'local', true) END,
+        txid_current(), pg_advisory_xact_lock(%s, %s))
+      """;
 
   private final PostgresAddress address;
   private final PostgresServers servers;
@@ -76,9 +79,10 @@ final class PostgresDialect implements Dialect {
     this.servers = new PostgresServers(address, timeouts, !config.readOnly());
     this.schema = requireNonNullElse(config.metadataSchema(), "public");
     this.searchPath = Names.quote(schema);
-    this.settings =
+    String local =
         SETTINGS.formatted(timeouts.lockRequest().toMillis(), timeouts.stall().toMillis());
-    this.lock = LOCK.formatted(LOCK_CLASS, schema.hashCode());
+    this.settings = "SELECT " + local;
+    this.lock = LOCK.formatted(local, LOCK_CLASS, schema.hashCode());
   }
 
   @Override
@@ -124,8 +128,7 @@ final class PostgresDialect implements Dialect {
   @Override
   public void beginWrite(CatalogSession session) {
     session.execute("BEGIN ISOLATION LEVEL READ COMMITTED");
-    session.execute(settings, searchPath);
-    session.queryLater(lock, row -> lastServer = row.text(1));
+    session.queryLater(lock, row -> lastServer = row.text(1), searchPath);
   }
 
   @Override
@@ -145,11 +148,10 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public boolean isTransient(SQLException e) {
-    // A duplicate or null snapshot id, a table that a flush has dropped, a deadlock, a
-    // serialization failure, or a statement timeout that struck before it was lifted.
+    // A duplicate or null snapshot id, a table that a flush has dropped, a deadlock or a
+    // serialization failure.
     return Set.of("23505", "23502", "42P01", "42P07", "40P01", "40001")
-            .contains(String.valueOf(e.getSQLState()))
-        || (fault(e) == Fault.CANCELLED && String.valueOf(e.getMessage()).contains("timeout"));
+        .contains(String.valueOf(e.getSQLState()));
   }
 
   @Override
@@ -166,9 +168,11 @@ final class PostgresDialect implements Dialect {
         : Dialect.super.failure(e);
   }
 
+  /** The server's statement timeout still holds for the statement that lifts it. */
   @Override
   public boolean isPauseInWait(SQLException e) {
-    return fault(e) == Fault.LOCKED;
+    return fault(e) == Fault.LOCKED
+        || (fault(e) == Fault.CANCELLED && String.valueOf(e.getMessage()).contains("timeout"));
   }
 
   @Override
