@@ -125,6 +125,11 @@ public final class Catalog implements AutoCloseable {
     return created;
   }
 
+  /** Whether every program would read this text back from the catalog. */
+  public boolean isPortable(String text) {
+    return database.dialect().isPortable(text);
+  }
+
   public InlinedStore inlined() {
     return inlined;
   }

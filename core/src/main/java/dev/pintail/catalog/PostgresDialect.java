@@ -138,7 +138,7 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public boolean isPortable(String text) {
-    return encoding.isPortable(text);
+    return text.indexOf('\0') < 0 && encoding.isPortable(text);
   }
 
   @Override
@@ -156,7 +156,11 @@ final class PostgresDialect implements Dialect {
 
   @Override
   public Fault fault(SQLException e) {
-    return Fault.ofState(e);
+    ServerErrorMessage answer = answerIn(e);
+    // The key of that table is how we notice that DuckDB has committed.
+    boolean lostRace =
+        answer != null && "ducklake_snapshot".equals(answer.getTable()) && isTransient(e);
+    return lostRace ? Fault.CONTENDED : Fault.ofState(e);
   }
 
   @Override

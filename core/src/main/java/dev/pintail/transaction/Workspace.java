@@ -190,6 +190,10 @@ final class Workspace {
       long lastSnapshot,
       @Nullable Long rowIdStart) {
     long id = provisionalId();
+    // A file whose partition the catalog cannot spell is as valid without one.
+    boolean spelled =
+        written.partitionValues().stream()
+            .allMatch(value -> value == null || catalog.isPortable(value));
     DataFile file =
         new DataFile(
             id,
@@ -199,7 +203,7 @@ final class Workspace {
             lastSnapshot,
             written.recordCount(),
             rowIdStart,
-            partitionId,
+            spelled ? partitionId : null,
             written.mapping() == null ? null : id);
     changes.newFiles.add(
         new NewFile(

@@ -9,6 +9,9 @@ import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Snapshot;
+import dev.pintail.storage.CacheSettings;
+import dev.pintail.storage.S3Settings;
+import dev.pintail.storage.Storage;
 import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.TestPostgres;
 import java.io.IOException;
@@ -16,11 +19,13 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
+import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
+import java.util.function.UnaryOperator;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -76,6 +81,23 @@ class CatalogErrorsTest {
       proxy.use((link, request) -> link.cut());
       fails(() -> open(location + " port=" + proxy.port()), "08000", "cannot be reached");
     }
+  }
+
+  @Test
+  void aSqliteFileThatCannotGrowIsAFullDisk() {
+    LakeConfig config = LakeConfig.of(TestCatalog.SQLITE.newLocation(directory));
+    Storage storage =
+        Storage.standard(path -> S3Settings.DEFAULT, new CacheSettings(directory, 1 << 20));
+    UnaryOperator<Connection> capped =
+        connection -> {
+          try (Statement statement = connection.createStatement()) {
+            statement.execute("PRAGMA max_page_count = 5");
+            return connection;
+          } catch (SQLException e) {
+            throw new IllegalStateException(e);
+          }
+        };
+    fails(() -> Lake.open(config, storage, capped), "53100", "out of disk space");
   }
 
   @ParameterizedTest

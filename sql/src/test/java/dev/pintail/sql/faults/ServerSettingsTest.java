@@ -84,7 +84,7 @@ class ServerSettingsTest {
   @ValueSource(strings = {"LATIN1", "WIN1252", "SQL_ASCII"})
   void anyTextCanBeInsertedWhateverTheEncoding(String encoding) {
     try (LocalWriter lake = LocalWriter.on(siteIn(encoding))) {
-      lake.run("CREATE TABLE t (s VARCHAR, l VARCHAR[])");
+      lake.run("CREATE TABLE t (s VARCHAR, l VARCHAR[])", "ALTER TABLE t SET PARTITIONED BY (s)");
       List<String> texts = List.of("a", "b", "c", "d", "e", "é", "日本", "🦆", "f");
       for (String text : texts) {
         lake.run("INSERT INTO t VALUES ('%1$s', ['%1$s'])".formatted(text));
