@@ -186,10 +186,6 @@ public final class Catalog implements AutoCloseable {
     return layouts.get(table, snapshot, head);
   }
 
-  public TableLayout layout(Table table, long snapshot, long head) {
-    return layout(table, read(session -> SnapshotStore.require(session, snapshot)), head);
-  }
-
   /** Reads more about a layout's files. It fails if their ids have since been given to others. */
   public <T> T readAbout(TableLayout layout, Function<CatalogSession, T> work) {
     return layouts.readAbout(layout, work);
