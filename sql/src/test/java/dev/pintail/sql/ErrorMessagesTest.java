@@ -51,6 +51,7 @@ class ErrorMessagesTest {
         "SELECT amount::INT,|\tnote«::INT»|FROM big",
         "SELECT twice(amount),|«upper(amount)» FROM big",
         "SELECT 1,|«twice(1, 2)»",
+        "SELECT amount + 1,|«twice(note)»|FROM big",
         "SELECT 1|FROM big,|«bigg»",
         "SELECT 1|FROM «lake.sales.order_s»",
         "SELECT sum(n)|FROM «recent»",

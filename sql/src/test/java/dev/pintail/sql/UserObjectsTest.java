@@ -190,6 +190,13 @@ class UserObjectsTest {
     assertThat(lake.rows("FROM lake.as_of(1), added(1 + 1)")).containsExactly(List.of("1", "2"));
   }
 
+  @Test
+  void aPivotRunsALakesFunctionOnce() {
+    lake.run("CREATE TABLE lake.t (n INT)", "INSERT INTO lake.t VALUES (1), (2)");
+    assertThat(lake.rows("PIVOT lake.flush_inlined_data() ON table_name USING sum(rows_flushed)"))
+        .containsExactly(List.of("main", "2"));
+  }
+
   private List<String> column(String query) {
     return lake.rows(query).stream().map(row -> row.get(0)).toList();
   }

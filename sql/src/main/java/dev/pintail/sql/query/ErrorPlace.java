@@ -18,22 +18,49 @@ import org.antlr.v4.runtime.Token;
 record ErrorPlace(ParsedStatement statement, Scope scope, Trees trees) {
   /** DuckDB's place is in SQL that we have made, from the statement or from parts of it. */
   Optional<Span> of(SqlFault fault) {
+
     if (fault.start() < 0) {
       return Optional.empty();
     }
     Span failed = Span.of(fault);
     Optional<Span.Match> copied = failed.findIn(statement.sql());
+    Optional<Span> place = copied.map(Span.Match::span);
     int best = copied.map(Span.Match::agreement).orElse(0);
     for (Provenance query : scope.notes(Provenance.class)) {
       Span.Match printed = failed.findIn(query.sql()).orElse(null);
       if (printed != null && printed.agreement() > best) {
         best = printed.agreement();
-        Optional<Span.Match> traced =
-            query.inSource(printed.span(), trees).flatMap(span -> span.findIn(statement.sql()));
-        copied = traced.isPresent() ? traced : copied;
+        Optional<Span> traced = query.inSource(printed.span(), trees).flatMap(this::inStatement);
+        List<Span> calls = query.macroCalls();
+        if (traced.isPresent()) {
+          place = traced;
+        } else if (!calls.isEmpty() && place.filter(this::isWholeTokens).isEmpty()) {
+          place = calls.size() == 1 ? inStatement(calls.get(0)) : Optional.empty();
+        }
       }
     }
-    return copied.map(Span.Match::span);
+    return place.filter(this::isWholeTokens);
+  }
+
+  private Optional<Span> inStatement(Span span) {
+    return span.findIn(statement.sql()).map(Span.Match::span);
+  }
+
+  private boolean isWholeTokens(Span span) {
+    List<Token> tokens = Tokens.of(statement.sql());
+    return tokens.stream()
+            .anyMatch(token -> token.getStartIndex() == span.start() || isRunOver(token, span))
+        && (span.start() == span.end()
+            || tokens.stream()
+                .anyMatch(
+                    token -> token.getStopIndex() + 1 == span.end() || isRunOver(token, span)));
+  }
+
+  /** A long list of constants is one token, and the text of a query can be a string. */
+  private static boolean isRunOver(Token token, Span span) {
+    return !Tokens.isName(token)
+        && token.getStartIndex() < span.start()
+        && span.end() <= token.getStopIndex() + 1;
   }
 
   /** The item of an INSERT's query that gives a column its values, or else the whole query. */

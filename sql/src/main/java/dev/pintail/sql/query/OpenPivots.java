@@ -149,9 +149,6 @@ final class OpenPivots {
         query = rewrite.trees.print(outer).replace(HOLE, "(" + query + "\n)");
       }
     }
-    rewrite.state.transactions.joinEngine();
-    // The query itself will do whatever its functions do to a lake.
-    return rewrite.scope.enumeration(
-        rewrite.nested(Rewrite.Purpose.EXPLAIN).query(query, around.detached()));
+    return rewrite.scope.enumeration(rewrite.evaluating().query(query, around.detached()));
   }
 }

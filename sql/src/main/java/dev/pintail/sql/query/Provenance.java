@@ -5,9 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.pintail.engine.duckdb.Scope;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -25,11 +27,35 @@ record Provenance(
   /** Takes a part of {@link #sql}. All that stands for a table leads to the table's name. */
   Optional<Span> inSource(Span span, Trees trees) {
     int start = inTemplate(span.start());
-    int length = inTemplate(span.end()) - start;
     long offset = template.substring(0, start).getBytes(UTF_8).length;
+    long length =
+        template.substring(start, Math.max(start, inTemplate(span.end()))).getBytes(UTF_8).length;
+    Predicate<JsonObject> isThere =
+        node ->
+            Trees.location(node) == offset
+                && (isFilling(span)
+                    || Trees.text(node, Trees.LENGTH).equals(String.valueOf(length)));
     List<Span> found = new ArrayList<>();
-    trees.parse(template).ifPresent(printed -> collect(printed, tree, offset, length, found));
+    trees.parse(template).ifPresent(printed -> collect(printed, tree, isThere, found));
     return found.stream().findFirst();
+  }
+
+  /** For an error in a macro's body, DuckDB gives a place in the text that created the macro. */
+  List<Span> macroCalls() {
+    List<Span> calls = new ArrayList<>();
+    Trees.forEach(
+        tree,
+        node -> {
+          if (Trees.text(node, "function_name").startsWith(Scope.PREFIX)) {
+            Span.of(source, node).ifPresent(calls::add);
+          }
+        });
+    return calls;
+  }
+
+  private boolean isFilling(Span span) {
+    return fillings.stream()
+        .anyMatch(filling -> filling.start <= span.start() && span.start() < filling.end);
   }
 
   private int inTemplate(int position) {
@@ -46,18 +72,20 @@ record Provenance(
     return position - shift;
   }
 
-  /** Walks two trees of one shape. Nodes of the right length come first, and then inner ones. */
+  /** Walks two trees of one shape, inner nodes first. */
   private void collect(
-      JsonElement printed, @Nullable JsonElement own, long offset, int length, List<Span> found) {
+      JsonElement printed,
+      @Nullable JsonElement own,
+      Predicate<JsonObject> isThere,
+      List<Span> found) {
     if (printed instanceof JsonArray left && own instanceof JsonArray right) {
       for (int i = 0; i < Math.min(left.size(), right.size()); i++) {
-        collect(left.get(i), right.get(i), offset, length, found);
+        collect(left.get(i), right.get(i), isThere, found);
       }
     } else if (printed instanceof JsonObject left && own instanceof JsonObject right) {
-      left.asMap().forEach((key, child) -> collect(child, right.get(key), offset, length, found));
-      if (Trees.location(left) == offset) {
-        boolean fits = Trees.text(left, Trees.LENGTH).equals(String.valueOf(length));
-        Span.of(source, right).ifPresent(span -> found.add(fits ? 0 : found.size(), span));
+      left.asMap().forEach((key, child) -> collect(child, right.get(key), isThere, found));
+      if (isThere.test(left)) {
+        Span.of(source, right).ifPresent(found::add);
       }
     }
   }

@@ -241,6 +241,7 @@ public final class Rewrite {
     boolean changed = mustPrint || tree == null;
     if (tree == null) {
       OpenPivots pivots = new OpenPivots(this, sql, around);
+      scope.note(pivots);
       source = pivots.marked();
       tree = pivots.closed().orElse(null);
       if (tree == null) {
@@ -296,16 +297,24 @@ public final class Rewrite {
     }
   }
 
+  boolean hasOpenPivot() {
+    return !scope.notes(OpenPivots.class).isEmpty();
+  }
+
   boolean isExpanding(Object definition) {
     return expanding.contains(definition);
   }
 
-  /**
-   * Asks the engine something at most once for the whole query. A question has one type of answer.
-   */
+  /** Works something out at most once for the whole query. A question has one type of answer. */
   @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
   <T> T once(String question, Supplier<T> answer) {
-    return (T) answers.computeIfAbsent(question, unused -> answer.get());
+    // Finding one answer may raise another question.
+    Object known = answers.get(question);
+    if (known == null) {
+      known = answer.get();
+      answers.put(question, known);
+    }
+    return (T) known;
   }
 
   Target target() {

@@ -20,6 +20,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.IntFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -120,13 +121,25 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
           .orElse(false);
     }
     if (!LakeFunctions.isChangeFeed(call.get().name())) {
+      boolean runs = rewrite.purpose == Rewrite.Purpose.RUN;
+      MacroCall macro = around.macro();
+      Supplier<String> result =
+          () ->
+              rewrite.scope.select(
+                  LakeFunctions.run(
+                      call.get(),
+                      rewrite.state,
+                      runs,
+                      new SortBinder(rewrite.state, rewrite.scope)));
+      // A PIVOT reads its source twice, and the function may change the lake.
       return rows(
-          rewrite.scope.select(
-              LakeFunctions.run(
-                  call.get(),
-                  rewrite.state,
-                  rewrite.purpose == Rewrite.Purpose.RUN,
-                  new SortBinder(rewrite.state, rewrite.scope))),
+          runs && rewrite.hasOpenPivot()
+              ? rewrite.once(
+                  call.get().lake().name()
+                      + rewrite.trees.printExpression(
+                          macro == null ? function : macro.withArguments(function)),
+                  result)
+              : result.get(),
           alias);
     }
     if (call.get().name().equals("diff")) {

@@ -128,6 +128,9 @@ final class TreeRewriter {
   /** Whether it has a star that gives one column for each match, under the match's name. */
   static boolean expandsToColumns(JsonElement element) {
     if (element instanceof JsonObject node) {
+      if (Trees.text(node, "function_name").equals("count")) {
+        return Trees.contains(node, inner -> Trees.text(inner, "columns").equals("true"));
+      }
       return Trees.is(node, "STAR")
           || (!node.has("cte_map")
               && !Trees.text(node, "type").equals("OPERATOR_UNPACK")

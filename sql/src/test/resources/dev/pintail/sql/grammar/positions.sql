@@ -85,7 +85,7 @@ SELECT g, k, count(*) FROM t GROUP BY GROUPING SETS ((g), (g), (k), ()), ROLLUP 
 SELECT count(*) FROM t GROUP BY ()
 SELECT count(*) FROM t GROUP BY ALL
 SELECT count(*) AS n FROM t UNION ALL SELECT count() FROM raw.t
-SELECT count(t.*) FROM t
+SELECT count(t.*), twice(count(t.*)), count(COLUMNS('k')) FROM t
 SELECT percentile_disc(0.25) WITHIN GROUP (ORDER BY n DESC), mode() WITHIN GROUP (ORDER BY g) FROM t
 SELECT twice(k), count(*) FROM t GROUP BY twice(k) ORDER BY twice(k)
 SELECT twice(k) AS d, d + 1 FROM t WHERE d > 2
