@@ -28,6 +28,18 @@ def test_nested_defaults_fill_old_and_new_rows(lake, plain):
     lake.expect("FROM t", text_rows(plain, "FROM t"))
 
 
+def test_a_default_follows_its_fields_and_may_be_a_geometry(lake):
+    lake.pintail.run(
+        "CREATE TABLE t (k INTEGER, s STRUCT(a INTEGER) DEFAULT {'a': 7})",
+        "INSERT INTO t (k) VALUES (1)",
+        "ALTER TABLE t RENAME s.a TO b",
+        "ALTER TABLE t ADD g GEOMETRY DEFAULT 'POINT (1 2)'",
+        "INSERT INTO t (k) VALUES (2)",
+    )
+    lake.reference.run("INSERT INTO t (k, s) VALUES (3, {'b': 7})")
+    lake.expect("SELECT s.b, g::VARCHAR, count(*) FROM t GROUP BY ALL", rows((7, "POINT (1 2)", 3)))
+
+
 def test_the_reference_changes_a_table_with_a_nested_default(lake):
     lake.pintail.run("CREATE TABLE t (k INTEGER, tags VARCHAR[] DEFAULT ['new'])")
     lake.reference.run("INSERT INTO t VALUES (1, ['given'])", "ALTER TABLE t ADD n INTEGER")

@@ -13,6 +13,11 @@ public record ColumnDefault(String text, boolean isExpression) implements Serial
     return text.equals("NULL") ? expression("'NULL'") : new ColumnDefault(text, false);
   }
 
+  /** Whether the type's values have a text form that the format's defaults can hold. */
+  public static boolean hasLiterals(Type type) {
+    return !type.isNested() && type.kind() != TypeKind.VARIANT && type.kind() != TypeKind.GEOMETRY;
+  }
+
   public static ColumnDefault expression(String sql) {
     return new ColumnDefault(sql, true);
   }

@@ -1,6 +1,7 @@
 package dev.pintail.transaction;
 
 import dev.pintail.model.Column;
+import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
@@ -46,10 +47,10 @@ final class ColumnRules {
 
   static void checkSpec(ColumnSpec spec, FormatVersion version) {
     checkType(spec.type(), spec.name(), version);
-    if (spec.type().isNested() && spec.initialDefault() != null) {
+    if (!ColumnDefault.hasLiterals(spec.type()) && spec.initialDefault() != null) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
-          "A default for the existing rows is not supported on \"%s\": the format has none for a struct, list or map."
+          "A default for the existing rows is not supported on \"%s\": the format has none for a struct, list, map, variant or geometry."
               .formatted(spec.name()));
     }
     if (spec.initialDefault() != null) {

@@ -326,9 +326,10 @@ public final class TableEditor {
         .toList();
   }
 
-  private void apply(Table changed, List<String> newNames) {
-    ColumnRules.check(changed, newNames, workspace);
+  private void apply(Table edited, List<String> newNames) {
+    ColumnRules.check(edited, newNames, workspace);
     Table before = table();
+    Table changed = edited.withColumns(NestedDefaults.carry(before.columns(), edited.columns()));
     workspace.define(workspace.definitions.with(changed));
     workspace.altered.add(tableId);
     TableChanges pending = workspace.tableChanges.get(tableId);

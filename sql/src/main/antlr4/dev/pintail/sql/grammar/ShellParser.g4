@@ -29,7 +29,7 @@ command
   | (VACUUM ANALYZE? | ANALYZE) qualifiedName group?                              # vacuum
   | EXPORT DATABASE (identifier TO)? string group?                                # export
   | CREATE orReplace? SCHEMA ifNotExists? qualifiedName                           # createSchema
-  | CREATE orReplace? temporary? TABLE ifNotExists? qualifiedName
+  | CREATE orReplace? temporary? inert? TABLE ifNotExists? qualifiedName
     (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest??)
     (ON COMMIT PRESERVE ROWS)?                                                    # createTable
   | CREATE orReplace? temporary? SECURE? RECURSIVE? VIEW ifNotExists? qualifiedName nameList?
@@ -42,18 +42,18 @@ command
   | DROP (PERSISTENT | TEMPORARY)? SECRET ifExists? identifier                    # dropSecret
   | DROP kind=(TABLE | VIEW | SCHEMA | MACRO | FUNCTION) tableMacro=TABLE? ifExists?
     qualifiedName (COMMA qualifiedName)* (CASCADE | RESTRICT)?                    # drop
-  | ALTER kind=(TABLE | VIEW | SCHEMA) ifExists? only? qualifiedName
+  | ALTER kind=(TABLE | VIEW | SCHEMA) ifExists? inert? qualifiedName
     alteration (COMMA alteration)*                                                # alter
   | COMMENT ON kind=(TABLE | VIEW | COLUMN | MACRO | FUNCTION) tableMacro=TABLE? qualifiedName
     IS (string | NULL)                                                            # comment
   | INSERT (OR (REPLACE | IGNORE))? INTO qualifiedName (AS identifier)?
     (BY (NAME | POSITION))? nameList? (OVERRIDING WORD WORD)? (DEFAULT VALUES | query) insertTail?
                                                                                   # insert
-  | UPDATE only? target SET assignments (FROM sources)? (WHERE expression)? returning?
+  | UPDATE inert? target SET assignments (FROM sources)? (WHERE expression)? returning?
                                                                                   # update
-  | DELETE FROM only? target (USING sources)? (WHERE expression)? returning?      # delete
-  | TRUNCATE TABLE? only? target (CASCADE | RESTRICT)?                            # truncate
-  | MERGE INTO only? target USING mergeSource (ON expression | USING nameList) mergeClause+ returning?
+  | DELETE FROM inert? target (USING sources)? (WHERE expression)? returning?     # delete
+  | TRUNCATE TABLE? inert? target (CASCADE | RESTRICT)?                           # truncate
+  | MERGE INTO inert? target USING mergeSource (ON expression | USING nameList) mergeClause+ returning?
                                                                                   # merge
   | COPY FROM DATABASE identifier TO identifier (OPEN part=(SCHEMA | DATA) CLOSE)?
                                                                                   # copyDatabase
@@ -64,8 +64,8 @@ command
 orReplace: OR REPLACE;
 ifNotExists: IF NOT EXISTS;
 ifExists: IF EXISTS;
-// PostgreSQL's word for leaving out inheriting tables, which DuckDB does not have.
-only: ONLY;
+// Words of PostgreSQL's that mean nothing here: there is no inheritance, and no log to skip.
+inert: ONLY | UNLOGGED;
 temporary: LOCAL? (TEMP | TEMPORARY);
 withData: WITH NO? DATA;
 returning: RETURNING rest;
@@ -159,7 +159,7 @@ type
   ;
 defaultValue: (NULL | defaultPart) defaultPart*;
 defaultPart
-  : group | caseExpression
+  : group | caseExpression | (SYMBOL | MINUS | STAR | EQUALS) NULL
   | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | COMMA | NOT | NULL | CONSTRAINT | PRIMARY | UNIQUE | CHECK
     | REFERENCES | COLLATE | GENERATED | DEFAULT | USING)
   ;

@@ -23,15 +23,14 @@ record AddColumn(Execution execution, LakeName name, TableEditor editor) {
       return;
     }
     boolean isVolatile = execution.isVolatile(fallback.sql());
-    if (!isVolatile && !spec.type().isNested()) {
+    if (!isVolatile && ColumnDefault.hasLiterals(spec.type())) {
       Object value = execution.evaluate(fallback.sql(), spec.type());
       String initial = value == null ? null : ValueText.format(spec.type(), value);
       editor.addColumn(
           parent, new ColumnSpec(spec.name(), spec.type(), spec.nullable(), initial, fallback));
     } else if (!parent.isEmpty()) {
       throw Execution.unsupported(
-          "A default that is a struct, list or map, or that differs from row to row, on a field of"
-              + " a struct");
+          "On a field of a struct, a default that is nested or differs from row to row");
     } else if (!editor.mayHaveRows()) {
       editor.addColumn(parent, spec);
     } else if (isVolatile) {
@@ -44,7 +43,7 @@ record AddColumn(Execution execution, LakeName name, TableEditor editor) {
     }
   }
 
-  /** The format has no value of a nested type for older rows, so they are written anew. */
+  /** The format has no value of such a type for older rows, so they are written anew. */
   private void addAndFill(ColumnSpec spec) {
     editor.addColumn(
         List.of(), new ColumnSpec(spec.name(), spec.type(), true, null, spec.defaultValue()));

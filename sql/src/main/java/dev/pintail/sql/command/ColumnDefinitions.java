@@ -62,7 +62,7 @@ record ColumnDefinitions(Execution execution) {
     if (Trees.literalKind(uncast).equals("NULL_LITERAL")) {
       return new Default(null, null);
     }
-    if (Trees.literalKind(uncast).isEmpty() || type.isNested()) {
+    if (Trees.literalKind(uncast).isEmpty() || !ColumnDefault.hasLiterals(type)) {
       Trees.forEach(
           expression,
           node -> {
@@ -84,6 +84,7 @@ record ColumnDefinitions(Execution execution) {
     boolean asWritten =
         uncast.equals(expression)
             && (type.kind() == TypeKind.DECIMAL || type.kind() == TypeKind.FLOAT64)
+            && value.startsWith("-") == Trees.literalText(expression).startsWith("-")
             && Trees.literalText(expression).matches("-?\\d{1,7}(\\.\\d{1,7})?");
     return new Default(
         ColumnDefault.literal(asWritten ? Trees.literalText(expression) : value), value);

@@ -50,18 +50,19 @@ public final class Commands {
         new Execution(
             state, scope, statement.bind(parameters.stream().map(Parameter::sql).toList()));
     Optional<ShellParser.CommandContext> command = execution.statement().command();
-    Optional<ShellParser.OnlyContext> only =
-        command.map(known -> known.getRuleContext(ShellParser.OnlyContext.class, 0));
-    if (only.isPresent()) {
-      return run(execution.statement().without(only.get()), List.of());
+    Optional<ShellParser.InertContext> inert =
+        command.map(known -> known.getRuleContext(ShellParser.InertContext.class, 0));
+    if (inert.isPresent()) {
+      return run(execution.statement().without(inert.get()), List.of());
     }
     if (state.transactions.isExplicit()) {
       state.transactions.joinEngine();
     }
     for (List<String> changed : execution.statement().tablesChangedInCtes()) {
       if (state.names().findRelation(changed).isPresent()) {
-        throw Execution.unsupported("A change of a table within a WITH clause");
+        throw Execution.unsupported(Execution.CHANGE_IN_CTE);
       }
+      state.transactions.expectNestedChange();
     }
     if (command.isPresent()) {
       return command.get().accept(new Dispatcher(execution, nested()));

@@ -2,14 +2,18 @@ package dev.pintail.sql.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.Tokens;
+import java.util.List;
+import org.antlr.v4.runtime.Token;
 
 /** COPY between a file and a table or query. */
 record Copy(Execution execution) {
@@ -24,7 +28,6 @@ record Copy(Execution execution) {
           Tokens.splice(
               command, command.copied, execution.rewrite().query(Tokens.text(command.copied))));
     }
-    String file = Tokens.text(command.file);
     if (command.direction.getType() == ShellLexer.TO) {
       String columns =
           command.nameList() == null
@@ -36,11 +39,12 @@ record Copy(Execution execution) {
                   execution
                       .rewrite()
                       .query("SELECT " + columns + " FROM " + Tokens.text(command.qualifiedName())),
-                  file));
+                  Tokens.text(command.file)));
     }
     LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
+    String file = withPipeCopied(execution.statement().tokensOf(command.file));
     if (name == null) {
-      return execution.passOn();
+      return execution.passOn(Tokens.splice(command, command.file, file));
     }
     // Through a table of DuckDB's, so that every option of COPY means what it means there.
     RowShaper shaper =
@@ -65,5 +69,22 @@ record Copy(Execution execution) {
             .insert(
                 shaper.fromQuery("FROM " + staging, sql -> execution.rewrite().expression(sql)),
                 false));
+  }
+
+  /** What follows FROM: the file, and then options. */
+  private String withPipeCopied(List<Token> tokens) {
+    int end = Math.min(tokens.size(), Tokens.closingIndex(tokens, 0) + 1);
+    Token first = tokens.get(0);
+    boolean isComputed = end > 1 || first.getType() == ShellLexer.ESCAPE_STRING;
+    String file =
+        isComputed
+            ? String.valueOf(execution.evaluate(Tokens.text(tokens.subList(0, end)), Type.VARCHAR))
+            : Names.same(first.getText(), "stdin") ? "/dev/stdin" : Tokens.value(first);
+    return execution
+        .state()
+        .pipes
+        .copyOf(file, true)
+        .map(copy -> DuckSql.literal(copy) + " " + Tokens.text(tokens.subList(end, tokens.size())))
+        .orElse(Tokens.text(tokens));
   }
 }

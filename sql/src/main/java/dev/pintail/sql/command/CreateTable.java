@@ -1,7 +1,6 @@
 package dev.pintail.sql.command;
 
 import dev.pintail.engine.duckdb.DuckTypes;
-import dev.pintail.engine.duckdb.InexactValues;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -19,7 +18,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /** CREATE TABLE, with columns or from a query. */
@@ -83,9 +81,8 @@ record CreateTable(Execution execution) {
   private Result fromQuery(
       ShellParser.CreateTableContext command, LakeName name, Optional<Relation> replaced) {
     // Planned before the table is replaced, as it may read the old one.
-    String source = execution.repeatable(Tokens.text(command.query()));
-    List<Map.Entry<String, String>> described =
-        execution.engine().describe("FROM (" + source + "\n)");
+    SourceQuery source = new SourceQuery(execution, Tokens.text(command.query()));
+    List<Map.Entry<String, String>> described = source.columns;
     List<String> names = Tokens.names(command.nameList());
     if (names.size() > described.size()) {
       throw Execution.invalid("The table has more column names than its query has columns.");
@@ -104,15 +101,7 @@ record CreateTable(Execution execution) {
     if (command.withData() != null && command.withData().NO() != null) {
       return Result.changed(0);
     }
-    return Result.changed(
-        execution
-            .writer(name)
-            .insert(
-                new RowShaper(table, table.columns())
-                    .fromQuery(
-                        InexactValues.refused(source, described, table.columns()),
-                        UnaryOperator.identity()),
-                false));
+    return source.insertInto(name, new RowShaper(table, table.columns()));
   }
 
   private Table create(LakeName name, Optional<Relation> replaced, List<ColumnSpec> columns) {

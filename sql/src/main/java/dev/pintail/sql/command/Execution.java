@@ -2,12 +2,12 @@ package dev.pintail.sql.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.duckdb.DeepValues;
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.DuckTypes;
 import dev.pintail.engine.duckdb.ResultValues;
 import dev.pintail.engine.duckdb.Scope;
 import dev.pintail.engine.duckdb.TableWriter;
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
@@ -15,6 +15,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellParser;
+import dev.pintail.sql.query.FileArguments;
 import dev.pintail.sql.query.ParquetReads;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.query.SortBinder;
@@ -34,6 +35,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One statement being run, with the steps that all kinds share. */
 record Execution(SessionState state, Scope scope, ParsedStatement statement) {
+  static final String CHANGE_IN_CTE = "A change of a table within a WITH clause";
+
   private static final String READ_ONLY_ERROR = "which is attached in read-only mode";
 
   DuckConnection engine() {
@@ -61,17 +64,8 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** The query for DuckDB that gives rows to be stored. */
   String source(String query) {
-    return rewrite().query(new ParquetReads(engine(), trees()).corrected(query));
-  }
-
-  /** The same, to be bound more than once. */
-  String repeatable(String query) {
-    String rewritten = source(query);
-    // A PIVOT that lists no values has no known columns until it has run.
-    boolean mayPivot = Names.fold(query).contains("pivot");
-    return statement.readsOnce() || (mayPivot && trees().parse(query).isEmpty())
-        ? "FROM " + scope.materialize(rewritten)
-        : rewritten;
+    String rereadable = FileArguments.withPipesCopied(rewrite(), state.pipes, query);
+    return rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable));
   }
 
   /** Leaves the statement to DuckDB. */
@@ -139,6 +133,9 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Transaction writing(LakeName name) {
+    if (!statement.ctes().isEmpty() && !statement.tablesChangedInCtes().isEmpty()) {
+      throw unsupported(CHANGE_IN_CTE);
+    }
     return state.transactions.forWriting(name.attachment());
   }
 
@@ -161,7 +158,10 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
         .get(0);
   }
 
-  /** Whether a valid expression that refers to no column may give another value for each row. */
+  /**
+   * Whether an expression that refers to no column may give another value each time. One that is
+   * not valid counts as such.
+   */
   boolean isVolatile(String expression) {
     try {
       // TRY takes no volatile function, even within a macro.
@@ -190,7 +190,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** A cast of an expression as a user wrote it. */
   static String cast(String expression, Type type) {
-    return DuckSql.cast("(" + expression + ")", type);
+    return DeepValues.cast("(" + expression + ")", type);
   }
 
   static LakeException unsupported(String what) {

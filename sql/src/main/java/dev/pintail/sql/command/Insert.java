@@ -1,6 +1,5 @@
 package dev.pintail.sql.command;
 
-import dev.pintail.engine.duckdb.InexactValues;
 import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.LakeName;
@@ -47,19 +46,15 @@ record Insert(Execution execution) {
       throw Execution.invalid("INSERT BY NAME takes no list of columns.");
     }
     String with = execution.statement().withClause();
-    String source = execution.repeatable(with.isEmpty() ? query : with + "FROM (" + query + "\n)");
-    List<Map.Entry<String, String>> described = execution.engine().describe(source);
-    List<String> sourceNames = described.stream().map(Map.Entry::getKey).toList();
-    RowShaper shaper = RowShaper.of(table, command.NAME() != null ? sourceNames : names);
-    shaper.requireWidth(sourceNames.size());
-    return Result.changed(
-        execution
-            .writer(name)
-            .insert(
-                shaper.fromQuery(
-                    InexactValues.refused(source, described, shaper.given()),
-                    sql -> execution.rewrite().expression(sql)),
-                false));
+    SourceQuery source =
+        new SourceQuery(execution, with.isEmpty() ? query : with + "FROM (" + query + "\n)");
+    return source.insertInto(
+        name,
+        RowShaper.of(
+            table,
+            command.NAME() != null
+                ? source.columns.stream().map(Map.Entry::getKey).toList()
+                : names));
   }
 
   private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {

@@ -26,6 +26,8 @@ import org.jspecify.annotations.Nullable;
  * target's files be skipped.
  */
 final class MergeSource {
+  private static final String ROW_NUMBER = "rowid";
+
   private final Execution execution;
   private final Trees trees;
   private final List<Token> tokens;
@@ -50,8 +52,15 @@ final class MergeSource {
     } else {
       String alias = Names.quote(nameOf(from));
       aliases.add(alias);
-      onlyTable = needsItsTable(from) ? null : store(written);
-      this.reference = onlyTable == null ? written : onlyTable + " AS " + alias;
+      if (needsItsTable(from)) {
+        this.reference = written;
+      } else if (mentions("", ROW_NUMBER)) {
+        // The name is the target's, and a subquery hides that of the copy.
+        this.reference = "(FROM " + store(written) + ") AS " + alias;
+      } else {
+        onlyTable = store(written);
+        this.reference = onlyTable + " AS " + alias;
+      }
     }
   }
 
@@ -67,9 +76,10 @@ final class MergeSource {
 
   /** An expression that tells the source's rows apart, if it has one. */
   Optional<String> rowNumber() {
-    return onlyTable == null || columnNames().stream().anyMatch(name -> Names.same(name, "rowid"))
+    return onlyTable == null
+            || columnNames().stream().anyMatch(name -> Names.same(name, ROW_NUMBER))
         ? Optional.empty()
-        : Optional.of(aliases.get(0) + ".rowid");
+        : Optional.of(aliases.get(0) + "." + ROW_NUMBER);
   }
 
   List<String> columnNames() {
@@ -131,27 +141,42 @@ final class MergeSource {
     }
     item.addProperty("alias", name);
     String sql = print(item);
-    return standsAlone(sql) ? item(store(sql) + " AS " + Names.quote(name)) : item;
+    // A lateral item refers to those before it.
+    return binds("FROM " + sql) ? item(store(sql) + " AS " + Names.quote(name)) : item;
   }
 
   private String store(String item) {
     return execution.scope().materialize(execution.source(withClause + "SELECT * FROM " + item));
   }
 
-  /** Whether the statement uses what a copy lacks: a virtual column, or the table's full name. */
+  /** Whether the statement uses what a copy lacks: the table's full name, or a virtual column. */
   private boolean needsItsTable(JsonObject item) {
-    if (!isWholeTable(item)) {
-      return false;
-    }
     String name = nameOf(item);
-    boolean hasAlias = !Trees.text(item, "alias").isEmpty();
-    return IntStream.range(1, tokens.size() - 2)
-        .filter(i -> tokens.get(i + 1).getType() == ShellLexer.DOT && names(i, name))
-        .anyMatch(
-            i ->
-                (!hasAlias && tokens.get(i - 1).getType() == ShellLexer.DOT)
-                    || VirtualColumn.VISIBLE.stream()
-                        .anyMatch(column -> names(i + 2, column.columnName())));
+    boolean isQualified =
+        isWholeTable(item)
+            && Trees.text(item, "alias").isEmpty()
+            && IntStream.range(1, tokens.size())
+                .anyMatch(i -> isDot(i - 1) && isDot(i + 1) && names(i, name));
+    return isQualified
+        || VirtualColumn.VISIBLE.stream()
+            .map(VirtualColumn::columnName)
+            .filter(column -> mentions(name, column))
+            .anyMatch(column -> isVirtual(column, item));
+  }
+
+  private boolean mentions(String table, String column) {
+    return IntStream.range(2, tokens.size())
+        .anyMatch(i -> names(i, column) && (!isDot(i - 1) || names(i - 2, table)));
+  }
+
+  private boolean isVirtual(String column, JsonObject item) {
+    String from = " FROM " + print(item);
+    return binds("SELECT " + column + from)
+        && !binds("SELECT * EXCLUDE (" + column + "), 1" + from);
+  }
+
+  private boolean isDot(int token) {
+    return token < tokens.size() && tokens.get(token).getType() == ShellLexer.DOT;
   }
 
   /** A name, and not a sample of what it stands for. */
@@ -185,10 +210,9 @@ final class MergeSource {
             .isPresent();
   }
 
-  /** False for a lateral item, which refers to those before it. */
-  private boolean standsAlone(String item) {
+  private boolean binds(String query) {
     try {
-      execution.describe(withClause + "SELECT * FROM " + item);
+      execution.describe(withClause + query);
       return true;
     } catch (LakeException e) {
       if (e.code() != ErrorCode.INVALID_STATEMENT && e.code() != ErrorCode.NOT_FOUND) {

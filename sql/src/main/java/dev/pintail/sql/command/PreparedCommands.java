@@ -1,8 +1,10 @@
 package dev.pintail.sql.command;
 
+import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.Type;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.Result;
 import dev.pintail.sql.syntax.ParsedStatement;
@@ -43,7 +45,7 @@ record PreparedCommands(Execution execution, Commands commands) {
       if (values[slot] != null) {
         throw Execution.invalid("A parameter is given twice.");
       }
-      values[slot] = "(" + Tokens.text(argument.item()) + ")";
+      values[slot] = value(argument.item());
     }
     return commands.run(statement.bind(List.of(values)), List.of());
   }
@@ -51,6 +53,17 @@ record PreparedCommands(Execution execution, Commands commands) {
   Result deallocate(ShellParser.DeallocateContext command) {
     execution.state().prepared.remove(Names.fold(Tokens.name(command.identifier())));
     return Result.NONE;
+  }
+
+  /** An argument is written in place of each use of its parameter, yet must have one value. */
+  private String value(ShellParser.ItemContext argument) {
+    String sql = "(" + Tokens.text(argument) + ")";
+    if (argument.group().isEmpty() || !execution.isVolatile(sql)) {
+      return sql;
+    }
+    String type = execution.describe("SELECT " + sql).get(0).getValue();
+    return "CAST(%s AS %s)"
+        .formatted(DuckSql.literal((String) execution.evaluate(sql, Type.VARCHAR)), type);
   }
 
   private ParsedStatement find(ShellParser.IdentifierContext name) {

@@ -2,10 +2,10 @@ package dev.pintail.sql.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.duckdb.DeepValues;
 import dev.pintail.engine.duckdb.Output;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.sql.syntax.Tokens;
@@ -83,7 +83,7 @@ record RowShaper(Table table, List<Column> given) {
                   ColumnDefault fallback = column.defaultValue();
                   String value =
                       Column.indexOf(given, column.id()) >= 0
-                          ? DuckSql.cast("s." + Output.nameFor(column), column.type())
+                          ? DeepValues.cast("s." + Output.nameFor(column), column.type())
                           : fallback != null && fallback.isExpression()
                               ? bindDefault.apply(defaultOf(column))
                               : defaultOf(column);

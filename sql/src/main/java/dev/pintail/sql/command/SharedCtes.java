@@ -26,9 +26,6 @@ final class SharedCtes {
     if (ctes.isEmpty()) {
       return "";
     }
-    if (!execution.statement().tablesChangedInCtes().isEmpty()) {
-      throw Execution.unsupported("A change of a table within the WITH clause of a MERGE");
-    }
     List<String> definitions = new ArrayList<>(ctes.stream().map(Tokens::text).toList());
     for (int i = 0; i < ctes.size(); i++) {
       List<Token> cte = ctes.get(i);

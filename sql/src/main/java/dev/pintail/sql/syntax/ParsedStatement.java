@@ -112,16 +112,6 @@ public final class ParsedStatement {
     return commandStart == 0 && (startsWith(ShellLexer.OPEN) || Tokens.startsQuery(tokens.get(0)));
   }
 
-  /** Whether it names a pipe such as standard input, which a second attempt would find empty. */
-  public boolean readsOnce() {
-    return tokens.stream()
-        .anyMatch(token -> token.getType() == ShellLexer.STRING && isPipe(Tokens.value(token)));
-  }
-
-  public static boolean isPipe(String path) {
-    return path.startsWith("/dev/") || path.startsWith("/proc/");
-  }
-
   /**
    * The dotted names near the start of the statement, among which is that of the object that it is
    * about.
