@@ -8,6 +8,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakePaths;
+import dev.pintail.model.TypeKind;
 import dev.pintail.sql.query.Rewrite;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.SessionState;
@@ -84,7 +85,7 @@ public final class Exporter {
             publish(
                 format == Format.CSV
                     ? List.of(new CsvRows(state.engine, fields, rows, !exact).write(staging))
-                    : writeParquet(PlainParquet.storable(scope, fields, rows), staging),
+                    : writeParquet(PlainParquet.storable(scope, fields, rows), fields, staging),
                 stale);
         written.forEach(file -> stale.remove(file.path));
         storage.delete(stale);
@@ -96,10 +97,18 @@ public final class Exporter {
   }
 
   /** The paths are local. */
-  private List<Written> writeParquet(String query, Path staging) {
+  private List<Written> writeParquet(String query, List<Field> fields, Path staging) {
+    // GeoParquet can describe only whole columns. Parquet's own type also marks a nested geometry.
+    boolean nestedGeometry =
+        fields.stream()
+            .map(Field::type)
+            .anyMatch(type -> type.isNested() && type.contains(kind -> kind == TypeKind.GEOMETRY));
     return state.engine.query(
-        "COPY (%s\n) TO %s (FORMAT parquet, FILE_SIZE_BYTES '512MB', FILENAME_PATTERN 'part-{i}', RETURN_STATS)"
-            .formatted(query, DuckSql.literal(staging.toString())),
+        "COPY (%s\n) TO %s (FORMAT parquet, FILE_SIZE_BYTES '512MB', FILENAME_PATTERN 'part-{i}', RETURN_STATS%s)"
+            .formatted(
+                query,
+                DuckSql.literal(staging.toString()),
+                nestedGeometry ? ", GEOPARQUET_VERSION 'NONE'" : ""),
         row ->
             new Written(
                 row.getString("filename"),
