@@ -10,6 +10,8 @@ import dev.pintail.sql.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
 import java.util.function.IntFunction;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
@@ -92,6 +94,35 @@ class LongStatementTest {
               i -> "" + (11_000 - i),
               "], id)"));
       twins.same("FROM t");
+    }
+  }
+
+  @Test
+  void veryLongListsOfLiteralsHaveTheTypesOfShortOnes() {
+    IntFunction<String> row =
+        i ->
+            switch (i) {
+              case 9_000 -> "(-3000000000, 1234.5, NULL, DATE '2024-01-01', 1e3, true)";
+              case 9_001 -> "(1_000, -0.125, 'it''s', '2024-01-02', 2, false)";
+              default -> "(1, 1, 'a', NULL, 0.5, NULL)";
+            };
+    String distinct = "SELECT DISTINCT typeof(v), v::TEXT FROM (VALUES ";
+    try (ScratchLake lake = new ScratchLake(TestCatalog.SQLITE)) {
+      assertThat(lake.rows(list(distinct, 9_100, row, ") v ORDER BY ALL")))
+          .hasSize(3)
+          .isEqualTo(lake.rows(list(distinct, 3, i -> row.apply(8_999 + i), ") v ORDER BY ALL")));
+      assertThat(
+              lake.rows(
+                  list(
+                      "SELECT range::TEXT NOT IN (",
+                      60_000,
+                      i -> i == 55_000 ? "NULL" : "'" + (60_000 - i) + "'",
+                      ") FROM range(2) ORDER BY range")))
+          .containsExactly(Arrays.asList((String) null), List.of("false"));
+      assertThat(lake.rows(list("SELECT DATE '2024-01-01' IN (", 50_100, i -> "'2024-1-1'", ")")))
+          .containsExactly(List.of("true"));
+      assertThatThrownBy(() -> lake.run(list("SELECT 1 IN (", 260_000, i -> "1 + 1", ")")))
+          .hasMessageContaining("1000000");
     }
   }
 

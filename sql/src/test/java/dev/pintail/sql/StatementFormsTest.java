@@ -3,10 +3,13 @@ package dev.pintail.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pintail.model.Type;
+import dev.pintail.sql.syntax.Parameter;
 import dev.pintail.sql.syntax.ParsedStatement;
 import dev.pintail.sql.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -68,6 +71,32 @@ class StatementFormsTest {
 
     assertThat(lake.rows("SELECT n FROM t ORDER BY id"))
         .containsExactly(List.of("22"), List.of("42"));
+  }
+
+  @Test
+  void anAggregateInAMergeIsNamed() {
+    assertThatThrownBy(
+            () ->
+                lake.run(
+                    "MERGE INTO t USING range(3) r(k) ON id = k WHEN MATCHED THEN UPDATE SET n ="
+                        + " sum(k)"))
+        .hasMessageContaining("cannot be set to an aggregate");
+  }
+
+  @Test
+  void aLargeBatchGoesIntoATemporaryTable() {
+    lake.run("CREATE TEMP TABLE scratch (n BIGINT)");
+
+    long[] counts =
+        lake.session.executeBatch(
+            Script.single("INSERT INTO scratch VALUES (?)"),
+            LongStream.range(0, 3_000)
+                .mapToObj(n -> List.of(Parameter.of(Type.INT64, n)))
+                .toList());
+
+    assertThat(counts).hasSize(3_000).containsOnly(1);
+    assertThat(lake.rows("SELECT count(DISTINCT n), count(*) FROM scratch"))
+        .containsExactly(List.of("3000", "3000"));
   }
 
   @Test

@@ -22,10 +22,12 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs statements within the session's current transaction. */
 public final class Commands {
   private static final int MAX_DEPTH = 32;
+  private static final int BATCH_TOKENS = 10_000;
 
   private final SessionState state;
   private final Scope scope;
@@ -64,6 +66,16 @@ public final class Commands {
       }
       state.transactions.expectNestedChange();
     }
+    if (execution.statement().hasRuns() && isParsedWhole(execution, command.orElse(null))) {
+      Optional<Result> result =
+          LongLists.areRun(execution.statement(), command.orElse(null))
+              ? LongLists.run(execution, this)
+              : Optional.empty();
+      if (result.isPresent()) {
+        return result.get();
+      }
+      execution.statement().requireParsable();
+    }
     if (command.isPresent()) {
       return command.get().accept(new Dispatcher(execution, nested()));
     }
@@ -80,7 +92,15 @@ public final class Commands {
     Optional<LiteralInsert> insert = statement.literalInsert();
     if (insert.isPresent() && !batch.isEmpty()) {
       if (LiteralInserts.tryInsert(new Execution(state, scope, statement), batch).isEmpty()) {
-        run(insert.get().combinedSql(batch));
+        // A lake takes the rows as one statement, so that they share their files.
+        int step =
+            state.names().findRelation(insert.get().table()).isPresent()
+                ? batch.size()
+                : Math.max(1, BATCH_TOKENS / statement.tokens().size());
+        state.transactions.joinEngine();
+        for (int i = 0; i < batch.size(); i += step) {
+          run(insert.get().combinedSql(batch.subList(i, Math.min(batch.size(), i + step))));
+        }
       }
       Arrays.fill(counts, insert.get().rows().size());
       return counts;
@@ -123,6 +143,13 @@ public final class Commands {
   /** Runs a statement that another has put together. */
   void run(String sql) {
     run(Script.single(sql), List.of()).close();
+  }
+
+  private static boolean isParsedWhole(
+      Execution execution, ShellParser.@Nullable CommandContext command) {
+    return !(command instanceof ShellParser.PrepareContext)
+        && !(command instanceof ShellParser.InsertContext insert
+            && new Insert(execution).goesInParts(insert));
   }
 
   private Commands nested() {

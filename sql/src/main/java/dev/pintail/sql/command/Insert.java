@@ -31,10 +31,7 @@ record Insert(Execution execution) {
       }
       return fromValues(name, new RowShaper(table, List.of()), List.of(List.of()));
     }
-    Optional<ValuesList> values =
-        command.NAME() == null
-            ? ValuesList.of(execution.statement().tokensOf(command.query()))
-            : Optional.empty();
+    Optional<ValuesList> values = values(command);
     if (values.isPresent()) {
       RowShaper shaper = RowShaper.of(table, names);
       return values.get().isLong()
@@ -55,6 +52,18 @@ record Insert(Execution execution) {
             command.NAME() != null
                 ? source.columns.stream().map(Map.Entry::getKey).toList()
                 : names));
+  }
+
+  /** Whether it is for {@link LongInsert}. */
+  boolean goesInParts(ShellParser.InsertContext command) {
+    return values(command).filter(ValuesList::isLong).isPresent()
+        && execution.existing(command.qualifiedName(), false).isPresent();
+  }
+
+  private Optional<ValuesList> values(ShellParser.InsertContext command) {
+    return command.NAME() == null && command.query() != null
+        ? ValuesList.of(execution.statement().tokensOf(command.query()))
+        : Optional.empty();
   }
 
   private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {

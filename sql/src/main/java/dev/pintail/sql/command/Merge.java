@@ -158,7 +158,7 @@ final class Merge {
                                 : " WHEN " + branch.condition + " THEN ")
                             + change(branch))
                 .collect(joining("", "CASE", " END"));
-    return "SELECT %s AS %s, %s".formatted(change, CHANGE, identity);
+    return "SELECT %s, %s AS %s".formatted(identity, change, CHANGE);
   }
 
   private String change(Branch branch) {

@@ -38,7 +38,7 @@ public record LiteralInsert(List<String> table, List<String> columns, List<List<
    * @param slot the position of a parameter's value
    */
   public record Item(Kind kind, String text, @Nullable String typeName, int slot) {
-    String sql(List<Parameter> parameters) {
+    public String sql(List<Parameter> parameters) {
       return switch (kind) {
         case STRING -> requireNonNullElse(typeName, "") + " " + DuckSql.literal(text);
         case PARAMETER -> parameters.get(slot).sql();

@@ -8,6 +8,7 @@ import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -15,6 +16,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.BailErrorStrategy;
 import org.antlr.v4.runtime.CommonToken;
@@ -149,27 +151,44 @@ public final class ParsedStatement {
     requireParameters(values.size());
     return parameterCount == 0
         ? this
-        : Script.single(
-            Tokens.replace(
-                tokens,
-                index ->
-                    parameterSlots.containsKey(index)
-                        ? " " + values.get(parameterSlots.get(index)) + " "
-                        : null),
-            line());
+        : replacing(
+            index ->
+                parameterSlots.containsKey(index)
+                    ? " " + values.get(parameterSlots.get(index)) + " "
+                    : null);
   }
 
   /** The statement with blanks in place of one part of its {@link #command}. */
   public ParsedStatement without(ParserRuleContext part) {
     List<Token> dropped = tokensOf(part);
-    return Script.single(
-        Tokens.replace(
-            tokens,
-            index ->
-                dropped.contains(tokens.get(index))
-                    ? " ".repeat(tokens.get(index).getText().length())
-                    : null),
-        line());
+    return replacing(
+        index ->
+            dropped.contains(tokens.get(index))
+                ? " ".repeat(tokens.get(index).getText().length())
+                : null);
+  }
+
+  /** The statement with some of its {@link #tokens} replaced. Null keeps a token as it is. */
+  public ParsedStatement replacing(IntFunction<@Nullable String> replacement) {
+    return Script.single(Tokens.replace(tokens, replacement), line());
+  }
+
+  public List<Token> tokens() {
+    return Collections.unmodifiableList(tokens);
+  }
+
+  /** Whether some of its tokens stand for runs of constants. */
+  public boolean hasRuns() {
+    return Tokens.count(tokens) > tokens.size();
+  }
+
+  /** Whether it is short enough for DuckDB's parser, which sees into runs. */
+  public boolean isParsable() {
+    return Tokens.count(tokens) <= TokenCollector.MAX_TOKENS;
+  }
+
+  public void requireParsable() {
+    TokenCollector.requireWithinLimit(Tokens.count(tokens));
   }
 
   /** The tokens of one part of its {@link #command}. */

@@ -38,6 +38,18 @@ final class TokenCollector {
     ROWS
   }
 
+  /** One token in place of several. */
+  static final class Run extends CommonToken {
+    final int count;
+
+    Run(int type, List<Token> tokens) {
+      super(tokens.get(0));
+      this.type = type;
+      this.stop = tokens.get(tokens.size() - 1).getStopIndex();
+      this.count = Tokens.count(tokens);
+    }
+  }
+
   /** The statement itself, or the inside of a bracket that is still open. */
   private static final class Level {
     Listing listing;
@@ -72,10 +84,14 @@ final class TokenCollector {
       default -> {}
     }
     tokens.add(token);
-    if (tokens.size() > MAX_TOKENS) {
+    requireWithinLimit(tokens.size());
+  }
+
+  static void requireWithinLimit(int tokens) {
+    if (tokens > MAX_TOKENS) {
       throw new LakeException(
           ErrorCode.LIMIT,
-          "A statement can have at most %s words and symbols, besides its lists of constants. Split it, or load the data from a file."
+          "A statement can have at most %s words and symbols, besides the rows of an INSERT and its IN and VALUES lists of plain literals. Split it, or load the data from a file."
               .formatted(MAX_TOKENS));
     }
   }
@@ -118,9 +134,7 @@ final class TokenCollector {
         before.getType() == type && before.getStopIndex() - before.getStartIndex() < RUN_CHARS
             ? level.itemStart - 2
             : level.itemStart;
-    CommonToken run = new CommonToken(tokens.get(from));
-    run.setType(type);
-    run.setStopIndex(tokens.get(tokens.size() - 1).getStopIndex());
+    Run run = new Run(type, tokens.subList(from, tokens.size()));
     tokens.subList(from, tokens.size()).clear();
     tokens.add(run);
   }

@@ -1,6 +1,5 @@
 package dev.pintail.sql.syntax;
 
-
 import dev.pintail.model.Names;
 import dev.pintail.sql.grammar.ShellLexer;
 import dev.pintail.sql.grammar.ShellParser;
@@ -93,6 +92,15 @@ public final class Tokens {
       done = parts.get(i).getStop().getStopIndex() + 1;
     }
     return spliced.append(text(any, done, whole.getStop().getStopIndex())).toString();
+  }
+
+  /** How many tokens these stand for, as some may be runs. */
+  public static int count(List<Token> tokens) {
+    int count = 0;
+    for (Token token : tokens) {
+      count += token instanceof TokenCollector.Run run ? run.count : 1;
+    }
+    return count;
   }
 
   /** How a token changes the depth of brackets. */

@@ -39,9 +39,14 @@ public record ValuesList(List<Token> rows) {
    * The rows in order, some thousands of values at a time. Each part is lexed when it is reached.
    */
   public Iterable<List<Token>> parts() {
+    return () -> spans(rows).stream().map(span -> Tokens.of(Tokens.text(span))).iterator();
+  }
+
+  /** The first and the last token of each part of any list. */
+  public static List<List<Token>> spans(List<Token> list) {
     List<List<Token>> spans = new ArrayList<>();
     Token first = null;
-    List<List<Token>> items = Tokens.splitAtCommas(rows);
+    List<List<Token>> items = Tokens.splitAtCommas(list);
     for (int i = 0; i < items.size(); i++) {
       List<Token> item = items.get(i);
       Token last = item.get(item.size() - 1);
@@ -51,7 +56,7 @@ public record ValuesList(List<Token> rows) {
         first = null;
       }
     }
-    return () -> spans.stream().map(span -> Tokens.of(Tokens.text(span))).iterator();
+    return spans;
   }
 
   private static boolean isRun(Token token) {
