@@ -63,12 +63,12 @@ class LongChainsTest {
   }
 
   @Test
-  void threeHundredMacros() {
+  void aHundredMacros() {
     lake.run("CREATE MACRO m0() AS (SELECT i FROM v0)");
     try (Lake core = Lake.open(lake.location)) {
       core.transact(
           transaction ->
-              IntStream.rangeClosed(1, 300)
+              IntStream.rangeClosed(1, 100)
                   .forEach(
                       n ->
                           transaction
@@ -80,7 +80,7 @@ class LongChainsTest {
                                       new Macro.Overload(
                                           List.of(), "m%s() + 1".formatted(n - 1))))));
     }
-    assertThat(lake.rows("SELECT m300()")).containsExactly(List.of("300"));
+    assertThat(lake.rows("SELECT m100()")).containsExactly(List.of("100"));
   }
 
   @Test

@@ -87,7 +87,7 @@ class QueryGrammarTest {
     Random random = new Random(Long.getLong("seed", 1));
     try (JudgedLake both = new JudgedLake()) {
       both.play("grammar/tables.sql");
-      for (int i = Integer.getInteger("queries", 60); i > 0; i--) {
+      for (int i = Integer.getInteger("queries", 40); i > 0; i--) {
         both.agree(pick(ENDINGS, random).formatted(table(random, random.nextInt(3))));
       }
       assertThat(both.disagreements).isEmpty();

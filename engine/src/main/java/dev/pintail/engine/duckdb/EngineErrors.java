@@ -99,7 +99,8 @@ public final class EngineErrors {
     return new LakeException(code(kind.lookingAt() ? kind.group(1) : "", message), message, fault);
   }
 
-  private static ErrorCode code(String kind, String message) {
+  /** {@code kind} is the word before "Error" in DuckDB's message. */
+  public static ErrorCode code(String kind, String message) {
     if (message.contains("Max expression depth limit") || message.contains("Maximum tree depth")) {
       return ErrorCode.LIMIT;
     }

@@ -70,9 +70,10 @@ public final class Trees {
       if (text(answer, "error_type").equals("not implemented")) {
         return Optional.empty();
       }
+      String message = text(answer, "error_message");
       throw new LakeException(
-          ErrorCode.SYNTAX,
-          "Parser Error: " + text(answer, "error_message"),
+          EngineErrors.code("parser", message),
+          "Parser Error: " + message,
           EngineErrors.fault(answer, query));
     }
     List<JsonObject> statements = objects(answer, "statements");
