@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.duckdb.DuckConnection;
 import dev.pintail.engine.duckdb.ParquetFiles;
+import dev.pintail.engine.duckdb.ParquetInput;
 import dev.pintail.model.DuckSql;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -14,6 +15,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.UnaryOperator;
 import java.util.stream.IntStream;
 
 /**
@@ -60,6 +62,8 @@ final class RowDigest {
         hashes.add("signbit(c" + i + ")");
       }
     }
+    String file = source.file().sql();
+    UnaryOperator<String> reader = options -> ParquetFiles.reader(file + options);
     List<Long> ends = List.copyOf(counts);
     Map<Long, String> digests = new HashMap<>();
     engine.forEachRow(
@@ -69,7 +73,7 @@ final class RowDigest {
                     .map("CAST(sum(h) FILTER (n <= %s) AS VARCHAR)"::formatted)
                     .collect(joining(", ")),
                 String.join(", ", hashes),
-                ParquetFiles.reader(source.file().sql()),
+                reader.apply(new ParquetInput(engine, file).timestampOption(reader)),
                 IntStream.range(0, names.size()).mapToObj(i -> "c" + i).collect(joining(", "))),
         row -> {
           for (int i = 0; i < ends.size(); i++) {
