@@ -49,12 +49,13 @@ class ScriptIT {
   @Test
   void firstFailureStopsTheScript() throws Exception {
     Files.writeString(
-        directory.resolve("bad.sql"), "SELECT 'before';\n\nFROM missing;\nSELECT 'after';");
+        directory.resolve("bad.sql"),
+        "SELECT 'before';\n\nSELECT 1\nFROM missing;\nSELECT 'after';");
     Outcome outcome = program.run("-f", "bad.sql");
     assertThat(outcome.status()).isEqualTo(1);
     assertThat(outcome.out()).contains("before").doesNotContain("after");
     assertThat(outcome.err())
-        .startsWith("Error: bad.sql, line 3: ")
+        .startsWith("Error: bad.sql, line 4: ")
         .contains("missing")
         .doesNotContain("\tat ");
     assertThat(program.run("--debug", "-f", "bad.sql").err()).contains("\tat dev.pintail.");

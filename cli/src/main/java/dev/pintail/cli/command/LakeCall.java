@@ -50,7 +50,9 @@ final class LakeCall {
 
   private static String literal(Object value) {
     if (value instanceof List<?> list) {
-      return list.stream().map(LakeCall::literal).collect(joining(", ", "[", "]"));
+      return list.stream()
+          .map(LakeCall::literal)
+          .collect(joining(", ", "system.main.list_value(", ")"));
     }
     return value instanceof Number || value instanceof Boolean
         ? value.toString()
