@@ -1,5 +1,7 @@
 package dev.pintail.sql;
 
+import java.util.stream.Stream;
+import dev.pintail.testkit.history.Hostility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.testkit.TestCatalog;
@@ -51,8 +53,32 @@ class RandomHistoryTest {
   @ParameterizedTest(name = "seed {0}")
   @MethodSource("seeds")
   void theLakeAgreesWithTheModel(long seed, @TempDir Path directory) throws SQLException {
+    run(newLake(catalogFor(seed), directory), seed);
+  }
+
+  static LongStream hostileSeeds() {
+    long first = Long.getLong("history.first", 100);
+    return LongStream.range(first, first + Long.getLong("history.seeds", 3));
+  }
+
+  @ParameterizedTest(name = "seed {0}")
+  @MethodSource("hostileSeeds")
+  @SuppressWarnings("try")
+  void alsoUnderHostileSettingsMacrosAndLocale(long seed, @TempDir Path directory)
+      throws SQLException {
+    LakeUnderTest plain = newLake(catalogFor(seed), directory);
+    List<String> setUp =
+        Stream.of(plain.setUp(), Hostility.SETTINGS, Hostility.MACROS)
+            .flatMap(List::stream)
+            .toList();
+    try (Hostility hostility = new Hostility()) {
+      run(new LakeUnderTest(plain.location(), plain.dataPath(), setUp, plain.connections()), seed);
+    }
+  }
+
+  private static void run(LakeUnderTest lake, long seed) throws SQLException {
     try {
-      HistoryRunner.run(newLake(catalogFor(seed), directory), seed);
+      HistoryRunner.run(lake, seed);
     } catch (AssertionError failure) {
       // An internal error of DuckDB would fail every later seed too.
       stopDatabases();
