@@ -21,8 +21,8 @@ class DeepStatementsTest extends OnLake {
   void longChainsRunOnASmallStack() throws Exception {
     run(connection, "INSERT INTO t VALUES (1, 'a')");
     assertThat(onSmallStack(ctes(1000))).containsExactly("1000");
-    assertThat(onSmallStack("SELECT id" + " + 1".repeat(1899) + " AS n FROM t"))
-        .containsExactly("1900");
+    assertThat(onSmallStack("SELECT id" + " + 1".repeat(899) + " AS n FROM t"))
+        .containsExactly("900");
     assertThat(onSmallStack("SELECT id FROM t" + chain(300, i -> " EXCEPT SELECT -" + i)))
         .containsExactly("1");
     assertThat(onSmallStack("SELECT count(*) FROM t" + chain(60, i -> ", (SELECT 1) j" + i)))

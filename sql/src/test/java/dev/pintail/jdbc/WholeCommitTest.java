@@ -40,7 +40,7 @@ class WholeCommitTest extends OnLake {
     run(connection, "BEGIN; INSERT INTO log VALUES (1);" + TO_LAKE + "; COMMIT");
     run(connection, "CALL lake.set_option('require_commit_message', true)");
     run(connection, "BEGIN; INSERT INTO log VALUES (2);" + TO_LAKE);
-    assertFails("25000", () -> run(connection, "COMMIT"));
+    assertFails("23000", () -> run(connection, "COMMIT"));
     assertThat(query(connection, "FROM log")).containsExactly("1");
     assertThat(ids()).containsExactly("1");
   }

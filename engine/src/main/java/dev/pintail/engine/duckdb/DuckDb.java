@@ -36,7 +36,7 @@ public final class DuckDb implements AutoCloseable {
   public static final int GREATEST_DEPTH = 5_000;
 
   /** The hidden database that a transaction changes in the engine when it changes a lake. */
-  public static final String LAKE_STAND_IN = Scope.PREFIX + "lake";
+  public static final String LAKE_STAND_IN = "pintail$changed_lake";
 
   private static final int MAX_CACHED_COLUMNS = 200_000;
   private static byte @Nullable [] emptyDatabase;
@@ -151,9 +151,6 @@ public final class DuckDb implements AutoCloseable {
     }
     return LAKE_STAND_IN;
   }
-
-  /** The engine never caches files. */
-  void stopCachingFiles() {}
 
   /** No spelling of SET gets past this, not even in a script that the engine reads by itself. */
   private void lockConfiguration() throws SQLException {
