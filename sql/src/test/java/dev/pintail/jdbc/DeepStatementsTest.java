@@ -57,7 +57,8 @@ class DeepStatementsTest extends OnLake {
     assertThat(
             query(
                 connection,
-                "SELECT DISTINCT a::JSON = %s, b::JSON = (%s) FROM v".formatted(nested(100), objects)))
+                "SELECT DISTINCT a::JSON = %s, b::JSON = (%s) FROM v"
+                    .formatted(nested(100), objects)))
         .containsExactly("true|true");
     assertThat(
             query(
@@ -71,7 +72,9 @@ class DeepStatementsTest extends OnLake {
   void deeperValuesAreRefused() throws SQLException {
     run(connection, "CREATE TABLE v (a VARIANT); CREATE TEMP TABLE scratch (a VARIANT)");
     run(connection, "CREATE TABLE docs AS SELECT %s::JSON AS j".formatted(nested(1_000_000)));
-    run(connection, "INSERT INTO scratch SELECT j FROM (SELECT %s::JSON AS j)".formatted(nested(101)));
+    run(
+        connection,
+        "INSERT INTO scratch SELECT j FROM (SELECT %s::JSON AS j)".formatted(nested(101)));
     for (String sql :
         List.of(
             "SELECT %s::JSON::VARIANT".formatted(nested(3000)),

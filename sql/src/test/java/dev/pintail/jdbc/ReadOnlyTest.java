@@ -70,7 +70,8 @@ class ReadOnlyTest {
     for (String ending : List.of("?read_only=true", "?readOnly=TRUE", ";readonly=1")) {
       assertFails("42704", () -> DriverManager.getConnection(url + ending));
     }
-    assertThat(assertFails("22023", () -> DriverManager.getConnection(url + "?mode=ro")).getMessage())
+    assertThat(
+            assertFails("22023", () -> DriverManager.getConnection(url + "?mode=ro")).getMessage())
         .contains("unknown parameter \"mode\"");
     assertFails("22023", () -> DriverManager.getConnection(url + "?readOnly"));
     try (Connection reader = DriverManager.getConnection("jdbc:pintail:memory:r?readOnly=true")) {

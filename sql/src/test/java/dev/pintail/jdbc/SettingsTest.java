@@ -51,7 +51,8 @@ class SettingsTest {
     assertThat(
             query(
                 one,
-                "SELECT DISTINCT function_name FROM duckdb_functions() WHERE function_type = 'pragma'"))
+                "SELECT DISTINCT function_name FROM duckdb_functions() WHERE function_type ="
+                    + " 'pragma'"))
         .as("a new pragma that changes a setting belongs in SettingCommands")
         .isSubsetOf(
             """

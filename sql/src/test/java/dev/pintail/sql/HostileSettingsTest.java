@@ -20,7 +20,8 @@ class HostileSettingsTest {
   private static final String VALUES =
       """
       SELECT k, s COLLATE "binary", epoch_us(z), hex(b), CAST(d AS VARCHAR), CAST(i AS VARCHAR), epoch_us(n.z), n.l,
-        CAST(v AS VARCHAR), st_astext(g), epoch_us(added) FROM t ORDER BY k ASC""";
+        CAST(v AS VARCHAR), st_astext(g), epoch_us(added) FROM t ORDER BY k ASC\
+      """;
 
   /** No expression here depends on a setting. */
   private static final String SCRIPT =

@@ -1,12 +1,11 @@
 package dev.pintail.sql;
 
-import java.util.stream.Stream;
-import dev.pintail.testkit.history.Hostility;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.history.Client;
 import dev.pintail.testkit.history.HistoryRunner;
+import dev.pintail.testkit.history.Hostility;
 import dev.pintail.testkit.history.LakeUnderTest;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -15,6 +14,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;

@@ -51,6 +51,12 @@ public final class ConnectionSettings {
     apply();
   }
 
+  /** Takes over another connection's values, from the next statement on. */
+  public void copy(ConnectionSettings other) {
+    own.putAll(other.own);
+    lagging = true;
+  }
+
   /** The text of the value that an expression would give a setting. */
   public String evaluate(String name, String expression) {
     lagging = true;
@@ -58,7 +64,8 @@ public final class ConnectionSettings {
     // Until the value is known, any other counts as different.
     applied.put(name, "\0");
     String value =
-        connection.text("SELECT CAST(current_setting(%s) AS VARCHAR)".formatted(literal(name)));
+        connection.text(
+            "SELECT CAST(current_setting(%s) AS VARCHAR)".formatted(DuckSql.literal(name)));
     applied.put(name, value == null ? "" : value);
     return value == null ? "" : value;
   }
@@ -158,7 +165,7 @@ public final class ConnectionSettings {
           (name, value) -> {
             if (!value.equals(applied.get(name))) {
               connection.execute(
-                  "SET SESSION %s = %s".formatted(Names.quote(name), literal(value)));
+                  "SET SESSION %s = %s".formatted(Names.quote(name), DuckSql.literal(value)));
               applied.put(name, value);
             }
           });
@@ -166,9 +173,5 @@ public final class ConnectionSettings {
     } finally {
       key = applied.isEmpty() ? "" : applied.toString();
     }
-  }
-
-  private static String literal(String text) {
-    return DuckSql.literal(text);
   }
 }

@@ -55,13 +55,14 @@ record SettingCommands(Execution execution) {
                 ? Tokens.name(argument)
                 : Tokens.text(argument);
     return switch (name) {
-      case "database_size" -> execution.query("FROM pragma_database_size()");
+      case "database_size" -> execution.query("FROM system.main.pragma_database_size()");
       case "database_list" -> execution.query("FROM pragma_database_list");
       case "show_tables" -> execution.query("SHOW TABLES");
       case "show_tables_expanded" -> execution.query("SHOW ALL TABLES");
       case "table_info" ->
-          execution.query("FROM pragma_table_info(" + DuckSql.literal(table) + ")");
-      case "show" -> execution.query("DESCRIBE FROM query_table(" + DuckSql.literal(table) + ")");
+          execution.query("FROM system.main.pragma_table_info(" + DuckSql.literal(table) + ")");
+      case "show" ->
+          execution.query("DESCRIBE FROM system.main.query_table(" + DuckSql.literal(table) + ")");
       case "enable_optimizer" -> setInEngine(name, false, constant("true"));
       case "disable_optimizer" -> setInEngine("enable_optimizer", false, constant("false"));
       case "import_database" -> {

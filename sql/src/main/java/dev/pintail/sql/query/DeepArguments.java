@@ -34,12 +34,6 @@ final class DeepArguments {
 
   private DeepArguments() {}
 
-  /** False if a statement is sure to need no check, so that it need not be parsed. */
-  static boolean mayApply(String sql) {
-    String folded = Names.fold(sql);
-    return folded.contains("variant") || folded.contains("json");
-  }
-
   /** Returns whether it has changed the node, which may be any expression. */
   static boolean guard(Trees trees, JsonObject node) {
     if (Trees.is(node, "CAST")) {

@@ -50,6 +50,10 @@ public final class SessionState implements AutoCloseable {
     temporaryNames = null;
   }
 
+  public boolean mayHaveTemporaryObjects() {
+    return mayHaveTemporaryObjects;
+  }
+
   /** Called when a transaction ends, which may undo such changes. */
   public void forgetTemporaryNames() {
     temporaryNames = null;

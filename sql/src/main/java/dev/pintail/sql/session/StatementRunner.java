@@ -71,6 +71,11 @@ public final class StatementRunner {
     }
   }
 
+  /** Whether work that was left behind has yet to end. */
+  public boolean isHeld() {
+    return straggler != null && !straggler.isDone();
+  }
+
   /** Looks at the session's state, even on an interrupted thread. */
   public <T> T whenIdle(Supplier<T> look) {
     return straggler == null ? look.get() : here(look);
@@ -147,7 +152,7 @@ public final class StatementRunner {
   }
 
   private void awaitStraggler() {
-    while (straggler != null && !straggler.isDone()) {
+    while (isHeld()) {
       Cancellation.pause(Duration.ofMillis(POLL_MILLIS));
     }
     straggler = null;

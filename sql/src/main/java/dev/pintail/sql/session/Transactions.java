@@ -61,6 +61,13 @@ public final class Transactions {
     }
   }
 
+  /** Takes the place of another's open transaction, which can then only be rolled back. */
+  public void succeed(Transactions lost) {
+    explicit = lost.explicit;
+    readOnly = lost.readOnly;
+    aborted = explicit;
+  }
+
   /** The transaction on a lake, which starts at its first use. */
   public Transaction of(Attachment attachment) {
     Settings settings = settings(attachment);
