@@ -1,5 +1,7 @@
 package dev.pintail.sql.query;
 
+import static java.util.stream.Collectors.joining;
+import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DeepValues;
 import dev.pintail.engine.duckdb.Scope;
@@ -12,6 +14,8 @@ import java.util.function.UnaryOperator;
 /** Puts the checks of {@link DeepValues} before the casts and functions that need them. */
 final class DeepArguments {
   private static final String OPERAND = Scope.PREFIX + "operand";
+
+  private static final Set<String> SYSTEM_SCHEMAS = Set.of("main", "system");
 
   /** The JSON functions that recurse over all of a document, or whose output can be its square. */
   private static final Set<String> RECURSIVE =
@@ -45,11 +49,26 @@ final class DeepArguments {
     if (function.equals("cast_to_type") && namesVariant(node)) {
       changed = wrap(trees, Trees.arguments(node).get(0), DeepValues::forVariant);
     } else if (RECURSIVE.contains(function)) {
+      takeReceiver(trees, node);
       for (JsonObject argument : Trees.arguments(node)) {
         changed |= wrap(trees, argument, DeepValues::forJsonFunction);
       }
     }
     return changed;
+  }
+
+  /** In {@code doc.f(x)}, DuckDB's tree has the first argument as the function's schema. */
+  private static void takeReceiver(Trees trees, JsonObject call) {
+    List<String> path = Trees.path(call);
+    if (path.size() < 2 || SYSTEM_SCHEMAS.contains(Names.fold(path.get(path.size() - 2)))) {
+      return;
+    }
+    String receiver =
+        path.subList(0, path.size() - 1).stream().map(Names::quote).collect(joining("."));
+    JsonArray arguments = Trees.array(trees.parseExpression("f(" + receiver + ")"), "arguments");
+    arguments.addAll(Trees.array(call, "arguments"));
+    call.add("arguments", arguments);
+    Trees.setPath(call, List.of(path.get(path.size() - 1)));
   }
 
   private static boolean namesVariant(JsonObject tree) {
