@@ -177,7 +177,9 @@ final class Attempts {
   private OptionalLong tryLiteralInsert(ParsedStatement statement, List<Parameter> parameters) {
     beginStatement();
     return transactions.isExplicit()
-        ? attemptInsert(scope -> new Commands(state, scope).tryInsert(statement, parameters))
+        ? attemptInsert(
+            scope ->
+                asUser(scope, statement, commands -> commands.tryInsert(statement, parameters)))
         : tryPresumedInsert(statement, parameters);
   }
 

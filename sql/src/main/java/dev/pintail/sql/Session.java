@@ -61,7 +61,8 @@ public final class Session implements AutoCloseable {
             on.state
                 .engine
                 .settings()
-                .withDefaults(() -> new Commands(on.state, scope).run(query, parameters)));
+                .withDefaults(
+                    () -> on.asUser(scope, query, commands -> commands.run(query, parameters))));
   }
 
   /**

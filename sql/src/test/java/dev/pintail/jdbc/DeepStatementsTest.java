@@ -69,6 +69,17 @@ class DeepStatementsTest extends OnLake {
   }
 
   @Test
+  void anInternalErrorOfTheEngineLeavesTheDatabaseUsable() throws SQLException {
+    // DuckDB cannot read back a variant that it has shredded this deep.
+    String file = "'" + directory.resolve("deep.parquet") + "'";
+    run(connection, "CREATE TEMP TABLE deep (v VARIANT)");
+    run(connection, "INSERT INTO deep SELECT j FROM (SELECT %s::JSON AS j)".formatted(nested(130)));
+    run(connection, "COPY deep TO " + file);
+    assertFails("XX000", () -> run(connection, "SELECT variant_typeof(v) FROM " + file));
+    assertThat(ids()).isEmpty();
+  }
+
+  @Test
   void deeperValuesAreRefused() throws SQLException {
     run(connection, "CREATE TABLE v (a VARIANT); CREATE TEMP TABLE scratch (a VARIANT)");
     run(connection, "CREATE TABLE docs AS SELECT %s::JSON AS j".formatted(nested(1_000_000)));

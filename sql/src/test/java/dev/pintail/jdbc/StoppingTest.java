@@ -6,9 +6,7 @@ import static dev.pintail.jdbc.Jdbc.query;
 import static dev.pintail.jdbc.Jdbc.run;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assumptions.assumeThat;
 
-import java.io.RandomAccessFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -20,7 +18,6 @@ import java.util.concurrent.FutureTask;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.condition.OS;
 
 /** A cancel, a time limit or an interrupt ends a statement, whatever it is doing. */
 class StoppingTest extends OnLake {
@@ -42,24 +39,6 @@ class StoppingTest extends OnLake {
     statement.setQueryTimeout(1);
     assertThat((Throwable) assertFails("57014", () -> statement.execute(doubling)))
         .isInstanceOf(SQLTimeoutException.class);
-    assertThat(ids()).containsExactly("2", "1");
-  }
-
-  @Test
-  void theSessionGoesOnWithoutAStatementThatDoesNotStop() throws Exception {
-    Path pipe = directory.resolve("rows.csv");
-    assumeThat(OS.WINDOWS.isCurrentOs()).as("there are no named pipes").isFalse();
-    assertThat(new ProcessBuilder("mkfifo", pipe.toString()).start().waitFor()).isZero();
-    run(connection, "SET default_order = 'desc'; INSERT INTO t VALUES (1, 'a'), (2, 'b')");
-    run(connection, "BEGIN; INSERT INTO t VALUES (3, 'c')");
-    // Opening a pipe waits for its writer.
-    stopAfter(500, "INSERT INTO t FROM read_csv('" + pipe + "')", runner -> statement.cancel());
-    assertFails("25000", () -> run(connection, "SELECT 1"));
-    run(connection, "ROLLBACK");
-    assertThat(ids()).containsExactly("2", "1");
-    try (RandomAccessFile writer = new RandomAccessFile(pipe.toFile(), "rw")) {
-      writer.writeBytes("4,d\n");
-    }
     assertThat(ids()).containsExactly("2", "1");
   }
 

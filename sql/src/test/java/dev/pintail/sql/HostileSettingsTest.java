@@ -37,16 +37,14 @@ class HostileSettingsTest {
       SELECT k FROM t WHERE z >= '2020-12-31 23:30:00+00' AND k < 5 ORDER BY k ASC;
       UPDATE t SET s = 'A' WHERE k IN (0, 100);
       DELETE FROM t WHERE k = 7;
-      SELECT k, change_type FROM lake.diff('t', 5, 8) ORDER BY k ASC, change_type ASC;
-      SELECT k, change_type FROM lake.table_changes('t', 7, 8) ORDER BY k ASC, change_type ASC;
-      SELECT count(*) > 0 FROM lake.restore_table('t', version => 6);
+      SELECT k, change_type FROM lake.diff('t', 7, 10) ORDER BY k ASC, change_type ASC;
+      SELECT k, change_type FROM lake.table_changes('t', 9, 10) ORDER BY k ASC, change_type ASC;
+      SELECT count(*) > 0 FROM lake.restore_table('t', version => 8);
       SELECT count(*) > 0 FROM ducklake_flush_inlined_data('lake');
       SELECT count(*) >= 0 FROM ducklake_merge_adjacent_files('lake');
       {values};
       SELECT DISTINCT partition_key_index, hex(partition_value) FROM __ducklake_metadata_lake.ducklake_file_partition_value ORDER BY 1 ASC, 2 ASC;
       SELECT column_id, min_value, max_value FROM __ducklake_metadata_lake.ducklake_table_column_stats ORDER BY 1 ASC;
-      CREATE TABLE sorted (s VARCHAR, k INT);
-      ALTER TABLE sorted SET SORTED BY (k / 100, s);
       INSERT INTO sorted SELECT ['b', 'B', 'a', 'A'][k % 4 + 1], k // 4 FROM range(16) r(k);
       INSERT INTO sorted VALUES ('a', 50), ('B', 50), ('z', 49);
       SELECT s, k FROM sorted ORDER BY rowid ASC;
@@ -120,7 +118,10 @@ class HostileSettingsTest {
 
   private static List<String> transcript(List<String> settings, List<String> script) {
     try (ScratchLake lake = new ScratchLake(TestCatalog.SQLITE)) {
-      lake.run("USE lake");
+      lake.run(
+          "USE lake",
+          "CREATE TABLE sorted (s VARCHAR, k INT)",
+          "ALTER TABLE sorted SET SORTED BY (k / 100, s)");
       settings.forEach(lake::run);
       List<String> outcomes = new ArrayList<>();
       for (String sql : script) {

@@ -21,14 +21,17 @@ import org.duckdb.DuckDBWritableVector;
  * stacks we cannot choose. The depth comes from the data, so it is checked as the query runs.
  */
 public final class DeepValues {
-  /**
-   * DuckDB gives each level of a variant two levels in a Parquet schema, and cannot read back more
-   * than 255. The time to write or fetch a variant also grows with the cube of its depth.
-   */
+  /** The time that DuckDB takes to fold or fetch a variant grows with the cube of its depth. */
   public static final int MAX_VARIANT_DEPTH = 100;
 
   public static final int MAX_JSON_DEPTH = 1_000;
 
+  /** The time to read a shredded variant doubles with each array around a value. */
+  private static final int MAX_SHREDDED_DEPTH = 32;
+
+  private static final int LEVELS_PER_SHREDDED_ARRAY = 5;
+
+  private static final String RESISTS_SHREDDING = Scope.PREFIX + "resists_shredding";
   private static final String IS_SHALLOW = Scope.PREFIX + "is_shallow";
   private static final String VALUE = Scope.PREFIX + "value";
   private static final String REFUSAL = "A value is nested too deeply: ";
@@ -53,7 +56,12 @@ public final class DeepValues {
     return guarded(expression, isShallow(VALUE, MAX_JSON_DEPTH));
   }
 
-  static boolean holdsVariant(Type type) {
+  /** Whether a variant is too deep to be split into Parquet columns. */
+  static String resistsShredding(String variant) {
+    return "%s(CAST(to_json(%s) AS VARCHAR))".formatted(RESISTS_SHREDDING, variant);
+  }
+
+  private static boolean holdsVariant(Type type) {
     return type.contains(kind -> kind == TypeKind.VARIANT);
   }
 
@@ -94,6 +102,12 @@ public final class DeepValues {
         DeepValues::check,
         DuckDBColumnType.VARCHAR,
         DuckDBColumnType.INTEGER);
+    ScalarFunctions.register(
+        connection,
+        RESISTS_SHREDDING,
+        DuckDBColumnType.BOOLEAN,
+        DeepValues::findUnshreddable,
+        DuckDBColumnType.VARCHAR);
   }
 
   private static boolean mayHoldVariant(ResultSetMetaData columns, int index) throws SQLException {
@@ -115,7 +129,7 @@ public final class DeepValues {
     DuckDBReadableVector texts = input.vector(0);
     for (int row = 0; row < input.rowCount(); row++) {
       int limit = input.vector(1).getInt(row);
-      if (!texts.isNull(row) && isDeeperThan(texts.getString(row), limit)) {
+      if (!texts.isNull(row) && isDeeperThan(texts.getString(row), limit, 1)) {
         throw new IllegalArgumentException(
             REFUSAL
                 + (limit == MAX_VARIANT_DEPTH
@@ -127,7 +141,17 @@ public final class DeepValues {
     }
   }
 
-  private static boolean isDeeperThan(String json, int limit) {
+  private static void findUnshreddable(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    DuckDBReadableVector texts = input.vector(0);
+    for (int row = 0; row < input.rowCount(); row++) {
+      output.setBoolean(
+          row,
+          !texts.isNull(row)
+              && isDeeperThan(texts.getString(row), MAX_SHREDDED_DEPTH, LEVELS_PER_SHREDDED_ARRAY));
+    }
+  }
+
+  private static boolean isDeeperThan(String json, int limit, int levelsPerArray) {
     int depth = 0;
     boolean inText = false;
     for (int i = 0; i < json.length() && depth <= limit; i++) {
@@ -137,7 +161,14 @@ public final class DeepValues {
       } else if (c == '"') {
         inText = !inText;
       } else if (!inText) {
-        depth += c == '[' || c == '{' ? 1 : c == ']' || c == '}' ? -1 : 0;
+        depth +=
+            switch (c) {
+              case '{' -> 1;
+              case '}' -> -1;
+              case '[' -> levelsPerArray;
+              case ']' -> -levelsPerArray;
+              default -> 0;
+            };
       }
     }
     return depth > limit;

@@ -14,7 +14,8 @@ import java.util.Map;
  * Chooses the Parquet type of columns that DuckDB would store inexactly. A 128-bit integer is
  * written as DECIMAL(38,0), not as a double. Where a value does not fit that, an interval has
  * microseconds, 24 hours or a negative part, or a time has an offset, the column is written as
- * text, which every DuckLake reader casts back.
+ * text, which every DuckLake reader casts back. A variant column has a type of its own here only if
+ * it is to stay whole, since DuckDB would shred it into a file that it cannot read back.
  */
 final class ExactStorage {
   private static final Type WIDE_INTEGER = Type.decimal(Type.MAX_PRECISION, 0);
@@ -22,14 +23,20 @@ final class ExactStorage {
   private ExactStorage() {}
 
   static boolean isNeeded(List<Column> columns) {
-    return columns.stream().anyMatch(column -> column.type().contains(ExactStorage::mightNotFit));
+    return columns.stream()
+        .anyMatch(column -> isVariant(column) || column.type().contains(ExactStorage::mightNotFit));
   }
 
   /** The type in which to write each column of a table of rows, by column id. */
   static Map<Long, Type> choose(DuckConnection connection, List<Column> columns, String table) {
     Map<Long, Type> types = new HashMap<>();
     for (Column column : columns) {
-      if (column.type().contains(ExactStorage::mightNotFit)) {
+      if (isVariant(column)) {
+        String deep = DeepValues.resistsShredding(Output.nameFor(column));
+        if (connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, deep)) != null) {
+          types.put(column.id(), column.type());
+        }
+      } else if (column.type().contains(ExactStorage::mightNotFit)) {
         boolean asText =
             connection.number(
                     "SELECT count(*) FROM %s WHERE %s"
@@ -49,6 +56,10 @@ final class ExactStorage {
       }
     }
     return types;
+  }
+
+  static boolean isVariant(Column column) {
+    return column.type().kind() == TypeKind.VARIANT;
   }
 
   private static boolean mightNotFit(TypeKind kind) {

@@ -47,7 +47,8 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
     for (Column column : fileColumns()) {
       Type stored = storedTypes.get(column.id());
       String value = "s." + Output.nameFor(column);
-      if (DeepValues.holdsVariant(column.type())) {
+      // Rows that bring their ids are in the lake already.
+      if (staysWhole(column) && spec.internalColumns().isEmpty()) {
         value = DeepValues.forVariant(value);
       }
       list.add(
@@ -142,6 +143,14 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
                 "FIELD_IDS " + fieldIds(fileColumns()),
                 "COMPRESSION " + DuckSql.literal(file.compression()),
                 "PARQUET_VERSION " + (file.version2() ? "V2" : "V1")));
+    List<String> whole =
+        spec.columns().stream()
+            .filter(this::staysWhole)
+            .map(column -> Names.quote(column.name()) + ": 'NULL'")
+            .toList();
+    if (!whole.isEmpty()) {
+      options.add("SHREDDING {" + String.join(", ", whole) + "}");
+    }
     if (file.compressionLevel() != null && file.compression().equals("zstd")) {
       options.add("COMPRESSION_LEVEL " + file.compressionLevel());
     }
@@ -152,6 +161,10 @@ record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
       options.add("ROW_GROUP_SIZE_BYTES " + file.rowGroupBytes());
     }
     return options;
+  }
+
+  private boolean staysWhole(Column column) {
+    return ExactStorage.isVariant(column) && storedTypes.containsKey(column.id());
   }
 
   private Column columnOf(PartitionSpec.Key key) {

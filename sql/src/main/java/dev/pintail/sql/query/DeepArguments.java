@@ -1,6 +1,7 @@
 package dev.pintail.sql.query;
 
 import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.duckdb.DeepValues;
