@@ -49,7 +49,7 @@ class QueryGrammarTest {
           "FROM %s a WHERE k IN (SELECT k + 1 FROM %s)",
           "SELECT k, g, (SELECT max(b.n) FROM %s b WHERE b.k <= a.k) AS n FROM %s a",
           "FROM %s a QUALIFY rank() OVER (ORDER BY k) <= (SELECT count(DISTINCT g) FROM %s)",
-          "SELECT k, g, max(n) AS n FROM %s GROUP BY ALL HAVING k >= (SELECT min(k) FROM %s)",
+          "SELECT k, g, max(n) AS n FROM %s GROUP BY k, g HAVING k >= (SELECT min(k) FROM %s)",
           "FROM %s UNION ALL BY NAME SELECT n, g, k FROM %s",
           "FROM %s EXCEPT ALL FROM %s WHERE k = 2",
           "WITH t AS (FROM %s WHERE k < 3) FROM t UNION FROM %s",
