@@ -37,7 +37,7 @@ final class ColumnRules {
     }
     checkSiblings(table.columns(), 1);
     for (String name : newNames) {
-      if (version.isAtLeast11() && version.isReserved(name)) {
+      if (version.isReserved(name)) {
         throw new LakeException(
             ErrorCode.INVALID_STATEMENT,
             "Column name \"%s\" is reserved by DuckLake for internal use.".formatted(name));

@@ -105,7 +105,8 @@ public final class RowChanges {
   /**
    * Deletes, updates and inserts rows, and returns how many.
    *
-   * @param query with the columns that {@link #update} needs, and {@link #ACTION}
+   * @param query with the columns that {@link #update} needs, and {@link #ACTION}, which is NULL
+   *     for a row that stays
    */
   public long merge(String query) {
     String table = scope.materialize(query);

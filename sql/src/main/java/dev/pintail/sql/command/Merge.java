@@ -16,6 +16,7 @@ import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
@@ -80,10 +81,7 @@ final class Merge {
       earlier.add(branch(clause, side));
     }
     return target.apply(
-        "%1$sSELECT %2$s.*, * EXCLUDE (%2$s) FROM (%3$s) WHERE %4$s IS NOT NULL"
-            .formatted(
-                source.withClause(), CHANGE, union(branches), CHANGE + "." + RowChanges.ACTION),
-        RowChanges::merge);
+        source.withClause() + "SELECT * FROM (" + union(branches) + ")", RowChanges::merge);
   }
 
   private String union(Map<Side, List<Branch>> branches) {
@@ -93,33 +91,30 @@ final class Merge {
         source.requireRepeatable(command.expression());
       }
       return branches.entrySet().stream()
-          .map(side -> select(side.getKey(), side.getValue()) + " FROM " + join(side.getKey()))
+          .map(side -> changes(side.getKey(), side.getValue(), join(side.getKey())))
           .collect(joining(" UNION ALL "));
     }
     // The condition is tested once: a row is unmatched if the join has not given it.
+    String matches =
+        everyRow(
+            branches.getOrDefault(Side.MATCHED, List.of(nothing(null))),
+            "%s, %s AS %s".formatted(target.identity(), sourceRow.get(), SOURCE_ROW),
+            join(Side.MATCHED));
     StringBuilder union =
         new StringBuilder(
-            "WITH %1$s AS MATERIALIZED (%2$s, %3$s AS %4$s FROM %5$s) SELECT * EXCLUDE (%4$s) FROM %1$s"
-                .formatted(
-                    MATCHES,
-                    select(
-                        Side.MATCHED, branches.getOrDefault(Side.MATCHED, List.of(nothing(null)))),
-                    sourceRow.get(),
-                    SOURCE_ROW,
-                    join(Side.MATCHED)));
+            "WITH %1$s AS MATERIALIZED (%2$s) SELECT * EXCLUDE (%3$s) FROM %1$s"
+                .formatted(MATCHES, matches, SOURCE_ROW));
     branches.forEach(
         (side, own) -> {
           if (side != Side.MATCHED) {
             boolean isNew = side == Side.ONLY_IN_SOURCE;
-            union.append(
-                " UNION ALL %s FROM %s ANTI JOIN %s ON %s"
+            String unmatched =
+                "%s ANTI JOIN %s ON %s"
                     .formatted(
-                        select(side, own),
                         isNew ? source.reference() : target.reference(),
                         MATCHES,
-                        isNew
-                            ? sourceRow.get() + " = " + SOURCE_ROW
-                            : target.isSameRowAs(MATCHES)));
+                        isNew ? sourceRow.get() + " = " + SOURCE_ROW : target.isSameRowAs(MATCHES));
+            union.append(" UNION ALL ").append(changes(side, own, unmatched));
           }
         });
     return union.toString();
@@ -139,43 +134,60 @@ final class Merge {
     return from + on;
   }
 
-  /** One CASE gives a row's action and all its values, so that each condition is tested once. */
-  private String select(Side side, List<Branch> branches) {
+  /** A query for what happens to the rows of one side. It may leave out those that stay. */
+  private String changes(Side side, List<Branch> branches, String from) {
     String identity =
         side != Side.ONLY_IN_SOURCE
             ? target.identity()
             : RowChanges.IDENTITY.stream()
                 .map(output -> "CAST(NULL AS BIGINT) AS " + output.name())
                 .collect(joining(", "));
-    String change =
-        branches.get(0).condition == null
-            ? change(branches.get(0))
-            : branches.stream()
-                .map(
-                    branch ->
-                        (branch.condition == null
-                                ? " ELSE "
-                                : " WHEN " + branch.condition + " THEN ")
-                            + change(branch))
-                .collect(joining("", "CASE", " END"));
-    return "SELECT %s, %s AS %s".formatted(identity, change, CHANGE);
+    Branch first = branches.get(0);
+    // DuckDB would move a filter below the join, where a condition could fail on an unmatched row.
+    if (side == Side.MATCHED) {
+      return everyRow(branches, identity, from);
+    }
+    return branches.size() == 1 && first.condition != null
+        ? everyRow(
+            List.of(new Branch(null, first.action, first.values)),
+            identity,
+            from + " WHERE " + first.condition)
+        : "SELECT * FROM (%s) WHERE %s IS NOT NULL"
+            .formatted(everyRow(branches, identity, from), RowChanges.ACTION);
   }
 
-  private String change(Branch branch) {
-    List<Column> columns = target.table.columns();
-    return IntStream.range(0, columns.size())
-        .mapToObj(
-            i ->
-                Output.nameFor(columns.get(i))
-                    + " := "
-                    + (branch.values.isEmpty()
-                        ? DuckSql.cast("NULL", columns.get(i).type())
-                        : branch.values.get(i)))
-        .collect(
-            joining(
-                ", ",
-                "system.main.struct_pack(" + RowChanges.ACTION + " := " + branch.action + ", ",
-                ")"));
+  /** One CASE gives a row's action and all its values, so that each condition is tested once. */
+  private String everyRow(List<Branch> branches, String identity, String from) {
+    if (branches.get(0).condition == null) {
+      return "SELECT %s, %s FROM %s"
+          .formatted(identity, outputs(branches.get(0), "%2$s AS %1$s"), from);
+    }
+    String change =
+        branches.stream()
+            .map(
+                branch ->
+                    "%s system.main.struct_pack(%s)"
+                        .formatted(
+                            branch.condition == null
+                                ? "ELSE"
+                                : "WHEN " + branch.condition + " THEN",
+                            outputs(branch, "%s := %s")))
+            .collect(joining(" ", "CASE ", " END"));
+    return "SELECT * EXCLUDE (%1$s), %1$s.* FROM (SELECT %2$s, %3$s AS %1$s FROM %4$s)"
+        .formatted(CHANGE, identity, change, from);
+  }
+
+  /** The action and the values. {@code format} takes a name and an expression. */
+  private String outputs(Branch branch, String format) {
+    StringJoiner outputs = new StringJoiner(", ");
+    outputs.add(format.formatted(RowChanges.ACTION, branch.action));
+    for (int i = 0; i < target.table.columns().size(); i++) {
+      Column column = target.table.columns().get(i);
+      String value =
+          branch.values.isEmpty() ? DuckSql.cast("NULL", column.type()) : branch.values.get(i);
+      outputs.add(format.formatted(Output.nameFor(column), value));
+    }
+    return outputs.toString();
   }
 
   private static Branch nothing(@Nullable String condition) {

@@ -15,11 +15,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalInt;
-import java.util.Set;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CommonToken;
 import org.antlr.v4.runtime.CommonTokenStream;
 import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
@@ -32,9 +30,6 @@ import org.jspecify.annotations.Nullable;
 /** One statement. It can be run many times, by one thread at a time. */
 public final class ParsedStatement {
   public static final int MAX_NESTING = 200;
-
-  private static final Set<Integer> CHANGES =
-      Set.of(ShellLexer.INSERT, ShellLexer.UPDATE, ShellLexer.DELETE, ShellLexer.MERGE);
 
   private final List<Token> tokens;
 
@@ -67,7 +62,7 @@ public final class ParsedStatement {
       }
     }
     this.parameterCount = count;
-    this.commandStart = findCommandStart(tokens);
+    this.commandStart = WithClauses.commandStart(tokens);
     this.literalInsert = LiteralInsert.match(tokens, parameterSlots);
   }
 
@@ -200,30 +195,7 @@ public final class ParsedStatement {
 
   /** The tables that common table expressions change, as in {@code WITH d AS (DELETE FROM t)}. */
   public List<List<String>> tablesChangedInCtes() {
-    List<List<String>> tables = new ArrayList<>();
-    for (int i = 2; i + 2 < tokens.size(); i++) {
-      if (tokens.get(i - 1).getType() == ShellLexer.OPEN
-          && CHANGES.contains(tokens.get(i).getType())) {
-        ShellParser.CommandContext change =
-            new ParsedStatement(copies(tokens.subList(i, Tokens.closingIndex(tokens, i - 1))))
-                .command()
-                .orElse(null);
-        if (change != null) {
-          ShellParser.TargetContext target =
-              change.getRuleContext(ShellParser.TargetContext.class, 0);
-          tables.add(
-              Tokens.names(
-                  (target != null ? target : change)
-                      .getRuleContext(ShellParser.QualifiedNameContext.class, 0)));
-        }
-      }
-    }
-    return tables;
-  }
-
-  /** A parser numbers the tokens that it is given. */
-  private static List<Token> copies(List<Token> tokens) {
-    return tokens.stream().<Token>map(CommonToken::new).toList();
+    return WithClauses.changedTables(tokens);
   }
 
   public void requireParameters(int given) {
@@ -323,18 +295,5 @@ public final class ParsedStatement {
               : parser.getCurrentToken();
       return null;
     }
-  }
-
-  private static int findCommandStart(List<Token> tokens) {
-    int depth = 0;
-    for (int i = 1; i < tokens.size() && tokens.get(0).getType() == ShellLexer.WITH; i++) {
-      depth += Tokens.nesting(tokens.get(i));
-      if (depth == 0
-          && tokens.get(i - 1).getType() == ShellLexer.CLOSE
-          && CHANGES.contains(tokens.get(i).getType())) {
-        return i;
-      }
-    }
-    return 0;
   }
 }
