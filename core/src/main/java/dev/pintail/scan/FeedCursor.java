@@ -9,6 +9,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import java.time.Instant;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
@@ -20,8 +21,9 @@ import org.jspecify.annotations.Nullable;
  * table of the same name.
  *
  * @param snapshot the last whose changes have been read
+ * @param time that snapshot's, if known. A restored catalog gives its ids out again
  */
-public record FeedCursor(UUID table, long snapshot) {
+public record FeedCursor(UUID table, long snapshot, @Nullable Instant time) {
   private static final long NOTHING = -1;
 
   /**
@@ -43,13 +45,13 @@ public record FeedCursor(UUID table, long snapshot) {
 
     /** Where a reader is once it has read them. */
     public FeedCursor end() {
-      return new FeedCursor(table.uuid(), last.snapshot().id());
+      return new FeedCursor(table.uuid(), last.snapshot().id(), last.snapshot().time());
     }
   }
 
   /** For a reader that has no row yet of the table that has this name now. */
   public static FeedCursor start(History history, TableName name) {
-    return new FeedCursor(history.at(history.newest()).table(name).uuid(), NOTHING);
+    return new FeedCursor(history.at(history.newest()).table(name).uuid(), NOTHING, null);
   }
 
   public boolean hasReadNothing() {
@@ -67,7 +69,7 @@ public record FeedCursor(UUID table, long snapshot) {
             .filter(naming -> Snapshot.isVisible(naming.begin(), naming.end(), snapshot))
             .findFirst();
     if (then.isPresent()) {
-      return new FeedCursor(then.get().uuid(), snapshot);
+      return new FeedCursor(then.get().uuid(), snapshot, null);
     }
     // Expiry forgets a table whose last snapshot this was, and it may have had the name.
     if (!history.has(snapshot)
@@ -75,7 +77,7 @@ public record FeedCursor(UUID table, long snapshot) {
             .anyMatch(info -> !info.changes().values(ChangeKind.DROPPED_TABLE).isEmpty())) {
       throw gap(name, snapshot, null);
     }
-    return new FeedCursor(history.at(history.newest()).table(name).uuid(), snapshot);
+    return new FeedCursor(history.at(history.newest()).table(name).uuid(), snapshot, null);
   }
 
   /**
@@ -90,6 +92,14 @@ public record FeedCursor(UUID table, long snapshot) {
           ErrorCode.SNAPSHOT_NOT_FOUND,
           "The cursor is at snapshot %s, but the lake's newest is %s."
               .formatted(snapshot, history.newest()));
+    }
+    if (time != null
+        && history.snapshots(snapshot, snapshot).stream()
+            .anyMatch(info -> !info.snapshot().time().equals(time))) {
+      throw new LakeException(
+          ErrorCode.SNAPSHOT_NOT_FOUND,
+          "The cursor is at a snapshot %s that the lake has lost, as its catalog was restored. Start anew, without a cursor: that gives all the rows again, as inserts."
+              .formatted(snapshot));
     }
     List<Naming> namings =
         history.log().names().all().stream().filter(naming -> naming.uuid().equals(table)).toList();

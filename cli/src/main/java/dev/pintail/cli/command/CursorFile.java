@@ -14,6 +14,9 @@ import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.StandardOpenOption;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 
@@ -21,6 +24,7 @@ import java.util.UUID;
 record CursorFile(Path path) {
   private static final String TABLE = "table_uuid";
   private static final String SNAPSHOT = "snapshot_id";
+  private static final String TIME = "snapshot_time";
 
   /** Empty if there is no such file yet. */
   Optional<FeedCursor> read() {
@@ -29,12 +33,20 @@ record CursorFile(Path path) {
           && stored.get(TABLE) instanceof JsonPrimitive table
           && stored.get(SNAPSHOT) instanceof JsonPrimitive snapshot) {
         return Optional.of(
-            new FeedCursor(UUID.fromString(table.getAsString()), snapshot.getAsLong()));
+            new FeedCursor(
+                UUID.fromString(table.getAsString()),
+                snapshot.getAsLong(),
+                stored.get(TIME) instanceof JsonPrimitive time
+                    ? Instant.parse(time.getAsString())
+                    : null));
       }
       throw notACursor();
     } catch (NoSuchFileException e) {
       return Optional.empty();
-    } catch (JsonParseException | IllegalArgumentException | CharacterCodingException e) {
+    } catch (JsonParseException
+        | DateTimeException
+        | IllegalArgumentException
+        | CharacterCodingException e) {
       throw notACursor();
     } catch (IOException e) {
       throw new LakeException(
@@ -47,6 +59,7 @@ record CursorFile(Path path) {
     JsonObject stored = new JsonObject();
     stored.addProperty(TABLE, cursor.table().toString());
     stored.addProperty(SNAPSHOT, cursor.snapshot());
+    stored.addProperty(TIME, Objects.toString(cursor.time(), null));
     Path draft = path.resolveSibling("." + path.getFileName() + "." + UUID.randomUUID());
     try {
       Files.writeString(

@@ -3,8 +3,11 @@ package dev.pintail.sql.faults;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pintail.Lake;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.TableName;
+import dev.pintail.scan.FeedCursor;
 import dev.pintail.testkit.TestPostgres;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -88,6 +91,26 @@ class RestoredCatalogTest {
       other.run("INSERT INTO t VALUES (4)");
       isConflict(() -> appender.run("COMMIT"));
       assertThat(deleter.query("FROM t ORDER BY i")).containsExactly("0", "2", "4");
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aCursorAtALostSnapshotSkipsNoChanges(Way way) throws Exception {
+    TableName t = TableName.of("t");
+    Site site = site(way);
+    try (LocalWriter writer = LocalWriter.on(site);
+        Lake lake = Lake.open(site.location())) {
+      writer.run("CREATE TABLE t AS SELECT 0 AS i");
+      FeedCursor early = FeedCursor.start(lake.history(), t).next(lake.history(), t).end();
+      backUp(way);
+      writer.run("INSERT INTO t VALUES (1)");
+      FeedCursor late = early.next(lake.history(), t).end();
+      restore(way);
+      writer.run("INSERT INTO t VALUES (2)", "INSERT INTO t VALUES (3)");
+
+      assertThatThrownBy(() -> late.next(lake.history(), t)).hasMessageContaining("restored");
+      assertThat(early.next(lake.history(), t).end().snapshot()).isEqualTo(3);
     }
   }
 
