@@ -20,3 +20,12 @@ def test_both_sides_read_each_others_text(postgres, engines, tmp_path):
             lake.expect(
                 f"SELECT l[1], count(*) FROM t WHERE s = '{text}' GROUP BY 1", rows((text, 42))
             )
+
+        copy = f"sqlite:{tmp_path}/copy.db"
+        lake.pintail.run(
+            f"CALL lake.copy('{copy}', data_path => '{tmp_path.parent}/{tmp_path.name}-copy/')",
+            f"ATTACH 'ducklake:{copy}' AS copied",
+        )
+        found = lake.pintail.rows("SELECT count(*) FROM copied.t WHERE s = '日本'")
+        lake.pintail.run("DETACH copied")
+        assert found == rows(42)

@@ -27,6 +27,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -208,6 +209,14 @@ public final class CatalogDump implements AutoCloseable {
                 field.name(),
                 Dialect.decodeText(field.type(), row.optionalText(values.size() + 1)));
           }
+          if (hasUnreadableBounds(session, values)) {
+            // For a whole table, null bounds would mean that it has no values.
+            if (known == CatalogTable.TABLE_COLUMN_STATS) {
+              return true;
+            }
+            values.put("min_value", null);
+            values.put("max_value", null);
+          }
           if (known != null) {
             relocation.apply(known, values);
           }
@@ -218,6 +227,13 @@ public final class CatalogDump implements AutoCloseable {
           return true;
         });
     spill(batch);
+  }
+
+  private static boolean hasUnreadableBounds(
+      CatalogSession session, Map<String, @Nullable Object> row) {
+    return Stream.of("min_value", "max_value")
+        .anyMatch(
+            bound -> row.get(bound) instanceof String text && !session.dialect().isPortable(text));
   }
 
   /** In storage order, by which DuckDB reads a macro's parameters. */
