@@ -94,6 +94,10 @@ final class StagedFiles implements AutoCloseable {
     return order;
   }
 
+  long bytes() {
+    return files.stream().mapToLong(file -> file.stored().size()).sum();
+  }
+
   long rowCount() {
     return files.stream().mapToLong(WrittenFile::recordCount).sum();
   }

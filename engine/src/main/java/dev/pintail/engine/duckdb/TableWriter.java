@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Adds rows to one table in a transaction: inlined if they are few, and in files otherwise. */
 public final class TableWriter {
+  private static final long FILE_OVERHEAD_BYTES = 1 << 20;
+
   final Scope scope;
   final Storage storage;
   final RowEditor editor;
@@ -56,7 +58,12 @@ public final class TableWriter {
     // Only writing the rows shows how many there are, so a large load pays nothing for inlining.
     try (StagedFiles staged = StagedFiles.write(scope, storage, spec, rows, bindExpression)) {
       long count = staged.rowCount();
-      List<List<@Nullable Object>> few = count > 0 && count <= limit ? staged.rows() : List.of();
+      // Rows that are plainly too large to inline stay out of the heap.
+      boolean mayInline =
+          count > 0
+              && count <= limit
+              && staged.bytes() <= FILE_OVERHEAD_BYTES + count * RowEditor.MAX_INLINED_ROW_BYTES;
+      List<List<@Nullable Object>> few = mayInline ? staged.rows() : List.of();
       if (!few.isEmpty() && editor.shouldInline(few)) {
         editor.addRows(few, List.of());
       } else {
