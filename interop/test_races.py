@@ -147,3 +147,17 @@ def test_verify_finds_a_null_that_came_in_while_duckdb_added_not_null(lake, coun
 
     lake.pintail.run("DELETE FROM t WHERE v IS NULL")
     assert lake.pintail.rows("FROM lake.verify()") == []
+
+
+def test_a_flush_repairs_the_deletes_that_duckdb_stored_twice(lake):
+    lake.keep_both_attached()
+    lake.pintail.run(*SETUP)
+    lake.reference.run("BEGIN", CHANGES["flush"][0])
+    lake.pintail.run("CREATE TABLE other (k INT)")
+    assert commits(lake.reference)
+    [(*_, problem)] = lake.pintail.rows("FROM lake.verify()")
+    assert "deletes too" in problem
+
+    lake.pintail.run(CHANGES["flush"][0])
+    assert lake.pintail.rows("FROM lake.verify()") == []
+    lake.expect("FROM t", rows(*START.items()))
