@@ -8,6 +8,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.engine.duckdb.SettingReach;
+import dev.pintail.sql.session.LakeSettings;
 import dev.pintail.testkit.history.Hostility;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -45,7 +46,8 @@ class SettingsTest {
   @Test
   void everySettingAndPragmaOfTheEngineHasBeenDecided() throws SQLException {
     assertThat(query(one, "SELECT name FROM duckdb_settings()"))
-        .filteredOn(name -> SettingReach.of(name).isEmpty())
+        .filteredOn(
+            name -> SettingReach.of(name).isEmpty() && LakeSettings.Setting.find(name).isEmpty())
         .as("settings that SettingReach must list")
         .isEmpty();
     assertThat(

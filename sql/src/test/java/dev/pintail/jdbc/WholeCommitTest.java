@@ -6,6 +6,9 @@ import static dev.pintail.jdbc.Jdbc.run;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.List;
 import org.junit.jupiter.api.Test;
@@ -43,6 +46,17 @@ class WholeCommitTest extends OnLake {
     assertFails("23000", () -> run(connection, "COMMIT"));
     assertThat(query(connection, "FROM log")).containsExactly("1");
     assertThat(ids()).containsExactly("1");
+  }
+
+  @Test
+  void theRowsOfAProcedureAreKeptOnlyIfItCommits() throws IOException, SQLException {
+    Path csv = Files.writeString(directory.resolve("rows.csv"), "id,name\n1,a\n");
+    String load = " AS FROM lake.load('t', '" + csv + "')";
+    assertFails("25000", () -> run(connection, "CREATE TABLE memory.report" + load));
+    run(connection, "CALL lake.set_option('require_commit_message', true)");
+    assertFails("23000", () -> run(connection, "CREATE TEMP TABLE report" + load));
+    assertFails("42704", () -> run(connection, "FROM report"));
+    assertThat(ids()).isEmpty();
   }
 
   @Test

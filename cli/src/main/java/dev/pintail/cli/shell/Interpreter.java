@@ -22,7 +22,7 @@ final class Interpreter {
       SELECT table_catalog AS database, table_schema AS schema, table_name AS name,
         if(table_type = 'VIEW', 'view', 'table') AS kind
       FROM information_schema.tables WHERE NOT starts_with(table_catalog, '__ducklake_metadata_')
-      ORDER BY ALL
+      ORDER BY ALL ASC
       """;
 
   private static final String COLUMNS =
@@ -30,7 +30,7 @@ final class Interpreter {
       SELECT table_schema AS schema, table_name AS "table", column_name AS "column",
         data_type AS type, is_nullable AS "null", column_default AS "default"
       FROM information_schema.columns WHERE table_catalog = current_database()
-      ORDER BY table_schema, table_name, ordinal_position
+      ORDER BY table_schema ASC, table_name ASC, ordinal_position ASC
       """;
 
   private final ScriptRunner runner;

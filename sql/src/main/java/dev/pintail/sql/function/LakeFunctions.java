@@ -131,9 +131,13 @@ public final class LakeFunctions {
     Supplier<List<List<@Nullable Object>>> body =
         () -> definition.body.apply(new Invocation(call, state, sortBinder));
     // The session's settings are for the user's own SQL, which only an export runs.
-    return new RowSet(
-        definition.columns,
-        call.name().equals("export") ? body.get() : state.engine.settings().withDefaults(body));
+    List<List<@Nullable Object>> rows =
+        call.name().equals("export") ? body.get() : state.engine.settings().withDefaults(body);
+    if (state.transactions.revision() > 0) {
+      // The statement around the call may store its rows.
+      state.transactions.expectNestedChange();
+    }
+    return new RowSet(definition.columns, rows);
   }
 
   private static Map.Entry<String, Definition> define(
