@@ -5,6 +5,7 @@ import com.google.gson.stream.JsonReader;
 import com.google.gson.stream.JsonToken;
 import java.io.IOException;
 import java.io.StringReader;
+import java.util.Locale;
 
 /** Checks that a string is fit to be stored as text or as JSON. */
 final class Strings {
@@ -17,7 +18,8 @@ final class Strings {
     for (int i = 0; i < text.length(); ) {
       int codePoint = text.codePointAt(i);
       if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
-        throw new Misfit("it has the unpaired surrogate U+%04X".formatted(codePoint));
+        throw new Misfit(
+            String.format(Locale.ROOT, "it has the unpaired surrogate U+%04X", codePoint));
       }
       i += Character.charCount(codePoint);
     }
