@@ -49,6 +49,23 @@ class WholeCommitTest extends OnLake {
   }
 
   @Test
+  void aStatementThatFailsHalfWayAbortsTheTransaction() throws SQLException {
+    run(connection, "CREATE TABLE memory.numbers (n BIGINT)");
+    connection.setAutoCommit(false);
+    assertFails("42704", () -> run(connection, "FROM memory.missing"));
+    assertFails("42000", () -> run(connection, "SELECT missing FROM memory.numbers"));
+    assertFails(
+        "22000",
+        () ->
+            run(
+                connection,
+                "INSERT INTO memory.numbers SELECT if(i < 9000, i, error('late')) FROM range(9001)"
+                    + " r(i)"));
+    assertFails("25000", connection::commit);
+    assertThat(query(connection, "SELECT count(*) FROM memory.numbers")).containsExactly("0");
+  }
+
+  @Test
   void theRowsOfAProcedureAreKeptOnlyIfItCommits() throws IOException, SQLException {
     Path csv = Files.writeString(directory.resolve("rows.csv"), "id,name\n1,a\n");
     String load = " AS FROM lake.load('t', '" + csv + "')";

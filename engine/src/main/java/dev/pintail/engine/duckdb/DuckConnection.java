@@ -1,6 +1,7 @@
 package dev.pintail.engine.duckdb;
 
 import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
@@ -47,6 +48,8 @@ public final class DuckConnection implements AutoCloseable {
 
   private boolean calling;
   private boolean bindsOnce;
+  private boolean inTransaction;
+  private boolean aborted;
   private volatile @Nullable Progress reported;
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
@@ -86,7 +89,8 @@ public final class DuckConnection implements AutoCloseable {
       return created;
     } catch (SQLException e) {
       RuntimeException own = callbackFailure;
-      throw own != null ? own : translate(e, sql);
+      LakeException failure = translate(e, sql);
+      throw own != null ? own : failure;
     } finally {
       closeQuietly(statement);
       running = null;
@@ -221,6 +225,7 @@ public final class DuckConnection implements AutoCloseable {
   public void resume() {
     reported = null;
     cancelled = false;
+    aborted = false;
   }
 
   public void checkCancelled() {
@@ -229,8 +234,20 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
+  public void begin(boolean readOnly) {
+    execute(readOnly ? "BEGIN READ ONLY" : "BEGIN");
+    inTransaction = true;
+  }
+
+  public void rollback() {
+    inTransaction = false;
+    aborted = false;
+    tidy("ROLLBACK");
+  }
+
   /** Commits the engine's transaction, even after a cancel. */
   public void commit() {
+    inTransaction = false;
     try (Statement statement = jdbc.createStatement()) {
       statement.execute("COMMIT");
     } catch (SQLException e) {
@@ -256,13 +273,13 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
-  /** False once an error has aborted the session's transaction. */
+  /**
+   * False if, since {@link #resume}, an error may have left the transaction half changed. The
+   * engine would go on with it: the setting that keeps its database alive does the same for
+   * transactions.
+   */
   public boolean isUsable() {
-    try (Statement statement = jdbc.createStatement()) {
-      return statement.execute("SELECT 1");
-    } catch (SQLException aborted) {
-      return false;
-    }
+    return !aborted;
   }
 
   /** The driver's own connection, for building parameter values and describing the engine. */
@@ -325,7 +342,16 @@ public final class DuckConnection implements AutoCloseable {
     for (LocalFiles files : cachedFiles) {
       message = files.withStoredPaths(message);
     }
-    return DeepValues.explain(EngineErrors.translate(new SQLException(message, e), sql));
+    LakeException failure = EngineErrors.translate(new SQLException(message, e), sql);
+    aborted |= inTransaction && !leavesNoTrace(failure);
+    return DeepValues.explain(failure);
+  }
+
+  private static boolean leavesNoTrace(LakeException failure) {
+    return failure.code() == ErrorCode.SYNTAX
+        || failure.code() == ErrorCode.NOT_FOUND
+        || failure.code() == ErrorCode.ALREADY_EXISTS
+        || failure.getMessage().startsWith("Binder Error");
   }
 
   private static void closeQuietly(@Nullable Statement statement) {

@@ -148,7 +148,7 @@ public final class Transactions {
    */
   public void joinEngine() {
     if (!engineOpen) {
-      engine.execute(readOnly ? "BEGIN READ ONLY" : "BEGIN");
+      engine.begin(readOnly);
       engineOpen = true;
     }
     reserveEngine();
@@ -195,9 +195,6 @@ public final class Transactions {
   /** Commits the lake first. Temporary tables have no rivals, so their commit is not refused. */
   public void commit() {
     try {
-      if (engineReserved && !engine.isUsable()) {
-        throw rolledBack();
-      }
       open.values().forEach(Transaction::commit);
       if (engineOpen) {
         engineOpen = false;
@@ -212,7 +209,7 @@ public final class Transactions {
     open.values().forEach(Transaction::close);
     open.clear();
     if (engineOpen) {
-      engine.tidy("ROLLBACK");
+      engine.rollback();
     }
     explicit = false;
     readOnly = false;
