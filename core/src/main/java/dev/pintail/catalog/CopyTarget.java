@@ -97,7 +97,7 @@ public final class CopyTarget implements AutoCloseable {
           @Override
           public Boolean run(CatalogSession session) {
             requireUnused(session);
-            dialect.createNamespace().forEach(session::execute);
+            MetadataSchema.createIfMissing(session);
             fill(session, dump);
             Writes options = new Writes();
             OptionStore.set(options, OptionKey.global(Options.DATA_PATH), dataPath);

@@ -112,14 +112,16 @@ final class LakeSetup {
   }
 
   private static Optional<Found> find(CatalogSession session) {
-    return session.hasTable(CatalogTable.METADATA.sqlName())
-        ? Optional.of(found(session, false))
-        : Optional.empty();
+    if (session.hasTable(CatalogTable.METADATA.sqlName())) {
+      return Optional.of(found(session, false));
+    }
+    MetadataSchema.requireUsable(session);
+    return Optional.empty();
   }
 
   private static Found create(CatalogSession session, String dataPath) {
     Dialect dialect = session.dialect();
-    dialect.createNamespace().forEach(session::execute);
+    MetadataSchema.createIfMissing(session);
     for (CatalogTable table : CatalogTable.values()) {
       session.execute(table.createSql(dialect));
       if (dialect.kind() != CatalogKind.DUCKDB) {
