@@ -1,6 +1,7 @@
 package dev.pintail.catalog;
 
 import dev.pintail.model.Deletions;
+import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import java.util.HashMap;
 import java.util.Map;
@@ -11,10 +12,30 @@ import org.roaringbitmap.RoaringBitmap;
  * file.
  */
 public final class InlinedDeletionStore {
+  private static final String PREFIX = "ducklake_inlined_delete_";
+
+  /** Only a restore leaves deletions from snapshots that do not exist yet. */
+  private static final String IS_LOST =
+      "begin_snapshot > (SELECT max(snapshot_id) FROM ducklake_snapshot)";
+
   private InlinedDeletionStore() {}
 
   static String tableName(long tableId) {
-    return "ducklake_inlined_delete_" + tableId;
+    return PREFIX + tableId;
+  }
+
+  static boolean isTableName(String name) {
+    return name.startsWith(PREFIX);
+  }
+
+  /** Returns whether there were any. */
+  static boolean removeLost(CatalogSession session, String table) {
+    String lost = " FROM " + Names.quote(table) + " WHERE " + IS_LOST;
+    boolean any = !session.query("SELECT 1" + lost + " LIMIT 1", row -> true).isEmpty();
+    if (any) {
+      session.execute("DELETE" + lost);
+    }
+    return any;
   }
 
   /** The deletions made after the given snapshot, by data file id. */
@@ -26,7 +47,8 @@ public final class InlinedDeletionStore {
       session.query(
           "SELECT file_id, row_id, begin_snapshot FROM "
               + tableName(tableId)
-              + " WHERE begin_snapshot > ?",
+              + " WHERE begin_snapshot > ? AND NOT "
+              + IS_LOST,
           row ->
               builders
                   .computeIfAbsent(row.number(1), unused -> new Deletions.Builder())

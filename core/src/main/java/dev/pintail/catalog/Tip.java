@@ -32,6 +32,7 @@ public final class Tip {
   private final DefinitionCache definitions;
   private final DataLocation location;
   private final String dataPathWhenOpened;
+  private final RestoreLeftovers leftovers = new RestoreLeftovers();
   private volatile @Nullable State seen;
 
   Tip(
@@ -73,7 +74,9 @@ public final class Tip {
   public State forWriter(
       CatalogSession session, Snapshot base, Definitions defined, Collection<Long> tableIds) {
     Lineage lineage = new Lineage(session, base);
+    Runnable removeLeftovers = leftovers.removal(session);
     State found = find(session, tableIds);
+    removeLeftovers.run();
     requireSameDataPath(found.head);
     Snapshot head = found.head.snapshot;
     if (!head.equals(base)) {

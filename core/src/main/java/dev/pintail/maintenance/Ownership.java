@@ -4,6 +4,7 @@ import dev.pintail.catalog.Catalog;
 import dev.pintail.catalog.CatalogSession;
 import dev.pintail.catalog.DataLocation;
 import dev.pintail.catalog.OwnerRecord;
+import dev.pintail.catalog.RestoreLeftovers;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
@@ -74,8 +75,7 @@ public final class Ownership {
    */
   public void claim() {
     catalog.requireWritable();
-    if (catalog.read(
-        session -> location.lacksFiles(session, path -> storage.find(path).isPresent()))) {
+    if (catalog.read(this::lacksFiles)) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "Cannot claim \"%s\": the lake's files are not there. Give the data path that has them."
@@ -87,13 +87,16 @@ public final class Ownership {
         session -> {
           OwnerRecord record = OwnerRecord.read(session);
           String marker = newMarker(record, true);
-          // If the commit fails, no catalog knows the marker, and all refuse until one claims
-          // again.
-          replaceMarkers(markers.names(), marker);
+          RestoreLeftovers.remove(session);
           if (stores) {
             location.store(session);
           }
           record.save(location, List.of(marker));
+          // Reading back waits for the catalog, so that a role that it refuses disowns nobody.
+          OwnerRecord.read(session);
+          // If the commit fails, no catalog knows the marker, and all refuse until one claims
+          // again.
+          replaceMarkers(markers.names(), marker);
           return true;
         });
     if (stores) {
@@ -150,6 +153,7 @@ public final class Ownership {
             Settings.DEFAULT,
             session -> {
               Standing standing = require(session);
+              requireReachable(session, standing);
               OwnerRecord record = OwnerRecord.read(session);
               List<String> known = new ArrayList<>(standing.ours);
               known.add(newMarker(record, standing.isClaimed()));
@@ -178,6 +182,22 @@ public final class Ownership {
         If no other catalog needs those files, claim them for this one, with pintail claim or: %s\
         """
             .formatted(catalog.dataPath(), doubt, claimCommand));
+  }
+
+  /**
+   * A marker in an empty stand-in for the data path would make the real one look like a rival's.
+   */
+  private void requireReachable(CatalogSession session, Standing standing) {
+    if (standing.ours.isEmpty() && !standing.recorded.isEmpty() && lacksFiles(session)) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?"
+              .formatted(catalog.dataPath()));
+    }
+  }
+
+  private boolean lacksFiles(CatalogSession session) {
+    return location.lacksFiles(session, path -> storage.find(path).isPresent());
   }
 
   private Standing standing(CatalogSession session) {
