@@ -1,6 +1,5 @@
 package dev.pintail.bridge.delta;
 
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
