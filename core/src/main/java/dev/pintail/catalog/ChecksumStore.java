@@ -31,9 +31,7 @@ public final class ChecksumStore {
       session.execute(
           "CREATE INDEX IF NOT EXISTS pintail_checksum_lookup ON pintail_checksum(file_id)");
     }
-    if (kind == CatalogKind.POSTGRES) {
-      grantAsOnDataFiles(session, TABLE);
-    }
+    TableRights.matchLake(session, TABLE);
   }
 
   public static Checksums readAll(CatalogSession session) {
@@ -121,23 +119,5 @@ public final class ChecksumStore {
     }
     create(session);
     return true;
-  }
-
-  /**
-   * Whichever role adds a table to an older PostgreSQL catalog, the lake's other roles can use it.
-   */
-  static void grantAsOnDataFiles(CatalogSession session, String table) {
-    session
-        .query(
-            """
-            SELECT (entry).privilege_type,
-              CASE (entry).grantee WHEN 0 THEN 'PUBLIC' ELSE quote_ident(pg_get_userbyid((entry).grantee)) END
-            FROM (SELECT aclexplode(coalesce(c.relacl, acldefault('r', c.relowner))) AS entry %s) acl
-            WHERE (entry).privilege_type IN ('SELECT', 'INSERT', 'UPDATE', 'DELETE')
-            """
-                .formatted(POSTGRES_TABLE),
-            row -> "GRANT %s ON %s TO %s".formatted(row.text(1), table, row.text(2)),
-            CatalogTable.DATA_FILE.sqlName())
-        .forEach(session::execute);
   }
 }

@@ -67,8 +67,7 @@ public final class InlinedDeletionStore {
       long snapshot) {
     String table = tableName(tableId);
     if (!session.hasTable(table)) {
-      writes.execute(
-          "CREATE TABLE " + table + "(file_id BIGINT, row_id BIGINT, begin_snapshot BIGINT)");
+      writes.createTable(table, "file_id BIGINT, row_id BIGINT, begin_snapshot BIGINT");
     }
     Writes.Target target = new Writes.Target(table, "(?, ?, ?)");
     positionsByFile.forEach(

@@ -234,7 +234,7 @@ public final class InlinedStore {
         .forEach(
             column ->
                 columns.add(Names.quote(column.name()) + " " + dialect.inlinedType(column.type())));
-    writes.execute("CREATE TABLE " + name + "(" + columns + ")");
+    writes.createTable(name, columns.toString());
     writes.insert(CatalogTable.INLINED_DATA_TABLES, table.id(), name, schemaVersion);
     return new InlinedTable(name, snapshot, table.columns(), List.of());
   }

@@ -40,9 +40,7 @@ record Origin(
   static void createTable(CatalogSession session, String table, String columns) {
     if (!session.hasTable(table)) {
       session.execute("CREATE TABLE " + table + "(" + columns + ")");
-      if (session.dialect().kind() == CatalogKind.POSTGRES) {
-        ChecksumStore.grantAsOnDataFiles(session, table);
-      }
+      TableRights.matchLake(session, table);
     }
   }
 

@@ -175,6 +175,7 @@ public final class ServerAppends {
       session.execute(
           "CREATE TABLE pintail_receipt(writer BIGINT PRIMARY KEY, turn BIGINT, snapshot_id BIGINT,"
               + " enrolled TIMESTAMPTZ)");
+      TableRights.matchLake(session, RECEIPTS);
     }
     if (writer == 0) {
       writer = new SecureRandom().nextLong();

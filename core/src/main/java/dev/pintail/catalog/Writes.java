@@ -44,6 +44,7 @@ public final class Writes {
   private record Call(String sql, List<@Nullable Object> parameters) {}
 
   private final List<Call> statements = new ArrayList<>();
+  private final List<String> newTables = new ArrayList<>();
   private final Map<Target, List<List<@Nullable Object>>> inserts = new LinkedHashMap<>();
 
   /** Of the files that are registered. */
@@ -60,6 +61,11 @@ public final class Writes {
 
   void execute(String sql, @Nullable Object... parameters) {
     statements.add(new Call(sql, Arrays.asList(parameters)));
+  }
+
+  void createTable(String name, String columns) {
+    execute("CREATE TABLE " + name + "(" + columns + ")");
+    newTables.add(name);
   }
 
   /**
@@ -86,6 +92,7 @@ public final class Writes {
   public void applyTo(CatalogSession session) {
     ChecksumStore.insert(session, this, checksums);
     statements.forEach(call -> session.executeWith(call.sql, call.parameters));
+    newTables.forEach(table -> TableRights.matchLake(session, table));
     inserts.forEach(
         (target, rows) -> {
           int step =

@@ -69,6 +69,29 @@ class AdministrationTest {
   }
 
   @Test
+  void anAdministratorsChangesLockNoRoleOut() {
+    String reader = "reader_" + database;
+    server.run(database, "GRANT CREATE ON SCHEMA public TO " + role);
+    other.attach(asRole, data).run(FILL);
+    server.run(
+        database,
+        "CREATE ROLE %s LOGIN".formatted(reader),
+        "GRANT SELECT ON ALL TABLES IN SCHEMA public TO " + reader);
+    owner.attach(asOwner, data).run("DELETE FROM t WHERE i = 50; CREATE TABLE u AS SELECT 7 AS a");
+
+    try (User reading = new User(directory.resolve("cache"))) {
+      reading.attach(asOwner.replace("user=postgres", "user=" + reader), data);
+      assertThat(reading.row("SELECT sum(i), max(a) FROM t, u")).isEqualTo("4900|7");
+      assertThat(reading.fails("INSERT INTO u VALUES (1)").code()).isEqualTo(ErrorCode.PERMISSION);
+    }
+    other.run("DROP TABLE u;" + DROP);
+    assertThat(
+            server.run(
+                database, "SELECT count(*) FROM pg_tables WHERE tablename ~ 'inlined.*[0-9]'"))
+        .isEqualTo("0");
+  }
+
+  @Test
   void aClaimThatTheCatalogRefusesLeavesTheOwnerAsItWas() throws IOException {
     owner.attach(asOwner, data).run(FILL + CLEAN_UP);
     server.run(database, "GRANT SELECT ON ALL TABLES IN SCHEMA public TO " + role);
