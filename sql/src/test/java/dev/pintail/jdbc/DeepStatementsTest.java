@@ -72,8 +72,7 @@ class DeepStatementsTest extends OnLake {
   void anInternalErrorOfTheEngineLeavesTheDatabaseUsable() throws SQLException {
     // DuckDB cannot read back a variant that it has shredded this deep.
     String file = "'" + directory.resolve("deep.parquet") + "'";
-    run(connection, "CREATE TEMP TABLE deep (v VARIANT)");
-    run(connection, "INSERT INTO deep SELECT j FROM (SELECT %s::JSON AS j)".formatted(nested(130)));
+    createUnchecked("deep", 130);
     run(connection, "COPY deep TO " + file);
     assertFails("XX000", () -> run(connection, "SELECT variant_typeof(v) FROM " + file));
     assertThat(ids()).isEmpty();
@@ -81,11 +80,9 @@ class DeepStatementsTest extends OnLake {
 
   @Test
   void deeperValuesAreRefused() throws SQLException {
-    run(connection, "CREATE TABLE v (a VARIANT); CREATE TEMP TABLE scratch (a VARIANT)");
+    run(connection, "CREATE TABLE v (a VARIANT)");
     run(connection, "CREATE TABLE docs AS SELECT %s::JSON AS j".formatted(nested(1_000_000)));
-    run(
-        connection,
-        "INSERT INTO scratch SELECT j FROM (SELECT %s::JSON AS j)".formatted(nested(101)));
+    createUnchecked("scratch", 101);
     for (String sql :
         List.of(
             "SELECT %s::JSON::VARIANT".formatted(nested(3000)),
@@ -93,6 +90,7 @@ class DeepStatementsTest extends OnLake {
             "SELECT CAST({a: [j]} AS STRUCT(a VARIANT[])) FROM docs",
             "INSERT INTO v FROM docs",
             "INSERT INTO v VALUES (%s::JSON)".formatted(nested(3000)),
+            "INSERT INTO scratch FROM docs",
             "FROM scratch",
             "SELECT json_structure(j) FROM docs",
             "SELECT j.json_contains('1') FROM docs",
@@ -101,6 +99,14 @@ class DeepStatementsTest extends OnLake {
           .contains("nested too deeply");
     }
     assertThat(query(connection, "SELECT json_valid(j) FROM docs")).containsExactly("true");
+  }
+
+  /** A default outside a lake gets no check, so it stands in for a file that DuckDB wrote. */
+  private void createUnchecked(String table, int depth) throws SQLException {
+    run(
+        connection,
+        "CREATE TEMP TABLE %1$s (v VARIANT DEFAULT %2$s::JSON); INSERT INTO %1$s DEFAULT VALUES"
+            .formatted(table, nested(depth)));
   }
 
   private static String nested(int depth) {

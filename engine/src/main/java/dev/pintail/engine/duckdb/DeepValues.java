@@ -110,8 +110,13 @@ public final class DeepValues {
         DuckDBColumnType.VARCHAR);
   }
 
+  /** For a type as DuckDB names it. */
+  public static boolean mayHoldVariant(String type) {
+    return type.contains(TypeKind.VARIANT.name());
+  }
+
   private static boolean mayHoldVariant(ResultSetMetaData columns, int index) throws SQLException {
-    return columns.getColumnTypeName(index).contains(TypeKind.VARIANT.name());
+    return mayHoldVariant(columns.getColumnTypeName(index));
   }
 
   private static String guarded(String expression, String condition) {

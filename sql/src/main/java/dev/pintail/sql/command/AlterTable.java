@@ -54,7 +54,7 @@ final class AlterTable extends ShellParserBaseVisitor<Result> {
     LakeName name =
         execution.existing(command.qualifiedName(), command.ifExists() != null).orElse(null);
     if (name == null) {
-      return execution.passOnDdl(execution.statement().sql());
+      return execution.passOnDdl(VariantCasts.inAlteration(execution, command));
     }
     Transaction transaction = execution.writing(name);
     Relation relation =

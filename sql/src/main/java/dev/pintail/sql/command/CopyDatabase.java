@@ -93,6 +93,8 @@ final class CopyDatabase {
           throw Execution.unsupported(
               "The %s constraint of table \"%s\"".formatted(row.getString(2), row.getString(1)));
         });
+    list("SELECT sql FROM duckdb_tables() WHERE %s", row -> row.getString(1))
+        .forEach(Collations::refuseIn);
     list(
             "SELECT schema_name FROM duckdb_schemas() WHERE %s ORDER BY oid ASC",
             row -> row.getString(1))

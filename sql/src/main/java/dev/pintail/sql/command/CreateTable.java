@@ -87,6 +87,7 @@ record CreateTable(Execution execution) {
     if (names.size() > described.size()) {
       throw Execution.invalid("The table has more column names than its query has columns.");
     }
+    source.refuseCollations();
     FormatVersion version = FormatVersion.of(execution.writing(name).options());
     List<ColumnSpec> columns =
         IntStream.range(0, described.size())

@@ -4,6 +4,7 @@ import dev.pintail.model.Table;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.session.LakeName;
 import dev.pintail.sql.session.Result;
+import dev.pintail.sql.syntax.ModifiedValues;
 import dev.pintail.sql.syntax.Tokens;
 import dev.pintail.sql.syntax.ValuesList;
 import java.util.List;
@@ -38,7 +39,11 @@ record Insert(Execution execution) {
           ? new LongInsert(execution, name, shaper).run(values.get())
           : fromValues(name, shaper, ValuesList.expressions(values.get().rows()));
     }
-    String query = Tokens.text(command.query());
+    String query =
+        ModifiedValues.of(execution.statement().tokensOf(command.query()))
+            .filter(list -> command.NAME() == null)
+            .map(list -> RowShaper.of(table, names).typed(list))
+            .orElseGet(() -> Tokens.text(command.query()));
     if (command.NAME() != null && !names.isEmpty()) {
       throw Execution.invalid("INSERT BY NAME takes no list of columns.");
     }

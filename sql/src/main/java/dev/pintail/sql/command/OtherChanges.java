@@ -22,9 +22,15 @@ record OtherChanges(Execution execution) {
 
   Result run(ShellParser.CommandContext command, ShellParser.QualifiedNameContext target) {
     Optional<LakeName> metadata = execution.state().names().findMetadataTable(Tokens.names(target));
-    return metadata.isPresent()
-        ? changeMetadata(command, target, metadata.get())
-        : execution.passOn(rewritten(execution.statement().sql()));
+    if (metadata.isPresent()) {
+      return changeMetadata(command, target, metadata.get());
+    }
+    VariantCasts casts = new VariantCasts(execution, command, target);
+    return execution.passOn(
+        rewritten(
+            casts.isEmpty()
+                ? execution.statement().sql()
+                : execution.statement().withClause() + casts.text(command)));
   }
 
   /** DuckDB has a syntax tree for a change only where it is part of a query. */

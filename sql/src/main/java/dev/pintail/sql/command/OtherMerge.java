@@ -23,12 +23,13 @@ record OtherMerge(Execution execution, ShellParser.MergeContext command) {
   Result run() {
     List<ParserRuleContext> parts = new ArrayList<>();
     collectExpressions(command, parts);
+    VariantCasts casts = new VariantCasts(execution, command, command.target().qualifiedName());
     String query =
         "%sSELECT *, %s0 AS %s FROM %s"
             .formatted(
                 execution.statement().withClause(),
                 parts.stream()
-                    .map(part -> "(%s) AS %s, ".formatted(Tokens.text(part), PART))
+                    .map(part -> "(%s) AS %s, ".formatted(casts.text(part), PART))
                     .collect(joining()),
                 PART,
                 Tokens.text(command.mergeSource()));

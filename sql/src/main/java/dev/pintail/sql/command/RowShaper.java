@@ -8,9 +8,11 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
+import dev.pintail.sql.syntax.ModifiedValues;
 import dev.pintail.sql.syntax.Tokens;
 import java.util.List;
 import java.util.function.UnaryOperator;
+import java.util.stream.IntStream;
 
 /**
  * Turns the values that a statement gives for some of a table's columns into whole rows, as a
@@ -38,9 +40,13 @@ record RowShaper(Table table, List<Column> given) {
 
   /** An expression as a user wrote it, or the word DEFAULT, as a value of the column. */
   static String valueFor(Column column, String written) {
+    return isDefault(written) ? defaultOf(column) : Execution.cast(written, column.type());
+  }
+
+  static boolean isDefault(String written) {
     String bare =
         written.startsWith("(") ? Tokens.text(Tokens.unbracketed(Tokens.of(written))) : written;
-    return Names.same(bare, "default") ? defaultOf(column) : Execution.cast(written, column.type());
+    return Names.same(bare, "default");
   }
 
   void requireWidth(int values) {
@@ -69,6 +75,20 @@ record RowShaper(Table table, List<Column> given) {
     return rows.stream()
         .map(values -> "(" + String.join(", ", row(values)) + ")")
         .collect(joining(", ", "SELECT * FROM (VALUES ", ") v(" + names + ")"));
+  }
+
+  /** A query for the given columns, whose values have their types before they are sorted or cut. */
+  String typed(ModifiedValues list) {
+    list.rows().forEach(row -> requireWidth(row.size()));
+    return "SELECT * FROM (%s) v(%s) %s"
+        .formatted(
+            list.values(
+                row ->
+                    IntStream.range(0, row.size())
+                        .mapToObj(i -> valueFor(given.get(i), row.get(i)))
+                        .toList()),
+            given.stream().map(column -> Names.quote(column.name())).collect(joining(", ")),
+            list.modifiers());
   }
 
   /**

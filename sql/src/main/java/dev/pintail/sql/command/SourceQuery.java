@@ -23,6 +23,12 @@ final class SourceQuery {
     this.columns = execution.engine().describe(sql);
   }
 
+  void refuseCollations() {
+    if (columns.stream().anyMatch(column -> column.getValue().equals("VARCHAR"))) {
+      new Collations(execution).refuse(sql);
+    }
+  }
+
   Result insertInto(LakeName name, RowShaper shaper) {
     shaper.requireWidth(columns.size());
     long count =

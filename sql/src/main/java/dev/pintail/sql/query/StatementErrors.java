@@ -19,6 +19,8 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -75,7 +77,9 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   private LakeException place(LakeException failure, ErrorPlace places) {
     Optional<SqlFault> fault = SqlFault.behind(failure);
     Optional<Span> span = fault.flatMap(places::of);
-    String message = failure.getMessage();
+    // To DuckDB, a lake's table is a subquery.
+    String message =
+        failure.getMessage().replace("Binder Error: Values list \"", "Binder Error: Table \"");
     String column = null;
     OptionalLong columnId = ScratchNames.castColumn(message);
     Matcher missing = MISSING.matcher(message);
@@ -159,9 +163,11 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   }
 
   private static List<String> leadingName(String text) {
-    return Tokens.of(text).stream()
-        .takeWhile(token -> Tokens.isName(token) || token.getType() == ShellLexer.DOT)
-        .filter(Tokens::isName)
+    List<Token> tokens = Tokens.of(text);
+    return IntStream.iterate(0, i -> i < tokens.size(), i -> i + 2)
+        .takeWhile(i -> i == 0 || tokens.get(i - 1).getType() == ShellLexer.DOT)
+        .mapToObj(tokens::get)
+        .takeWhile(Tokens::isName)
         .map(Tokens::value)
         .toList();
   }

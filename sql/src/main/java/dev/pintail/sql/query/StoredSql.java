@@ -74,7 +74,7 @@ public final class StoredSql {
           Trees.objects(node, "select_list").stream()
               .filter(item -> Trees.text(item, "alias").isEmpty() && Trees.contains(item, divides))
               .filter(item -> !TreeRewriter.expandsToColumns(item))
-              .forEach(item -> item.addProperty("alias", trees.printExpression(item)));
+              .forEach(item -> item.addProperty("alias", trees.nameOf(item)));
           if (divides.test(node)) {
             // As an operator it would be subject to integer_division again.
             Trees.setPath(node, List.of("/"));

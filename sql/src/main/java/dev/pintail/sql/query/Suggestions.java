@@ -9,6 +9,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.sql.function.LakeFunctions;
 import dev.pintail.sql.session.Attachment;
 import dev.pintail.sql.session.Place;
 import dev.pintail.sql.session.SessionState;
@@ -48,6 +49,14 @@ record Suggestions(SessionState state) {
                     .map(
                         macro ->
                             new TableName(definitions.schemaName(macro.schemaId()), macro.name())));
+    if (returnsTable) {
+      for (String name : LakeFunctions.names()) {
+        candidates.add(new Candidate(new Place("temp", Schema.MAIN), "ducklake_" + name));
+        for (Attachment lake : state.shared.attachments()) {
+          candidates.add(new Candidate(new Place(lake.name(), Schema.MAIN), name));
+        }
+      }
+    }
     return closest(written, candidates, others);
   }
 

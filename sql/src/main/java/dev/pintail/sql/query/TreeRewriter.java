@@ -122,7 +122,7 @@ final class TreeRewriter {
 
   private String nameOf(JsonObject expression) {
     List<String> name = Trees.columnNames(expression);
-    return name.isEmpty() ? rewrite.trees.printExpression(expression) : name.get(name.size() - 1);
+    return name.isEmpty() ? rewrite.trees.nameOf(expression) : name.get(name.size() - 1);
   }
 
   /** Whether it has a star that gives one column for each match, under the match's name. */

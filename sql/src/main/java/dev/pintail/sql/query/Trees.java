@@ -124,6 +124,10 @@ public final class Trees {
   }
 
   private String printShort(JsonObject node) {
+    return deserialize(Comprehensions.printable(this, node));
+  }
+
+  private String deserialize(JsonObject node) {
     return engine.call(
         "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
   }
@@ -141,11 +145,16 @@ public final class Trees {
   }
 
   public String printExpression(JsonObject expression) {
+    return nameOf(Comprehensions.printable(this, expression));
+  }
+
+  /** The text after which DuckDB names the column of an expression. */
+  String nameOf(JsonObject expression) {
     JsonObject node = parse(SELECT + "1").orElseThrow();
     JsonObject bare = expression.deepCopy();
     bare.addProperty("alias", "");
     node.getAsJsonArray("select_list").set(0, bare);
-    return print(node).substring(SELECT.length());
+    return longTexts.restore(deserialize(node)).substring(SELECT.length());
   }
 
   boolean isBuiltIn(String function) {
