@@ -12,6 +12,7 @@ import java.io.InputStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Arrays;
+import java.util.regex.Pattern;
 
 /**
  * The file of an embedded catalog.
@@ -23,6 +24,7 @@ record CatalogFile(String name, Path path, boolean isNew) {
   static final String IN_MEMORY = ":memory:";
   private static final String FOLDER_SUFFIX = ".files";
   private static final byte[] SQLITE_MAGIC = "SQLite format 3\0".getBytes(UTF_8);
+  private static final Pattern WITH_PARAMETERS = Pattern.compile("\\.\\w+[?;]\\w+=");
 
   /** Checks that the file exists or may be created, since the drivers would create it unasked. */
   static CatalogFile of(String name, LakeConfig config) {
@@ -44,6 +46,12 @@ record CatalogFile(String name, Path path, boolean isNew) {
           "The catalog \"%s\" is a directory, not a database file.".formatted(name));
     }
     if (!Files.exists(path)) {
+      if (WITH_PARAMETERS.matcher(String.valueOf(path.getFileName())).find()) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "The catalog's name ends in parameters, which only a JDBC URL takes. Give them as"
+                + " options, such as --read-only, or READ_ONLY in ATTACH.");
+      }
       if (!config.mayCreate()) {
         throw new LakeException(
             ErrorCode.NOT_FOUND,

@@ -9,6 +9,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pintail.Lake;
 import java.io.IOException;
 import java.nio.file.Files;
+import java.io.IOException;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.DriverManager;
@@ -84,9 +86,23 @@ class ReadOnlyTest {
   }
 
   @Test
-  void aLakeThatHasSuchANameStillOpens() throws SQLException {
+  void parametersAreNoPartOfANewCatalogsName() throws SQLException {
+    try (Connection connection = DriverManager.getConnection("jdbc:pintail:")) {
+      for (String catalog :
+          List.of("sqlite:%s/a.db?read_only=true", "%s/a.ducklake;mode=ro", "%s/a.db?x=1&y=2")) {
+        String attach = "ATTACH 'ducklake:" + catalog.formatted(directory) + "' AS a";
+        assertThat(assertFails("22023", () -> run(connection, attach)).getMessage())
+            .contains("ends in parameters", "--read-only");
+      }
+    }
+    assertThat(directory).isEmptyDirectory();
+  }
+
+  @Test
+  void aLakeThatHasSuchANameStillOpens() throws IOException, SQLException {
     Path odd = directory.resolve("shop.db?read_only=true");
-    Lake.open("sqlite:" + odd).close();
+    Lake.open("sqlite:" + directory.resolve("shop.db")).close();
+    Files.move(directory.resolve("shop.db"), odd);
     try (Connection connection = DriverManager.getConnection(SQLITE + odd)) {
       run(connection, "CREATE TABLE t AS SELECT 1 AS n");
     }
