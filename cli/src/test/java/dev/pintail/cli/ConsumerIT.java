@@ -38,6 +38,9 @@ class ConsumerIT {
       sql("INSERT INTO t VALUES ('c')");
       Path waiting = directory.resolve("waiting");
       program.await(() -> Files.exists(waiting) && Files.size(waiting) > 0);
+      Outcome overlapping = program.run(changes("cat >> rows"));
+      assertThat(overlapping.status()).isEqualTo(1);
+      assertThat(overlapping.err()).contains("Another run", "is using the cursor");
       follower.destroy();
       assertThat(follower.waitFor()).isEqualTo(143);
       assertThat(ProcessHandle.of(Long.parseLong(Files.readString(waiting).strip()))).isEmpty();

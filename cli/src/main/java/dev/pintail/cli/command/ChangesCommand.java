@@ -101,7 +101,14 @@ final class ChangesCommand extends LakeCommand {
     if (follow || exec != null) {
       context.workspace().hideProgress();
     }
-    Optional<CursorFile> file = Optional.ofNullable(cursorPath).map(CursorFile::new);
+    if (cursorPath == null) {
+      return feed(context, lake, Optional.empty());
+    }
+    CursorFile file = new CursorFile(cursorPath);
+    return file.whileLocked(() -> feed(context, lake, Optional.of(file)));
+  }
+
+  private int feed(Context context, Lake lake, Optional<CursorFile> file) {
     FeedCursor cursor = file.flatMap(CursorFile::read).orElseGet(() -> firstCursor(lake.history()));
     Printer printer =
         follow

@@ -8,6 +8,8 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.scan.FeedCursor;
 import java.io.IOException;
+import java.nio.ByteBuffer;
+import java.nio.channels.FileChannel;
 import java.nio.charset.CharacterCodingException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -19,12 +21,37 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.IntSupplier;
 
 /** A file that remembers how far a table's changes have been handed over. */
 record CursorFile(Path path) {
   private static final String TABLE = "table_uuid";
   private static final String SNAPSHOT = "snapshot_id";
   private static final String TIME = "snapshot_time";
+
+  /** Two runs that overlap, as those of cron may, would both hand over the same changes. */
+  int whileLocked(IntSupplier work) {
+    Path lock = path.resolveSibling("." + path.getFileName() + ".lock");
+    try (FileChannel held =
+        FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
+      // A run that has just ended leaves a byte in the file that it deleted, which locks no one out.
+      if (held.tryLock() == null || held.size() > 0) {
+        throw new LakeException(
+            ErrorCode.CONFLICT,
+            "Another run of pintail changes is using the cursor %s. Wait for it to end, or give each consumer a cursor of its own."
+                .formatted(path));
+      }
+      try {
+        return work.getAsInt();
+      } finally {
+        if (lock.toFile().delete()) {
+          held.write(ByteBuffer.allocate(1));
+        }
+      }
+    } catch (IOException e) {
+      throw unwritable(e);
+    }
+  }
 
   /** Empty if there is no such file yet. */
   Optional<FeedCursor> read() {
@@ -67,12 +94,16 @@ record CursorFile(Path path) {
       Files.move(draft, path, StandardCopyOption.ATOMIC_MOVE);
     } catch (IOException e) {
       draft.toFile().delete();
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot write the cursor %s. Check that its folder exists and is writable. (%s)"
-              .formatted(path, e.getMessage()),
-          e);
+      throw unwritable(e);
     }
+  }
+
+  private LakeException unwritable(IOException cause) {
+    return new LakeException(
+        ErrorCode.STORAGE,
+        "Cannot write the cursor %s. Check that its folder exists and is writable. (%s)"
+            .formatted(path, cause.getMessage()),
+        cause);
   }
 
   private LakeException notACursor() {
