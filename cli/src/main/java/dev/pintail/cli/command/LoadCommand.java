@@ -92,10 +92,10 @@ final class LoadCommand extends LakeCommand {
     for (String file : files) {
       if (!file.matches("(?s).*([*?\\[]|://).*")
           && !Files.isRegularFile(LocalStorage.toPath(file))) {
-        throw Files.exists(LocalStorage.toPath(file))
+        throw file.equals("-") || Files.exists(LocalStorage.toPath(file))
             ? new LakeException(
                 ErrorCode.INVALID_ARGUMENT,
-                "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded."
+                "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL with read_csv('/dev/stdin')."
                     .formatted(file))
             : FilePatterns.noMatch(file);
       }

@@ -8,6 +8,7 @@ import dev.pintail.model.LoadedFile;
 import dev.pintail.sql.load.Delivery.Continuation;
 import java.util.ArrayList;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,6 +29,7 @@ final class EarlierLoads {
   private final Map<String, List<LoadedFile>> byStem;
   private final Map<String, List<LoadedFile>> byContent;
   private final Map<Delivery, Continuation> continuations = new HashMap<>();
+  private final Map<Delivery, LoadedFile> rezipped = new HashMap<>();
   private final List<String> vacated = new ArrayList<>();
   private final Predicate<LoadedFile> isStillThere;
 
@@ -85,6 +87,9 @@ final class EarlierLoads {
                 }
               });
     }
+    files.stream()
+        .filter(file -> !continuations.containsKey(file) && !known.contains(file.path))
+        .forEach(file -> traceZip(file, paths));
   }
 
   Optional<Continuation> continuationOf(Delivery file) {
@@ -93,7 +98,18 @@ final class EarlierLoads {
 
   /** What the file's path had, if that has neither grown nor moved away. */
   Optional<LoadedFile> overwrittenBy(Delivery file) {
-    return Optional.ofNullable(continuations.containsKey(file) ? null : unclaimed.get(file.path));
+    return continuations.containsKey(file)
+        ? Optional.empty()
+        : Optional.ofNullable(unclaimed.getOrDefault(file.path, rezipped.get(file)));
+  }
+
+  /** The path of the last load of that name, which a new file may or may not be a correction of. */
+  Optional<String> namesakeOf(Delivery file) {
+    Map<String, @Nullable String> partition = LakePaths.hiveValues(file.path);
+    return byName.getOrDefault(FileNames.bare(file.path), List.of()).stream()
+        .max(Comparator.comparingLong(LoadedFile::rowIdLimit))
+        .map(LoadedFile::path)
+        .filter(path -> LakePaths.hiveValues(path).equals(partition));
   }
 
   /** The paths whose files have moved. */
@@ -106,6 +122,21 @@ final class EarlierLoads {
     return byContent.getOrDefault(file.sha256(), List.of()).stream()
         .map(LoadedFile::path)
         .min(String::compareTo);
+  }
+
+  /** A file that was zipped or unzipped in its place is the same file, even if it has changed. */
+  private void traceZip(Delivery file, Set<String> paths) {
+    byName.getOrDefault(FileNames.bare(file.path), List.of()).stream()
+        .filter(earlier -> FileNames.differByZip(earlier.path(), file.path))
+        .filter(earlier -> unclaimed.containsKey(earlier.path()) && !paths.contains(earlier.path()))
+        .filter(isStillThere.negate())
+        .findFirst()
+        .ifPresent(
+            earlier -> {
+              rezipped.put(file, earlier);
+              vacated.add(earlier.path());
+              unclaimed.remove(earlier.path());
+            });
   }
 
   private List<LoadedFile> rotatedTo(String path) {

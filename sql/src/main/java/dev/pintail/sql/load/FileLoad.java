@@ -125,6 +125,12 @@ final class FileLoad {
               + " --key to upsert them. If it is another file under an old name, give --force to"
               + " add its rows.");
     }
+    if (overwritten.isEmpty() && options.replace()) {
+      loads
+          .namesakeOf(delivery)
+          .map("Replaced nothing, as its path is new to the table. The rows from %s stay."::formatted)
+          .ifPresent(notes::add);
+    }
     if (overwritten.isEmpty() && options.key().isEmpty() && !options.force()) {
       loads
           .twinOf(delivery)

@@ -21,6 +21,11 @@ final class FileNames {
     return COPY_MARKS.matcher(LakePaths.fileName(path)).replaceAll("");
   }
 
+  /** Whether the one path is the other, gzipped or unzipped where it lay. */
+  static boolean differByZip(String one, String other) {
+    return one.equals(other + ".gz") || other.equals(one + ".gz");
+  }
+
   /** {@code app} for {@code app.log} and for {@code app.log.1}. */
   static String stem(String path) {
     String current = current(path);

@@ -14,6 +14,7 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
+import dev.pintail.sql.export.Formulas;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -145,13 +146,19 @@ final class TargetTable {
                   ColumnNames.list(unknown),
                   Names.quote(name.name()),
                   ColumnNames.list(columnNames(existing)),
-                  unrelated
-                      ? "No name matches: check the table's name, or give --no-header, --columns or"
-                          + " --separator."
-                      : "To add new columns, give --evolve."));
+                  remedyFor(unknown, unrelated)));
     }
     known.addAll(unknown);
     return List.copyOf(matched);
+  }
+
+  private static String remedyFor(List<String> unknownColumns, boolean unrelated) {
+    if (unknownColumns.stream().allMatch(Formulas::looksGuarded)) {
+      return "If Pintail has put the apostrophe there, --input exported takes it off.";
+    }
+    return unrelated
+        ? "No name matches: check the table's name, or give --no-header, --columns or --separator."
+        : "To add new columns, give --evolve.";
   }
 
   private ColumnSpec newColumn(String column) {

@@ -230,6 +230,45 @@ class RedeliveryTest extends WithFiles {
   }
 
   @Test
+  void aFileThatIsCorrectedAndZippedIsTheSameFile() throws IOException {
+    run(load(write("a.csv", "n|1|2")));
+    Files.delete(directory.resolve("a.csv"));
+    gzip("a.csv.gz", "n\n10\n2\n");
+    refused(load(file("a.csv*")), "22023", "a.csv.gz has changed");
+    run(load(file("a.csv*"), REPLACE));
+    expect("FROM t", "10", "2");
+
+    Files.delete(directory.resolve("a.csv.gz"));
+    run(load(write("a.csv", "n|3"), REPLACE));
+    expect("FROM t", "3");
+
+    gzip("a.csv.gz", "n\n4\n");
+    run(load(file("a.csv.gz"), REPLACE));
+    expect("FROM t", "3", "4");
+  }
+
+  @Test
+  void replaceSaysWhenANamesakesRowsStay() {
+    run(load(write("mon/a.csv", "n|1")));
+    assertThat(
+            rows(
+                "SELECT unnest(notes) FROM lake.load('t', %s, %s)"
+                    .formatted(write("tue/a.csv", "n|2"), REPLACE)))
+        .singleElement()
+        .asString()
+        .contains("Replaced nothing", "mon/a.csv stay");
+    expect("FROM t", "1", "2");
+  }
+
+  @Test
+  void aGuardedHeaderIsNoNewColumn() {
+    run("CREATE TABLE t (n BIGINT, \"=x\" BIGINT)");
+    refused(load(write("printed.csv", "n,'=x|1,2")), "22023", "--input exported");
+    run(load(file("printed.csv"), "input => 'exported'"));
+    expect("SELECT \"=x\" FROM t", "2");
+  }
+
+  @Test
   void recordsOfOnlyAHashKeepWorking() throws Exception {
     run("CREATE TABLE t AS FROM (VALUES (0), (1), (2), (5)) v(n); INSERT INTO t VALUES (7)");
     run("USE memory; DETACH lake");
