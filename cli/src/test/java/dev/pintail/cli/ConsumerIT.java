@@ -32,9 +32,9 @@ class ConsumerIT {
     Process follower =
         program.pintail(changes(consumer, "--exact", "--follow", "--interval", "0.02")).start();
     try {
-      program.await(() -> cursor().contains(":2}"));
+      program.await(() -> cursor().contains("\"snapshot_id\":2,"));
       sql("CALL flush_inlined_data()");
-      program.await(() -> cursor().contains(":3}"));
+      program.await(() -> cursor().contains("\"snapshot_id\":3,"));
       sql("INSERT INTO t VALUES ('c')");
       Path waiting = directory.resolve("waiting");
       program.await(() -> Files.exists(waiting) && Files.size(waiting) > 0);
@@ -48,7 +48,7 @@ class ConsumerIT {
       follower.descendants().forEach(ProcessHandle::destroyForcibly);
       follower.destroyForcibly();
     }
-    assertThat(cursor()).contains(":3}");
+    assertThat(cursor()).contains("\"snapshot_id\":3,");
     assertThat(Files.readAllLines(directory.resolve("rows")))
         .containsExactly(
             "snapshot_id,rowid,change_type,v",

@@ -195,7 +195,9 @@ class DailyWorkIT {
   private void awaitCursor(long snapshot) throws Exception {
     Path cursor = directory.resolve("cursor");
     program.await(
-        () -> Files.exists(cursor) && Files.readString(cursor).contains(":" + snapshot + "}"));
+        () ->
+            Files.exists(cursor)
+                && Files.readString(cursor).contains("\"snapshot_id\":" + snapshot + ","));
   }
 
   /** Runs a script, and gives the first value of its first statement, if that has one. */

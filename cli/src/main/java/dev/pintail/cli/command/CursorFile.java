@@ -34,7 +34,8 @@ record CursorFile(Path path) {
     Path lock = path.resolveSibling("." + path.getFileName() + ".lock");
     try (FileChannel held =
         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
-      // A run that has just ended leaves a byte in the file that it deleted, which locks no one out.
+      // A run that has just ended leaves a byte in the file that it deleted, which locks no one
+      // out.
       if (held.tryLock() == null || held.size() > 0) {
         throw new LakeException(
             ErrorCode.CONFLICT,

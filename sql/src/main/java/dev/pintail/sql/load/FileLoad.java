@@ -128,7 +128,9 @@ final class FileLoad {
     if (overwritten.isEmpty() && options.replace()) {
       loads
           .namesakeOf(delivery)
-          .map("Replaced nothing, as its path is new to the table. The rows from %s stay."::formatted)
+          .map(
+              "Replaced nothing, as its path is new to the table. The rows from %s stay."
+                  ::formatted)
           .ifPresent(notes::add);
     }
     if (overwritten.isEmpty() && options.key().isEmpty() && !options.force()) {
