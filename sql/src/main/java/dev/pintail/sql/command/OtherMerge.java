@@ -24,8 +24,8 @@ record OtherMerge(Execution execution, ShellParser.MergeContext command) {
     List<ParserRuleContext> parts = new ArrayList<>();
     collectExpressions(command, parts);
     VariantCasts casts = new VariantCasts(execution, command, command.target().qualifiedName());
-    String query =
-        "%sSELECT *, %s0 AS %s FROM %s"
+    casts.checkUnlistedValues(command);
+String query = "%sSELECT *, %s0 AS %s FROM %s"
             .formatted(
                 execution.statement().withClause(),
                 parts.stream()
