@@ -59,8 +59,10 @@ class RewrittenMeaningTest {
               "UPDATE v SET (n, v) = (7, s.j) FROM source s WHERE n = 1 OR n = 7",
               "MERGE INTO v USING source s ON n = 2 WHEN MATCHED THEN UPDATE SET v = s.j",
               "MERGE INTO v USING source s ON false WHEN NOT MATCHED THEN INSERT (v) VALUES (s.j)",
-"MERGE INTO v USING (SELECT j, j AS w, 9 AS n FROM source) s ON false WHEN NOT MATCHED THEN INSERT",
-"MERGE INTO v USING (SELECT j AS v FROM source) s ON n = 2 WHEN MATCHED THEN UPDATE BY NAME");
+              "MERGE INTO v USING (SELECT j, j AS w, 9 AS n FROM source) s ON false WHEN NOT"
+                  + " MATCHED THEN INSERT",
+              "MERGE INTO v USING (SELECT j AS v FROM source) s ON n = 2 WHEN MATCHED THEN UPDATE"
+                  + " BY NAME");
       changes.forEach(twins::same);
       twins.same("UPDATE v SET n = 1 WHERE n = 7");
       twins.same("UPDATE source SET j = " + DEEP);
@@ -69,11 +71,17 @@ class RewrittenMeaningTest {
       }
       assertThat(twins.onLake("ALTER TABLE source ALTER j TYPE VARIANT").error())
           .contains("at most 100 levels");
-      for (String definition : List.of("CREATE TEMP TABLE d (v VARIANT DEFAULT %s)", "ALTER TABLE v ADD COLUMN w VARIANT DEFAULT %s", "ALTER TABLE v ALTER v SET DEFAULT %s")) {
-assertThat(twins.onLake(definition.formatted("CAST(" + DEEP + " AS JSON)")).error()).as(definition).contains("at most 100 levels");
-}
-twins.same("CREATE TEMP TABLE d (j JSON DEFAULT '{}'::JSON, s VARCHAR DEFAULT 'json')");
-twins.same("INSERT INTO v SELECT j, 1, 8 FROM source");
+      for (String definition :
+          List.of(
+              "CREATE TEMP TABLE d (v VARIANT DEFAULT %s)",
+              "ALTER TABLE v ADD COLUMN w VARIANT DEFAULT %s",
+              "ALTER TABLE v ALTER v SET DEFAULT %s")) {
+        assertThat(twins.onLake(definition.formatted("CAST(" + DEEP + " AS JSON)")).error())
+            .as(definition)
+            .contains("at most 100 levels");
+      }
+      twins.same("CREATE TEMP TABLE d (j JSON DEFAULT '{}'::JSON, s VARCHAR DEFAULT 'json')");
+      twins.same("INSERT INTO v SELECT j, 1, 8 FROM source");
       twins.same("SELECT j::VARCHAR, v::VARCHAR, n FROM v");
       twins.same("UPDATE source SET j = '[1]'");
       twins.same("ALTER TABLE source ALTER j TYPE VARIANT");

@@ -25,8 +25,8 @@ record CreateTable(Execution execution) {
   Result run(ShellParser.CreateTableContext command) {
     LakeName name = execution.created(command.qualifiedName(), command.temporary());
     if (name == null) {
-VariantCasts.checkDefaults(execution, command);
-return execution.passOnDdl(
+      VariantCasts.checkDefaults(execution, command);
+      return execution.passOnDdl(
           command.query() == null
               ? execution.statement().sql()
               : Tokens.splice(

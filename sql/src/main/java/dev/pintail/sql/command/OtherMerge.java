@@ -25,7 +25,8 @@ record OtherMerge(Execution execution, ShellParser.MergeContext command) {
     collectExpressions(command, parts);
     VariantCasts casts = new VariantCasts(execution, command, command.target().qualifiedName());
     casts.checkUnlistedValues(command);
-String query = "%sSELECT *, %s0 AS %s FROM %s"
+    String query =
+        "%sSELECT *, %s0 AS %s FROM %s"
             .formatted(
                 execution.statement().withClause(),
                 parts.stream()

@@ -1,9 +1,8 @@
 package dev.pintail.sql.command;
 
-import java.util.function.BiPredicate;
-import dev.pintail.model.TypeKind;
 import dev.pintail.engine.duckdb.DeepValues;
 import dev.pintail.model.Names;
+import dev.pintail.model.TypeKind;
 import dev.pintail.sql.grammar.ShellParser;
 import dev.pintail.sql.syntax.ModifiedValues;
 import dev.pintail.sql.syntax.Tokens;
@@ -13,6 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.BiPredicate;
 import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 
@@ -29,7 +29,7 @@ final class VariantCasts {
 
   private final List<ParserRuleContext> parts = new ArrayList<>();
   private final List<String> replacements = new ArrayList<>();
-private boolean takesWholeRows;
+  private boolean takesWholeRows;
 
   VariantCasts(
       Execution execution, ParserRuleContext command, ShellParser.QualifiedNameContext target) {
@@ -52,7 +52,7 @@ private boolean takesWholeRows;
 
   /** A change of a column's type, with the check that its values need. */
   static String inAlteration(Execution execution, ShellParser.AlterContext command) {
-checkDefaults(execution, command);
+    checkDefaults(execution, command);
     if (command.alteration(0) instanceof ShellParser.SetTypeContext change
         && change.type() != null
         && change.COLLATE() == null
@@ -70,33 +70,52 @@ checkDefaults(execution, command);
   }
 
   /** Checks the defaults that a definition gives, as they become variants with no cast. */
-static void checkDefaults(Execution execution, ParserRuleContext part) {
-boolean isDefault = part instanceof ShellParser.DefaultValueContext || (part instanceof ShellParser.ItemContext && part.getParent() instanceof ShellParser.SetDefaultContext);
-if (!isDefault) {
-part.getRuleContexts(ParserRuleContext.class).forEach(inner -> checkDefaults(execution, inner));
-} else if (Tokens.of(Tokens.text(part)).stream().anyMatch(token -> Names.fold(token.getText()).contains("json"))) {
-check(execution, "SELECT " + Tokens.text(part), (name, position) -> true);
-}
-}
+  static void checkDefaults(Execution execution, ParserRuleContext part) {
+    boolean isDefault =
+        part instanceof ShellParser.DefaultValueContext
+            || (part instanceof ShellParser.ItemContext
+                && part.getParent() instanceof ShellParser.SetDefaultContext);
+    if (!isDefault) {
+      part.getRuleContexts(ParserRuleContext.class)
+          .forEach(inner -> checkDefaults(execution, inner));
+    } else if (Tokens.of(Tokens.text(part)).stream()
+        .anyMatch(token -> Names.fold(token.getText()).contains("json"))) {
+      check(execution, "SELECT " + Tokens.text(part), (name, position) -> true);
+    }
+  }
 
-/** Checks the source's columns that a MERGE action with no list of values may store as variants. */
-void checkUnlistedValues(ShellParser.MergeContext merge) {
-if (takesWholeRows) {
-check(execution, execution.statement().withClause() + "FROM " + Tokens.text(merge.mergeSource()),
-(name, position) -> types.containsKey(Names.fold(name)) || (position < columns.size() && types.containsKey(Names.fold(columns.get(position)))));
-}
-}
+  /**
+   * Checks the source's columns that a MERGE action with no list of values may store as variants.
+   */
+  void checkUnlistedValues(ShellParser.MergeContext merge) {
+    if (takesWholeRows) {
+      check(
+          execution,
+          execution.statement().withClause() + "FROM " + Tokens.text(merge.mergeSource()),
+          (name, position) ->
+              types.containsKey(Names.fold(name))
+                  || (position < columns.size()
+                      && types.containsKey(Names.fold(columns.get(position)))));
+    }
+  }
 
-private static void check(Execution execution, String query, BiPredicate<String, Integer> becomesVariant) {
-List<Map.Entry<String, String>> found = execution.describe(query);
-for (int i = 0; i < found.size(); i++) {
-if (found.get(i).getValue().contains(TypeKind.JSON.name()) && becomesVariant.test(found.get(i).getKey(), i)) {
-execution.engine().number("SELECT count(%s) FROM (%s\n)".formatted(DeepValues.forVariant("#" + (i + 1)), execution.rewrite().query(query)));
-}
-}
-}
+  private static void check(
+      Execution execution, String query, BiPredicate<String, Integer> becomesVariant) {
+    List<Map.Entry<String, String>> found = execution.describe(query);
+    for (int i = 0; i < found.size(); i++) {
+      if (found.get(i).getValue().contains(TypeKind.JSON.name())
+          && becomesVariant.test(found.get(i).getKey(), i)) {
+        execution
+            .engine()
+            .number(
+                "SELECT count(%s) FROM (%s\n)"
+                    .formatted(
+                        DeepValues.forVariant("#" + (i + 1)), execution.rewrite().query(query)));
+      }
+    }
+  }
 
-boolean isEmpty() {
+  boolean isEmpty() {
     return parts.isEmpty();
   }
 
@@ -115,9 +134,10 @@ boolean isEmpty() {
       replace(insert.query(), source(insert));
     } else if (part instanceof ShellParser.MergeInsertContext insert) {
       takesWholeRows |= insert.VALUES() == null;
-castAll(given(Tokens.names(insert.nameList())), insert.item());
-} else if (part instanceof ShellParser.MergeUpdateContext update && update.assignments() == null) {
-takesWholeRows = true;
+      castAll(given(Tokens.names(insert.nameList())), insert.item());
+    } else if (part instanceof ShellParser.MergeUpdateContext update
+        && update.assignments() == null) {
+      takesWholeRows = true;
     } else if (part instanceof ShellParser.AssignmentContext assignment) {
       if (assignment.qualifiedName() != null) {
         castAll(Tokens.names(assignment.qualifiedName()), List.of(assignment.value()));
