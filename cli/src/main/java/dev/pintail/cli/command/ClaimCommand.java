@@ -17,7 +17,7 @@ import picocli.CommandLine.Option;
     },
     footer = {
       "  pintail claim sqlite:lake.db",
-      "  pintail claim postgres:dbname=restored --data-path s3://bucket/restored/"
+      "  pintail claim sqlite:lake.db --data-path lake.db.files/"
     })
 final class ClaimCommand extends LakeCommand {
   @Option(

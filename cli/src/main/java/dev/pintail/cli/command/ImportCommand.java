@@ -27,7 +27,7 @@ import picocli.CommandLine.TypeConversionException;
     },
     footer = {
       "  pintail import sqlite:other.db orders lake.db.files/main/orders",
-      "  pintail import sqlite:b.db lake.db.files/main/orders/_pintail/iceberg --no-copy"
+      "  pintail import sqlite:b.db lake.db.files/main/orders/_pintail/iceberg"
     })
 final class ImportCommand extends LakeCommand {
   @Parameters(
