@@ -86,7 +86,8 @@ def test_killed_executors_lose_and_double_no_row(lake, spark):
     assert (
         rows(*[(str(row[0]).lower(), *row[1:]) for row in spark.sql(totals).collect()]) == expected
     )
-    assert lake.reference.rows(f"FROM glob('{lake.data}/**')") == rows(
+    left = f"FROM glob('{lake.data}/**') WHERE NOT starts_with(file, '{lake.data}/_pintail.owner/')"
+    assert lake.reference.rows(left) == rows(
         *[file.data_file for file in spark.table("t.files").collect()]
     )
 
