@@ -101,12 +101,12 @@ class DeepStatementsTest extends OnLake {
     assertThat(query(connection, "SELECT json_valid(j) FROM docs")).containsExactly("true");
   }
 
-  /** A default outside a lake gets no check, so it stands in for a file that DuckDB wrote. */
+  /** A list that is written out needs no check, so it stands in for a file that DuckDB wrote. */
   private void createUnchecked(String table, int depth) throws SQLException {
     run(
         connection,
-        "CREATE TEMP TABLE %1$s (v VARIANT DEFAULT %2$s::JSON); INSERT INTO %1$s DEFAULT VALUES"
-            .formatted(table, nested(depth)));
+        "CREATE TEMP TABLE %1$s (v VARIANT DEFAULT %2$s); INSERT INTO %1$s DEFAULT VALUES"
+            .formatted(table, "[".repeat(depth) + "1" + "]".repeat(depth)));
   }
 
   private static String nested(int depth) {
