@@ -37,6 +37,8 @@
     <arrow.version>19.0.0</arrow.version>
     <jline.version>4.6.0</jline.version>
     <postgres-binaries.version>17.12.0</postgres-binaries.version>
+    <!-- -Dtests.skipped=none runs the slow tests too. -->
+    <tests.skipped>slow</tests.skipped>
     <errorprone.checks>-XepDisableWarningsInGeneratedCode -XepExcludedPaths:.*/target/generated-sources/.*</errorprone.checks>
   </properties>
 
@@ -247,6 +249,7 @@
             <!-- Arrow reaches into java.nio. The optimizing compiler costs short tests more than it saves. -->
             <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
             <forkCount>2</forkCount>
+            <excludedGroups>${tests.skipped}</excludedGroups>
             <!-- The test server deletes its many databases as the JVM ends. -->
             <forkedProcessExitTimeoutInSeconds>120</forkedProcessExitTimeoutInSeconds>
             <systemPropertyVariables>

@@ -15,8 +15,6 @@
 
   <properties>
     <spark.version>4.1.4</spark.version>
-    <!-- -Dspark.skipped=none runs the slow tests too. -->
-    <spark.skipped>slow</spark.skipped>
   </properties>
 
   <dependencies>
@@ -54,7 +52,6 @@
         <artifactId>maven-surefire-plugin</artifactId>
         <configuration>
           <argLine>--add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED -XX:TieredStopAtLevel=1 -XX:+UseSerialGC</argLine>
-          <excludedGroups>${spark.skipped}</excludedGroups>
         </configuration>
       </plugin>
       <plugin>

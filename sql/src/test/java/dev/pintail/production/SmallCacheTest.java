@@ -13,10 +13,12 @@ import java.util.concurrent.TimeUnit;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** A table that is more than four times the size of the disk cache. */
+@Tag("slow")
 class SmallCacheTest {
   private static final long CACHE_BYTES = 1_000_000;
   private static final int FILES = 16;
