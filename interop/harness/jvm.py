@@ -17,6 +17,9 @@ def java(class_path, main, arguments=(), options=(), launcher=()):
         # The work is too brief to repay the optimizing compiler.
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
+        # The JVM prints its warnings to standard output, where they would pass for answers.
+        "-Xlog:disable",
+        "-Xlog:all=warning:stderr",
         *options,
         "-cp",
         os.pathsep.join(map(str, class_path)),
