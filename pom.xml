@@ -24,6 +24,7 @@
     <module>core</module>
     <module>engine</module>
     <module>sql</module>
+    <module>jdbc</module>
     <module>bridge</module>
     <module>cli</module>
     <module>spark</module>
@@ -66,6 +67,11 @@
       <dependency>
         <groupId>dev.pintail</groupId>
         <artifactId>pintail-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pintail</groupId>
+        <artifactId>pintail-statements</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -318,7 +324,7 @@
                 <id>default-compile</id>
                 <configuration>
                   <compilerArgs combine.children="append">
-                    <arg>-Xplugin:ErrorProne ${errorprone.checks} -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pintail -XepOpt:NullAway:UnannotatedSubPackages=dev.pintail.sql.grammar</arg>
+                    <arg>-Xplugin:ErrorProne ${errorprone.checks} -Xep:DefaultLocale:ERROR -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=dev.pintail -XepOpt:NullAway:UnannotatedSubPackages=dev.pintail.sql.internal.grammar</arg>
                   </compilerArgs>
                 </configuration>
               </execution>

@@ -103,7 +103,7 @@
               <transformers>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ServicesResourceTransformer"/>
                 <transformer implementation="org.apache.maven.plugins.shade.resource.ManifestResourceTransformer">
-                  <mainClass>dev.pintail.cli.boot.Main</mainClass>
+                  <mainClass>dev.pintail.cli.Main</mainClass>
                   <manifestEntries>
                     <Implementation-Title>Pintail</Implementation-Title>
                     <Implementation-Version>${project.version}</Implementation-Version>

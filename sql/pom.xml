@@ -10,8 +10,8 @@
     <version>0.1.0-SNAPSHOT</version>
   </parent>
 
-  <artifactId>pintail-sql</artifactId>
-  <description>DuckLake's SQL and the JDBC driver</description>
+  <artifactId>pintail-statements</artifactId>
+  <description>DuckLake's SQL: statements and sessions</description>
 
   <dependencies>
     <dependency>
@@ -40,12 +40,6 @@
       <groupId>org.apache.parquet</groupId>
       <artifactId>parquet-format-structures</artifactId>
       <version>1.16.0</version>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>com.zaxxer</groupId>
-      <artifactId>HikariCP</artifactId>
-      <version>7.1.0</version>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -62,7 +62,7 @@ class BridgedLake:
     def served(self, *options):
         """Runs `pintail serve`, and gives its URL."""
         arguments = ["serve", self.location, "--port", "0", *options]
-        with java([Pintail.class_path()], "dev.pintail.cli.boot.Main", arguments) as server:
+        with java([Pintail.class_path()], "dev.pintail.cli.Main", arguments) as server:
             try:
                 yield read_line(server).split()[-1]
             finally:

@@ -17,7 +17,7 @@ def test_the_samples_run(tmp_path):
     page = (ROOT / "docs/other-engines.md").read_text().replace("8181", str(port))
     java = f"java -XX:TieredStopAtLevel=1 -cp {shlex.quote(str(Pintail.class_path()))}"
     command = tmp_path / "pintail"
-    command.write_text(f'#!/bin/sh\nexec {java} dev.pintail.cli.boot.Main "$@"\n')
+    command.write_text(f'#!/bin/sh\nexec {java} dev.pintail.cli.Main "$@"\n')
     command.chmod(0o755)
 
     script = ["set -aeo pipefail", "trap 'kill $(jobs -p)' EXIT"]

@@ -1,8 +1,9 @@
 package dev.pintail;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.Tip;
-import dev.pintail.maintenance.Checkpoint;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.Tip;
+import dev.pintail.internal.maintenance.Checkpoint;
+import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.LakeCopy;
@@ -17,12 +18,11 @@ import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.s3.S3Settings;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
-import dev.pintail.scan.ScanPlanner;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalStorage;
-import dev.pintail.storage.S3Settings;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.sql.Connection;

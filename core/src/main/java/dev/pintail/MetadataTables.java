@@ -1,8 +1,8 @@
 package dev.pintail;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.RawTables;
-import dev.pintail.catalog.TableStatsStore;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.RawTables;
+import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.model.Field;
 import dev.pintail.model.RowSet;
 import java.util.List;

@@ -1,4 +1,4 @@
-/** Publishes a lake's tables as Delta or Iceberg, and imports tables of those formats. */
+/** A lake as Iceberg and Delta: procedures that publish and import tables, and a REST catalog. */
 @NullMarked
 package dev.pintail.bridge;
 

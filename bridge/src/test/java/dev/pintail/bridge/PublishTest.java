@@ -3,7 +3,7 @@ package dev.pintail.bridge;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.bridge.view.Format;
+import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;

@@ -2,7 +2,7 @@ package dev.pintail.bridge;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.bridge.view.Format;
+import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.testkit.history.WatchedHistory;
 import java.io.IOException;
 import java.nio.file.Files;

@@ -4,12 +4,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Lake;
-import dev.pintail.bridge.view.Format;
+import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.session.Result;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.io.IOException;

@@ -1,4 +1,4 @@
-/** The command line: its options, its commands and its exit status. */
+/** The {@code pintail} command. */
 @NullMarked
 package dev.pintail.cli;
 

@@ -31,7 +31,7 @@ class OtherEnginesIT {
     assertThat(published.out()).as(published.err()).contains("main,mine,1,0,1");
     assertThat(Files.readString(directory.resolve("classes.txt")))
         .contains("dev.pintail.sql.Session")
-        .doesNotContain("org.apache.iceberg", "dev.pintail.bridge.view");
+        .doesNotContain("org.apache.iceberg", "dev.pintail.bridge.internal.view");
 
     Program server = new Program(Files.createDirectory(directory.resolve("server")));
     ProcessBuilder serve = server.pintail("serve", "sqlite:../lake.db", "--port", "0");

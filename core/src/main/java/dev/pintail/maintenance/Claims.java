@@ -5,13 +5,13 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.gson.Gson;
 import com.google.gson.JsonParseException;
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.OptionStore;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
+import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import dev.pintail.storage.WholeFiles;
@@ -37,7 +37,7 @@ public final class Claims {
   private final Storage storage;
   private final Ownership ownership;
 
-  Claims(Catalog catalog, Storage storage, Ownership ownership) {
+  public Claims(Catalog catalog, Storage storage, Ownership ownership) {
     this.catalog = catalog;
     this.ownership = ownership;
     this.storage = storage;
@@ -99,13 +99,13 @@ public final class Claims {
         });
   }
 
-  List<Storage.Entry> stored() {
+  public List<Storage.Entry> stored() {
     return storage.list(catalog.dataPath() + DIRECTORY).stream()
         .filter(file -> file.path().endsWith(SUFFIX) && !LocalStorage.isStaged(file.path()))
         .toList();
   }
 
-  Claim read(Storage.Entry file) {
+  public Claim read(Storage.Entry file) {
     String json = new String(WholeFiles.read(storage, file), UTF_8);
     try {
       return withPaths(

@@ -2,24 +2,26 @@ package dev.pintail.maintenance;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.pintail.catalog.TableHistory;
+import dev.pintail.internal.catalog.store.TableHistory;
+import dev.pintail.internal.maintenance.CheckedJobs;
+import dev.pintail.internal.maintenance.JobSpecs;
+import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
-import dev.pintail.model.DataFile;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.InternalColumns;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
-import dev.pintail.model.WriteSpec;
-import dev.pintail.model.WrittenFile;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.TableLayout;
+import dev.pintail.model.file.WriteSpec;
+import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
-import dev.pintail.scan.ScanPlanner;
-import dev.pintail.transaction.LayoutEditor;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -63,7 +65,7 @@ public final class Compaction {
   }
 
   /** Files can be combined only if they have all this in common. */
-  record Group(
+  public record Group(
       long definedAt, @Nullable Long partitionId, List<@Nullable String> partitionValues) {}
 
   /** The files of one job. */

@@ -2,18 +2,20 @@ package dev.pintail.maintenance;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.FileListing;
-import dev.pintail.catalog.FileStore;
-import dev.pintail.catalog.ObjectNames;
-import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.FileListing;
+import dev.pintail.internal.catalog.store.FileStore;
+import dev.pintail.internal.catalog.store.ObjectNames;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.maintenance.Advisor;
+import dev.pintail.internal.maintenance.TableSurvey;
 import dev.pintail.model.Definitions;
-import dev.pintail.model.FileSizes;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.model.value.FileSizes;
 import dev.pintail.transaction.Transaction;
 import java.time.Instant;
 import java.util.ArrayList;

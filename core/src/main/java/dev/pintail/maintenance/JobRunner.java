@@ -1,13 +1,13 @@
 package dev.pintail.maintenance;
 
-import dev.pintail.model.DeleteFile;
-import dev.pintail.model.InlinedRow;
-import dev.pintail.model.StoredFile;
-import dev.pintail.model.WriteSpec;
-import dev.pintail.model.WrittenFile;
+import dev.pintail.internal.storage.Integrity;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.file.WriteSpec;
+import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.ScanPlan;
-import dev.pintail.storage.Integrity;
 import dev.pintail.storage.Storage;
 import java.io.Serializable;
 import java.util.List;

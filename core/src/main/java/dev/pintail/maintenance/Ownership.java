@@ -1,10 +1,11 @@
 package dev.pintail.maintenance;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.CatalogSession;
-import dev.pintail.catalog.DataLocation;
-import dev.pintail.catalog.OwnerRecord;
-import dev.pintail.catalog.RestoreLeftovers;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.state.DataLocation;
+import dev.pintail.internal.catalog.state.OwnerRecord;
+import dev.pintail.internal.catalog.store.RestoreLeftovers;
+import dev.pintail.internal.maintenance.Markers;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
@@ -39,9 +40,9 @@ public final class Ownership {
    * @param ours those of them that are there
    * @param shared whether another lake keeps files there too
    */
-  record Standing(
+  public record Standing(
       Optional<String> doubt, List<String> recorded, List<String> ours, boolean shared) {
-    boolean isClaimed() {
+    public boolean isClaimed() {
       return ours.stream().anyMatch(name -> name.endsWith(SOLE));
     }
   }
@@ -122,7 +123,7 @@ public final class Ownership {
   }
 
   /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
-  Standing look() {
+  public Standing look() {
     Standing standing = catalog.read(this::standing);
     while (standing.doubt.isPresent()
         && !catalog.read(OwnerRecord::read).markers().equals(standing.recorded)) {
@@ -132,7 +133,7 @@ public final class Ownership {
   }
 
   /** Refuses unless this catalog may delete. */
-  Standing require(CatalogSession session) {
+  public Standing require(CatalogSession session) {
     Standing standing = standing(session);
     if (standing.doubt.isPresent()) {
       throw refusal(standing.doubt.get());
@@ -144,7 +145,7 @@ public final class Ownership {
    * Moves the marker on. The catalog learns of the new one first, so that a crash at any point
    * leaves none that it would take for another's.
    */
-  void renew() {
+  public void renew() {
     if (location.isOutdated()) {
       storeOwnPath();
     }
@@ -174,7 +175,7 @@ public final class Ownership {
         });
   }
 
-  LakeException refusal(String doubt) {
+  public LakeException refusal(String doubt) {
     return new LakeException(
         ErrorCode.IN_USE,
         """

@@ -1,17 +1,18 @@
 package dev.pintail.maintenance;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.CatalogDatabase;
-import dev.pintail.catalog.CatalogSession;
-import dev.pintail.catalog.ExpiryFence;
-import dev.pintail.catalog.ExpiryStore;
-import dev.pintail.catalog.SnapshotStore;
-import dev.pintail.model.FileNamer;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.connection.CatalogDatabase;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.store.ExpiryFence;
+import dev.pintail.internal.catalog.store.ExpiryStore;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.commit.TableBounds;
+import dev.pintail.internal.maintenance.Cleanup;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.file.FileNamer;
 import dev.pintail.storage.Storage;
-import dev.pintail.transaction.TableBounds;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Function;
@@ -96,7 +97,7 @@ public final class Retention {
   }
 
   /** Both, for routine maintenance, which asks nothing of the user while nothing is due. */
-  List<String> tidy(Deletion deletion, boolean dryRun) {
+  public List<String> tidy(Deletion deletion, boolean dryRun) {
     Cleanup cleanup = cleanup(deletion).addScheduled().addOrphans();
     return cleanup.isIdleInDoubt() ? List.of() : cleanup.run(dryRun);
   }

@@ -1,8 +1,8 @@
 package dev.pintail.maintenance;
 
-import dev.pintail.model.DataFile;
-import dev.pintail.model.FileSizes;
 import dev.pintail.model.TableName;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.value.FileSizes;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -65,7 +65,7 @@ public record TableHealth(
         history);
   }
 
-  static List<FileSizes> histogramOf(List<DataFile> files) {
+  public static List<FileSizes> histogramOf(List<DataFile> files) {
     List<FileSizes> classes =
         new ArrayList<>(Collections.nCopies(SIZE_CLASSES.size(), FileSizes.NONE));
     for (DataFile file : files) {

@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import dev.pintail.internal.value.BlockedCall;
 import java.time.Duration;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.Supplier;
@@ -15,7 +16,7 @@ public final class Cancellation {
     T make() throws E;
   }
 
-  static final long POLL_NANOS = Duration.ofMillis(20).toNanos();
+  public static final long POLL_NANOS = Duration.ofMillis(20).toNanos();
 
   private static final ThreadLocal<@Nullable Cancellation> CURRENT = new ThreadLocal<>();
 

@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,5 +1,7 @@
 package dev.pintail.model;
 
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
 import org.jspecify.annotations.Nullable;
 
 /**

@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import dev.pintail.model.file.InternalColumns;
 import java.util.Arrays;
 import java.util.List;
 

@@ -1,5 +1,7 @@
 package dev.pintail.model;
 
+import dev.pintail.internal.value.IntervalText;
+import dev.pintail.model.value.Values;
 import java.io.Serializable;
 
 /**

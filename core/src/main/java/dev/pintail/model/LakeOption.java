@@ -2,6 +2,7 @@ package dev.pintail.model;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.model.value.Quantities;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

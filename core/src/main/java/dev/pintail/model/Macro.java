@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import dev.pintail.model.value.DuckSql;
 import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;

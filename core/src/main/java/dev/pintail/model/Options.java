@@ -1,5 +1,7 @@
 package dev.pintail.model;
 
+import dev.pintail.model.file.FileOptions;
+import dev.pintail.model.value.Quantities;
 import java.time.Instant;
 import java.util.LinkedHashMap;
 import java.util.Map;

@@ -1,5 +1,8 @@
 package dev.pintail.model;
 
+import dev.pintail.model.value.Bucketing;
+import dev.pintail.model.value.Ticks;
+import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.time.Instant;
 import java.time.LocalDate;

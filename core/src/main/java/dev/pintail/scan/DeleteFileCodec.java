@@ -1,8 +1,8 @@
 package dev.pintail.scan;
 
-import dev.pintail.model.DeleteFile;
-import dev.pintail.model.Deletions;
-import dev.pintail.model.StoredFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.StoredFile;
 import java.util.List;
 
 /** Reads and writes delete files for the core, which opens no Parquet file itself. */

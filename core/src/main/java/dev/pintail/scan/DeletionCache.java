@@ -2,10 +2,10 @@ package dev.pintail.scan;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.pintail.model.DeleteFile;
-import dev.pintail.model.Deletions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;

@@ -2,9 +2,9 @@ package dev.pintail.scan;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.model.DataFile;
-import dev.pintail.model.Deletions;
-import dev.pintail.model.InlinedRow;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.InlinedRow;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;

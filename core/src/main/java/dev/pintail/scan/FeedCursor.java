@@ -1,6 +1,6 @@
 package dev.pintail.scan;
 
-import dev.pintail.catalog.ObjectNames.Naming;
+import dev.pintail.internal.catalog.store.ObjectNames.Naming;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;

@@ -1,15 +1,15 @@
 package dev.pintail.scan;
 
-import dev.pintail.model.DataFile;
-import dev.pintail.model.DeleteFile;
-import dev.pintail.model.Deletions;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
-import dev.pintail.model.NameMapping;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.ValueText;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.util.List;
 import org.jspecify.annotations.Nullable;

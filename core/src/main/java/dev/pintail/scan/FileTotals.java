@@ -1,9 +1,9 @@
 package dev.pintail.scan;
 
-import dev.pintail.model.DataFile;
-import dev.pintail.model.DeleteFile;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.TableLayout;
 import java.util.List;
 
 /** The number and size of the files that a table has at one snapshot. */

@@ -2,8 +2,9 @@ package dev.pintail.scan;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.SnapshotStore;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -12,9 +13,9 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
 import dev.pintail.model.Type;
-import dev.pintail.model.ValueText;
+import dev.pintail.model.file.TableLayout;
+import dev.pintail.model.value.ValueText;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
 import java.time.ZoneId;

@@ -4,8 +4,8 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
 import dev.pintail.model.TableName;
+import dev.pintail.model.file.TableLayout;
 import dev.pintail.storage.Storage;
 
 /** A lake as it is at one snapshot, or as one transaction sees it. */

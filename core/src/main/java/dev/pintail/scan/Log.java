@@ -2,10 +2,12 @@ package dev.pintail.scan;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.catalog.Catalog;
-import dev.pintail.catalog.ObjectNames;
-import dev.pintail.catalog.ObjectNames.Naming;
-import dev.pintail.catalog.TableHistory;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.ObjectNames;
+import dev.pintail.internal.catalog.store.ObjectNames.Naming;
+import dev.pintail.internal.catalog.store.TableHistory;
+import dev.pintail.internal.scan.Alterations;
+import dev.pintail.internal.scan.ChangeCounts;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;

@@ -1,7 +1,7 @@
 package dev.pintail.scan;
 
-import dev.pintail.model.DataFile;
-import dev.pintail.model.InlinedRow;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.InlinedRow;
 import java.io.Serializable;
 import java.util.Set;
 
@@ -42,7 +42,7 @@ public record RowSelection(Kind kind, long first, long last, Set<Long> skipped)
     return snapshot >= first && snapshot <= last && !skipped.contains(snapshot);
   }
 
-  boolean selects(InlinedRow row) {
+  public boolean selects(InlinedRow row) {
     return switch (kind) {
       case LIVE -> row.isVisibleAt(last);
       case INSERTED -> covers(row.begin());

@@ -2,7 +2,7 @@ package dev.pintail.scan;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.model.Counts;
+import dev.pintail.model.value.Counts;
 import java.util.Map;
 import java.util.stream.Stream;
 

@@ -1,7 +1,7 @@
 package dev.pintail.scan;
 
 import dev.pintail.model.Column;
-import dev.pintail.model.InlinedRow;
+import dev.pintail.model.file.InlinedRow;
 import java.io.Serializable;
 import java.util.List;
 import java.util.OptionalLong;

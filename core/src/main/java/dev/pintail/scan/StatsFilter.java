@@ -1,9 +1,10 @@
 package dev.pintail.scan;
 
+import dev.pintail.internal.scan.Bounds;
 import dev.pintail.model.Column;
-import dev.pintail.model.ColumnStats;
 import dev.pintail.model.Filter;
-import dev.pintail.model.Values;
+import dev.pintail.model.file.ColumnStats;
+import dev.pintail.model.value.Values;
 import java.util.List;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;

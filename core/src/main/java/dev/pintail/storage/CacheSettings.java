@@ -1,6 +1,6 @@
 package dev.pintail.storage;
 
-import dev.pintail.model.Quantities;
+import dev.pintail.model.value.Quantities;
 import java.nio.file.Path;
 import java.util.Optional;
 

@@ -2,7 +2,7 @@ package dev.pintail.storage;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
+import dev.pintail.model.file.LakePaths;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

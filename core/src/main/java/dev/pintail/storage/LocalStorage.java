@@ -2,10 +2,12 @@ package dev.pintail.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.model.Checksum;
+import dev.pintail.internal.storage.FileErrors;
+import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.StoredFile;
+import dev.pintail.model.file.Checksum;
+import dev.pintail.model.file.StoredFile;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;

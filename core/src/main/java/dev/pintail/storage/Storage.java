@@ -1,7 +1,9 @@
 package dev.pintail.storage;
 
-import dev.pintail.model.Checksum;
-import dev.pintail.model.StoredFile;
+import dev.pintail.internal.storage.RoutingStorage;
+import dev.pintail.model.file.Checksum;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.s3.S3Settings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Path;

@@ -1,9 +1,10 @@
 package dev.pintail.storage;
 
+import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
-import dev.pintail.model.StoredFile;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.StoredFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;

@@ -2,12 +2,14 @@ package dev.pintail.transaction;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.catalog.LoadedFileStore;
+import dev.pintail.internal.catalog.state.LoadedFileStore;
+import dev.pintail.internal.commit.Attempt;
+import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.InternalColumns;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LoadedFile;
 import dev.pintail.model.Table;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.LoadedFile;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -94,7 +96,7 @@ public final class LoadedFiles {
     }
   }
 
-  void write(Attempt attempt) {
+  public void write(Attempt attempt) {
     Long id = attempt.findFinalId(tableId);
     Set<String> paths = changedPaths(before, after);
     if (id == null || paths.isEmpty() || workspace.definitions.findTable(tableId).isEmpty()) {

@@ -1,11 +1,12 @@
 package dev.pintail.transaction;
 
+import dev.pintail.internal.transaction.ColumnRules;
+import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.LakePaths;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
@@ -14,6 +15,7 @@ import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.View;
+import dev.pintail.model.file.LakePaths;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;

@@ -1,5 +1,11 @@
 package dev.pintail.transaction;
 
+import dev.pintail.internal.transaction.ColumnRules;
+import dev.pintail.internal.transaction.NestedDefaults;
+import dev.pintail.internal.transaction.NewFile;
+import dev.pintail.internal.transaction.Retyping;
+import dev.pintail.internal.transaction.TableChanges;
+import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
@@ -9,13 +15,13 @@ import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
-import dev.pintail.model.Projection;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.ValueText;
-import dev.pintail.model.Widening;
+import dev.pintail.model.file.Projection;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Widening;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
@@ -212,7 +218,7 @@ public final class TableEditor {
   }
 
   /** Takes over a definition that the table has had, whose columns it still has. */
-  void redefine(Table earlier) {
+  public void redefine(Table earlier) {
     apply(earlier, List.of());
   }
 

@@ -1,6 +1,11 @@
 package dev.pintail.transaction;
 
-import dev.pintail.catalog.Catalog;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.commit.Commit;
+import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.internal.transaction.LayoutEditor;
+import dev.pintail.internal.transaction.TableRestorer;
+import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
@@ -13,13 +18,12 @@ import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
 import dev.pintail.model.TableName;
+import dev.pintail.model.file.TableLayout;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
-import dev.pintail.scan.ScanPlanner;
 import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Optional;

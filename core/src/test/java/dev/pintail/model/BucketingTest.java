@@ -3,6 +3,8 @@ package dev.pintail.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.pintail.model.value.Bucketing;
+import dev.pintail.model.value.ValueText;
 import java.time.Instant;
 import java.util.Arrays;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.pintail.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.model.value.Quantities;
 import dev.pintail.testkit.DamagedText;
 import java.time.Instant;
 import java.util.List;

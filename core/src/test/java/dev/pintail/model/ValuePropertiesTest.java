@@ -2,6 +2,8 @@ package dev.pintail.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;

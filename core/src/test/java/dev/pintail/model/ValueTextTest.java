@@ -3,6 +3,7 @@ package dev.pintail.model;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.pintail.model.value.ValueText;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;

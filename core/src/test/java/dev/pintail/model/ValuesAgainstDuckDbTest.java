@@ -2,6 +2,8 @@ package dev.pintail.model;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Comparator;

@@ -5,6 +5,10 @@ import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 
+import dev.pintail.model.value.Ticks;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
+import dev.pintail.model.value.Widening;
 import java.sql.SQLException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;

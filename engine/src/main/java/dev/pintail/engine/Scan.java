@@ -2,14 +2,14 @@ package dev.pintail.engine;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.duckdb.DuckConnection;
-import dev.pintail.engine.duckdb.DuckDb;
-import dev.pintail.engine.duckdb.EngineErrors;
-import dev.pintail.engine.duckdb.FilterSql;
-import dev.pintail.engine.duckdb.Output;
-import dev.pintail.engine.duckdb.ResultValues;
-import dev.pintail.engine.duckdb.ScanQuery;
-import dev.pintail.engine.duckdb.Scope;
+import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.internal.duckdb.ResultValues;
+import dev.pintail.engine.internal.read.FilterSql;
+import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;

@@ -5,9 +5,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.Type;
-import dev.pintail.model.ValueText;
-import dev.pintail.spark.types.SparkTypes;
-import dev.pintail.spark.types.SparkValues;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.spark.internal.types.SparkTypes;
+import dev.pintail.spark.internal.types.SparkValues;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;

@@ -2,8 +2,8 @@ package dev.pintail.sql;
 
 import dev.pintail.Lake;
 import dev.pintail.LakeOpener;
-import dev.pintail.sql.session.SessionState;
-import dev.pintail.sql.session.SharedState;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.session.SharedState;
 import dev.pintail.storage.CacheSettings;
 
 /**

@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.query.ErrorLine;
-import dev.pintail.sql.syntax.ParsedStatement;
-import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.internal.query.ErrorLine;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;

@@ -13,7 +13,7 @@ import static org.apache.parquet.format.FieldRepetitionType.REQUIRED;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.model.DuckSql;
+import dev.pintail.model.value.DuckSql;
 import dev.pintail.testkit.TestCatalog;
 import java.nio.file.Path;
 import java.util.List;

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.session.Result;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
 import java.io.IOException;
 import java.io.InputStream;

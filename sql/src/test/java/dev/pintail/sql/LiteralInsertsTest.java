@@ -2,16 +2,16 @@ package dev.pintail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RandomValues;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.ValueText;
-import dev.pintail.sql.syntax.Parameter;
-import dev.pintail.sql.syntax.ParsedStatement;
-import dev.pintail.sql.syntax.Script;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.Random;

@@ -3,11 +3,11 @@ package dev.pintail.sql;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.model.Bucketing;
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.RandomValues;
 import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
+import dev.pintail.model.value.Bucketing;
+import dev.pintail.model.value.DuckSql;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.Random;

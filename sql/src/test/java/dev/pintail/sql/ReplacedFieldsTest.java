@@ -2,7 +2,7 @@ package dev.pintail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.model.DuckSql;
+import dev.pintail.model.value.DuckSql;
 import dev.pintail.testkit.TestCatalog;
 import java.nio.file.Path;
 import java.util.List;

@@ -1,7 +1,7 @@
 package dev.pintail.sql;
 
-import dev.pintail.model.DuckSql;
-import dev.pintail.sql.session.Result;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.testkit.TestCatalog;
 import java.io.IOException;

@@ -4,8 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
-import dev.pintail.sql.syntax.ParsedStatement;
-import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Path;

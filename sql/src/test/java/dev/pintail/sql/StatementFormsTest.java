@@ -4,9 +4,9 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.Type;
-import dev.pintail.sql.syntax.Parameter;
-import dev.pintail.sql.syntax.ParsedStatement;
-import dev.pintail.sql.syntax.Script;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -2,7 +2,7 @@ package dev.pintail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
-import dev.pintail.engine.duckdb.DuckTypes;
+import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RandomValues;

@@ -7,7 +7,7 @@ import dev.pintail.Lake;
 import dev.pintail.LakeOpener;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.session.Result;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.CacheSettings;
 import java.nio.file.Path;
 import java.sql.ResultSet;

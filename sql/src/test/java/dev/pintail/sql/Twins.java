@@ -3,7 +3,7 @@ package dev.pintail.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.session.Result;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
 import java.sql.Connection;
 import java.sql.DriverManager;

@@ -3,8 +3,8 @@ package dev.pintail.sql;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.model.DuckSql;
 import dev.pintail.model.Names;
+import dev.pintail.model.value.DuckSql;
 import dev.pintail.testkit.TestCatalog;
 import java.nio.file.Path;
 import java.sql.Connection;

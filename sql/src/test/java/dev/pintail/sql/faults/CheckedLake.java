@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableLayout;
+import dev.pintail.model.file.TableLayout;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;

@@ -5,7 +5,7 @@ import dev.pintail.LakeOpener;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.session.Result;
+import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.CacheSettings;
 import java.nio.file.Path;
 import java.sql.ResultSet;

@@ -1,0 +1,93 @@
+package dev.pintail.bridge.internal.iceberg;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.pintail.bridge.internal.view.Previous;
+import dev.pintail.bridge.internal.view.Publication;
+import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.Workbench;
+import dev.pintail.storage.Storage;
+import dev.pintail.storage.WholeFiles;
+import java.util.Arrays;
+import java.util.Map;
+
+/**
+ * An Iceberg table that readers open by its directory, or by one of its numbered metadata files.
+ */
+public final class IcebergPublication implements Publication {
+  /** Each metadata file lists them all. Older ones stay readable through the earlier files. */
+  private static final int MAX_SNAPSHOTS = 1_000;
+
+  private final Storage storage;
+  private final String root;
+  private final IcebergLog log;
+  private long number;
+  private boolean changed;
+
+  /** {@code root} is absolute, and ends in a slash. */
+  public IcebergPublication(Workbench bench, String root) {
+    this.storage = bench.storage();
+    this.root = root;
+    Map.Entry<Long, String> newest = IcebergTables.numberedFiles(storage, root).lastEntry();
+    this.number = newest == null ? 0 : newest.getKey();
+    this.log =
+        newest == null
+            ? new IcebergLog(bench, root)
+            : IcebergLog.read(bench, root, newest.getValue());
+  }
+
+  @Override
+  public long snapshotId() {
+    return log.newestSnapshotId();
+  }
+
+  @Override
+  public String derivedDirectory() {
+    return log.derivedDirectory();
+  }
+
+  @Override
+  public Previous previous() {
+    return log.previous();
+  }
+
+  @Override
+  public void add(TableView view) {
+    changed |= log.add(view);
+    log.keepNewest(MAX_SNAPSHOTS, id -> true);
+  }
+
+  @Override
+  public void commit() {
+    if (storage.find(numbered(number + 1)).isPresent()) {
+      throw Publication.overtaken(root);
+    }
+    if (changed) {
+      WholeFiles.write(storage, numbered(++number), log.json().getBytes(UTF_8));
+      changed = false;
+    }
+    // Even if nothing has changed: the last run may have ended before this.
+    String hint = root + IcebergLog.METADATA + IcebergTables.VERSION_HINT;
+    byte[] newest = Long.toString(number).getBytes(UTF_8);
+    if (storage
+        .find(hint)
+        .filter(file -> Arrays.equals(WholeFiles.read(storage, file), newest))
+        .isEmpty()) {
+      WholeFiles.write(storage, hint, newest);
+    }
+  }
+
+  @Override
+  public long version() {
+    return log.newestSnapshotId();
+  }
+
+  @Override
+  public String metadataFile() {
+    return numbered(number);
+  }
+
+  private String numbered(long version) {
+    return root + IcebergLog.METADATA + "v" + version + ".metadata.json";
+  }
+}

@@ -1,0 +1,180 @@
+package dev.pintail.bridge.internal.rest;
+
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.bridge.ServerSettings;
+import dev.pintail.bridge.internal.iceberg.IcebergLog;
+import dev.pintail.bridge.internal.view.Workbench;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.file.LakePaths;
+import java.time.Clock;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.UUID;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** The reading part of the Iceberg REST specification. A lake's schemas are its namespaces. */
+public final class Routes {
+  private static final int MAX_CACHED_TABLES = 200;
+  private static final int ATTEMPTS = 3;
+
+  /** Clients offer their users only what is listed here. */
+  private static final List<String> ENDPOINTS =
+      List.of(
+          "GET /v1/{prefix}/namespaces",
+          "GET /v1/{prefix}/namespaces/{namespace}",
+          "HEAD /v1/{prefix}/namespaces/{namespace}",
+          "GET /v1/{prefix}/namespaces/{namespace}/tables",
+          "GET /v1/{prefix}/namespaces/{namespace}/tables/{table}",
+          "HEAD /v1/{prefix}/namespaces/{namespace}/tables/{table}");
+
+  private final Workbench bench;
+  private final ServerSettings settings;
+  private final Clock clock;
+  private final Cache<UUID, LiveTable> tables =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_TABLES).build();
+
+  public Routes(Workbench bench, ServerSettings settings, Clock clock) {
+    this.bench = bench;
+    this.settings = settings;
+    this.clock = clock;
+  }
+
+  public Reply answer(Request request) {
+    List<String> path = request.rawPath();
+    // In a route, the names of a namespace and of a table are stars.
+    String route =
+        IntStream.range(0, path.size())
+            .mapToObj(i -> i == 2 || i == 4 ? "*" : path.get(i))
+            .collect(joining("/"));
+    boolean onlyChecks = request.method().equals("HEAD");
+    if (request.method().equals("POST") && route.equals("v1/namespaces/*/tables/*/metrics")) {
+      // Old clients report on their scans without asking whether they may.
+      return Reply.NO_CONTENT;
+    }
+    if (!onlyChecks && !request.method().equals("GET")) {
+      throw RestError.forbidden(
+          "This catalog is read-only. Change the lake through Pintail or DuckDB.");
+    }
+    if (route.equals("v1/config")) {
+      return Reply.of(
+          200, Map.of("defaults", Map.of(), "overrides", Map.of(), "endpoints", ENDPOINTS));
+    }
+    Definitions lake = bench.lake().latest().definitions();
+    return switch (route) {
+      case "v1/namespaces" -> namespaces(request, lake);
+      case "v1/namespaces/*" -> {
+        Schema schema = schema(lake, namespace(request, lake));
+        yield onlyChecks
+            ? Reply.NO_CONTENT
+            : Reply.of(200, Map.of("namespace", List.of(schema.name()), "properties", Map.of()));
+      }
+      case "v1/namespaces/*/tables" -> {
+        Schema schema = schema(lake, namespace(request, lake));
+        yield Pages.of(
+            request,
+            "identifiers",
+            lake.tables().stream()
+                .filter(table -> table.schemaId() == schema.id())
+                .map(Table::name),
+            name -> Map.of("namespace", List.of(schema.name()), "name", name));
+      }
+      case "v1/namespaces/*/tables/*" -> {
+        String schema = namespace(request, lake);
+        TableName name =
+            new TableName(
+                schema,
+                request.name(4, own -> lake.findTable(new TableName(schema, own)).isPresent()));
+        Table table = lake.findTable(name).orElseThrow(() -> noSuchTable(name));
+        yield onlyChecks ? Reply.NO_CONTENT : load(request, name, table);
+      }
+      default -> throw new RestError(404, "NotFoundException", "This catalog has no such route.");
+    };
+  }
+
+  private static String namespace(Request request, Definitions lake) {
+    return request.name(2, name -> lake.findSchema(name).isPresent());
+  }
+
+  private static Reply namespaces(Request request, Definitions lake) {
+    Optional<Schema> parent =
+        request.parameter("parent").filter(name -> !name.isEmpty()).map(name -> schema(lake, name));
+    return Pages.of(
+        request,
+        "namespaces",
+        parent.isPresent() ? Stream.empty() : lake.schemas().stream().map(Schema::name),
+        List::of);
+  }
+
+  private Reply load(Request request, TableName name, Table table) {
+    String snapshots = request.parameter("snapshots").orElse("all");
+    if (!List.of("all", "refs").contains(snapshots)) {
+      throw RestError.badRequest("snapshots must be all or refs.");
+    }
+    LiveTable.Metadata metadata = metadataOf(table).orElseThrow(() -> noSuchTable(name));
+    Map<String, String> headers =
+        Map.of("ETag", "\"%s-%s\"".formatted(LakePaths.fileName(metadata.location()), snapshots));
+    if (headers.containsValue(requireNonNullElse(request.knownTag(), ""))) {
+      return new Reply(304, "", headers);
+    }
+    // The configuration stays empty: clients reach storage with credentials of their own.
+    return new Reply(
+        200,
+        "{\"metadata-location\":%s,\"metadata\":%s,\"config\":{}}"
+            .formatted(
+                Reply.quote(metadata.location()),
+                snapshots.equals("all")
+                    ? metadata.json()
+                    : IcebergLog.withoutHistory(metadata.json())),
+        headers);
+  }
+
+  private Optional<LiveTable.Metadata> metadataOf(Table table) {
+    String chosen = settings.metadataDirectory();
+    String root =
+        bench.absolute(
+            (chosen == null ? table.directory() + "_pintail/" : LakePaths.asDirectory(chosen))
+                + "rest-"
+                + table.uuid()
+                + "/");
+    LiveTable live =
+        tables.get(table.uuid(), unused -> new LiveTable(bench, root, settings.snapshots(), clock));
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return live.load(table.id());
+      } catch (LakeException e) {
+        // Maintenance may have taken away the snapshot or the files that were being read.
+        if (attempt == ATTEMPTS
+            || !EnumSet.of(ErrorCode.CONFLICT, ErrorCode.SNAPSHOT_NOT_FOUND, ErrorCode.STORAGE)
+                .contains(e.code())) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private static Schema schema(Definitions lake, String name) {
+    return lake.findSchema(name)
+        .orElseThrow(
+            () ->
+                new RestError(
+                    404,
+                    "NoSuchNamespaceException",
+                    "Namespace does not exist: " + name.replace('\u001f', '.')));
+  }
+
+  private static RestError noSuchTable(TableName name) {
+    return new RestError(404, "NoSuchTableException", "Table does not exist: " + name);
+  }
+}

@@ -1,0 +1,197 @@
+package dev.pintail.bridge.internal.source;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.bridge.internal.view.Workbench;
+import dev.pintail.engine.internal.parquet.FileTrial;
+import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
+import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.file.WriteSpec;
+import dev.pintail.model.file.WrittenFile;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.transaction.RowEditor;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
+
+/**
+ * Works out what each version of a source does to a table's files, and writes the copies. That is
+ * all the reading of an import, so it can fail before anything is committed.
+ */
+final class ImportFiles {
+  /**
+   * One version's changes, in the order in which they apply. Positions are by the path of a file.
+   *
+   * @param ended the remaining rows of the files that go
+   */
+  record Step(
+      SourceVersion version,
+      Map<String, RoaringBitmap> ended,
+      List<WrittenFile> added,
+      Map<String, RoaringBitmap> deleted) {}
+
+  /**
+   * A source's file as the table has it now.
+   *
+   * @param path differs from the source's if it was copied
+   */
+  private record Registered(SourceFile source, String path, Footer footer, RoaringBitmap deleted) {}
+
+  private final Workbench bench;
+  private final String directory;
+  private final boolean copy;
+
+  /** By the source's path. */
+  private final Map<String, Registered> live = new HashMap<>();
+
+  private List<SourceColumn> columns = List.of();
+  final Set<String> inPlace = new HashSet<>();
+  final Set<String> copies = new HashSet<>();
+
+  /** Copies go into {@code directory}. Without {@code copy}, only the files that need one do. */
+  ImportFiles(Workbench bench, String directory, boolean copy) {
+    this.bench = bench;
+    this.directory = directory;
+    this.copy = copy;
+  }
+
+  /** {@code editor} is of a table that has the version's columns. It is not changed. */
+  Step next(SourceVersion version, RowEditor editor) {
+    Map<String, SourceFile> changed = new LinkedHashMap<>();
+    version.changed().forEach(file -> changed.put(file.stored().path(), file));
+    Set<String> ended = new HashSet<>(version.removed());
+    if (!columns.equals(version.columns())) {
+      live.forEach(
+          (path, file) -> {
+            if (ColumnSync.uncovers(
+                    columns,
+                    version.columns(),
+                    file.footer.columns(),
+                    file.source.constants().keySet())
+                && ended.add(path)) {
+              changed.putIfAbsent(path, file.source);
+            }
+          });
+    }
+    columns = version.columns();
+    Step step = new Step(version, new HashMap<>(), new ArrayList<>(), new HashMap<>());
+    Map<SourceFile, RoaringBitmap> toAdd = new LinkedHashMap<>();
+    for (SourceFile file : changed.values()) {
+      String path = file.stored().path();
+      Registered old = live.get(path);
+      RoaringBitmap deleted = deletedIn(file, old);
+      if (old != null
+          && !ended.contains(path)
+          && RoaringBitmap.andNotCardinality(old.deleted, deleted) == 0) {
+        clip(deleted, old.footer);
+        step.deleted.put(old.path, RoaringBitmap.andNot(deleted, old.deleted));
+        live.put(path, new Registered(file, old.path, old.footer, deleted));
+      } else {
+        // Deleted rows can come back only as a new file.
+        ended.add(path);
+        toAdd.put(file, deleted);
+      }
+    }
+    for (String path : ended) {
+      Registered old = live.remove(path);
+      if (old != null) {
+        step.ended.put(old.path, RoaringBitmap.flip(old.deleted, 0, old.footer.rows()));
+      }
+    }
+    Map<String, Footer> footers =
+        bench.footers(toAdd.keySet().stream().map(SourceFile::stored).toList());
+    toAdd.forEach(
+        (file, deleted) -> {
+          Footer footer = requireNonNull(footers.get(file.stored().path()));
+          clip(deleted, footer);
+          if (deleted.getLongCardinality() < footer.rows()) {
+            WrittenFile written = take(editor, file, footer);
+            String path = written.stored().path();
+            step.added.add(written);
+            live.put(file.stored().path(), new Registered(file, path, footer, deleted));
+            step.deleted.put(path, deleted);
+          }
+        });
+    return step;
+  }
+
+  /** Reads only the deletes that are new, if the earlier ones all still apply. */
+  private static RoaringBitmap deletedIn(SourceFile file, @Nullable Registered earlier) {
+    Set<SourceFile.Deletes> unread = new HashSet<>(file.deletes());
+    RoaringBitmap deleted = new RoaringBitmap();
+    if (earlier != null && unread.containsAll(earlier.source.deletes())) {
+      earlier.source.deletes().forEach(unread::remove);
+      deleted.or(earlier.deleted);
+    }
+    unread.forEach(deletes -> deleted.or(deletes.positionsIn(file)));
+    return deleted;
+  }
+
+  private static void clip(RoaringBitmap positions, Footer footer) {
+    positions.remove(footer.rows(), 1L << 32);
+  }
+
+  /** The file itself or its copy, which has the same rows in the same order. */
+  private WrittenFile take(RowEditor editor, SourceFile file, Footer footer) {
+    FileMatch match = FileMatch.of(file, footer, columns, editor.table().columns());
+    ScanPlan plan = match.plan();
+    Optional<WrittenFile> shared = copy ? Optional.empty() : match.inPlace(editor);
+    return bench.call(
+        scope -> {
+          FileTrial trial = new FileTrial(scope.connection, bench.storage(), plan.columns());
+          trial.requireExact(plan.files());
+          if (shared.isPresent()) {
+            trial.requireReadable(plan.files());
+            inPlace.add(file.stored().path());
+            return shared.get();
+          }
+          try {
+            WrittenFile written = copyOf(scope, plan, editor.writeSpec(false));
+            copies.add(written.stored().path());
+            return written;
+          } catch (LakeException e) {
+            throw new LakeException(
+                e.code(),
+                "Cannot copy \"%s\". %s".formatted(file.stored().path(), e.getMessage()),
+                e);
+          }
+        });
+  }
+
+  private WrittenFile copyOf(Scope scope, ScanPlan plan, WriteSpec usual) {
+    if (!Workbench.keepsOrder(scope)) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "An import must copy rows in their order. Run SET preserve_insertion_order = true"
+              + " first.");
+    }
+    WriteSpec single =
+        new WriteSpec(
+            usual.tableName(),
+            directory,
+            plan.columns(),
+            List.of(),
+            PartitionSpec.NONE,
+            List.of(),
+            usual.options(),
+            true,
+            usual.namer());
+    return new DuckJobRunner(scope.connection, bench.storage(), UnaryOperator.identity())
+        .run(List.of(new JobRunner.Job(plan, single)))
+        .get(0)
+        .get(0);
+  }
+}

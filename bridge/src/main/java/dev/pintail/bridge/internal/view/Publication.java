@@ -1,0 +1,37 @@
+package dev.pintail.bridge.internal.view;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+
+/** The log of a published table, as it was when it was opened. */
+public interface Publication {
+  /** The snapshot of the lake that the newest version shows; -1 if there is none. */
+  long snapshotId();
+
+  /** Where copies and lists of deletes go. */
+  String derivedDirectory();
+
+  Previous previous();
+
+  /** Prepares a new version, unless the view is that of the newest. Readers see nothing yet. */
+  void add(TableView view);
+
+  /**
+   * Shows the prepared versions to readers. The caller holds the lake's write lock.
+   *
+   * @throws LakeException with {@link ErrorCode#CONFLICT} if another was published meanwhile
+   */
+  void commit();
+
+  /** The number by which readers travel to the newest version. */
+  long version();
+
+  /** The file that describes the newest version. */
+  String metadataFile();
+
+  static LakeException overtaken(String location) {
+    return new LakeException(
+        ErrorCode.CONFLICT,
+        "\"%s\" was published by someone else meanwhile. Try again.".formatted(location));
+  }
+}

@@ -1,5 +1,0 @@
-/** A read-only Iceberg REST catalog over a live lake. */
-@NullMarked
-package dev.pintail.bridge.rest;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Replays a table of another format as commits to a lake. */
-@NullMarked
-package dev.pintail.bridge.source;
-
-import org.jspecify.annotations.NullMarked;

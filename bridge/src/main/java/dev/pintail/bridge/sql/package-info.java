@@ -1,5 +1,0 @@
-/** The bridge as SQL procedures. */
-@NullMarked
-package dev.pintail.bridge.sql;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Turns a lake's table into files that readers of another format get right. */
-@NullMarked
-package dev.pintail.bridge.view;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** Starts the command quickly. It uses nothing but the JDK. */
-@NullMarked
-package dev.pintail.cli.boot;
-
-import org.jspecify.annotations.NullMarked;

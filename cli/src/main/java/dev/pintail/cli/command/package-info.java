@@ -1,5 +1,0 @@
-/** The subcommands, and the options that they share. {@link Subcommands} lists them. */
-@NullMarked
-package dev.pintail.cli.command;
-
-import org.jspecify.annotations.NullMarked;

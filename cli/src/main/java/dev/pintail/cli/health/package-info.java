@@ -1,5 +1,0 @@
-/** The report of {@code pintail health}, as text and as a web page. */
-@NullMarked
-package dev.pintail.cli.health;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,73 @@
+package dev.pintail.cli.internal.command;
+
+import dev.pintail.cli.internal.output.Rows;
+import dev.pintail.sql.internal.session.Result;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pintail copy}. */
+@Command(
+    name = "copy",
+    description = {
+      "Copies a whole lake, with its history, to another catalog and store.",
+      "Writers can go on meanwhile. The copy shares no file with the original."
+    },
+    footer = {
+      "  pintail copy sqlite:lake.db sqlite:backup.db",
+      "  pintail copy sqlite:lake.db 'postgres:dbname=lake' --data-path s3://b/lake/"
+    })
+final class CopyCommand extends Subcommand {
+  @Parameters(
+      index = "0",
+      paramLabel = "FROM",
+      description =
+          "The lake: sqlite:FILE, postgres:CONNECTION, a DuckDB file, or a ducklake secret's name.")
+  private String from = "";
+
+  @Parameters(
+      index = "1",
+      paramLabel = "TO",
+      description = "The same for the copy. It must not hold a lake.")
+  private String to = "";
+
+  @Option(
+      names = "--data-path",
+      paramLabel = "DIR",
+      description =
+          "An empty folder or s3:// prefix for the copy's files. For a catalog in a file, the"
+              + " default is FILE.files/.")
+  private @Nullable String dataPath;
+
+  @Option(
+      names = "--metadata-schema",
+      paramLabel = "NAME",
+      description = "The schema of TO that takes the catalog's tables.")
+  private @Nullable String metadataSchema;
+
+  @Override
+  int run(Context context) {
+    context.use(from, LakeOptions.READ);
+    LakeCall call =
+        new LakeCall("copy")
+            .with(to)
+            .named("data_path", dataPath)
+            .named("metadata_schema", metadataSchema);
+    // Not as a script, whose errors hide every string of a statement that holds a password.
+    try (Result result =
+        context.workspace().call(session -> session.execute("CALL " + call.sql()))) {
+      context
+          .console()
+          .print(
+              out ->
+                  context
+                      .format()
+                      .printer(context.console())
+                      .print(new Rows(result, () -> {}), out));
+    }
+    context.console().note("Created the copy, which is a lake of its own.");
+    return ExitCode.OK;
+  }
+}

@@ -1,0 +1,146 @@
+package dev.pintail.cli.internal.command;
+
+import com.google.gson.JsonArray;
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParser;
+import dev.pintail.Lake;
+import dev.pintail.cli.internal.health.HealthPage;
+import dev.pintail.cli.internal.health.HealthReport;
+import dev.pintail.cli.internal.health.HealthText;
+import dev.pintail.cli.internal.output.Printable;
+import dev.pintail.maintenance.Verification;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.sql.Session;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
+import picocli.CommandLine.Option;
+
+/** {@code pintail health}. */
+@Command(
+    name = "health",
+    description =
+        "Shows how each table is stored, what is wrong with that, and the command that mends it.",
+    footer = {
+      "  pintail health sqlite:lake.db",
+      "  pintail health sqlite:lake.db --verify --html health.html"
+    })
+final class HealthCommand extends LakeCommand {
+  @Option(
+      names = "--verify",
+      description =
+          "Also check every file against the catalog and its checksum, and the catalog's"
+              + " invariants. The exit status is 1 if anything is wrong.")
+  private boolean verify;
+
+  @Option(
+      names = "--html",
+      paramLabel = "FILE",
+      description = "Also write the report as one web page, with charts and a timeline.")
+  private @Nullable Path html;
+
+  @Override
+  LakeOptions lakeOptions() {
+    return LakeOptions.READ;
+  }
+
+  @Override
+  int run(Context context, Lake lake) {
+    List<Verification.Problem> problems = verify ? problems(context) : List.of();
+    HealthReport report;
+    try {
+      report =
+          new HealthReport(
+              lake.toString(),
+              location(),
+              lake.dataPath(),
+              lake.health(Session.LAKE),
+              verify ? problems : null,
+              verify ? lake.checksumCoverage() : null);
+    } catch (LakeException e) {
+      // The problems are why the lake cannot be examined.
+      problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
+      throw e;
+    }
+    if (html != null) {
+      writePage(html, HealthPage.render(report, lake.history()));
+    }
+    switch (context.format()) {
+      case JSON -> context.console().print(json(context, report));
+      case CSV -> {
+        context.print("FROM " + new LakeCall("health").sql());
+        problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
+      }
+      default -> context.console().print(new HealthText(report));
+    }
+    return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+  }
+
+  private static List<Verification.Problem> problems(Context context) {
+    return Queries.rows(context, "FROM " + new LakeCall("verify").sql()).stream()
+        .map(
+            row ->
+                new Verification.Problem(
+                    row.get("table_name"), row.get("file"), Queries.text(row, "problem")))
+        .toList();
+  }
+
+  private static String json(Context context, HealthReport report) {
+    JsonObject document = new JsonObject();
+    document.addProperty("catalog", report.catalog());
+    document.addProperty("data_path", report.dataPath());
+    document.addProperty("snapshot_id", report.health().newest().id());
+    document.addProperty("snapshots", report.health().snapshots());
+    document.addProperty("retention", report.health().retention());
+    document.add("tables", rowsOf(context, "health"));
+    document.add("advice", rowsOf(context, "advice"));
+    List<Verification.Problem> problems = report.problems();
+    if (problems != null) {
+      JsonArray list = new JsonArray();
+      for (Verification.Problem problem : problems) {
+        JsonObject entry = new JsonObject();
+        entry.addProperty("table_name", problem.table());
+        entry.addProperty("file", problem.file());
+        entry.addProperty("problem", problem.description());
+        list.add(entry);
+      }
+      document.add("problems", list);
+    }
+    Verification.Coverage coverage = report.coverage();
+    if (coverage != null) {
+      document.addProperty("files_verified", coverage.files());
+      document.addProperty("checksums_verified", coverage.withChecksum());
+    }
+    return Printable.line(document.toString()) + "\n";
+  }
+
+  private static JsonArray rowsOf(Context context, String function) {
+    JsonArray rows = new JsonArray();
+    Queries.rows(
+            context, "SELECT to_json(r) AS json FROM %s r".formatted(new LakeCall(function).sql()))
+        .forEach(row -> rows.add(JsonParser.parseString(Queries.text(row, "json"))));
+    return rows;
+  }
+
+  private static void writePage(Path file, String page) {
+    if (Lake.isOpenCatalog(file.toString())) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "%s is the lake's catalog. Give --html another file.".formatted(file));
+    }
+    try {
+      Files.writeString(file, page);
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot write %s. Check that its folder exists and is writable. (%s)"
+              .formatted(file, e.getMessage()),
+          e);
+    }
+  }
+}

@@ -1,0 +1,144 @@
+package dev.pintail.cli.internal.command;
+
+import dev.pintail.Lake;
+import dev.pintail.cli.internal.output.Format;
+import dev.pintail.cli.internal.output.Rows;
+import dev.pintail.cli.internal.run.Workspace;
+import dev.pintail.engine.internal.parquet.FilePatterns;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.TableName;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.storage.LocalStorage;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Mixin;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pintail load}. */
+@Command(
+    name = "load",
+    description = {
+      "Loads CSV, TSV, JSON Lines or Parquet files into a table.",
+      "All go in one snapshot, or none does. It creates the lake and the table if need be, and"
+          + " skips the rows of a file that are already loaded. No value is changed: what is"
+          + " ambiguous or does not fit is an error, which names the option that settles it.%n"
+    },
+    footer = {
+      "  pintail load sqlite:lake.db orders orders.csv",
+      "  pintail load sqlite:lake.db orders 'daily/*.csv' --key id --evolve",
+      "  pintail load sqlite:lake.db orders orders.csv --replace"
+    })
+final class LoadCommand extends LakeCommand {
+  private static final String RESULT = "temp.main.loaded_files";
+
+  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
+  private TableName table = TableName.of("");
+
+  @Parameters(
+      index = "2..*",
+      arity = "1..*",
+      paramLabel = "FILE",
+      description = "A path or a glob, local or in S3. Text may be gzipped.")
+  private List<String> files = new ArrayList<>();
+
+  @Option(
+      names = "--key",
+      paramLabel = "COLUMN",
+      split = ",",
+      description =
+          "Update the rows that have the same values in these columns, and insert the others.")
+  private @Nullable List<String> key;
+
+  @Option(names = "--evolve", description = "Add the columns that the table lacks.")
+  private boolean evolve;
+
+  @Option(
+      names = "--replace",
+      description =
+          "If a file has changed, swap the rows that it brought for those that it has now.")
+  private boolean replace;
+
+  @Option(names = "--force", description = "Load all of a file, whatever was loaded before.")
+  private boolean force;
+
+  @Option(
+      names = "--type",
+      paramLabel = "COLUMN=TYPE",
+      description = "The type of a new column. It can be repeated.")
+  private @Nullable List<String> types;
+
+  @Option(
+      names = {"-m", "--message"},
+      paramLabel = "TEXT",
+      description = "The snapshot's message.")
+  private @Nullable String message;
+
+  @Option(names = "--author", paramLabel = "NAME", description = "The snapshot's author.")
+  private @Nullable String author;
+
+  @Mixin private ReadingOptions reading = new ReadingOptions();
+
+  @Mixin private NewLakeOptions newLake = new NewLakeOptions();
+
+  /** A mistyped name should not leave a new lake behind. */
+  @Override
+  void check() {
+    for (String file : files) {
+      if (!file.matches("(?s).*([*?\\[]|://).*")
+          && !Files.isRegularFile(LocalStorage.toPath(file))) {
+        throw file.equals("-") || Files.exists(LocalStorage.toPath(file))
+            ? new LakeException(
+                ErrorCode.INVALID_ARGUMENT,
+                "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL with read_csv('/dev/stdin')."
+                    .formatted(file))
+            : FilePatterns.noMatch(file);
+      }
+    }
+  }
+
+  @Override
+  LakeOptions lakeOptions() {
+    return newLake.creating();
+  }
+
+  @Override
+  int run(Context context, Lake lake) {
+    LakeCall call =
+        reading.addTo(
+            new LakeCall("load")
+                .withTable(table)
+                .with(files)
+                .named("key", key)
+                .named("evolve", evolve)
+                .named("force", force)
+                .named("replace", replace)
+                .named("type", types)
+                .named("message", message)
+                .named("author", author));
+    context.keep(RESULT, call);
+    printNotes(context);
+    context.print(
+        "SELECT * %s FROM %s"
+            .formatted(context.format() == Format.JSON ? "" : "EXCLUDE (notes)", RESULT));
+    return 0;
+  }
+
+  private static void printNotes(Context context) {
+    Workspace workspace = context.workspace();
+    try (Result result =
+        workspace.call(
+            session ->
+                session.execute(
+                    Rewrite.own("SELECT file || ': ' || unnest(notes) FROM " + RESULT)))) {
+      for (Rows notes = new Rows(result, workspace::checkCancelled); notes.next(); ) {
+        context.console().note(String.valueOf(notes.text(0)));
+      }
+    }
+  }
+}

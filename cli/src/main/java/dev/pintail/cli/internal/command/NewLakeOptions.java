@@ -1,0 +1,30 @@
+package dev.pintail.cli.internal.command;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Option;
+
+/** The options of a command that creates its lake if there is none. */
+public final class NewLakeOptions {
+  @Option(
+      names = "--data-path",
+      paramLabel = "DIR",
+      order = CommonOptions.LAST,
+      description =
+          "Where a new lake keeps its files. For a catalog in a file, the default is FILE.files/.")
+  private @Nullable String dataPath;
+
+  public boolean anyGiven() {
+    return dataPath != null;
+  }
+
+  public LakeOptions creating() {
+    return new LakeOptions(dataPath == null ? Map.of() : Map.of("data_path", dataPath));
+  }
+
+  public LakeOptions readOnly() {
+    Map<String, String> options = creating().attachOptions();
+    options.putAll(LakeOptions.READ.attachOptions());
+    return new LakeOptions(options);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.pintail.cli.internal.command;
+
+import dev.pintail.Lake;
+import dev.pintail.cli.internal.output.Format;
+import dev.pintail.cli.internal.output.Rows;
+import dev.pintail.cli.internal.run.Workspace;
+import dev.pintail.model.TableName;
+import dev.pintail.sql.internal.session.Result;
+import java.util.List;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+import picocli.CommandLine.Parameters;
+
+/** {@code pintail publish}. */
+@Command(
+    name = "publish",
+    description = {
+      "Writes Delta or Iceberg metadata over a table's own files.",
+      "The last line of the output is the location for readers. Run it again to publish later"
+          + " changes.%n"
+    },
+    footer = {
+      "  pintail publish sqlite:lake.db orders --format delta",
+      "  pintail publish sqlite:lake.db orders --format iceberg --history"
+    })
+final class PublishCommand extends LakeCommand {
+  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
+  private TableName table = TableName.of("");
+
+  @Option(
+      names = "--history",
+      description =
+          "Also publish each snapshot since the last published one, as a version of its own.")
+  private boolean history;
+
+  @Option(names = "--remove", description = "Delete what was published. The table stays.")
+  private boolean remove;
+
+  @Override
+  List<String> ownFormats() {
+    return List.of("delta", "iceberg");
+  }
+
+  @Override
+  void check() {
+    if (ownFormat().isEmpty()) {
+      throw misuse("Give --format delta or --format iceberg");
+    }
+    if (remove && history) {
+      throw misuse("--remove and --history cannot be given together");
+    }
+  }
+
+  @Override
+  LakeOptions lakeOptions() {
+    return LakeOptions.WRITE;
+  }
+
+  @Override
+  int run(Context context, Lake lake) {
+    LakeCall call =
+        new LakeCall(remove ? "unpublish" : "publish")
+            .withTable(table)
+            .named("format", ownFormat().orElseThrow())
+            .named("history", history ? true : null);
+    if (remove || context.format() != Format.TABLE) {
+      context.print("FROM " + call.sql());
+      return 0;
+    }
+    Workspace workspace = context.workspace();
+    try (Result result = workspace.call(session -> session.execute("FROM " + call.sql()))) {
+      for (Rows row = new Rows(result, workspace::checkCancelled); row.next(); ) {
+        context
+            .console()
+            .print(
+                "Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n"
+                    .formatted(
+                        row.text(2),
+                        row.text(3),
+                        row.text(4),
+                        row.text(5),
+                        row.text(1),
+                        row.text(0)));
+      }
+    }
+    return 0;
+  }
+}

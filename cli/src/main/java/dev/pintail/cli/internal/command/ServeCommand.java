@@ -1,0 +1,105 @@
+package dev.pintail.cli.internal.command;
+
+import dev.pintail.Lake;
+import dev.pintail.bridge.CatalogServer;
+import dev.pintail.bridge.ServerSettings;
+import dev.pintail.cli.internal.output.Console;
+import dev.pintail.cli.internal.run.Workspace;
+import dev.pintail.model.CatalogKind;
+import java.net.InetAddress;
+import java.net.UnknownHostException;
+import java.time.Duration;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import picocli.CommandLine.Command;
+import picocli.CommandLine.Option;
+
+/** {@code pintail serve}. */
+@Command(
+    name = "serve",
+    description = {
+      "Serves the lake as a read-only Iceberg REST catalog.",
+      "Clients see each commit at once. They read the files with credentials of their own.%n"
+    },
+    footer = {"  pintail serve sqlite:lake.db --port 8181"})
+final class ServeCommand extends LakeCommand {
+  private static final Duration SIGNAL_CHECK = Duration.ofMillis(50);
+
+  @Option(
+      names = "--port",
+      paramLabel = "N",
+      description = "The default is 8181; 0 takes any that is free.")
+  private int port = 8181;
+
+  @Option(
+      names = "--host",
+      paramLabel = "ADDRESS",
+      description = "The address to listen on. The default is 127.0.0.1, and others need a token.")
+  private String host = "127.0.0.1";
+
+  @Option(
+      names = "--token",
+      paramLabel = "TEXT",
+      description =
+          "The bearer token that clients must send. The default is $$PINTAIL_TOKEN, which other"
+              + " users cannot see.")
+  private @Nullable String token = System.getenv("PINTAIL_TOKEN");
+
+  @Option(
+      names = "--snapshots",
+      paramLabel = "N",
+      description =
+          "How many of each table's newest snapshots clients can travel to. The default is "
+              + ServerSettings.DEFAULT_SNAPSHOTS
+              + ".")
+  private int snapshots = ServerSettings.DEFAULT_SNAPSHOTS;
+
+  @Option(
+      names = "--metadata-path",
+      paramLabel = "DIR",
+      description =
+          "Where to write manifests, which clients must be able to read. The default is each"
+              + " table's directory.")
+  private @Nullable String metadataPath;
+
+  @Override
+  void check() {
+    settings();
+  }
+
+  @Override
+  LakeOptions lakeOptions() {
+    return LakeOptions.READ;
+  }
+
+  @Override
+  int run(Context context, Lake lake) {
+    Workspace workspace = context.workspace();
+    Console console = context.console();
+    workspace.hideProgress();
+    // While the workspace is in use, a signal leaves the lake open for the last requests.
+    workspace.run(
+        session -> {
+          try (CatalogServer server = CatalogServer.start(lake, settings(), console::error)) {
+            if (lake.catalogKind() == CatalogKind.DUCKDB) {
+              console.note(
+                  "No other process can change this lake meanwhile, as its catalog is a DuckDB"
+                      + " file.");
+            }
+            console.print("Serving an Iceberg REST catalog at %s%n".formatted(server.uri()));
+            while (!workspace.isEnding()) {
+              LockSupport.parkNanos(SIGNAL_CHECK.toNanos());
+            }
+          }
+        });
+    return 0;
+  }
+
+  private ServerSettings settings() {
+    try {
+      return new ServerSettings(InetAddress.getByName(host), port, token, snapshots, metadataPath);
+    } catch (UnknownHostException e) {
+      throw misuse("--host must be an address of this machine");
+    }
+  }
+}

@@ -1,0 +1,81 @@
+package dev.pintail.cli.internal.run;
+
+import dev.pintail.cli.internal.output.Console;
+import dev.pintail.cli.internal.output.Passwords;
+import dev.pintail.cli.internal.output.Printer;
+import dev.pintail.cli.internal.output.Rows;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.sql.Session;
+import dev.pintail.sql.internal.query.ErrorLine;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import java.util.Iterator;
+import java.util.List;
+
+/** Runs statements and prints what they give. The first failure ends the run. */
+public final class ScriptRunner {
+  private final Workspace workspace;
+  private final Console console;
+
+  /** Where the statement is that began the open transaction. */
+  private String transactionStart = "";
+
+  public ScriptRunner(Workspace workspace, Console console) {
+    this.workspace = workspace;
+    this.console = console;
+  }
+
+  /** Runs all that the process has to run, so that a transaction left open is a failure. */
+  public void runToEnd(List<ScriptSource> scripts, Printer printer) {
+    scripts.forEach(script -> run(script, printer));
+    if (workspace.call(Session::inTransaction)) {
+      workspace.run(Session::rollback);
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          transactionStart
+              + ": The transaction that begins here has no COMMIT, so it was rolled back.");
+    }
+  }
+
+  /** A failure names the script and the line of the error, or else of its statement. */
+  public void run(ScriptSource script, Printer printer) {
+    for (Iterator<ParsedStatement> statements = Script.iterate(script.text());
+        statements.hasNext(); ) {
+      ParsedStatement statement = statements.next();
+      String place = script.name() + ", line ";
+      if (!workspace.call(Session::inTransaction)) {
+        transactionStart = place + statement.line();
+      }
+      try {
+        run(statement, printer);
+      } catch (LakeException e) {
+        throw new LakeException(
+            e.code(), place + ErrorLine.of(e, statement) + ": " + e.getMessage(), e);
+      }
+    }
+  }
+
+  public void run(ParsedStatement statement, Printer printer) {
+    try (Result result = workspace.call(session -> session.execute(statement, List.of()))) {
+      if (result.rows().isPresent()) {
+        Rows rows = new Rows(result, workspace::checkCancelled);
+        if (statement.isQuery() || !rows.isAcknowledgement()) {
+          console.print(out -> printer.print(rows, out));
+        }
+      } else if (result.count() >= 0) {
+        console.print(out -> printer.printChanged(result.count(), out));
+      }
+    } catch (LakeException e) {
+      if (e.code() == ErrorCode.SYNTAX && statement.sql().startsWith(".")) {
+        throw new LakeException(
+            e.code(), "A dot command works only in the shell, on a line of its own.", e);
+      }
+      // Without its cause, which --debug would show.
+      throw statement.mayHoldSecret()
+          ? new LakeException(e.code(), Passwords.hideQuotations(e.getMessage(), statement))
+          : e;
+    }
+  }
+}

@@ -1,5 +1,0 @@
-/** Runs scripts in a session that a signal ends cleanly. */
-@NullMarked
-package dev.pintail.cli.run;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,172 @@
+package dev.pintail.internal.catalog;
+
+import dev.pintail.internal.catalog.connection.CatalogDatabase;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Dialect;
+import dev.pintail.internal.catalog.connection.MetadataSchema;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.embedded.CatalogFile;
+import dev.pintail.internal.catalog.state.ChecksumStore;
+import dev.pintail.internal.catalog.state.LakeFolder;
+import dev.pintail.internal.catalog.state.Origin;
+import dev.pintail.internal.catalog.store.OptionStore;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.file.LakePaths;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeSet;
+import java.util.UUID;
+
+/**
+ * Finds or creates the lake in a catalog database, and checks it against what the user asked for.
+ */
+public final class LakeSetup {
+  private static final String CREATOR = "Pintail";
+
+  private LakeSetup() {}
+
+  /** The lake's stored options, where its files are, and whether this call created it. */
+  record Found(
+      Map<OptionKey, String> stored, Optional<LakeFolder.Whereabouts> files, boolean created) {}
+
+  static Found findOrCreate(CatalogDatabase database, LakeConfig config) {
+    Optional<Found> existing = database.read(LakeSetup::find);
+    if (existing.isPresent()) {
+      return existing.get();
+    }
+    if (!config.mayCreate()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "There is no lake in the catalog %s, and creating one was not allowed."
+              .formatted(database.dialect().description()));
+    }
+    String dataPath = dataPathOfNewLake(database.dialect(), config);
+    return database.write(
+        Settings.DEFAULT, session -> find(session).orElseGet(() -> create(session, dataPath)));
+  }
+
+  public static String dataPathOfNewLake(Dialect dialect, LakeConfig config) {
+    requireCreatable(config);
+    return Optional.ofNullable(config.dataPath())
+        .or(
+            () ->
+                dialect.file().filter(file -> !file.isInMemory()).map(CatalogFile::defaultDataPath))
+        // DuckDB would resolve a relative path in whatever directory it was started.
+        .map(Origin::absolute)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "A new lake in %s needs a DATA_PATH, which says where its files go."
+                        .formatted(dialect.description())));
+  }
+
+  public static void requireCreatable(LakeConfig config) {
+    if (Boolean.TRUE.equals(config.encrypted())) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Creating an encrypted lake is not supported: Pintail reads encrypted lakes, but cannot"
+              + " write to them.");
+    }
+    if (config.dataPath() != null && config.dataPath().isBlank()) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The DATA_PATH is empty.");
+    }
+  }
+
+  public static void rejectUnknown(Set<String> parameters, CatalogKind kind) {
+    if (!parameters.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A %s catalog has no option %s."
+              .formatted(kind.word(), String.join(", ", new TreeSet<>(parameters))));
+    }
+  }
+
+  /** Refuses to write to tables that have other columns than the lake's version prescribes. */
+  public static void requireKnownColumns(CatalogSession session, FormatVersion version) {
+    Map<String, List<String>> stored = new HashMap<>();
+    session.query(
+        session.dialect().columnNamesQuery(),
+        row -> stored.computeIfAbsent(row.text(1), table -> new ArrayList<>()).add(row.text(2)));
+    for (CatalogTable table : CatalogTable.values()) {
+      List<String> expected = new ArrayList<>();
+      for (Field column : table.columns(version)) {
+        expected.add(column.name());
+      }
+      List<String> actual = stored.getOrDefault(table.sqlName(), List.of());
+      if (!actual.equals(expected)) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "Writing to this catalog is not supported: %s has the columns %s, where format %s has %s."
+                .formatted(table.sqlName(), actual, version.text(), expected));
+      }
+    }
+  }
+
+  private static Optional<Found> find(CatalogSession session) {
+    if (session.hasTable(CatalogTable.METADATA.sqlName())) {
+      return Optional.of(found(session, false));
+    }
+    MetadataSchema.requireUsable(session);
+    return Optional.empty();
+  }
+
+  private static Found create(CatalogSession session, String dataPath) {
+    Dialect dialect = session.dialect();
+    MetadataSchema.createIfMissing(session);
+    for (CatalogTable table : CatalogTable.values()) {
+      session.execute(table.createSql(dialect));
+      if (dialect.kind() != CatalogKind.DUCKDB) {
+        table.createIndexSql().ifPresent(session::execute);
+      }
+    }
+    Writes writes = new Writes();
+    writes.insert(
+        CatalogTable.SCHEMA, 0L, UUID.randomUUID(), 0L, null, Schema.MAIN, Schema.MAIN + "/", true);
+    writes.insert(CatalogTable.METADATA, Options.VERSION, FormatVersion.V1_0.text(), null, null);
+    writes.insert(CatalogTable.METADATA, Options.CREATED_BY, CREATOR, null, null);
+    writes.insert(CatalogTable.METADATA, Options.DATA_PATH, dataPath, null, null);
+    writes.insert(CatalogTable.METADATA, Options.ENCRYPTED, "false", null, null);
+    ChangeSummary changes =
+        new ChangeSummary.Builder().addName(ChangeKind.CREATED_SCHEMA, Schema.MAIN).build();
+    SnapshotStore.insert(
+        session,
+        new SnapshotInfo(new Snapshot(0, SnapshotStore.now(), 0, 1, 0), changes, CommitInfo.NONE));
+    writes.applyTo(session);
+    ChecksumStore.create(session);
+    Origin.record(session, dataPath);
+    return found(session, true);
+  }
+
+  private static Found found(CatalogSession session, boolean created) {
+    Map<OptionKey, String> stored = OptionStore.read(session).get();
+    // Another version's tables may have other columns.
+    Tip.versionOf(stored);
+    boolean madeByPintail = CREATOR.equals(stored.get(OptionKey.global(Options.CREATED_BY)));
+    return new Found(
+        stored,
+        Optional.ofNullable(stored.get(OptionKey.global(Options.DATA_PATH)))
+            .map(path -> LakeFolder.find(session, LakePaths.asDirectory(path), madeByPintail)),
+        created);
+  }
+}

@@ -1,0 +1,185 @@
+package dev.pintail.internal.catalog;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Dialect;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.InlinedStore;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.InlinedTable;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.StringJoiner;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's tables as they are, with the same types on every database. */
+public final class RawTables {
+  private static final Pattern INLINED_DATA =
+      Pattern.compile("ducklake_inlined_data_(\\d{1,18})_\\d+");
+
+  private final Catalog catalog;
+
+  public RawTables(Catalog catalog) {
+    this.catalog = catalog;
+  }
+
+  public List<String> names() {
+    return catalog.read(
+        session ->
+            session.tableNames().stream()
+                .filter(name -> name.startsWith("ducklake_"))
+                .filter(InlinedStore.retired(session).negate())
+                .sorted()
+                .toList());
+  }
+
+  public List<Field> columns(String name) {
+    return catalog.read(
+        session ->
+            inlinedTable(session, name)
+                .map(this::inlinedFields)
+                .orElseGet(() -> plainFields(session, name)));
+  }
+
+  public RowSet read(String name) {
+    return catalog.read(
+        session -> {
+          Optional<InlinedTable> inlined = inlinedTable(session, name);
+          if (inlined.isPresent()) {
+            return new RowSet(
+                inlinedFields(inlined.get()),
+                catalog.inlined().rowsChangedAfter(session, inlined.get(), -1).stream()
+                    .map(
+                        row -> {
+                          List<@Nullable Object> values =
+                              new ArrayList<>(
+                                  RowSet.row(row.rowId(), row.begin(), Writes.end(row.end())));
+                          values.addAll(row.values());
+                          return values;
+                        })
+                    .toList());
+          }
+          List<Field> fields = plainFields(session, name);
+          String list =
+              fields.stream()
+                  .map(field -> "CAST(" + Names.quote(field.name()) + " AS VARCHAR)")
+                  .collect(joining(", "));
+          return new RowSet(
+              fields,
+              session.query(
+                  "SELECT " + list + " FROM " + Names.quote(name),
+                  row -> {
+                    List<@Nullable Object> values = new ArrayList<>();
+                    for (int i = 0; i < fields.size(); i++) {
+                      values.add(Dialect.decodeText(fields.get(i).type(), row.optionalText(i + 1)));
+                    }
+                    return values;
+                  }));
+        });
+  }
+
+  /** Applies the difference between two states of a table. Rows are matched by value. */
+  public void replace(String name, RowSet before, RowSet after) {
+    if (INLINED_DATA.matcher(name).matches()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Changing an inlined table directly is not supported. Change the lake's table instead.");
+    }
+    Map<List<@Nullable Object>, Long> oldCounts = counts(before);
+    Map<List<@Nullable Object>, Long> newCounts = counts(after);
+    Writes writes = new Writes();
+    oldCounts.forEach(
+        (row, count) -> {
+          if (!count.equals(newCounts.get(row))) {
+            delete(writes, name, before.fields(), row);
+          }
+        });
+    Writes.Target target =
+        new Writes.Target(
+            Names.quote(name), "(" + Writes.placeholders(after.fields().size()) + ")");
+    after.rows().stream()
+        .filter(row -> !Objects.equals(oldCounts.get(row), newCounts.get(row)))
+        .forEach(row -> writes.insert(target, row));
+    catalog.write(
+        Settings.DEFAULT.withRetries(0, Duration.ZERO, 1),
+        session -> {
+          writes.applyTo(session);
+          return true;
+        });
+    catalog.forget();
+  }
+
+  private void delete(Writes writes, String table, List<Field> fields, List<@Nullable Object> row) {
+    StringJoiner condition = new StringJoiner(" AND ");
+    List<Object> parameters = new ArrayList<>();
+    for (int i = 0; i < fields.size(); i++) {
+      Object value = row.get(i);
+      // SQLite holds a time as text in its writer's zone, and the other columns identify the row.
+      if (!(value instanceof Instant)) {
+        condition.add(Names.quote(fields.get(i).name()) + (value == null ? " IS NULL" : " = ?"));
+        Optional.ofNullable(value).ifPresent(parameters::add);
+      }
+    }
+    writes.execute(
+        "DELETE FROM " + Names.quote(table) + " WHERE " + condition, parameters.toArray());
+  }
+
+  private static Map<List<@Nullable Object>, Long> counts(RowSet table) {
+    return table.rows().stream()
+        .collect(groupingBy(row -> row, LinkedHashMap::new, Collectors.counting()));
+  }
+
+  private Optional<InlinedTable> inlinedTable(CatalogSession session, String name) {
+    Matcher inlined = INLINED_DATA.matcher(name);
+    return inlined.matches()
+        ? catalog.inlined().registered(session, Long.parseLong(inlined.group(1))).stream()
+            .filter(table -> table.name().equals(name))
+            .findFirst()
+        : Optional.empty();
+  }
+
+  private List<Field> inlinedFields(InlinedTable table) {
+    return Stream.concat(
+            catalog.version().inlinedSystemColumns().stream()
+                .map(name -> new Field(name, Type.INT64)),
+            table.columns().stream().map(column -> new Field(column.name(), column.type())))
+        .toList();
+  }
+
+  public List<Field> plainFields(CatalogSession session, String name) {
+    List<Field> known =
+        CatalogTable.find(name).map(table -> table.columns(catalog.version())).orElse(List.of());
+    return session.columnNames(name).stream()
+        .map(
+            column ->
+                known.stream()
+                    .filter(field -> field.name().equals(column))
+                    .findFirst()
+                    .orElse(
+                        new Field(
+                            column,
+                            column.endsWith("_id") || column.endsWith("_snapshot")
+                                ? Type.INT64
+                                : Type.VARCHAR)))
+        .toList();
+  }
+}

@@ -1,0 +1,294 @@
+package dev.pintail.internal.catalog.connection;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.internal.catalog.embedded.CatalogFile;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Deque;
+import java.util.concurrent.ConcurrentLinkedDeque;
+import java.util.concurrent.Semaphore;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** Runs short transactions on the catalog, over a few connections that it keeps open. */
+public final class CatalogDatabase implements AutoCloseable {
+  private static final int MAX_READERS = 4;
+
+  /** Writers of one process queue here, in order, whichever {@code Lake} they came through. */
+  private static final Cache<Object, WriteQueue> WRITE_QUEUES =
+      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
+
+  private final Dialect dialect;
+  private final UnaryOperator<Connection> wrapper;
+  private final WriteQueue writeQueue;
+  private final Semaphore readers = new Semaphore(MAX_READERS);
+  private final Deque<CatalogSession> idle = new ConcurrentLinkedDeque<>();
+  private volatile boolean everConnected;
+  private volatile boolean closed;
+
+  private static final class WriteQueue {
+    final ReentrantLock lock = new ReentrantLock(true);
+    final AtomicLong writeCount = new AtomicLong();
+  }
+
+  /** Work under the write lock. It may run several times, until one run commits. */
+  public interface Work<T> {
+    T run(CatalogSession session);
+
+    /**
+     * Called under the lock after a lost connection, with the result of the run whose fate is
+     * unknown.
+     */
+    default boolean wasCommitted(CatalogSession session, T result) {
+      return false;
+    }
+  }
+
+  public CatalogDatabase(Dialect dialect, UnaryOperator<Connection> wrapper) {
+    this.wrapper = wrapper;
+    this.dialect = dialect;
+    Object key = dialect.file().<Object>map(file -> CatalogFile.identity(file.path())).orElse(this);
+    this.writeQueue = WRITE_QUEUES.get(key, unused -> new WriteQueue());
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  /** Grows as each write of this process starts and ends, so it is odd during one. */
+  public long writeCount() {
+    return writeQueue.writeCount.get();
+  }
+
+  /** Reads one consistent state of the catalog. */
+  public <T> T read(Function<CatalogSession, T> work) {
+    enterReaders();
+    try {
+      Retries retries = new Retries(dialect, Settings.DEFAULT);
+      while (true) {
+        try {
+          return inTransaction(dialect::beginRead, work);
+        } catch (CatalogSession.Failure failure) {
+          retries.pauseOrThrow(failure.reason, everConnected);
+        }
+      }
+    } finally {
+      readers.release();
+    }
+  }
+
+  /** Runs work under the lake's write lock, and commits it. */
+  public <T> T write(Settings settings, Work<T> work) {
+    enterQueue();
+    writeQueue.writeCount.incrementAndGet();
+    try {
+      return Cancellation.committing(() -> new Write<>(work).run(new Retries(dialect, settings)));
+    } finally {
+      writeQueue.writeCount.incrementAndGet();
+      writeQueue.lock.unlock();
+    }
+  }
+
+  /**
+   * The runs of one piece of work. A plain failure tells the caller to delete the work's files, so
+   * it takes proof that no run has committed anywhere.
+   */
+  private final class Write<T> {
+    private final Work<T> work;
+    private @Nullable T attempted;
+    private @Nullable T inDoubt;
+    private String serverInDoubt = "";
+
+    /** Whether a run may have committed on a server that has since been replaced. */
+    private boolean strayed;
+
+    Write(Work<T> work) {
+      this.work = work;
+    }
+
+    T run(Retries retries) {
+      while (true) {
+        attempted = null;
+        try {
+          return inTransaction(dialect::beginWrite, this::runUnlessCommitted);
+        } catch (CatalogSession.Failure failure) {
+          if (attempted != null && !dialect.provesRollback(failure.reason)) {
+            // Even a database that reports an error may have committed.
+            inDoubt = attempted;
+            serverInDoubt = dialect.lastServer();
+            if (dialect.mayCommitLater(failure.reason)) {
+              throw unknown(dialect.failure(failure.reason));
+            }
+          }
+          try {
+            retries.pauseOrThrow(failure.reason, everConnected);
+          } catch (LakeException givenUp) {
+            return settle(givenUp);
+          }
+        } catch (LakeException refusal) {
+          throw inDoubt == null && !strayed ? refusal : unknown(refusal);
+        }
+      }
+    }
+
+    private T runUnlessCommitted(CatalogSession session) {
+      T earlier = inDoubt;
+      if (earlier != null && wasCommitted(session, earlier)) {
+        return earlier;
+      }
+      inDoubt = null;
+      T result = work.run(session);
+      attempted = result;
+      return result;
+    }
+
+    /** A run that is still going on holds the lock, so under the lock it has ended. */
+    private boolean wasCommitted(CatalogSession session, T earlier) {
+      session.flush();
+      strayed |= !dialect.lastServer().equals(serverInDoubt);
+      return work.wasCommitted(session, earlier);
+    }
+
+    /** Finds out whether work that has failed for good was committed all the same. */
+    private T settle(LakeException failure) {
+      T earlier = inDoubt;
+      try {
+        if (earlier != null
+            && inTransaction(dialect::beginWrite, session -> wasCommitted(session, earlier))) {
+          return earlier;
+        }
+      } catch (CatalogSession.Failure | LakeException stillFailing) {
+        throw unknown(failure);
+      }
+      throw strayed ? unknown(failure) : failure;
+    }
+  }
+
+  private static LakeException unknown(LakeException cause) {
+    return cause.code() == ErrorCode.COMMIT_UNKNOWN
+        ? cause
+        : new LakeException(
+            ErrorCode.COMMIT_UNKNOWN,
+            "The catalog was lost during a commit, which may or may not have happened. Look at the"
+                + " lake's snapshots before repeating it. "
+                + cause.getMessage(),
+            cause);
+  }
+
+  @Override
+  public void close() {
+    if (!closed) {
+      closed = true;
+      closeIdle();
+      dialect.close();
+    }
+  }
+
+  private void enterReaders() {
+    try {
+      while (!readers.tryAcquire()
+          && !readers.tryAcquire(
+              dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
+        Cancellation.check();
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw Cancellation.failure();
+    }
+  }
+
+  private void enterQueue() {
+    try {
+      long end = System.nanoTime() + dialect.timeouts().queue().toNanos();
+      // Each new try goes to the end of the queue, so the tries are long.
+      while (!writeQueue.lock.tryLock(
+          dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
+        Cancellation.check();
+        if (System.nanoTime() - end > 0) {
+          throw new LakeException(
+              ErrorCode.LOCKED,
+              "Gave up waiting for another writer of %s in this process."
+                  .formatted(dialect.description()));
+        }
+      }
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LakeException(
+          ErrorCode.CANCELLED, "Interrupted while waiting for the lake's write lock.", e);
+    }
+  }
+
+  private <T> T inTransaction(Consumer<CatalogSession> begin, Function<CatalogSession, T> work) {
+    CatalogSession session = borrow();
+    boolean reusable = false;
+    try {
+      begin.accept(session);
+      T result = work.apply(session);
+      session.execute("COMMIT");
+      session.flush();
+      reusable = true;
+      return result;
+    } catch (LakeException refusal) {
+      reusable = session.rollback();
+      throw refusal;
+    } catch (CatalogSession.Failure failure) {
+      if (dialect.isDisconnect(failure.reason) || dialect.isWrongServer(failure.reason)) {
+        closeIdle();
+      } else if (dialect.provesRollback(failure.reason)) {
+        reusable = session.rollback();
+      } else {
+        reusable = dialect.needsSpaceToConnect() && session.reset();
+      }
+      throw failure;
+    } finally {
+      // Closing a connection also rolls its transaction back.
+      if (reusable && !closed) {
+        idle.push(session);
+      } else {
+        session.close();
+      }
+    }
+  }
+
+  private CatalogSession borrow() {
+    if (closed) {
+      throw new LakeException(ErrorCode.CATALOG, "The lake has been closed.");
+    }
+    dialect.requireInPlace();
+    for (CatalogSession session = idle.poll(); session != null; session = idle.poll()) {
+      try {
+        if (session.isCurrent()) {
+          return session;
+        }
+      } catch (LakeException unsafe) {
+        // Only this connection can tell that a new one would be wrong.
+        idle.push(session);
+        throw unsafe;
+      }
+      session.close();
+    }
+    try {
+      CatalogSession session = new CatalogSession(dialect, dialect.connect(), wrapper);
+      everConnected = true;
+      return session;
+    } catch (SQLException e) {
+      throw new CatalogSession.Failure(e);
+    }
+  }
+
+  private void closeIdle() {
+    for (CatalogSession session = idle.poll(); session != null; session = idle.poll()) {
+      session.close();
+    }
+  }
+}

@@ -1,0 +1,298 @@
+package dev.pintail.internal.catalog.connection;
+
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.value.ValueText;
+import java.sql.Connection;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.sql.Statement;
+import java.sql.Types;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Iterator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * One connection to the catalog. Where the database allows it, statements wait until an answer is
+ * needed and then travel together.
+ */
+public final class CatalogSession {
+  private static final int MAX_CACHED_STATEMENTS = 200;
+  private static final int MAX_QUEUED_PARAMETERS = 10_000;
+  private static final int MAX_QUEUED_STATEMENTS = 100;
+
+  private final Dialect dialect;
+  private final Link link;
+  private final Connection connection;
+  private final Map<List<String>, PreparedStatement> statements =
+      new LinkedHashMap<>(16, 0.75f, true);
+  private final List<Request<?>> queue = new ArrayList<>();
+  private int queuedParameters;
+
+  /** A statement has failed, and with it the catalog transaction. */
+  static final class Failure extends RuntimeException {
+    final SQLException reason;
+
+    Failure(SQLException reason) {
+      super(reason);
+      this.reason = reason;
+    }
+  }
+
+  private final class Request<T> implements Supplier<List<T>> {
+    final String sql;
+    final List<@Nullable Object> parameters;
+    final Row.@Nullable Mapper<T> mapper;
+    final List<T> rows = new ArrayList<>();
+    boolean answered;
+
+    Request(String sql, List<@Nullable Object> parameters, Row.@Nullable Mapper<T> mapper) {
+      this.sql = sql;
+      this.parameters = parameters;
+      this.mapper = mapper;
+    }
+
+    void receive(ResultSet results) throws SQLException {
+      Row row = new Row(results);
+      while (mapper != null && results.next()) {
+        rows.add(mapper.map(row));
+      }
+    }
+
+    @Override
+    public List<T> get() {
+      if (!answered) {
+        flush();
+      }
+      return rows;
+    }
+  }
+
+  CatalogSession(Dialect dialect, Link link, UnaryOperator<Connection> wrapper) {
+    this.dialect = dialect;
+    this.link = link;
+    this.connection = wrapper.apply(link.connection());
+  }
+
+  boolean isCurrent() {
+    return link.isCurrent().getAsBoolean();
+  }
+
+  /** Whether every program would read this text back, as a bound of statistics must be. */
+  public boolean isPortable(@Nullable String text) {
+    return text == null || (text.indexOf('\0') < 0 && dialect.isPortable(text));
+  }
+
+  /** A bound of statistics, or null for unknown if it may not be what its writer meant. */
+  public @Nullable String bound(@Nullable String text) {
+    return isPortable(text) ? text : null;
+  }
+
+  public Dialect dialect() {
+    return dialect;
+  }
+
+  public <T> List<T> query(String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
+    return queryLater(sql, mapper, parameters).get();
+  }
+
+  public <T> Supplier<List<T>> queryLater(
+      String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
+    return submit(new Request<>(sql, Arrays.asList(parameters), mapper));
+  }
+
+  /** Like {@link #queryLater}, but where waiting saves no request, it runs only if it is needed. */
+  public <T> Supplier<List<T>> queryIfAsked(
+      String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
+    Request<T> request = new Request<>(sql, Arrays.asList(parameters), mapper);
+    return dialect.pipelines()
+        ? submit(request)
+        : () -> (request.answered ? request : submit(request)).get();
+  }
+
+  public void execute(String sql, @Nullable Object... parameters) {
+    executeWith(sql, Arrays.asList(parameters));
+  }
+
+  void executeWith(String sql, List<@Nullable Object> parameters) {
+    submit(new Request<Object>(sql, parameters, null));
+  }
+
+  public boolean hasTable(String name) {
+    return !query(
+            "SELECT name FROM (" + dialect.tableNamesQuery() + ") t WHERE name = ?",
+            row -> true,
+            name)
+        .isEmpty();
+  }
+
+  public boolean canRead(String table) {
+    return hasTable(table)
+        && (dialect.kind() != CatalogKind.POSTGRES
+            || query("SELECT has_table_privilege(?, 'SELECT')", row -> row.flag(1), table).get(0));
+  }
+
+  public List<String> tableNames() {
+    return query(dialect.tableNamesQuery(), row -> row.text(1));
+  }
+
+  public List<String> columnNames(String table) {
+    flush();
+    try (Statement statement = connection.createStatement();
+        ResultSet none =
+            statement.executeQuery("SELECT * FROM " + Names.quote(table) + " LIMIT 0")) {
+      List<String> names = new ArrayList<>();
+      for (int i = 1; i <= none.getMetaData().getColumnCount(); i++) {
+        names.add(none.getMetaData().getColumnName(i));
+      }
+      return names;
+    } catch (SQLException e) {
+      throw new Failure(e);
+    } finally {
+      requireUndisturbed();
+    }
+  }
+
+  /** Sends all that is waiting. */
+  void flush() {
+    if (queue.isEmpty()) {
+      return;
+    }
+    List<Request<?>> requests = List.copyOf(queue);
+    discardQueue();
+    List<String> sql = new ArrayList<>(requests.size());
+    for (Request<?> request : requests) {
+      sql.add(request.sql);
+    }
+    try {
+      PreparedStatement statement = prepare(sql);
+      int index = 0;
+      for (Request<?> request : requests) {
+        for (Object parameter : request.parameters) {
+          bind(
+              statement,
+              ++index,
+              parameter instanceof Bound bound ? bound(bound.text()) : parameter);
+        }
+      }
+      boolean hasRows = statement.execute();
+      for (int i = 0; i < requests.size(); i++) {
+        hasRows = i == 0 ? hasRows : statement.getMoreResults();
+        if (hasRows) {
+          try (ResultSet results = statement.getResultSet()) {
+            requests.get(i).receive(results);
+          }
+        }
+        requests.get(i).answered = true;
+      }
+    } catch (SQLException e) {
+      throw new Failure(e);
+    } finally {
+      requireUndisturbed();
+    }
+  }
+
+  /** What was read while a writer changed the file means nothing, be it rows or an error. */
+  private void requireUndisturbed() {
+    if (link.unlocked() && !isCurrent()) {
+      throw new Failure(new SQLTransientException("Its file changed while it was being read."));
+    }
+  }
+
+  /** Ends the open transaction, and tells whether the connection can be used again. */
+  boolean rollback() {
+    discardQueue();
+    try (Statement statement = connection.createStatement()) {
+      statement.execute("ROLLBACK");
+      return true;
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  /** The same after an error, which may have ended the transaction and spoilt a statement. */
+  boolean reset() {
+    rollback();
+    try (Statement probe = connection.createStatement()) {
+      for (PreparedStatement statement : statements.values()) {
+        statement.close();
+      }
+      statements.clear();
+      // This fails if the transaction is still open.
+      probe.execute("BEGIN");
+      return rollback();
+    } catch (SQLException e) {
+      return false;
+    }
+  }
+
+  void close() {
+    try {
+      connection.close();
+    } catch (SQLException e) {
+      LoggerFactory.getLogger(CatalogSession.class)
+          .debug("Could not close a catalog connection", e);
+    }
+  }
+
+  private <T> Request<T> submit(Request<T> request) {
+    if (queuedParameters + request.parameters.size() > MAX_QUEUED_PARAMETERS
+        || queue.size() >= MAX_QUEUED_STATEMENTS) {
+      flush();
+    }
+    queue.add(request);
+    queuedParameters += request.parameters.size();
+    if (!dialect.pipelines()) {
+      flush();
+    }
+    return request;
+  }
+
+  private void discardQueue() {
+    queue.clear();
+    queuedParameters = 0;
+  }
+
+  private PreparedStatement prepare(List<String> sql) throws SQLException {
+    PreparedStatement statement = statements.get(sql);
+    if (statement == null) {
+      if (statements.size() >= MAX_CACHED_STATEMENTS) {
+        Iterator<PreparedStatement> eldest = statements.values().iterator();
+        eldest.next().close();
+        eldest.remove();
+      }
+      statement = connection.prepareStatement(String.join(";", sql));
+      statements.put(sql, statement);
+    }
+    return statement;
+  }
+
+  private static void bind(PreparedStatement statement, int index, @Nullable Object value)
+      throws SQLException {
+    if (value == null) {
+      statement.setNull(index, Types.OTHER);
+    } else if (value instanceof String text) {
+      statement.setString(index, text);
+    } else if (value instanceof Long number) {
+      statement.setLong(index, number);
+    } else if (value instanceof Instant) {
+      statement.setString(index, ValueText.format(Type.TIMESTAMPTZ, value));
+    } else if (value instanceof UUID) {
+      statement.setString(index, value.toString());
+    } else {
+      statement.setObject(index, value);
+    }
+  }
+}

@@ -1,0 +1,55 @@
+package dev.pintail.internal.catalog.connection;
+
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import java.sql.SQLException;
+import java.time.Duration;
+
+/** Decides whether a failed catalog transaction gets another try. */
+final class Retries {
+  private final Dialect dialect;
+  private final Settings settings;
+  private final long start = System.nanoTime();
+  private int collisions;
+  private int disconnects;
+  private long firstDisconnect;
+  private boolean triedAnotherServer;
+
+  Retries(Dialect dialect, Settings settings) {
+    this.dialect = dialect;
+    this.settings = settings;
+  }
+
+  void pauseOrThrow(SQLException e, boolean mayReconnect) {
+    boolean inTime = System.nanoTime() - start < dialect.timeouts().lock().toNanos();
+    if (dialect.isDisconnect(e) && mayReconnect) {
+      firstDisconnect = disconnects == 0 ? System.nanoTime() : firstDisconnect;
+      if (System.nanoTime() - firstDisconnect < dialect.timeouts().reconnect().toNanos()) {
+        Cancellation.pause(Duration.ofMillis(Math.min(500, 50L * disconnects++)));
+        return;
+      }
+    } else if (dialect.isWrongServer(e) && !triedAnotherServer) {
+      triedAnotherServer = true;
+      return;
+    } else if (dialect.isPauseInWait(e) && inTime) {
+      Cancellation.check();
+      return;
+    } else if (dialect.isTransient(e) && collisions < settings.maxRetries() && inTime) {
+      // The rival has finished by now, so the first tries need no pause.
+      Cancellation.pause(collisions < 3 ? Duration.ZERO : settings.pauseAfter(collisions - 3));
+      collisions++;
+      return;
+    }
+    if (dialect.fault(e) == Fault.LOCKED) {
+      Cancellation.check();
+      throw new LakeException(
+          ErrorCode.LOCKED,
+          "Gave up waiting for the write lock of %s, which another program has held for too long. Nothing was committed."
+              .formatted(dialect.description()),
+          e);
+    }
+    throw dialect.failure(e);
+  }
+}

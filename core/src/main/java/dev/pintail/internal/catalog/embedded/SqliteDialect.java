@@ -1,0 +1,291 @@
+package dev.pintail.internal.catalog.embedded;
+
+import dev.pintail.internal.catalog.LakeSetup;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Dialect;
+import dev.pintail.internal.catalog.connection.Fault;
+import dev.pintail.internal.catalog.connection.Link;
+import dev.pintail.internal.catalog.connection.Timeouts;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.ValueText;
+import java.nio.file.Path;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLTransientException;
+import java.sql.Statement;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+import org.sqlite.BusyHandler;
+import org.sqlite.SQLiteConfig;
+import org.sqlite.SQLiteErrorCode;
+import org.sqlite.SQLiteException;
+
+/** A catalog in a SQLite file, which several processes may share. */
+public final class SqliteDialect implements Dialect {
+  private static final int MAX_COLUMNS = 1997;
+  private static final int CONNECT_ATTEMPTS = 20;
+  private static final Map<Path, Integer> OPEN_FILES = new ConcurrentHashMap<>();
+
+  private final CatalogFile file;
+  private final Path identity;
+  private final SqliteFiles files;
+  private final boolean writable;
+  private final boolean readOnly;
+  private final Timeouts timeouts;
+  private final Duration busyTimeout;
+  private volatile @Nullable String journalModeToSet;
+
+  public SqliteDialect(CatalogFile file, LakeConfig config) {
+    if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "METADATA_SCHEMA is not supported on SQLite, which has no schemas. Use one file for each"
+              + " lake.");
+    }
+    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
+    String journalMode = parameters.remove("journal_mode");
+    String timeout = parameters.remove("busy_timeout");
+    this.timeouts = Timeouts.takeFrom(parameters);
+    LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
+    if (journalMode != null
+        && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The journal mode must be WAL, DELETE, TRUNCATE or PERSIST, not '%s'."
+              .formatted(journalMode));
+    }
+    if (timeout != null && !timeout.matches("\\d{1,9}")) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The busy timeout must be a number of milliseconds, not '%s'.".formatted(timeout));
+    }
+    this.file = file;
+    this.identity = CatalogFile.identity(file.path());
+    this.files = new SqliteFiles(description(), identity);
+    this.writable = files.isWritable();
+    this.readOnly = config.readOnly() || !writable;
+    this.busyTimeout =
+        timeout == null ? timeouts.lock() : Duration.ofMillis(Long.parseLong(timeout));
+    // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
+    boolean isNew = file.path().toFile().length() == 0;
+    this.journalModeToSet = readOnly ? null : journalMode == null && isNew ? "wal" : journalMode;
+    OPEN_FILES.merge(identity, 1, Integer::sum);
+  }
+
+  static boolean isOpen(Path path) {
+    return OPEN_FILES.containsKey(CatalogFile.identity(path));
+  }
+
+  @Override
+  public CatalogKind kind() {
+    return CatalogKind.SQLITE;
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
+  }
+
+  @Override
+  public String description() {
+    return "sqlite:" + file.name();
+  }
+
+  @Override
+  public Optional<CatalogFile> file() {
+    return Optional.of(file);
+  }
+
+  @Override
+  public Link connect() throws SQLException {
+    for (int attempt = 1; ; attempt++) {
+      SqliteFiles.AtRest atRest = files.atRest();
+      try {
+        return atRest == null ? connectShared() : connect(atRest);
+      } catch (SQLException e) {
+        // The owner may be making or removing the log just now.
+        if (files.mayMakeFiles() || attempt == CONNECT_ATTEMPTS) {
+          throw e;
+        }
+        LockSupport.parkNanos(attempt * 1_000_000L);
+      }
+    }
+  }
+
+  private Link connectShared() throws SQLException {
+    Connection connection = open("", readOnly);
+    try (Statement statement = connection.createStatement()) {
+      BusyHandler.setHandler(connection, new Polling());
+      statement.execute("PRAGMA synchronous = FULL");
+      String mode = journalModeToSet;
+      if (mode != null) {
+        statement.execute("PRAGMA journal_mode = " + mode);
+        journalModeToSet = null;
+      }
+      statement.execute("PRAGMA schema_version");
+      return files.link(connection);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private Link connect(SqliteFiles.AtRest atRest) throws SQLException {
+    Connection connection = open(atRest.uriQuery(), true);
+    try (Statement statement = connection.createStatement()) {
+      if (atRest.hasLog()) {
+        statement.execute("PRAGMA locking_mode = EXCLUSIVE");
+      }
+      return new Link(connection, atRest::isUnchanged, true);
+    } catch (SQLException e) {
+      connection.close();
+      throw e;
+    }
+  }
+
+  private Connection open(String uriQuery, boolean onlyToRead) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(onlyToRead);
+    config.setGetGeneratedKeys(false);
+    // As a URI, so that a question mark in the path is not taken for the start of options.
+    return config.createConnection("jdbc:sqlite:" + file.path().toUri() + uriQuery);
+  }
+
+  /**
+   * SQLite's own handler sleeps ever longer, so that the writer that has waited most is the least
+   * likely to get in.
+   */
+  private final class Polling extends BusyHandler {
+    private long waitingSince;
+
+    @Override
+    protected int callback(int earlierCalls) {
+      if (earlierCalls == 0) {
+        waitingSince = System.nanoTime();
+      }
+      long waited = System.nanoTime() - waitingSince;
+      if (waited > busyTimeout.toNanos() || Cancellation.isRequested()) {
+        return 0;
+      }
+      // Asking more often than this takes the processor from the writer that has the lock.
+      boolean overdue = waited > 50_000_000 && waited < 2_000_000_000;
+      LockSupport.parkNanos(ThreadLocalRandom.current().nextLong(overdue ? 2_000_000 : 6_000_000));
+      return 1;
+    }
+  }
+
+  @Override
+  public void beginWrite(CatalogSession session) {
+    session.execute("BEGIN IMMEDIATE");
+  }
+
+  @Override
+  public void requireWritable() {
+    if (!writable) {
+      throw FileAccess.readOnly(description());
+    }
+  }
+
+  /** A reader that cannot repair the log's index has to wait for a writer that can. */
+  @Override
+  public boolean isTransient(SQLException e) {
+    return fault(e) == Fault.LOCKED
+        || (e instanceof SQLiteException known
+            && known.getResultCode() == SQLiteErrorCode.SQLITE_READONLY_RECOVERY);
+  }
+
+  @Override
+  public boolean isPauseInWait(SQLException e) {
+    return e instanceof SQLTransientException;
+  }
+
+  @Override
+  public Fault fault(SQLException e) {
+    return Fault.ofSqlite(e);
+  }
+
+  /** The first connection builds the index of the write-ahead log, which is a file. */
+  @Override
+  public boolean needsSpaceToConnect() {
+    return true;
+  }
+
+  /** The commit is then in the log, where recovery finds it unless a later one overwrites it. */
+  @Override
+  public boolean mayCommitLater(SQLException e) {
+    return e instanceof SQLiteException known
+        && known.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_FSYNC;
+  }
+
+  @Override
+  public String tableNamesQuery() {
+    return "SELECT name FROM sqlite_master WHERE type = 'table'";
+  }
+
+  @Override
+  public String columnNamesQuery() {
+    return """
+    SELECT t.name, c.name FROM sqlite_master t, pragma_table_info(t.name) c
+    WHERE t.type = 'table' AND t.name GLOB 'ducklake_*[a-z]' ORDER BY c.cid
+    """;
+  }
+
+  @Override
+  public String metadataType(Type type) {
+    return inlinedType(type);
+  }
+
+  @Override
+  public String inlinedType(Type type) {
+    if (type.kind() == TypeKind.BLOB || type.kind() == TypeKind.VARIANT) {
+      return "BLOB";
+    }
+    return isStoredAsInteger(type.kind()) ? "BIGINT" : "VARCHAR";
+  }
+
+  @Override
+  public boolean canHold(List<Column> columns) {
+    return columns.size() <= MAX_COLUMNS;
+  }
+
+  @Override
+  public Object encode(Type type, Object value) {
+    return isStoredAsInteger(type.kind()) || value instanceof byte[]
+        ? value
+        : ValueText.format(type, value);
+  }
+
+  @Override
+  public @Nullable Object decode(Type type, ResultSet row, int column) throws SQLException {
+    boolean binary = type.kind() == TypeKind.BLOB || type.kind() == TypeKind.VARIANT;
+    return binary ? row.getBytes(column) : Dialect.decodeText(type, row.getString(column));
+  }
+
+  @Override
+  public void close() {
+    OPEN_FILES.computeIfPresent(identity, (path, count) -> count == 1 ? null : count - 1);
+  }
+
+  private static boolean isStoredAsInteger(TypeKind kind) {
+    return kind == TypeKind.BOOLEAN
+        || kind == TypeKind.NULL
+        || (kind.isInteger() && kind.integerBits() <= 64 && kind != TypeKind.UINT64);
+  }
+}

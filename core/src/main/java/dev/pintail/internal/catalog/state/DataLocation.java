@@ -1,0 +1,113 @@
+package dev.pintail.internal.catalog.state;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.FileInventory;
+import dev.pintail.internal.catalog.store.OptionStore;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.storage.LocalStorage;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Predicate;
+import java.util.stream.Stream;
+
+/** Where this process finds a lake's files. */
+public final class DataLocation {
+  private final String dataPath;
+  private final String stored;
+  private final boolean overridden;
+  private volatile LakeFolder.Whereabouts own;
+
+  public DataLocation(Options options, LakeConfig config, Optional<LakeFolder.Whereabouts> found) {
+    Optional<String> given = Optional.ofNullable(config.dataPath()).map(LakePaths::asDirectory);
+    this.own =
+        found
+            .or(() -> given.map(path -> new LakeFolder.Whereabouts(path, null, false)))
+            .orElseThrow(
+                () ->
+                    new LakeException(
+                        ErrorCode.CORRUPT,
+                        "The lake does not say where its files are. Give a DATA_PATH."));
+    this.stored =
+        options.global(Options.DATA_PATH).map(LakePaths::asDirectory).orElse(own.dataPath());
+    if (!config.overrideDataPath() && given.isPresent() && !isOwn(given.get())) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
+              .formatted(given.get(), own.dataPath()));
+    }
+    this.overridden = config.overrideDataPath() && given.isPresent();
+    this.dataPath = overridden ? Origin.absolute(given.orElseThrow()) : own.dataPath();
+  }
+
+  public String dataPath() {
+    return dataPath;
+  }
+
+  /** Whether the stored data path would lead DuckDB to other files than the lake's own. */
+  public boolean isOutdated() {
+    return own.outdated() && !isElsewhere();
+  }
+
+  public boolean isOverridden() {
+    return overridden;
+  }
+
+  /** Whether the lake was attached with another data path than its own. */
+  boolean isElsewhere() {
+    return overridden && !Origin.isSamePlace(dataPath, own.dataPath());
+  }
+
+  /** Whether the data path in use has none of the lake's files, although there should be some. */
+  public boolean lacksFiles(CatalogSession session, Predicate<String> exists) {
+    List<String> some = new FileInventory(session, dataPath).sample();
+    return !some.isEmpty() && some.stream().map(dataPath::concat).noneMatch(exists);
+  }
+
+  /** Makes the data path in use the stored one, and takes along the files that moved with it. */
+  public void store(CatalogSession session) {
+    Writes writes = new Writes();
+    OptionStore.set(writes, OptionKey.global(Options.DATA_PATH), dataPath);
+    writes.applyTo(session);
+    Path before = own.before();
+    new MovedFiles(
+            List.of(
+                stored, before == null ? own.dataPath() : LakePaths.asDirectory(before.toString())),
+            dataPath)
+        .update(session);
+  }
+
+  /** To be called once {@link #store} has been committed. */
+  public void markStored() {
+    own = new LakeFolder.Whereabouts(dataPath, null, false);
+  }
+
+  /** The data path without any override. */
+  String lakesOwnPath() {
+    return own.dataPath();
+  }
+
+  static boolean isGone(String dataPath) {
+    return Origin.isLocal(dataPath) && !Files.isDirectory(LocalStorage.toPath(dataPath));
+  }
+
+  /**
+   * A relative path is stored as an absolute one, so the statement that created the lake must still
+   * attach it, also from another working directory.
+   */
+  private boolean isOwn(String given) {
+    String canonical = Origin.canonical(own.dataPath());
+    return Stream.of(stored, own.dataPath()).anyMatch(given::equals)
+        || Origin.canonical(given).equals(canonical)
+        || (Origin.isRelative(given)
+            && Origin.isLocal(canonical)
+            && Path.of(canonical).endsWith(LocalStorage.toPath(given).normalize()));
+  }
+}

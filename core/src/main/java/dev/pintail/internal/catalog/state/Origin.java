@@ -1,0 +1,105 @@
+package dev.pintail.internal.catalog.state;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.TableRights;
+import dev.pintail.internal.catalog.embedded.CatalogFile;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.storage.LocalStorage;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a lake's catalog and files were when Pintail created it, or last found it moved. The format
+ * does not record this, and without it a copy of a catalog would pass for the original.
+ *
+ * @param catalogFile null for a catalog that is not a file
+ * @param dataDirectory null for files that are not local
+ * @param databaseId null for a catalog that is not in PostgreSQL, or whose user has cleared it
+ */
+public record Origin(
+    @Nullable Path catalogFile, @Nullable Path dataDirectory, @Nullable String databaseId) {
+  static final String TABLE = "pintail_origin";
+
+  /** For a lake that has just been written to a new catalog. */
+  public static void record(CatalogSession session, String dataPath) {
+    update(session, dataPath);
+    OwnerRecord.start(session, dataPath);
+  }
+
+  static void update(CatalogSession session, String storedDataPath) {
+    createTable(
+        session, TABLE, "catalog_file VARCHAR, data_directory VARCHAR, database_id VARCHAR");
+    session.execute("DELETE FROM " + TABLE);
+    session.execute(
+        "INSERT INTO " + TABLE + " VALUES (?, ?, ?)",
+        session.dialect().file().map(file -> file.identity().toString()).orElse(null),
+        isLocal(storedDataPath) ? real(storedDataPath).toString() : null,
+        session.dialect().kind() == CatalogKind.POSTGRES ? ServerSite.databaseId(session) : null);
+  }
+
+  static void createTable(CatalogSession session, String table, String columns) {
+    if (!session.hasTable(table)) {
+      session.execute("CREATE TABLE " + table + "(" + columns + ")");
+      TableRights.matchLake(session, table);
+    }
+  }
+
+  static Optional<Origin> read(CatalogSession session) {
+    // A role that may read only the format's tables must still be able to open the lake.
+    return !session.canRead(TABLE)
+        ? Optional.empty()
+        : session
+            .query(
+                "SELECT catalog_file, data_directory, database_id FROM " + TABLE,
+                row ->
+                    new Origin(
+                        path(row.optionalText(1)), path(row.optionalText(2)), row.optionalText(3)))
+            .stream()
+            .findFirst();
+  }
+
+  public static boolean isLocal(String path) {
+    return !path.contains("://") || path.startsWith("file://");
+  }
+
+  public static boolean isRelative(String path) {
+    return isLocal(path) && !LocalStorage.toPath(path).isAbsolute();
+  }
+
+  /** A data path that means the same in every working directory. */
+  public static String absolute(String dataPath) {
+    return LakePaths.asDirectory(isRelative(dataPath) ? real(dataPath).toString() : dataPath);
+  }
+
+  /** The same for every spelling of a data path. */
+  static String canonical(String dataPath) {
+    return LakePaths.asDirectory(
+        isLocal(dataPath) ? real(dataPath).toString() : dataPath.replaceFirst("^s3[an]:", "s3:"));
+  }
+
+  /** Whether two data paths are one place, perhaps through two mounts. */
+  public static boolean isSamePlace(String one, String other) {
+    return canonical(one).equals(canonical(other))
+        || (isLocal(one) && isLocal(other) && CatalogFile.isSame(real(one), real(other)));
+  }
+
+  /** The same for every spelling of a local directory, whether or not it exists yet. */
+  public static Path real(String directory) {
+    Path path = LocalStorage.toPath(directory).toAbsolutePath();
+    Path existing = path;
+    while (existing.getParent() != null && !Files.exists(existing)) {
+      existing = existing.getParent();
+    }
+    Path found = CatalogFile.identity(existing);
+    return existing.equals(path)
+        ? found
+        : found.resolve(path.subpath(existing.getNameCount(), path.getNameCount())).normalize();
+  }
+
+  private static @Nullable Path path(@Nullable String text) {
+    return text == null ? null : Path.of(text);
+  }
+}

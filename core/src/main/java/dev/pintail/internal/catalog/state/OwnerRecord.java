@@ -1,0 +1,118 @@
+package dev.pintail.internal.catalog.state;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.OptionStore;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * The catalog's half of the proof that it owns its data path: which catalog recorded it, for which
+ * path, and the names of the markers that it has left there.
+ */
+public final class OwnerRecord {
+  static final String TABLE = "pintail_owner";
+
+  private static final String DATA_PATH = Options.DATA_PATH;
+  private static final String MARKER = "marker";
+
+  private final CatalogSession session;
+  private final Map<String, String> facts = new HashMap<>();
+  private final List<String> markers = new ArrayList<>();
+
+  private OwnerRecord(CatalogSession session) {
+    this.session = session;
+  }
+
+  public static OwnerRecord read(CatalogSession session) {
+    OwnerRecord record = new OwnerRecord(session);
+    if (session.canRead(TABLE)) {
+      session.query(
+          "SELECT \"key\", \"value\" FROM " + TABLE,
+          row ->
+              row.text(1).equals(MARKER)
+                  ? record.markers.add(row.text(2))
+                  : record.facts.put(row.text(1), row.text(2)) == null);
+    }
+    return record;
+  }
+
+  static void start(CatalogSession session, String dataPath) {
+    new OwnerRecord(session).write(dataPath, List.of());
+  }
+
+  /** Those that this catalog has written, or was about to. */
+  public List<String> markers() {
+    return markers;
+  }
+
+  /** The same for a catalog and all its copies. */
+  public String lakeId() {
+    return session
+        .query(
+            "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1",
+            row -> row.uuid(1).toString())
+        .stream()
+        .findFirst()
+        .orElse("lake");
+  }
+
+  /**
+   * Why another catalog may use the same files, as a clause; empty if nothing here suggests it.
+   *
+   * @param marked whether the data path has one of {@link #markers}
+   */
+  public Optional<String> doubt(DataLocation location, boolean marked) {
+    Origin origin = Origin.read(session).orElse(null);
+    Site site = Site.of(session);
+    if (origin == null) {
+      return site.isNamedAfterCatalog(location.dataPath())
+          ? Optional.empty()
+          : Optional.of("Pintail did not create it, and cannot tell it from a copy");
+    }
+    if (site.cameWith(location.dataPath(), origin, facts)) {
+      return Optional.empty();
+    }
+    String owned =
+        facts.getOrDefault(
+            DATA_PATH,
+            origin.dataDirectory() == null
+                ? location.lakesOwnPath()
+                : origin.dataDirectory() + "/");
+    boolean samePath = Origin.isSamePlace(location.dataPath(), owned);
+    Optional<String> difference = site.difference(origin, facts);
+    if (!samePath && location.isElsewhere()) {
+      // The user has given it files of its own, unless the original has been moved to them too.
+      return difference.filter(unused -> DataLocation.isGone(owned));
+    }
+    return samePath || marked
+        ? difference
+        : difference.or(() -> Optional.of("its files were in \"%s\" before".formatted(owned)));
+  }
+
+  /** Records that this catalog, where it is now, owns the data path in use. */
+  public void save(DataLocation location, List<String> newMarkers) {
+    // The stored path may have been replaced in this very transaction.
+    String stored = OptionStore.read(session).get().get(OptionKey.global(DATA_PATH));
+    Origin.update(
+        session,
+        location.dataPath().equals(stored) ? location.dataPath() : location.lakesOwnPath());
+    write(location.dataPath(), newMarkers);
+  }
+
+  private void write(String dataPath, List<String> newMarkers) {
+    Origin.createTable(session, TABLE, "\"key\" VARCHAR, \"value\" VARCHAR");
+    Writes writes = new Writes();
+    writes.execute("DELETE FROM " + TABLE);
+    Writes.Target rows = new Writes.Target(TABLE, "(?, ?)");
+    Site.of(session).facts().forEach((key, value) -> writes.insert(rows, List.of(key, value)));
+    writes.insert(rows, List.of(DATA_PATH, Origin.canonical(dataPath)));
+    newMarkers.forEach(marker -> writes.insert(rows, List.of(MARKER, marker)));
+    writes.applyTo(session);
+  }
+}

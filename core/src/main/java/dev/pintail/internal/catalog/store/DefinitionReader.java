@@ -1,0 +1,257 @@
+package dev.pintail.internal.catalog.store;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Row;
+import dev.pintail.internal.catalog.state.LoadedFileStore;
+import dev.pintail.model.Column;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Macro;
+import dev.pintail.model.Names;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Schema;
+import dev.pintail.model.SortKey;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.View;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Loads the schemas, tables, views and macros of one snapshot. A table that we cannot understand is
+ * marked, and harms no other.
+ */
+public final class DefinitionReader {
+  private static final String VISIBLE =
+      "begin_snapshot <= ? AND (end_snapshot IS NULL OR end_snapshot > ?)";
+
+  private final CatalogSession session;
+  private final long snapshot;
+
+  private record SchemaRow(Schema schema, @Nullable Long parent) {}
+
+  private record Tag(long objectId, long columnId, String key, @Nullable String value) {}
+
+  public DefinitionReader(CatalogSession session, long snapshot) {
+    this.session = session;
+    this.snapshot = snapshot;
+  }
+
+  public Definitions read(String dataPath, FormatVersion version) {
+    Map<Long, SchemaRow> schemas = new LinkedHashMap<>();
+    visible(
+            "SELECT schema_id, schema_uuid, schema_name, path, path_is_relative, %s FROM ducklake_schema WHERE %s ORDER BY schema_id"
+                .formatted(version.isAtLeast11() ? "parent_schema_id" : "NULL", VISIBLE),
+            row ->
+                new SchemaRow(
+                    new Schema(row.number(1), row.uuid(2), row.text(3), row.path(4, dataPath)),
+                    row.optionalNumber(6)))
+        .forEach(row -> schemas.put(row.schema.id(), row));
+    Map<Long, List<Tag>> tags =
+        visible(
+                "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '"
+                    + LoadedFileStore.KEY_PREFIX
+                    + "%' AND "
+                    + VISIBLE
+                    + " ORDER BY begin_snapshot",
+                row -> new Tag(row.number(1), 0, row.text(2), row.optionalText(3)))
+            .stream()
+            .collect(groupingBy(Tag::objectId));
+    List<Relation> relations = new ArrayList<>(tables(schemas, tags));
+    relations.addAll(
+        visible(
+            "SELECT view_id, view_uuid, schema_id, view_name, \"sql\", column_aliases FROM"
+                + " ducklake_view WHERE "
+                + VISIBLE
+                + " ORDER BY view_id",
+            row ->
+                new View(
+                    row.number(1),
+                    row.uuid(2),
+                    row.number(3),
+                    row.text(4),
+                    row.text(5),
+                    Names.unquoteAll(row.text(6), ','),
+                    tagMap(tags.getOrDefault(row.number(1), List.of())))));
+    return new Definitions(
+        schemas.values().stream().map(row -> withFullName(row, schemas)).toList(),
+        relations,
+        macros());
+  }
+
+  /** A nested schema goes by its whole path, such as {@code "a.b"}. */
+  private static Schema withFullName(SchemaRow row, Map<Long, SchemaRow> all) {
+    String name = row.schema.name();
+    SchemaRow parent = all.get(row.parent);
+    for (int depth = 0;
+        parent != null && depth < all.size();
+        depth++, parent = all.get(parent.parent)) {
+      name = parent.schema.name() + "." + name;
+    }
+    return new Schema(row.schema.id(), row.schema.uuid(), name, row.schema.directory());
+  }
+
+  private List<Table> tables(Map<Long, SchemaRow> schemas, Map<Long, List<Tag>> tags) {
+    Map<Long, List<ColumnRow>> columns =
+        visible(ColumnRow.SELECT + "WHERE " + VISIBLE + ColumnRow.ORDER, ColumnRow::read).stream()
+            .collect(groupingBy(ColumnRow::tableId));
+    Map<Long, List<Tag>> columnTags =
+        visible(
+                "SELECT table_id, column_id, \"key\", \"value\" FROM ducklake_column_tag WHERE "
+                    + VISIBLE
+                    + " ORDER BY begin_snapshot",
+                row -> new Tag(row.number(1), row.number(2), row.text(3), row.optionalText(4)))
+            .stream()
+            .collect(groupingBy(Tag::objectId));
+    Map<Long, List<PartitionRow>> partitions =
+        visible(PartitionRow.select(VISIBLE), PartitionRow::read).stream()
+            .collect(groupingBy(PartitionRow::tableId));
+    Map<Long, List<SortKey>> sortKeys = sortKeys();
+    Map<Long, Long> lastColumnIds = new HashMap<>();
+    session
+        .query(
+            "SELECT table_id, max(column_id) FROM ducklake_column GROUP BY table_id",
+            row -> Map.entry(row.number(1), row.number(2)))
+        .forEach(entry -> lastColumnIds.put(entry.getKey(), entry.getValue()));
+
+    return visible(
+            "SELECT table_id, table_uuid, schema_id, table_name, path, path_is_relative FROM"
+                + " ducklake_table WHERE "
+                + VISIBLE
+                + " ORDER BY table_id, begin_snapshot",
+            row -> {
+              long id = row.number(1);
+              SchemaRow schema = schemas.get(row.number(3));
+              // A rename that raced with a drop leaves a table row with no columns.
+              if (schema == null || !columns.containsKey(id)) {
+                return Optional.<Table>empty();
+              }
+              List<Column> assembled = List.of();
+              PartitionSpec spec = PartitionSpec.NONE;
+              String unsupported = schema.parent == null ? null : "a nested schema";
+              try {
+                List<Tag> comments = columnTags.getOrDefault(id, List.of());
+                assembled =
+                    ColumnRow.assemble(
+                        columns.get(id),
+                        columnId ->
+                            tagMap(
+                                    comments.stream()
+                                        .filter(tag -> tag.columnId == columnId)
+                                        .toList())
+                                .get(Relation.COMMENT_TAG));
+                spec = PartitionRow.assemble(partitions.getOrDefault(id, List.of()));
+              } catch (LakeException e) {
+                unsupported = e.getMessage();
+              }
+              return Optional.of(
+                  new Table(
+                      id,
+                      row.uuid(2),
+                      schema.schema.id(),
+                      row.text(4),
+                      row.path(5, schema.schema.directory()),
+                      assembled,
+                      lastColumnIds.getOrDefault(id, 0L),
+                      spec,
+                      sortKeys.getOrDefault(id, List.of()),
+                      tagMap(tags.getOrDefault(id, List.of())),
+                      unsupported));
+            })
+        .stream()
+        .flatMap(Optional::stream)
+        .toList();
+  }
+
+  private Map<Long, List<SortKey>> sortKeys() {
+    Map<Long, List<SortKey>> keys = new HashMap<>();
+    visible(
+        """
+        SELECT i.table_id, e.expression, e.sort_direction, e.null_order
+        FROM ducklake_sort_info i JOIN ducklake_sort_expression e ON e.sort_id = i.sort_id AND e.table_id = i.table_id
+        WHERE e.dialect = 'duckdb' AND %s ORDER BY e.sort_key_index
+        """
+            .formatted(VISIBLE),
+        row ->
+            keys.computeIfAbsent(row.number(1), unused -> new ArrayList<>())
+                .add(
+                    new SortKey(
+                        row.text(2),
+                        Names.same(row.text(3), "DESC"),
+                        Names.same(row.text(4), "NULLS_FIRST"))));
+    return keys;
+  }
+
+  private List<Macro> macros() {
+    List<Macro> heads =
+        visible(
+            "SELECT macro_id, schema_id, macro_name FROM ducklake_macro WHERE "
+                + VISIBLE
+                + " ORDER BY macro_id",
+            row -> new Macro(row.number(1), row.number(2), row.text(3), false, List.of()));
+    if (heads.isEmpty()) {
+      return heads;
+    }
+    Map<List<Long>, List<Macro.Parameter>> parameters = new HashMap<>();
+    session.query(
+        "SELECT macro_id, impl_id, parameter_name, parameter_type, default_value,"
+            + " default_value_type FROM ducklake_macro_parameters ORDER BY column_id",
+        row -> {
+          Macro.Default fallback =
+              Macro.Default.stored(row.optionalText(5), row.text(6)).orElse(null);
+          return parameters
+              .computeIfAbsent(List.of(row.number(1), row.number(2)), unused -> new ArrayList<>())
+              .add(new Macro.Parameter(row.text(3), scalarType(row.text(4)), fallback));
+        });
+    Map<Long, List<Macro.Overload>> overloads = new HashMap<>();
+    Set<Long> returningTables = new HashSet<>();
+    session.query(
+        "SELECT macro_id, impl_id, \"sql\", \"type\" FROM ducklake_macro_impl ORDER BY impl_id",
+        row -> {
+          if (row.text(4).equals("table")) {
+            returningTables.add(row.number(1));
+          }
+          return overloads
+              .computeIfAbsent(row.number(1), unused -> new ArrayList<>())
+              .add(
+                  new Macro.Overload(
+                      parameters.getOrDefault(List.of(row.number(1), row.number(2)), List.of()),
+                      row.text(3)));
+        });
+    return heads.stream()
+        .map(
+            head ->
+                new Macro(
+                    head.id(),
+                    head.schemaId(),
+                    head.name(),
+                    returningTables.contains(head.id()),
+                    overloads.getOrDefault(head.id(), List.of())))
+        .toList();
+  }
+
+  private static @Nullable Type scalarType(String name) {
+    return Type.fromFormatName(name, List.of()).orElse(null);
+  }
+
+  private static Map<String, String> tagMap(List<Tag> tags) {
+    Map<String, String> map = new HashMap<>();
+    tags.forEach(tag -> map.compute(tag.key, (key, earlier) -> tag.value));
+    return map;
+  }
+
+  private <T> List<T> visible(String sql, Row.Mapper<T> mapper) {
+    return session.query(sql, mapper, snapshot, snapshot);
+  }
+}

@@ -1,0 +1,100 @@
+package dev.pintail.internal.catalog.store;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Row;
+import dev.pintail.internal.catalog.state.ChecksumStore;
+import dev.pintail.internal.catalog.state.Checksums;
+import dev.pintail.model.Names;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.value.FileSizes;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+
+/** Every data file and delete file that the catalog knows, dropped tables' included. */
+public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
+  /** A data file. */
+  public record Data(long id, long tableId, StoredFile stored, long recordCount) {}
+
+  /** A delete file. */
+  public record Deletes(long tableId, DeleteFile file) {}
+
+  public static FileListing read(CatalogSession session, String dataPath) {
+    FileInventory inventory = new FileInventory(session, dataPath);
+    String stored =
+        "table_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key";
+    return new FileListing(
+        session.query(
+            "SELECT "
+                + stored
+                + ", data_file_id, record_count FROM ducklake_data_file ORDER BY data_file_id",
+            row -> new Data(row.number(7), row.number(1), stored(row, inventory), row.number(8))),
+        session.query(
+            "SELECT "
+                + stored
+                + ", delete_file_id, data_file_id, format, begin_snapshot, end_snapshot,"
+                + " partial_max, delete_count FROM ducklake_delete_file ORDER BY delete_file_id",
+            row ->
+                new Deletes(
+                    row.number(1),
+                    new DeleteFile(
+                        row.number(7),
+                        row.number(8),
+                        stored(row, inventory),
+                        Names.same(row.text(9), "puffin"),
+                        row.number(10),
+                        row.end(11),
+                        row.optionalNumber(12),
+                        row.number(13)))));
+  }
+
+  /** The number and size of all of each table's files, by table id. */
+  public static Map<Long, FileSizes> sizesByTable(CatalogSession session) {
+    Map<Long, FileSizes> sizes = new HashMap<>();
+    for (String table : List.of("ducklake_data_file", "ducklake_delete_file")) {
+      session.query(
+          "SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
+              + table
+              + " GROUP BY table_id",
+          row ->
+              sizes.merge(
+                  row.number(1), new FileSizes(row.number(2), row.number(3)), FileSizes::plus));
+    }
+    return sizes;
+  }
+
+  /** The same files, with the checksums that were recorded. */
+  public FileListing withChecksums(CatalogSession session) {
+    Checksums checksums = ChecksumStore.readAll(session);
+    return new FileListing(
+        dataFiles.stream()
+            .map(
+                data ->
+                    new Data(
+                        data.id,
+                        data.tableId,
+                        checksums.attach(data.id, data.stored),
+                        data.recordCount))
+            .toList(),
+        deleteFiles.stream()
+            .map(deletes -> new Deletes(deletes.tableId, checksums.attach(deletes.file)))
+            .toList());
+  }
+
+  public Stream<StoredFile> storedFiles() {
+    return Stream.concat(
+        dataFiles.stream().map(Data::stored),
+        deleteFiles.stream().map(deletes -> deletes.file.stored()));
+  }
+
+  private static StoredFile stored(Row row, FileInventory inventory) throws SQLException {
+    return new StoredFile(
+        row.path(2, inventory.directoryOf(row.number(1))),
+        row.number(4),
+        row.optionalNumber(5),
+        row.optionalText(6));
+  }
+}

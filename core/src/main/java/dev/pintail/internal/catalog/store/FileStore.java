@@ -1,0 +1,275 @@
+package dev.pintail.internal.catalog.store;
+
+import dev.pintail.internal.catalog.connection.Bound;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Row;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.ColumnStats;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.file.VariantStats;
+import dev.pintail.model.file.WrittenFile;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** The catalog's rows about data files and delete files. */
+public final class FileStore {
+  private FileStore() {}
+
+  /** A file that waits to be removed from storage. */
+  public record Scheduled(long id, String path, Instant since) {}
+
+  /** The table's data files with ids from {@code firstId}, ended ones included. */
+  static Supplier<List<DataFile>> dataFiles(CatalogSession session, Table table, long firstId) {
+    return session.queryLater(
+        """
+        SELECT data_file_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key,
+          begin_snapshot, end_snapshot, partial_max, record_count, row_id_start, partition_id, mapping_id
+        FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ? ORDER BY data_file_id
+        """,
+        row ->
+            new DataFile(
+                row.number(1),
+                stored(row, table),
+                row.number(7),
+                row.end(8),
+                Math.max(row.number(7), row.number(9)),
+                row.number(10),
+                row.optionalNumber(11),
+                row.optionalNumber(12),
+                row.optionalNumber(13)),
+        table.id(),
+        firstId);
+  }
+
+  static Supplier<List<DeleteFile>> deleteFiles(CatalogSession session, Table table) {
+    return session.queryLater(
+        """
+        SELECT delete_file_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key,
+          data_file_id, format, begin_snapshot, end_snapshot, partial_max, delete_count
+        FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id
+        """,
+        row ->
+            new DeleteFile(
+                row.number(1),
+                row.number(7),
+                stored(row, table),
+                Names.same(row.text(8), "puffin"),
+                row.number(9),
+                row.end(10),
+                row.optionalNumber(11),
+                row.number(12)),
+        table.id());
+  }
+
+  /** By data file id, for the files with ids from {@code firstId}. */
+  public static Map<Long, List<@Nullable String>> partitionValues(
+      CatalogSession session, long tableId, long firstId) {
+    Map<Long, List<@Nullable String>> values = new HashMap<>();
+    session.query(
+        """
+        SELECT data_file_id, partition_value FROM ducklake_file_partition_value
+        WHERE data_file_id IN (SELECT data_file_id FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ?)
+        ORDER BY partition_key_index
+        """,
+        row ->
+            values
+                .computeIfAbsent(row.number(1), unused -> new ArrayList<>())
+                .add(row.optionalText(2)),
+        tableId,
+        firstId);
+    return values;
+  }
+
+  /** By data file id, for the files with ids from {@code firstId}. */
+  public static Map<Long, ColumnStats> columnStats(
+      CatalogSession session, long tableId, long columnId, long firstId) {
+    Map<Long, ColumnStats> stats = new HashMap<>();
+    session.query(
+        """
+        SELECT data_file_id, value_count, null_count, min_value, max_value, contains_nan FROM ducklake_file_column_stats
+        WHERE column_id = ? AND data_file_id IN (SELECT data_file_id FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ?)
+        """,
+        row ->
+            stats.put(
+                    row.number(1),
+                    new ColumnStats(
+                        null,
+                        row.optionalNumber(2),
+                        row.optionalNumber(3),
+                        session.bound(row.optionalText(4)),
+                        session.bound(row.optionalText(5)),
+                        row.optionalFlag(6),
+                        null))
+                == null,
+        columnId,
+        tableId,
+        firstId);
+    return stats;
+  }
+
+  /**
+   * Registers a data file.
+   *
+   * @param holdsHistory whether the file says which snapshot wrote each row
+   */
+  public static void insertDataFile(
+      Writes writes, Table table, DataFile file, WrittenFile written, boolean holdsHistory) {
+    StoredPath path = StoredPath.of(file.path(), table.directory());
+    writes.checksums.add(file.id(), file.path(), file.stored().checksum());
+    writes.insert(
+        CatalogTable.DATA_FILE,
+        file.id(),
+        table.id(),
+        file.begin(),
+        Writes.end(file.end()),
+        null,
+        path.text(),
+        path.relative(),
+        "parquet",
+        file.recordCount(),
+        file.stored().size(),
+        file.stored().footerSize(),
+        file.rowIdStart(),
+        file.partitionId(),
+        null,
+        file.mappingId(),
+        holdsHistory ? file.lastSnapshot() : null);
+    new TreeMap<>(written.stats())
+        .headMap(InternalColumns.SNAPSHOT_ID.id())
+        .forEach(
+            (columnId, stats) ->
+                writes.insert(
+                    CatalogTable.FILE_COLUMN_STATS,
+                    file.id(),
+                    table.id(),
+                    columnId,
+                    stats.sizeBytes(),
+                    stats.valueCount(),
+                    stats.nullCount(),
+                    new Bound(stats.min()),
+                    new Bound(stats.max()),
+                    stats.containsNan(),
+                    stats.extra()));
+    for (VariantStats field : written.variantStats()) {
+      ColumnStats stats = field.stats();
+      // Not every catalog database can hold other characters.
+      if (field.path().chars().allMatch(c -> c > 0 && c < 0x80)) {
+        writes.insert(
+            CatalogTable.FILE_VARIANT_STATS,
+            file.id(),
+            table.id(),
+            field.columnId(),
+            field.path(),
+            field.shreddedType(),
+            stats.sizeBytes(),
+            stats.valueCount(),
+            stats.nullCount(),
+            new Bound(stats.min()),
+            new Bound(stats.max()),
+            stats.containsNan(),
+            null);
+      }
+    }
+    for (int i = 0; file.partitionId() != null && i < written.partitionValues().size(); i++) {
+      writes.insert(
+          CatalogTable.FILE_PARTITION_VALUE,
+          file.id(),
+          table.id(),
+          (long) i,
+          written.partitionValues().get(i));
+    }
+  }
+
+  public static void insertDeleteFile(Writes writes, Table table, DeleteFile file) {
+    StoredPath path = StoredPath.of(file.stored().path(), table.directory());
+    writes.checksums.add(file.id(), file.stored().path(), file.stored().checksum());
+    writes.insert(
+        CatalogTable.DELETE_FILE,
+        file.id(),
+        table.id(),
+        file.begin(),
+        Writes.end(file.end()),
+        file.dataFileId(),
+        path.text(),
+        path.relative(),
+        "parquet",
+        file.count(),
+        file.stored().size(),
+        file.stored().footerSize(),
+        null,
+        file.lastSnapshot());
+  }
+
+  public static void endDataFiles(Writes writes, Collection<Long> ids, long snapshot) {
+    writes.executeIn(
+        "UPDATE ducklake_data_file SET end_snapshot = ? WHERE data_file_id IN", ids, snapshot);
+  }
+
+  public static void endDeleteFiles(Writes writes, Collection<Long> ids, long snapshot) {
+    writes.executeIn(
+        "UPDATE ducklake_delete_file SET end_snapshot = ? WHERE delete_file_id IN", ids, snapshot);
+  }
+
+  /** Forgets data files at every snapshot, and schedules them for deletion. */
+  public static void removeDataFiles(Writes writes, Map<Long, String> pathsById, String dataPath) {
+    forgetDataFiles(writes, pathsById.keySet());
+    schedule(writes, pathsById, dataPath);
+  }
+
+  /** Forgets data files at every snapshot, and leaves them in storage. */
+  static void forgetDataFiles(Writes writes, Collection<Long> ids) {
+    for (String table :
+        List.of("data_file", "file_column_stats", "file_variant_stats", "file_partition_value")) {
+      writes.executeIn("DELETE FROM ducklake_" + table + " WHERE data_file_id IN", ids);
+    }
+  }
+
+  /** Forgets delete files at every snapshot, and schedules them for deletion. */
+  public static void removeDeleteFiles(
+      Writes writes, Map<Long, String> pathsById, String dataPath) {
+    writes.executeIn(
+        "DELETE FROM ducklake_delete_file WHERE delete_file_id IN", pathsById.keySet());
+    schedule(writes, pathsById, dataPath);
+  }
+
+  public static List<Scheduled> scheduled(CatalogSession session, String dataPath) {
+    return session.query(
+        "SELECT data_file_id, path, path_is_relative, CAST(schedule_start AS VARCHAR) FROM"
+            + " ducklake_files_scheduled_for_deletion ORDER BY data_file_id",
+        row -> new Scheduled(row.number(1), row.path(2, dataPath), row.time(4)));
+  }
+
+  public static void unschedule(Writes writes, Collection<Long> ids) {
+    writes.executeIn(
+        "DELETE FROM ducklake_files_scheduled_for_deletion WHERE data_file_id IN", ids);
+  }
+
+  private static void schedule(Writes writes, Map<Long, String> pathsById, String dataPath) {
+    Instant now = SnapshotStore.now();
+    pathsById.forEach(
+        (id, fullPath) -> {
+          StoredPath path = StoredPath.of(fullPath, dataPath);
+          writes.insert(
+              CatalogTable.FILES_SCHEDULED_FOR_DELETION, id, path.text(), path.relative(), now);
+        });
+  }
+
+  private static StoredFile stored(Row row, Table table) throws SQLException {
+    return new StoredFile(
+        row.path(2, table.directory()), row.number(4), row.optionalNumber(5), row.optionalText(6));
+  }
+}

@@ -1,0 +1,348 @@
+package dev.pintail.internal.catalog.store;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Dialect;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.Interval;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.value.ValueText;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
+import java.util.function.Predicate;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The tables in which the catalog holds small inserts and deletes. */
+public final class InlinedStore {
+  private static final Pattern TABLE_NAME =
+      Pattern.compile("ducklake_inlined_data_(\\d{1,18})_\\d+");
+
+  private static final int MAX_WRITTEN_COLUMNS = 400;
+
+  /** A PostgreSQL row must fit in a page, beside its header and the inlined table's own columns. */
+  private static final int MAX_POSTGRES_ROW_BYTES = 8_000;
+
+  private final Dialect dialect;
+  private final FormatVersion version;
+  private final String rowId;
+  private final String begin;
+  private final String end;
+
+  /** Each small commit asks several times. */
+  private volatile @Nullable List<Column> lastWritable;
+
+  public InlinedStore(Dialect dialect, FormatVersion version) {
+    this.dialect = dialect;
+    this.version = version;
+    rowId = version.inlinedSystemColumns().get(0);
+    begin = version.inlinedSystemColumns().get(1);
+    end = version.inlinedSystemColumns().get(2);
+  }
+
+  /** Whether a table with these columns gets an inlined table, which DuckDB then uses. */
+  public boolean canCreate(List<Column> columns) {
+    boolean holdsVariant = dialect.kind() == CatalogKind.DUCKDB || version.isAtLeast11();
+    return dialect.canHold(columns)
+        && columns.stream()
+            .noneMatch(
+                column ->
+                    version.preventsInlining(column.name())
+                        || column
+                            .type()
+                            .contains(
+                                kind ->
+                                    kind == TypeKind.GEOMETRY
+                                        || (kind == TypeKind.VARIANT && !holdsVariant)));
+  }
+
+  /** Whether we inline rows with these columns. */
+  public boolean canWrite(List<Column> columns) {
+    if (columns == lastWritable) {
+      return true;
+    }
+    boolean writable = isWritable(columns);
+    if (writable) {
+      lastWritable = columns;
+    }
+    return writable;
+  }
+
+  private boolean isWritable(List<Column> columns) {
+    return columns.size() <= MAX_WRITTEN_COLUMNS
+        && (dialect.kind() != CatalogKind.POSTGRES
+            || columns.stream().mapToInt(InlinedStore::bytesInPostgresRow).sum()
+                <= MAX_POSTGRES_ROW_BYTES)
+        && canCreate(columns)
+        && columns.stream()
+            .allMatch(
+                column ->
+                    dialect.inlinesExactly(column.type())
+                        && !column.type().contains(kind -> kind == TypeKind.TIME_NS)
+                        && !nestsVariant(column.type()));
+  }
+
+  /** At most, with padding. PostgreSQL moves a value out of the row only if it is over 24 bytes. */
+  private static int bytesInPostgresRow(Column column) {
+    TypeKind kind = column.type().kind();
+    boolean fixed =
+        kind == TypeKind.BOOLEAN
+            || kind.isFloat()
+            || (kind.isInteger() && kind.integerBits() <= 64 && kind != TypeKind.UINT64);
+    return fixed ? 16 : 28;
+  }
+
+  /** Whether we inline these rows, which have these columns. */
+  public boolean canWrite(List<Column> columns, List<InlinedRow> rows) {
+    return canWrite(columns)
+        && rows.stream().flatMap(row -> row.values().stream()).allMatch(this::canWriteValue);
+  }
+
+  /** DuckDB cannot write such a value to Parquet, so it could never be flushed. */
+  private static boolean nestsVariant(Type type) {
+    return type.isNested() && type.contains(kind -> kind == TypeKind.VARIANT);
+  }
+
+  /** Whether every program would read this value back from the catalog. */
+  public boolean canWriteValue(@Nullable Object value) {
+    return value == null || dialect.kind() == CatalogKind.DUCKDB || survivesAsText(value, 0);
+  }
+
+  /**
+   * PostgreSQL's text cannot hold NUL, and DuckDB 1.5 cannot parse huge intervals, or brackets in
+   * deeply nested strings.
+   */
+  private boolean survivesAsText(@Nullable Object value, int depth) {
+    if (value instanceof Map<?, ?> entries) {
+      return Stream.concat(entries.keySet().stream(), entries.values().stream())
+          .allMatch(part -> survivesAsText(part, depth + 1));
+    }
+    if (value instanceof List<?> elements) {
+      return elements.stream().allMatch(element -> survivesAsText(element, depth + 1));
+    }
+    if (value instanceof Interval interval) {
+      return Math.abs((double) interval.micros()) < 3.6e18;
+    }
+    String text =
+        depth > 0 && value instanceof byte[] bytes
+            ? ValueText.format(Type.BLOB, bytes)
+            : value instanceof String string ? string : "";
+    return depth == 0
+        || (dialect.isPortable(text)
+            && text.chars().noneMatch(c -> c == 0 || (depth > 1 && "[]{}()".indexOf(c) >= 0)));
+  }
+
+  /** A table's inlined tables, oldest first, without their rows. */
+  public List<InlinedTable> registered(CatalogSession session, long tableId) {
+    return registered(session, tableId, List.of());
+  }
+
+  /** The same. If they are the ones that are known, those are returned, with their rows. */
+  List<InlinedTable> registered(CatalogSession session, long tableId, List<InlinedTable> known) {
+    record Registration(String name, @Nullable Long definedAt, long schemaVersion) {}
+    List<Registration> registrations =
+        session.query(
+            """
+            SELECT i.table_name, (SELECT min(v.begin_snapshot) FROM ducklake_schema_versions v
+              WHERE v.table_id = i.table_id AND v.schema_version = i.schema_version), i.schema_version
+            FROM ducklake_inlined_data_tables i WHERE i.table_id = ? ORDER BY i.schema_version
+            """,
+            row -> new Registration(row.text(1), row.optionalNumber(2), row.number(3)),
+            tableId);
+    if (registrations.stream()
+        .map(Registration::name)
+        .toList()
+        .equals(known.stream().map(InlinedTable::name).toList())) {
+      return known;
+    }
+    TableHistory history = TableHistory.read(session, tableId);
+    return registrations.stream()
+        .map(
+            found -> {
+              long definedAt =
+                  found.definedAt != null
+                      ? found.definedAt
+                      : lastTableChangeUpTo(session, tableId, found.schemaVersion)
+                          .orElse(history.createdAt());
+              return new InlinedTable(
+                  found.name, definedAt, history.columnsAt(definedAt), List.of());
+            })
+        .toList();
+  }
+
+  /**
+   * DuckDB records no version for an inlined table that it made on demand. The columns are those of
+   * the table's last recorded one.
+   */
+  private static Optional<Long> lastTableChangeUpTo(
+      CatalogSession session, long tableId, long schemaVersion) {
+    return session
+        .query(
+            "SELECT begin_snapshot FROM ducklake_schema_versions WHERE table_id = ? AND"
+                + " schema_version <= ? ORDER BY schema_version DESC LIMIT 1",
+            row -> row.number(1),
+            tableId,
+            schemaVersion)
+        .stream()
+        .findFirst();
+  }
+
+  /**
+   * A table's inlined tables with their rows, oldest first.
+   *
+   * @param earlier the same as of {@code earlierSnapshot}, with no flush since; or none, and -1
+   */
+  public List<InlinedTable> load(
+      CatalogSession session, long tableId, List<InlinedTable> earlier, long earlierSnapshot) {
+    List<InlinedTable> tables = new ArrayList<>();
+    for (InlinedTable current : registered(session, tableId, earlier)) {
+      InlinedTable known =
+          earlier.stream()
+              .filter(table -> table.name().equals(current.name()))
+              .findFirst()
+              .orElse(current);
+      tables.add(new InlinedRowReader(session, version, known, earlierSnapshot).read());
+    }
+    return tables;
+  }
+
+  /** The rows of a table that {@link #registered} gave, which were written after the snapshot. */
+  public List<InlinedRow> rowsChangedAfter(
+      CatalogSession session, InlinedTable table, long snapshot) {
+    return new InlinedRowReader(session, version, table, snapshot).read().rows();
+  }
+
+  /** Creates and registers an inlined table. */
+  public InlinedTable create(Writes writes, Table table, long schemaVersion, long snapshot) {
+    String name = "ducklake_inlined_data_" + table.id() + "_" + schemaVersion;
+    StringJoiner columns = new StringJoiner(", ");
+    version.inlinedSystemColumns().forEach(system -> columns.add(system + " BIGINT"));
+    table
+        .columns()
+        .forEach(
+            column ->
+                columns.add(Names.quote(column.name()) + " " + dialect.inlinedType(column.type())));
+    writes.createTable(name, columns.toString());
+    writes.insert(CatalogTable.INLINED_DATA_TABLES, table.id(), name, schemaVersion);
+    return new InlinedTable(name, snapshot, table.columns(), List.of());
+  }
+
+  /**
+   * Whether DuckDB would inline rows with these columns although they can have no inlined table. It
+   * would put them in the newest one that there is, by position.
+   */
+  public boolean misleadsDuckDb(List<Column> columns) {
+    return dialect.kind() == CatalogKind.POSTGRES && !dialect.canHold(columns);
+  }
+
+  /** Makes PostgreSQL refuse rows of this snapshot and later ones. */
+  public void seal(Writes writes, InlinedTable table, long snapshot) {
+    writes.execute(
+        "ALTER TABLE %s ADD CHECK (%s < %s)".formatted(Names.quote(table.name()), begin, snapshot));
+  }
+
+  public void insert(Writes writes, InlinedTable table, List<InlinedRow> rows) {
+    List<Column> columns = table.columns();
+    StringJoiner placeholders = new StringJoiner(", ", "(?, ?, NULL, ", ")");
+    columns.forEach(column -> placeholders.add(dialect.placeholder(column.type())));
+    Writes.Target target = new Writes.Target(Names.quote(table.name()), placeholders.toString());
+    for (InlinedRow row : rows) {
+      List<@Nullable Object> values = new ArrayList<>(List.of(row.rowId(), row.begin()));
+      encode(dialect, table, row, values);
+      writes.insert(target, values);
+    }
+  }
+
+  /** Adds what to bind for a row's values. */
+  public static void encode(
+      Dialect dialect, InlinedTable table, InlinedRow row, List<@Nullable Object> parameters) {
+    for (int i = 0; i < table.columns().size(); i++) {
+      Object value = row.values().get(i);
+      parameters.add(value == null ? null : dialect.encode(table.columns().get(i).type(), value));
+    }
+  }
+
+  public void end(Writes writes, String table, Collection<InlinedRow.Key> rows, long snapshot) {
+    // DuckDB can give two rows one id, though not in one snapshot.
+    String sql =
+        "UPDATE %s SET %s = ? WHERE %s IS NULL AND ".formatted(Names.quote(table), end, end);
+    if (rows.stream().allMatch(key -> key.rowId() < InternalColumns.FIRST_PROVISIONAL_ROW_ID)
+        && rows.size() > 1) {
+      writes.executeIn(
+          sql + rowId + " IN", rows.stream().map(InlinedRow.Key::rowId).toList(), snapshot);
+    } else {
+      rows.forEach(
+          key ->
+              writes.execute(
+                  sql + rowId + " = ? AND " + begin + " = ?", snapshot, key.rowId(), key.begin()));
+    }
+  }
+
+  /** Removes the rows that a flush has moved to files. */
+  public void removeRowsUpTo(Writes writes, String table, long snapshot) {
+    writes.execute("DELETE FROM %s WHERE %s <= ?".formatted(Names.quote(table), begin), snapshot);
+  }
+
+  /**
+   * Unregisters the empty inlined tables that a newer one has replaced. They are dropped only with
+   * their table, as a running DuckDB goes on reading them.
+   *
+   * @return the ids of the tables that had any
+   */
+  public Set<Long> retireSuperseded(CatalogSession session) {
+    Set<Long> tableIds = new HashSet<>();
+    for (Map.Entry<String, Long> old : superseded(session)) {
+      if (isEmpty(session, old.getKey())) {
+        session.execute(
+            "DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", old.getKey());
+        tableIds.add(old.getValue());
+      }
+    }
+    return tableIds;
+  }
+
+  /** Whether a table is an inlined data table that is no longer registered. */
+  public static Predicate<String> retired(CatalogSession session) {
+    Set<String> registered =
+        new HashSet<>(
+            session.query(
+                "SELECT table_name FROM ducklake_inlined_data_tables", row -> row.text(1)));
+    return name -> ownerOf(name).isPresent() && !registered.contains(name);
+  }
+
+  /** The id of the lake table, if this is the name of an inlined data table. */
+  public static Optional<Long> ownerOf(String name) {
+    Matcher parts = TABLE_NAME.matcher(name);
+    return parts.matches() ? Optional.of(Long.valueOf(parts.group(1))) : Optional.empty();
+  }
+
+  private static boolean isEmpty(CatalogSession session, String table) {
+    return session.query("SELECT 1 FROM " + Names.quote(table) + " LIMIT 1", row -> true).isEmpty();
+  }
+
+  private static List<Map.Entry<String, Long>> superseded(CatalogSession session) {
+    return session.query(
+        """
+        SELECT i.table_name, i.table_id FROM ducklake_inlined_data_tables i
+        WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
+        """,
+        row -> Map.entry(row.text(1), row.number(2)));
+  }
+}

@@ -1,0 +1,104 @@
+package dev.pintail.internal.catalog.store;
+
+import static java.util.stream.Collectors.groupingBy;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.file.TableLayout;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Reads a table's layout, or only what has changed since an earlier one. */
+public final class LayoutLoader {
+  private static final AtomicLong GENERATIONS = new AtomicLong();
+
+  private final CatalogSession session;
+  private final InlinedStore inlined;
+  private final Table table;
+
+  public LayoutLoader(CatalogSession session, InlinedStore inlined, Table table) {
+    this.session = session;
+    this.inlined = inlined;
+    this.table = table;
+  }
+
+  public TableLayout load(@Nullable TableLayout earlier, long head) {
+    if (earlier == null || earlier.loadedAt() > head) {
+      return loadAll(head);
+    }
+    ChangeSummary changes = SnapshotStore.changesBetween(session, earlier.loadedAt(), head);
+    Predicate<ChangeKind> happened = kind -> changes.has(kind, table.id());
+    if (!changes.complete()
+        || Stream.of(
+                ChangeKind.DELETED_FROM_TABLE,
+                ChangeKind.INLINE_FLUSH,
+                ChangeKind.MERGE_ADJACENT,
+                ChangeKind.REWRITE_DELETE,
+                ChangeKind.COMPACTED_TABLE,
+                ChangeKind.DROPPED_TABLE)
+            .anyMatch(happened)) {
+      return loadAll(head);
+    }
+    // What remains only adds files, rows and deletions, and ends inlined rows.
+    List<DataFile> files = earlier.files();
+    Map<Long, List<DeleteFile>> deleteFiles = earlier.deleteFiles();
+    Map<Long, NameMapping> mappings = earlier.mappings();
+    if (happened.test(ChangeKind.INSERTED_INTO_TABLE)) {
+      Supplier<List<DataFile>> added =
+          FileStore.dataFiles(
+              session, table, files.isEmpty() ? 0 : files.get(files.size() - 1).id() + 1);
+      // A new file may come with a delete file, under no entry of its own.
+      deleteFiles = byDataFile(FileStore.deleteFiles(session, table).get());
+      files = Stream.concat(files.stream(), added.get().stream()).toList();
+      mappings = hasMappings(added.get()) ? MappingStore.read(session, table.id()) : mappings;
+    }
+    Map<Long, Deletions> deletions = earlier.inlinedDeletions();
+    if (happened.test(ChangeKind.INLINED_DELETE) && !files.isEmpty()) {
+      Map<Long, Deletions> all = new HashMap<>(deletions);
+      InlinedDeletionStore.readAfter(session, table.id(), earlier.loadedAt())
+          .forEach((id, more) -> all.merge(id, more, Deletions::plus));
+      deletions = all;
+    }
+    List<InlinedTable> tables = earlier.inlinedTables();
+    if (happened.test(ChangeKind.INLINED_INSERT) || happened.test(ChangeKind.INLINED_DELETE)) {
+      tables = inlined.load(session, table.id(), tables, earlier.loadedAt());
+    }
+    return new TableLayout(
+        head, earlier.generation(), files, deleteFiles, deletions, tables, mappings);
+  }
+
+  private TableLayout loadAll(long head) {
+    Supplier<List<DataFile>> files = FileStore.dataFiles(session, table, 0);
+    Map<Long, List<DeleteFile>> deleteFiles =
+        byDataFile(FileStore.deleteFiles(session, table).get());
+    return new TableLayout(
+        head,
+        GENERATIONS.incrementAndGet(),
+        files.get(),
+        deleteFiles,
+        InlinedDeletionStore.readAfter(session, table.id(), -1),
+        inlined.load(session, table.id(), List.of(), -1),
+        hasMappings(files.get()) ? MappingStore.read(session, table.id()) : Map.of());
+  }
+
+  private static boolean hasMappings(List<DataFile> files) {
+    return files.stream().anyMatch(file -> file.mappingId() != null);
+  }
+
+  private static Map<Long, List<DeleteFile>> byDataFile(List<DeleteFile> files) {
+    return files.stream().collect(groupingBy(DeleteFile::dataFileId));
+  }
+}

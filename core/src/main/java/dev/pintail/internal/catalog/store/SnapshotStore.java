@@ -1,0 +1,162 @@
+package dev.pintail.internal.catalog.store;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Row;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import java.sql.SQLException;
+import java.time.Instant;
+import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.Optional;
+import java.util.function.Supplier;
+
+/** Snapshots, and what each one changed. */
+public final class SnapshotStore {
+  private static final String COLUMNS =
+      "s.snapshot_id, CAST(s.snapshot_time AS VARCHAR), s.schema_version, s.next_catalog_id,"
+          + " s.next_file_id";
+
+  private SnapshotStore() {}
+
+  /** The present, at the precision that the catalog keeps. */
+  public static Instant now() {
+    return Instant.now().truncatedTo(ChronoUnit.MICROS);
+  }
+
+  public static Supplier<Snapshot> latest(CatalogSession session) {
+    Supplier<List<Snapshot>> rows =
+        session.queryLater(
+            "SELECT " + COLUMNS + " FROM ducklake_snapshot s ORDER BY s.snapshot_id DESC LIMIT 1",
+            SnapshotStore::snapshot);
+    return () ->
+        rows.get().stream()
+            .findFirst()
+            .orElseThrow(
+                () -> new LakeException(ErrorCode.CORRUPT, "The lake's catalog has no snapshot."));
+  }
+
+  public static Optional<Snapshot> find(CatalogSession session, long id) {
+    return findIfAsked(session, id).get();
+  }
+
+  public static Supplier<Optional<Snapshot>> findIfAsked(CatalogSession session, long id) {
+    Supplier<List<Snapshot>> rows =
+        session.queryIfAsked(
+            "SELECT " + COLUMNS + " FROM ducklake_snapshot s WHERE s.snapshot_id = ?",
+            SnapshotStore::snapshot,
+            id);
+    return () -> rows.get().stream().findFirst();
+  }
+
+  public static Snapshot require(CatalogSession session, long id) {
+    return find(session, id).orElseThrow(() -> notFound(id));
+  }
+
+  public static LakeException notFound(long id) {
+    return new LakeException(
+        ErrorCode.SNAPSHOT_NOT_FOUND,
+        "No snapshot found at version %s: it has expired, or never existed.".formatted(id));
+  }
+
+  /**
+   * All snapshots, oldest first. Times are compared in Java, as SQLite holds them as text in any
+   * zone.
+   */
+  public static List<Snapshot> all(CatalogSession session) {
+    return session.query(
+        "SELECT " + COLUMNS + " FROM ducklake_snapshot s ORDER BY s.snapshot_id",
+        SnapshotStore::snapshot);
+  }
+
+  public static List<SnapshotInfo> describe(CatalogSession session, long first, long last) {
+    return session.query(
+        "SELECT "
+            + COLUMNS
+            + """
+            , c.changes_made, c.author, c.commit_message, c.commit_extra_info
+            FROM ducklake_snapshot s LEFT JOIN ducklake_snapshot_changes c ON c.snapshot_id = s.snapshot_id
+            WHERE s.snapshot_id BETWEEN ? AND ? ORDER BY s.snapshot_id
+            """,
+        row ->
+            new SnapshotInfo(
+                snapshot(row),
+                ChangeSummary.parse(row.optionalText(6)),
+                new CommitInfo(row.optionalText(7), row.optionalText(8), row.optionalText(9))),
+        first,
+        last);
+  }
+
+  /**
+   * All that changed after one snapshot, up to another. It is incomplete if some of that has
+   * expired.
+   */
+  public static ChangeSummary changesBetween(CatalogSession session, long after, long last) {
+    ChangeSummary.Builder changes = new ChangeSummary.Builder();
+    if (after != last) {
+      long[] found = {0};
+      session.query(
+          "SELECT changes_made, count(*) FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
+              + " snapshot_id <= ? GROUP BY changes_made",
+          row -> {
+            found[0] += row.number(2);
+            return changes.addAll(row.optionalText(1));
+          },
+          after,
+          last);
+      if (found[0] != last - after) {
+        changes.markIncomplete();
+      }
+    }
+    return changes.build();
+  }
+
+  /**
+   * Claims a snapshot id. It must be a commit's first write: the key is how DuckDB and Pintail
+   * notice each other.
+   */
+  public static void insert(CatalogSession session, SnapshotInfo info) {
+    Snapshot snapshot = info.snapshot();
+    // An id below the newest, which expiry may have freed, becomes NULL and is refused like a taken
+    // one.
+    String id =
+        session.dialect().kind() == CatalogKind.POSTGRES
+            ? "(SELECT id FROM (SELECT CAST(? AS BIGINT) AS id) wanted WHERE id > (SELECT"
+                + " coalesce(max(snapshot_id), -1) FROM ducklake_snapshot))"
+            : "?";
+    // DuckDB plans a statement anew if a value is NULL, or is not of the type that it expects.
+    String time = session.dialect().kind() == CatalogKind.DUCKDB ? "CAST(? AS VARCHAR)" : "?";
+    session.execute(
+        "INSERT INTO ducklake_snapshot VALUES (" + id + ", " + time + ", ?, ?, ?)",
+        snapshot.id(),
+        snapshot.time(),
+        snapshot.schemaVersion(),
+        snapshot.nextCatalogId(),
+        snapshot.nextFileId());
+    CommitInfo commit = info.commit();
+    String changes = info.changes().format();
+    if (commit.equals(CommitInfo.NONE)) {
+      session.execute(
+          "INSERT INTO ducklake_snapshot_changes VALUES (?, ?, NULL, NULL, NULL)",
+          snapshot.id(),
+          changes);
+    } else {
+      session.execute(
+          "INSERT INTO ducklake_snapshot_changes VALUES (?, ?, ?, ?, ?)",
+          snapshot.id(),
+          changes,
+          commit.author(),
+          commit.message(),
+          commit.extraInfo());
+    }
+  }
+
+  private static Snapshot snapshot(Row row) throws SQLException {
+    return new Snapshot(row.number(1), row.time(2), row.number(3), row.number(4), row.number(5));
+  }
+}

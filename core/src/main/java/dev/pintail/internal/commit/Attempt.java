@@ -1,0 +1,91 @@
+package dev.pintail.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.StoredFile;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One try at a commit: the snapshot that it would make, the ids that it has handed out, and its
+ * writes.
+ */
+public final class Attempt {
+  public final CatalogSession session;
+  public final Snapshot head;
+  public final long snapshotId;
+  public final Writes writes = new Writes();
+  final ChangeSummary.Builder changes = new ChangeSummary.Builder();
+
+  /** The files that the commit registers. */
+  public final List<StoredFile> files = new ArrayList<>();
+
+  /** Inlined tables that the commit creates, by the id of their table. */
+  final Map<Long, InlinedTable> newInlinedTables = new HashMap<>();
+
+  /** The statistics that the commit writes, by the id of their table. */
+  public final Map<Long, TableStats> stats = new HashMap<>();
+
+  private final Map<Long, Long> finalIds = new HashMap<>();
+  private long schemaVersion;
+  private long nextCatalogId;
+  private long nextFileId;
+
+  Attempt(CatalogSession session, Snapshot head) {
+    this.session = session;
+    this.head = head;
+    this.snapshotId = head.id() + 1;
+    this.schemaVersion = head.schemaVersion();
+    this.nextCatalogId = head.nextCatalogId();
+    this.nextFileId = head.nextFileId();
+  }
+
+  long newCatalogId() {
+    return nextCatalogId++;
+  }
+
+  public long newFileId() {
+    return nextFileId++;
+  }
+
+  long newSchemaVersion() {
+    return ++schemaVersion;
+  }
+
+  long assign(long provisionalId, long id) {
+    finalIds.put(provisionalId, id);
+    return id;
+  }
+
+  public long finalId(long id) {
+    return requireNonNull(findFinalId(id));
+  }
+
+  /** Null if the id is, or belongs to something that the commit leaves out. */
+  public @Nullable Long findFinalId(@Nullable Long id) {
+    return id == null || id >= 0 ? id : finalIds.get(id);
+  }
+
+  public Table withFinalIds(Table table) {
+    return table.withIds(finalId(table.id()), finalId(table.schemaId()));
+  }
+
+  long resolve(long snapshot) {
+    return snapshot == Snapshot.PENDING ? snapshotId : snapshot;
+  }
+
+  Snapshot snapshot() {
+    return new Snapshot(snapshotId, SnapshotStore.now(), schemaVersion, nextCatalogId, nextFileId);
+  }
+}

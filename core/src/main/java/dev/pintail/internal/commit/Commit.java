@@ -1,0 +1,278 @@
+package dev.pintail.internal.commit;
+
+import dev.pintail.internal.catalog.Tip;
+import dev.pintail.internal.catalog.connection.CatalogDatabase;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.store.OptionStore;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
+import dev.pintail.internal.transaction.TableChanges;
+import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Options;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.storage.Parallel;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.EnumSet;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The one way in which a transaction reaches the catalog. Files come first; then, under the write
+ * lock, it checks for conflicts and writes.
+ */
+public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
+  /** The snapshot is null if only options changed, and the state if any did. */
+  record Outcome(
+      @Nullable SnapshotInfo snapshot,
+      List<StoredFile> files,
+      Tip.@Nullable State state,
+      Runnable afterwards) {}
+
+  private static final Duration QUICK = Duration.ofSeconds(5);
+
+  private final Workspace workspace;
+  private final DefinitionDiff diff;
+  private final List<TableCommit> tables = new ArrayList<>();
+  private final boolean makesSnapshot;
+
+  private final @Nullable SmallAppend smallAppend;
+
+  private Commit(Workspace workspace, @Nullable SmallAppend smallAppend) {
+    this.smallAppend = smallAppend;
+
+    this.workspace = workspace;
+    this.diff = new DefinitionDiff(workspace);
+    Set<Long> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
+    ids.addAll(workspace.altered);
+    for (long id : ids) {
+      workspace
+          .definitions
+          .findTable(id)
+          .ifPresent(
+              table ->
+                  tables.add(
+                      new TableCommit(
+                          workspace,
+                          table,
+                          workspace.tableChanges.getOrDefault(id, new TableChanges()))));
+    }
+    Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
+    tables.forEach(table -> kinds.addAll(table.kinds));
+    this.makesSnapshot = !diff.isEmpty() || !kinds.isEmpty();
+    boolean compacts =
+        kinds.removeAll(List.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
+    if (compacts && (!diff.isEmpty() || !kinds.isEmpty())) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          "A transaction can either compact files or make other changes. Commit them separately.");
+    }
+    if (makesSnapshot
+        && workspace.options.requiresCommitMessage()
+        && workspace.commitInfo.equals(CommitInfo.NONE)) {
+      throw new LakeException(
+          ErrorCode.CONSTRAINT,
+          "This lake requires a commit message. Call set_commit_message(author, message) in the"
+              + " transaction.");
+    }
+  }
+
+  public static Optional<Snapshot> run(Workspace workspace) {
+    SmallAppend smallAppend = SmallAppend.of(workspace);
+    Optional<Snapshot> made = smallAppend == null ? Optional.empty() : smallAppend.tryCommit();
+    return made.isPresent() ? made : new Commit(workspace, smallAppend).run();
+  }
+
+  private Optional<Snapshot> run() {
+    if (!makesSnapshot && workspace.changedOptions.isEmpty() && !workspace.retiresInlinedTables) {
+      return Optional.empty();
+    }
+    // A data path that cannot be written to shows now, and not at the first flush.
+    diff.created.stream()
+        .filter(Table.class::isInstance)
+        .forEach(table -> workspace.storage.createDirectory(((Table) table).directory()));
+    // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
+    // transaction does not.
+    boolean isOld = workspace.began.isBefore(Instant.now().minus(QUICK));
+    requireFiles(
+        tables.stream()
+            .flatMap(table -> table.changes.writtenFiles())
+            .filter(file -> isOld || !workspace.storage.isRemote(file.path()))
+            .toList());
+    // Until the commit is known to have failed, the files may be part of the lake.
+    Set<String> candidates = new HashSet<>();
+    try {
+      Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
+      if (outcome.state != null) {
+        workspace.catalog.tip().committed(workspace.base, outcome.state);
+      }
+      outcome.afterwards.run();
+      candidates.addAll(workspace.ownFiles);
+      outcome.files.forEach(file -> candidates.remove(file.path()));
+      return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
+        candidates.addAll(workspace.ownFiles);
+      }
+      throw e;
+    } finally {
+      workspace.ownFiles.retainAll(candidates);
+    }
+  }
+
+  @Override
+  public Outcome run(CatalogSession session) {
+    Tip.State found =
+        workspace
+            .catalog
+            .tip()
+            .forWriter(
+                session,
+                workspace.base,
+                workspace.baseDefinitions,
+                tables.stream()
+                    .map(commit -> commit.table)
+                    .filter(Table::isCommitted)
+                    .map(Table::id)
+                    .toList());
+    Tip.Head head = found.head();
+    if (workspace.presumed) {
+      checkPresumption(head);
+    }
+    checkBatchClaims(head);
+    Attempt attempt = new Attempt(session, head.snapshot());
+    SnapshotInfo snapshot = null;
+    Runnable afterwards = () -> {};
+
+    if (makesSnapshot) {
+      checkConflicts(attempt);
+      if (!diff.isEmpty()) {
+        new DefinitionCommit(workspace, attempt).write(diff);
+      }
+      tables.forEach(
+          table ->
+              table.writeRows(
+                  attempt, found.stats().getOrDefault(table.table.id(), TableStats.NONE)));
+      tables.forEach(table -> table.writeRemovals(attempt));
+      workspace.loadedFiles.values().forEach(files -> files.write(attempt));
+      OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
+      if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
+        // We delete only under the lock, so what is here now stays.
+        requireFiles(attempt.files);
+      }
+      if (smallAppend != null) {
+        afterwards = smallAppend.prepareNext(attempt);
+      }
+      snapshot =
+          new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
+      SnapshotStore.insert(session, snapshot);
+    }
+    workspace.changedOptions.forEach(
+        (key, value) -> {
+          Long scopeId = attempt.findFinalId(key.scopeId());
+          if (scopeId != null) {
+            OptionStore.set(attempt.writes, new OptionKey(key.key(), key.scope(), scopeId), value);
+          }
+        });
+    attempt.writes.applyTo(session);
+    if (workspace.retiresInlinedTables) {
+      workspace.catalog.inlined().retireSuperseded(session);
+    }
+    return new Outcome(
+        snapshot,
+        attempt.files,
+        snapshot == null || !workspace.changedOptions.isEmpty()
+            ? null
+            : new Tip.State(
+                found.writeCount(),
+                new Tip.Head(snapshot.snapshot(), head.options()),
+                diff.isEmpty() ? attempt.stats : Map.of()),
+        afterwards);
+  }
+
+  @Override
+  public boolean wasCommitted(CatalogSession session, Outcome outcome) {
+    SnapshotInfo ours = outcome.snapshot;
+    if (ours == null) {
+      // Options leave no trace but their values. Retiring inlined tables again does no harm.
+      return !workspace.changedOptions.isEmpty()
+          && OptionStore.read(session)
+              .get()
+              .entrySet()
+              .containsAll(workspace.changedOptions.entrySet());
+    }
+    long id = ours.snapshot().id();
+    Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
+    if (found.isEmpty() && SnapshotStore.latest(session).get().id() >= id) {
+      throw new LakeException(
+          ErrorCode.COMMIT_UNKNOWN,
+          "The connection to the catalog was lost during a commit, and snapshot %s, which may have been ours, has since expired."
+              .formatted(id));
+    }
+    // The time was taken under the lock, to the microsecond.
+    return found.filter(ours::equals).isPresent();
+  }
+
+  private void checkPresumption(Tip.Head head) {
+    if (head.snapshot().schemaVersion() != workspace.base.schemaVersion()
+        || !head.options().equals(workspace.baseOptions)) {
+      throw new LakeException(
+          ErrorCode.CONFLICT,
+          "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
+              .formatted(workspace.base.id()));
+    }
+  }
+
+  private void checkBatchClaims(Tip.Head head) {
+    for (OptionKey key : workspace.changedOptions.keySet()) {
+      if (Options.isLastBatchKey(key)
+          && !Objects.equals(head.options().get(key), workspace.baseOptions.get(key))) {
+        throw new LakeException(
+            ErrorCode.CONFLICT,
+            "Transaction conflict: another run of the same stream has committed a batch meanwhile."
+                + " Nothing was committed; stop one of the two.");
+      }
+    }
+  }
+
+  private void checkConflicts(Attempt attempt) {
+    if (attempt.head.id() == workspace.base.id()) {
+      return;
+    }
+    Rivals rivals = new Rivals(attempt.session, workspace.base, attempt.head);
+    if (!diff.isEmpty() && attempt.head.schemaVersion() != workspace.base.schemaVersion()) {
+      new DefinitionConflicts(workspace, diff, rivals).check();
+    }
+    tables.forEach(table -> RowConflicts.check(workspace, table, rivals));
+  }
+
+  /** Orphan removal cannot tell an open transaction's files from leftovers. */
+  private void requireFiles(List<StoredFile> files) {
+    Parallel.forEach(
+        files,
+        16,
+        file -> {
+          if (workspace.storage.find(file.path()).isEmpty()) {
+            throw new LakeException(
+                ErrorCode.CONFLICT,
+                "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."
+                    .formatted(file.path()));
+          }
+        });
+  }
+}

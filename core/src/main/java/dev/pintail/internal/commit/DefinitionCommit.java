@@ -1,0 +1,162 @@
+package dev.pintail.internal.commit;
+
+import dev.pintail.internal.catalog.store.DefinitionWriter;
+import dev.pintail.internal.catalog.store.InlinedStore;
+import dev.pintail.internal.transaction.TableChanges;
+import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.Column;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.Macro;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Table;
+import dev.pintail.model.View;
+import dev.pintail.model.file.Projection;
+import java.util.List;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** Writes a transaction's DDL. */
+final class DefinitionCommit {
+  private final Workspace workspace;
+  private final Attempt attempt;
+  private final Definitions definitions;
+  private final DefinitionWriter writer;
+  private final long schemaVersion;
+
+  DefinitionCommit(Workspace workspace, Attempt attempt) {
+    this.workspace = workspace;
+    this.attempt = attempt;
+    this.definitions = workspace.definitions;
+    this.writer =
+        new DefinitionWriter(attempt.writes, attempt.snapshotId, workspace.catalog.version());
+    this.schemaVersion = attempt.newSchemaVersion();
+  }
+
+  void write(DefinitionDiff diff) {
+    writeDrops(diff);
+    for (Schema schema : diff.createdSchemas) {
+      writer.createSchema(
+          attempt.assign(schema.id(), attempt.newCatalogId()),
+          schema,
+          workspace.catalog.dataPath());
+      attempt.changes.addName(ChangeKind.CREATED_SCHEMA, schema.name());
+    }
+    for (Relation relation : diff.created) {
+      attempt.assign(relation.id(), attempt.newCatalogId());
+      write(null, relation, workspace.altered.contains(relation.id()));
+    }
+    diff.changed.forEach(change -> write(change.before(), change.after(), change.altered()));
+    for (Macro macro : diff.createdMacros) {
+      writer.createMacro(attempt.newCatalogId(), attempt.finalId(macro.schemaId()), macro);
+      attempt.changes.addName(
+          macro.returnsTable() ? ChangeKind.CREATED_TABLE_MACRO : ChangeKind.CREATED_SCALAR_MACRO,
+          definitions.schemaName(macro.schemaId()),
+          macro.name());
+    }
+  }
+
+  private void writeDrops(DefinitionDiff diff) {
+    for (Schema schema : diff.droppedSchemas) {
+      writer.dropSchema(schema.id());
+      attempt.changes.add(ChangeKind.DROPPED_SCHEMA, schema.id());
+    }
+    for (Relation relation : diff.dropped) {
+      if (relation instanceof Table) {
+        writer.dropTable(relation.id());
+      } else {
+        writer.dropView(relation.id());
+      }
+      attempt.changes.add(
+          relation instanceof Table ? ChangeKind.DROPPED_TABLE : ChangeKind.DROPPED_VIEW,
+          relation.id());
+    }
+    for (Macro macro : diff.droppedMacros) {
+      writer.dropMacro(macro.id());
+      attempt.changes.add(
+          macro.returnsTable() ? ChangeKind.DROPPED_TABLE_MACRO : ChangeKind.DROPPED_SCALAR_MACRO,
+          macro.id());
+    }
+  }
+
+  private void write(@Nullable Relation before, Relation after, boolean altered) {
+    long id = attempt.finalId(after.id());
+    boolean named = before == null || !before.name().equals(after.name());
+    if (after instanceof Table table) {
+      writeTable((Table) before, table, named);
+    } else if (named) {
+      writer.nameView(id, attempt.finalId(after.schemaId()), (View) after, before == null);
+    }
+    writer.changeTags(id, before == null ? Map.of() : before.tags(), after.tags());
+    if (named) {
+      attempt.changes.addName(
+          after instanceof Table ? ChangeKind.CREATED_TABLE : ChangeKind.CREATED_VIEW,
+          definitions.schemaName(after.schemaId()),
+          after.name());
+    }
+    if (altered) {
+      attempt.changes.add(
+          after instanceof Table ? ChangeKind.ALTERED_TABLE : ChangeKind.ALTERED_VIEW, id);
+    }
+  }
+
+  private void writeTable(@Nullable Table before, Table after, boolean named) {
+    Table table = attempt.withFinalIds(after);
+    if (named) {
+      writer.nameTable(
+          table, definitions.findSchema(after.schemaId()).orElseThrow(), before == null);
+    }
+    List<Column> oldColumns = before == null ? List.of() : before.columns();
+    boolean columnsChanged = writer.changeColumns(table.id(), oldColumns, table.columns());
+    // A file of this commit may hold a column that the commit has added and dropped again.
+    long lastId = table.lastColumnId();
+    boolean lastIdIsLost =
+        lastId > (before == null ? 0 : before.lastColumnId())
+            && Column.flatten(table.columns()).noneMatch(column -> column.id() == lastId);
+    TableChanges rows = workspace.tableChanges.get(after.id());
+    if (lastIdIsLost && rows != null && !rows.newFiles.isEmpty()) {
+      writer.reserveColumnId(table.id(), lastId);
+    }
+    Long specId = table.partitioning().id();
+    boolean repartitioned = specId != null && specId < 0;
+    if (specId != null && repartitioned) {
+      writer.setPartitioning(
+          table.id(), attempt.assign(specId, attempt.newCatalogId()), table.partitioning().keys());
+    }
+    if (!table.sortKeys().equals(before == null ? List.of() : before.sortKeys())) {
+      writer.setSorting(table.id(), attempt::newCatalogId, table.sortKeys());
+    }
+    boolean reshaped =
+        named
+            || repartitioned
+            || !Projection.sameShape(oldColumns, table.columns())
+            || !names(oldColumns).equals(names(table.columns()));
+    if (reshaped || columnsChanged) {
+      writer.recordSchemaVersion(table.id(), schemaVersion);
+    }
+    InlinedStore inlined = workspace.catalog.inlined();
+    if (reshaped && inlined.canCreate(table.columns()) && needsInlinedTable(after, rows)) {
+      attempt.newInlinedTables.put(
+          table.id(), inlined.create(attempt.writes, table, schemaVersion, attempt.snapshotId));
+    }
+  }
+
+  /**
+   * DuckDB inserts into the newest inlined table without checking its columns, so one that exists
+   * must be replaced.
+   */
+  private boolean needsInlinedTable(Table table, @Nullable TableChanges rows) {
+    return workspace.options.inliningLimit(table) > 0
+        || (rows != null && !rows.newRows.isEmpty())
+        || (table.isCommitted()
+            && workspace
+                .catalog
+                .newestInlinedTable(attempt.session, table.id(), attempt.head)
+                .isPresent());
+  }
+
+  private static List<String> names(List<Column> columns) {
+    return columns.stream().map(Column::name).toList();
+  }
+}

@@ -1,0 +1,290 @@
+package dev.pintail.internal.commit;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.AddedFiles;
+import dev.pintail.internal.catalog.store.DefinitionWriter;
+import dev.pintail.internal.catalog.store.FileStore;
+import dev.pintail.internal.catalog.store.InlinedDeletionStore;
+import dev.pintail.internal.catalog.store.InlinedStore;
+import dev.pintail.internal.catalog.store.MappingStore;
+import dev.pintail.internal.catalog.store.TableStatsStore;
+import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
+import dev.pintail.internal.catalog.store.TableStatsStore.Totals;
+import dev.pintail.internal.transaction.FileDeletes;
+import dev.pintail.internal.transaction.NewFile;
+import dev.pintail.internal.transaction.TableChanges;
+import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.file.Projection;
+import java.util.EnumSet;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicLong;
+
+/** Writes a transaction's changes to the rows and files of one table. */
+final class TableCommit {
+  final Table table;
+  final TableChanges changes;
+
+  /** The entries that the commit gets for this table. */
+  final Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
+
+  private final Workspace workspace;
+  private final FileDeletes deletes;
+  private final List<NewFile> files;
+
+  TableCommit(Workspace workspace, Table table, TableChanges changes) {
+    this.workspace = workspace;
+    this.table = table;
+    this.changes = changes;
+    this.deletes = new FileDeletes(workspace, table, changes);
+    this.files = changes.newFiles;
+    if (!changes.newRows.isEmpty() && !workspace.catalog.inlined().canWrite(table.columns())) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Table \"%s\" was altered so that the rows added before cannot be inlined, which is not supported. Commit the rows first."
+              .formatted(table.name()));
+    }
+    note(ChangeKind.INSERTED_INTO_TABLE, !inserts().isEmpty());
+    note(
+        ChangeKind.DELETED_FROM_TABLE,
+        deletes.touchesCommittedRows() || !changes.flushedDeletions.isEmpty());
+    note(ChangeKind.INLINED_INSERT, !changes.newRows.isEmpty());
+    note(
+        ChangeKind.INLINED_DELETE,
+        !changes.inlinedDeletes.isEmpty() || !changes.endedRows.isEmpty());
+    note(ChangeKind.INLINE_FLUSH, !changes.flushedTables.isEmpty());
+    note(ChangeKind.MERGE_ADJACENT, !changes.mergedFiles.isEmpty());
+    note(ChangeKind.REWRITE_DELETE, !changes.rewrittenFiles.isEmpty());
+  }
+
+  /** Registers new data files and inlined rows, and brings the statistics up to date. */
+  void writeRows(Attempt attempt, TableStats stats) {
+    Table committed = attempt.withFinalIds(table);
+    kinds.forEach(kind -> attempt.changes.add(kind, committed.id()));
+    Guards.of(kinds, changes).forEach(kind -> attempt.changes.addGuard(kind, committed.id()));
+    Totals before = requireNonNullElse(stats.totals(), new Totals(0, 0, 0));
+    Map<NameMapping, Long> mappingIds = mappingIds(attempt, committed.id());
+    AtomicLong nextRowId = new AtomicLong(before.nextRowId());
+    for (NewFile added : files) {
+      DataFile file = added.file();
+      Long rowIdStart =
+          added.origin() == NewFile.Origin.INSERT
+              ? (Long)
+                  assignRowIds(requireNonNull(file.rowIdStart()), file.recordCount(), nextRowId)
+              : file.rowIdStart();
+      long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
+      DataFile registered =
+          new DataFile(
+              attempt.assign(file.id(), attempt.newFileId()),
+              file.stored(),
+              attempt.resolve(file.begin()),
+              end,
+              attempt.resolve(file.lastSnapshot()),
+              file.recordCount(),
+              rowIdStart,
+              attempt.findFinalId(file.partitionId()),
+              mappingIds.get(added.written().mapping()));
+      FileStore.insertDataFile(
+          attempt.writes, committed, registered, added.written(), added.origin().holdsHistory());
+      attempt.files.add(file.stored());
+    }
+    if (!changes.newRows.isEmpty()) {
+      InlinedTable target = inlinedTable(attempt, committed);
+      List<InlinedRow> rows =
+          changes.newRows.stream()
+              .map(
+                  row ->
+                      new InlinedRow(
+                          target.name(),
+                          row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
+                              ? assignRowIds(row.rowId(), 1, nextRowId)
+                              : row.rowId(),
+                          attempt.snapshotId,
+                          Snapshot.NEVER,
+                          row.values()))
+              .toList();
+      workspace.catalog.inlined().insert(attempt.writes, target, rows);
+      if (files.isEmpty()) {
+        // DuckDB remembers a table's next row id until this counter moves.
+        attempt.newFileId();
+      }
+    }
+    if (table.isCommitted() && workspace.altered.contains(table.id())) {
+      sealStaleInlinedTable(attempt);
+    }
+    writeStats(attempt, committed.id(), stats, before, nextRowId.get());
+  }
+
+  private void sealStaleInlinedTable(Attempt attempt) {
+    InlinedStore inlined = workspace.catalog.inlined();
+    if (inlined.misleadsDuckDb(table.columns())) {
+      workspace
+          .catalog
+          .newestInlinedTable(attempt.session, table.id(), attempt.head)
+          .ifPresent(stale -> inlined.seal(attempt.writes, stale, attempt.snapshotId));
+    }
+  }
+
+  /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
+  void writeRemovals(Attempt attempt) {
+    Writes writes = attempt.writes;
+    InlinedStore inlined = workspace.catalog.inlined();
+    deletes.write(attempt);
+    changes.endedRows.forEach(
+        (source, keys) -> inlined.end(writes, source, keys, attempt.snapshotId));
+    changes.flushedTables.forEach(
+        source -> inlined.removeRowsUpTo(writes, source, workspace.base.id()));
+    if (!changes.flushedDeletions.isEmpty()) {
+      InlinedDeletionStore.removeUpTo(writes, table.id(), workspace.base.id());
+    }
+    if (!changes.inlinedDeletes.isEmpty()) {
+      InlinedDeletionStore.insert(
+          attempt.session, writes, table.id(), changes.inlinedDeletes, attempt.snapshotId);
+    }
+    if (!changes.mergedFiles.isEmpty()) {
+      AddedFiles.removeSparing(
+          writes,
+          workspace.committedLayout(table).files().stream()
+              .filter(file -> changes.mergedFiles.contains(file.id()))
+              .toList(),
+          workspace.catalog);
+    }
+    FileStore.endDataFiles(writes, changes.rewrittenFiles, attempt.snapshotId);
+    FileStore.endDeleteFiles(
+        writes,
+        changes.rewrittenFiles.stream()
+            .flatMap(
+                id ->
+                    workspace
+                        .committedLayout(table)
+                        .deleteFilesAt(id, workspace.base.id())
+                        .stream())
+            .map(DeleteFile::id)
+            .toList(),
+        attempt.snapshotId);
+  }
+
+  private long assignRowIds(long firstProvisional, long count, AtomicLong nextRowId) {
+    long first = nextRowId.getAndAdd(count);
+    changes.finalRowIds.put(firstProvisional, first);
+    return first;
+  }
+
+  private void writeStats(
+      Attempt attempt, long tableId, TableStats stats, Totals before, long nextRowId) {
+    List<NewFile> inserts = inserts();
+    long rows =
+        inserts.stream().mapToLong(added -> added.file().recordCount()).sum()
+            + changes.newRows.size();
+    if (rows == 0 && stats.totals() == null) {
+      return;
+    }
+    long bytes =
+        files.stream()
+            .filter(
+                added ->
+                    added.origin() == NewFile.Origin.INSERT
+                        || added.origin() == NewFile.Origin.FLUSH)
+            .mapToLong(added -> added.file().stored().size())
+            .sum();
+    Map<Long, TableStatsStore.ColumnTotals> columns = stats.columns();
+    // Maintenance does not conflict with ALTER, so its idea of the columns may be out of date.
+    if (rows > 0 || workspace.altered.contains(table.id())) {
+      ColumnTotalsUpdate update =
+          new ColumnTotalsUpdate(
+              table,
+              workspace.baseDefinitions.findTable(table.id()).orElse(table).columns(),
+              stats);
+      inserts.forEach(update::addFile);
+      changes.newRows.forEach(update::addRow);
+      update.forgetFirstBoundsThatMiss(
+          () ->
+              workspace
+                  .catalog
+                  .layoutIn(attempt.session, table, attempt.head.id())
+                  .inlinedTables());
+      columns = update.result();
+      columns
+          .values()
+          .removeIf(
+              totals ->
+                  !attempt.session.isPortable(totals.min())
+                      || !attempt.session.isPortable(totals.max()));
+    }
+    TableStats after =
+        new TableStats(
+            new Totals(before.recordCount() + rows, nextRowId, before.fileBytes() + bytes),
+            columns);
+    TableStatsStore.write(attempt.writes, tableId, stats, after, workspace.catalog.version());
+    attempt.stats.put(tableId, after);
+  }
+
+  private InlinedTable inlinedTable(Attempt attempt, Table committed) {
+    InlinedTable created = attempt.newInlinedTables.get(committed.id());
+    if (created != null) {
+      return created;
+    }
+    return workspace
+        .catalog
+        .newestInlinedTable(attempt.session, committed.id(), attempt.head)
+        .filter(newest -> Projection.sameShape(newest.columns(), table.columns()))
+        .orElseGet(
+            () -> {
+              long schemaVersion = attempt.newSchemaVersion();
+              new DefinitionWriter(attempt.writes, attempt.snapshotId, workspace.catalog.version())
+                  .recordSchemaVersion(committed.id(), schemaVersion);
+              return workspace
+                  .catalog
+                  .inlined()
+                  .create(attempt.writes, committed, schemaVersion, attempt.snapshotId);
+            });
+  }
+
+  private Map<NameMapping, Long> mappingIds(Attempt attempt, long tableId) {
+    Map<NameMapping, Long> ids = new HashMap<>();
+    List<NameMapping> needed =
+        files.stream()
+            .map(added -> added.written().mapping())
+            .filter(Objects::nonNull)
+            .distinct()
+            .toList();
+    if (!needed.isEmpty()) {
+      MappingStore.read(attempt.session, tableId).forEach((id, mapping) -> ids.put(mapping, id));
+    }
+    for (NameMapping mapping : needed) {
+      if (!ids.containsKey(mapping)) {
+        long id = attempt.newFileId();
+        MappingStore.insert(attempt.writes, id, tableId, mapping);
+        ids.put(mapping, id);
+      }
+    }
+    return ids;
+  }
+
+  private List<NewFile> inserts() {
+    return files.stream().filter(added -> added.origin() == NewFile.Origin.INSERT).toList();
+  }
+
+  private void note(ChangeKind kind, boolean happened) {
+    if (happened) {
+      kinds.add(kind);
+    }
+  }
+}

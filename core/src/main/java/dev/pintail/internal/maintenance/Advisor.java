@@ -1,0 +1,164 @@
+package dev.pintail.internal.maintenance;
+
+import dev.pintail.maintenance.Advice;
+import dev.pintail.maintenance.TableHealth;
+import dev.pintail.model.LakeOption;
+import dev.pintail.model.Names;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.value.Counts;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.model.value.FileSizes;
+import java.util.ArrayList;
+import java.util.List;
+
+/** Words what surveys have found, with the SQL that mends it. */
+public final class Advisor {
+  private final String lake;
+  private final List<Advice> advice = new ArrayList<>();
+
+  /** {@code lakeName} is the name under which the statements find the lake. */
+  public Advisor(String lakeName) {
+    this.lake = Names.quoteIfNeeded(lakeName);
+  }
+
+  public List<Advice> advice() {
+    return advice;
+  }
+
+  public void onTable(TableSurvey survey, TableHealth health) {
+    List<DataFile> small = survey.combinable();
+    if (!small.isEmpty()) {
+      routine(
+          survey,
+          Advice.Kind.SMALL_FILES,
+          "%s under %s could be merged into %s."
+              .formatted(
+                  Counts.of(small.size(), "file"),
+                  FileSizes.format(survey.smallFileLimit()),
+                  Counts.of(survey.filesAfterCombining())));
+    }
+    if (!survey.heavilyDeleted().isEmpty()) {
+      routine(
+          survey,
+          Advice.Kind.HEAVY_DELETES,
+          "%s of the rows in its files are deleted, and every scan reads past them."
+              .formatted(Counts.percent(health.deletedShare())));
+    }
+    if (survey.needsFlush()) {
+      routine(
+          survey,
+          Advice.Kind.INLINED_ROWS,
+          "%s rows and deletions are kept in the catalog, which is slower to scan than a file."
+              .formatted(Counts.of(survey.inlinedCount())));
+    }
+    int keys = survey.table.partitioning().keys().size();
+    if (survey.isTooFine(keys)) {
+      advice.add(
+          new Advice(
+              Advice.Kind.FINE_PARTITIONS,
+              survey.name,
+              "Its %s are too fine for the data: the median holds %s."
+                  .formatted(
+                      Counts.of(health.partitions().size(), "partition"),
+                      FileSizes.format(survey.medianPartitionBytes(keys))),
+              coarsen(survey, keys - 1) + "; " + maintain(survey),
+              false));
+    }
+  }
+
+  public void onUnsupported(TableName name, Table table) {
+    advice.add(
+        new Advice(
+            Advice.Kind.UNSUPPORTED_TABLE,
+            name,
+            "It uses %s, so Pintail neither examines nor maintains it. Run this in DuckDB."
+                .formatted(table.unsupported()),
+            "CHECKPOINT " + lake,
+            false));
+  }
+
+  public void onNoRetention(long snapshots, FileSizes history) {
+    advice.add(
+        new Advice(
+            Advice.Kind.NO_RETENTION,
+            null,
+            "No retention is set, so every snapshot is kept for ever: %s so far, and %s that only history needs."
+                .formatted(Counts.of(snapshots), FileSizes.format(history.bytes())),
+            "CALL %s.set_option('%s', '30 days')"
+                .formatted(lake, LakeOption.EXPIRE_OLDER_THAN.key()),
+            false));
+  }
+
+  public void onOldSnapshots(long count, String retention) {
+    onLake(
+        Advice.Kind.OLD_SNAPSHOTS,
+        "The retention of %s is over for %s.".formatted(retention, Counts.of(count, "snapshot")),
+        "expire_snapshots");
+  }
+
+  public void onUnusedFiles(long count) {
+    onLake(
+        Advice.Kind.UNUSED_FILES,
+        "No snapshot or reader needs %s any more.".formatted(Counts.of(count, "file")),
+        "cleanup_old_files");
+  }
+
+  public void onUnclaimed(long unusedFiles, String doubt) {
+    advice.add(
+        new Advice(
+            Advice.Kind.UNCLAIMED_FILES,
+            null,
+            "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
+                .formatted(Counts.of(unusedFiles, "unused file"), doubt),
+            "CALL %s.claim_data_path()".formatted(lake),
+            false));
+  }
+
+  private void onLake(Advice.Kind kind, String finding, String procedure) {
+    advice.add(new Advice(kind, null, finding, "CALL %s.%s()".formatted(lake, procedure), true));
+  }
+
+  private void routine(TableSurvey survey, Advice.Kind kind, String finding) {
+    advice.add(
+        new Advice(
+            kind,
+            survey.name,
+            survey.mayCompact() ? finding : finding + " Its option auto_compact is off.",
+            maintain(survey),
+            survey.mayCompact()));
+  }
+
+  private String maintain(TableSurvey survey) {
+    String table =
+        DuckSql.literal(survey.name.name())
+            + (survey.name.schema().equals(Schema.MAIN)
+                ? ""
+                : ", schema => " + DuckSql.literal(survey.name.schema()));
+    String allow =
+        survey.mayCompact()
+            ? ""
+            : "CALL %s.set_option('auto_compact', true, table_name => %s); ".formatted(lake, table);
+    return allow + "CALL %s.maintain(%s)".formatted(lake, table);
+  }
+
+  /** Drops keys from the end, until the partitions are few or large. */
+  private String coarsen(TableSurvey survey, int keys) {
+    if (survey.isTooFine(keys)) {
+      return coarsen(survey, keys - 1);
+    }
+    PartitionSpec coarser =
+        new PartitionSpec(null, survey.table.partitioning().keys().subList(0, keys));
+    return "ALTER TABLE %s.%s.%s %s"
+        .formatted(
+            lake,
+            Names.quoteIfNeeded(survey.name.schema()),
+            Names.quoteIfNeeded(survey.name.name()),
+            keys == 0
+                ? "RESET PARTITIONED BY"
+                : "SET PARTITIONED BY (" + coarser.sql(survey.table.columns()) + ")");
+  }
+}

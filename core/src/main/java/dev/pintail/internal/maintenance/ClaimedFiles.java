@@ -1,0 +1,91 @@
+package dev.pintail.internal.maintenance;
+
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.maintenance.Claim;
+import dev.pintail.maintenance.Claims;
+import dev.pintail.model.file.FileNamer;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.storage.Storage;
+import java.util.Collection;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** The files that one run of cleanup must leave to tables of other formats. */
+final class ClaimedFiles {
+  private static final Pattern MARK = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){2}");
+
+  private final Claims claims;
+  private final Storage storage;
+  private final FileNamer namer;
+  private final Set<String> claimsRead = new HashSet<>();
+  private final Set<String> needed = new HashSet<>();
+  private final Set<String> foreignDirectories = new HashSet<>();
+  private final Set<String> derivedDirectories = new HashSet<>();
+
+  ClaimedFiles(Claims claims, Storage storage, FileNamer namer) {
+    this.claims = claims;
+    this.storage = storage;
+    this.namer = namer;
+  }
+
+  /** Learns of the claims that were made since the last call. It needs the write lock. */
+  void refresh() {
+    for (Storage.Entry file : claims.stored()) {
+      if (!claimsRead.contains(file.path())) {
+        Claim claim = claims.read(file);
+        claim.files().stream().map(storage::identity).forEach(needed::add);
+        for (String directory : claim.foreignDirectories()) {
+          foreignDirectories.add(directory);
+          foreignDirectories.add(LakePaths.asDirectory(storage.identity(directory)));
+        }
+        Optional.ofNullable(claim.derivedDirectory()).ifPresent(derivedDirectories::add);
+        claimsRead.add(file.path());
+      }
+    }
+  }
+
+  /** Whether the file is the lake's to delete, but not yet. */
+  boolean isNeeded(String path) {
+    return !needed.isEmpty() && needed.contains(storage.identity(path));
+  }
+
+  /** Whether the file is not the lake's to delete at all. */
+  boolean isForeign(String path) {
+    // A Delta log has checkpoints in Parquet.
+    return path.contains("/_delta_log/")
+        || (!foreignDirectories.isEmpty()
+            && namer.ownerOf(path) != FileNamer.Owner.THIS_LAKE
+            && (isInForeignDirectory(path) || isInForeignDirectory(storage.identity(path))));
+  }
+
+  /** Deletes what was made from files that are gone, as nothing can read it without them. */
+  void deleteDerived(Collection<String> gone, Predicate<String> isInDataPath) {
+    Set<String> marks = gone.stream().map(claims::markOf).collect(toSet());
+    for (String directory : marks.isEmpty() ? Set.<String>of() : derivedDirectories) {
+      List<String> derived =
+          storage.list(directory).stream()
+              .map(Storage.Entry::path)
+              .filter(
+                  path ->
+                      MARK.matcher(LakePaths.fileName(path))
+                          .results()
+                          .anyMatch(mark -> marks.contains(mark.group())))
+              .filter(isInDataPath)
+              .toList();
+      storage.delete(derived);
+    }
+  }
+
+  private boolean isInForeignDirectory(String path) {
+    return IntStream.range(0, path.length())
+        .anyMatch(
+            end ->
+                path.charAt(end) == '/' && foreignDirectories.contains(path.substring(0, end + 1)));
+  }
+}

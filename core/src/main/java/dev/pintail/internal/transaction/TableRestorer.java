@@ -1,0 +1,88 @@
+package dev.pintail.internal.transaction;
+
+import static java.util.stream.Collectors.toMap;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.Type;
+import dev.pintail.transaction.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/**
+ * Gives a name the definition that a table had at an earlier snapshot. Rows are not its concern.
+ */
+public final class TableRestorer {
+  private final Workspace workspace;
+  private final Transaction transaction;
+
+  public TableRestorer(Workspace workspace, Transaction transaction) {
+    this.workspace = workspace;
+    this.transaction = transaction;
+  }
+
+  public Table restore(TableName name, Table earlier) {
+    Optional<Table> current = workspace.definitions.findTable(name);
+    if (current.isPresent()
+        && current.get().id() == earlier.id()
+        && stillHas(current.get().requireSupported().columns(), earlier.columns())) {
+      Table wanted = definedLike(current.get(), earlier);
+      if (!wanted.equals(current.get())) {
+        transaction.alter(name).redefine(wanted);
+      }
+      return wanted;
+    }
+    // The format can neither narrow a type nor bring back a dropped column or table.
+    current.ifPresent(transaction.objects()::drop);
+    if (workspace.definitions.findSchema(name.schema()).isEmpty()) {
+      transaction.objects().createSchema(name.schema());
+    }
+    Table empty = transaction.createTable(name, List.of(ColumnSpec.of("replaced", Type.INT32)));
+    Table created = definedLike(empty, earlier);
+    workspace.define(workspace.definitions.with(created));
+    copyOptions(earlier.id(), created.id());
+    return created;
+  }
+
+  private Table definedLike(Table table, Table earlier) {
+    List<PartitionSpec.Key> keys = earlier.partitioning().keys();
+    return table
+        .withColumns(earlier.columns())
+        .withTags(earlier.tags())
+        .withSortKeys(earlier.sortKeys())
+        .withPartitioning(
+            keys.equals(table.partitioning().keys())
+                ? table.partitioning()
+                : new PartitionSpec(workspace.provisionalId(), keys));
+  }
+
+  private void copyOptions(long fromTableId, long toTableId) {
+    workspace
+        .options
+        .stored()
+        .forEach(
+            (key, value) -> {
+              if (key.scope() == OptionKey.Scope.TABLE && key.scopeId() == fromTableId) {
+                OptionKey copy = new OptionKey(key.key(), key.scope(), toTableId);
+                workspace.changedOptions.put(copy, value);
+                workspace.options = workspace.options.with(copy, value);
+              }
+            });
+  }
+
+  /** Whether every earlier column and field is there, with its type, under whatever name. */
+  private static boolean stillHas(List<Column> columns, List<Column> earlier) {
+    Map<Long, Column> byId = Column.flatten(columns).collect(toMap(Column::id, column -> column));
+    return Column.flatten(earlier)
+        .allMatch(
+            old -> {
+              Column now = byId.get(old.id());
+              return now != null && now.type().formatName().equals(old.type().formatName());
+            });
+  }
+}

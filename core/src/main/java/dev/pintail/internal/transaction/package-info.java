@@ -1,0 +1,5 @@
+/** A transaction's changes, laid over its snapshot. */
+@NullMarked
+package dev.pintail.internal.transaction;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,31 @@
+package dev.pintail.model.file;
+
+import dev.pintail.model.Type;
+import java.io.Serializable;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** What an engine found in the footer of a Parquet file that was not written for the lake. */
+public record ExternalFile(StoredFile stored, long recordCount, List<FileField> fields)
+    implements Serializable {
+  /**
+   * A column of the file, or a field inside one.
+   *
+   * @param type null if a lake has no such type
+   * @param typeName the type as the engine names it
+   */
+  public record FileField(
+      String name,
+      @Nullable Type type,
+      String typeName,
+      List<FileField> children,
+      ColumnStats stats)
+      implements Serializable {}
+
+  /**
+   * How far a file may differ from its table.
+   *
+   * @param hivePartitioning whether {@code key=value} directories give the values of columns
+   */
+  public record Rules(boolean allowMissing, boolean ignoreExtraColumns, boolean hivePartitioning) {}
+}

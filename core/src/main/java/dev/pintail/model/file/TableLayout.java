@@ -1,0 +1,63 @@
+package dev.pintail.model.file;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Where the rows of a table are, for every unexpired snapshot up to {@code loadedAt}. Its parts
+ * were read together, so they agree.
+ *
+ * @param generation layouts of one generation list the same files first, in the same order
+ * @param deleteFiles by data file id
+ * @param inlinedDeletions by data file id
+ * @param mappings by mapping id
+ */
+public record TableLayout(
+    long loadedAt,
+    long generation,
+    List<DataFile> files,
+    Map<Long, List<DeleteFile>> deleteFiles,
+    Map<Long, Deletions> inlinedDeletions,
+    List<InlinedTable> inlinedTables,
+    Map<Long, NameMapping> mappings) {
+  public static final TableLayout EMPTY =
+      new TableLayout(0, 0, List.of(), Map.of(), Map.of(), List.of(), Map.of());
+
+  /** About what it takes in memory. */
+  public long heapBytes() {
+    long bytes = 400L * (1 + files.size());
+    for (InlinedTable table : inlinedTables) {
+      bytes += table.heapBytes() + 100L * table.rows().size();
+    }
+    return bytes;
+  }
+
+  public List<DeleteFile> deleteFilesOf(long dataFileId) {
+    return deleteFiles.getOrDefault(dataFileId, List.of());
+  }
+
+  public List<DeleteFile> deleteFilesAt(long dataFileId, long snapshot) {
+    List<DeleteFile> all = deleteFilesOf(dataFileId);
+    return all.isEmpty() ? all : all.stream().filter(file -> file.isVisibleAt(snapshot)).toList();
+  }
+
+  public Deletions inlinedDeletionsOf(long dataFileId) {
+    return inlinedDeletions.getOrDefault(dataFileId, Deletions.NONE);
+  }
+
+  /**
+   * How many rows of a data file are deleted, by the catalog's counts. It is exact at the newest
+   * snapshot.
+   */
+  public long deletedCount(long dataFileId, long snapshot) {
+    return deleteFilesAt(dataFileId, snapshot).stream().mapToLong(DeleteFile::count).sum()
+        + inlinedDeletionsOf(dataFileId).at(snapshot).count();
+  }
+
+  public Map<Long, DataFile> filesById() {
+    Map<Long, DataFile> byId = new HashMap<>();
+    files.forEach(file -> byId.put(file.id(), file));
+    return byId;
+  }
+}

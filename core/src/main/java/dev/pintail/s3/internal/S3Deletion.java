@@ -1,0 +1,107 @@
+package dev.pintail.s3.internal;
+
+import static java.util.stream.Collectors.partitioningBy;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.LockSupport;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.NoSuchKeyException;
+import software.amazon.awssdk.services.s3.model.ObjectIdentifier;
+import software.amazon.awssdk.services.s3.model.S3Error;
+
+/** Deletes keys of one bucket. */
+record S3Deletion(S3Client client, String bucket) {
+  private static final int MAX_KEYS_PER_REQUEST = 1_000;
+  private static final long FIRST_PAUSE_MILLIS = 25;
+  private static final Set<String> PASSING_ERRORS =
+      Set.of(
+          "InternalError", "SlowDown", "ServiceUnavailable", "RequestTimeout", "OperationAborted");
+
+  /** Returns how many keys there were. One that is refused does not keep the others. */
+  int run(List<String> keys) {
+    Map<Boolean, List<String>> byFit =
+        keys.stream().collect(partitioningBy(S3Deletion::survivesXml));
+    List<String> plain = byFit.getOrDefault(true, List.of());
+    List<S3Error> errors = new ArrayList<>();
+    for (int start = 0; start < plain.size(); start += MAX_KEYS_PER_REQUEST) {
+      errors.addAll(
+          deleteTogether(
+              plain.subList(start, Math.min(plain.size(), start + MAX_KEYS_PER_REQUEST))));
+    }
+    byFit.getOrDefault(false, List.of()).forEach(this::deleteAlone);
+    if (!errors.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot delete %s of %s files, such as \"%s\": %s"
+              .formatted(
+                  errors.size(),
+                  keys.size(),
+                  new S3Path(bucket, String.valueOf(errors.get(0).key())),
+                  errors.get(0).code()));
+    }
+    return keys.size();
+  }
+
+  /** The request succeeds even if some of its keys fail, so the SDK does not try those again. */
+  private List<S3Error> deleteTogether(List<String> keys) {
+    List<S3Error> lasting = new ArrayList<>();
+    List<String> left = keys;
+    for (int attempt = 1; !left.isEmpty(); attempt++) {
+      if (attempt > 1) {
+        long longest = FIRST_PAUSE_MILLIS << (attempt - 2);
+        LockSupport.parkNanos(
+            TimeUnit.MILLISECONDS.toNanos(
+                ThreadLocalRandom.current().nextLong(longest / 2, longest)));
+      }
+      Set<String> asked = Set.copyOf(left);
+      List<S3Error> errors = request(left);
+      left = new ArrayList<>();
+      for (S3Error error : errors) {
+        String code = String.valueOf(error.code());
+        if (PASSING_ERRORS.contains(code)
+            && attempt < S3Clients.MAX_ATTEMPTS
+            && error.key() != null
+            && asked.contains(error.key())) {
+          left.add(error.key());
+        } else if (!code.equals("NoSuchKey")) {
+          lasting.add(error);
+        }
+      }
+    }
+    return lasting;
+  }
+
+  private List<S3Error> request(List<String> keys) {
+    List<ObjectIdentifier> objects =
+        keys.stream().map(key -> ObjectIdentifier.builder().key(key).build()).toList();
+    return client
+        .deleteObjects(
+            request -> request.bucket(bucket).delete(batch -> batch.objects(objects).quiet(true)))
+        .errors();
+  }
+
+  private void deleteAlone(String key) {
+    try {
+      client.deleteObject(request -> request.bucket(bucket).key(key));
+    } catch (NoSuchKeyException gone) {
+      // Some stores say so, where S3 does not.
+    }
+  }
+
+  /**
+   * XML cannot hold most control characters. Parsers also change line ends, and some trim or join
+   * spaces, which would name another key.
+   */
+  private static boolean survivesXml(String key) {
+    return key.chars().noneMatch(c -> Character.isISOControl(c) || c == 0x2028 || c >= 0xFFFE)
+        && key.equals(key.strip())
+        && !key.contains("  ");
+  }
+}

@@ -1,0 +1,150 @@
+package dev.pintail.s3.internal;
+
+import dev.pintail.internal.storage.Integrity;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.file.Checksum;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.Parallel;
+import java.io.IOException;
+import java.io.OutputStream;
+import java.io.RandomAccessFile;
+import java.io.UncheckedIOException;
+import java.nio.file.Path;
+import java.security.DigestOutputStream;
+import java.security.MessageDigest;
+import java.util.Base64;
+import java.util.Map;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
+import org.apache.commons.codec.digest.DigestUtils;
+import software.amazon.awssdk.core.exception.SdkException;
+import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.CompletedPart;
+import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
+import software.amazon.awssdk.services.s3.model.NoSuchUploadException;
+
+/**
+ * Uploads one file, in parts if it is large. The object appears whole or not at all.
+ *
+ * <p>The store checks each request's bytes against their MD5, which is the one digest that all
+ * compatible stores take. The file's own checksum goes along as the object's metadata.
+ */
+record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
+  private static final long PART_BYTES = 16L << 20;
+  private static final int MAX_PARTS = 10_000;
+  private static final int PARALLEL_PARTS = 4;
+  private static final String CHECKSUM_KEY = "crc32c";
+
+  static Checksum run(S3Client client, S3Path target, Path file) {
+    target.requireStorable();
+    try {
+      Checksum checksum = Integrity.of(file);
+      new S3Upload(client, target, file, checksum).upload(file.toFile().length());
+      return checksum;
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private void upload(long size) {
+    Map<String, String> metadata = Map.of(CHECKSUM_KEY, checksum.toString());
+    if (size <= PART_BYTES) {
+      send(
+          new LocalFile.Range(0, size),
+          (md5, body) ->
+              client
+                  .putObject(
+                      request ->
+                          request
+                              .bucket(target.bucket())
+                              .key(target.key())
+                              .metadata(metadata)
+                              .contentMD5(md5),
+                      body)
+                  .eTag());
+      return;
+    }
+    String uploadId =
+        client
+            .createMultipartUpload(
+                request -> request.bucket(target.bucket()).key(target.key()).metadata(metadata))
+            .uploadId();
+    try {
+      complete(uploadId, uploadParts(uploadId, size), size);
+    } catch (RuntimeException e) {
+      try {
+        client.abortMultipartUpload(
+            request -> request.bucket(target.bucket()).key(target.key()).uploadId(uploadId));
+      } catch (SdkException alsoFailed) {
+        e.addSuppressed(alsoFailed);
+      }
+      throw e;
+    }
+  }
+
+  private CompletedPart[] uploadParts(String uploadId, long size) {
+    long partBytes = Math.max(PART_BYTES, size / MAX_PARTS + 1);
+    CompletedPart[] parts = new CompletedPart[(int) ((size + partBytes - 1) / partBytes)];
+    Parallel.forEach(
+        IntStream.range(0, parts.length).boxed().toList(),
+        PARALLEL_PARTS,
+        index -> {
+          long offset = index * partBytes;
+          String tag =
+              send(
+                  new LocalFile.Range(offset, Math.min(partBytes, size - offset)),
+                  (md5, body) ->
+                      client
+                          .uploadPart(
+                              request ->
+                                  request
+                                      .bucket(target.bucket())
+                                      .key(target.key())
+                                      .uploadId(uploadId)
+                                      .partNumber(index + 1)
+                                      .contentMD5(md5),
+                              body)
+                          .eTag());
+          parts[index] = CompletedPart.builder().partNumber(index + 1).eTag(tag).build();
+        });
+    return parts;
+  }
+
+  private void complete(String uploadId, CompletedPart[] parts, long size) {
+    try {
+      client.completeMultipartUpload(
+          request ->
+              request
+                  .bucket(target.bucket())
+                  .key(target.key())
+                  .uploadId(uploadId)
+                  .multipartUpload(upload -> upload.parts(parts)));
+    } catch (NoSuchUploadException e) {
+      // This is what a retry is told if only the reply to the first try was lost.
+      HeadObjectResponse found =
+          client.headObject(request -> request.bucket(target.bucket()).key(target.key()));
+      if (found.contentLength() != size
+          || !checksum.toString().equals(found.metadata().get(CHECKSUM_KEY))) {
+        throw e;
+      }
+    }
+  }
+
+  /** Makes a request with a range's digest and bytes, and returns their entity tag. */
+  private String send(LocalFile.Range range, BiFunction<String, RequestBody, String> request) {
+    Cancellation.check();
+    try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
+      MessageDigest md5 = DigestUtils.getMd5Digest();
+      Integrity.pump(
+          new FilePart(source, range),
+          new DigestOutputStream(OutputStream.nullOutputStream(), md5));
+      return request.apply(
+          Base64.getEncoder().encodeToString(md5.digest()),
+          RequestBody.fromContentProvider(
+              () -> new FilePart(source, range), range.length(), "application/octet-stream"));
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+}

@@ -1,0 +1,182 @@
+package dev.pintail.engine.internal.duckdb;
+
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.DuckSql;
+import java.sql.Connection;
+import java.sql.ResultSetMetaData;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.StringJoiner;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBWritableVector;
+
+/**
+ * Refuses values that are nested too deeply for DuckDB, which recurses over them on threads whose
+ * stacks we cannot choose. The depth comes from the data, so it is checked as the query runs.
+ */
+public final class DeepValues {
+  /** The time that DuckDB takes to fold or fetch a variant grows with the cube of its depth. */
+  public static final int MAX_VARIANT_DEPTH = 100;
+
+  public static final int MAX_JSON_DEPTH = 1_000;
+
+  /** The time to read a shredded variant doubles with each array around a value. */
+  private static final int MAX_SHREDDED_DEPTH = 32;
+
+  private static final int LEVELS_PER_SHREDDED_ARRAY = 5;
+
+  private static final String RESISTS_SHREDDING = Scope.PREFIX + "resists_shredding";
+  private static final String IS_SHALLOW = Scope.PREFIX + "is_shallow";
+  private static final String VALUE = Scope.PREFIX + "value";
+  private static final String REFUSAL = "A value is nested too deeply: ";
+
+  private DeepValues() {}
+
+  /** A cast of an expression of any type. */
+  public static String cast(String expression, Type type) {
+    return DuckSql.cast(holdsVariant(type) ? forVariant(expression) : expression, type);
+  }
+
+  /** The same value of any type, evaluated once, if it is fit to be a variant. */
+  public static String forVariant(String expression) {
+    return guarded(
+        expression,
+        "CASE WHEN regexp_matches(typeof(%1$s), 'JSON|VARIANT') THEN %2$s ELSE true END"
+            .formatted(VALUE, isShallow("to_json(" + VALUE + ")", MAX_VARIANT_DEPTH)));
+  }
+
+  /** The same text, evaluated once, if it is fit for a JSON function that recurses. */
+  public static String forJsonFunction(String expression) {
+    return guarded(expression, isShallow(VALUE, MAX_JSON_DEPTH));
+  }
+
+  /** Whether a variant is too deep to be split into Parquet columns. */
+  public static String resistsShredding(String variant) {
+    return "%s(CAST(to_json(%s) AS VARCHAR))".formatted(RESISTS_SHREDDING, variant);
+  }
+
+  private static boolean holdsVariant(Type type) {
+    return type.contains(kind -> kind == TypeKind.VARIANT);
+  }
+
+  /** The query with its variants checked; empty if it gives none. */
+  public static Optional<String> checkedResult(String query, ResultSetMetaData columns)
+      throws SQLException {
+    boolean found = false;
+    for (int i = 1; i <= columns.getColumnCount() && !found; i++) {
+      found = mayHoldVariant(columns, i);
+    }
+    if (!found) {
+      return Optional.empty();
+    }
+    StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM (" + query + "\n)");
+    for (int i = 1; i <= columns.getColumnCount(); i++) {
+      list.add(
+          (mayHoldVariant(columns, i) ? forVariant("#" + i) : "#" + i)
+              + " AS "
+              + Names.quote(columns.getColumnLabel(i)));
+    }
+    return Optional.of(list.toString());
+  }
+
+  /** The engine passes on only the text of a refusal. */
+  public static LakeException explain(LakeException failure) {
+    int start = failure.getMessage().indexOf(REFUSAL);
+    return start < 0
+        ? failure
+        : new LakeException(
+            ErrorCode.LIMIT, failure.getMessage().substring(start).lines().findFirst().orElse(""));
+  }
+
+  static void register(Connection connection) throws SQLException {
+    ScalarFunctions.register(
+        connection,
+        IS_SHALLOW,
+        DuckDBColumnType.BOOLEAN,
+        DeepValues::check,
+        DuckDBColumnType.VARCHAR,
+        DuckDBColumnType.INTEGER);
+    ScalarFunctions.register(
+        connection,
+        RESISTS_SHREDDING,
+        DuckDBColumnType.BOOLEAN,
+        DeepValues::findUnshreddable,
+        DuckDBColumnType.VARCHAR);
+  }
+
+  /** For a type as DuckDB names it. */
+  public static boolean mayHoldVariant(String type) {
+    return type.contains(TypeKind.VARIANT.name());
+  }
+
+  private static boolean mayHoldVariant(ResultSetMetaData columns, int index) throws SQLException {
+    return mayHoldVariant(columns.getColumnTypeName(index));
+  }
+
+  private static String guarded(String expression, String condition) {
+    return "list_filter([%s], lambda %s: %s)[1]".formatted(expression, VALUE, condition);
+  }
+
+  /** Most values are too short to be worth a call into Java. */
+  private static String isShallow(String json, int limit) {
+    return ("list_transform([CAST(%1$s AS VARCHAR)], lambda %2$s_text: CASE WHEN strlen(%2$s_text)"
+            + " > %3$s THEN %4$s(%2$s_text, %3$s) ELSE true END)[1]")
+        .formatted(json, VALUE, limit, IS_SHALLOW);
+  }
+
+  private static void check(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    DuckDBReadableVector texts = input.vector(0);
+    for (int row = 0; row < input.rowCount(); row++) {
+      int limit = input.vector(1).getInt(row);
+      if (!texts.isNull(row) && isDeeperThan(texts.getString(row), limit, 1)) {
+        throw new IllegalArgumentException(
+            REFUSAL
+                + (limit == MAX_VARIANT_DEPTH
+                        ? "a VARIANT can have at most %s levels. Keep it as JSON."
+                        : "this JSON function takes at most %s levels.")
+                    .formatted(limit));
+      }
+      output.setBoolean(row, true);
+    }
+  }
+
+  private static void findUnshreddable(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    DuckDBReadableVector texts = input.vector(0);
+    for (int row = 0; row < input.rowCount(); row++) {
+      output.setBoolean(
+          row,
+          !texts.isNull(row)
+              && isDeeperThan(texts.getString(row), MAX_SHREDDED_DEPTH, LEVELS_PER_SHREDDED_ARRAY));
+    }
+  }
+
+  private static boolean isDeeperThan(String json, int limit, int levelsPerArray) {
+    int depth = 0;
+    boolean inText = false;
+    for (int i = 0; i < json.length() && depth <= limit; i++) {
+      char c = json.charAt(i);
+      if (inText && c == '\\') {
+        i++;
+      } else if (c == '"') {
+        inText = !inText;
+      } else if (!inText) {
+        depth +=
+            switch (c) {
+              case '{' -> 1;
+              case '}' -> -1;
+              case '[' -> levelsPerArray;
+              case ']' -> -levelsPerArray;
+              default -> 0;
+            };
+      }
+    }
+    return depth > limit;
+  }
+}

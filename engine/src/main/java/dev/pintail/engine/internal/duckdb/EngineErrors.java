@@ -1,0 +1,126 @@
+package dev.pintail.engine.internal.duckdb;
+
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
+import com.google.gson.stream.JsonReader;
+import dev.pintail.engine.query.SqlFault;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import java.io.StringReader;
+import java.sql.SQLException;
+import java.util.Optional;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** Gives DuckDB's errors our codes. */
+public final class EngineErrors {
+  private static final Pattern KIND = Pattern.compile("([A-Za-z ]{2,30}?) Error: ");
+  private static final Pattern PLACE = Pattern.compile("(\\d{1,18})(?:,(\\d{1,9}))?");
+  private static final Pattern NO_SCHEMA =
+      Pattern.compile("([A-Za-z ]+) with name \"(?:.*\\.)?(.*)\" does not exist because schema");
+  private static final String REPORT_START = "{\"exception_type\":";
+  private static final String WRAPPER_END = "pending query result\nError: ";
+
+  private EngineErrors() {}
+
+  public static LakeException translate(SQLException e) {
+    return translate(e, "");
+  }
+
+  /** The same for the failure of this SQL. With {@code errors_as_json}, the cause tells where. */
+  public static LakeException translate(SQLException e, String sql) {
+    String message = String.valueOf(e.getMessage());
+    int wrapper = message.indexOf(WRAPPER_END);
+    message = wrapper < 0 ? message : message.substring(wrapper + WRAPPER_END.length());
+    JsonObject report = report(message);
+    if (report != null) {
+      return translate(
+          text(report, "exception_type") + " Error: " + text(report, "exception_message").strip(),
+          fault(report, sql));
+    }
+    // The quoted SQL is ours, not the user's, and may hold a key.
+    int quotedSql = message.indexOf("\n\nLINE ");
+    return translate((quotedSql < 0 ? message : message.substring(0, quotedSql)).strip(), null);
+  }
+
+  /** What one of DuckDB's error reports says about the SQL that it was given. */
+  public static SqlFault fault(JsonObject report, String sql) {
+    Matcher place = PLACE.matcher(text(report, "location") + " " + text(report, "position"));
+    boolean placed = !sql.isEmpty() && place.find();
+    boolean missing = text(report, "error_subtype").equals("MISSING_ENTRY");
+    Matcher noSchema = NO_SCHEMA.matcher(text(report, "exception_message"));
+    boolean lacksSchema = noSchema.lookingAt();
+    return new SqlFault(
+        sql,
+        placed ? Long.parseLong(place.group(1)) : -1,
+        placed && place.group(2) != null ? Long.parseLong(place.group(2)) : 0,
+        lacksSchema ? noSchema.group(1) : missing ? text(report, "type") : "",
+        lacksSchema ? noSchema.group(2) : missing ? text(report, "name") : "");
+  }
+
+  private static @Nullable JsonObject report(String message) {
+    int start = message.indexOf(REPORT_START);
+    try {
+      // The driver may put words of its own before and after it.
+      return start < 0
+          ? null
+          : JsonParser.parseReader(new JsonReader(new StringReader(message.substring(start))))
+              .getAsJsonObject();
+    } catch (JsonParseException notAReport) {
+      return null;
+    }
+  }
+
+  private static String text(JsonObject report, String key) {
+    return report.get(key) instanceof JsonPrimitive value ? value.getAsString() : "";
+  }
+
+  private static LakeException translate(String whole, @Nullable SqlFault fault) {
+    int trace = whole.indexOf("\n\nStack Trace:");
+    String message = trace < 0 ? whole : whole.substring(0, trace);
+    if (message.startsWith("INTERRUPT")) {
+      return new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+    }
+    if (message.contains("httpfs") && message.contains("xtension")) {
+      // The message would quote the URL, which may hold keys.
+      return new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Remote files are not supported outside a lake. Register Parquet files in S3 with"
+              + " ducklake_add_data_files, or copy them to a local disk.");
+    }
+    Optional<LakeException> parquet = ParquetErrors.explain(message);
+    if (parquet.isPresent()) {
+      return parquet.get();
+    }
+    Matcher kind = KIND.matcher(message);
+    return new LakeException(code(kind.lookingAt() ? kind.group(1) : "", message), message, fault);
+  }
+
+  /** {@code kind} is the word before "Error" in DuckDB's message. */
+  public static ErrorCode code(String kind, String message) {
+    if (message.contains("Max expression depth limit") || message.contains("Maximum tree depth")) {
+      return ErrorCode.LIMIT;
+    }
+    return switch (Names.fold(kind)) {
+      case "parser", "syntax" -> ErrorCode.SYNTAX;
+      case "catalog" ->
+          message.contains("already exists") ? ErrorCode.ALREADY_EXISTS : ErrorCode.NOT_FOUND;
+      case "dependency" -> ErrorCode.IN_USE;
+      case "conversion", "out of range", "invalid input", "divide by zero", "decimal", "invalid" ->
+          ErrorCode.INVALID_VALUE;
+      case "constraint" -> ErrorCode.CONSTRAINT;
+      case "io", "http", "serialization" -> ErrorCode.STORAGE;
+      case "transactioncontext" ->
+          message.contains("onflict") ? ErrorCode.CONFLICT : ErrorCode.TRANSACTION_STATE;
+      case "not implemented", "missing extension", "extension autoloading" -> ErrorCode.UNSUPPORTED;
+
+      case "out of memory" -> ErrorCode.LIMIT;
+      case "internal", "fatal" -> ErrorCode.INTERNAL;
+      default -> ErrorCode.INVALID_STATEMENT;
+    };
+  }
+}

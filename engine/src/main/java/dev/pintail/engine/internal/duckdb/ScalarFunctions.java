@@ -1,0 +1,230 @@
+package dev.pintail.engine.internal.duckdb;
+
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.value.Bucketing;
+import dev.pintail.model.value.ValueText;
+import java.nio.LongBuffer;
+import java.sql.Connection;
+import java.sql.SQLException;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.IntConsumer;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBDataChunkReader;
+import org.duckdb.DuckDBFunctions;
+import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBWritableVector;
+import org.roaringbitmap.RoaringBitmap;
+
+/** The scalar functions through which DuckDB applies deletes and the format's bucket hash. */
+public final class ScalarFunctions {
+  /**
+   * (handle of bitmaps, file index, position) → whether the position is not in that file's bitmap.
+   */
+  public static final String KEEPS = Scope.PREFIX + "keeps";
+
+  /** (handle of stamps, file index, position) → the snapshot that deleted the position, or NULL. */
+  public static final String DELETED_AT = Scope.PREFIX + "deleted_at";
+
+  /** (handle of texts, file index) → that file's text, or NULL. */
+  public static final String FILE_TEXT = Scope.PREFIX + "file_text";
+
+  /** The same, as a number. */
+  public static final String FILE_NUMBER = Scope.PREFIX + "file_number";
+
+  /** (a type's name, a value's text) → its hash. */
+  public static final String HASH_TEXT = Scope.PREFIX + "hash_text";
+
+  public static final String HASH_LONG = Scope.PREFIX + "hash_long";
+
+  /** The deleted positions of one file in order, and the stamp of each. */
+  public static final class Stamps {
+    private final int[] positions;
+    private final long[] snapshots;
+
+    public Stamps(Deletions deletions) {
+      this.positions = deletions.positions().toArray();
+      this.snapshots = deletions.stamps();
+    }
+  }
+
+  private ScalarFunctions() {}
+
+  static void register(Connection connection, Handles handles) throws SQLException {
+    DuckDBColumnType[] position = {
+      DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT, DuckDBColumnType.BIGINT
+    };
+    register(
+        connection,
+        KEEPS,
+        DuckDBColumnType.BOOLEAN,
+        (input, output) -> keeps(handles, input, output),
+        position);
+    register(
+        connection,
+        DELETED_AT,
+        DuckDBColumnType.BIGINT,
+        (input, output) -> deletedAt(handles, input, output),
+        position);
+    DuckDBColumnType[] file = {DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT};
+    register(
+        connection,
+        FILE_TEXT,
+        DuckDBColumnType.VARCHAR,
+        (input, output) ->
+            perFile(handles, input, output, text -> row -> output.setString(row, text)),
+        file);
+    register(
+        connection,
+        FILE_NUMBER,
+        DuckDBColumnType.BIGINT,
+        (input, output) ->
+            perFile(
+                handles,
+                input,
+                output,
+                text -> {
+                  long number = Long.parseLong(text);
+                  return row -> output.setLong(row, number);
+                }),
+        file);
+    register(
+        connection,
+        HASH_TEXT,
+        DuckDBColumnType.INTEGER,
+        (input, output) -> {
+          Type type = DuckTypes.require(input.vector(0).getString(0), "to hash");
+          DuckDBReadableVector texts = input.vector(1);
+          hashEach(
+              texts,
+              output,
+              row -> Bucketing.hash(type, ValueText.parse(type, texts.getString(row))));
+        },
+        DuckDBColumnType.VARCHAR,
+        DuckDBColumnType.VARCHAR);
+    register(
+        connection,
+        HASH_LONG,
+        DuckDBColumnType.INTEGER,
+        (input, output) -> {
+          DuckDBReadableVector numbers = input.vector(0);
+          hashEach(numbers, output, row -> Bucketing.hashLong(numbers.getLong(row)));
+        },
+        DuckDBColumnType.BIGINT);
+  }
+
+  static void register(
+      Connection connection,
+      String name,
+      DuckDBColumnType result,
+      org.duckdb.DuckDBScalarFunction body,
+      DuckDBColumnType... parameters)
+      throws SQLException {
+    try (var builder = DuckDBFunctions.scalarFunction()) {
+      builder
+          .withName(name)
+          .withParameters(parameters)
+          .withReturnType(result)
+          .withVectorizedFunction(
+              (input, output) -> {
+                if (input.rowCount() > 0) {
+                  body.apply(input, output);
+                }
+              })
+          .register(connection);
+    }
+  }
+
+  private static void keeps(
+      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    RoaringBitmap[] excluded = handles.get(input.vector(0).getLong(0), RoaringBitmap[].class);
+    int count = (int) input.rowCount();
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    LongBuffer positions = VectorBuffers.longs(input.vector(2));
+    byte[] keep = new byte[count];
+    long span = positions.get(count - 1) - positions.get(0) + 1;
+    if (span == count
+        && isOneRun(files, positions, count)
+        && positions.get(count - 1) < Integer.MAX_VALUE) {
+      // The usual case, an unfiltered stretch of one file, visits only the deleted positions.
+      Arrays.fill(keep, (byte) 1);
+      int first = (int) positions.get(0);
+      excluded[(int) files.get(0)].forEachInRange(
+          first, count, position -> keep[position - first] = 0);
+    } else {
+      for (int row = 0; row < count; row++) {
+        keep[row] =
+            (byte)
+                (positions.get(row) <= Integer.MAX_VALUE
+                        && excluded[(int) files.get(row)].contains((int) positions.get(row))
+                    ? 0
+                    : 1);
+      }
+    }
+    VectorBuffers.writeBooleans(output, keep);
+  }
+
+  private static boolean isOneRun(LongBuffer files, LongBuffer positions, int count) {
+    long file = files.get(0);
+    long first = positions.get(0);
+    long differences = 0;
+    for (int row = 1; row < count; row++) {
+      differences |= (files.get(row) ^ file) | (positions.get(row) - first - row);
+    }
+    return differences == 0;
+  }
+
+  private static void deletedAt(
+      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    Stamps[] stamps = handles.get(input.vector(0).getLong(0), Stamps[].class);
+    int count = (int) input.rowCount();
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    LongBuffer positions = VectorBuffers.longs(input.vector(2));
+    for (int row = 0; row < count; row++) {
+      Stamps file = stamps[(int) files.get(row)];
+      int index =
+          positions.get(row) > Integer.MAX_VALUE
+              ? -1
+              : Arrays.binarySearch(file.positions, (int) positions.get(row));
+      if (index < 0) {
+        output.setNull(row);
+      } else {
+        output.setLong(row, file.snapshots[index]);
+      }
+    }
+  }
+
+  private static void perFile(
+      Handles handles,
+      DuckDBDataChunkReader input,
+      DuckDBWritableVector output,
+      Function<String, IntConsumer> writerOf) {
+    List<?> texts = handles.get(input.vector(0).getLong(0), List.class);
+    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    for (int row = 0; row < input.rowCount(); ) {
+      long file = files.get(row);
+      IntConsumer writer =
+          texts.get((int) file) instanceof String text ? writerOf.apply(text) : output::setNull;
+      for (; row < input.rowCount() && files.get(row) == file; row++) {
+        writer.accept(row);
+      }
+    }
+  }
+
+  private static void hashEach(
+      DuckDBReadableVector values,
+      DuckDBWritableVector output,
+      java.util.function.IntUnaryOperator hashOfRow) {
+    for (int row = 0; row < values.rowCount(); row++) {
+      if (values.isNull(row)) {
+        output.setNull(row);
+      } else {
+        output.setInt(row, hashOfRow.applyAsInt(row));
+      }
+    }
+  }
+}

@@ -1,0 +1,230 @@
+package dev.pintail.engine.internal.parquet;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.internal.read.MappedColumn;
+import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.internal.write.PartitionValues;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Transform;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.function.BiConsumer;
+import java.util.function.Function;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Proves, before a table takes the files of others, that it can read them and changes no value. It
+ * reads data only where that is cheap, or where a footer leaves doubt.
+ */
+public final class FileTrial {
+  /** To read so little costs about as much as to read the footer. */
+  private static final long SMALL_FILE_BYTES = 512 << 10;
+
+  private static final String UNUSUAL_CHUNKS =
+      """
+      SELECT DISTINCT file_name FROM parquet_metadata(%s)
+      WHERE compression NOT IN ('UNCOMPRESSED', 'SNAPPY', 'GZIP', 'ZSTD', 'BROTLI', 'LZ4_RAW')
+        OR NOT list_has_all(
+          ['PLAIN', 'PLAIN_DICTIONARY', 'RLE_DICTIONARY', 'RLE', 'BIT_PACKED', 'DELTA_BINARY_PACKED',
+            'DELTA_LENGTH_BYTE_ARRAY', 'DELTA_BYTE_ARRAY',
+            CASE WHEN type IN ('FLOAT', 'DOUBLE', 'INT32', 'INT64') THEN 'BYTE_STREAM_SPLIT' END],
+          string_split(encodings, ', '))
+      """;
+
+  private final DuckConnection connection;
+  private final Storage storage;
+  private final List<Column> columns;
+
+  public FileTrial(DuckConnection connection, Storage storage, List<Column> columns) {
+    this.connection = connection;
+    this.storage = storage;
+    this.columns = columns;
+  }
+
+  /** How a table would read a file that it is about to take. */
+  public static FileTask taskFor(StoredFile file, long rows, @Nullable NameMapping mapping) {
+    return new FileTask(
+        new DataFile(0, file, 0, Snapshot.NEVER, 0, rows, null, null, null),
+        mapping,
+        List.of(),
+        Deletions.NONE);
+  }
+
+  /** Fails if a file's pages are in a form that the engine cannot decode, or are damaged. */
+  public void requireReadable(List<FileTask> tasks) {
+    List<FileTask> tried;
+    try (Scope scope = connection.scope()) {
+      List<StoredFile> large =
+          stored(tasks).stream().filter(file -> file.size() > SMALL_FILE_BYTES).toList();
+      LocalFiles local = new LocalFiles(scope, storage, large).fetchFooters();
+      Set<String> unusual =
+          large.isEmpty()
+              ? Set.of()
+              : Set.copyOf(
+                  connection.query(UNUSUAL_CHUNKS.formatted(local.sql()), row -> row.getString(1)));
+      tried =
+          tasks.stream()
+              .filter(
+                  task ->
+                      task.file().stored().size() <= SMALL_FILE_BYTES
+                          || unusual.contains(local.pathOf(task.file().stored())))
+              .toList();
+    }
+    blaming(connection, tried, task -> task.file().path(), this::read);
+  }
+
+  /** Fails if a value would change as it is read in its column's type. */
+  public void requireExact(List<FileTask> tasks) {
+    try (Scope scope = connection.scope()) {
+      LocalFiles local = new LocalFiles(scope, storage, stored(tasks)).fetchFooters();
+      Map<String, List<SchemaElement>> schemas = SchemaElement.read(connection, local.sql());
+      for (FileTask task : tasks) {
+        List<SchemaElement> schema =
+            requireNonNull(schemas.get(local.pathOf(task.file().stored())));
+        try {
+          for (NameMapping.Entry entry : requireNonNull(task.mapping()).entries()) {
+            schema.stream()
+                .filter(element -> !entry.fromPath() && element.name().equals(entry.sourceName()))
+                .findFirst()
+                .ifPresent(element -> requireExact(task.file().stored(), element, entry));
+          }
+        } catch (LakeException e) {
+          throw refusal(task.file().path(), e);
+        }
+      }
+    }
+  }
+
+  /** Fails unless every row has the bucket that the file's path claims, by which scans skip it. */
+  public void requireBucket(
+      FileTask task, Column column, Transform transform, @Nullable String claimed) {
+    String bucket =
+        "TRY_CAST(%s AS BIGINT)".formatted(PartitionValues.text("v", column.type(), transform));
+    try (Scope scope = connection.scope()) {
+      String rows =
+          ScanQuery.of(scope, storage, plan(List.of(task)), List.of(Output.of(column).as("v")));
+      if (connection.text(
+              "SELECT 1 FROM (%s) WHERE v IS NOT NULL AND %s IS DISTINCT FROM TRY_CAST(%s AS BIGINT) LIMIT 1"
+                  .formatted(rows, bucket, DuckSql.literal(claimed)))
+          != null) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "Cannot add \"%s\": its path names bucket %s, but a lake hashes some of its values of \"%s\" to another. Load it with INSERT."
+                .formatted(task.file().path(), claimed, column.name()));
+      }
+    }
+  }
+
+  /** Does work on some files together. If that fails, the error names the file that is at fault. */
+  public static <T> void blaming(
+      DuckConnection connection,
+      List<T> files,
+      Function<T, String> path,
+      BiConsumer<DuckConnection, List<T>> work) {
+    try {
+      work.accept(connection, files);
+    } catch (LakeException e) {
+      for (T file : files) {
+        connection.checkCancelled();
+        // The failure may have ended the session's transaction.
+        try (DuckConnection fresh = connection.database.connect()) {
+          work.accept(fresh, List.of(file));
+        } catch (LakeException own) {
+          throw refusal(path.apply(file), own);
+        }
+      }
+      throw e;
+    }
+  }
+
+  private void read(DuckConnection reader, List<FileTask> tasks) {
+    List<Output> outputs =
+        columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList();
+    try (Scope scope = reader.scope()) {
+      // A count alone could be answered from the footers.
+      reader.text(
+          "SELECT bit_xor(hash(%s)) FROM (%s)"
+              .formatted(
+                  outputs.stream().map(Output::name).collect(joining(", ")),
+                  ScanQuery.of(scope, storage, plan(tasks), outputs)));
+    }
+  }
+
+  private void requireExact(StoredFile file, SchemaElement element, NameMapping.Entry entry) {
+    Column column = columns.get(Column.indexOf(columns, entry.columnId()));
+    if (element.holdsWideDecimal()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED, ParquetInput.wideDecimalRefusal(element.name()));
+    }
+    String value = ParquetWriters.withoutBounds("p." + Names.quote(element.name()));
+    String inexact =
+        InexactValues.any(
+            value,
+            DuckTypes.parseStored(element.typeName()).orElse(column.type()),
+            new MappedColumn(column, entry).typeInFile());
+    if (inexact.equals(InexactValues.NONE) && !element.holdsInt96()) {
+      return;
+    }
+    try (Scope scope = connection.scope()) {
+      String local =
+          new LocalFiles(scope, storage, List.of(file))
+              .fetchColumns(key -> key.name().equals(element.name()))
+              .sql();
+      UnaryOperator<String> reader = options -> ParquetFiles.reader(local + options);
+      if (element.holdsInt96()
+          && Int96Times.survey(connection, reader, element.name()::equals).hasNanoseconds()) {
+        throw new LakeException(
+            ErrorCode.INVALID_VALUE,
+            "The INT96 timestamps of column \"%s\" have nanoseconds, which are lost where the file is read in place. Load it into a TIMESTAMP_NS column."
+                .formatted(column.name()));
+      }
+      String changed =
+          connection.text(
+              "SELECT CAST(%s AS VARCHAR) FROM %s p WHERE %s LIMIT 1"
+                  .formatted(value, reader.apply(""), inexact));
+      if (changed != null) {
+        throw new LakeException(
+            ErrorCode.INVALID_VALUE,
+            "Column \"%s\" is %s, which cannot hold the value %s exactly."
+                .formatted(column.name(), column.type(), DuckTypes.abridged(changed)));
+      }
+    }
+  }
+
+  private ScanPlan plan(List<FileTask> tasks) {
+    return new ScanPlan(columns, RowSelection.liveAt(0), tasks, List.of());
+  }
+
+  private static List<StoredFile> stored(List<FileTask> tasks) {
+    return tasks.stream().map(task -> task.file().stored()).toList();
+  }
+
+  private static LakeException refusal(String path, LakeException cause) {
+    return cause.code() == ErrorCode.CANCELLED
+        ? cause
+        : new LakeException(
+            cause.code(), "Cannot add \"%s\". %s".formatted(path, cause.getMessage()), cause);
+  }
+}

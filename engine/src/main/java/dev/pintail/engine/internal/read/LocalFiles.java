@@ -1,0 +1,175 @@
+package dev.pintail.engine.internal.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.LocalFile.Range;
+import dev.pintail.storage.Parallel;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
+import java.io.RandomAccessFile;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Consumer;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Stored files made readable for DuckDB, which reads only local ones, for as long as a scope is
+ * open.
+ */
+public final class LocalFiles {
+  private static final int PARALLEL_FILES = 8;
+
+  /** Below this, one request for the whole file is cheaper than several for its parts. */
+  private static final long SMALL_FILE_BYTES = 512 << 10;
+
+  /** The length of a footer, and the magic after it. */
+  private static final int TAIL_BYTES = 8;
+
+  private final Scope scope;
+  private final List<StoredFile> files;
+  private final Map<StoredFile, LocalFile> opened = new ConcurrentHashMap<>();
+  private final List<StoredFile> remote;
+
+  public LocalFiles(Scope scope, Storage storage, List<StoredFile> files) {
+    this.scope = scope;
+    this.files = files;
+    this.remote = files.stream().filter(file -> storage.isRemote(file.path())).distinct().toList();
+    scope.onClose(() -> opened.values().forEach(LocalFile::close));
+    if (!remote.isEmpty()) {
+      scope.connection.cachedFiles.add(this);
+      scope.onClose(() -> scope.connection.cachedFiles.remove(this));
+    }
+    forEachRemote(file -> opened.put(file, storage.open(file)));
+    files.forEach(file -> opened.computeIfAbsent(file, storage::open));
+  }
+
+  public LocalFiles fetchAll() {
+    forEachRemote(file -> local(file).fetch(List.of(new Range(0, file.size()))));
+    return this;
+  }
+
+  public LocalFiles fetchFooters() {
+    forEachRemote(
+        file -> {
+          long footerSize =
+              isFetchedWhole(file)
+                  ? file.size()
+                  : file.footerSize() != null ? file.footerSize() : readFooterSize(file);
+          local(file)
+              .fetch(
+                  List.of(
+                      new Range(
+                          Math.max(0, file.size() - TAIL_BYTES - footerSize),
+                          footerSize + TAIL_BYTES)));
+        });
+    return this;
+  }
+
+  /** Fetches what a scan of some top-level columns reads. */
+  public LocalFiles fetchColumns(Predicate<ColumnChunks.Key> wanted) {
+    Map<StoredFile, List<Range>> ranges = rangesOf(wanted);
+    forEachRemote(file -> local(file).fetch(requireNonNull(ranges.get(file))));
+    return this;
+  }
+
+  /**
+   * For each remote file, the bytes that a scan of some top-level columns reads. It fetches only
+   * footers.
+   */
+  Map<StoredFile, List<Range>> rangesOf(Predicate<ColumnChunks.Key> wanted) {
+    Map<StoredFile, List<Range>> ranges = new HashMap<>();
+    List<StoredFile> large = remote.stream().filter(file -> !isFetchedWhole(file)).toList();
+    remote.forEach(file -> ranges.put(file, List.of(new Range(0, file.size()))));
+    if (!large.isEmpty()) {
+      fetchFooters();
+      Map<String, ColumnChunks> chunks = ColumnChunks.read(scope, sql(large));
+      large.forEach(
+          file ->
+              ranges.put(
+                  file, chunks.getOrDefault(pathOf(file), ColumnChunks.NONE).rangesOf(wanted)));
+    }
+    return ranges;
+  }
+
+  /** A message of DuckDB's, with the files' own paths in place of those in the cache. */
+  public String withStoredPaths(String message) {
+    String renamed = message;
+    for (Map.Entry<StoredFile, LocalFile> file : opened.entrySet()) {
+      renamed = renamed.replace(file.getValue().path().toString(), file.getKey().path());
+    }
+    return renamed;
+  }
+
+  public String pathOf(StoredFile file) {
+    return local(file).path().toString();
+  }
+
+  /**
+   * An expression for the files as DuckDB's readers take them. As plain strings, their names would
+   * be globs.
+   */
+  public String sql() {
+    return sql(files);
+  }
+
+  private String sql(List<StoredFile> some) {
+    if (some.stream().allMatch(file -> file.encryptionKey() == null)) {
+      return scope.list(
+          some.stream().<@Nullable String>map(this::pathOf).toList(),
+          path -> "{filename: " + path + "}");
+    }
+    List<@Nullable String> keysAndPaths =
+        some.stream()
+            .<@Nullable String>map(
+                file -> requireNonNullElse(file.encryptionKey(), "") + " " + pathOf(file))
+            .toList();
+    return scope.list(
+        keysAndPaths,
+        both ->
+            "{filename: substr(%s, strpos(%s, ' ') + 1), encryption_key: from_base64(split_part(%s, ' ', 1))}"
+                .formatted(both, both, both));
+  }
+
+  private long readFooterSize(StoredFile file) {
+    local(file).fetch(List.of(new Range(file.size() - TAIL_BYTES, TAIL_BYTES)));
+    try (RandomAccessFile bytes = new RandomAccessFile(pathOf(file), "r")) {
+      bytes.seek(file.size() - TAIL_BYTES);
+      long length = Integer.toUnsignedLong(Integer.reverseBytes(bytes.readInt()));
+      // If it is not Parquet, DuckDB will say so from the tail alone.
+      return length < file.size() ? length : 0;
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot read the cached footer of \"%s\": %s".formatted(file.path(), e),
+          e);
+    }
+  }
+
+  /** The footer of an encrypted file cannot be inspected. */
+  private static boolean isFetchedWhole(StoredFile file) {
+    return file.size() <= SMALL_FILE_BYTES || file.encryptionKey() != null;
+  }
+
+  private LocalFile local(StoredFile file) {
+    return requireNonNull(opened.get(file));
+  }
+
+  private void forEachRemote(Consumer<StoredFile> action) {
+    Parallel.forEach(
+        remote,
+        PARALLEL_FILES,
+        file -> {
+          scope.connection.checkCancelled();
+          action.accept(file);
+        });
+  }
+}

@@ -1,0 +1,249 @@
+package dev.pintail.engine.internal.read;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.internal.duckdb.BatchedScanFunction;
+import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
+import dev.pintail.engine.internal.parquet.ParquetFooters;
+import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.VirtualColumn;
+import dev.pintail.model.Column;
+import dev.pintail.model.Field;
+import dev.pintail.model.Names;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Function;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** Turns a scan plan into a DuckDB query. */
+public final class ScanQuery {
+  /** Tables with fewer rows make a fast join in any order. */
+  public static final int LARGE_JOIN_ROWS = 1_000;
+
+  /**
+   * Beyond this, files that are read alike are read together, even if that changes the order of
+   * rows.
+   */
+  private static final int MAX_ORDERED_GROUPS = 8;
+
+  /** Each remote file that is being read holds a lock in the disk cache. */
+  private static final int MAX_REMOTE_FILES = 5_000;
+
+  private final Storage storage;
+  private final ScanPlan plan;
+  private final List<Output> outputs;
+
+  private ScanQuery(Storage storage, ScanPlan plan, List<Output> outputs) {
+    this.storage = storage;
+    this.plan = plan;
+    this.outputs = outputs;
+  }
+
+  /**
+   * The query is valid while the scope is open. Of remote files, it fetches only the columns of
+   * {@code outputs}.
+   */
+  public static String of(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
+    return new ScanQuery(storage, plan, outputs).build(scope, false);
+  }
+
+  /** The same for a scan that is joined, whose size the optimizer must know. */
+  public static String forJoin(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
+    return new ScanQuery(storage, plan, outputs).build(scope, true);
+  }
+
+  /**
+   * Has one thread read a small scan, so that its groups come in the same order each time. More
+   * threads would gain nothing, and would race.
+   */
+  public static String inOrderIfSmall(String query, ScanPlan plan) {
+    int sources = plan.files().size() + (plan.inlinedRows().isEmpty() ? 0 : 1);
+    return sources > 1 && sources <= 64 && plan.maxRows() <= 50_000
+        ? query + " LIMIT " + Integer.MAX_VALUE
+        : query;
+  }
+
+  /** How many rows the query would give, if that can be told without running it. */
+  public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
+    return plan.rowCount(new ParquetDeleteFiles(scope.connection.database, storage));
+  }
+
+  /** A query with these columns and no rows. */
+  public static String empty(List<Output> outputs) {
+    return outputs.stream()
+        .map(output -> DuckSql.cast("NULL", output.type()) + " AS " + Names.quote(output.name()))
+        .collect(joining(", ", "SELECT ", " WHERE false"));
+  }
+
+  private String build(Scope scope, boolean forJoin) {
+    List<String> parts = new ArrayList<>();
+    List<Integer> all = IntStream.range(0, plan.files().size()).boxed().toList();
+    List<List<Integer>> batches = batches(scope, all);
+    if (batches.size() > 1) {
+      parts.add(
+          BatchedScanFunction.select(
+              scope,
+              fields(),
+              batches.stream()
+                  .<Function<Scope, String>>map(batch -> inner -> files(inner, batch, false))
+                  .toList(),
+              plan.maxRows()));
+    } else if (!all.isEmpty()) {
+      parts.add(files(scope, all, forJoin));
+    }
+    if (!plan.inlinedRows().isEmpty()) {
+      parts.add(inlinedRows(scope));
+    }
+    return parts.isEmpty() ? empty(outputs) : String.join(" UNION ALL ", parts);
+  }
+
+  /** The files in runs whose remote bytes fit in the disk cache. Nearly always, that is one run. */
+  private List<List<Integer>> batches(Scope scope, List<Integer> all) {
+    long[] bytes =
+        plan.files().stream()
+            .map(task -> task.file().stored())
+            .mapToLong(file -> storage.isRemote(file.path()) ? file.size() : 0)
+            .toArray();
+    long available = storage.readBudget() - scope.remoteBytes;
+    if (Arrays.stream(bytes).sum() > available) {
+      // Only the footers tell how much of the files the wanted columns take.
+      for (List<Integer> run : split(all, bytes, storage.readBudget())) {
+        try (Scope footers = scope.connection.scope()) {
+          groups(footers, run)
+              .forEach(
+                  group ->
+                      group
+                          .bytesToFetch(outputs)
+                          .forEach((index, needed) -> bytes[index] = needed));
+        }
+      }
+    }
+    long total = Arrays.stream(bytes).sum();
+    if (total <= Math.max(0, available)
+        && Arrays.stream(bytes).filter(size -> size > 0).count() <= MAX_REMOTE_FILES) {
+      scope.remoteBytes += total;
+      return List.of(all);
+    }
+    return split(all, bytes, storage.readBudget() / 2);
+  }
+
+  private static List<List<Integer>> split(List<Integer> files, long[] bytes, long budget) {
+    List<List<Integer>> runs = new ArrayList<>();
+    int start = 0;
+    long used = 0;
+    for (int i = 0; i < files.size(); i++) {
+      if (i > start && (used + bytes[i] > budget || i - start == MAX_REMOTE_FILES)) {
+        runs.add(files.subList(start, i));
+        start = i;
+        used = 0;
+      }
+      used += bytes[i];
+    }
+    runs.add(files.subList(start, files.size()));
+    return runs;
+  }
+
+  private String files(Scope scope, List<Integer> indexes, boolean forJoin) {
+    return groups(scope, indexes).stream()
+        .map(group -> group.select(outputs, forJoin))
+        .collect(joining(" UNION ALL "));
+  }
+
+  private List<FileGroup> groups(Scope scope, List<Integer> indexes) {
+    List<FileTask> tasks = indexes.stream().map(plan.files()::get).toList();
+    Map<String, NameMapping> positional =
+        ParquetFooters.positionalMappings(scope, storage, tasks, plan.columns());
+    List<Optional<NameMapping>> mappings =
+        tasks.stream()
+            .map(
+                task ->
+                    Optional.ofNullable(task.mapping())
+                        .or(() -> Optional.ofNullable(positional.get(task.file().path()))))
+            .toList();
+    boolean keepOrder =
+        IntStream.range(1, mappings.size())
+                .filter(i -> !mappings.get(i).equals(mappings.get(i - 1)))
+                .count()
+            < MAX_ORDERED_GROUPS;
+    Map<Object, List<Integer>> alike = new LinkedHashMap<>();
+    int run = 0;
+    for (int i = 0; i < mappings.size(); i++) {
+      run += i > 0 && !mappings.get(i).equals(mappings.get(i - 1)) ? 1 : 0;
+      alike.computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>()).add(i);
+    }
+    return alike.values().stream()
+        .map(
+            members ->
+                new FileGroup(
+                    scope,
+                    storage,
+                    plan,
+                    members.stream().map(indexes::get).toList(),
+                    mappings.get(members.get(0)).orElse(null)))
+        .toList();
+  }
+
+  private String inlinedRows(Scope scope) {
+    List<InlinedRow> rows = plan.inlinedRows();
+    int[] positions =
+        outputs.stream()
+            .mapToInt(
+                output ->
+                    output.column() == null
+                        ? -1
+                        : Column.indexOf(plan.columns(), output.column().id()))
+            .toArray();
+    Iterable<List<@Nullable Object>> values =
+        () ->
+            IntStream.range(0, rows.size())
+                .mapToObj(
+                    index -> {
+                      InlinedRow row = rows.get(index);
+                      List<@Nullable Object> selected = new ArrayList<>(positions.length);
+                      for (int i = 0; i < positions.length; i++) {
+                        selected.add(
+                            positions[i] >= 0
+                                ? row.values().get(positions[i])
+                                : virtualValue(
+                                    requireNonNull(outputs.get(i).virtual()), row, index));
+                      }
+                      return selected;
+                    })
+                .iterator();
+    return scope.select(fields(), values, rows.size());
+  }
+
+  private List<Field> fields() {
+    return outputs.stream().map(output -> new Field(output.name(), output.type())).toList();
+  }
+
+  private @Nullable Object virtualValue(VirtualColumn column, InlinedRow row, long index) {
+    long snapshot = plan.selection().snapshotOf(row);
+    return switch (column) {
+      case ROW_ID -> row.rowId();
+      case SNAPSHOT_ID -> snapshot == Snapshot.PENDING ? null : (Object) snapshot;
+      case FILENAME -> row.source();
+      case FILE_ROW_NUMBER -> row.rowId() % InternalColumns.FIRST_PROVISIONAL_ROW_ID;
+      case FILE_INDEX -> BigInteger.valueOf(plan.files().size());
+      case SOURCE -> -1L;
+      case POSITION -> index;
+    };
+  }
+}

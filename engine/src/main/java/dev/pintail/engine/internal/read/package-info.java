@@ -1,0 +1,5 @@
+/** Spells the core's scan plans as SQL. */
+@NullMarked
+package dev.pintail.engine.internal.read;
+
+import org.jspecify.annotations.NullMarked;

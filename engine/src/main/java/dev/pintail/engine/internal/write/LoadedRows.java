@@ -1,0 +1,182 @@
+package dev.pintail.engine.internal.write;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.internal.upkeep.RowComparison;
+import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Column;
+import dev.pintail.model.Filter;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.RowIds;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.UnaryOperator;
+
+/** Finds the rows of a table that a file has brought, and deletes them. */
+public final class LoadedRows {
+  private final Scope scope;
+  private final Transaction transaction;
+  private final Table table;
+
+  public LoadedRows(Scope scope, Transaction transaction, Table table) {
+    this.scope = scope;
+    this.transaction = transaction;
+    this.table = table;
+  }
+
+  /** Whether the table has a row with an id below the limit. */
+  public boolean hasRowBelow(long limit) {
+    // Reading through the transaction would make every rival's delete a conflict.
+    LakeReader reader =
+        transaction.loadedFiles(table).newRows().hasChangedTable()
+            ? transaction
+            : transaction.history().at(transaction.snapshot().id());
+    ScanPlan plan = reader.plan(table, Filter.all());
+    return plan.inlinedRows().stream().anyMatch(row -> row.rowId() < limit)
+        || plan.files().stream().anyMatch(task -> startsBelow(task, plan, limit))
+        || scope.connection.text(
+                sql("SELECT 1 FROM %s WHERE {id} < %s LIMIT 1", scan(plan, List.of()), limit))
+            != null;
+  }
+
+  /** Gives the number of rows that were still there. */
+  public long delete(RowIds ids) {
+    ScanPlan plan = transaction.plan(table, Filter.all());
+    return ids.isEmpty() ? 0 : delete(plan, having(ids, scan(plan, List.of())));
+  }
+
+  /**
+   * Deletes the newest of the rows that has the values of the query's one row in these columns.
+   *
+   * @return false if there is none
+   */
+  public boolean deleteEqual(RowIds ids, List<Column> columns, String row) {
+    ScanPlan plan = transaction.plan(table, Filter.all());
+    String digest = RowComparison.digest(columns);
+    return !ids.isEmpty()
+        && delete(
+                plan,
+                sql(
+                    "FROM (%s) WHERE %s = (SELECT %s FROM (%s) r(%s)) ORDER BY {id} DESC LIMIT 1",
+                    having(ids, scan(plan, columns)), digest, digest, row, names(columns)))
+            > 0;
+  }
+
+  /**
+   * Which of the rows that were inserted since the mark came from which file. Sorting and
+   * partitioning lose their order, so they are paired off by value: equal rows are as good as each
+   * other.
+   *
+   * @param rows a query with a file's number, a row's place in the order, and then the columns
+   */
+  public Map<Integer, RowIds> matchByValue(long mark, List<Column> columns, String rows) {
+    String ranked =
+        "SELECT %s, {digest}, row_number() OVER (PARTITION BY {digest} ORDER BY %s ASC) AS nth"
+            + " FROM (SELECT *, %s AS {digest} FROM %s)";
+    String digest = RowComparison.digest(columns);
+    return ranges(
+        sql(
+            "SELECT file, {id} FROM (%s) JOIN (%s) USING ({digest}, nth)",
+            sql(ranked, "file", "place", digest, given(rows, columns)),
+            sql(
+                ranked,
+                RowChanges.ROW_ID,
+                RowChanges.ROW_ID,
+                digest,
+                sql("(FROM %s WHERE {id} >= %s)", writtenSince(mark, columns), mark))));
+  }
+
+  /** The same for rows that were upserted, and so may have kept older ids. */
+  public Map<Integer, RowIds> matchByKey(long mark, List<Column> key, String rows) {
+    return ranges(
+        sql(
+            "SELECT file, {id} FROM %s JOIN %s USING (%s)",
+            given(rows, key), writtenSince(mark, key), names(key)));
+  }
+
+  /** A file that carries row ids has lower ones than those that it was given. */
+  private static boolean startsBelow(FileTask task, ScanPlan plan, long limit) {
+    DataFile file = task.file();
+    return !task.hasDeletes()
+        && !plan.selection().splits(file)
+        && file.recordCount() > 0
+        && file.rowIdStart() != null
+        && file.rowIdStart() < limit;
+  }
+
+  private long delete(ScanPlan plan, String rows) {
+    return new RowChanges(
+            new TableWriter(scope, transaction, table, UnaryOperator.identity()), plan)
+        .delete(rows);
+  }
+
+  private String having(RowIds ids, String scan) {
+    List<RowIds.Range> ranges = ids.ranges();
+    String span =
+        sql(
+            "FROM %s WHERE {id} >= %s AND {id} < %s",
+            scan, ranges.get(0).first(), ranges.get(ranges.size() - 1).end());
+    return ranges.size() == 1
+        ? span
+        : sql(
+            "SELECT s.* FROM (%s) s ASOF JOIN (%s) r ON {id} >= r.low WHERE {id} < r.high",
+            span,
+            scope.select(
+                new RowSet(
+                    RowSet.fields("low:int64 high:int64"),
+                    ranges.stream()
+                        .map(range -> RowSet.row(range.first(), range.end()))
+                        .toList())));
+  }
+
+  private Map<Integer, RowIds> ranges(String filesAndIds) {
+    Map<Integer, List<RowIds.Range>> ranges = new HashMap<>();
+    scope.connection.forEachRow(
+        sql(
+            """
+            SELECT file, min({id}), max({id}) + 1
+            FROM (SELECT *, {id} - dense_rank() OVER (PARTITION BY file ORDER BY {id} ASC) AS run FROM (%s))
+            GROUP BY file, run
+            """,
+            filesAndIds),
+        row ->
+            ranges
+                .computeIfAbsent(row.getInt(1), unused -> new ArrayList<>())
+                .add(new RowIds.Range(row.getLong(2), row.getLong(3))));
+    Map<Integer, RowIds> ids = new HashMap<>();
+    ranges.forEach((file, found) -> ids.put(file, new RowIds(found)));
+    return ids;
+  }
+
+  private String writtenSince(long mark, List<Column> columns) {
+    return scan(transaction.loadedFiles(table).newRows().planSince(mark), columns);
+  }
+
+  private String scan(ScanPlan plan, List<Column> columns) {
+    List<Output> outputs = new ArrayList<>(RowChanges.IDENTITY);
+    outputs.addAll(RowComparison.values(columns));
+    return "(" + ScanQuery.forJoin(scope, transaction.storage(), plan, outputs) + ")";
+  }
+
+  private static String given(String rows, List<Column> columns) {
+    return "(%s) given(file, place, %s)".formatted(rows, names(columns));
+  }
+
+  private static String names(List<Column> columns) {
+    return columns.stream().map(Output::nameFor).collect(joining(", "));
+  }
+
+  private static String sql(String template, Object... parts) {
+    return RowComparison.named(template).formatted(parts);
+  }
+}

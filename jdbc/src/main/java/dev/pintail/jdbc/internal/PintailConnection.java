@@ -1,0 +1,341 @@
+package dev.pintail.jdbc.internal;
+
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.sql.Session;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.Script;
+import java.sql.Array;
+import java.sql.Connection;
+import java.sql.DatabaseMetaData;
+import java.sql.PreparedStatement;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.SQLWarning;
+import java.sql.Statement;
+import java.sql.Struct;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import java.util.Set;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.Executor;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.Lock;
+import java.util.concurrent.locks.ReentrantLock;
+import org.jspecify.annotations.Nullable;
+
+/** A {@link Connection}: one session, and the statements open on it. */
+public final class PintailConnection extends Facade<Connection> {
+  private final Address address;
+  private final DatabaseLease database;
+  private final Session session;
+  private final TransactionMode mode;
+  private final Lock turn = new ReentrantLock();
+  private final Set<PintailStatement> statements = ConcurrentHashMap.newKeySet();
+  private final AtomicBoolean closed = new AtomicBoolean();
+  private final Properties clientInfo = new Properties();
+
+  private PintailConnection(Address address, DatabaseLease database, Session session) {
+    super(Connection.class);
+    this.address = address;
+    this.database = database;
+    this.session = session;
+    this.mode = new TransactionMode(session, address.readOnly());
+  }
+
+  public static Connection open(String url, Properties properties) throws SQLException {
+    DatabaseLease database = null;
+    Session session = null;
+    try {
+      Address address = Address.parse(url, properties);
+      CompletableFuture<?> rehearsal = Rehearsal.startOnce();
+      database = DatabaseLease.acquire(address.sharedName());
+      rehearsal.join();
+      session = database.connect();
+      if (address.lake() != null) {
+        session.useLake(address.lake(), address.options());
+      }
+      return new PintailConnection(address, database, session).jdbc();
+    } catch (RuntimeException e) {
+      if (session != null) {
+        session.close();
+      }
+      if (database != null) {
+        database.close();
+      }
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  Address address() {
+    return address;
+  }
+
+  Session session() {
+    return session;
+  }
+
+  TransactionMode mode() {
+    return mode;
+  }
+
+  Execution newExecution(int timeoutSeconds) {
+    return new Execution(session, turn, timeoutSeconds);
+  }
+
+  /** Runs the driver's own SQL, which sees the open transaction but never begins one. */
+  Result runOwn(String sql, @Nullable String... texts) throws SQLException {
+    List<Parameter> parameters =
+        Arrays.stream(texts).map(text -> new Parameter(Type.VARCHAR, text)).toList();
+    return newExecution(0).run(unused -> session.executeOwn(Script.single(sql), parameters));
+  }
+
+  /** The same for a query, to which the user's macros do not apply. */
+  Result queryOwn(String query, @Nullable String... texts) throws SQLException {
+    return runOwn(Rewrite.own(query), texts);
+  }
+
+  void forget(PintailStatement statement) {
+    statements.remove(statement);
+  }
+
+  @Override
+  void requireOpen() throws SQLException {
+    if (closed.get()) {
+      throw SqlErrors.of("08003", "The connection is closed.");
+    }
+  }
+
+  public Statement createStatement() {
+    return track(new PintailStatement(Statement.class, this));
+  }
+
+  public Statement createStatement(int type, int concurrency) throws SQLException {
+    requirePlainCursor(type, concurrency);
+    return createStatement();
+  }
+
+  public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
+    setHoldability(holdability);
+    return createStatement(type, concurrency);
+  }
+
+  public PreparedStatement prepareStatement(String sql) throws SQLException {
+    return (PreparedStatement) track(new PintailPreparedStatement(this, sql));
+  }
+
+  public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
+    PintailStatement.requireNoKeys(generatedKeys);
+    return prepareStatement(sql);
+  }
+
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency)
+      throws SQLException {
+    requirePlainCursor(type, concurrency);
+    return prepareStatement(sql);
+  }
+
+  public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
+      throws SQLException {
+    setHoldability(holdability);
+    return prepareStatement(sql, type, concurrency);
+  }
+
+  public String nativeSQL(String sql) {
+    return sql;
+  }
+
+  public boolean getAutoCommit() {
+    return mode.autoCommit();
+  }
+
+  public void setAutoCommit(boolean autoCommit) {
+    mode.setAutoCommit(autoCommit);
+  }
+
+  public void commit() {
+    mode.commit();
+  }
+
+  public void rollback() {
+    mode.rollback();
+  }
+
+  public boolean isReadOnly() {
+    return mode.readOnly() || address.lakeIsReadOnly();
+  }
+
+  public void setReadOnly(boolean readOnly) {
+    mode.setReadOnly(readOnly);
+  }
+
+  public int getTransactionIsolation() {
+    return Connection.TRANSACTION_REPEATABLE_READ;
+  }
+
+  public void setTransactionIsolation(int level) throws SQLException {
+    if (!satisfiesIsolation(level)) {
+      throw SqlErrors.unsupported(
+          "that isolation level: transactions have snapshot isolation, which satisfies REPEATABLE"
+              + " READ and weaker levels");
+    }
+  }
+
+  static boolean satisfiesIsolation(int level) {
+    return level == Connection.TRANSACTION_READ_UNCOMMITTED
+        || level == Connection.TRANSACTION_READ_COMMITTED
+        || level == Connection.TRANSACTION_REPEATABLE_READ;
+  }
+
+  public int getHoldability() {
+    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
+  }
+
+  public void setHoldability(int holdability) throws SQLException {
+    if (holdability != getHoldability()) {
+      throw SqlErrors.unsupported("closing result sets at a commit");
+    }
+  }
+
+  public String getCatalog() {
+    return session.currentPlace().database();
+  }
+
+  public void setCatalog(@Nullable String catalog) throws SQLException {
+    if (catalog != null && !Names.same(catalog, getCatalog())) {
+      // With a schema, since USE would take a lone name for a schema of the current database.
+      runOwn("USE " + new Place(catalog, Schema.MAIN).sql()).close();
+    }
+  }
+
+  public String getSchema() {
+    return session.currentPlace().schema();
+  }
+
+  /** Null, with which pools undo a change, stands for the default schema. */
+  public void setSchema(@Nullable String schema) throws SQLException {
+    runOwn("USE " + new Place(getCatalog(), requireNonNullElse(schema, Schema.MAIN)).sql()).close();
+  }
+
+  public DatabaseMetaData getMetaData() throws SQLException {
+    return new PintailMetaData(this).jdbc();
+  }
+
+  public Array createArrayOf(String elementType, @Nullable Object[] elements) throws SQLException {
+    return new SqlArray(canonicalName(elementType), elements.clone()).jdbc();
+  }
+
+  public Struct createStruct(String type, @Nullable Object[] attributes) throws SQLException {
+    return new SqlStruct(canonicalName(type), attributes.clone());
+  }
+
+  public Map<String, Class<?>> getTypeMap() {
+    return new HashMap<>();
+  }
+
+  public @Nullable SQLWarning getWarnings() {
+    return null;
+  }
+
+  public void clearWarnings() {}
+
+  public Properties getClientInfo() {
+    return (Properties) clientInfo.clone();
+  }
+
+  public @Nullable String getClientInfo(String name) {
+    return clientInfo.getProperty(name);
+  }
+
+  public void setClientInfo(Properties properties) {
+    clientInfo.clear();
+    clientInfo.putAll(properties);
+  }
+
+  public void setClientInfo(String name, @Nullable String value) {
+    clientInfo.compute(name, (unused, old) -> value);
+  }
+
+  public int getNetworkTimeout() {
+    return 0;
+  }
+
+  public void beginRequest() {}
+
+  public void endRequest() {}
+
+  /** The engine is in this process, so there is no link to test. */
+  public boolean isValid(int timeoutSeconds) throws SQLException {
+    PintailStatement.requireNotNegative("timeout", timeoutSeconds);
+    return !closed.get();
+  }
+
+  public boolean isClosed() {
+    return closed.get();
+  }
+
+  /** Stops the running statement, and rolls back the open transaction. */
+  public void close() {
+    if (closed.compareAndSet(false, true)) {
+      release();
+    }
+  }
+
+  public void abort(Executor executor) {
+    if (closed.compareAndSet(false, true)) {
+      executor.execute(this::release);
+    }
+  }
+
+  @Override
+  public String toString() {
+    return address.toString();
+  }
+
+  private void release() {
+    statements.forEach(PintailStatement::cancel);
+    turn.lock();
+    try (database;
+        session) {
+      statements.forEach(PintailStatement::close);
+    } finally {
+      turn.unlock();
+    }
+  }
+
+  private Statement track(PintailStatement statement) {
+    statements.add(statement);
+    return statement.jdbc();
+  }
+
+  /**
+   * The engine knows every spelling of a type. This way of asking keeps the name out of the SQL.
+   */
+  private String canonicalName(String type) throws SQLException {
+    if (DuckTypes.parse(type).isPresent()) {
+      return type;
+    }
+    try (Result result = queryOwn("SELECT typeof(from_json('null', to_json(?)))", type)) {
+      ResultSet row = result.rows().orElseThrow();
+      row.next();
+      return row.getString(1);
+    }
+  }
+
+  private static void requirePlainCursor(int type, int concurrency) throws SQLException {
+    if (type != ResultSet.TYPE_FORWARD_ONLY || concurrency != ResultSet.CONCUR_READ_ONLY) {
+      throw SqlErrors.unsupported("scrollable or updatable result sets");
+    }
+  }
+}

@@ -1,0 +1,357 @@
+package dev.pintail.jdbc.internal;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import java.lang.reflect.Method;
+import java.sql.BatchUpdateException;
+import java.sql.Connection;
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Objects;
+import java.util.function.LongConsumer;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * A {@link Statement}. Its text may hold several statements, which run in order until one fails.
+ */
+class PintailStatement extends Facade<Statement> {
+  /** Statements, and the values of all their parameters in order. */
+  record Call(List<ParsedStatement> script, List<Parameter> parameters) {}
+
+  final PintailConnection connection;
+  private final ResultQueue results = new ResultQueue(jdbc(), this::completed);
+  private final List<Call> batch = new ArrayList<>();
+  private volatile @Nullable Execution execution;
+  private volatile boolean closed;
+  private boolean closeOnCompletion;
+  private boolean poolable;
+  private int timeoutSeconds;
+  private int fetchSize;
+  private long maxRows;
+
+  PintailStatement(Class<? extends Statement> api, PintailConnection connection) {
+    super(api);
+    this.connection = connection;
+  }
+
+  @Override
+  final void requireOpen() throws SQLException {
+    connection.requireOpen();
+    if (closed) {
+      throw SqlErrors.closed("statement");
+    }
+  }
+
+  public boolean execute(String sql) throws SQLException {
+    return runAll(callOf(sql));
+  }
+
+  public boolean execute(String sql, int generatedKeys) throws SQLException {
+    requireNoKeys(generatedKeys);
+    return execute(sql);
+  }
+
+  public ResultSet executeQuery(String sql) throws SQLException {
+    return runQuery(callOf(sql));
+  }
+
+  public int executeUpdate(String sql) throws SQLException {
+    return clamp(executeLargeUpdate(sql));
+  }
+
+  public int executeUpdate(String sql, int generatedKeys) throws SQLException {
+    return clamp(executeLargeUpdate(sql, generatedKeys));
+  }
+
+  public long executeLargeUpdate(String sql) throws SQLException {
+    return runUpdate(callOf(sql));
+  }
+
+  public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
+    requireNoKeys(generatedKeys);
+    return executeLargeUpdate(sql);
+  }
+
+  public void addBatch(String sql) throws SQLException {
+    addToBatch(callOf(sql));
+  }
+
+  public void clearBatch() {
+    batch.clear();
+  }
+
+  public int[] executeBatch() throws SQLException {
+    return Arrays.stream(executeLargeBatch()).mapToInt(PintailStatement::clamp).toArray();
+  }
+
+  public long[] executeLargeBatch() throws SQLException {
+    List<Call> calls = List.copyOf(batch);
+    batch.clear();
+    return start(
+        running -> {
+          LongStream.Builder counts = LongStream.builder();
+          try {
+            runBatch(running, calls, counts);
+            return counts.build().toArray();
+          } catch (LakeException e) {
+            throw batchFailure(running.explain(e), counts);
+          } catch (SQLException e) {
+            throw batchFailure(e, counts);
+          }
+        });
+  }
+
+  public @Nullable ResultSet getResultSet() {
+    return results.rows();
+  }
+
+  public int getUpdateCount() {
+    return clamp(results.count());
+  }
+
+  public long getLargeUpdateCount() {
+    return results.count();
+  }
+
+  public boolean getMoreResults() throws SQLException {
+    return results.advance(Statement.CLOSE_CURRENT_RESULT);
+  }
+
+  public boolean getMoreResults(int whatToClose) throws SQLException {
+    return results.advance(whatToClose);
+  }
+
+  public void cancel() {
+    Execution running = execution;
+    if (running != null) {
+      running.stop();
+    }
+  }
+
+  public void close() {
+    closed = true;
+    cancel();
+    results.clear();
+    connection.forget(this);
+  }
+
+  public boolean isClosed() {
+    return closed || connection.isClosed();
+  }
+
+  public void closeOnCompletion() {
+    closeOnCompletion = true;
+  }
+
+  public boolean isCloseOnCompletion() {
+    return closeOnCompletion;
+  }
+
+  public int getQueryTimeout() {
+    return timeoutSeconds;
+  }
+
+  public void setQueryTimeout(int seconds) throws SQLException {
+    requireNotNegative("timeout", seconds);
+    timeoutSeconds = seconds;
+  }
+
+  public int getMaxRows() {
+    return clamp(maxRows);
+  }
+
+  public long getLargeMaxRows() {
+    return maxRows;
+  }
+
+  public void setMaxRows(int limit) throws SQLException {
+    setLargeMaxRows(limit);
+  }
+
+  public void setLargeMaxRows(long limit) throws SQLException {
+    requireNotNegative("row limit", limit);
+    maxRows = limit;
+  }
+
+  public int getFetchSize() {
+    return fetchSize;
+  }
+
+  public void setFetchSize(int hint) throws SQLException {
+    requireNotNegative("fetch size", hint);
+    fetchSize = hint;
+  }
+
+  public boolean isPoolable() {
+    return poolable;
+  }
+
+  public void setPoolable(boolean hint) {
+    poolable = hint;
+  }
+
+  public Connection getConnection() {
+    return connection.jdbc();
+  }
+
+  /** The settings that never vary, and the hints that change nothing. */
+  @Override
+  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
+    return switch (method.getName()) {
+      case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
+      case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
+      case "getResultSetHoldability" -> connection.getHoldability();
+      case "getFetchDirection" -> ResultSet.FETCH_FORWARD;
+      case "getMaxFieldSize" -> 0;
+      case "setMaxFieldSize" ->
+          Objects.equals(arguments[0], 0) ? null : super.otherwise(method, arguments);
+      case "getWarnings", "clearWarnings", "setFetchDirection", "setEscapeProcessing" -> null;
+      case "enquoteLiteral", "enquoteNCharLiteral" -> DuckSql.literal((String) arguments[0]);
+      case "enquoteIdentifier" -> quoteOnce(String.valueOf(arguments[0]));
+      default -> super.otherwise(method, arguments);
+    };
+  }
+
+  /** The call for text that is given to one of the methods above. */
+  Call callOf(@Nullable String sql) throws SQLException {
+    List<ParsedStatement> script = parse(sql);
+    if (script.stream().anyMatch(statement -> statement.parameterCount() > 0)) {
+      throw SqlErrors.of(
+          "07001", "The statement has parameters. Give their values through a PreparedStatement.");
+    }
+    return new Call(script, List.of());
+  }
+
+  final void addToBatch(Call call) {
+    batch.add(call);
+  }
+
+  /** Reports the count of each call as it succeeds. */
+  void runBatch(Execution running, List<Call> calls, LongConsumer counts) throws SQLException {
+    for (Call call : calls) {
+      counts.accept(countOf(run(running, call, Expectation.COUNT)));
+    }
+  }
+
+  final boolean runAll(Call call) throws SQLException {
+    return start(running -> results.start(run(running, call, Expectation.ANYTHING), maxRows));
+  }
+
+  final ResultSet runQuery(Call call) throws SQLException {
+    if (!start(running -> results.start(run(running, call, Expectation.ROWS), maxRows))) {
+      throw Expectation.noRows("has been run");
+    }
+    return requireNonNull(results.rows());
+  }
+
+  final long runUpdate(Call call) throws SQLException {
+    return start(
+        running -> {
+          long count = countOf(run(running, call, Expectation.COUNT));
+          results.start(List.of(Result.changed(count)), maxRows);
+          return count;
+        });
+  }
+
+  static List<ParsedStatement> parse(@Nullable String sql) throws SQLException {
+    if (sql == null) {
+      throw SqlErrors.invalidArgument("The SQL text is null.");
+    }
+    return Script.parse(sql);
+  }
+
+  static int clamp(long count) {
+    return (int) Math.min(count, Integer.MAX_VALUE);
+  }
+
+  static void requireNoKeys(int generatedKeys) throws SQLException {
+    if (generatedKeys != Statement.NO_GENERATED_KEYS) {
+      throw SqlErrors.unsupported("generated keys, since a lake has no sequences");
+    }
+  }
+
+  static void requireNotNegative(String what, long value) throws SQLException {
+    if (value < 0) {
+      throw SqlErrors.invalidArgument("The %s cannot be negative: %s.".formatted(what, value));
+    }
+  }
+
+  private <T> T start(Execution.Work<T> work) throws SQLException {
+    results.clear();
+    Execution next = connection.newExecution(timeoutSeconds);
+    execution = next;
+    try {
+      // Again, since a close from another thread may have found nothing to stop.
+      requireOpen();
+      return next.run(work);
+    } finally {
+      execution = null;
+    }
+  }
+
+  /** Gives only the last result, unless anything is expected. */
+  private List<Result> run(Execution running, Call call, Expectation expected) throws SQLException {
+    expected.check(call.script());
+    List<Result> kept = new ArrayList<>(1);
+    int bound = 0;
+    try {
+      for (ParsedStatement statement : call.script()) {
+        running.requireNotStopped();
+        if (expected != Expectation.ANYTHING && !kept.isEmpty()) {
+          kept.remove(0).close();
+        }
+        kept.add(
+            connection
+                .mode()
+                .execute(
+                    statement,
+                    call.parameters().subList(bound, bound + statement.parameterCount())));
+        bound += statement.parameterCount();
+      }
+      return kept;
+    } catch (RuntimeException e) {
+      kept.forEach(Result::close);
+      throw e;
+    }
+  }
+
+  /** A CALL is often run only for its effect, so rows count as 0 instead of failing it too late. */
+  private static long countOf(List<Result> lastResult) {
+    try (Result result = lastResult.isEmpty() ? Result.NONE : lastResult.get(0)) {
+      return Math.max(0, result.count());
+    }
+  }
+
+  private static BatchUpdateException batchFailure(SQLException cause, LongStream.Builder counts) {
+    BatchUpdateException failure =
+        new BatchUpdateException(
+            cause.getMessage(), cause.getSQLState(), 0, counts.build().toArray(), cause);
+    failure.setNextException(cause);
+    return failure;
+  }
+
+  private static String quoteOnce(String name) {
+    boolean quoted =
+        name.length() > 2
+            && Names.quote(name.substring(1, name.length() - 1).replace("\"\"", "\"")).equals(name);
+    return quoted ? name : Names.quote(name);
+  }
+
+  private void completed() {
+    if (closeOnCompletion) {
+      close();
+    }
+  }
+}

@@ -1,0 +1,47 @@
+package dev.pintail.jdbc.internal;
+
+import java.sql.Array;
+import java.sql.SQLException;
+import java.util.Arrays;
+import org.jspecify.annotations.Nullable;
+
+/** A list, as an {@link Array}. */
+final class SqlArray extends Facade<Array> {
+  private final String elementType;
+  private final @Nullable Object[] elements;
+
+  SqlArray(String elementType, @Nullable Object[] elements) {
+    super(Array.class);
+    this.elementType = elementType;
+    this.elements = elements;
+  }
+
+  public String getBaseTypeName() {
+    return elementType;
+  }
+
+  public int getBaseType() {
+    return JdbcType.of(elementType).code();
+  }
+
+  public Object getArray() {
+    return elements.clone();
+  }
+
+  public Object getArray(long first, int count) throws SQLException {
+    if (first < 1 || first > elements.length + 1L || count < 0) {
+      throw SqlErrors.invalidArgument(
+          "An array of %s elements has no %s from position %s."
+              .formatted(elements.length, count, first));
+    }
+    return Arrays.copyOfRange(
+        elements, (int) first - 1, (int) Math.min(elements.length, first - 1 + count));
+  }
+
+  public void free() {}
+
+  @Override
+  public String toString() {
+    return Arrays.toString(elements);
+  }
+}

@@ -1,0 +1,88 @@
+package dev.pintail.spark.internal.lake;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * The settings under {@code spark.sql.catalog.NAME}. No message shows a value, as some are secret.
+ */
+record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
+  private static final String CONNECTION_PREFIX = "metadata.";
+  private static final List<String> KEYS =
+      List.of(
+          "metadata-path",
+          "metadata-schema",
+          "data-path",
+          "override-data-path",
+          "create-if-not-exists",
+          "read-only",
+          "s3.access.key",
+          "s3.secret.key",
+          "s3.session.token",
+          "s3.region",
+          "s3.endpoint",
+          "s3.path.style.access");
+
+  CatalogOptions {
+    for (String key : given.keySet()) {
+      // Spark reads the last one itself.
+      if (!KEYS.contains(key)
+          && !key.startsWith(CONNECTION_PREFIX)
+          && !key.equals("defaultdatabase")) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            "spark.sql.catalog.%s.%s is not a setting of Pintail. It has %s."
+                .formatted(catalog, key, String.join(", ", KEYS)));
+      }
+    }
+  }
+
+  LakeConfig lake() {
+    String location = given.get("metadata-path");
+    if (location == null || location.isBlank()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Set spark.sql.catalog.%s.metadata-path to the lake's catalog, such as sqlite:lake.db."
+              .formatted(catalog));
+    }
+    Map<String, String> parameters = new HashMap<>();
+    given.forEach(
+        (key, value) -> {
+          if (key.startsWith(CONNECTION_PREFIX)) {
+            parameters.put(key.substring(CONNECTION_PREFIX.length()), value);
+          }
+        });
+    return new LakeConfig(
+        location.replaceFirst("^ducklake:", ""),
+        given.get("data-path"),
+        flag("override-data-path", false),
+        flag("read-only", false),
+        flag("create-if-not-exists", true),
+        given.get("metadata-schema"),
+        null,
+        parameters);
+  }
+
+  Map<String, String> s3() {
+    flag("s3.path.style.access", false);
+    Map<String, String> s3 = new HashMap<>(given);
+    s3.keySet().removeIf(key -> !key.startsWith("s3."));
+    return s3;
+  }
+
+  private boolean flag(String key, boolean fallback) {
+    String value = Names.fold(given.getOrDefault(key, String.valueOf(fallback)));
+    if (!value.equals("true") && !value.equals("false")) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "spark.sql.catalog.%s.%s must be true or false.".formatted(catalog, key));
+    }
+    return value.equals("true");
+  }
+}

@@ -1,0 +1,43 @@
+package dev.pintail.spark.internal.lake;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.spark.internal.lake.S3aConfiguration.Setting;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** The S3A settings that apply to one bucket. No message shows a value, as some are secret. */
+record S3aBucket(S3aConfiguration configuration, String name) {
+  Optional<Setting> find(String... names) {
+    return configuration.find(name, names);
+  }
+
+  @Nullable String text(String... names) {
+    return find(names).map(Setting::value).orElse(null);
+  }
+
+  boolean flag(String setting, boolean fallback) {
+    return find(setting)
+        .map(
+            found ->
+                switch (Names.fold(found.value())) {
+                  case "true" -> true;
+                  case "false" -> false;
+                  default -> throw invalid(found, "true or false");
+                })
+        .orElse(fallback);
+  }
+
+  static LakeException invalid(Setting setting, String expected) {
+    return new LakeException(
+        ErrorCode.INVALID_ARGUMENT, "%s must be %s.".formatted(setting.key(), expected));
+  }
+
+  LakeException unsupported(Setting setting, String what) {
+    return new LakeException(
+        ErrorCode.UNSUPPORTED,
+        "%s asks for %s, which is not supported, so Pintail does not use the bucket \"%s\". Change the setting, or override it under fs.s3a.bucket.%s."
+            .formatted(setting.key(), what, name, name));
+  }
+}

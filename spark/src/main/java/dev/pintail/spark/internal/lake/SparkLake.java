@@ -1,0 +1,167 @@
+package dev.pintail.spark.internal.lake;
+
+import dev.pintail.Lake;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import dev.pintail.storage.LocalStorage;
+import dev.pintail.transaction.Transaction;
+import java.io.File;
+import java.lang.ref.Cleaner;
+import java.util.function.Consumer;
+import java.util.function.Function;
+import org.apache.spark.SparkContext;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.util.DateTimeUtils;
+import org.apache.spark.sql.internal.SQLConf;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/** A lake that is open on the driver, under the name of a Spark catalog. */
+public final class SparkLake {
+  /** Spark never closes a catalog. */
+  private static final Cleaner CLOSER = Cleaner.create();
+
+  private final String name;
+  private final SessionStorage storage;
+  private final Lake lake;
+
+  public SparkLake(String name, CaseInsensitiveStringMap given) {
+    SparkContext context = SparkSession.active().sparkContext();
+    CatalogOptions options = new CatalogOptions(name, given);
+    LakeConfig config = options.lake();
+    Redaction.cover(name, config.location(), context.conf(), SQLConf.get());
+    this.name = name;
+    this.storage = new SessionStorage(options.s3(), context, SQLConf.get());
+    if (config.dataPath() != null && !context.isLocal()) {
+      requireAbsolute(config.dataPath());
+    }
+    this.lake =
+        context.isLocal() || config.dataPath() != null || isAbsoluteFile(config.location())
+            ? open(config, storage)
+            : openExisting(config);
+    CLOSER.register(this, lake::close);
+    if (lake.storage().isRemote(lake.dataPath())) {
+      // Settings that are refused show now, and not at the first write too large to inline.
+      access().settingsFor(lake.dataPath());
+    }
+  }
+
+  /** A new lake would keep its files in the driver's working directory. */
+  private Lake openExisting(LakeConfig config) {
+    try {
+      return open(
+          new LakeConfig(
+              config.location(),
+              null,
+              false,
+              config.readOnly(),
+              false,
+              config.metadataSchema(),
+              null,
+              config.catalogParameters()),
+          storage);
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.NOT_FOUND || !config.mayCreate()) {
+        throw e;
+      }
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The catalog \"%s\" has no lake yet. On a cluster, a new one needs a data-path that is absolute or in s3://."
+              .formatted(name),
+          e);
+    }
+  }
+
+  private static boolean isAbsoluteFile(String location) {
+    return new File(location.replaceFirst("^(sqlite|duckdb):", "")).isAbsolute();
+  }
+
+  /** The lake must not refer to this object, or the cleaner would never run. */
+  private Lake open(LakeConfig config, SessionStorage settings) {
+    try {
+      return Lake.open(
+          config, StorageAccess.newStorage(path -> settings.access().settingsFor(path)));
+    } catch (NoClassDefFoundError e) {
+      if (!String.valueOf(e.getMessage()).contains("duckdb")) {
+        throw e;
+      }
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The metadata-path of the catalog \"%s\" names a DuckDB file, which needs org.duckdb:duckdb_jdbc on the driver's class path. Add that, or use sqlite: or postgres:."
+              .formatted(name),
+          e);
+    }
+  }
+
+  private void requireAbsolute(String dataPath) {
+    if (!access().storage().isRemote(dataPath) && !LocalStorage.toPath(dataPath).isAbsolute()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "The data path \"%s\" is relative, so each executor would look in another place. Give a data-path that is absolute or in s3://."
+              .formatted(dataPath));
+    }
+  }
+
+  public String name() {
+    return name;
+  }
+
+  /** With the settings for S3 as they are now. */
+  public Lake lake() {
+    storage.refresh();
+    return lake;
+  }
+
+  public StorageAccess access() {
+    return storage.access();
+  }
+
+  /** Those of the session that is running. */
+  public static Settings settings() {
+    return Settings.DEFAULT.withZone(DateTimeUtils.getZoneId(SQLConf.get().sessionLocalTimeZone()));
+  }
+
+  public Transaction begin() {
+    return described(lake().begin(settings()));
+  }
+
+  public Transaction beginAt(long snapshot) {
+    return described(lake.beginAt(snapshot, settings()));
+  }
+
+  /** Runs work in a transaction and commits it. */
+  public <T> T transact(Function<Transaction, T> work) {
+    try (Transaction transaction = begin()) {
+      T result = work.apply(transaction);
+      transaction.commit();
+      return result;
+    }
+  }
+
+  public void change(Consumer<Transaction> work) {
+    transact(
+        transaction -> {
+          work.accept(transaction);
+          return transaction;
+        });
+  }
+
+  /** Looks at the lake as it is now. */
+  public <T> T read(Function<Transaction, T> look) {
+    try (Transaction transaction = begin()) {
+      return look.apply(transaction);
+    }
+  }
+
+  private static Transaction described(Transaction transaction) {
+    SQLConf session = SQLConf.get();
+    transaction.setCommitInfo(
+        new CommitInfo(
+            session.getConfString("spark.pintail.commit.author", null),
+            session.getConfString("spark.pintail.commit.message", null),
+            null));
+    return transaction;
+  }
+}

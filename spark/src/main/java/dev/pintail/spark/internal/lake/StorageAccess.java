@@ -1,0 +1,59 @@
+package dev.pintail.spark.internal.lake;
+
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.pintail.s3.S3Settings;
+import dev.pintail.storage.CacheSettings;
+import dev.pintail.storage.Storage;
+import java.io.Serializable;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.function.Function;
+import org.apache.spark.SparkEnv;
+import org.apache.spark.util.Utils;
+
+/** What a task needs to reach a lake's files. It says nothing of the catalog. */
+public final class StorageAccess implements Serializable {
+  /**
+   * The tasks of a process share their connections. One that is evicted may still be in use, so it
+   * is not closed.
+   */
+  private static final LoadingCache<StorageAccess, Storage> SHARED =
+      Caffeine.newBuilder().maximumSize(32).build(access -> newStorage(access::settingsFor));
+
+  private final Map<String, String> own;
+  private final S3aConfiguration hadoop;
+
+  StorageAccess(Map<String, String> own, S3aConfiguration hadoop) {
+    this.own = own;
+    this.hadoop = hadoop;
+  }
+
+  public Storage storage() {
+    return SHARED.get(this);
+  }
+
+  /** Settings are refused only here, since those of other buckets are none of our business. */
+  S3Settings settingsFor(String path) {
+    return new S3aTranslation(new S3aBucket(hadoop, S3Settings.bucketOf(path)), own).settings();
+  }
+
+  /** The cache goes with Spark's own scratch files, as an executor often has no home directory. */
+  static Storage newStorage(Function<String, S3Settings> settings) {
+    Path cache = Path.of(Utils.getLocalDir(SparkEnv.get().conf()), "pintail-cache");
+    return Storage.standard(
+        settings, new CacheSettings(cache, CacheSettings.fromEnvironment().capacity()));
+  }
+
+  @Override
+  public boolean equals(Object other) {
+    return other instanceof StorageAccess access
+        && own.equals(access.own)
+        && hadoop.equals(access.hadoop);
+  }
+
+  @Override
+  public int hashCode() {
+    return 31 * own.hashCode() + hadoop.hashCode();
+  }
+}

@@ -1,0 +1,154 @@
+package dev.pintail.spark.internal.read;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.Filter;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.scan.History;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.spark.internal.lake.TableVersion;
+import dev.pintail.spark.internal.types.SparkFilters;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.apache.spark.sql.connector.read.Batch;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.Scan;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.types.StructType;
+
+/** Prepares a scan of a table's change feed. */
+public final class ChangeScanBuilder extends PrunedScanBuilder {
+  private final ReadOptions options;
+  private final Function<TaskReaders, MicroBatchStream> stream;
+
+  public ChangeScanBuilder(
+      TableVersion version, ReadOptions options, Function<TaskReaders, MicroBatchStream> stream) {
+    super(version, outputsOf(version.table()), List.of());
+    this.options = options;
+    this.stream = stream;
+  }
+
+  /** Underscores set the feed's own columns apart from any of the table's that have their names. */
+  public static List<Output> outputsOf(Table table) {
+    List<Output> outputs = new ArrayList<>();
+    for (RowFact fact : List.of(RowFact.SNAPSHOT_ID, RowFact.ROW_ID, RowFact.CHANGE_TYPE)) {
+      String name = fact.columnName();
+      while (Column.named(table.columns(), name).isPresent()) {
+        name = "_" + name;
+      }
+      outputs.add(new Output(name, null, fact));
+    }
+    table.columns().forEach(column -> outputs.add(Output.of(column)));
+    return outputs;
+  }
+
+  /** The tasks that read both sides of a feed. */
+  public static List<ScanTask> tasks(
+      TableVersion version, TaskReaders readers, History.ChangeFeed feed, Filter filter) {
+    UpdatedRows updates =
+        readers.outputs().stream().anyMatch(output -> output.fact() == RowFact.CHANGE_TYPE)
+            ? UpdatedRows.find(version, feed)
+            : UpdatedRows.NONE;
+    return Stream.of(RowSelection.Kind.DELETED, RowSelection.Kind.INSERTED)
+        .flatMap(side -> readers.divide(feed.plan(side, filter), filter).stream())
+        .map(task -> task.with(updates))
+        .toList();
+  }
+
+  @Override
+  public Scan build() {
+    return new ChangeScan(TaskReaders.of(version, outputs), filters().allOf(given));
+  }
+
+  /**
+   * The first snapshot that the query's own conditions admit, so that it needs none that has
+   * expired.
+   */
+  private long leastSnapshot() {
+    Column snapshots =
+        InternalColumns.SNAPSHOT_ID.withName(outputsOf(version.table()).get(0).name());
+    return new SparkFilters(List.of(snapshots))
+        .allOf(given)
+        .accept(
+            new Filter.Visitor<Long>() {
+              @Override
+              public Long compare(String column, Filter.Operator operator, Object value) {
+                return switch (operator) {
+                  case EQUAL, GREATER_OR_EQUAL -> (Long) value;
+                  case GREATER -> Math.min((Long) value, version.snapshot()) + 1;
+                  default -> 0L;
+                };
+              }
+
+              @Override
+              public Long nullTest(String column, boolean wantsNull) {
+                return 0L;
+              }
+
+              @Override
+              public Long and(List<Long> parts) {
+                return parts.stream().reduce(0L, Math::max);
+              }
+
+              @Override
+              public Long or(List<Long> parts) {
+                return parts.stream().reduce(Long.MAX_VALUE, Math::min);
+              }
+            });
+  }
+
+  private final class ChangeScan implements Scan, Batch {
+    private final TaskReaders readers;
+    private final Filter filter;
+
+    ChangeScan(TaskReaders readers, Filter filter) {
+      this.readers = readers;
+      this.filter = filter;
+    }
+
+    @Override
+    public StructType readSchema() {
+      return Output.schemaOf(readers.outputs());
+    }
+
+    @Override
+    public String description() {
+      return "changes of " + version.name();
+    }
+
+    @Override
+    public ColumnarSupportMode columnarSupportMode() {
+      return ColumnarSupportMode.SUPPORTED;
+    }
+
+    @Override
+    public Batch toBatch() {
+      return this;
+    }
+
+    @Override
+    public MicroBatchStream toMicroBatchStream(String checkpointLocation) {
+      return stream.apply(readers);
+    }
+
+    @Override
+    public InputPartition[] planInputPartitions() {
+      History history = version.lake().read(Transaction::history);
+      long first = Math.max(options.startingVersion().orElse(0), leastSnapshot());
+      History.ChangeFeed feed =
+          history
+              .at(options.endingVersion().orElse(version.snapshot()))
+              .changesSince(first, version.table());
+      return tasks(version, readers, feed, filter).toArray(InputPartition[]::new);
+    }
+
+    @Override
+    public PartitionReaderFactory createReaderFactory() {
+      return readers;
+    }
+  }
+}

@@ -1,0 +1,34 @@
+package dev.pintail.spark.internal.read;
+
+import dev.pintail.model.Filter;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
+import java.io.Serializable;
+import java.util.List;
+import org.apache.spark.sql.connector.read.InputPartition;
+
+/**
+ * What one Spark task reads.
+ *
+ * @param filter lets it skip row groups
+ * @param inlinedRows with the values of the reader's columns only
+ */
+public record ScanTask(
+    RowSelection selection,
+    Filter filter,
+    List<Slice> slices,
+    List<InlinedRow> inlinedRows,
+    UpdatedRows updates)
+    implements InputPartition {
+  /** The row groups of a file whose middle is in a range of bytes. */
+  public record Slice(FileTask file, long start, long end) implements Serializable {
+    public static Slice whole(FileTask file) {
+      return new Slice(file, 0, file.file().stored().size());
+    }
+  }
+
+  ScanTask with(UpdatedRows newUpdates) {
+    return new ScanTask(selection, filter, slices, inlinedRows, newUpdates);
+  }
+}

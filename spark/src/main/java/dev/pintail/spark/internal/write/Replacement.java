@@ -1,0 +1,136 @@
+package dev.pintail.spark.internal.write;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.Filter;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Table;
+import dev.pintail.model.Transform;
+import dev.pintail.model.file.ColumnStats;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.spark.internal.lake.TableVersion;
+import dev.pintail.spark.internal.types.SparkFilters;
+import dev.pintail.spark.internal.types.SparkTypes;
+import java.util.Arrays;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
+import org.apache.spark.sql.catalyst.expressions.And;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.catalyst.expressions.V2ExpressionUtils;
+import org.apache.spark.sql.connector.expressions.filter.AlwaysTrue;
+import org.apache.spark.sql.connector.expressions.filter.Predicate;
+import org.jspecify.annotations.Nullable;
+import scala.jdk.javaapi.CollectionConverters;
+
+/** Which of a table's rows a write removes. */
+interface Replacement {
+  /** The version is the transaction's. Empty for an append, which conflicts with less. */
+  Optional<RowLocations> locate(TableVersion version, List<TaskResult> results);
+
+  static Replacement nothing() {
+    return (version, results) -> Optional.empty();
+  }
+
+  static Replacement everything() {
+    return (version, results) -> Optional.of(RowLocations.everything(version));
+  }
+
+  /** The rows that the tasks of a DELETE, UPDATE or MERGE have named. */
+  static Replacement chosenByTasks() {
+    return (version, results) ->
+        Optional.of(RowLocations.union(results.stream().map(TaskResult::deleted).toList()));
+  }
+
+  /** Exactly the rows for which all predicates hold, even where they share a file with others. */
+  static Replacement matching(Predicate[] predicates) {
+    if (Arrays.stream(predicates).allMatch(AlwaysTrue.class::isInstance)) {
+      return everything();
+    }
+    Expression condition =
+        Arrays.stream(predicates)
+            .map(predicate -> V2ExpressionUtils.toCatalyst(predicate).get())
+            .reduce(And::new)
+            .orElseThrow();
+    List<String> names =
+        CollectionConverters.asJava(condition.collectLeaves()).stream()
+            .filter(UnresolvedAttribute.class::isInstance)
+            .map(reference -> ((UnresolvedAttribute) reference).nameParts().head())
+            .toList();
+    return (version, results) -> {
+      List<Column> columns = names.stream().map(version.table()::column).distinct().toList();
+      Expression bound = Catalyst.bind(List.of(condition), SparkTypes.schemaOf(columns)).get(0);
+      return Optional.of(
+          RowLocations.find(
+              version,
+              new SparkFilters(columns).allOf(predicates),
+              columns,
+              () ->
+                  org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(bound)
+                      ::eval));
+    };
+  }
+
+  /**
+   * The rows of the partitions that get new ones. Their values decide, so it holds for rows that
+   * are inlined or were partitioned otherwise.
+   */
+  static Replacement writtenPartitions() {
+    return (version, results) -> {
+      Table table = version.table();
+      PartitionSpec spec = table.partitioning();
+      if (!spec.isPartitioned()) {
+        return everything().locate(version, results);
+      }
+      Set<List<@Nullable String>> written = new HashSet<>();
+      for (TaskResult result : results) {
+        result.inserted().files().forEach(file -> written.add(file.partitionValues()));
+        Optional.ofNullable(result.inserted().rows())
+            .ifPresent(
+                rows ->
+                    rows.forEach(
+                        row -> written.add(Partitioner.valuesOf(spec, table.columns(), row))));
+      }
+      if (written.isEmpty()) {
+        return Optional.empty();
+      }
+      List<Column> columns =
+          table.columns().stream()
+              .filter(column -> spec.keys().stream().anyMatch(key -> key.columnId() == column.id()))
+              .toList();
+      return Optional.of(
+          RowLocations.find(
+              version,
+              covering(table, written),
+              columns,
+              () -> {
+                Partitioner partitioner = new Partitioner(spec, columns);
+                return row -> written.contains(partitioner.valuesOf(row));
+              }));
+    };
+  }
+
+  /** Matches at least the rows of the partitions. */
+  private static Filter covering(Table table, Set<List<@Nullable String>> partitions) {
+    Filter filter = Filter.all();
+    List<PartitionSpec.Key> keys = table.partitioning().keys();
+    for (int i = 0; i < keys.size(); i++) {
+      int index = i;
+      Column column = table.columns().get(Column.indexOf(table.columns(), keys.get(i).columnId()));
+      if (keys.get(i).transform().equals(Transform.IDENTITY)
+          && ColumnStats.hasBounds(column.type())) {
+        List<Object> values =
+            partitions.stream()
+                .map(partition -> partition.get(index))
+                .filter(Objects::nonNull)
+                .distinct()
+                .map(text -> ValueText.parse(column.type(), text))
+                .toList();
+        filter = filter.and(SparkFilters.anyOf(column, values).or(Filter.isNull(column.name())));
+      }
+    }
+    return filter;
+  }
+}

@@ -1,0 +1,80 @@
+package dev.pintail.spark.internal.write;
+
+import dev.pintail.spark.internal.read.RowFact;
+import dev.pintail.spark.internal.read.TableScanBuilder;
+import java.util.List;
+import org.apache.spark.sql.connector.expressions.Expressions;
+import org.apache.spark.sql.connector.expressions.NamedReference;
+import org.apache.spark.sql.connector.read.ScanBuilder;
+import org.apache.spark.sql.connector.write.DeltaWrite;
+import org.apache.spark.sql.connector.write.DeltaWriteBuilder;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.SupportsDelta;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * A DELETE, UPDATE or MERGE. It marks old rows as deleted and writes new versions under the same
+ * row ids, so no file is rewritten.
+ */
+public final class RowChanges implements SupportsDelta {
+  private final Target target;
+  private final Command command;
+
+  public RowChanges(Target target, Command command) {
+    this.target = target;
+    this.command = command;
+  }
+
+  @Override
+  public Command command() {
+    return command;
+  }
+
+  @Override
+  public String description() {
+    return command + " of " + target.version().name();
+  }
+
+  /** It reads through the transaction, whose deletes then name the files that it knows. */
+  @Override
+  public ScanBuilder newScanBuilder(CaseInsensitiveStringMap options) {
+    return new TableScanBuilder(target.version().in(target.transaction()));
+  }
+
+  @Override
+  public NamedReference[] rowId() {
+    return references(RowLocations.FACTS);
+  }
+
+  @Override
+  public NamedReference[] requiredMetadataAttributes() {
+    return references(command == Command.DELETE ? List.of() : List.of(RowFact.KEPT_ID));
+  }
+
+  @Override
+  public DeltaWriteBuilder newWriteBuilder(LogicalWriteInfo info) {
+    return new DeltaWriteBuilder() {
+      @Override
+      public DeltaWrite build() {
+        return new ChangeWrite(target, info);
+      }
+    };
+  }
+
+  private static NamedReference[] references(List<RowFact> facts) {
+    return facts.stream()
+        .map(fact -> Expressions.column(fact.columnName()))
+        .toArray(NamedReference[]::new);
+  }
+
+  private static final class ChangeWrite extends TableWrite implements DeltaWrite {
+    /** A statement that only deletes has no columns to sort by. */
+    ChangeWrite(Target target, LogicalWriteInfo info) {
+      super(
+          target,
+          info,
+          Replacement.chosenByTasks(),
+          info.schema().isEmpty() ? RowLayout.ANY : target.layout());
+    }
+  }
+}

@@ -1,0 +1,63 @@
+package dev.pintail.spark.internal.write;
+
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Table;
+import dev.pintail.spark.internal.lake.TableVersion;
+import dev.pintail.transaction.Transaction;
+import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+
+/**
+ * The table of a write, and the transaction that the write goes into.
+ *
+ * @param version the table as Spark loaded it
+ * @param isStaged whether the transaction also creates the table, and is committed by its creator
+ */
+public record Target(TableVersion version, Transaction transaction, boolean isStaged) {
+  /**
+   * For a batch, which may have read the table: all that was committed since it was loaded counts
+   * as concurrent.
+   */
+  public Target asLoaded() {
+    return isStaged || transaction.snapshot().id() == version.snapshot()
+        ? this
+        : new Target(version, version.lake().beginAt(version.snapshot()), false);
+  }
+
+  /** For a stream, which loads its table only once. */
+  Target asItIsNow() {
+    Table table =
+        transaction
+            .definitions()
+            .findTable(version.table().id())
+            .orElseThrow(
+                () ->
+                    new LakeException(
+                        ErrorCode.CONFLICT,
+                        "The table %s has been dropped or replaced. Nothing was written."
+                            .formatted(version.name())));
+    return new Target(new TableVersion(version.lake(), transaction, table), transaction, isStaged);
+  }
+
+  /** Deletes every row, and commits. */
+  public void truncate() {
+    try (transaction) {
+      RowLocations.everything(version.in(transaction)).delete(transaction, version.table());
+      transaction.commit();
+    }
+  }
+
+  RowLayout layout() {
+    return RowLayout.of(transaction.rows(asItIsNow().version.table()).writeSpec(false));
+  }
+
+  /** Takes the commit's author and message from a write's options, where it has them. */
+  Target describedBy(CaseInsensitiveStringMap options) {
+    if (options.containsKey("commitAuthor") || options.containsKey("commitMessage")) {
+      transaction.setCommitInfo(
+          new CommitInfo(options.get("commitAuthor"), options.get("commitMessage"), null));
+    }
+    return this;
+  }
+}

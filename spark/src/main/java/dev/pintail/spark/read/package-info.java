@@ -1,5 +1,0 @@
-/** Runs the core's scan plans as Spark tasks. */
-@NullMarked
-package dev.pintail.spark.read;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The lake's types, values and conditions, as Spark has them. */
-@NullMarked
-package dev.pintail.spark.types;
-
-import org.jspecify.annotations.NullMarked;

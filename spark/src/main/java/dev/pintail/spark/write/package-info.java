@@ -1,5 +1,0 @@
-/** Writes rows and runs maintenance jobs in Spark tasks, and commits the result on the driver. */
-@NullMarked
-package dev.pintail.spark.write;
-
-import org.jspecify.annotations.NullMarked;

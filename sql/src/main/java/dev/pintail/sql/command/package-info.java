@@ -1,5 +1,0 @@
-/** Carries out each kind of statement. One that concerns no lake goes to DuckDB. */
-@NullMarked
-package dev.pintail.sql.command;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,5 +1,0 @@
-/** The table functions through which SQL inspects and maintains a lake. */
-@NullMarked
-package dev.pintail.sql.function;
-
-import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,135 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.Lake;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeAttacher;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.session.SharedState;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/** ATTACH, DETACH, INSTALL and LOAD. */
+record AttachCommands(Execution execution) {
+  private static final String PREFIX = "ducklake:";
+
+  /** What these extensions do for a lake is built in. */
+  private static final List<String> BUILT_IN =
+      List.of(
+          "ducklake",
+          "sqlite",
+          "sqlite3",
+          "sqlite_scanner",
+          "postgres",
+          "postgres_scanner",
+          "httpfs",
+          "http",
+          "https",
+          "s3",
+          "parquet",
+          "json",
+          "icu",
+          "core_functions");
+
+  static Result extension(ShellParser.ExtensionContext command) {
+    String name = Tokens.name(command.label());
+    if (!BUILT_IN.contains(Names.fold(name))) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The extension \"%s\" is not supported: Pintail loads no DuckDB extensions. Parquet, JSON, ICU, DuckLake and its catalogs are built in."
+              .formatted(name));
+    }
+    return Result.NONE;
+  }
+
+  Result attach(ShellParser.AttachContext command) {
+    SharedState shared = execution.state().shared;
+    String target = execution.string(command.string());
+    Map<String, String> options = OptionLists.read(execution, command.optionList());
+    boolean prefixed = Names.fold(target).startsWith(PREFIX);
+    if (!prefixed && !Names.same(options.getOrDefault("type", ""), "ducklake")) {
+      return attachToEngine(target, options);
+    }
+    options.remove("type");
+    String location = prefixed ? target.substring(PREFIX.length()) : target;
+    String name = command.label() != null ? Tokens.name(command.label()) : defaultName(location);
+    synchronized (shared) {
+      Optional<Attachment> existing = shared.lake(name);
+      if (existing.isPresent() && command.orReplace() != null) {
+        shared.detach(existing.get());
+      } else if (execution.state().engineHasDatabase(name)) {
+        if (command.ifNotExists() != null) {
+          return Result.NONE;
+        }
+        throw new LakeException(
+            ErrorCode.ALREADY_EXISTS, "A database named \"%s\" already exists.".formatted(name));
+      }
+      new LakeAttacher(execution.state(), location, options).attach(name);
+    }
+    return Result.NONE;
+  }
+
+  Result detach(ShellParser.DetachContext command) {
+    SessionState state = execution.state();
+    String name = Tokens.name(command.label());
+    Attachment attachment =
+        state.shared.lake(name).or(() -> state.shared.metadata(name)).orElse(null);
+    if (attachment == null) {
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    String current = state.searchPath.get(0).database();
+    if (Names.same(current, attachment.name()) || Names.same(current, attachment.metadataName())) {
+      throw Execution.invalid(
+          "Cannot detach \"%s\", as it is the current database. USE another one first."
+              .formatted(name));
+    }
+    if (state.transactions.hasChanged(attachment)) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE,
+          "Cannot detach \"%s\" while the transaction has changes to it. COMMIT or ROLLBACK first."
+              .formatted(name));
+    }
+    state.shared.detach(attachment);
+    return Result.NONE;
+  }
+
+  private Result attachToEngine(String target, Map<String, String> options) {
+    String type =
+        Names.fold(
+            options.getOrDefault("type", target.substring(0, Math.max(0, target.indexOf(':')))));
+    if (Stream.of("sqlite", "postgres", "mysql").anyMatch(type::startsWith)) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Attaching a %s database is not supported, except as a lake's catalog: start the path with 'ducklake:'."
+              .formatted(type));
+    }
+    // Closing a second descriptor of the file would release the locks of the first.
+    if (!target.isEmpty() && !target.contains("://") && Lake.isOpenCatalog(target)) {
+      throw new LakeException(
+          ErrorCode.IN_USE,
+          "\"%s\" is the catalog of an open lake. Query its tables through __ducklake_metadata_<name of the lake>."
+              .formatted(target));
+    }
+    execution.state().shared.mayHaveViewsOverLakes |=
+        !target.isEmpty() && !target.startsWith(":memory:");
+    return execution.passOnDdl(execution.statement().sql());
+  }
+
+  /** The catalog's file name up to its first dot. */
+  private static String defaultName(String location) {
+    if (Names.fold(location).startsWith("postgres")) {
+      throw Execution.invalid("Give the lake a name: ATTACH '...' AS name.");
+    }
+    String file = LakePaths.fileName(location.substring(location.indexOf(':') + 1));
+    String name = file.contains(".") ? file.substring(0, file.indexOf('.')) : file;
+    return name.isEmpty() ? "ducklake" : name;
+  }
+}

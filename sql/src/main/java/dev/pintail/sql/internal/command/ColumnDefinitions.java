@@ -1,0 +1,92 @@
+package dev.pintail.sql.internal.command;
+
+import com.google.gson.JsonObject;
+import dev.pintail.model.ColumnDefault;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.Trees;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Reads the definition of a column. */
+record ColumnDefinitions(Execution execution) {
+  /**
+   * A default as a lake stores it.
+   *
+   * @param value the text of its value, if it is a constant
+   */
+  record Default(@Nullable ColumnDefault forNewRows, @Nullable String value) {}
+
+  ColumnSpec read(ShellParser.ColumnDefinitionContext definition) {
+    List<String> path = Tokens.names(definition.qualifiedName());
+    String name = path.get(path.size() - 1);
+    for (ShellParser.ColumnConstraintContext constraint : definition.columnConstraint()) {
+      if (constraint.other != null) {
+        throw Execution.unsupported(
+            switch (constraint.other.getType()) {
+              case ShellLexer.GENERATED, ShellLexer.AS -> "A generated column";
+              case ShellLexer.COLLATE -> "A collation";
+              case ShellLexer.USING -> "A compression method for a column";
+              default -> "A PRIMARY KEY, UNIQUE, FOREIGN KEY, CHECK or named constraint";
+            });
+      }
+    }
+    if (definition.type() == null) {
+      throw Execution.invalid("Column \"%s\" needs a type.".formatted(name));
+    }
+    Type type = execution.type(definition.type(), name);
+    boolean nullable =
+        definition.columnConstraint().stream().noneMatch(constraint -> constraint.NOT() != null);
+    if (definition.columnConstraint().stream().filter(each -> each.DEFAULT() != null).count() > 1) {
+      throw Execution.invalid("Column \"%s\" has two defaults.".formatted(name));
+    }
+    Default fallback =
+        definition.columnConstraint().stream()
+            .filter(constraint -> constraint.DEFAULT() != null)
+            .findFirst()
+            .map(constraint -> readDefault(Tokens.text(constraint.defaultValue()), type))
+            .orElse(new Default(null, null));
+    return new ColumnSpec(name, type, nullable, fallback.value, fallback.forNewRows);
+  }
+
+  Default readDefault(String sql, Type type) {
+    Trees trees = execution.trees();
+    JsonObject expression = trees.parseExpression(sql);
+    JsonObject uncast =
+        Trees.is(expression, "CAST") ? expression.getAsJsonObject("child") : expression;
+    if (Trees.literalKind(uncast).equals("NULL_LITERAL")) {
+      return new Default(null, null);
+    }
+    if (Trees.literalKind(uncast).isEmpty() || !ColumnDefault.hasLiterals(type)) {
+      Trees.forEach(
+          expression,
+          node -> {
+            if (Trees.is(node, "SUBQUERY") || Trees.is(node, "WINDOW")) {
+              throw Execution.invalid("A default cannot hold a subquery or a window function.");
+            }
+          });
+      // In WHERE, as that takes no aggregate.
+      execution.describe("SELECT 1 WHERE " + Execution.cast(sql, type) + " IS NULL");
+      return new Default(ColumnDefault.expression(trees.printExpression(expression)), null);
+    }
+    Object constant = execution.evaluate(sql, type);
+    if (constant == null) {
+      return new Default(null, null);
+    }
+    String value = ValueText.format(type, constant);
+    // DuckDB keeps a number as it was written. All else is stored as its value, which no session
+    // reads differently.
+    boolean asWritten =
+        uncast.equals(expression)
+            && (type.kind() == TypeKind.DECIMAL || type.kind() == TypeKind.FLOAT64)
+            && value.startsWith("-") == Trees.literalText(expression).startsWith("-")
+            && Trees.literalText(expression).matches("-?\\d{1,7}(\\.\\d{1,7})?");
+    return new Default(
+        ColumnDefault.literal(asWritten ? Trees.literalText(expression) : value), value);
+  }
+}

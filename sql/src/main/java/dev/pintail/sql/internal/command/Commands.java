@@ -1,0 +1,188 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeAttacher;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.syntax.LiteralInsert;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Runs statements within the session's current transaction. */
+public final class Commands {
+  private static final int MAX_DEPTH = 32;
+  private static final int BATCH_TOKENS = 10_000;
+
+  private final SessionState state;
+  private final Scope scope;
+  private final int depth;
+
+  public Commands(SessionState state, Scope scope) {
+    this(state, scope, 0);
+  }
+
+  private Commands(SessionState state, Scope scope, int depth) {
+    this.state = state;
+    this.scope = scope;
+    this.depth = depth;
+  }
+
+  public Result run(ParsedStatement statement, List<Parameter> parameters) {
+    OptionalLong inserted = tryInsert(statement, parameters);
+    if (inserted.isPresent()) {
+      return Result.changed(inserted.getAsLong());
+    }
+    Execution execution =
+        new Execution(
+            state, scope, statement.bind(parameters.stream().map(Parameter::sql).toList()));
+    Optional<ShellParser.CommandContext> command = execution.statement().command();
+    Optional<ShellParser.InertContext> inert =
+        command.map(known -> known.getRuleContext(ShellParser.InertContext.class, 0));
+    if (inert.isPresent()) {
+      return run(execution.statement().without(inert.get()), List.of());
+    }
+    if (state.transactions.isExplicit()) {
+      state.transactions.joinEngine();
+    }
+    for (List<String> changed : execution.statement().tablesChangedInCtes()) {
+      if (state.names().findRelation(changed).isPresent()) {
+        throw Execution.unsupported(Execution.CHANGE_IN_CTE);
+      }
+      state.transactions.expectNestedChange();
+    }
+    if (execution.statement().hasRuns() && isParsedWhole(execution, command.orElse(null))) {
+      Optional<Result> result =
+          LongLists.areRun(execution.statement(), command.orElse(null))
+              ? LongLists.run(execution, this)
+              : Optional.empty();
+      if (result.isPresent()) {
+        return result.get();
+      }
+      execution.statement().requireParsable();
+    }
+    if (command.isPresent()) {
+      return command.get().accept(new Dispatcher(execution, nested()));
+    }
+    return statement.isQuery() ? execution.query(execution.statement().sql()) : unknown(execution);
+  }
+
+  /** Runs an INSERT of literals and parameters, if that needs no engine. */
+  public OptionalLong tryInsert(ParsedStatement statement, List<Parameter> parameters) {
+    return LiteralInserts.tryInsert(new Execution(state, scope, statement), List.of(parameters));
+  }
+
+  public long[] runBatch(ParsedStatement statement, List<List<Parameter>> batch) {
+    long[] counts = new long[batch.size()];
+    Optional<LiteralInsert> insert = statement.literalInsert();
+    if (insert.isPresent() && !batch.isEmpty()) {
+      if (LiteralInserts.tryInsert(new Execution(state, scope, statement), batch).isEmpty()) {
+        // A lake takes the rows as one statement, so that they share their files.
+        int step =
+            state.names().findRelation(insert.get().table()).isPresent()
+                ? batch.size()
+                : Math.max(1, BATCH_TOKENS / statement.tokens().size());
+        state.transactions.joinEngine();
+        for (int i = 0; i < batch.size(); i += step) {
+          run(insert.get().combinedSql(batch.subList(i, Math.min(batch.size(), i + step))));
+        }
+      }
+      Arrays.fill(counts, insert.get().rows().size());
+      return counts;
+    }
+    state.transactions.joinEngine();
+    for (int i = 0; i < counts.length; i++) {
+      try (Scope own = state.engine.scope();
+          Result result = new Commands(state, own, depth).run(statement, batch.get(i))) {
+        counts[i] = result.count();
+      }
+    }
+    return counts;
+  }
+
+  public Result describe(ParsedStatement statement) {
+    Optional<ShellParser.CommandContext> command = statement.command();
+    String query =
+        statement.isQuery()
+            ? statement.sql()
+            : command.orElse(null) instanceof ShellParser.CallContext call
+                ? "FROM " + Tokens.text(call.rest())
+                : null;
+    return query == null
+        ? Result.NONE
+        : Result.of(
+            state.engine.run(
+                "SELECT * FROM ("
+                    + new Rewrite(state, scope, Rewrite.Purpose.DESCRIBE).query(query)
+                    + "\n) LIMIT 0"));
+  }
+
+  public Attachment attachLake(String location, String name, Map<String, String> options) {
+    return new LakeAttacher(state, location, options).attach(name);
+  }
+
+  public void use(List<String> name) {
+    new SearchPaths(state).use(name);
+  }
+
+  /** Runs a statement that another has put together. */
+  void run(String sql) {
+    run(Script.single(sql), List.of()).close();
+  }
+
+  private static boolean isParsedWhole(
+      Execution execution, ShellParser.@Nullable CommandContext command) {
+    return !(command instanceof ShellParser.PrepareContext)
+        && !(command instanceof ShellParser.InsertContext insert
+            && new Insert(execution).goesInParts(insert));
+  }
+
+  private Commands nested() {
+    if (depth >= MAX_DEPTH) {
+      throw new LakeException(
+          ErrorCode.LIMIT,
+          "Prepared statements are nested more than %s deep.".formatted(MAX_DEPTH));
+    }
+    return new Commands(state, scope, depth + 1);
+  }
+
+  /** DuckDB may know a statement that our grammar does not, but cannot apply it to a lake. */
+  private Result unknown(Execution execution) {
+    ParsedStatement statement = execution.statement();
+    boolean loadsCode =
+        Stream.of(ShellLexer.INSTALL, ShellLexer.LOAD, ShellLexer.FORCE)
+            .anyMatch(statement::startsWith);
+    if (loadsCode
+        || (statement.startsWith(ShellLexer.ATTACH)
+            && Names.fold(statement.sql()).contains("ducklake"))) {
+      throw statement.syntaxError();
+    }
+    try {
+      return execution.passOnDdl(statement.sql());
+    } catch (LakeException e) {
+      if (e.code() == ErrorCode.NOT_FOUND
+          && statement.leadingNames().stream()
+              .anyMatch(name -> state.names().findRelation(name).isPresent())) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "This form of the statement is not supported in a lake, " + statement.unknownPart());
+      }
+      throw e;
+    }
+  }
+}

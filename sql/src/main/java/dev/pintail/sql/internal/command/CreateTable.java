@@ -1,0 +1,114 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FormatVersion;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Table;
+import dev.pintail.model.View;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+
+/** CREATE TABLE, with columns or from a query. */
+record CreateTable(Execution execution) {
+  Result run(ShellParser.CreateTableContext command) {
+    LakeName name = execution.created(command.qualifiedName(), command.temporary());
+    if (name == null) {
+      VariantCasts.checkDefaults(execution, command);
+      return execution.passOnDdl(
+          command.query() == null
+              ? execution.statement().sql()
+              : Tokens.splice(
+                  command,
+                  List.of(command.qualifiedName(), command.query()),
+                  List.of(
+                      fullName(command), execution.rewrite().query(Tokens.text(command.query())))));
+    }
+    Definitions definitions = execution.writing(name).definitions();
+    Optional<Relation> existing =
+        definitions.findRelation(definitions.schema(name.name().schema()).id(), name.name().name());
+    if (existing.isPresent() && command.ifNotExists() != null) {
+      return Result.NONE;
+    }
+    if (existing.isPresent() && command.orReplace() == null) {
+      throw new LakeException(
+          ErrorCode.ALREADY_EXISTS,
+          "%s \"%s\" already exists."
+              .formatted(existing.get() instanceof View ? "View" : "Table", name));
+    }
+    existing.ifPresent(old -> ObjectCommands.requireKind(old, false));
+    if (command.query() != null) {
+      return fromQuery(command, name, existing);
+    }
+    if (command.rest() != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Options after a table's columns are not supported. Use ALTER TABLE ... SET PARTITIONED"
+              + " BY or SET SORTED BY.");
+    }
+    List<ColumnSpec> columns = new ArrayList<>();
+    for (ShellParser.TableElementContext element : command.tableElement()) {
+      if (element.columnDefinition() == null) {
+        throw Execution.unsupported("A PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK constraint");
+      }
+      if (element.columnDefinition().qualifiedName().label().size() > 1) {
+        throw Execution.invalid("A column's name with a dot in it needs double quotes.");
+      }
+      columns.add(new ColumnDefinitions(execution).read(element.columnDefinition()));
+    }
+    create(name, existing, columns);
+    return Result.NONE;
+  }
+
+  /** DuckDB's search path may start with its own functions while the query runs. */
+  private String fullName(ShellParser.CreateTableContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    return command.temporary() != null || path.size() > 1
+        ? Tokens.text(command.qualifiedName())
+        : execution.placeOfCreated(command.qualifiedName(), null).sql(path.get(0));
+  }
+
+  private Result fromQuery(
+      ShellParser.CreateTableContext command, LakeName name, Optional<Relation> replaced) {
+    // Planned before the table is replaced, as it may read the old one.
+    SourceQuery source = new SourceQuery(execution, Tokens.text(command.query()));
+    List<Map.Entry<String, String>> described = source.columns;
+    List<String> names = Tokens.names(command.nameList());
+    if (names.size() > described.size()) {
+      throw Execution.invalid("The table has more column names than its query has columns.");
+    }
+    source.refuseCollations();
+    FormatVersion version = FormatVersion.of(execution.writing(name).options());
+    List<ColumnSpec> columns =
+        IntStream.range(0, described.size())
+            .mapToObj(
+                i -> {
+                  String column = i < names.size() ? names.get(i) : described.get(i).getKey();
+                  return ColumnSpec.of(
+                      column, DuckTypes.require(described.get(i).getValue(), column, version));
+                })
+            .toList();
+    Table table = create(name, replaced, columns);
+    if (command.withData() != null && command.withData().NO() != null) {
+      return Result.changed(0);
+    }
+    return source.insertInto(name, new RowShaper(table, table.columns()));
+  }
+
+  private Table create(LakeName name, Optional<Relation> replaced, List<ColumnSpec> columns) {
+    Transaction transaction = execution.writing(name);
+    replaced.ifPresent(transaction.objects()::drop);
+    return transaction.createTable(name.name(), columns);
+  }
+}

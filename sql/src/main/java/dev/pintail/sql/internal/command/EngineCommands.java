@@ -1,0 +1,99 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Schema;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.query.SortBinder;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/** Statements of DuckDB's own that may have a lake's query or name in them. */
+record EngineCommands(Execution execution) {
+  Result setVariable(ShellParser.SetVariableContext command) {
+    return execution.passOn(
+        Tokens.splice(
+            command, command.rest(), execution.rewrite().expression(Tokens.text(command.rest()))));
+  }
+
+  Result call(ShellParser.CallContext command) {
+    String query = "FROM " + Tokens.text(command.rest());
+    return execution.passOn(execution.rewrite().query(query));
+  }
+
+  Result explain(ShellParser.ExplainContext command) {
+    ShellParser.RestContext explained = command.rest(command.rest().size() - 1);
+    ParsedStatement inner = Script.single(Tokens.text(explained));
+    if (inner.isQuery()) {
+      Rewrite.Purpose purpose =
+          command.ANALYZE().isEmpty() ? Rewrite.Purpose.EXPLAIN : Rewrite.Purpose.RUN;
+      return execution.passOn(
+          Tokens.splice(
+              command,
+              explained,
+              new Rewrite(execution.state(), execution.scope(), purpose).query(inner.sql())));
+    }
+    // With ANALYZE, the engine would run it behind our back.
+    if (inner.startsWith(ShellLexer.SET)
+        || inner.startsWith(ShellLexer.RESET)
+        || inner.startsWith(ShellLexer.PRAGMA)
+        || inner.startsWith(ShellLexer.EXPLAIN)
+        || TransactionCommands.handles(inner)
+        || inner.leadingNames().stream()
+            .anyMatch(name -> execution.state().names().findRelation(name).isPresent())) {
+      throw Execution.unsupported("EXPLAIN of anything but a query");
+    }
+    return execution.passOn();
+  }
+
+  Result checkpoint(ShellParser.CheckpointContext command) {
+    SessionState state = execution.state();
+    Attachment lake = lakeOrCurrent(command.identifier()).orElse(null);
+    if (lake == null) {
+      return execution.passOn();
+    }
+    state.transactions.requireWritable(lake);
+    JobRunner runner =
+        new DuckJobRunner(
+            state.engine,
+            lake.lake().storage(),
+            new SortBinder(state, execution.scope()).apply(new Place(lake.name(), Schema.MAIN)));
+    lake.lake().checkpoint(runner, state.transactions.settings(lake));
+    return Result.NONE;
+  }
+
+  /** A lake's statistics are always up to date. */
+  Result vacuum(ShellParser.VacuumContext command) {
+    return execution.existing(command.qualifiedName(), false).isPresent()
+        ? Result.NONE
+        : execution.passOn();
+  }
+
+  Result export(ShellParser.ExportContext command) {
+    if (lakeOrCurrent(command.identifier()).isPresent()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "EXPORT DATABASE is not supported for a lake. Use COPY FROM DATABASE into a DuckDB"
+              + " database, and export that.");
+    }
+    return execution.passOn();
+  }
+
+  private Optional<Attachment> lakeOrCurrent(ShellParser.@Nullable IdentifierContext name) {
+    return execution
+        .state()
+        .shared
+        .lake(name == null ? execution.state().searchPath.get(0).database() : Tokens.name(name));
+  }
+}

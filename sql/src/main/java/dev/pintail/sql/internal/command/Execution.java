@@ -1,0 +1,203 @@
+package dev.pintail.sql.internal.command;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.internal.duckdb.ResultValues;
+import dev.pintail.engine.internal.write.TableWriter;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.FileArguments;
+import dev.pintail.sql.internal.query.ParquetReads;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.query.SortBinder;
+import dev.pintail.sql.internal.query.Trees;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.transaction.Transaction;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** One statement being run, with the steps that all kinds share. */
+record Execution(SessionState state, Scope scope, ParsedStatement statement) {
+  static final String CHANGE_IN_CTE = "A change of a table within a WITH clause";
+
+  private static final String READ_ONLY_ERROR = "which is attached in read-only mode";
+
+  DuckConnection engine() {
+    return state.engine;
+  }
+
+  Rewrite rewrite() {
+    return new Rewrite(state, scope, Rewrite.Purpose.RUN);
+  }
+
+  Trees trees() {
+    return new Trees(state.engine);
+  }
+
+  /** The names and DuckDB types of a query's columns. Nothing is run. */
+  List<Map.Entry<String, String>> describe(String query) {
+    return engine().describe(new Rewrite(state, scope, Rewrite.Purpose.DESCRIBE).query(query));
+  }
+
+  Result query(String sql) {
+    Rewrite rewrite = rewrite();
+    String rewritten = rewrite.query(sql);
+    return Result.of(engine().quickly(rewrite.isOrderSettled(), () -> engine().run(rewritten)));
+  }
+
+  /** The query for DuckDB that gives rows to be stored. */
+  String source(String query) {
+    String rereadable = FileArguments.withPipesCopied(rewrite(), state.pipes, query);
+    return rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable));
+  }
+
+  /** Leaves the statement to DuckDB. */
+  Result passOn() {
+    return passOn(statement.sql());
+  }
+
+  Result passOn(String sql) {
+    if (Names.fold(sql).contains("default_collation")) {
+      state.shared.mayCollate = true;
+    }
+    try {
+      return Result.of(engine().run(sql));
+    } catch (LakeException e) {
+      boolean aboutLake =
+          state.shared.attachments().stream()
+              .flatMap(lake -> Stream.of(lake.name(), lake.metadataName()))
+              .anyMatch(name -> e.getMessage().contains('"' + name + "\" " + READ_ONLY_ERROR));
+      if (aboutLake) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "This statement is not supported on a lake, which holds only schemas, tables, views and"
+                + " macros. For scratch objects, use TEMP or the database \"memory\".");
+      }
+      throw e.code() == ErrorCode.SYNTAX && statement.mayHoldSecret() ? statement.syntaxError() : e;
+    }
+  }
+
+  /** Leaves to DuckDB a statement that may create, rename or drop its tables and views. */
+  Result passOnDdl(String sql) {
+    state.engineCatalogChanged();
+    return passOn(sql);
+  }
+
+  /** The table or view that a statement is about; empty if that is for DuckDB to find. */
+  Optional<LakeName> existing(ShellParser.QualifiedNameContext name, boolean mayBeMissing) {
+    return existing(Tokens.names(name), mayBeMissing);
+  }
+
+  Optional<LakeName> existing(List<String> path, boolean mayBeMissing) {
+    Optional<LakeName> found = state.names().findRelation(path);
+    if (found.isEmpty()
+        && !mayBeMissing
+        && path.size() > 1
+        && state.shared.lake(path.get(0)).isPresent()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "Table or view \"%s\" does not exist.".formatted(String.join(".", path)));
+    }
+    return found;
+  }
+
+  /** The name of an object that a statement creates; null if it is not to be in a lake. */
+  @Nullable LakeName created(
+      ShellParser.QualifiedNameContext name, ShellParser.@Nullable TemporaryContext temporary) {
+    return temporary != null ? null : state.names().forNewObject(Tokens.names(name)).orElse(null);
+  }
+
+  /** Where it is to be. */
+  Place placeOfCreated(
+      ShellParser.QualifiedNameContext name, ShellParser.@Nullable TemporaryContext temporary) {
+    return temporary != null
+        ? new Place("temp", Schema.MAIN)
+        : state.names().placeForNewObject(Tokens.names(name));
+  }
+
+  Transaction writing(LakeName name) {
+    if (!statement.ctes().isEmpty() && !statement.tablesChangedInCtes().isEmpty()) {
+      throw unsupported(CHANGE_IN_CTE);
+    }
+    return state.transactions.forWriting(name.attachment());
+  }
+
+  TableWriter writer(LakeName name) {
+    Transaction transaction = writing(name);
+    return new TableWriter(
+        scope,
+        transaction,
+        transaction.table(name.name()),
+        new SortBinder(state, scope).apply(name.place()));
+  }
+
+  /** Evaluates an expression that refers to no column. */
+  @Nullable Object evaluate(String expression, Type type) {
+    return ResultValues.rows(
+            engine(),
+            List.of(new Field("v", type)),
+            rewrite().query("SELECT " + cast(expression, type) + " AS v"))
+        .get(0)
+        .get(0);
+  }
+
+  /**
+   * Whether an expression that refers to no column may give another value each time. One that is
+   * not valid counts as such.
+   */
+  boolean isVolatile(String expression) {
+    try {
+      // TRY takes no volatile function, even within a macro.
+      describe("SELECT TRY(" + expression + "\n)");
+      return false;
+    } catch (LakeException e) {
+      if (e.code() != ErrorCode.INVALID_STATEMENT) {
+        throw e;
+      }
+      return true;
+    }
+  }
+
+  String string(ShellParser.StringContext literal) {
+    return literal.ESCAPE_STRING() == null
+        ? Tokens.name(literal)
+        : (String) requireNonNull(evaluate(literal.getText(), Type.VARCHAR));
+  }
+
+  /** The lake type for a type as a user wrote it. */
+  Type type(ShellParser.TypeContext written, String column) {
+    return DuckTypes.require(
+        engine().describe("SELECT CAST(NULL AS " + Tokens.text(written) + ")").get(0).getValue(),
+        column);
+  }
+
+  /** A cast of an expression as a user wrote it. */
+  static String cast(String expression, Type type) {
+    return DeepValues.cast("(" + expression + ")", type);
+  }
+
+  static LakeException unsupported(String what) {
+    return new LakeException(ErrorCode.UNSUPPORTED, what + " is not supported in a lake.");
+  }
+
+  static LakeException invalid(String message) {
+    return new LakeException(ErrorCode.INVALID_STATEMENT, message);
+  }
+}

@@ -1,0 +1,73 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.EngineMacros;
+import dev.pintail.sql.internal.query.MacroText;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.storage.LocalStorage;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+
+/**
+ * The committed macros of one of DuckDB's databases. Its catalog functions leave out the defaults
+ * of parameters, so they are read from an export of an empty copy.
+ */
+final class ExportedMacros {
+  /** The definition is what follows the name in CREATE MACRO. */
+  record Exported(String schema, String name, String definition) {}
+
+  private ExportedMacros() {}
+
+  static List<Exported> of(DuckDb engine, String database) {
+    return Script.parse(schemaScript(engine, database)).stream()
+        .flatMap(statement -> statement.command().stream())
+        .filter(ShellParser.CreateMacroContext.class::isInstance)
+        .map(ShellParser.CreateMacroContext.class::cast)
+        .map(ExportedMacros::read)
+        .toList();
+  }
+
+  private static Exported read(ShellParser.CreateMacroContext exported) {
+    List<String> path = Tokens.names(exported.qualifiedName());
+    ShellParser.CreateMacroContext macro =
+        EngineMacros.quotedStatement(Tokens.text(exported)).orElse(exported);
+    return new Exported(
+        path.size() > 1 ? path.get(path.size() - 2) : Schema.MAIN,
+        MacroText.of(macro).name(),
+        Tokens.text(macro.overload(0).getStart(), macro.getStop()));
+  }
+
+  /** On a connection of its own, as a transaction of DuckDB's can change only one database. */
+  private static String schemaScript(DuckDb engine, String database) {
+    String copy = Names.quote(Scope.PREFIX + UUID.randomUUID());
+    try (DuckConnection connection = engine.connect()) {
+      Path directory = Files.createTempDirectory("pintail-");
+      try {
+        connection.execute("ATTACH ':memory:' AS %s (HIDDEN true)".formatted(copy));
+        connection.execute(
+            "COPY FROM DATABASE %s TO %s (SCHEMA)".formatted(Names.quote(database), copy));
+        connection.execute(
+            "EXPORT DATABASE %s TO %s".formatted(copy, DuckSql.literal(directory.toString())));
+        return Files.readString(directory.resolve("schema.sql"));
+      } finally {
+        LocalStorage.deleteScratch(directory);
+        connection.tidy("DETACH DATABASE IF EXISTS " + copy);
+      }
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot write to the temporary directory: " + e, e);
+    }
+  }
+}

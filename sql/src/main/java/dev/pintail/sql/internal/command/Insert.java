@@ -1,0 +1,84 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.model.Table;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.ModifiedValues;
+import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.sql.internal.syntax.ValuesList;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+
+/** INSERT. */
+record Insert(Execution execution) {
+  Result run(ShellParser.InsertContext command) {
+    LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
+    if (name == null) {
+      return new OtherChanges(execution).run(command, command.qualifiedName());
+    }
+    if (command.OR() != null || command.insertTail() != null) {
+      throw Execution.unsupported(
+          command.OR() == null && command.insertTail().returning() != null
+              ? "RETURNING"
+              : "ON CONFLICT (use MERGE)");
+    }
+    Table table = execution.writing(name).table(name.name());
+    List<String> names = Tokens.names(command.nameList());
+    if (command.query() == null) {
+      if (!names.isEmpty()) {
+        throw Execution.invalid("DEFAULT VALUES takes no list of columns.");
+      }
+      return fromValues(name, new RowShaper(table, List.of()), List.of(List.of()));
+    }
+    Optional<ValuesList> values = values(command);
+    if (values.isPresent()) {
+      RowShaper shaper = RowShaper.of(table, names);
+      return values.get().isLong()
+          ? new LongInsert(execution, name, shaper).run(values.get())
+          : fromValues(name, shaper, ValuesList.expressions(values.get().rows()));
+    }
+    String query =
+        ModifiedValues.of(execution.statement().tokensOf(command.query()))
+            .filter(list -> command.NAME() == null)
+            .map(list -> RowShaper.of(table, names).typed(list))
+            .orElseGet(() -> Tokens.text(command.query()));
+    if (command.NAME() != null && !names.isEmpty()) {
+      throw Execution.invalid("INSERT BY NAME takes no list of columns.");
+    }
+    String with = execution.statement().withClause();
+    SourceQuery source =
+        new SourceQuery(execution, with.isEmpty() ? query : with + "FROM (" + query + "\n)");
+    return source.insertInto(
+        name,
+        RowShaper.of(
+            table,
+            command.NAME() != null
+                ? source.columns.stream().map(Map.Entry::getKey).toList()
+                : names));
+  }
+
+  /** Whether it is for {@link LongInsert}. */
+  boolean goesInParts(ShellParser.InsertContext command) {
+    return values(command).filter(ValuesList::isLong).isPresent()
+        && execution.existing(command.qualifiedName(), false).isPresent();
+  }
+
+  private Optional<ValuesList> values(ShellParser.InsertContext command) {
+    return command.NAME() == null && command.query() != null
+        ? ValuesList.of(execution.statement().tokensOf(command.query()))
+        : Optional.empty();
+  }
+
+  private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {
+    return Result.changed(
+        execution
+            .writer(name)
+            .insert(
+                execution
+                    .rewrite()
+                    .query(execution.statement().withClause() + shaper.fromValues(rows)),
+                true));
+  }
+}

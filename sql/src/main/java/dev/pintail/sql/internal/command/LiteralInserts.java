@@ -1,0 +1,198 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnDefault;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
+import dev.pintail.model.value.Widening;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.syntax.LiteralInsert;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.transaction.Transaction;
+import java.math.BigDecimal;
+import java.time.ZoneId;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The fast path for an INSERT of literals and parameters, which needs no engine. It takes only
+ * values whose cast is beyond doubt, so it stores exactly what the general path would.
+ */
+final class LiteralInserts {
+  private static final Pattern DECIMAL_NUMBER = Pattern.compile("-?\\d{1,18}\\.\\d{1,18}");
+  private static final Pattern SCIENTIFIC_NUMBER =
+      Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?[eE][+-]?\\d{1,2}");
+  private static final Pattern PLAIN_TIMESTAMP =
+      Pattern.compile(
+          "[1-9]\\d{3}-\\d\\d-\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
+
+  /** Stands for a value that the engine must work out. */
+  private static final Object NEEDS_ENGINE = new Object();
+
+  private final ZoneId zone;
+
+  private LiteralInserts(ZoneId zone) {
+    this.zone = zone;
+  }
+
+  /**
+   * Inserts the statement's rows once for each list of parameters, and returns how many; empty if
+   * it has done nothing.
+   */
+  static OptionalLong tryInsert(Execution execution, List<List<Parameter>> batch) {
+    LiteralInsert insert = execution.statement().literalInsert().orElse(null);
+    LakeName name =
+        insert == null ? null : execution.state().names().findRelation(insert.table()).orElse(null);
+    if (insert == null || name == null) {
+      return OptionalLong.empty();
+    }
+    Transaction transaction = execution.writing(name);
+    return rows(transaction, transaction.table(name.name()), insert, batch)
+        .map(rows -> OptionalLong.of(execution.writer(name).insertRows(rows)))
+        .orElse(OptionalLong.empty());
+  }
+
+  /** The table's new rows; empty if the engine must work out one of their values. */
+  static Optional<List<List<@Nullable Object>>> rows(
+      Transaction transaction, Table table, LiteralInsert insert, List<List<Parameter>> batch) {
+    RowShaper shaper = RowShaper.of(table, insert.columns());
+    int[] sources = new int[table.columns().size()];
+    for (int i = 0; i < sources.length; i++) {
+      sources[i] =
+          insert.columns().isEmpty()
+              ? i
+              : Column.indexOf(shaper.given(), table.columns().get(i).id());
+    }
+    LiteralInserts casts = new LiteralInserts(transaction.options().settings().zone());
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (List<Parameter> parameters : batch) {
+      for (List<LiteralInsert.Item> items : insert.rows()) {
+        shaper.requireWidth(items.size());
+        List<@Nullable Object> row = new ArrayList<>(sources.length);
+        for (int i = 0; i < sources.length; i++) {
+          Column column = table.columns().get(i);
+          row.add(
+              sources[i] < 0
+                  ? defaultValue(column)
+                  : casts.value(items.get(sources[i]), parameters, column));
+        }
+        if (row.contains(NEEDS_ENGINE)) {
+          return Optional.empty();
+        }
+        rows.add(row);
+      }
+    }
+    return Optional.of(rows);
+  }
+
+  private @Nullable Object value(
+      LiteralInsert.Item item, List<Parameter> parameters, Column column) {
+    Type type = column.type();
+    try {
+      return switch (item.kind()) {
+        case NULL -> null;
+        case DEFAULT -> defaultValue(column);
+        case BOOLEAN -> type.equals(Type.BOOLEAN) ? Boolean.valueOf(item.text()) : NEEDS_ENGINE;
+        case NUMBER -> number(item.text(), type);
+        case STRING ->
+            item.typeName() == null || item.typeName().equals(type.formatName())
+                ? text(item.text(), type)
+                : NEEDS_ENGINE;
+        case PARAMETER -> {
+          Parameter parameter = parameters.get(item.slot());
+          Object value = parameter.value();
+          yield value == null
+              ? null
+              : parameter.type().equals(Type.VARCHAR)
+                  ? text((String) value, type)
+                  : cast(value, parameter.type(), type);
+        }
+      };
+    } catch (LakeException doesNotFit) {
+      return NEEDS_ENGINE; // It rounds the value, or says why not.
+    }
+  }
+
+  private static @Nullable Object defaultValue(Column column) {
+    ColumnDefault value = column.defaultValue();
+    try {
+      return value == null
+          ? null
+          : value.isExpression() ? NEEDS_ENGINE : text(value.text(), column.type());
+    } catch (LakeException doesNotFit) {
+      return NEEDS_ENGINE;
+    }
+  }
+
+  private Object number(String text, Type type) {
+    if (isShortInteger(text)) {
+      return cast(Long.valueOf(text), Type.INT64, type);
+    }
+    if (SCIENTIFIC_NUMBER.matcher(text).matches()) {
+      return type.equals(Type.FLOAT64) ? Double.valueOf(text) : NEEDS_ENGINE;
+    }
+    if (!DECIMAL_NUMBER.matcher(text).matches()) {
+      return NEEDS_ENGINE;
+    }
+    BigDecimal number = new BigDecimal(text);
+    return cast(
+        number, Type.decimal(text.length() - (text.startsWith("-") ? 2 : 1), number.scale()), type);
+  }
+
+  private Object cast(Object value, Type from, Type to) {
+    if (from.equals(to)) {
+      return value instanceof byte[] bytes ? bytes.clone() : value;
+    }
+    if (isExactNumber(from) && isExactNumber(to)) {
+      return Values.coerce(to, value);
+    }
+    // The clock gives nanoseconds, so this is how most programs pass the time.
+    boolean dropsNanoseconds = from.kind() == TypeKind.TIMESTAMP_NS && to.equals(Type.TIMESTAMP);
+    return dropsNanoseconds || Widening.isAllowed(from, to)
+        ? Widening.apply(from, to, value, zone)
+        : NEEDS_ENGINE;
+  }
+
+  private static Object text(String text, Type type) {
+    if (type.equals(Type.VARCHAR)) {
+      return text;
+    }
+    if (type.contains(
+        kind ->
+            kind.isNested()
+                || kind == TypeKind.JSON
+                || kind == TypeKind.VARIANT
+                || kind == TypeKind.GEOMETRY
+                || kind == TypeKind.INTERVAL)) {
+      return NEEDS_ENGINE;
+    }
+    Object value = Values.coerce(type, ValueText.parse(type, text));
+    boolean unambiguous =
+        (type.kind().isZonelessTimestamp() && PLAIN_TIMESTAMP.matcher(text).matches())
+            || ValueText.format(type, value).equals(text);
+    return unambiguous ? value : NEEDS_ENGINE;
+  }
+
+  private static boolean isExactNumber(Type type) {
+    return type.kind().isInteger() || type.kind() == TypeKind.DECIMAL;
+  }
+
+  /** Up to 18 digits. It is the commonest value, and a pattern costs several times as much. */
+  private static boolean isShortInteger(String text) {
+    int start = text.charAt(0) == '-' ? 1 : 0;
+    for (int i = start; i < text.length(); i++) {
+      if (text.charAt(i) < '0' || text.charAt(i) > '9') {
+        return false;
+      }
+    }
+    return text.length() - start <= 18;
+  }
+}

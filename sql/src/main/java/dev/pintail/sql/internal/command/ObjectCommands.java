@@ -1,0 +1,253 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.model.Definitions;
+import dev.pintail.model.Names;
+import dev.pintail.model.Relation;
+import dev.pintail.model.TableName;
+import dev.pintail.model.View;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.EngineMacros;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.query.StoredSql;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.NameResolver;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.transaction.Transaction;
+import java.util.List;
+import java.util.Optional;
+
+/** CREATE SCHEMA, CREATE VIEW, DROP and COMMENT ON. */
+record ObjectCommands(Execution execution) {
+  Result createSchema(ShellParser.CreateSchemaContext command) {
+    LakeName name = schema(command.qualifiedName()).orElse(null);
+    if (name == null) {
+      return execution.passOn();
+    }
+    Transaction transaction = execution.writing(name);
+    String schema = name.name().schema();
+    if (transaction.definitions().findSchema(schema).isPresent()) {
+      if (command.ifNotExists() != null) {
+        return Result.NONE;
+      }
+      if (command.orReplace() != null) {
+        transaction.objects().dropSchema(schema, false);
+      }
+    }
+    transaction.objects().createSchema(schema);
+    return Result.NONE;
+  }
+
+  Result createView(ShellParser.CreateViewContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    SessionState state = execution.state();
+    Place place = execution.placeOfCreated(command.qualifiedName(), command.temporary());
+    LakeName name = execution.created(command.qualifiedName(), command.temporary());
+    if (name != null
+        && command.ifNotExists() != null
+        && execution.writing(name).definitions().findRelation(name.name()).isPresent()) {
+      return Result.NONE;
+    }
+    if (name == null && command.optionList() != null) {
+      state.shared.mayHaveViewsOverLakes = true;
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    if (name != null && (command.SECURE() != null || command.optionList() != null)) {
+      throw Execution.unsupported("A view that is SECURE or has options");
+    }
+    List<String> aliases = Tokens.names(command.nameList());
+    String query =
+        command.RECURSIVE() == null
+            ? Tokens.text(command.rest())
+            : recursiveQuery(command, path.get(path.size() - 1));
+    String bound =
+        new Rewrite(state, execution.scope(), Rewrite.Purpose.DESCRIBE).queryWithin(place, query);
+    if (name == null && bound.equals(query)) {
+      return execution.passOnDdl(execution.statement().sql());
+    }
+    if (execution.trees().parse(query).isEmpty()) {
+      throw Execution.invalid(
+          "A view needs a query whose columns are known. List the values of its PIVOT with IN.");
+    }
+    if (execution.engine().describe(bound).size() < aliases.size()) {
+      throw Execution.invalid("The view has more column names than its query has columns.");
+    }
+    if (name == null) {
+      // DuckDB keeps the text without binding it, and we expand it at each use.
+      state.shared.mayHaveViewsOverLakes = true;
+      return execution.passOnDdl(
+          Tokens.text(
+                  command.getStart(),
+                  (command.nameList() != null ? command.nameList() : command.qualifiedName())
+                      .getStop())
+              + " WITH (defer_binding) AS "
+              + query);
+    }
+    Transaction transaction = execution.writing(name);
+    transaction.definitions().schema(name.name().schema());
+    if (command.orReplace() != null) {
+      transaction
+          .definitions()
+          .findRelation(name.name())
+          .ifPresent(old -> transaction.objects().drop(requireKind(old, true)));
+    }
+    String lake = name.attachment().name();
+    transaction
+        .objects()
+        .createView(
+            name.name(),
+            StoredSql.forStorage(
+                execution.trees(),
+                query,
+                lake,
+                transaction.definitions().findSchema(lake).isPresent()),
+            aliases);
+    return Result.NONE;
+  }
+
+  private static String recursiveQuery(ShellParser.CreateViewContext command, String name) {
+    if (command.nameList() == null) {
+      throw Execution.invalid("A recursive view needs a list of column names.");
+    }
+    return "WITH RECURSIVE %1$s %2$s AS (%3$s\n) SELECT * FROM %1$s"
+        .formatted(Names.quote(name), Tokens.text(command.nameList()), Tokens.text(command.rest()));
+  }
+
+  Result createIndex(ShellParser.CreateIndexContext command) {
+    if (execution.existing(command.qualifiedName(), false).isPresent()) {
+      throw Execution.unsupported("An index");
+    }
+    return execution.passOn();
+  }
+
+  /** CASCADE matters only to a schema: as in DuckDB, dropping a table leaves the views over it. */
+  Result drop(ShellParser.DropContext command) {
+    if (command.qualifiedName().size() > 1) {
+      execution.state().transactions.joinEngine();
+    }
+    command.qualifiedName().forEach(name -> drop(command, name));
+    return Result.NONE;
+  }
+
+  private void drop(ShellParser.DropContext command, ShellParser.QualifiedNameContext written) {
+    boolean mayBeMissing = command.ifExists() != null;
+    boolean cascade = command.CASCADE() != null;
+    int kind = command.kind.getType();
+    if (kind == ShellLexer.MACRO || kind == ShellLexer.FUNCTION) {
+      Optional<String> own =
+          EngineMacros.drop(execution.state(), Tokens.names(written), command.tableMacro != null);
+      if (own.isPresent()) {
+        execution.passOnDdl(own.get()).close();
+        return;
+      }
+    }
+    Optional<LakeName> found =
+        switch (kind) {
+          case ShellLexer.SCHEMA -> schema(written);
+          case ShellLexer.TABLE, ShellLexer.VIEW -> execution.existing(written, mayBeMissing);
+          default -> macro(written, command.tableMacro != null);
+        };
+    if (found.isEmpty()) {
+      execution
+          .passOnDdl(
+              "DROP %s%s%s %s%s"
+                  .formatted(
+                      command.kind.getText(),
+                      command.tableMacro != null ? " TABLE" : "",
+                      mayBeMissing ? " IF EXISTS" : "",
+                      Tokens.text(written),
+                      cascade ? " CASCADE" : ""))
+          .close();
+      return;
+    }
+    TableName name = found.get().name();
+    Transaction transaction = execution.writing(found.get());
+    Definitions definitions = transaction.definitions();
+    if (kind == ShellLexer.SCHEMA) {
+      if (!mayBeMissing || definitions.findSchema(name.schema()).isPresent()) {
+        transaction.objects().dropSchema(name.schema(), cascade);
+      }
+    } else if (kind == ShellLexer.TABLE || kind == ShellLexer.VIEW) {
+      transaction
+          .objects()
+          .drop(requireKind(definitions.findRelation(name).orElseThrow(), kind == ShellLexer.VIEW));
+    } else {
+      long schemaId = definitions.schema(name.schema()).id();
+      transaction
+          .objects()
+          .drop(
+              definitions
+                  .findMacro(schemaId, name.name(), command.tableMacro != null)
+                  .or(() -> definitions.findMacro(schemaId, name.name(), true))
+                  .orElseThrow());
+    }
+  }
+
+  Result comment(ShellParser.CommentContext command) {
+    List<String> path = Tokens.names(command.qualifiedName());
+    if (command.MACRO() != null || command.FUNCTION() != null) {
+      if (macro(command.qualifiedName(), command.tableMacro != null).isPresent()) {
+        throw Execution.unsupported("A comment on a macro");
+      }
+      return execution.passOn();
+    }
+    boolean onColumn = command.kind.getType() == ShellLexer.COLUMN;
+    LakeName name =
+        onColumn && path.size() < 2
+            ? null
+            : execution
+                .existing(onColumn ? path.subList(0, path.size() - 1) : path, false)
+                .orElse(null);
+    if (name == null) {
+      return execution.passOn();
+    }
+    String comment = command.string() == null ? null : execution.string(command.string());
+    Transaction transaction = execution.writing(name);
+    Relation relation = transaction.definitions().findRelation(name.name()).orElseThrow();
+    if (!onColumn) {
+      transaction
+          .objects()
+          .comment(requireKind(relation, command.kind.getType() == ShellLexer.VIEW), comment);
+    } else if (relation instanceof View) {
+      throw Execution.unsupported("A comment on a column of a view");
+    } else {
+      transaction.alter(name.name()).commentColumn(path.get(path.size() - 1), comment);
+    }
+    return Result.NONE;
+  }
+
+  static Relation requireKind(Relation relation, boolean wantsView) {
+    if (relation instanceof View != wantsView) {
+      throw Execution.invalid(
+          "\"%s\" is %s."
+              .formatted(
+                  relation.name(), wantsView ? "a table, not a view" : "a view, not a table"));
+    }
+    return relation;
+  }
+
+  /** The name of a lake's schema; empty if the schema is DuckDB's. */
+  Optional<LakeName> schema(ShellParser.QualifiedNameContext written) {
+    List<String> path = Tokens.names(written);
+    Optional<Attachment> lake =
+        execution
+            .state()
+            .shared
+            .lake(path.size() > 1 ? path.get(0) : execution.state().searchPath.get(0).database());
+    if (lake.isPresent() && path.size() > 2) {
+      throw Execution.unsupported("A schema within a schema");
+    }
+    return lake.map(
+        attachment -> new LakeName(attachment, new TableName(path.get(path.size() - 1), "")));
+  }
+
+  private Optional<LakeName> macro(ShellParser.QualifiedNameContext written, boolean returnsTable) {
+    List<String> path = Tokens.names(written);
+    NameResolver names = execution.state().names();
+    return names.findMacro(path, returnsTable).or(() -> names.findMacro(path, true));
+  }
+}

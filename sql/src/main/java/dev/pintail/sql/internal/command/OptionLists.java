@@ -1,0 +1,79 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
+import org.jspecify.annotations.Nullable;
+
+/** The values in ATTACH, CREATE SECRET and SET. */
+final class OptionLists {
+  private static final String PARAMETERS = "metadata_parameters";
+
+  private OptionLists() {}
+
+  /** By lower-case name. Each entry {@code x} of METADATA_PARAMETERS becomes {@code meta_x}. */
+  static Map<String, String> read(
+      Execution execution, ShellParser.@Nullable OptionListContext list) {
+    Map<String, String> options = new LinkedHashMap<>();
+    for (ShellParser.OptionContext option :
+        list == null ? List.<ShellParser.OptionContext>of() : list.option()) {
+      String name = Names.fold(Tokens.name(option.identifier()));
+      if (option.item() != null && name.equals(PARAMETERS)) {
+        Map<?, ?> entries =
+            (Map<?, ?>)
+                evaluate(execution, name, option.item(), Type.map(Type.VARCHAR, Type.VARCHAR));
+        entries.forEach(
+            (key, value) ->
+                options.put("meta_" + Names.fold(key.toString()), String.valueOf(value)));
+      } else if (options.put(
+              name, option.item() == null ? "true" : value(execution, name, option.item()))
+          != null) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT,
+            execution.statement().mayHoldSecret()
+                ? "An option is given twice."
+                : "The option %s is given twice.".formatted(name));
+      }
+    }
+    return options;
+  }
+
+  /** A word or a literal stands for itself, and anything else is an expression. */
+  static String value(Execution execution, String name, ParserRuleContext value) {
+    Token first = value.getStart();
+    boolean plain =
+        first.equals(value.getStop())
+            && first.getType() != ShellLexer.ESCAPE_STRING
+            && first.getType() != ShellLexer.NULL;
+    return plain ? Tokens.value(first) : (String) evaluate(execution, name, value, Type.VARCHAR);
+  }
+
+  private static Object evaluate(
+      Execution execution, String name, ParserRuleContext value, Type type) {
+    try {
+      return Optional.ofNullable(execution.evaluate(Tokens.text(value), type))
+          .orElseThrow(
+              () ->
+                  new LakeException(
+                      ErrorCode.INVALID_ARGUMENT,
+                      "The value of %s cannot be NULL.".formatted(name)));
+    } catch (LakeException e) {
+      throw execution.statement().mayHoldSecret()
+          ? new LakeException(
+              ErrorCode.INVALID_ARGUMENT,
+              "One of the options has a value that is not valid. Check that text is in single"
+                  + " quotes.")
+          : e;
+    }
+  }
+}

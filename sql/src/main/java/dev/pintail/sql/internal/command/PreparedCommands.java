@@ -1,0 +1,77 @@
+package dev.pintail.sql.internal.command;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.List;
+import java.util.Optional;
+
+/**
+ * PREPARE, EXECUTE and DEALLOCATE. A statement is kept as text, and sees the lake as it is at each
+ * run.
+ */
+record PreparedCommands(Execution execution, Commands commands) {
+  Result prepare(ShellParser.PrepareContext command) {
+    execution
+        .state()
+        .prepared
+        .put(
+            Names.fold(Tokens.name(command.identifier())),
+            Script.single(Tokens.text(command.rest())));
+    return Result.NONE;
+  }
+
+  Result execute(ShellParser.ExecuteContext command) {
+    ParsedStatement statement = find(command.identifier());
+    statement.requireParameters(command.argument().size());
+    String[] values = new String[command.argument().size()];
+    for (int i = 0; i < values.length; i++) {
+      ShellParser.ArgumentContext argument = command.argument(i);
+      String name = argument.identifier() == null ? null : Tokens.name(argument.identifier());
+      int slot =
+          name == null
+              ? i
+              : statement
+                  .parameterNamed(name)
+                  .orElseThrow(
+                      () -> Execution.invalid("The statement has no parameter $" + name + "."));
+      if (values[slot] != null) {
+        throw Execution.invalid("A parameter is given twice.");
+      }
+      values[slot] = value(argument.item());
+    }
+    return commands.run(statement.bind(List.of(values)), List.of());
+  }
+
+  Result deallocate(ShellParser.DeallocateContext command) {
+    execution.state().prepared.remove(Names.fold(Tokens.name(command.identifier())));
+    return Result.NONE;
+  }
+
+  /** An argument is written in place of each use of its parameter, yet must have one value. */
+  private String value(ShellParser.ItemContext argument) {
+    String sql = "(" + Tokens.text(argument) + ")";
+    if (argument.group().isEmpty() || !execution.isVolatile(sql)) {
+      return sql;
+    }
+    String type = execution.describe("SELECT " + sql).get(0).getValue();
+    return "CAST(%s AS %s)"
+        .formatted(DuckSql.literal((String) execution.evaluate(sql, Type.VARCHAR)), type);
+  }
+
+  private ParsedStatement find(ShellParser.IdentifierContext name) {
+    return Optional.ofNullable(execution.state().prepared.get(Names.fold(Tokens.name(name))))
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.NOT_FOUND,
+                    "Prepared statement \"%s\" does not exist.".formatted(Tokens.name(name))));
+  }
+}

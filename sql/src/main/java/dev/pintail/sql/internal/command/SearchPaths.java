@@ -1,0 +1,88 @@
+package dev.pintail.sql.internal.command;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.model.Definitions;
+import dev.pintail.model.Schema;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.session.SessionState;
+import java.util.List;
+import java.util.stream.Stream;
+
+/**
+ * USE and the settings like it. DuckDB's own search path follows ours, except that it knows only
+ * the schema {@code main} of a lake.
+ */
+record SearchPaths(SessionState state) {
+  Result use(List<String> name) {
+    return set(List.of(name));
+  }
+
+  /** Each name is that of a database, a schema, or both. */
+  Result set(List<List<String>> names) {
+    List<Place> places = names.stream().map(this::resolve).toList();
+    state.engine.execute(engineStatement(places));
+    state.searchPath = places;
+    return Result.NONE;
+  }
+
+  /** Does some work with another database in use. */
+  void within(String database, Runnable work) {
+    List<Place> before = state.searchPath;
+    use(List.of(database));
+    try {
+      work.run();
+    } finally {
+      state.searchPath = before;
+      state.engine.tidy(engineStatement(before));
+    }
+  }
+
+  private String engineStatement(List<Place> places) {
+    String enginePath =
+        places.stream()
+            .map(place -> isOurs(place) ? new Place(place.database(), Schema.MAIN) : place)
+            .map(Place::sql)
+            .distinct()
+            .collect(joining(","));
+    return "SET search_path = " + DuckSql.literal(enginePath);
+  }
+
+  private Place resolve(List<String> name) {
+    if (name.size() > 2) {
+      throw Execution.invalid(
+          "Expected a database, a schema or database.schema, not %s."
+              .formatted(String.join(".", name)));
+    }
+    Place place =
+        name.size() == 1 && state.engineHasDatabase(name.get(0))
+            ? new Place(name.get(0), Schema.MAIN)
+            : state
+                .names()
+                .placeForNewObject(Stream.concat(name.stream(), Stream.of("any")).toList());
+    return state
+        .shared
+        .lake(place.database())
+        .map(
+            lake -> {
+              Definitions definitions = state.transactions.of(lake).definitions();
+              // A lake can be used even if its main schema has been dropped.
+              return new Place(
+                  lake.name(),
+                  place.schema().equals(Schema.MAIN)
+                      ? Schema.MAIN
+                      : definitions.schema(place.schema()).name());
+            })
+        .orElse(place);
+  }
+
+  private boolean isOurs(Place place) {
+    return state
+        .shared
+        .lake(place.database())
+        .or(() -> state.shared.metadata(place.database()))
+        .isPresent();
+  }
+}

@@ -1,0 +1,147 @@
+package dev.pintail.sql.internal.function;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.Field;
+import dev.pintail.model.RowSet;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.SessionState;
+import java.util.List;
+import java.util.Map;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The lake's table functions, by name. */
+public final class LakeFunctions {
+  private record Definition(
+      List<Field> columns, Function<Invocation, List<List<@Nullable Object>>> body) {}
+
+  private static final Set<String> CHANGE_FEEDS =
+      Set.of("table_insertions", "table_deletions", "table_changes", "changes", "diff");
+  private static final List<Field> SUCCESS = RowSet.fields("Success:boolean");
+  private static final List<Field> COMPACTED =
+      RowSet.fields("schema_name table_name files_processed:int64 files_created:int64");
+  private static final Map<String, Definition> FUNCTIONS =
+      Map.ofEntries(
+          define("snapshots", SnapshotRows.FIELDS, Inspection::snapshots),
+          define("current_snapshot", RowSet.fields("id:uint64"), Inspection::currentSnapshot),
+          define(
+              "last_committed_snapshot",
+              RowSet.fields("id:uint64"),
+              Inspection::lastCommittedSnapshot),
+          define(
+              "table_info",
+              RowSet.fields(
+                  "table_name schema_id:int64 table_id:int64 table_uuid:uuid file_count:int64"
+                      + " file_size_bytes:int64 delete_file_count:int64"
+                      + " delete_file_size_bytes:int64"),
+              Inspection::tableInfo),
+          define(
+              "list_files",
+              RowSet.fields(
+                  "data_file data_file_size_bytes:uint64 data_file_footer_size:uint64"
+                      + " data_file_encryption_key:blob delete_file delete_file_size_bytes:uint64"
+                      + " delete_file_footer_size:uint64 delete_file_encryption_key:blob"),
+              Inspection::listFiles),
+          define(
+              "options",
+              RowSet.fields("option_name description value scope scope_entry"),
+              Inspection::options),
+          define(
+              "settings",
+              RowSet.fields("catalog_type extension_version data_path"),
+              Inspection::settings),
+          define("log", LogRows.FIELDS, LogRows::log),
+          define("restore_table", Undoing.RESTORED, Undoing::restoreTable),
+          define("revert", Undoing.REVERTED, Undoing::revert),
+          define("health", Checkup.HEALTH, Checkup::health),
+          define("advice", Checkup.ADVICE, Checkup::advice),
+          define("verify", Checkup.PROBLEMS, Checkup::verify),
+          define("maintain", Checkup.STEPS, Checkup::maintain),
+          define("copy", Copying.FIELDS, Copying::copy),
+          define("load", FileTransfers.LOADED, FileTransfers::load),
+          define("export", FileTransfers.EXPORTED, FileTransfers::export),
+          define("set_option", SUCCESS, Procedures::setOption),
+          define("set_commit_message", SUCCESS, Procedures::setCommitMessage),
+          define("add_data_files", RowSet.fields("filename"), Procedures::addDataFiles),
+          define(
+              "flush_inlined_data",
+              RowSet.fields("schema_name table_name rows_flushed:int128"),
+              Upkeep::flush),
+          define("merge_adjacent_files", COMPACTED, Upkeep::merge),
+          define("rewrite_data_files", COMPACTED, Upkeep::rewrite),
+          define("expire_snapshots", SnapshotRows.FIELDS, Upkeep::expire),
+          define("claim_data_path", RowSet.fields("data_path"), Upkeep::claimDataPath),
+          define("cleanup_old_files", RowSet.fields("path"), Upkeep::cleanUp),
+          define("delete_orphaned_files", RowSet.fields("path"), Upkeep::deleteOrphans));
+
+  /** Those of other modules, which are looked for at the first unknown name. */
+  private static final class Supplied {
+    static final Map<String, Definition> FUNCTIONS =
+        ServiceLoader.load(Procedure.class, Procedure.class.getClassLoader()).stream()
+            .map(ServiceLoader.Provider::get)
+            .collect(
+                Collectors.toMap(
+                    Procedure::name,
+                    procedure ->
+                        new Definition(
+                            procedure.columns(),
+                            invocation -> procedure.run(invocation.call(), invocation.state()))));
+  }
+
+  private LakeFunctions() {}
+
+  /** Without the prefix {@code ducklake_}. */
+  public static List<String> names() {
+    return Stream.of(FUNCTIONS.keySet(), CHANGE_FEEDS, Supplied.FUNCTIONS.keySet())
+        .flatMap(Set::stream)
+        .sorted()
+        .toList();
+  }
+
+  static boolean exists(String name) {
+    return FUNCTIONS.containsKey(name)
+        || isChangeFeed(name)
+        || Supplied.FUNCTIONS.containsKey(name);
+  }
+
+  /** Whether the function scans a table, and so is run as part of the query. */
+  public static boolean isChangeFeed(String name) {
+    return CHANGE_FEEDS.contains(name);
+  }
+
+  /** Runs a function or, unless {@code really}, only gives its columns. */
+  public static RowSet run(
+      FunctionCall call,
+      SessionState state,
+      boolean really,
+      Function<Place, UnaryOperator<String>> sortBinder) {
+    Definition definition =
+        requireNonNull(
+            (FUNCTIONS.containsKey(call.name()) ? FUNCTIONS : Supplied.FUNCTIONS).get(call.name()));
+    if (!really) {
+      return new RowSet(definition.columns, List.of());
+    }
+    Supplier<List<List<@Nullable Object>>> body =
+        () -> definition.body.apply(new Invocation(call, state, sortBinder));
+    // The session's settings are for the user's own SQL, which only an export runs.
+    List<List<@Nullable Object>> rows =
+        call.name().equals("export") ? body.get() : state.engine.settings().withDefaults(body);
+    if (state.transactions.revision() > 0) {
+      // The statement around the call may store its rows.
+      state.transactions.expectNestedChange();
+    }
+    return new RowSet(definition.columns, rows);
+  }
+
+  private static Map.Entry<String, Definition> define(
+      String name, List<Field> columns, Function<Invocation, List<List<@Nullable Object>>> body) {
+    return Map.entry(name, new Definition(columns, body));
+  }
+}

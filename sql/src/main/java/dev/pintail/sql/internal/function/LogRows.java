@@ -1,0 +1,102 @@
+package dev.pintail.sql.internal.function;
+
+import dev.pintail.engine.internal.upkeep.DuckChangeCounter;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.Type;
+import dev.pintail.scan.History;
+import dev.pintail.scan.Log;
+import dev.pintail.scan.LogEntry;
+import dev.pintail.scan.RowTotals;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The function {@code log}. */
+final class LogRows {
+  private static final List<Field> CHANGE =
+      RowSet.fields(
+          "action kind name detail rows_inserted:int64 rows_updated:int64 rows_deleted:int64"
+              + " summary");
+
+  static final List<Field> FIELDS =
+      Stream.concat(
+              RowSet.fields(
+                  "snapshot_id:int64 snapshot_time:timestamptz author commit_message"
+                      + " commit_extra_info")
+                  .stream(),
+              Stream.of(new Field("changes", Type.list(Type.struct(CHANGE)))))
+          .toList();
+
+  private LogRows() {}
+
+  static List<List<@Nullable Object>> log(Invocation invocation) {
+    invocation.call().check(0, 1, "schema", "max_count", "after", "until");
+    Arguments arguments = invocation.arguments();
+    History history = invocation.reading().history();
+    long limit = arguments.number("max_count").orElse(Long.MAX_VALUE);
+    if (limit < 0) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "max_count cannot be negative.");
+    }
+    Log log = history.log();
+    List<LogEntry> entries =
+        log.entries(
+            arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L),
+            arguments
+                .find("until")
+                .map(until -> lastUntil(until, history))
+                .orElse(history.newest()),
+            arguments.positional().isEmpty() ? null : invocation.call().tableName(),
+            limit);
+    return log
+        .withRowCounts(
+            entries, new DuckChangeCounter(invocation.state().engine, invocation.lake().storage()))
+        .stream()
+        .map(LogRows::row)
+        .toList();
+  }
+
+  /** Neither the snapshot nor one at the time need still exist. */
+  private static long firstAfter(Argument after, History history) {
+    if (after.type().kind().isInteger()) {
+      return Math.max(0, Math.min(after.number("after"), history.newest()) + 1);
+    }
+    return history.timeline().firstSince(after.time("after").plusNanos(1));
+  }
+
+  private static long lastUntil(Argument until, History history) {
+    return until.type().kind().isInteger()
+        ? history.at(until.number("until")).snapshot().id()
+        : history.timeline().lastUntil(until.time("until"));
+  }
+
+  private static List<@Nullable Object> row(LogEntry entry) {
+    SnapshotInfo info = entry.info();
+    return RowSet.row(
+        info.snapshot().id(),
+        info.snapshot().time(),
+        info.commit().author(),
+        info.commit().message(),
+        info.commit().extraInfo(),
+        entry.changes().stream().map(LogRows::change).toList());
+  }
+
+  private static Map<String, @Nullable Object> change(LogEntry.Change change) {
+    Optional<RowTotals> rows = Optional.ofNullable(change.rows());
+    return RowSet.struct(
+        CHANGE,
+        change.action().word(),
+        change.kind(),
+        change.name(),
+        change.detail(),
+        rows.map(RowTotals::inserted).orElse(null),
+        rows.map(RowTotals::updated).orElse(null),
+        rows.map(RowTotals::deleted).orElse(null),
+        change.summary());
+  }
+}

@@ -1,0 +1,103 @@
+package dev.pintail.sql.internal.function;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.Field;
+import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.Type;
+import java.math.BigInteger;
+import java.util.Comparator;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Snapshots as rows. */
+final class SnapshotRows {
+  static final List<Field> FIELDS =
+      Stream.of(
+              RowSet.fields("snapshot_id:int64 snapshot_time:timestamptz schema_version:int64"),
+              List.of(new Field("changes", Type.map(Type.VARCHAR, Type.list(Type.VARCHAR)))),
+              RowSet.fields("author commit_message commit_extra_info"))
+          .flatMap(List::stream)
+          .toList();
+
+  /** The keys of the {@code changes} map, in its order. */
+  private static final List<Map.Entry<ChangeKind, String>> KEYS =
+      List.of(
+          Map.entry(ChangeKind.CREATED_SCHEMA, "schemas_created"),
+          Map.entry(ChangeKind.DROPPED_SCHEMA, "schemas_dropped"),
+          Map.entry(ChangeKind.CREATED_TABLE, "tables_created"),
+          Map.entry(ChangeKind.CREATED_VIEW, "views_created"),
+          Map.entry(ChangeKind.CREATED_SCALAR_MACRO, "scalar_macros_created"),
+          Map.entry(ChangeKind.CREATED_TABLE_MACRO, "table_macros_created"),
+          Map.entry(ChangeKind.DROPPED_TABLE, "tables_dropped"),
+          Map.entry(ChangeKind.ALTERED_TABLE, "tables_altered"),
+          Map.entry(ChangeKind.INSERTED_INTO_TABLE, "tables_inserted_into"),
+          Map.entry(ChangeKind.DELETED_FROM_TABLE, "tables_deleted_from"),
+          Map.entry(ChangeKind.DROPPED_VIEW, "views_dropped"),
+          Map.entry(ChangeKind.DROPPED_SCALAR_MACRO, "scalar_macros_dropped"),
+          Map.entry(ChangeKind.DROPPED_TABLE_MACRO, "table_macros_dropped"),
+          Map.entry(ChangeKind.ALTERED_VIEW, "views_altered"),
+          Map.entry(ChangeKind.INLINED_INSERT, "inlined_insert"),
+          Map.entry(ChangeKind.INLINED_DELETE, "inlined_delete"),
+          Map.entry(ChangeKind.INLINE_FLUSH, "flushed_inlined"),
+          Map.entry(ChangeKind.MERGE_ADJACENT, "merge_adjacent"),
+          Map.entry(ChangeKind.REWRITE_DELETE, "rewrite_delete"));
+
+  private SnapshotRows() {}
+
+  static List<List<@Nullable Object>> of(List<SnapshotInfo> snapshots, DuckConnection engine) {
+    Set<String> keywords =
+        Set.copyOf(
+            engine.query("SELECT keyword_name FROM duckdb_keywords()", row -> row.getString(1)));
+    return snapshots.stream()
+        .map(
+            info ->
+                RowSet.row(
+                    info.snapshot().id(),
+                    info.snapshot().time(),
+                    info.snapshot().schemaVersion(),
+                    changes(info.changes(), keywords),
+                    info.commit().author(),
+                    info.commit().message(),
+                    info.commit().extraInfo()))
+        .toList();
+  }
+
+  private static Map<String, List<String>> changes(ChangeSummary summary, Set<String> keywords) {
+    Map<String, List<String>> changes = new LinkedHashMap<>();
+    for (Map.Entry<ChangeKind, String> key : KEYS) {
+      ChangeKind kind = key.getKey();
+      Stream<String> values = summary.values(kind).stream();
+      List<String> shown =
+          (kind.holdsName()
+                  ? values.map(name -> shownName(kind, name, keywords))
+                  : values.sorted(Comparator.comparing(BigInteger::new)))
+              .toList();
+      if (!shown.isEmpty()) {
+        changes.put(key.getValue(), shown);
+      }
+    }
+    return changes;
+  }
+
+  private static String shownName(ChangeKind kind, String quoted, Set<String> keywords) {
+    return Names.unquoteAll(quoted, '.').stream()
+        .map(
+            part ->
+                kind == ChangeKind.CREATED_SCHEMA
+                    ? part
+                    : keywords.contains(Names.fold(part))
+                        ? Names.quote(part)
+                        : Names.quoteIfNeeded(part))
+        .collect(joining("."));
+  }
+}

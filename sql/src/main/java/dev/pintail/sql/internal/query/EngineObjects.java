@@ -1,0 +1,103 @@
+package dev.pintail.sql.internal.query;
+
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import com.google.gson.JsonObject;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Names;
+import dev.pintail.sql.internal.session.Place;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the sessions of a database know of the macros that DuckDB holds for them. DuckDB takes many
+ * milliseconds to list its functions, so this tells when asking is needless. It only grows: what
+ * has been dropped, or is another session's, costs a needless question.
+ */
+public final class EngineObjects {
+  private static final int MAX_REMEMBERED_CHARS = 16 << 20;
+
+  /** They are the same in every database. */
+  private static volatile @Nullable Set<String> builtIns;
+
+  /** For each folded name, the functions that macros of that name call. */
+  private final Map<String, Set<String>> calls = new ConcurrentHashMap<>();
+
+  /** The names of macros that read tables, or are named like a built-in. */
+  private final Set<String> needingUs = ConcurrentHashMap.newKeySet();
+
+  /** Schemas that hold a macro under the very name of a built-in, as a DuckDB file may. */
+  final Set<Place> hidingBuiltIns = ConcurrentHashMap.newKeySet();
+
+  /** By oid, since DuckDB's listing leaves out the defaults of parameters. */
+  final Cache<Long, MacroText> withDefaults =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_REMEMBERED_CHARS)
+          .weigher((Long oid, MacroText macro) -> macro.definition().length())
+          .build();
+
+  static boolean isBuiltIn(DuckConnection engine, String name) {
+    Set<String> names = builtIns;
+    if (names == null) {
+      names =
+          Set.copyOf(
+              engine.query(
+                  "SELECT function_name FROM system.main.duckdb_functions() WHERE database_name ="
+                      + " 'system'",
+                  row -> Names.fold(row.getString(1))));
+      builtIns = names;
+    }
+    return names.contains(Names.fold(name)) || Names.fold(name).startsWith(Scope.PREFIX);
+  }
+
+  /** Notes a macro, before any session can see it. */
+  void note(DuckConnection engine, MacroText macro) {
+    String name = Names.fold(macro.name());
+    Set<String> called = calls.computeIfAbsent(name, unused -> ConcurrentHashMap.newKeySet());
+    if (macro.returnsTable() || isBuiltIn(engine, name)) {
+      needingUs.add(name);
+      return;
+    }
+    for (MacroText.Overload overload : macro.overloads()) {
+      Trees.forEach(
+          new Trees(engine).parse(macro.query(overload)).orElseGet(JsonObject::new),
+          node -> {
+            if (Trees.is(node, "SUBQUERY")) {
+              needingUs.add(name);
+            } else if (Trees.isCall(node)) {
+              called.add(Names.fold(Trees.text(node, "function_name")));
+            }
+          });
+    }
+  }
+
+  boolean isEmpty() {
+    return calls.isEmpty();
+  }
+
+  boolean mayHave(String name) {
+    return calls.containsKey(Names.fold(name));
+  }
+
+  /** False only if DuckDB runs every macro of this name rightly by itself. */
+  boolean mayNeedUs(String name, Predicate<String> isOurFunction) {
+    Set<String> seen = new HashSet<>(Set.of(Names.fold(name)));
+    Deque<String> waiting = new ArrayDeque<>(seen);
+    while (!waiting.isEmpty()) {
+      String next = waiting.pop();
+      if (needingUs.contains(next) || isOurFunction.test(next)) {
+        return true;
+      }
+      calls.getOrDefault(next, Set.of()).stream().filter(seen::add).forEach(waiting::push);
+    }
+    return false;
+  }
+}

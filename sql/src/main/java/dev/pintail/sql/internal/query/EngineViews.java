@@ -1,0 +1,108 @@
+package dev.pintail.sql.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.Names;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The views that DuckDB holds and that must see lakes: its own catalog views, and users' views over
+ * lake tables.
+ */
+public final class EngineViews {
+  /** A view's query, and where its names are looked for. */
+  public record Definition(Place place, String name, String query, List<String> columnNames) {}
+
+  /** They are the same in every database. */
+  private static volatile @Nullable List<Definition> systemViews;
+
+  private EngineViews() {}
+
+  static Optional<Definition> find(Rewrite rewrite, List<String> path, Surroundings around) {
+    String name = Names.fold(path.get(path.size() - 1));
+    String schema = path.size() > 1 ? Names.fold(path.get(path.size() - 2)) : "";
+    DuckConnection engine = rewrite.state.engine;
+    if (schema.equals("information_schema")
+        || Stream.of("duckdb_", "pg_", "sqlite_", "pragma_").anyMatch(name::startsWith)) {
+      Optional<Definition> own =
+          systemViews(engine).stream()
+              .filter(
+                  view ->
+                      view.name.equals(name)
+                          && ((schema.isEmpty() || schema.equals("system"))
+                              ? !view.place.schema().equals("information_schema")
+                              : view.place.schema().equals(schema)))
+              .findFirst();
+      if (own.isPresent() && around.names().findInEngine(path).isEmpty()) {
+        return own;
+      }
+    }
+    if (!rewrite.state.shared.mayHaveViewsOverLakes) {
+      return Optional.empty();
+    }
+    List<Place> places = around.names().placesWithTemporary(path);
+    // A table that comes earlier in the search hides the view.
+    Map<Place, String> found = new HashMap<>();
+    engine.forEachRow(
+        """
+        SELECT database_name, schema_name, sql FROM system.main.duckdb_views() WHERE NOT internal AND encode(lower(view_name)) = encode(lower($1))
+        UNION ALL SELECT database_name, schema_name, '' FROM system.main.duckdb_tables() WHERE encode(lower(table_name)) = encode(lower($1))
+        """,
+        row -> found.put(folded(new Place(row.getString(1), row.getString(2))), row.getString(3)),
+        name);
+    return places.stream()
+        .filter(place -> found.containsKey(folded(place)))
+        .findFirst()
+        .flatMap(place -> parse(place, requireNonNull(found.get(folded(place)))));
+  }
+
+  /** Reads a CREATE VIEW statement as DuckDB prints it. */
+  public static Optional<Definition> parse(Place place, String createView) {
+    return Script.parse(createView).stream()
+        .findFirst()
+        .flatMap(ParsedStatement::command)
+        .filter(ShellParser.CreateViewContext.class::isInstance)
+        .map(ShellParser.CreateViewContext.class::cast)
+        .map(
+            view -> {
+              List<String> name = Tokens.names(view.qualifiedName());
+              return new Definition(
+                  place,
+                  name.get(name.size() - 1),
+                  Tokens.text(view.rest()),
+                  Tokens.names(view.nameList()));
+            });
+  }
+
+  private static List<Definition> systemViews(DuckConnection engine) {
+    List<Definition> views = systemViews;
+    if (views == null) {
+      views =
+          engine
+              .query(
+                  "SELECT schema_name, sql FROM system.main.duckdb_views() WHERE database_name ="
+                      + " 'system' AND contains(split_part(sql, ' AS ', 1), 'VIEW')",
+                  row -> parse(new Place("system", row.getString(1)), row.getString(2)))
+              .stream()
+              .flatMap(Optional::stream)
+              .toList();
+      systemViews = views;
+    }
+    return views;
+  }
+
+  private static Place folded(Place place) {
+    return new Place(Names.fold(place.database()), Names.fold(place.schema()));
+  }
+}

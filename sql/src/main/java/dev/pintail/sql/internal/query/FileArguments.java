@@ -1,0 +1,194 @@
+package dev.pintail.sql.internal.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Pipes;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+
+/** The files that an item of FROM reads. Each that is a pipe is replaced by its copy. */
+public final class FileArguments {
+  /** The note that a statement's scope gets if it reads a file, whose columns may change. */
+  public enum Note {
+    READS_FILE
+  }
+
+  private final Rewrite rewrite;
+  private final Pipes pipes;
+  private final JsonObject item;
+  private final Surroundings around;
+
+  private FileArguments(Rewrite rewrite, Pipes pipes, JsonObject item, Surroundings around) {
+    this.rewrite = rewrite;
+    this.pipes = pipes;
+    this.item = item;
+    this.around = around;
+  }
+
+  /** For a table or a table function that is no lake's. Tells whether it was changed. */
+  static boolean copyPipes(Rewrite rewrite, Pipes pipes, JsonObject item, Surroundings around) {
+    FileArguments files = new FileArguments(rewrite, pipes, item, around);
+    return item.get("function") instanceof JsonObject call ? files.inCall(call) : files.inName();
+  }
+
+  /**
+   * The same for the readers of a whole query, for those who look at its files before it is
+   * rewritten.
+   */
+  public static String withPipesCopied(Rewrite rewrite, Pipes pipes, String query) {
+    JsonObject tree = rewrite.trees.parse(query).orElse(null);
+    if (tree == null) {
+      return query;
+    }
+    List<JsonObject> items = new ArrayList<>();
+    Trees.forEach(
+        tree,
+        node -> {
+          if (Trees.text(node, "type").equals("BASE_TABLE")
+              || (node.get("function") instanceof JsonObject call && isReader(call))) {
+            items.add(node);
+          }
+        });
+    boolean changed = false;
+    for (JsonObject item : items) {
+      changed |= copyPipes(rewrite, pipes, item, Surroundings.of(rewrite.state));
+    }
+    return changed ? rewrite.trees.print(tree) : query;
+  }
+
+  /** The name that DuckDB gives a file in FROM. */
+  public static String aliasOf(String file) {
+    String name = LakePaths.fileName(file);
+    return name.indexOf('.') > 0 ? name.substring(0, name.indexOf('.')) : name;
+  }
+
+  /** DuckDB takes a name for a file only if it has an extension. */
+  private boolean inName() {
+    String file = String.join(".", Trees.path(item));
+    if (Trees.text(item, "table_name").indexOf('.') < 0
+        || around.names().findRelation(Trees.path(item)).isPresent()) {
+      return false;
+    }
+    rewrite.scope.note(Note.READS_FILE);
+    String copy = copyOf(file);
+    if (!copy.equals(file)) {
+      Trees.setPath(item, List.of(copy));
+    }
+    return !copy.equals(file);
+  }
+
+  private boolean inCall(JsonObject call) {
+    List<JsonObject> arguments = Trees.arguments(call);
+    if (!isReader(call)) {
+      // One of DuckDB's macros may hand any of its arguments to a reader.
+      boolean changed = false;
+      for (JsonObject argument : arguments) {
+        changed |=
+            Trees.literalKind(argument).equals("STRING")
+                && Pipes.isPipe(Trees.literalText(argument))
+                && !rewrite.trees.isBuiltIn(nameOf(call))
+                && !replace(argument).isEmpty();
+      }
+      return changed;
+    }
+    rewrite.scope.note(Note.READS_FILE);
+    Map<String, String> copies = arguments.isEmpty() ? Map.of() : replace(arguments.get(0));
+    if (!copies.isEmpty() && givesFilename()) {
+      showPipesAsFilenames(copies, nameOf(call));
+    }
+    return !copies.isEmpty();
+  }
+
+  /** Gives the pipes among the files, by their copies. */
+  private Map<String, String> replace(JsonObject argument) {
+    Map<String, String> pipesByCopy = new LinkedHashMap<>();
+    List<String> copies = new ArrayList<>();
+    for (String file : files(argument)) {
+      String copy = copyOf(file);
+      copies.add(DuckSql.literal(copy));
+      if (!copy.equals(file)) {
+        pipesByCopy.put(copy, file);
+      }
+    }
+    if (!pipesByCopy.isEmpty()) {
+      String sql = copies.size() == 1 ? copies.get(0) : "[" + String.join(", ", copies) + "]";
+      Trees.overwrite(argument, rewrite.trees.parseExpression(sql));
+    }
+    return pipesByCopy;
+  }
+
+  private List<String> files(JsonObject argument) {
+    try {
+      ExpressionArgument files = ExpressionArgument.of(rewrite, argument, around);
+      Object value = files.as(files.hasType(Type.VARCHAR) ? Type.VARCHAR : Type.list(Type.VARCHAR));
+      return value instanceof String file
+          ? List.of(file)
+          : value instanceof List<?> list && list.stream().allMatch(String.class::isInstance)
+              ? list.stream().map(String.class::cast).toList()
+              : List.of();
+    } catch (MacroCall.Unbound onlyChecked) {
+      return List.of();
+    } catch (LakeException e) {
+      if (!StatementErrors.isAboutTheText(e) || !rewrite.state.engine.isUsable()) {
+        throw e;
+      }
+      // It is no plain list of names. If it is wrong, the query will say so.
+      return List.of();
+    }
+  }
+
+  private String copyOf(String file) {
+    return pipes.copyOf(file, rewrite.purpose == Rewrite.Purpose.RUN).orElse(file);
+  }
+
+  private boolean givesFilename() {
+    return rewrite.state.engine.describe(rewrite.trees.print(selectingFrom("FROM t"))).stream()
+        .anyMatch(column -> column.equals(Map.entry("filename", "VARCHAR")));
+  }
+
+  private void showPipesAsFilenames(Map<String, String> pipesByCopy, String function) {
+    String cases =
+        pipesByCopy.entrySet().stream()
+            .map(
+                pipe ->
+                    " WHEN %s THEN %s"
+                        .formatted(
+                            DuckSql.literal(pipe.getKey()), DuckSql.literal(pipe.getValue())))
+            .collect(joining());
+    String query =
+        rewrite.trees.print(
+            selectingFrom(
+                "SELECT * REPLACE (CASE filename"
+                    + cases
+                    + " ELSE filename END AS filename) FROM t"));
+    String alias = Trees.text(item, "alias");
+    Trees.overwrite(
+        item,
+        rewrite.trees.parse("FROM (" + query + ")").orElseThrow().getAsJsonObject("from_table"));
+    item.addProperty("alias", alias.isEmpty() ? function : alias);
+  }
+
+  /** The query, with the item in place of its table. */
+  private JsonObject selectingFrom(String query) {
+    JsonObject tree = rewrite.trees.parse(query).orElseThrow();
+    tree.add("from_table", item);
+    return tree;
+  }
+
+  private static boolean isReader(JsonObject call) {
+    String name = nameOf(call);
+    return name.startsWith("read_") || name.startsWith("parquet_") || name.equals("sniff_csv");
+  }
+
+  private static String nameOf(JsonObject call) {
+    return Names.fold(Trees.text(call, "function_name"));
+  }
+}

@@ -1,0 +1,316 @@
+package dev.pintail.sql.internal.query;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.query.VirtualColumn;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Place;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The tables of one SELECT that have become subqueries, and what that changes for the references to
+ * them.
+ */
+final class FromClause {
+  private record Replaced(Place place, String table, String alias) {
+    /** How many leading parts of a column reference name the table with its schema or database. */
+    int qualifierLength(List<String> parts) {
+      return Stream.of(
+              List.of(place.database(), place.schema(), table),
+              List.of(place.schema(), table),
+              List.of(place.database(), table))
+          .filter(
+              prefix ->
+                  parts.size() >= prefix.size()
+                      && IntStream.range(0, prefix.size())
+                          .allMatch(i -> Names.same(parts.get(i), prefix.get(i))))
+          .mapToInt(List::size)
+          .findFirst()
+          .orElse(0);
+    }
+  }
+
+  private record Hidden(String alias, String column) {}
+
+  private final JsonObject select;
+  private final @Nullable FromClause outer;
+  private final List<String> names = new ArrayList<>();
+  private final Set<String> filteringOnly = new HashSet<>();
+
+  private final List<Replaced> replaced = new ArrayList<>();
+  private final List<Hidden> hidden = new ArrayList<>();
+  private final List<JsonObject> nodes = new ArrayList<>();
+  private @Nullable List<List<String>> virtualNames;
+
+  private boolean natural;
+
+  FromClause(JsonObject select, @Nullable FromClause outer) {
+    this.select = select;
+    this.outer = outer;
+    if (select.get("from_table") instanceof JsonObject from) {
+      survey(from, false);
+    }
+  }
+
+  /**
+   * The alias for a table that had none. Two tables of one name, in different schemas, need
+   * different ones, even if one is in a subquery.
+   */
+  String aliasFor(Place place, String table) {
+    Replaced plain = new Replaced(place, table, table);
+    String alias =
+        Collections.frequency(names, Names.fold(table)) > 1 || isNamedPastANamesake(plain)
+            ? place.database() + "." + place.schema() + "." + table
+            : table;
+    replaced.add(new Replaced(place, table, alias));
+    return alias;
+  }
+
+  /**
+   * The virtual columns that the SELECT names and that could be this table's. They are kept out of
+   * its stars.
+   */
+  List<VirtualColumn> claimVirtualColumns(
+      Table table, String alias, Predicate<String> isRealColumnInJoin) {
+
+    Set<String> named = new HashSet<>();
+    virtualNames()
+        .forEach(
+            parts -> {
+              if ((parts.size() == 1
+                      && (names.size() == 1 || !isRealColumnInJoin.test(parts.get(0))))
+                  || (parts.size() > 1
+                      && (Names.same(parts.get(parts.size() - 2), alias)
+                          || alias.endsWith("." + parts.get(parts.size() - 2))))) {
+                named.add(Names.fold(parts.get(parts.size() - 1)));
+              }
+            });
+    List<VirtualColumn> claimed =
+        VirtualColumn.VISIBLE.stream()
+            .filter(
+                column ->
+                    named.contains(column.columnName())
+                        && Column.named(table.columns(), column.columnName()).isEmpty())
+            .toList();
+    for (VirtualColumn column : claimed) {
+      if (natural && hidden.stream().anyMatch(other -> other.column.equals(column.columnName()))) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "%s is not supported beside a NATURAL JOIN of lake tables. Join with USING."
+                .formatted(column.columnName()));
+      }
+      hidden.add(new Hidden(alias, column.columnName()));
+    }
+    return claimed;
+  }
+
+  /** Turns {@code schema.table.column} into {@code alias.column}, and tells whether it did. */
+  boolean requalify(JsonObject columnReference) {
+    List<String> parts = Trees.texts(columnReference, "column_names");
+    for (FromClause from = this; from != null; from = from.outer) {
+      for (Replaced table : from.replaced) {
+        int length = table.qualifierLength(parts);
+        if (length > 0) {
+          return qualify(columnReference, table.alias, length);
+        }
+      }
+    }
+    return parts.size() > 1
+        && longAlias(parts.get(0)).map(alias -> qualify(columnReference, alias, 1)).orElse(false);
+  }
+
+  /** Gives the table that a statement changes its own name, by which the statement refers to it. */
+  void nameTarget(JsonObject reference, String table) {
+    if (Trees.text(reference, "alias").isEmpty()) {
+      names.replaceAll(name -> name.equals(Rewrite.TARGET) ? Names.fold(table) : name);
+      reference.addProperty("table_name", table);
+    }
+  }
+
+  /** Keeps a column of a table's subquery, which the table does not have, out of stars. */
+  void hide(String alias, String column) {
+    if (!hidden.contains(new Hidden(alias, column))) {
+      hidden.add(new Hidden(alias, column));
+    }
+  }
+
+  /** Whether a table's name may be used as a value, which is its whole row. */
+  boolean mentions(String alias) {
+    return nodes().stream()
+        .map(Trees::columnNames)
+        .filter(parts -> !parts.isEmpty())
+        .map(parts -> Names.fold(parts.get(parts.size() - 1)))
+        .anyMatch(name -> Names.same(name, alias) || Names.fold(alias).endsWith("." + name));
+  }
+
+  /** The same as {@link #requalify} for the columns that a star excludes or renames. */
+  void requalifyLists(JsonObject star) {
+    Stream.concat(
+            Trees.objects(star, "qualified_exclude_list").stream(),
+            Trees.objects(star, "rename_list").stream()
+                .map(renaming -> renaming.getAsJsonObject("key")))
+        .forEach(
+            column -> {
+              JsonObject reference = new JsonObject();
+              reference.add(
+                  "column_names",
+                  Trees.toArray(
+                      Stream.of("catalog", "schema", "table", "column")
+                          .map(part -> Trees.text(column, part))
+                          .filter(part -> !part.isEmpty())
+                          .toList()));
+              if (requalify(reference) && Trees.columnNames(reference).size() == 2) {
+                column.asMap().keySet().retainAll(Set.of("column"));
+                column.addProperty("table", Trees.columnNames(reference).get(0));
+              }
+            });
+  }
+
+  void excludeHiddenColumns(JsonObject star) {
+    longAlias(Trees.text(star, "relation_name"))
+        .ifPresent(alias -> star.addProperty("relation_name", alias));
+    String relation = Trees.text(star, "relation_name");
+    if (outer != null
+        && !relation.isEmpty()
+        && !names.contains(Names.fold(relation))
+        && replaced.stream().noneMatch(table -> table.alias.equals(relation))) {
+      outer.excludeHiddenColumns(star);
+    }
+    for (Hidden column : hidden) {
+      boolean listed =
+          Trees.texts(star, "exclude_list").stream()
+              .anyMatch(name -> Names.same(name, column.column));
+      if (!listed
+          && !filteringOnly.contains(Names.fold(column.alias))
+          && (relation.isEmpty() || Names.same(relation, column.alias))) {
+        JsonObject qualified = new JsonObject();
+        qualified.addProperty("table", column.alias);
+        qualified.addProperty("column", column.column);
+        star.getAsJsonArray("qualified_exclude_list").add(qualified);
+      }
+    }
+  }
+
+  /** A virtual column of one table would be counted before the next table's columns. */
+  void requireUnshiftedPositions() {
+    if (names.size() > 1 && !hidden.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A column's position is not supported beside %s in a join of lake tables. Use its name."
+              .formatted(hidden.get(0).column));
+    }
+  }
+
+  /** A pattern disregards EXCLUDE, so it becomes a test that also leaves out the hidden columns. */
+  Optional<String> visibleMatches(JsonObject star) {
+    if (hidden.isEmpty()
+        || !Trees.text(star, "alias").isEmpty()
+        || !(star.get("expr") instanceof JsonObject pattern)
+        || !Trees.literalKind(pattern).equals("STRING")) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        "COLUMNS(lambda c: regexp_matches(c, %s) AND c NOT IN (%s))"
+            .formatted(
+                DuckSql.literal(Trees.literalText(pattern)),
+                hidden.stream()
+                    .map(column -> DuckSql.literal(column.column))
+                    .collect(Collectors.joining(", "))));
+  }
+
+  private static boolean qualify(JsonObject columnReference, String alias, int replacedParts) {
+    Stream<String> rest = Trees.texts(columnReference, "column_names").stream().skip(replacedParts);
+    columnReference.add(
+        "column_names", Trees.toArray(Stream.concat(Stream.of(alias), rest).toList()));
+    return true;
+  }
+
+  /** The alias of the nearest table of this name, if it had to be given a longer one. */
+  private Optional<String> longAlias(String name) {
+    return switch (Collections.frequency(names, Names.fold(name))) {
+      case 0 -> outer == null ? Optional.empty() : outer.longAlias(name);
+      case 1 ->
+          replaced.stream()
+              .filter(table -> Names.same(table.table, name) && !table.alias.equals(table.table))
+              .map(Replaced::alias)
+              .findFirst();
+      default -> Optional.empty();
+    };
+  }
+
+  /** Whether the table's full name is used where a subquery may have another of its short name. */
+  private boolean isNamedPastANamesake(Replaced table) {
+    return nodes().stream()
+                .filter(node -> !node.has("class") && Names.same(visibleName(node), table.table))
+                .count()
+            > 1
+        && nodes.stream()
+            .anyMatch(node -> table.qualifierLength(Trees.texts(node, "column_names")) > 0);
+  }
+
+  /** The names in the SELECT that end like a virtual column. */
+  private List<List<String>> virtualNames() {
+    if (virtualNames == null) {
+      virtualNames =
+          nodes().stream()
+              .flatMap(
+                  node ->
+                      Stream.concat(
+                          Stream.of(Trees.columnNames(node)),
+                          Trees.texts(node, "using_columns").stream().map(List::of)))
+              .filter(
+                  parts ->
+                      !parts.isEmpty()
+                          && VirtualColumn.VISIBLE.stream()
+                              .anyMatch(
+                                  column ->
+                                      Names.same(column.columnName(), parts.get(parts.size() - 1))))
+              .toList();
+    }
+    return virtualNames;
+  }
+
+  /** Without the SELECT's common table expressions, which cannot refer to its tables. */
+  private List<JsonObject> nodes() {
+    if (nodes.isEmpty()) {
+      select.entrySet().stream()
+          .filter(clause -> !clause.getKey().equals("cte_map"))
+          .forEach(clause -> Trees.forEach(clause.getValue(), nodes::add));
+    }
+    return nodes;
+  }
+
+  private static String visibleName(JsonObject reference) {
+    String alias = Trees.text(reference, "alias");
+    return Names.fold(alias.isEmpty() ? Trees.text(reference, "table_name") : alias);
+  }
+
+  private void survey(JsonObject reference, boolean onlyFilters) {
+    if (Trees.text(reference, "type").equals("JOIN")) {
+      natural |= Trees.text(reference, "ref_type").equals("NATURAL");
+      survey(reference.getAsJsonObject("left"), onlyFilters);
+      survey(
+          reference.getAsJsonObject("right"),
+          onlyFilters || Set.of("SEMI", "ANTI").contains(Trees.text(reference, "join_type")));
+    } else {
+      names.add(visibleName(reference));
+      if (onlyFilters) {
+        filteringOnly.add(visibleName(reference));
+      }
+    }
+  }
+}

@@ -1,0 +1,155 @@
+package dev.pintail.sql.internal.query;
+
+import com.google.gson.JsonObject;
+import dev.pintail.model.Column;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+
+/**
+ * Turns a condition from a query plan into a filter that keeps at least the rows that it keeps.
+ * What is not recognised keeps all.
+ */
+record PlanFilter(Function<List<String>, Optional<Column>> columns) {
+  private static final Map<String, Filter.Operator> OPERATORS =
+      Map.of(
+          "COMPARE_EQUAL",
+          Filter.Operator.EQUAL,
+          "COMPARE_NOTEQUAL",
+          Filter.Operator.NOT_EQUAL,
+          "COMPARE_LESSTHAN",
+          Filter.Operator.LESS,
+          "COMPARE_LESSTHANOREQUALTO",
+          Filter.Operator.LESS_OR_EQUAL,
+          "COMPARE_GREATERTHAN",
+          Filter.Operator.GREATER,
+          "COMPARE_GREATERTHANOREQUALTO",
+          Filter.Operator.GREATER_OR_EQUAL);
+
+  Filter of(JsonObject node) {
+    String type = Trees.text(node, "type");
+    List<JsonObject> children = Trees.objects(node, "children");
+    return switch (type) {
+      case "CONJUNCTION_AND" -> new Filter.And(children.stream().map(this::of).toList());
+      case "CONJUNCTION_OR" -> new Filter.Or(children.stream().map(this::of).toList());
+      case "OPERATOR_IS_NULL" ->
+          column(children.get(0)).map(column -> Filter.isNull(column.name())).orElse(Filter.all());
+      case "OPERATOR_IS_NOT_NULL" ->
+          column(children.get(0))
+              .map(column -> Filter.isNotNull(column.name()))
+              .orElse(Filter.all());
+      case "COMPARE_IN" ->
+          new Filter.Or(
+              children.stream()
+                  .skip(1)
+                  .map(value -> compare(children.get(0), Filter.Operator.EQUAL, value))
+                  .toList());
+      // A plan prints exclusive bounds as BETWEEN too, so these are only ever wider.
+      case "COMPARE_BETWEEN" ->
+          compare(
+                  node.getAsJsonObject("input"),
+                  Filter.Operator.GREATER_OR_EQUAL,
+                  node.getAsJsonObject("lower"))
+              .and(
+                  compare(
+                      node.getAsJsonObject("input"),
+                      Filter.Operator.LESS_OR_EQUAL,
+                      node.getAsJsonObject("upper")));
+      case "FUNCTION" ->
+          Trees.text(node, "function_name").equals("prefix") && Trees.arguments(node).size() == 2
+              ? prefix(Trees.arguments(node).get(0), Trees.arguments(node).get(1))
+              : Filter.all();
+      default -> {
+        Filter.Operator operator = OPERATORS.get(type);
+        if (operator == null || !Trees.is(node, "COMPARISON")) {
+          yield Filter.all();
+        }
+        JsonObject left = node.getAsJsonObject("left");
+        JsonObject right = node.getAsJsonObject("right");
+        yield constant(left).isPresent()
+            ? compare(right, operator.mirrored(), left)
+            : compare(left, operator, right);
+      }
+    };
+  }
+
+  private Filter compare(JsonObject subject, Filter.Operator operator, JsonObject value) {
+    String text = constant(value).orElse(null);
+    if (text == null) {
+      return Filter.all();
+    }
+    if (Trees.text(subject, "function_name").equals("year")
+        && Trees.arguments(subject).size() == 1) {
+      return column(Trees.arguments(subject).get(0))
+          .map(column -> year(column, operator, text))
+          .orElse(Filter.all());
+    }
+    // The column is compared without a cast, so the constant has its type.
+    return column(subject).map(column -> compare(column, operator, text)).orElse(Filter.all());
+  }
+
+  private static Filter compare(Column column, Filter.Operator operator, String text) {
+    try {
+      Object value = Values.coerce(column.type(), ValueText.parse(column.type(), text));
+      return value instanceof Double number && DuckSql.mightBeMisprinted(number)
+          ? Filter.all()
+          : new Filter.Compare(column.name(), operator, value);
+    } catch (LakeException notExactlyOfThisType) {
+      return Filter.all();
+    }
+  }
+
+  private static Filter year(Column column, Filter.Operator operator, String text) {
+    if (!text.matches("[1-8]\\d{3}")
+        || !(column.type().kind() == TypeKind.DATE || column.type().kind().isZonelessTimestamp())) {
+      return Filter.all();
+    }
+    Filter notBefore = compare(column, Filter.Operator.GREATER_OR_EQUAL, text + "-01-01");
+    Filter notAfter =
+        compare(column, Filter.Operator.LESS, (Integer.parseInt(text) + 1) + "-01-01");
+    return switch (operator) {
+      case EQUAL -> notBefore.and(notAfter);
+      case GREATER, GREATER_OR_EQUAL -> notBefore;
+      case LESS, LESS_OR_EQUAL -> notAfter;
+      case NOT_EQUAL -> Filter.all();
+    };
+  }
+
+  private Filter prefix(JsonObject subject, JsonObject value) {
+    String start = constant(value).orElse("");
+    Column column = column(subject).filter(found -> found.type().equals(Type.VARCHAR)).orElse(null);
+    if (column == null
+        || start.isEmpty()
+        || start.charAt(start.length() - 1) >= Character.MIN_SURROGATE - 1) {
+      return Filter.all();
+    }
+    return Filter.atLeast(column.name(), start)
+        .and(
+            Filter.lessThan(
+                column.name(),
+                start.substring(0, start.length() - 1)
+                    + (char) (start.charAt(start.length() - 1) + 1)));
+  }
+
+  private Optional<Column> column(JsonObject node) {
+    return columns.apply(Trees.texts(node, "column_names"));
+  }
+
+  private static Optional<String> constant(JsonObject node) {
+    JsonObject literal = Trees.is(node, "CAST") ? node.getAsJsonObject("child") : node;
+    String kind = Trees.literalKind(literal);
+    // A plan shows some characters of a string as escapes, and tidies its white space.
+    return kind.isEmpty() || kind.equals("NULL_LITERAL")
+        ? Optional.empty()
+        : Optional.of(Trees.literalText(literal))
+            .filter(text -> text.chars().noneMatch(c -> c == '\\' || c < ' '));
+  }
+}

@@ -1,0 +1,350 @@
+package dev.pintail.sql.internal.query;
+
+import static java.util.Objects.requireNonNull;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.internal.write.RowChanges;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeException;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rewriting of one query. Lake references first become placeholders in DuckDB's tree, and then
+ * SQL in its text.
+ */
+public final class Rewrite {
+  /** The name under which a query reads the table given to {@link #withTarget}. */
+  public static final String TARGET = Scope.PREFIX + "target";
+
+  private static final String OWN = Scope.PREFIX + "own";
+  private static final int MAX_VIEW_DEPTH = 1_000;
+  private static final long MANY_ROWS = 500_000;
+
+  /** Why the query is rewritten. */
+  public enum Purpose {
+    RUN,
+    /** To show its plan, so functions must not change a lake. */
+    EXPLAIN,
+    /** To learn its columns, so nothing is read either. */
+    DESCRIBE
+  }
+
+  final SessionState state;
+  final Scope scope;
+  final Purpose purpose;
+  final Trees trees;
+
+  final Slots slots = new Slots();
+
+  /**
+   * The views and macros whose bodies are being rewritten, also by the rewrites around this one.
+   */
+  private final Set<Object> expanding;
+
+  private final Map<String, Object> answers;
+  private long plannedRows;
+  private @Nullable Target target;
+
+  /** The tree of the last query that was made a template, which in the end is the outermost. */
+  private @Nullable JsonObject root;
+
+  private String rootSource = "";
+
+  boolean joins;
+  boolean filters;
+  boolean groups;
+
+  boolean hasLongLists;
+
+  boolean showsConstraints;
+  VirtualClashes clashes = new VirtualClashes(Set.of(), null);
+  private boolean isTrial;
+
+  /** The table that a statement changes. */
+  record Target(LakeName name, ScanSlot slot) {}
+
+  public Rewrite(SessionState state, Scope scope, Purpose purpose) {
+    this(state, scope, purpose, new Trees(state.engine), new HashSet<>(), new HashMap<>());
+  }
+
+  private Rewrite(
+      SessionState state,
+      Scope scope,
+      Purpose purpose,
+      Trees trees,
+      Set<Object> expanding,
+      Map<String, Object> answers) {
+    this.state = state;
+    this.scope = scope;
+    this.purpose = purpose;
+    this.trees = trees;
+    this.expanding = expanding;
+    this.answers = answers;
+  }
+
+  /**
+   * Marks a query as Pintail's own, so that no user's macro applies to it and no error quotes it.
+   */
+  public static String own(String query) {
+    return "FROM (" + query + "\n) AS " + OWN;
+  }
+
+  static boolean isOwn(String statementOrAlias) {
+    return statementOrAlias.endsWith(OWN);
+  }
+
+  /** Lets the query read a table as {@link #TARGET}, with the columns that identify its rows. */
+  public Rewrite withTarget(LakeName name, Transaction transaction) {
+    target =
+        new Target(
+            name, ScanSlot.of(transaction, transaction.table(name.name()), RowChanges.IDENTITY));
+    return this;
+  }
+
+  /** The plan by which the rewritten query reads the target. */
+  public ScanPlan targetPlan() {
+    return requireNonNull(target).slot.plan();
+  }
+
+  /**
+   * Whether the rewritten query keeps the order of one table, or sorts so much that ties would come
+   * in any order anyway.
+   */
+  public boolean isOrderSettled() {
+    if (root == null) {
+      return false;
+    }
+    return (!joins
+            && !groups
+            && root.get("from_table") instanceof JsonObject from
+            && scanNamed(Trees.text(from, "table_name")) != null)
+        || (Trees.hasModifier(root, "ORDER_MODIFIER") && plannedRows > MANY_ROWS);
+  }
+
+  /** The query for DuckDB, which is valid while the scope is open. */
+  public String query(String sql) {
+    return query(sql, Surroundings.of(state));
+  }
+
+  /** The same for the query of a view, whose names are looked for beside it first. */
+  public String queryWithin(Place place, String sql) {
+    if (state.shared.lake(place.database()).isEmpty()) {
+      // Even if it reads no lake now, its names may come to mean a lake's.
+      state.shared.mayHaveViewsOverLakes = true;
+    }
+    return query(sql, Surroundings.of(state).within(place));
+  }
+
+  /** An expression for DuckDB. */
+  public String expression(String sql) {
+    return "(" + expression(sql, Surroundings.of(state)) + "\n)";
+  }
+
+  String expression(String sql, Surroundings around) {
+    return Trees.asQuery(sql, query -> query(query, around));
+  }
+
+  String query(String sql, Surroundings around) {
+    String template = template(sql, around);
+    if (template.equals(sql)) {
+      return sql;
+    }
+    JsonObject tree = requireNonNull(root);
+    String source = rootSource;
+    List<Provenance.Filling> fillings = new ArrayList<>();
+    String rewritten =
+        slots.fill(template, scanQueries(template, around), around.macro(), fillings);
+    if (!trees.hasShortened()) {
+      scope.note(new Provenance(source, tree, template, rewritten, fillings));
+    }
+    return rewritten;
+  }
+
+  private IntFunction<String> scanQueries(String template, Surroundings around) {
+    List<Integer> scans = slots.scansIn(template);
+    if (scans.isEmpty() || purpose == Purpose.DESCRIBE) {
+      return index ->
+          showsConstraints ? scan(index).emptyTable(scope) : ScanQuery.empty(scan(index).outputs);
+    }
+    Map<Integer, FilterProbe.Needs> found = Map.of();
+    if (around.macro() == null
+        && scans.stream()
+            .anyMatch(
+                index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
+      found = needs(template, scans);
+    }
+    for (int index : scans) {
+      plannedRows +=
+          scan(index).planFor(found.getOrDefault(index, FilterProbe.Needs.EVERYTHING)).maxRows();
+    }
+    boolean isLargeJoin = joins && plannedRows >= ScanQuery.LARGE_JOIN_ROWS;
+    Map<Integer, String> queries = new HashMap<>();
+    for (int index : scans) {
+      queries.put(
+          index,
+          scan(index)
+              .sql(
+                  scope,
+                  found.getOrDefault(index, FilterProbe.Needs.EVERYTHING),
+                  isLargeJoin,
+                  groups && !joins));
+    }
+    return index -> requireNonNull(queries.get(index));
+  }
+
+  private Map<Integer, FilterProbe.Needs> needs(String template, List<Integer> scans) {
+    Optional<Filter> plain =
+        root == null || joins || slots.size() > 1 || scan(0).isRemote()
+            ? Optional.empty()
+            : PlainFilter.of(this, root);
+    if (plain.isPresent()) {
+      return Map.of(0, new FilterProbe.Needs(plain.get(), index -> true));
+    }
+    state.transactions.joinEngine();
+    return new FilterProbe(this).needs(template, scans);
+  }
+
+  /**
+   * The query with placeholders for tables, and all else rewritten; the same text if nothing
+   * concerns us.
+   */
+  String template(String sql, Surroundings around) {
+    return template(sql, around, false);
+  }
+
+  /** The same for a query that DuckDB will never see in its own surroundings. */
+  String printedTemplate(String sql, Surroundings around) {
+    return template(sql, around, true);
+  }
+
+  private String template(String sql, Surroundings around, boolean mustPrint) {
+    state.engine.checkCancelled();
+    String source = sql;
+    JsonObject tree = trees.parse(sql).orElse(null);
+    boolean changed = mustPrint || tree == null;
+    if (tree == null) {
+      OpenPivots pivots = new OpenPivots(this, sql, around);
+      scope.note(pivots);
+      source = pivots.marked();
+      tree = pivots.closed().orElse(null);
+      if (tree == null) {
+        return sql;
+      }
+    }
+    TreeRewriter rewriter = new TreeRewriter(this, source);
+    VirtualClashes outer = clashes;
+    if (!isTrial) {
+      clashes = new VirtualClashes(Set.of(), assumed -> bind(sql, around, assumed));
+    }
+    rewriter.walk(tree, around);
+    clashes = outer;
+    root = tree;
+    rootSource = source;
+    return changed || rewriter.changed() ? trees.print(tree, slots.marker) : sql;
+  }
+
+  private void bind(String sql, Surroundings around, VirtualClashes assumed) {
+    Rewrite trial = nested(Purpose.DESCRIBE);
+    trial.isTrial = true;
+    trial.clashes = assumed;
+    trial.target = target == null ? null : new Target(target.name, target.slot.copy());
+    state.engine.describe(trial.query(sql, around.detached()));
+  }
+
+  /** For a query that must be complete before this one is, such as a function's argument. */
+  Rewrite nested(Purpose nestedPurpose) {
+    return new Rewrite(state, scope, nestedPurpose, trees, expanding, answers);
+  }
+
+  /** For a query whose values this one needs, whatever its own purpose is. */
+  Rewrite evaluating() {
+    state.transactions.joinEngine();
+    return nested(purpose == Purpose.RUN ? Purpose.RUN : Purpose.EXPLAIN);
+  }
+
+  /** Rewrites the body of a view or macro, which must not lead back to itself. */
+  <T> T expanding(Object definition, String name, Supplier<T> work) {
+    if (expanding.size() >= MAX_VIEW_DEPTH) {
+      throw new LakeException(
+          ErrorCode.LIMIT,
+          "Views and macros can be nested at most %s deep.".formatted(MAX_VIEW_DEPTH));
+    }
+    if (!expanding.add(definition)) {
+      throw new LakeException(
+          ErrorCode.LIMIT, "The view or macro \"%s\" refers to itself.".formatted(name));
+    }
+    try {
+      return work.get();
+    } finally {
+      expanding.remove(definition);
+    }
+  }
+
+  boolean hasOpenPivot() {
+    return !scope.notes(OpenPivots.class).isEmpty();
+  }
+
+  boolean isExpanding(Object definition) {
+    return expanding.contains(definition);
+  }
+
+  /** Works something out at most once for the whole query. A question has one type of answer. */
+  @SuppressWarnings({"unchecked", "TypeParameterUnusedInFormals"})
+  <T> T once(String question, Supplier<T> answer) {
+    // Finding one answer may raise another question.
+    Object known = answers.get(question);
+    if (known == null) {
+      known = answer.get();
+      answers.put(question, known);
+    }
+    return (T) known;
+  }
+
+  Target target() {
+    if (target == null) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(TARGET));
+    }
+    return target;
+  }
+
+  /** A table name that stands for the scan. */
+  String placeholderFor(ScanSlot scan) {
+    return slots.placeholderFor(scan);
+  }
+
+  /** A table name that stands for the query, which may have placeholders itself. */
+  String placeholderFor(String query) {
+    return slots.placeholderFor(new Slots.Query(query, false));
+  }
+
+  /** The same for a query that the user wrote in this very place. */
+  String placeholderForPart(String query) {
+    return slots.placeholderFor(new Slots.Query(query, true));
+  }
+
+  @Nullable ScanSlot scanNamed(String name) {
+    return slots.scanNamed(name);
+  }
+
+  ScanSlot scan(int index) {
+    return slots.scan(index);
+  }
+}

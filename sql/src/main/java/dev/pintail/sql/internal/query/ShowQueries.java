@@ -1,0 +1,162 @@
+package dev.pintail.sql.internal.query;
+
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import dev.pintail.model.Field;
+import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.Place;
+import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
+
+/**
+ * SHOW, DESCRIBE and SUMMARIZE, with lakes included. Names are compared as bytes, which no
+ * collation affects.
+ */
+final class ShowQueries {
+  private static final String RELATIONS =
+      """
+      (SELECT database_name, schema_name, table_name AS name, table_oid AS oid, temporary FROM duckdb_tables() WHERE NOT internal
+       UNION ALL SELECT database_name, schema_name, view_name, view_oid, temporary FROM duckdb_views() WHERE NOT internal)\
+      """;
+
+  private static final List<Field> DESCRIPTION =
+      Stream.of("column_name", "column_type", "null", "key", "default", "extra")
+          .map(name -> new Field(name, Type.VARCHAR))
+          .toList();
+
+  private ShowQueries() {}
+
+  /** A query that gives the listing; empty if DuckDB's own is right. */
+  static Optional<String> rewrite(Rewrite rewrite, JsonObject node, Surroundings around) {
+    if (node.get("query") instanceof JsonObject query) {
+      return describe(rewrite, query, Trees.text(node, "show_type").equals("SUMMARY"), around);
+    }
+    List<Place> path = rewrite.state.searchPath;
+    String listing;
+    if (Trees.text(node, "show_type").equals("SHOW_FROM")) {
+      List<String> name = Stream.concat(Trees.path(node).stream(), Stream.of("any")).toList();
+      Place place = around.names().placeForNewObject(name);
+      Optional<Attachment> lake = rewrite.state.shared.lake(place.database());
+      lake.ifPresent(
+          attachment -> around.readers().apply(attachment).definitions().schema(place.schema()));
+      listing = tablesIn(List.of(place));
+    } else {
+      listing =
+          switch (Names.fold(Trees.text(node, "table_name").replace("\"", ""))) {
+            case "tables" ->
+                tablesIn(
+                    Stream.concat(path.stream(), Stream.of(new Place("temp", Schema.MAIN)))
+                        .toList());
+            case "databases" ->
+                "SELECT database_name FROM duckdb_databases() WHERE NOT internal ORDER BY"
+                    + " encode(database_name) ASC";
+            case "schemas" ->
+                "SELECT database_name, schema_name, %s AS current FROM duckdb_schemas() WHERE database_name NOT IN ('system', 'temp') ORDER BY encode(database_name) ASC, encode(schema_name) ASC"
+                    .formatted(isIn(path.subList(0, 1)));
+            case "__show_tables_expanded" ->
+                """
+                SELECT r.database_name AS database, r.schema_name AS schema, r.name, list(c.column_name ORDER BY c.column_index ASC) AS column_names,
+                  list(c.data_type ORDER BY c.column_index ASC) AS column_types, r.temporary
+                FROM %s r LEFT JOIN duckdb_columns() c ON c.table_oid = r.oid
+                GROUP BY r.oid, r.database_name, r.schema_name, r.name, r.temporary
+                ORDER BY encode(r.database_name) ASC, encode(r.schema_name) ASC, encode(r.name) ASC\
+                """
+                    .formatted(RELATIONS);
+            default -> null;
+          };
+    }
+    return listing == null
+        ? TextQueries.ifRewritten(
+            rewrite,
+            Trees.path(node).stream().map(Names::quote).collect(joining(".", "DESCRIBE ", "")),
+            around)
+        : Optional.of(rewrite.template(listing, around.writtenBy(Surroundings.Author.PINTAIL)));
+  }
+
+  /** The lake table that a name stands for. */
+  static Optional<Table> findTable(List<String> path, Surroundings around) {
+    return around
+        .names()
+        .findRelation(path)
+        .flatMap(
+            found ->
+                around.readers().apply(found.attachment()).definitions().findTable(found.name()))
+        .map(Table::requireSupported);
+  }
+
+  private static Optional<String> describe(
+      Rewrite rewrite, JsonObject query, boolean summarize, Surroundings around) {
+    String sql = rewrite.trees.print(query);
+    if (summarize) {
+      String template = rewrite.template(sql, around);
+      return template.equals(sql) ? Optional.empty() : Optional.of("SUMMARIZE " + template);
+    }
+    Optional<Table> table =
+        wholeTable(query)
+            .filter(path -> !around.isCte(path))
+            .flatMap(path -> findTable(path, around));
+    if (table.isPresent()) {
+      return Optional.of(
+          rewrite.scope.select(
+              new RowSet(
+                  DESCRIPTION,
+                  table.get().columns().stream()
+                      .map(
+                          column ->
+                              RowSet.row(
+                                  column.name(),
+                                  DefinitionText.typeName(rewrite, column.type()),
+                                  column.nullable() ? "YES" : "NO",
+                                  null,
+                                  DefinitionText.defaultOf(column),
+                                  null))
+                      .toList())));
+    }
+    Rewrite described = rewrite.nested(Rewrite.Purpose.DESCRIBE);
+    described.showsConstraints = true;
+    String rewritten = described.query(sql, around);
+    return rewritten.equals(sql) ? Optional.empty() : Optional.of("DESCRIBE " + rewritten);
+  }
+
+  /** The table's name, if the query is {@code SELECT * FROM table}. */
+  private static Optional<List<String>> wholeTable(JsonObject query) {
+    List<JsonObject> items = Trees.objects(query, "select_list");
+    boolean plainStar =
+        items.size() == 1
+            && Trees.is(items.get(0), "STAR")
+            && Stream.of("exclude_list", "replace_list", "rename_list", "qualified_exclude_list")
+                .allMatch(key -> Trees.array(items.get(0), key).isEmpty())
+            && !(items.get(0).get("expr") instanceof JsonObject);
+    if (plainStar
+        && query.get("from_table") instanceof JsonObject from
+        && Trees.text(from, "type").equals("BASE_TABLE")
+        && !(from.get("at_clause") instanceof JsonObject)
+        && Trees.array(from, "column_name_alias").isEmpty()
+        && Trees.array(query.getAsJsonObject("cte_map"), "map").isEmpty()) {
+      return Optional.of(Trees.path(from));
+    }
+    return Optional.empty();
+  }
+
+  private static String tablesIn(List<Place> places) {
+    return "SELECT name FROM %s WHERE %s ORDER BY encode(name) ASC"
+        .formatted(RELATIONS, isIn(places));
+  }
+
+  private static String isIn(List<Place> places) {
+    return places.stream()
+        .map(
+            place ->
+                "encode(lower(database_name)) = encode(lower(%s)) AND encode(lower(schema_name)) = encode(lower(%s))"
+                    .formatted(DuckSql.literal(place.database()), DuckSql.literal(place.schema())))
+        .collect(joining(" OR ", "(", ")"));
+  }
+}

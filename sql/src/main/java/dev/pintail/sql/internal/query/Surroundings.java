@@ -1,0 +1,85 @@
+package dev.pintail.sql.internal.query;
+
+import dev.pintail.scan.LakeReader;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.NameResolver;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.SessionState;
+import java.util.List;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the names at one point of a query can mean.
+ *
+ * @param readers the state of each lake that is read here
+ * @param from the FROM clause of the innermost SELECT
+ * @param macro the call whose body this is
+ */
+record Surroundings(
+    NameResolver names,
+    Function<Attachment, LakeReader> readers,
+    Ctes ctes,
+    @Nullable FromClause from,
+    @Nullable MacroCall macro,
+    Author author) {
+  /** Where the SQL comes from, which decides whose macros apply to it. */
+  enum Author {
+    /** The statement, with all macros. */
+    USER,
+    /** A view, with all macros. Its names must keep their meaning wherever it is put. */
+    VIEW,
+    /** A table's sort key, which is the same for every session, and so has only the lake's. */
+    LAKE,
+    /** Ourselves or DuckDB, with none. */
+    PINTAIL
+  }
+
+  static Surroundings of(SessionState state) {
+    return new Surroundings(
+        state.names(), state.transactions::of, Ctes.NONE, null, null, Author.USER);
+  }
+
+  /** Inside a stored view, which sees nothing of the query around it. */
+  Surroundings within(Place place) {
+    return new Surroundings(
+        names.within(place),
+        readers,
+        Ctes.NONE,
+        null,
+        null,
+        author == Author.USER ? Author.VIEW : author);
+  }
+
+  Surroundings inside(MacroCall call, NameResolver bodyNames) {
+    return new Surroundings(bodyNames, readers, Ctes.NONE, null, call, author);
+  }
+
+  Surroundings writtenBy(Author other) {
+    return new Surroundings(names, readers, ctes, from, macro, other);
+  }
+
+  /** For an expression that is evaluated on its own. */
+  Surroundings detached() {
+    return new Surroundings(names, readers, Ctes.NONE, null, null, author);
+  }
+
+  Surroundings reading(Function<Attachment, LakeReader> other) {
+    return new Surroundings(
+        names.seeing(lake -> other.apply(lake).definitions()), other, ctes, from, macro, author);
+  }
+
+  Surroundings with(Ctes others) {
+    return new Surroundings(names, readers, others, from, macro, author);
+  }
+
+  Surroundings withFrom(@Nullable FromClause clause) {
+    return new Surroundings(names, readers, ctes, clause, macro, author);
+  }
+
+  /** Whether a table's name is that of a common table expression, here or at a macro's call. */
+  boolean isCte(List<String> path) {
+    return path.size() == 1
+        && (ctes.has(path.get(0)) || (macro != null && macro.caller().isCte(path)));
+  }
+}

@@ -1,0 +1,271 @@
+package dev.pintail.sql.internal.query;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import com.google.gson.JsonObject;
+import dev.pintail.engine.query.Output;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.View;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.sql.internal.function.FunctionCall;
+import dev.pintail.sql.internal.function.LakeFunctions;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeName;
+import dev.pintail.sql.internal.session.Place;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.IntFunction;
+import java.util.function.Supplier;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** Rewrites one item of a FROM clause, if it concerns a lake. */
+record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
+  /** Turns a table reference into one to a placeholder. */
+  static void replace(JsonObject node, String placeholder, String alias) {
+    node.asMap()
+        .keySet()
+        .retainAll(Set.of("sample", "column_name_alias", Trees.LOCATION, Trees.LENGTH));
+    node.addProperty("type", "BASE_TABLE");
+    node.addProperty("alias", alias);
+    Trees.setPath(node, List.of(placeholder));
+  }
+
+  boolean rewriteTable() {
+    List<String> path = Trees.path(node);
+    String name = path.get(path.size() - 1);
+    if (around.isCte(path)) {
+      if (around.ctes().has(name)) {
+        return false;
+      }
+
+      return query(
+          "FROM " + Names.quote(name),
+          Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias"));
+    }
+    if (path.size() == 2 && Names.same(path.get(0), "recurring") && around.ctes().has(name)) {
+      return false;
+    }
+    if (name.equals(Rewrite.TARGET)) {
+      Rewrite.Target target = rewrite.target();
+      requireNonNull(around.from()).nameTarget(node, target.name().name().name());
+      return scan(target.slot(), alias(target.name().place(), target.name().name().name()));
+    }
+    Surroundings then =
+        node.get("at_clause") instanceof JsonObject at
+            ? around.reading(TimeTravel.readers(rewrite, at, around))
+            : around;
+    Optional<LakeName> relation = then.names().findRelation(path);
+    if (relation.isPresent()) {
+      return relation(relation.get(), then, name);
+    }
+    Optional<LakeName> metadata = around.names().findMetadataTable(path);
+    if (metadata.isPresent()) {
+      Attachment owner = metadata.get().attachment();
+      return query(
+          rewrite.scope.select(owner.lake().metadataTables().read(metadata.get().name().name())),
+          alias(new Place(owner.metadataName(), metadata.get().name().schema()), name));
+    }
+    Optional<EngineViews.Definition> view = EngineViews.find(rewrite, path, around);
+    if (view.isPresent() && engineView(view.get(), name)) {
+      return true;
+    }
+    // If the view is expanded, it stands where other names are in reach. That is no reason to.
+    Optional<Place> place =
+        around.author() != Surroundings.Author.VIEW || path.size() > 2
+            ? Optional.empty()
+            : around.names().findInEngine(path);
+    if (place.isPresent()) {
+      Trees.setPath(node, List.of(place.get().database(), place.get().schema(), name));
+      return false;
+    }
+    failIfOnlyALakeCouldHaveIt(path, then);
+    return false;
+  }
+
+  private boolean engineView(EngineViews.Definition view, String writtenName) {
+    Surroundings inside =
+        view.place().database().equals("system")
+            ? around.detached().writtenBy(Surroundings.Author.PINTAIL)
+            : around.within(view.place());
+    String query = StoredSql.settled(rewrite.trees, view.query());
+    String template = rewrite.expanding(view, view.name(), () -> rewrite.template(query, inside));
+    return !template.equals(query)
+        && view(template, view.columnNames(), alias(view.place(), writtenName));
+  }
+
+  /**
+   * Rewrites a call of one of the lake's table functions, or of one of DuckDB's that must take
+   * lakes in.
+   */
+  boolean rewriteFunction(JsonObject function) {
+    List<String> path = Trees.path(function);
+    String name = Names.fold(path.get(path.size() - 1));
+    String alias = Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias");
+
+    Optional<FunctionCall> call =
+        FunctionCall.resolve(
+            rewrite.state, around.names(), path, () -> CallArguments.of(rewrite, function, around));
+    if (call.isEmpty()) {
+      return SystemFunctions.query(rewrite, name, function, around)
+          .map(
+              query ->
+                  SystemFunctions.isSubquery(name)
+                      ? query(query, Trees.text(node, "alias"))
+                      : rows(query, alias))
+          .orElse(false);
+    }
+    if (!LakeFunctions.isChangeFeed(call.get().name())) {
+      boolean runs = rewrite.purpose == Rewrite.Purpose.RUN;
+      MacroCall macro = around.macro();
+      Supplier<String> result =
+          () ->
+              rewrite.scope.select(
+                  LakeFunctions.run(
+                      call.get(),
+                      rewrite.state,
+                      runs,
+                      new SortBinder(rewrite.state, rewrite.scope)));
+      // A PIVOT reads its source twice, and the function may change the lake.
+      return rows(
+          runs && rewrite.hasOpenPivot()
+              ? rewrite.once(
+                  call.get().lake().name()
+                      + rewrite.trees.printExpression(
+                          macro == null ? function : macro.withArguments(function)),
+                  result)
+              : result.get(),
+          alias);
+    }
+    if (call.get().name().equals("diff")) {
+      return rows(new TableDiff(rewrite, call.get()).query(), alias);
+    }
+    ChangeFeeds feeds = new ChangeFeeds(rewrite, call.get());
+    return feeds
+        .singleSide()
+        .map(
+            slot ->
+                hasOrdinality()
+                    ? rows("FROM " + rewrite.placeholderFor(slot), alias)
+                    : scan(slot, alias))
+        .orElseGet(() -> rows(feeds.bothSides(), alias));
+  }
+
+  private boolean relation(LakeName found, Surroundings then, String writtenName) {
+    LakeReader reader = then.readers().apply(found.attachment());
+    String alias = alias(found.place(), writtenName);
+    if (reader.definitions().findRelation(found.name()).orElseThrow() instanceof View view) {
+      String template =
+          rewrite.expanding(
+              List.of(found.attachment().name(), view.id(), reader.snapshot().id()),
+              view.name(),
+              () ->
+                  rewrite.printedTemplate(
+                      StoredSql.settled(
+                          rewrite.trees, StoredSql.forUse(view.sql(), found.attachment())),
+                      then.within(found.place())));
+      return view(template, view.columnAliases(), alias);
+    }
+    return scan(ScanSlot.of(reader, reader.table(found.name()), List.of()), alias);
+  }
+
+  /** The reference's own column names come before the view's. */
+  private boolean view(String template, List<String> columnNames, String alias) {
+    List<String> given = Trees.texts(node, "column_name_alias");
+    node.add(
+        "column_name_alias",
+        Trees.toArray(
+            Stream.concat(given.stream(), columnNames.stream().skip(given.size())).toList()));
+    return query(template, alias);
+  }
+
+  /** For the result of a function. */
+  private boolean rows(String query, String alias) {
+    return query(
+        hasOrdinality()
+            ? "SELECT *, row_number() OVER () AS ordinality FROM (" + query + "\n)"
+            : query,
+        alias);
+  }
+
+  private boolean hasOrdinality() {
+    return Trees.text(node, "with_ordinality").equals("WITH_ORDINALITY");
+  }
+
+  private boolean scan(ScanSlot slot, String alias) {
+    FromClause from = requireNonNull(around.from());
+    from.claimVirtualColumns(slot.table, alias, rewrite.clashes::has).stream()
+        .map(Output::of)
+        .filter(output -> !slot.outputs.contains(output))
+        .forEach(slot.outputs::add);
+    List<Output> extra = slot.outputs.subList(slot.table.columns().size(), slot.outputs.size());
+    extra.forEach(output -> from.hide(alias, output.name()));
+    if (!extra.isEmpty() && from.mentions(alias)) {
+      return withWholeRow(slot, alias, from);
+    }
+    replace(node, rewrite.placeholderFor(slot), alias);
+    return true;
+  }
+
+  /**
+   * As a value, the name of a subquery with hidden columns would have them too. So it gets one more
+   * of its own name, which DuckDB finds first, with the table's row in it.
+   */
+  private boolean withWholeRow(ScanSlot slot, String alias, FromClause from) {
+    List<String> given = Trees.texts(node, "column_name_alias");
+    List<Column> columns = slot.table.columns();
+    IntFunction<String> name = i -> i < given.size() ? given.get(i) : columns.get(i).name();
+    String scan = rewrite.placeholderFor(slot);
+    if (IntStream.range(0, columns.size()).anyMatch(i -> Names.same(name.apply(i), alias))
+        || slot.outputs.stream()
+            .anyMatch(output -> output.column() == null && Names.same(output.name(), alias))
+        || rewrite.clashes.has(alias)) {
+      replace(node, scan, alias);
+      return true;
+    }
+    from.hide(alias, alias);
+    String row =
+        IntStream.range(0, columns.size())
+            .mapToObj(
+                i -> Names.quote(name.apply(i)) + " := s." + Names.quote(columns.get(i).name()))
+            .collect(joining(", "));
+    return query(
+        "SELECT s.*, struct_pack(%s) AS %s FROM %s s".formatted(row, Names.quote(alias), scan),
+        alias);
+  }
+
+  private boolean query(String query, String alias) {
+    replace(node, rewrite.placeholderFor(query), alias);
+    return true;
+  }
+
+  private String alias(Place place, String name) {
+    String given = Trees.text(node, "alias");
+    FromClause from = around.from();
+    return !given.isEmpty() ? given : from == null ? name : from.aliasFor(place, name);
+  }
+
+  private void failIfOnlyALakeCouldHaveIt(List<String> path, Surroundings then) {
+    boolean travels = node.get("at_clause") instanceof JsonObject;
+    if (travels || (path.size() > 1 && rewrite.state.shared.lake(path.get(0)).isPresent())) {
+      then.names()
+          .forNewObject(path)
+          .ifPresent(
+              missing -> {
+                LakeReader reader = then.readers().apply(missing.attachment());
+                String when = travels ? " at version " + reader.snapshot().id() : "";
+                boolean hasSchema =
+                    reader.definitions().findSchema(missing.name().schema()).isPresent();
+                throw new LakeException(
+                    ErrorCode.NOT_FOUND,
+                    "Table \"%s\" does not exist%s%s."
+                        .formatted(missing, when, hasSchema ? "" : ", and nor does its schema"));
+              });
+    }
+  }
+}

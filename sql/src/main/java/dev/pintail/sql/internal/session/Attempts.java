@@ -1,0 +1,241 @@
+package dev.pintail.sql.internal.session;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Settings;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.command.Commands;
+import dev.pintail.sql.internal.command.TransactionCommands;
+import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.internal.query.UserStatement;
+import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.internal.syntax.Tokens;
+import java.time.Duration;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
+import java.util.function.Function;
+
+/** Runs statements on one state of a session, each as a whole or not at all. */
+public final class Attempts {
+  /** Failures that a stale view of the lake cannot have caused. */
+  private static final Set<ErrorCode> FINAL_FAILURES =
+      Set.of(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED, ErrorCode.STORAGE, ErrorCode.INTERNAL);
+
+  public final SessionState state;
+  public final StatementRunner runner;
+  private final Transactions transactions;
+  private volatile boolean holdsMacrosOrVariables;
+
+  public Attempts(SessionState state) {
+    this.state = state;
+    this.transactions = state.transactions;
+    this.runner = new StatementRunner(state.engine::cancel);
+  }
+
+  public Result execute(ParsedStatement statement, List<Parameter> parameters) {
+    return runner.here(
+        () -> {
+          if (TransactionCommands.handles(statement)) {
+            return new TransactionCommands(state).run(statement);
+          }
+          if (statement.literalInsert().isPresent()) {
+            OptionalLong inserted = tryLiteralInsert(statement, parameters);
+            if (inserted.isPresent()) {
+              return Result.changed(inserted.getAsLong());
+            }
+          }
+          return aside(
+              true,
+              scope -> asUser(scope, statement, commands -> commands.run(statement, parameters)));
+        });
+  }
+
+  public void here(Runnable work) {
+    runner.here(
+        () -> {
+          work.run();
+          return Result.NONE;
+        });
+  }
+
+  /**
+   * The same session on a new connection to the engine, if this one is held by a statement that
+   * does not stop. Empty if it is not, or if it has something that cannot be carried over.
+   */
+  public Optional<Attempts> successor() {
+    if (!runner.isHeld() || holdsMacrosOrVariables || state.mayHaveTemporaryObjects()) {
+      return Optional.empty();
+    }
+    Attempts next = new Attempts(new SessionState(state.shared));
+    try {
+      next.state.engine.settings().copy(state.engine.settings());
+      next.state.prepared.putAll(state.prepared);
+      String path = state.searchPath.stream().map(Place::sql).collect(joining(","));
+      next.execute(Script.single("SET search_path = " + DuckSql.literal(path)), List.of());
+    } catch (LakeException pathIsGone) {
+      next.state.close();
+      return Optional.empty();
+    }
+    next.transactions.succeed(transactions);
+    runner.tidy(transactions::rollback);
+    return Optional.of(next);
+  }
+
+  public <T> T atomically(boolean repeatable, Function<Scope, T> work) {
+    return runner.here(() -> aside(repeatable, work));
+  }
+
+  private <T> T aside(boolean repeatable, Function<Scope, T> work) {
+    return runner.aside(
+        () -> {
+          try {
+            return retrying(repeatable, work);
+          } finally {
+            state.pipes.forgetConsumed();
+          }
+        });
+  }
+
+  public <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
+    try {
+      T result =
+          UserStatement.run(state, scope, statement, () -> work.apply(new Commands(state, scope)));
+      holdsMacrosOrVariables |= mayDefine(statement);
+      return result;
+    } finally {
+      if (isImport(statement)) {
+        state.engine.settings().reassert();
+      }
+    }
+  }
+
+  private static boolean mayDefine(ParsedStatement statement) {
+    return statement.startsWith(ShellLexer.EXECUTE)
+        || ((statement.startsWith(ShellLexer.CREATE) || statement.startsWith(ShellLexer.SET))
+            && statement
+                .command()
+                .filter(
+                    command ->
+                        command instanceof ShellParser.CreateMacroContext
+                            || command instanceof ShellParser.SetVariableContext)
+                .isPresent());
+  }
+
+  /** IMPORT DATABASE has the engine run a script, which may hold SET. */
+  private static boolean isImport(ParsedStatement statement) {
+    return statement.startsWith(ShellLexer.WORD)
+        && !statement.isQuery()
+        && Names.same(Tokens.of(statement.sql()).get(0).getText(), "import");
+  }
+
+  /**
+   * A statement that is its own transaction and meets a conflict is run again, on the lake as it
+   * then is.
+   */
+  private <T> T retrying(boolean repeatable, Function<Scope, T> work) {
+    beginStatement();
+    Settings settings = state.shared.settings.current();
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return attempt(work);
+      } catch (LakeException e) {
+        if (e.code() != ErrorCode.CONFLICT
+            || transactions.isExplicit()
+            || !repeatable
+            || attempt >= settings.maxRetries()) {
+          throw e;
+        }
+        Cancellation.pause(attempt < 2 ? Duration.ZERO : settings.pauseAfter(attempt - 2));
+      }
+    }
+  }
+
+  private void beginStatement() {
+    if (transactions.isAborted()) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
+    }
+    state.beginStatement();
+  }
+
+  /** Empty if nothing was done, because the statement needs the engine. */
+  private OptionalLong tryLiteralInsert(ParsedStatement statement, List<Parameter> parameters) {
+    beginStatement();
+    return transactions.isExplicit()
+        ? attemptInsert(
+            scope ->
+                asUser(scope, statement, commands -> commands.tryInsert(statement, parameters)))
+        : tryPresumedInsert(statement, parameters);
+  }
+
+  /**
+   * Saves a small commit its first request to the catalog. Empty if nothing was done, and the
+   * statement must run on the lake as it is.
+   */
+  private OptionalLong tryPresumedInsert(ParsedStatement statement, List<Parameter> parameters) {
+    transactions.presume();
+    try {
+      return attemptInsert(
+          scope -> {
+            OptionalLong inserted = new Commands(state, scope).tryInsert(statement, parameters);
+            if (inserted.isEmpty() || !transactions.hasChangedAllItUsed()) {
+              transactions.rollback();
+              return OptionalLong.empty();
+            }
+            return inserted;
+          });
+    } catch (LakeException e) {
+      if (FINAL_FAILURES.contains(e.code()) || e.code().isCatalogFailure()) {
+        throw e;
+      }
+      return OptionalLong.empty();
+    }
+  }
+
+  private OptionalLong attemptInsert(Function<Scope, OptionalLong> insert) {
+    OptionalLong inserted = attempt(insert);
+    if (inserted.isEmpty()) {
+      // The statement goes on, and can still be stopped.
+      Cancellation.current().endCommit();
+    }
+    return inserted;
+  }
+
+  private <T> T attempt(Function<Scope, T> work) {
+    long revision = transactions.revision();
+    Cancellation cancellation = Cancellation.current();
+    boolean finishing = false;
+    T result = null;
+    try (Scope scope = state.engine.scope()) {
+      try {
+        result = work.apply(scope);
+        // From here on the caller waits, so that it is never told "cancelled" of work that stays.
+        cancellation.beginCommit();
+        finishing = true;
+        if (!transactions.isExplicit()) {
+          transactions.commit();
+        }
+        return result;
+      } catch (RuntimeException | StackOverflowError | OutOfMemoryError e) {
+        if (finishing) {
+          cancellation.endCommit();
+        }
+        if (result instanceof Result rows) {
+          rows.close();
+        }
+        throw transactions.statementFailed(
+            StatementRunner.explain(e), result != null || transactions.revision() != revision);
+      }
+    }
+  }
+}

@@ -1,0 +1,102 @@
+package dev.pintail.sql.internal.session;
+
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.Names;
+import dev.pintail.model.Schema;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** What one session keeps between statements. */
+public final class SessionState implements AutoCloseable {
+  public final SharedState shared;
+  public final DuckConnection engine;
+  public final Transactions transactions;
+  public final Pipes pipes = new Pipes();
+
+  /** The statements of PREPARE, by folded name. */
+  public final Map<String, ParsedStatement> prepared = new HashMap<>();
+
+  /** Where unqualified names are looked for. The first entry is what USE set. */
+  public List<Place> searchPath = List.of(new Place("memory", Schema.MAIN));
+
+  boolean mayHaveTemporaryObjects;
+  private @Nullable Set<String> temporaryNames;
+
+  public SessionState(SharedState shared) {
+    this.shared = shared;
+    this.engine = shared.engine.connect();
+    this.transactions = new Transactions(shared, engine);
+  }
+
+  /** Called before each statement. */
+  public void beginStatement() {
+    engine.resume();
+    if (engine.settings().inherit(shared.engineSettings.values())) {
+      transactions.forgetZone();
+    }
+  }
+
+  public NameResolver names() {
+    return new NameResolver(this, searchPath, lake -> transactions.of(lake).definitions(), true);
+  }
+
+  /** Called whenever the engine may have created or dropped temporary tables and views. */
+  public void engineCatalogChanged() {
+    mayHaveTemporaryObjects = true;
+    temporaryNames = null;
+  }
+
+  public boolean mayHaveTemporaryObjects() {
+    return mayHaveTemporaryObjects;
+  }
+
+  /** Called when a transaction ends, which may undo such changes. */
+  public void forgetTemporaryNames() {
+    temporaryNames = null;
+  }
+
+  public boolean engineHasDatabase(String name) {
+    return shared.metadata(name).isPresent()
+        || engine
+            .query("SELECT database_name FROM duckdb_databases()", row -> row.getString(1))
+            .stream()
+            .anyMatch(known -> Names.same(known, name));
+  }
+
+  /** Whether the engine itself has a table or view there. */
+  boolean engineHas(Place place, String name) {
+    if (Names.same(place.database(), "temp")) {
+      if (temporaryNames == null) {
+        temporaryNames = relationsIn(place);
+      }
+      return temporaryNames.contains(Names.fold(name));
+    }
+    // Mostly this is a lake's name taken for a schema, which is quick to rule out.
+    return shared.lake(place.schema()).isEmpty() && relationsIn(place).contains(Names.fold(name));
+  }
+
+  @Override
+  public void close() {
+    try (engine;
+        pipes) {
+      transactions.rollback();
+    }
+  }
+
+  private Set<String> relationsIn(Place place) {
+    return Set.copyOf(
+        engine.query(
+            """
+            SELECT name FROM (SELECT database_name, schema_name, table_name AS name FROM duckdb_tables()
+              UNION ALL SELECT database_name, schema_name, view_name FROM duckdb_views() WHERE NOT internal)
+            WHERE lower(database_name) = lower(?) AND lower(schema_name) = lower(?)
+            """,
+            row -> Names.fold(row.getString(1)),
+            place.database(),
+            place.schema()));
+  }
+}

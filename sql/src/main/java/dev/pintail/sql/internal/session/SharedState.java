@@ -1,0 +1,107 @@
+package dev.pintail.sql.internal.session;
+
+import dev.pintail.Lake;
+import dev.pintail.LakeOpener;
+import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.sql.internal.query.EngineObjects;
+import dev.pintail.storage.CacheSettings;
+import dev.pintail.storage.Storage;
+import java.util.Collections;
+import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.CopyOnWriteArrayList;
+
+/**
+ * What the sessions of one database share: the engine, the attached lakes, settings and secrets.
+ */
+public final class SharedState implements AutoCloseable {
+  public final DuckDb engine = new DuckDb();
+  public final LakeSettings settings = new LakeSettings();
+
+  public final SharedSettings engineSettings = new SharedSettings();
+  public final Secrets secrets = new Secrets();
+
+  /** Whether a view outside any lake may refer to one, so that views must be looked into. */
+  public volatile boolean mayHaveViewsOverLakes;
+
+  public final EngineObjects engineObjects = new EngineObjects();
+
+  /** Whether text may be compared in another way than by its bytes. */
+  public volatile boolean mayCollate;
+
+  /** Whether BEGIN takes its snapshots at once, and not at first use. */
+  public volatile boolean beginsImmediately;
+
+  private final List<Attachment> attachments = new CopyOnWriteArrayList<>();
+
+  private final LakeOpener opener;
+  private final CacheSettings cache;
+
+  public SharedState(LakeOpener opener, CacheSettings cache) {
+    this.opener = opener;
+    this.cache = cache;
+  }
+
+  /** Opens a lake whose files are reached with this database's secrets, as they are at each use. */
+  public Lake open(LakeConfig config) {
+    return opener.open(config, Storage.standard(secrets::s3Settings, cache));
+  }
+
+  public List<Attachment> attachments() {
+    return Collections.unmodifiableList(attachments);
+  }
+
+  public Optional<Attachment> lake(String name) {
+    for (Attachment attachment : attachments) {
+      if (Names.same(attachment.name(), name)) {
+        return Optional.of(attachment);
+      }
+    }
+    return Optional.empty();
+  }
+
+  /** The lake whose metadata tables go by this name. */
+  public Optional<Attachment> metadata(String name) {
+    return attachments.stream()
+        .filter(attachment -> Names.same(attachment.metadataName(), name))
+        .findFirst();
+  }
+
+  /**
+   * The engine gets empty, read-only databases under the lake's names. They keep the names taken,
+   * and let nothing be stored there by mistake.
+   */
+  public void attach(Attachment attachment) {
+    try (DuckConnection connection = engine.connect()) {
+      engine.attachEmpty(connection, attachment.name(), false);
+      try {
+        engine.attachEmpty(connection, attachment.metadataName(), attachment.metadataHidden());
+      } catch (LakeException e) {
+        connection.tidy("DETACH " + Names.quote(attachment.name()));
+        throw e;
+      }
+    }
+    attachments.add(attachment);
+  }
+
+  public void detach(Attachment attachment) {
+    try (DuckConnection connection = engine.connect()) {
+      connection.execute("DETACH " + Names.quote(attachment.name()));
+      connection.tidy("DETACH " + Names.quote(attachment.metadataName()));
+    }
+    attachments.remove(attachment);
+    attachment.lake().close();
+  }
+
+  @Override
+  public void close() {
+    try (engine) {
+      attachments.forEach(attachment -> attachment.lake().close());
+      attachments.clear();
+    }
+  }
+}

@@ -1,0 +1,244 @@
+package dev.pintail.sql.internal.session;
+
+import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Settings;
+import dev.pintail.transaction.Transaction;
+import java.time.ZoneId;
+import java.util.LinkedHashMap;
+import java.util.Map;
+import java.util.TimeZone;
+import org.jspecify.annotations.Nullable;
+
+/** A session's open transaction: one for each lake that it has used, and one in the engine. */
+public final class Transactions {
+  private final SharedState shared;
+  private final DuckConnection engine;
+  private final Map<Attachment, Transaction> open = new LinkedHashMap<>();
+  private boolean explicit;
+  private boolean readOnly;
+  private boolean aborted;
+  private boolean presuming;
+  private boolean engineOpen;
+
+  /** Whether the transaction may change both a lake and a database of the engine. */
+  private boolean mayMix;
+
+  private boolean writesLake;
+  private boolean engineReserved;
+  private @Nullable ZoneId zone;
+
+  Transactions(SharedState shared, DuckConnection engine) {
+    this.shared = shared;
+    this.engine = engine;
+  }
+
+  /** Whether BEGIN has been run, so that statements do not commit themselves. */
+  public boolean isExplicit() {
+    return explicit;
+  }
+
+  public boolean isReadOnly() {
+    return readOnly;
+  }
+
+  public boolean isAborted() {
+    return aborted;
+  }
+
+  public void begin(boolean onlyReads) {
+    if (explicit) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Cannot start a transaction within a transaction.");
+    }
+    explicit = true;
+    mayMix = true;
+    readOnly = onlyReads;
+    if (shared.beginsImmediately) {
+      shared.attachments().forEach(this::of);
+    }
+  }
+
+  /** Takes the place of another's open transaction, which can then only be rolled back. */
+  public void succeed(Transactions lost) {
+    explicit = lost.explicit;
+    readOnly = lost.readOnly;
+    aborted = explicit;
+  }
+
+  /** The transaction on a lake, which starts at its first use. */
+  public Transaction of(Attachment attachment) {
+    Settings settings = settings(attachment);
+    Transaction transaction = open.get(attachment);
+    if (transaction == null) {
+      Long pinned = attachment.pinnedSnapshot();
+      transaction =
+          pinned != null
+              ? attachment.lake().beginAt(pinned, settings)
+              : presuming
+                  ? attachment.lake().beginAppend(settings)
+                  : attachment.lake().begin(settings);
+      open.put(attachment, transaction);
+    } else {
+      transaction.useSettings(settings);
+    }
+    return transaction;
+  }
+
+  /** Until the transaction ends, takes lakes to be defined as they were last seen. */
+  public void presume() {
+    presuming = true;
+  }
+
+  /** Whether a commit would check all that has been presumed. */
+  public boolean hasChangedAllItUsed() {
+    // Only one lake can be changed.
+    return open.size() == 1 && revision() > 0;
+  }
+
+  public Transaction forWriting(Attachment attachment) {
+    requireWritable(attachment);
+    open.forEach(
+        (other, transaction) -> {
+          if (!other.equals(attachment) && transaction.revision() > 0) {
+            throw new LakeException(
+                ErrorCode.TRANSACTION_STATE,
+                "A transaction can change only one lake, and this one has changed \"%s\"."
+                    .formatted(other.name()));
+          }
+        });
+    Transaction transaction = of(attachment);
+    transaction.requireWritable();
+    writesLake = true;
+    reserveEngine();
+    return transaction;
+  }
+
+  public void requireWritable(Attachment attachment) {
+    if (attachment.readOnly() || readOnly) {
+      throw new LakeException(
+          ErrorCode.READ_ONLY,
+          readOnly
+              ? "The transaction is read-only."
+              : "The lake \"%s\" is attached in read-only mode.".formatted(attachment.name()));
+    }
+  }
+
+  public Settings settings(Attachment attachment) {
+    Settings settings = shared.settings.current().withZone(zone());
+    Long limit = attachment.inliningLimit();
+    return limit == null ? settings : settings.withInliningLimit(limit);
+  }
+
+  public boolean hasChanged(Attachment attachment) {
+    Transaction transaction = open.get(attachment);
+    return transaction != null && transaction.revision() > 0;
+  }
+
+  /** Called after a SET, which may have changed the session's time zone. */
+  public void forgetZone() {
+    zone = null;
+  }
+
+  /**
+   * Makes the engine's next statements one transaction, so that they agree on the time and on its
+   * tables.
+   */
+  public void joinEngine() {
+    if (!engineOpen) {
+      engine.begin(readOnly);
+      engineOpen = true;
+    }
+    reserveEngine();
+  }
+
+  /** For a statement with a change inside it, which must not commit before the whole does. */
+  public void expectNestedChange() {
+    mayMix = true;
+    joinEngine();
+  }
+
+  /** Grows whenever a lake is changed. */
+  public long revision() {
+    long sum = 0;
+    for (Transaction transaction : open.values()) {
+      sum += transaction.revision();
+    }
+    return sum;
+  }
+
+  /**
+   * After a failed statement: a transaction that it has left half changed can only be rolled back.
+   * So can one that was meant to change a lake and another database together.
+   *
+   * @return the failure to report
+   */
+  public LakeException statementFailed(LakeException failure, boolean changedSomething) {
+    boolean mixed =
+        failure.code() == ErrorCode.TRANSACTION_STATE
+            && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
+    if (!explicit) {
+      rollback();
+    } else if (mixed || changedSomething || (engineOpen && !engine.isUsable())) {
+      aborted = true;
+    }
+    return mixed
+        ? new LakeException(
+            ErrorCode.TRANSACTION_STATE,
+            "A transaction cannot change both a lake and another database, as the two could not"
+                + " commit together. Use separate transactions, or TEMP tables.")
+        : failure;
+  }
+
+  /** Commits the lake first. Temporary tables have no rivals, so their commit is not refused. */
+  public void commit() {
+    try {
+      open.values().forEach(Transaction::commit);
+      if (engineOpen) {
+        engineOpen = false;
+        engine.commit();
+      }
+    } finally {
+      rollback();
+    }
+  }
+
+  public void rollback() {
+    open.values().forEach(Transaction::close);
+    open.clear();
+    if (engineOpen) {
+      engine.rollback();
+    }
+    explicit = false;
+    readOnly = false;
+    aborted = false;
+    presuming = false;
+    engineOpen = false;
+    mayMix = false;
+    writesLake = false;
+    engineReserved = false;
+  }
+
+  public static LakeException rolledBack() {
+    return new LakeException(
+        ErrorCode.TRANSACTION_STATE,
+        "The transaction was rolled back, because one of its statements had failed.");
+  }
+
+  /** Two databases cannot commit as one, so a transaction that writes a lake writes no other. */
+  private void reserveEngine() {
+    if (mayMix && writesLake && engineOpen && !engineReserved) {
+      engine.forbidOtherDatabases();
+      engineReserved = true;
+    }
+  }
+
+  private ZoneId zone() {
+    if (zone == null) {
+      zone = TimeZone.getTimeZone(engine.text("SELECT current_setting('TimeZone')")).toZoneId();
+    }
+    return zone;
+  }
+}
