@@ -240,7 +240,7 @@ public final class Lake implements AutoCloseable {
         storage,
         planner,
         head.snapshot(),
-        new Options(head.options(), settings),
+        new Options(head.options(), settings, catalog.clock()),
         presumed,
         snapshot -> lastCommitted.accumulateAndGet(snapshot.id(), Math::max));
   }

@@ -5,6 +5,7 @@ import dev.pintail.internal.catalog.RawTables;
 import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.model.Field;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.TableId;
 import java.util.List;
 import java.util.Map;
 
@@ -39,7 +40,7 @@ public final class MetadataTables {
   }
 
   /** How many rows each table has ever been given, by table id: an upper bound on its size. */
-  public Map<Long, Long> insertedRowCounts() {
+  public Map<TableId, Long> insertedRowCounts() {
     return catalog.read(TableStatsStore::recordCounts);
   }
 }

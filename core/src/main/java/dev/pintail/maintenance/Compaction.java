@@ -9,7 +9,9 @@ import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
@@ -66,7 +68,7 @@ public final class Compaction {
 
   /** Files can be combined only if they have all this in common. */
   public record Group(
-      long definedAt, @Nullable Long partitionId, List<@Nullable String> partitionValues) {}
+      long definedAt, @Nullable PartitionId partitionId, List<@Nullable String> partitionValues) {}
 
   /** The files of one job. */
   private record Run(Group group, List<DataFile> files) {}
@@ -225,21 +227,21 @@ public final class Compaction {
         .filter(
             file ->
                 transaction.options().compacts(table)
-                    && file.id() >= 0
+                    && file.id().isCommitted()
                     && file.end() == Snapshot.NEVER
                     && file.lastSnapshot() <= snapshot);
   }
 
   /** Splits files into jobs of about the target size. */
   private List<Run> runs(List<DataFile> files, TableHistory history) {
-    Map<Long, List<@Nullable String>> values = editor.partitionValues();
+    Map<FileId, List<@Nullable String>> values = editor.partitionValues();
     Map<Group, List<DataFile>> groups =
         files.stream()
             .sorted(
                 Comparator.comparingLong(DataFile::begin)
                     .thenComparing(
                         DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
-                    .thenComparingLong(DataFile::id))
+                    .thenComparing(DataFile::id))
             // A file may hold columns that were added after its oldest row.
             .collect(
                 groupingBy(

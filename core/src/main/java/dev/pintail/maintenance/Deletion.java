@@ -19,7 +19,7 @@ public record Deletion(Instant cutoff, boolean deliberate) {
 
   /** Empty if the lake has turned routine deletion off. */
   public static Optional<Deletion> routine(Options options) {
-    return options.deletionCutoff(Instant.now()).map(cutoff -> new Deletion(cutoff, false));
+    return options.deletionCutoff().map(cutoff -> new Deletion(cutoff, false));
   }
 
   /** From a procedure's arguments. */

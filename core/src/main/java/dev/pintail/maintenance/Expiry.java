@@ -20,7 +20,7 @@ public interface Expiry {
    * old it is, so that the lake can be read as it was at any moment of its retention.
    */
   static Expiry routine(Options options) {
-    Instant cutoff = options.expiryCutoff(Instant.now()).orElse(Instant.MIN);
+    Instant cutoff = options.expiryCutoff().orElse(Instant.MIN);
     return (snapshot, next) -> snapshot.time().isBefore(cutoff) && !next.time().isAfter(cutoff);
   }
 

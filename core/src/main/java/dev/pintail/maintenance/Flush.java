@@ -2,6 +2,7 @@ package dev.pintail.maintenance;
 
 import dev.pintail.internal.maintenance.JobSpecs;
 import dev.pintail.internal.transaction.LayoutEditor;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -132,8 +133,9 @@ public final class Flush {
   }
 
   private void flushDeletions(TableLayout layout) {
-    Set<Long> flushed = new TreeSet<>();
-    Map<Long, DataFile> files = layout.inlinedDeletions().isEmpty() ? Map.of() : layout.filesById();
+    Set<FileId> flushed = new TreeSet<>();
+    Map<FileId, DataFile> files =
+        layout.inlinedDeletions().isEmpty() ? Map.of() : layout.filesById();
     new TreeMap<>(layout.inlinedDeletions())
         .forEach(
             (id, all) -> {

@@ -76,7 +76,7 @@ public record Health(
     }
     List<FileStore.Scheduled> scheduled =
         catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
-    Instant cutoff = options.deletionCutoff(Instant.now()).orElse(Instant.MIN);
+    Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
     long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
       ownership

@@ -17,6 +17,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.value.Counts;
@@ -24,7 +25,6 @@ import dev.pintail.model.value.FileSizes;
 import dev.pintail.scan.FileTotals;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -126,7 +126,7 @@ public final class Maintenance {
     return steps;
   }
 
-  private void compact(long tableId) {
+  private void compact(TableId tableId) {
     // A rewrite may leave too few files to advise a merge, which was the reason for it.
     boolean rewritten = step(tableId, "rewrite", this::rewrite);
     step(tableId, "merge", (transaction, survey) -> merge(transaction, survey, rewritten));
@@ -191,7 +191,7 @@ public final class Maintenance {
 
   /** After a conflict with a writer, the step is planned again. Returns whether it was needed. */
   private boolean step(
-      long tableId, String action, BiFunction<Transaction, TableSurvey, Optional<String>> work) {
+      TableId tableId, String action, BiFunction<Transaction, TableSurvey, Optional<String>> work) {
     for (int attempt = 0; ; attempt++) {
       try (Transaction transaction = begin.get()) {
         Table table = transaction.definitions().findTable(tableId).orElse(null);
@@ -228,7 +228,7 @@ public final class Maintenance {
   }
 
   private void expire(Options options) {
-    if (options.expiryCutoff(Instant.now()).isEmpty()) {
+    if (options.expiryCutoff().isEmpty()) {
       return;
     }
     FileSizes before = filesOfAllSnapshots();

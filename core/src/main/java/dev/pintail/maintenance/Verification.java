@@ -12,7 +12,10 @@ import dev.pintail.internal.catalog.store.Invariants;
 import dev.pintail.internal.catalog.store.ObjectNames;
 import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.ObjectId;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
@@ -92,7 +95,7 @@ public final class Verification {
 
   private List<Problem> run() {
     catalog
-        .read(Invariants::check)
+        .read(session -> Invariants.check(session, names))
         .forEach(violation -> report(violation.objectId(), null, violation.description()));
     FileListing listing = catalog.read(this::checkOwnership);
     List<FileListing.Data> data = listing.dataFiles();
@@ -122,7 +125,7 @@ public final class Verification {
             .map(file -> storage.identity(file.path()))
             .collect(toSet());
     Set<String> seen = new HashSet<>();
-    BiConsumer<Long, StoredFile> check =
+    BiConsumer<TableId, StoredFile> check =
         (tableId, file) -> {
           String identity = storage.identity(file.path());
           if (!seen.add(identity)) {
@@ -196,12 +199,12 @@ public final class Verification {
   }
 
   private void checkDeleteFiles(FileListing listing) {
-    Map<Long, Long> recordCounts = new HashMap<>();
+    Map<FileId, Long> recordCounts = new HashMap<>();
     listing.dataFiles().forEach(file -> recordCounts.put(file.id(), file.recordCount()));
-    Map<Long, Map<Long, Deletions>> inlinedByTable = new HashMap<>();
+    Map<TableId, Map<FileId, Deletions>> inlinedByTable = new HashMap<>();
     for (FileListing.Deletes deletes : listing.deleteFiles()) {
       DeleteFile file = deletes.file();
-      long tableId = deletes.tableId();
+      TableId tableId = deletes.tableId();
       if (!isIntact(tableId, file.stored())) {
         continue;
       }
@@ -232,7 +235,7 @@ public final class Verification {
     }
   }
 
-  private boolean isIntact(long tableId, StoredFile file) {
+  private boolean isIntact(TableId tableId, StoredFile file) {
     inspector.checkCancelled();
     if (!isThere(tableId, file)) {
       return false;
@@ -260,7 +263,7 @@ public final class Verification {
     return false;
   }
 
-  private boolean isThere(long tableId, StoredFile file) {
+  private boolean isThere(TableId tableId, StoredFile file) {
     Optional<Storage.Entry> found = storage.find(file.path());
     if (found.isEmpty()) {
       report(tableId, file, "The file is missing.");
@@ -270,7 +273,7 @@ public final class Verification {
     return found.get().size() == file.size();
   }
 
-  private void compare(long tableId, StoredFile file, String what, long actual, long recorded) {
+  private void compare(TableId tableId, StoredFile file, String what, long actual, long recorded) {
     if (actual != recorded) {
       report(
           tableId,
@@ -279,14 +282,14 @@ public final class Verification {
     }
   }
 
-  private void unreadable(long tableId, StoredFile file, LakeException cause) {
+  private void unreadable(TableId tableId, StoredFile file, LakeException cause) {
     if (cause.code() == ErrorCode.CANCELLED) {
       throw cause;
     }
     report(tableId, file, "The file cannot be read: " + cause.getMessage());
   }
 
-  private void report(@Nullable Long objectId, @Nullable StoredFile file, String description) {
+  private void report(@Nullable ObjectId objectId, @Nullable StoredFile file, String description) {
     String name =
         objectId == null
             ? null

@@ -29,8 +29,8 @@ public record ChangeSummary(
     return entries.getOrDefault(kind, Set.of());
   }
 
-  public boolean has(ChangeKind kind, long id) {
-    return values(kind).contains(Long.toString(id));
+  public boolean has(ChangeKind kind, ObjectId id) {
+    return values(kind).contains(id.toString());
   }
 
   public boolean isEmpty() {
@@ -51,11 +51,11 @@ public record ChangeSummary(
     private final Set<String> guards = new LinkedHashSet<>();
     private boolean complete = true;
 
-    public Builder add(ChangeKind kind, long id) {
-      return addValue(kind, Long.toString(id));
+    public Builder add(ChangeKind kind, ObjectId id) {
+      return addValue(kind, id.toString());
     }
 
-    public Builder addGuard(ChangeKind kind, long id) {
+    public Builder addGuard(ChangeKind kind, ObjectId id) {
       guards.add(kind.token() + ":0" + id);
       return this;
     }

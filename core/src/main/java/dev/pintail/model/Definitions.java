@@ -10,13 +10,13 @@ import java.util.stream.Stream;
 
 /** The schemas, tables, views and macros of a lake at one moment. Changing it gives a new value. */
 public final class Definitions {
-  private final Map<Long, Schema> schemas = new LinkedHashMap<>();
-  private final Map<Long, Relation> relations = new LinkedHashMap<>();
-  private final Map<Long, Macro> macros = new LinkedHashMap<>();
+  private final Map<SchemaId, Schema> schemas = new LinkedHashMap<>();
+  private final Map<ObjectId, Relation> relations = new LinkedHashMap<>();
+  private final Map<MacroId, Macro> macros = new LinkedHashMap<>();
   private final Map<String, Schema> schemasByName = new HashMap<>();
   private final Map<Key, Relation> relationsByName = new HashMap<>();
 
-  private record Key(long schemaId, String foldedName) {}
+  private record Key(SchemaId schemaId, String foldedName) {}
 
   /** Objects whose schema is not among the schemas are left out. */
   public Definitions(
@@ -64,7 +64,7 @@ public final class Definitions {
     return List.copyOf(macros.values());
   }
 
-  public Optional<Schema> findSchema(long id) {
+  public Optional<Schema> findSchema(SchemaId id) {
     return Optional.ofNullable(schemas.get(id));
   }
 
@@ -80,11 +80,11 @@ public final class Definitions {
                     ErrorCode.NOT_FOUND, "Schema \"%s\" does not exist.".formatted(name)));
   }
 
-  public Optional<Relation> findRelation(long id) {
+  public Optional<Relation> findRelation(ObjectId id) {
     return Optional.ofNullable(relations.get(id));
   }
 
-  public Optional<Relation> findRelation(long schemaId, String name) {
+  public Optional<Relation> findRelation(SchemaId schemaId, String name) {
     return Optional.ofNullable(relationsByName.get(new Key(schemaId, Names.fold(name))));
   }
 
@@ -92,7 +92,7 @@ public final class Definitions {
     return findSchema(name.schema()).flatMap(schema -> findRelation(schema.id(), name.name()));
   }
 
-  public Optional<Table> findTable(long id) {
+  public Optional<Table> findTable(ObjectId id) {
     return relations.get(id) instanceof Table table ? Optional.of(table) : Optional.empty();
   }
 
@@ -114,21 +114,21 @@ public final class Definitions {
         ErrorCode.INVALID_STATEMENT, "\"%s\" is a view, not a table.".formatted(name));
   }
 
-  public Optional<Macro> findMacro(long id) {
+  public Optional<Macro> findMacro(MacroId id) {
     return Optional.ofNullable(macros.get(id));
   }
 
-  public Optional<Macro> findMacro(long schemaId, String name, boolean returnsTable) {
+  public Optional<Macro> findMacro(SchemaId schemaId, String name, boolean returnsTable) {
     return macros.values().stream()
         .filter(
             macro ->
-                macro.schemaId() == schemaId
+                macro.schemaId().equals(schemaId)
                     && macro.returnsTable() == returnsTable
                     && Names.same(macro.name(), name))
         .findFirst();
   }
 
-  public String schemaName(long schemaId) {
+  public String schemaName(SchemaId schemaId) {
     return findSchema(schemaId).orElseThrow().name();
   }
 
@@ -137,12 +137,14 @@ public final class Definitions {
   }
 
   /** The names of the tables, views and macros in a schema. */
-  public List<String> namesIn(long schemaId) {
+  public List<String> namesIn(SchemaId schemaId) {
     return Stream.concat(
             relations.values().stream()
-                .filter(relation -> relation.schemaId() == schemaId)
+                .filter(relation -> relation.schemaId().equals(schemaId))
                 .map(Relation::name),
-            macros.values().stream().filter(macro -> macro.schemaId() == schemaId).map(Macro::name))
+            macros.values().stream()
+                .filter(macro -> macro.schemaId().equals(schemaId))
+                .map(Macro::name))
         .toList();
   }
 
@@ -160,18 +162,18 @@ public final class Definitions {
   }
 
   /** Without the object of this id and, for a schema, everything in it. */
-  public Definitions without(long id) {
+  public Definitions without(ObjectId id) {
     return new Definitions(remove(schemas, id), remove(relations, id), remove(macros, id));
   }
 
-  private static <T> Collection<T> put(Map<Long, T> objects, long id, T object) {
-    Map<Long, T> copy = new LinkedHashMap<>(objects);
+  private static <K, T> Collection<T> put(Map<K, T> objects, K id, T object) {
+    Map<K, T> copy = new LinkedHashMap<>(objects);
     copy.put(id, object);
     return copy.values();
   }
 
-  private static <T> Collection<T> remove(Map<Long, T> objects, long id) {
-    Map<Long, T> copy = new LinkedHashMap<>(objects);
+  private static <T> Collection<T> remove(Map<? extends ObjectId, T> objects, ObjectId id) {
+    Map<ObjectId, T> copy = new LinkedHashMap<>(objects);
     copy.remove(id);
     return copy.values();
   }

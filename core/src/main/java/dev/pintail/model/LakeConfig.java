@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import java.time.InstantSource;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -13,6 +14,7 @@ import org.jspecify.annotations.Nullable;
  * @param metadataSchema the schema of the catalog database that holds the metadata tables
  * @param encrypted what the lake is expected to be
  * @param catalogParameters further settings of the catalog connection, under lower-case names
+ * @param clock gives snapshots their times, and tells what is old enough to expire or delete
  */
 public record LakeConfig(
     String location,
@@ -22,14 +24,16 @@ public record LakeConfig(
     boolean createIfMissing,
     @Nullable String metadataSchema,
     @Nullable Boolean encrypted,
-    Map<String, String> catalogParameters) {
+    Map<String, String> catalogParameters,
+    InstantSource clock) {
   public LakeConfig {
     catalogParameters = Map.copyOf(catalogParameters);
   }
 
   /** Opens the lake for writing, and creates it if it is missing. */
   public static LakeConfig of(String location) {
-    return new LakeConfig(location, null, false, false, true, null, null, Map.of());
+    return new LakeConfig(
+        location, null, false, false, true, null, null, Map.of(), InstantSource.system());
   }
 
   public LakeConfig withDataPath(String path) {
@@ -41,7 +45,8 @@ public record LakeConfig(
         createIfMissing,
         metadataSchema,
         encrypted,
-        catalogParameters);
+        catalogParameters,
+        clock);
   }
 
   /** Looks for the lake's files in another place than the stored one. */
@@ -54,7 +59,8 @@ public record LakeConfig(
         createIfMissing,
         metadataSchema,
         encrypted,
-        catalogParameters);
+        catalogParameters,
+        clock);
   }
 
   public LakeConfig withMetadataSchema(String schema) {
@@ -66,7 +72,8 @@ public record LakeConfig(
         createIfMissing,
         schema,
         encrypted,
-        catalogParameters);
+        catalogParameters,
+        clock);
   }
 
   public LakeConfig asReadOnly() {
@@ -78,7 +85,8 @@ public record LakeConfig(
         false,
         metadataSchema,
         encrypted,
-        catalogParameters);
+        catalogParameters,
+        clock);
   }
 
   /** Fails if there is no lake, instead of creating one. */
@@ -91,7 +99,21 @@ public record LakeConfig(
         false,
         metadataSchema,
         encrypted,
-        catalogParameters);
+        catalogParameters,
+        clock);
+  }
+
+  public LakeConfig withClock(InstantSource source) {
+    return new LakeConfig(
+        location,
+        dataPath,
+        overrideDataPath,
+        readOnly,
+        createIfMissing,
+        metadataSchema,
+        encrypted,
+        catalogParameters,
+        source);
   }
 
   public boolean mayCreate() {

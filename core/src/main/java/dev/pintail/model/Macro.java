@@ -7,7 +7,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A stored expression or, for a table macro, a stored query, with parameters. */
 public record Macro(
-    long id, long schemaId, String name, boolean returnsTable, List<Overload> overloads) {
+    MacroId id, SchemaId schemaId, String name, boolean returnsTable, List<Overload> overloads) {
   public Macro {
     overloads = List.copyOf(overloads);
   }

@@ -1,19 +1,19 @@
 package dev.pintail.model;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Names one stored option.
  *
- * @param scopeId the id of the schema or table; 0 for the whole lake
+ * @param scope the schema or table that it applies to; null for the whole lake
  */
-public record OptionKey(String key, Scope scope, long scopeId) {
-  /** What an option applies to. */
-  public enum Scope {
-    GLOBAL,
-    SCHEMA,
-    TABLE
+public record OptionKey(String key, @Nullable ObjectId scope) {
+  public static OptionKey global(String key) {
+    return new OptionKey(key, null);
   }
 
-  public static OptionKey global(String key) {
-    return new OptionKey(key, Scope.GLOBAL, 0);
+  /** {@code global}, {@code schema} or {@code table}. */
+  public String scopeKind() {
+    return scope == null ? "global" : scope instanceof SchemaId ? "schema" : "table";
   }
 }

@@ -3,12 +3,13 @@ package dev.pintail.model;
 import dev.pintail.model.file.FileOptions;
 import dev.pintail.model.value.Quantities;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
 /** The options in force: a table's own, else its schema's, else the lake's, else the default. */
-public record Options(Map<OptionKey, String> stored, Settings settings) {
+public record Options(Map<OptionKey, String> stored, Settings settings, InstantSource clock) {
   public static final String VERSION = "version";
   public static final String CREATED_BY = "created_by";
   public static final String DATA_PATH = "data_path";
@@ -31,7 +32,7 @@ public record Options(Map<OptionKey, String> stored, Settings settings) {
    * expires.
    */
   public static OptionKey lastBatchKey(Table table, String writer) {
-    return new OptionKey(BATCH_PREFIX + writer, OptionKey.Scope.TABLE, table.id());
+    return new OptionKey(BATCH_PREFIX + writer, table.id());
   }
 
   public static boolean isLastBatchKey(OptionKey key) {
@@ -82,25 +83,27 @@ public record Options(Map<OptionKey, String> stored, Settings settings) {
   }
 
   /** The time before which snapshots expire; empty if the lake keeps them all. */
-  public Optional<Instant> expiryCutoff(Instant now) {
-    return cutoff(LakeOption.EXPIRE_OLDER_THAN, "", now);
+  public Optional<Instant> expiryCutoff() {
+    return cutoff(LakeOption.EXPIRE_OLDER_THAN, "");
   }
 
   /** The time before which unused files may be deleted; empty if the lake has turned that off. */
-  public Optional<Instant> deletionCutoff(Instant now) {
-    return cutoff(LakeOption.DELETE_OLDER_THAN, "2 days", now);
+  public Optional<Instant> deletionCutoff() {
+    return cutoff(LakeOption.DELETE_OLDER_THAN, "2 days");
   }
 
   public Options with(OptionKey key, String value) {
     Map<OptionKey, String> changed = new LinkedHashMap<>(stored);
     changed.put(key, value);
-    return new Options(changed, settings);
+    return new Options(changed, settings, clock);
   }
 
-  private Optional<Instant> cutoff(LakeOption option, String fallback, Instant now) {
+  private Optional<Instant> cutoff(LakeOption option, String fallback) {
     String span = global(option.key()).orElse(fallback);
     try {
-      return span.isBlank() ? Optional.empty() : Optional.of(Quantities.before(now, span));
+      return span.isBlank()
+          ? Optional.empty()
+          : Optional.of(Quantities.before(clock.instant(), span));
     } catch (LakeException e) {
       throw new LakeException(
           e.code(),
@@ -118,13 +121,8 @@ public record Options(Map<OptionKey, String> stored, Settings settings) {
   }
 
   private Optional<String> find(LakeOption option, Table table) {
-    return Optional.ofNullable(
-            stored.get(new OptionKey(option.key(), OptionKey.Scope.TABLE, table.id())))
-        .or(
-            () ->
-                Optional.ofNullable(
-                    stored.get(
-                        new OptionKey(option.key(), OptionKey.Scope.SCHEMA, table.schemaId()))))
+    return Optional.ofNullable(stored.get(new OptionKey(option.key(), table.id())))
+        .or(() -> Optional.ofNullable(stored.get(new OptionKey(option.key(), table.schemaId()))))
         .or(() -> global(option.key()))
         .map(option::storedForm);
   }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param id null if the table has never been partitioned
  */
-public record PartitionSpec(@Nullable Long id, List<Key> keys) implements Serializable {
+public record PartitionSpec(@Nullable PartitionId id, List<Key> keys) implements Serializable {
   public static final PartitionSpec NONE = new PartitionSpec(null, List.of());
 
   /** One level of the partitioning. */
@@ -26,7 +26,7 @@ public record PartitionSpec(@Nullable Long id, List<Key> keys) implements Serial
   }
 
   /** The id to record with a file that was written under this spec. */
-  public @Nullable Long idForFiles() {
+  public @Nullable PartitionId idForFiles() {
     return isPartitioned() ? id : null;
   }
 

@@ -8,10 +8,9 @@ import org.jspecify.annotations.Nullable;
 public sealed interface Relation extends Serializable permits Table, View {
   String COMMENT_TAG = "comment";
 
-  /** Negative until the transaction that creates the relation has committed. */
-  long id();
+  ObjectId id();
 
-  long schemaId();
+  SchemaId schemaId();
 
   String name();
 

@@ -15,9 +15,9 @@ import org.jspecify.annotations.Nullable;
  * @param unsupported why Pintail cannot use the table, if it cannot
  */
 public record Table(
-    long id,
+    TableId id,
     UUID uuid,
-    long schemaId,
+    SchemaId schemaId,
     String name,
     String directory,
     List<Column> columns,
@@ -53,7 +53,7 @@ public record Table(
   }
 
   public boolean isCommitted() {
-    return id >= 0;
+    return id.isCommitted();
   }
 
   @Override
@@ -88,7 +88,7 @@ public record Table(
         unsupported);
   }
 
-  public Table withIds(long newId, long newSchemaId) {
+  public Table withIds(TableId newId, SchemaId newSchemaId) {
     return new Table(
         newId,
         uuid,

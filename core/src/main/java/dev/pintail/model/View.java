@@ -12,9 +12,9 @@ import java.util.UUID;
  * @param sql DuckDB SQL, in which {@link #CATALOG_PLACEHOLDER} stands for the lake's attached name
  */
 public record View(
-    long id,
+    ViewId id,
     UUID uuid,
-    long schemaId,
+    SchemaId schemaId,
     String name,
     String sql,
     List<String> columnAliases,

@@ -2,6 +2,7 @@ package dev.pintail.scan;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
@@ -32,7 +33,7 @@ public record Difference(ScanPlan before, ScanPlan after) {
   }
 
   private static ScanPlan without(ScanPlan plan, ScanPlan other, DeleteFileCodec codec) {
-    Map<Long, FileTask> otherTasks = new HashMap<>();
+    Map<FileId, FileTask> otherTasks = new HashMap<>();
     other.files().forEach(task -> otherTasks.put(task.file().id(), task));
     List<FileTask> tasks = new ArrayList<>();
     for (FileTask task : plan.files()) {

@@ -13,6 +13,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.value.ValueText;
@@ -140,7 +141,7 @@ public final class History {
   public final class Version implements LakeReader {
     private final Snapshot snapshot;
     private final Definitions definitions;
-    private final Map<Long, TableLayout> layouts = new ConcurrentHashMap<>();
+    private final Map<TableId, TableLayout> layouts = new ConcurrentHashMap<>();
 
     private Version(Snapshot snapshot, Definitions definitions) {
       this.snapshot = snapshot;

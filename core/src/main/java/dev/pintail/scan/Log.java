@@ -11,7 +11,9 @@ import dev.pintail.internal.scan.ChangeCounts;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.scan.LogEntry.Action;
 import dev.pintail.scan.LogEntry.Change;
@@ -33,7 +35,7 @@ public final class Log {
   private final Catalog catalog;
   private final History history;
   private final ObjectNames names;
-  private final Map<Long, TableHistory> tableHistories = new HashMap<>();
+  private final Map<TableId, TableHistory> tableHistories = new HashMap<>();
 
   Log(Catalog catalog, History history) {
     this.catalog = catalog;
@@ -47,7 +49,7 @@ public final class Log {
    * @param table keeps only what was done to the tables that have had this name
    */
   public List<LogEntry> entries(long first, long last, @Nullable TableName table, long limit) {
-    Set<Long> wanted = table == null ? Set.of() : tablesNamed(table);
+    Set<ObjectId> wanted = table == null ? Set.of() : tablesNamed(table);
     List<LogEntry> entries = new ArrayList<>();
     long end = Math.min(last, history.newest());
     for (long page = FIRST_PAGE; end >= first && entries.size() < limit; end -= page, page *= 2) {
@@ -68,7 +70,7 @@ public final class Log {
   /** The same entries, with row counts wherever expiry has left the rows to count. */
   public List<LogEntry> withRowCounts(List<LogEntry> entries, ChangeCounter counter) {
     Set<Long> listed = entries.stream().map(entry -> entry.info().snapshot().id()).collect(toSet());
-    Map<Long, NavigableSet<Long>> countable = new HashMap<>();
+    Map<ObjectId, NavigableSet<Long>> countable = new HashMap<>();
     for (LogEntry entry : entries) {
       long id = entry.info().snapshot().id();
       for (Change change : entry.changes()) {
@@ -82,7 +84,7 @@ public final class Log {
       }
     }
     History.Version newest = history.at(history.newest());
-    Map<Long, Map<Long, RowTotals>> totals = new HashMap<>();
+    Map<ObjectId, Map<Long, RowTotals>> totals = new HashMap<>();
     countable.forEach(
         (tableId, snapshots) -> {
           History.Version version =
@@ -107,7 +109,7 @@ public final class Log {
     return names;
   }
 
-  private static LogEntry counted(LogEntry entry, Map<Long, Map<Long, RowTotals>> totals) {
+  private static LogEntry counted(LogEntry entry, Map<ObjectId, Map<Long, RowTotals>> totals) {
     Set<Change> changes = new LinkedHashSet<>();
     for (Change change : entry.changes()) {
       RowTotals rows =
@@ -118,8 +120,8 @@ public final class Log {
     return new LogEntry(entry.info(), List.copyOf(changes));
   }
 
-  private Set<Long> tablesNamed(TableName table) {
-    Set<Long> ids =
+  private Set<ObjectId> tablesNamed(TableName table) {
+    Set<ObjectId> ids =
         names.all().stream()
             .filter(naming -> naming.isTable(table))
             .map(Naming::id)
@@ -157,7 +159,7 @@ public final class Log {
     return changes.stream().sorted(Comparator.comparing(Change::action)).toList();
   }
 
-  private Change change(ChangeKind entry, long id, long snapshot) {
+  private Change change(ChangeKind entry, long number, long snapshot) {
     Action action =
         switch (entry) {
           case ALTERED_TABLE, ALTERED_VIEW -> Action.ALTERED;
@@ -175,14 +177,17 @@ public final class Log {
           case DROPPED_SCALAR_MACRO, DROPPED_TABLE_MACRO -> "macro";
           default -> "table";
         };
+    ObjectId id = ObjectId.of(kind, number);
     // Expiry forgets the name of what no snapshot sees.
     String name = names.at(id, snapshot).map(Naming::fullName).orElse("#" + id);
     String detail =
-        entry == ChangeKind.ALTERED_TABLE ? Alterations.describe(tableHistory(id), snapshot) : null;
+        entry == ChangeKind.ALTERED_TABLE
+            ? Alterations.describe(tableHistory(new TableId(number)), snapshot)
+            : null;
     return new Change(action, kind, id, name, detail, null);
   }
 
-  private TableHistory tableHistory(long id) {
+  private TableHistory tableHistory(TableId id) {
     return tableHistories.computeIfAbsent(
         id, unused -> catalog.read(session -> TableHistory.read(session, id)));
   }

@@ -1,6 +1,7 @@
 package dev.pintail.scan;
 
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.SnapshotInfo;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -38,7 +39,7 @@ public record LogEntry(SnapshotInfo info, List<Change> changes) {
   public record Change(
       Action action,
       String kind,
-      long objectId,
+      ObjectId objectId,
       String name,
       @Nullable String detail,
       @Nullable RowTotals rows) {

@@ -8,6 +8,7 @@ import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.LoadedFile;
 import java.util.HashSet;
@@ -24,7 +25,7 @@ import java.util.stream.Stream;
  */
 public final class LoadedFiles {
   private final Workspace workspace;
-  private final long tableId;
+  private final TableId tableId;
   private final List<LoadedFile> stored;
   private final Map<String, LoadedFile> before;
   private final Map<String, LoadedFile> after;
@@ -32,7 +33,7 @@ public final class LoadedFiles {
   /** Whether the stored ones had lost their rows before this transaction began. */
   private boolean obsolete;
 
-  LoadedFiles(Workspace workspace, long tableId) {
+  LoadedFiles(Workspace workspace, TableId tableId) {
     this.workspace = workspace;
     this.tableId = tableId;
     this.stored = read(tableId, workspace.base.id());
@@ -69,7 +70,7 @@ public final class LoadedFiles {
   public void restore(Table then, long snapshotId) {
     after.clear();
     after.putAll(byPath(read(then.id(), snapshotId)));
-    if (then.id() != tableId) {
+    if (!then.id().equals(tableId)) {
       // The rows have new ids.
       after.replaceAll((path, file) -> file.withRows(null, newRows().nextId()));
     }
@@ -97,12 +98,12 @@ public final class LoadedFiles {
   }
 
   public void write(Attempt attempt) {
-    Long id = attempt.findFinalId(tableId);
+    TableId id = attempt.findFinalId(tableId);
     Set<String> paths = changedPaths(before, after);
     if (id == null || paths.isEmpty() || workspace.definitions.findTable(tableId).isEmpty()) {
       return;
     }
-    if (tableId >= 0 && attempt.head.id() != workspace.base.id()) {
+    if (tableId.isCommitted() && attempt.head.id() != workspace.base.id()) {
       yieldToRivals(paths, byPath(LoadedFileStore.read(attempt.session, id, attempt.head.id())));
     }
     // Dated back, so that reverting this snapshot does not bring back files without their rows.
@@ -137,7 +138,8 @@ public final class LoadedFiles {
     }
   }
 
-  private List<LoadedFile> withFinalRowIds(List<LoadedFile> files, Attempt attempt, long finalId) {
+  private List<LoadedFile> withFinalRowIds(
+      List<LoadedFile> files, Attempt attempt, TableId finalId) {
     NewRows.Numbering numbering = newRows().numbering(attempt, finalId, files);
     return files.stream()
         .map(
@@ -149,8 +151,8 @@ public final class LoadedFiles {
         .toList();
   }
 
-  private List<LoadedFile> read(long table, long snapshot) {
-    return table < 0
+  private List<LoadedFile> read(TableId table, long snapshot) {
+    return !table.isCommitted()
         ? List.of()
         : workspace.catalog.read(session -> LoadedFileStore.read(session, table, snapshot));
   }

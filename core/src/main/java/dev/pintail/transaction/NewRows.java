@@ -10,6 +10,7 @@ import dev.pintail.internal.transaction.NewFile;
 import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.LoadedFile;
@@ -31,9 +32,9 @@ import org.roaringbitmap.RoaringBitmap;
  */
 public final class NewRows {
   private final Workspace workspace;
-  private final long tableId;
+  private final TableId tableId;
 
-  NewRows(Workspace workspace, long tableId) {
+  NewRows(Workspace workspace, TableId tableId) {
     this.workspace = workspace;
     this.tableId = tableId;
   }
@@ -44,7 +45,7 @@ public final class NewRows {
   }
 
   public boolean hasChangedTable() {
-    return tableId < 0 || !changes().isEmpty();
+    return !tableId.isCommitted() || !changes().isEmpty();
   }
 
   /**
@@ -76,7 +77,7 @@ public final class NewRows {
   }
 
   /** For use once the attempt has written the table's rows. */
-  Numbering numbering(Attempt attempt, long finalTableId, List<LoadedFile> files) {
+  Numbering numbering(Attempt attempt, TableId finalTableId, List<LoadedFile> files) {
     Totals totals = attempt.stats.getOrDefault(finalTableId, TableStats.NONE).totals();
     return new Numbering(changes(), totals == null ? 0 : totals.nextRowId(), files);
   }

@@ -8,13 +8,17 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
+import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.View;
+import dev.pintail.model.ViewId;
 import dev.pintail.model.file.LakePaths;
 import java.util.HashMap;
 import java.util.List;
@@ -41,7 +45,7 @@ public final class ObjectEditor {
     UUID uuid = LakePaths.newUuid();
     Schema schema =
         new Schema(
-            workspace.provisionalId(),
+            new SchemaId(workspace.provisionalId()),
             uuid,
             name,
             LakePaths.childDirectory(workspace.catalog.dataPath(), name, uuid));
@@ -80,7 +84,7 @@ public final class ObjectEditor {
     UUID uuid = LakePaths.newUuid();
     Table table =
         new Table(
-            workspace.provisionalId(),
+            new TableId(workspace.provisionalId()),
             uuid,
             schema.id(),
             name.name(),
@@ -100,7 +104,7 @@ public final class ObjectEditor {
   public View createView(TableName name, String sql, List<String> columnAliases) {
     View view =
         new View(
-            workspace.provisionalId(),
+            new ViewId(workspace.provisionalId()),
             UUID.randomUUID(),
             schemaFor(name, "view").id(),
             name.name(),
@@ -144,7 +148,12 @@ public final class ObjectEditor {
           "%s \"%s\" already exists.".formatted(returnsTable ? "Table macro" : "Macro", name));
     }
     Macro macro =
-        new Macro(workspace.provisionalId(), schema.id(), name.name(), returnsTable, overloads);
+        new Macro(
+            new MacroId(workspace.provisionalId()),
+            schema.id(),
+            name.name(),
+            returnsTable,
+            overloads);
     workspace.define(workspace.definitions.with(macro));
     return macro;
   }

@@ -6,9 +6,11 @@ import dev.pintail.internal.transaction.NewFile;
 import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.Column;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
@@ -35,9 +37,9 @@ public final class RowEditor {
   public static final int MAX_INLINED_ROW_BYTES = 32 << 10;
 
   private final Workspace workspace;
-  private final long tableId;
+  private final TableId tableId;
 
-  RowEditor(Workspace workspace, long tableId) {
+  RowEditor(Workspace workspace, TableId tableId) {
     this.workspace = workspace;
     this.tableId = tableId;
   }
@@ -175,7 +177,7 @@ public final class RowEditor {
    * @param positions by data file id
    */
   public void delete(
-      Map<Long, RoaringBitmap> positions,
+      Map<FileId, RoaringBitmap> positions,
       Collection<InlinedRow> inlinedRows,
       DeleteFileCodec codec) {
     long limit = workspace.options.inliningLimit(table());
@@ -184,7 +186,7 @@ public final class RowEditor {
     changes.codec = codec;
     positions.forEach(
         (fileId, inFile) -> {
-          boolean inline = fileId >= 0 && inFile.getLongCardinality() <= limit;
+          boolean inline = fileId.isCommitted() && inFile.getLongCardinality() <= limit;
           (inline ? changes.inlinedDeletes : changes.fileDeletes)
               .computeIfAbsent(fileId, unused -> new RoaringBitmap())
               .or(inFile);

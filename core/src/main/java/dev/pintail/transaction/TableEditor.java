@@ -14,9 +14,11 @@ import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.Projection;
@@ -43,9 +45,9 @@ import org.jspecify.annotations.Nullable;
 public final class TableEditor {
   private final Workspace workspace;
   private final LakeReader reader;
-  private final long tableId;
+  private final TableId tableId;
 
-  TableEditor(Workspace workspace, LakeReader reader, long tableId) {
+  TableEditor(Workspace workspace, LakeReader reader, TableId tableId) {
     this.workspace = workspace;
     this.reader = reader;
     this.tableId = tableId;
@@ -208,7 +210,10 @@ public final class TableEditor {
       throw new LakeException(ErrorCode.INVALID_STATEMENT, "A partition key is given twice.");
     }
     if (!keys.equals(table.partitioning().keys())) {
-      apply(table.withPartitioning(new PartitionSpec(workspace.provisionalId(), keys)), List.of());
+      apply(
+          table.withPartitioning(
+              new PartitionSpec(new PartitionId(workspace.provisionalId()), keys)),
+          List.of());
     }
   }
 

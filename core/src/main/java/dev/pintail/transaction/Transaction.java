@@ -13,6 +13,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
@@ -28,6 +29,7 @@ import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A set of changes that become one snapshot, or nothing. It reads the lake as it was when it began,
@@ -104,7 +106,8 @@ public final class Transaction implements LakeReader, AutoCloseable {
   }
 
   public void useSettings(Settings settings) {
-    workspace.options = new Options(workspace.options.stored(), settings);
+    workspace.options =
+        new Options(workspace.options.stored(), settings, workspace.options.clock());
   }
 
   public Table createTable(TableName name, List<ColumnSpec> columns) {
@@ -153,13 +156,13 @@ public final class Transaction implements LakeReader, AutoCloseable {
    * Sets an option for the whole lake. Options have no history, so this alone makes no snapshot.
    */
   public void setOption(LakeOption option, String value) {
-    setOption(option, value, OptionKey.Scope.GLOBAL, 0);
+    setOption(option, value, null);
   }
 
-  /** Sets an option for the schema or table with the given id. */
-  public void setOption(LakeOption option, String value, OptionKey.Scope scope, long scopeId) {
+  /** Sets an option for a schema or a table or, with null, for the whole lake. */
+  public void setOption(LakeOption option, String value, @Nullable ObjectId scope) {
     workspace.requireWritable();
-    OptionKey key = new OptionKey(option.key(), scope, scopeId);
+    OptionKey key = new OptionKey(option.key(), scope);
     String stored = option.storedForm(value);
     workspace.modify();
     workspace.changedOptions.put(key, stored);

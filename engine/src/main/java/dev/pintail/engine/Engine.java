@@ -163,6 +163,11 @@ public final class Engine implements AutoCloseable {
     }
   }
 
+  /** A connection of its own, for a program that writes SQL for the engine. */
+  public DuckConnection connect() {
+    return database.connect();
+  }
+
   @Override
   public void close() {
     database.close();

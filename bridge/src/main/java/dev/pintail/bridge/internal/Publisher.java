@@ -200,7 +200,8 @@ public final class Publisher {
     List<Table> neighbours =
         lake.definitions().tables().stream()
             .filter(
-                other -> other.directory().equals(table.directory()) && other.id() != table.id())
+                other ->
+                    other.directory().equals(table.directory()) && !other.id().equals(table.id()))
             .toList();
     if (neighbours.isEmpty() && bench.storage().list(separate).isEmpty()) {
       return usual;

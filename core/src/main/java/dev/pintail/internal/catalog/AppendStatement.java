@@ -8,6 +8,7 @@ import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
 import dev.pintail.model.OptionKey;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.InlinedTable;
@@ -122,7 +123,7 @@ final class AppendStatement {
 
   /** Empty if PostgreSQL cannot order the bounds of some column. */
   static Optional<String> sql(
-      long tableId,
+      TableId tableId,
       InlinedTable inlined,
       SortedMap<Long, Type> leaves,
       int rowCount,
@@ -152,7 +153,7 @@ final class AppendStatement {
         TEMPLATE
             .replace("{comparisons}", orders.stream().map(Order::comparison).collect(joining(" ")))
             .replace("{ranges}", ranges.toString())
-            .replace("{table}", Long.toString(tableId))
+            .replace("{table}", tableId.toString())
             .replace(
                 "{changes}",
                 new ChangeSummary.Builder()
@@ -176,9 +177,7 @@ final class AppendStatement {
     options.forEach(
         (option, value) -> {
           String scope =
-              option.scope() == OptionKey.Scope.GLOBAL
-                  ? ""
-                  : Names.fold(option.scope().name()) + ":" + option.scopeId() + ":";
+              option.scope() == null ? "" : option.scopeKind() + ":" + option.scope() + ":";
           text.add(scope + option.key() + ":" + value);
         });
     return text.toString();

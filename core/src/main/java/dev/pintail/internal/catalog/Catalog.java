@@ -18,11 +18,13 @@ import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.TableLayout;
 import java.nio.file.Path;
 import java.sql.Connection;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -52,7 +54,7 @@ public final class Catalog implements AutoCloseable {
 
   private Catalog(CatalogDatabase database, LakeConfig config) {
     LakeSetup.Found found = LakeSetup.findOrCreate(database, config);
-    Options options = new Options(found.stored(), Settings.DEFAULT);
+    Options options = new Options(found.stored(), Settings.DEFAULT, config.clock());
     this.database = database;
     this.version = Tip.versionOf(found.stored());
     this.location = new DataLocation(options, config, found.files());
@@ -75,7 +77,7 @@ public final class Catalog implements AutoCloseable {
   }
 
   public static Catalog open(LakeConfig config, UnaryOperator<Connection> wrapper) {
-    CatalogDatabase database = new CatalogDatabase(Dialect.open(config), wrapper);
+    CatalogDatabase database = new CatalogDatabase(Dialect.open(config), config.clock(), wrapper);
     try {
       return new Catalog(database, config);
     } catch (RuntimeException e) {
@@ -86,6 +88,10 @@ public final class Catalog implements AutoCloseable {
 
   public static boolean isOpen(Path file) {
     return CatalogFile.isOpen(file);
+  }
+
+  public InstantSource clock() {
+    return database.clock();
   }
 
   public CatalogKind kind() {
@@ -210,9 +216,9 @@ public final class Catalog implements AutoCloseable {
    * makes one.
    */
   public Optional<InlinedTable> newestInlinedTable(
-      CatalogSession session, long tableId, Snapshot head) {
+      CatalogSession session, TableId tableId, Snapshot head) {
     DefinitionCache.Entry known = definitions.provedAt(head);
-    Map<Long, Optional<InlinedTable>> byTable =
+    Map<TableId, Optional<InlinedTable>> byTable =
         known == null ? new HashMap<>() : known.newestInlinedTables;
     Optional<InlinedTable> newest = byTable.get(tableId);
     if (newest == null) {

@@ -7,6 +7,7 @@ import dev.pintail.internal.catalog.store.DefinitionReader;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.InlinedTable;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -37,8 +38,8 @@ final class DefinitionCache {
   /** One schema version of one history. Its maps are by table id. */
   static final class Entry {
     final Definitions definitions;
-    final Map<Long, Optional<InlinedTable>> newestInlinedTables = new ConcurrentHashMap<>();
-    final Map<Long, ServerAppends.Target> appendTargets = new ConcurrentHashMap<>();
+    final Map<TableId, Optional<InlinedTable>> newestInlinedTables = new ConcurrentHashMap<>();
+    final Map<TableId, ServerAppends.Target> appendTargets = new ConcurrentHashMap<>();
     private final Deque<Snapshot> witnesses = new ArrayDeque<>();
 
     private Entry(Definitions definitions) {

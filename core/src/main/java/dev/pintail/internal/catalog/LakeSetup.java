@@ -151,7 +151,7 @@ public final class LakeSetup {
         new ChangeSummary.Builder().addName(ChangeKind.CREATED_SCHEMA, Schema.MAIN).build();
     SnapshotStore.insert(
         session,
-        new SnapshotInfo(new Snapshot(0, SnapshotStore.now(), 0, 1, 0), changes, CommitInfo.NONE));
+        new SnapshotInfo(new Snapshot(0, session.now(), 0, 1, 0), changes, CommitInfo.NONE));
     writes.applyTo(session);
     ChecksumStore.create(session);
     Origin.record(session, dataPath);

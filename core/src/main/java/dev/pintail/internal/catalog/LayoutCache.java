@@ -9,6 +9,7 @@ import dev.pintail.internal.catalog.store.LayoutLoader;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.TableLayout;
 import java.util.function.Function;
 import java.util.function.Supplier;
@@ -22,12 +23,12 @@ final class LayoutCache {
 
   private final CatalogDatabase database;
   private final InlinedStore inlined;
-  private final Cache<Long, Loaded> byTable =
+  private final Cache<TableId, Loaded> byTable =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_BYTES)
           .weigher(
-              (Long key, Loaded loaded) ->
+              (TableId key, Loaded loaded) ->
                   (int) Math.min(Integer.MAX_VALUE, loaded.layout.heapBytes()))
           .build();
 

@@ -14,6 +14,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Settings;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.InlinedTable;
 import java.time.Duration;
@@ -151,7 +152,10 @@ public final class RawTables {
   private Optional<InlinedTable> inlinedTable(CatalogSession session, String name) {
     Matcher inlined = INLINED_DATA.matcher(name);
     return inlined.matches()
-        ? catalog.inlined().registered(session, Long.parseLong(inlined.group(1))).stream()
+        ? catalog
+            .inlined()
+            .registered(session, new TableId(Long.parseLong(inlined.group(1))))
+            .stream()
             .filter(table -> table.name().equals(name))
             .findFirst()
         : Optional.empty();

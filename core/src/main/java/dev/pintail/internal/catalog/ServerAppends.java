@@ -18,6 +18,7 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
@@ -66,14 +67,14 @@ public final class ServerAppends {
   /** What stays the same from one append to a table to the next. */
   public static final class Target {
     private final DefinitionCache.Entry defined;
-    private final long tableId;
+    private final TableId tableId;
     private final InlinedTable inlined;
     private final SortedMap<Long, Type> leaves;
     private final Map<Integer, Optional<String>> sqlByRowCount = new ConcurrentHashMap<>();
 
     Target(
         DefinitionCache.Entry defined,
-        long tableId,
+        TableId tableId,
         InlinedTable inlined,
         SortedMap<Long, Type> leaves) {
       this.defined = defined;
@@ -105,7 +106,7 @@ public final class ServerAppends {
   }
 
   /** Null unless an append to the table can be tried at this schema version. */
-  public @Nullable Target target(long tableId, long schemaVersion) {
+  public @Nullable Target target(TableId tableId, long schemaVersion) {
     DefinitionCache.Entry defined = enrolled ? definitions.unproved(schemaVersion) : null;
     return defined == null ? null : defined.appendTargets.get(tableId);
   }
@@ -276,7 +277,7 @@ public final class ServerAppends {
       Snapshot base = append.presumed.snapshot();
       Collections.addAll(values, turn, writer, turn, base.schemaVersion(), base.id(), base.time());
       values.add(fingerprintOf(append.presumed.options()));
-      Instant now = Instant.now();
+      Instant now = database.clock().instant();
       values.add(now.getEpochSecond() * 1_000_000 + now.getNano() / 1000);
       values.add(append.info.author());
       values.add(append.info.message());

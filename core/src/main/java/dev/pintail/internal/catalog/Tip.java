@@ -16,6 +16,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.TableId;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
@@ -33,7 +34,7 @@ public final class Tip {
   public record Head(Snapshot snapshot, Map<OptionKey, String> options) {}
 
   /** A head and the statistics of some tables, as of the given count of writes. */
-  public record State(long writeCount, Head head, Map<Long, TableStats> stats) {}
+  public record State(long writeCount, Head head, Map<TableId, TableStats> stats) {}
 
   private final CatalogDatabase database;
   private final FormatVersion version;
@@ -80,7 +81,7 @@ public final class Tip {
    * fails if the snapshot that the writer began at has been lost.
    */
   public State forWriter(
-      CatalogSession session, Snapshot base, Definitions defined, Collection<Long> tableIds) {
+      CatalogSession session, Snapshot base, Definitions defined, Collection<TableId> tableIds) {
     Lineage lineage = new Lineage(session, base);
     Runnable removeLeftovers = leftovers.removal(session);
     State found = find(session, tableIds);
@@ -100,13 +101,13 @@ public final class Tip {
     return found;
   }
 
-  private State find(CatalogSession session, Collection<Long> tableIds) {
+  private State find(CatalogSession session, Collection<TableId> tableIds) {
     long writeCount = database.writeCount();
     State known = exactAt(writeCount - 1);
     Supplier<Head> head = known == null ? read(session) : known::head;
-    Map<Long, TableStats> stats = new HashMap<>(known == null ? Map.of() : known.stats);
+    Map<TableId, TableStats> stats = new HashMap<>(known == null ? Map.of() : known.stats);
     stats.keySet().retainAll(tableIds);
-    Map<Long, Supplier<TableStats>> missing = new HashMap<>();
+    Map<TableId, Supplier<TableStats>> missing = new HashMap<>();
     tableIds.stream()
         .filter(id -> !stats.containsKey(id))
         .forEach(id -> missing.put(id, TableStatsStore.read(session, id)));

@@ -4,11 +4,12 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
-import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.Id;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.StoredFile;
 import java.util.ArrayList;
@@ -32,12 +33,12 @@ public final class Attempt {
   public final List<StoredFile> files = new ArrayList<>();
 
   /** Inlined tables that the commit creates, by the id of their table. */
-  final Map<Long, InlinedTable> newInlinedTables = new HashMap<>();
+  final Map<TableId, InlinedTable> newInlinedTables = new HashMap<>();
 
   /** The statistics that the commit writes, by the id of their table. */
-  public final Map<Long, TableStats> stats = new HashMap<>();
+  public final Map<TableId, TableStats> stats = new HashMap<>();
 
-  private final Map<Long, Long> finalIds = new HashMap<>();
+  private final Map<Id, Id> finalIds = new HashMap<>();
   private long schemaVersion;
   private long nextCatalogId;
   private long nextFileId;
@@ -63,18 +64,19 @@ public final class Attempt {
     return ++schemaVersion;
   }
 
-  long assign(long provisionalId, long id) {
+  <T extends Id> T assign(T provisionalId, T id) {
     finalIds.put(provisionalId, id);
     return id;
   }
 
-  public long finalId(long id) {
+  public <T extends Id> T finalId(T id) {
     return requireNonNull(findFinalId(id));
   }
 
   /** Null if the id is, or belongs to something that the commit leaves out. */
-  public @Nullable Long findFinalId(@Nullable Long id) {
-    return id == null || id >= 0 ? id : finalIds.get(id);
+  @SuppressWarnings("unchecked") // An id is only ever assigned one of its own type.
+  public <T extends Id> @Nullable T findFinalId(@Nullable T id) {
+    return id == null || id.isCommitted() ? id : (T) finalIds.get(id);
   }
 
   public Table withFinalIds(Table table) {
@@ -86,6 +88,6 @@ public final class Attempt {
   }
 
   Snapshot snapshot() {
-    return new Snapshot(snapshotId, SnapshotStore.now(), schemaVersion, nextCatalogId, nextFileId);
+    return new Snapshot(snapshotId, session.now(), schemaVersion, nextCatalogId, nextFileId);
   }
 }

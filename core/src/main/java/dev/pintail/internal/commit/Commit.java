@@ -12,6 +12,7 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
@@ -20,7 +21,6 @@ import dev.pintail.model.Table;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Parallel;
 import java.time.Duration;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashSet;
@@ -58,9 +58,9 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
-    Set<Long> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
+    Set<ObjectId> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
     ids.addAll(workspace.altered);
-    for (long id : ids) {
+    for (ObjectId id : ids) {
       workspace
           .definitions
           .findTable(id)
@@ -70,7 +70,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
                       new TableCommit(
                           workspace,
                           table,
-                          workspace.tableChanges.getOrDefault(id, new TableChanges()))));
+                          workspace.tableChanges.getOrDefault(table.id(), new TableChanges()))));
     }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
     tables.forEach(table -> kinds.addAll(table.kinds));
@@ -108,7 +108,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         .forEach(table -> workspace.storage.createDirectory(((Table) table).directory()));
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
-    boolean isOld = workspace.began.isBefore(Instant.now().minus(QUICK));
+    boolean isOld = workspace.began.isBefore(workspace.catalog.clock().instant().minus(QUICK));
     requireFiles(
         tables.stream()
             .flatMap(table -> table.changes.writtenFiles())
@@ -184,9 +184,9 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     workspace.changedOptions.forEach(
         (key, value) -> {
-          Long scopeId = attempt.findFinalId(key.scopeId());
-          if (scopeId != null) {
-            OptionStore.set(attempt.writes, new OptionKey(key.key(), key.scope(), scopeId), value);
+          ObjectId scope = attempt.findFinalId(key.scope());
+          if (scope != null || key.scope() == null) {
+            OptionStore.set(attempt.writes, new OptionKey(key.key(), scope), value);
           }
         });
     attempt.writes.applyTo(session);

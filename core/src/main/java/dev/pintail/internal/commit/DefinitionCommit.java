@@ -8,10 +8,15 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Macro;
+import dev.pintail.model.ObjectId;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.View;
+import dev.pintail.model.ViewId;
 import dev.pintail.model.file.Projection;
 import java.util.List;
 import java.util.Map;
@@ -38,13 +43,14 @@ final class DefinitionCommit {
     writeDrops(diff);
     for (Schema schema : diff.createdSchemas) {
       writer.createSchema(
-          attempt.assign(schema.id(), attempt.newCatalogId()),
+          attempt.assign(schema.id(), new SchemaId(attempt.newCatalogId())),
           schema,
           workspace.catalog.dataPath());
       attempt.changes.addName(ChangeKind.CREATED_SCHEMA, schema.name());
     }
     for (Relation relation : diff.created) {
-      attempt.assign(relation.id(), attempt.newCatalogId());
+      long id = attempt.newCatalogId();
+      attempt.assign(relation.id(), relation instanceof Table ? new TableId(id) : new ViewId(id));
       write(null, relation, workspace.altered.contains(relation.id()));
     }
     diff.changed.forEach(change -> write(change.before(), change.after(), change.altered()));
@@ -63,10 +69,10 @@ final class DefinitionCommit {
       attempt.changes.add(ChangeKind.DROPPED_SCHEMA, schema.id());
     }
     for (Relation relation : diff.dropped) {
-      if (relation instanceof Table) {
-        writer.dropTable(relation.id());
-      } else {
-        writer.dropView(relation.id());
+      if (relation instanceof Table table) {
+        writer.dropTable(table.id());
+      } else if (relation instanceof View view) {
+        writer.dropView(view.id());
       }
       attempt.changes.add(
           relation instanceof Table ? ChangeKind.DROPPED_TABLE : ChangeKind.DROPPED_VIEW,
@@ -81,12 +87,13 @@ final class DefinitionCommit {
   }
 
   private void write(@Nullable Relation before, Relation after, boolean altered) {
-    long id = attempt.finalId(after.id());
+    ObjectId id = attempt.finalId(after.id());
     boolean named = before == null || !before.name().equals(after.name());
     if (after instanceof Table table) {
       writeTable((Table) before, table, named);
-    } else if (named) {
-      writer.nameView(id, attempt.finalId(after.schemaId()), (View) after, before == null);
+    } else if (named && after instanceof View view) {
+      writer.nameView(
+          attempt.finalId(view.id()), attempt.finalId(view.schemaId()), view, before == null);
     }
     writer.changeTags(id, before == null ? Map.of() : before.tags(), after.tags());
     if (named) {
@@ -118,11 +125,13 @@ final class DefinitionCommit {
     if (lastIdIsLost && rows != null && !rows.newFiles.isEmpty()) {
       writer.reserveColumnId(table.id(), lastId);
     }
-    Long specId = table.partitioning().id();
-    boolean repartitioned = specId != null && specId < 0;
+    PartitionId specId = table.partitioning().id();
+    boolean repartitioned = specId != null && !specId.isCommitted();
     if (specId != null && repartitioned) {
       writer.setPartitioning(
-          table.id(), attempt.assign(specId, attempt.newCatalogId()), table.partitioning().keys());
+          table.id(),
+          attempt.assign(specId, new PartitionId(attempt.newCatalogId())),
+          table.partitioning().keys());
     }
     if (!table.sortKeys().equals(before == null ? List.of() : before.sortKeys())) {
       writer.setSorting(table.id(), attempt::newCatalogId, table.sortKeys());

@@ -6,8 +6,10 @@ import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
 import java.util.Arrays;
 import java.util.List;
@@ -39,9 +41,10 @@ final class DefinitionConflicts {
       boolean gainedObjects =
           now.relations().stream()
                   .anyMatch(
-                      relation -> relation.schemaId() == schema.id() && isTheirs(relation.id()))
+                      relation ->
+                          relation.schemaId().equals(schema.id()) && isTheirs(relation.id()))
               || now.macros().stream()
-                  .anyMatch(macro -> macro.schemaId() == schema.id() && isTheirs(macro.id()));
+                  .anyMatch(macro -> macro.schemaId().equals(schema.id()) && isTheirs(macro.id()));
       if (gainedObjects) {
         throw rivals.conflict(ours, "has created an object in it", created(schema.name()));
       }
@@ -107,8 +110,8 @@ final class DefinitionConflicts {
     }
   }
 
-  private void requireSchema(long schemaId, String ours) {
-    if (schemaId >= 0 && now.findSchema(schemaId).isEmpty()) {
+  private void requireSchema(SchemaId schemaId, String ours) {
+    if (schemaId.isCommitted() && now.findSchema(schemaId).isEmpty()) {
       throw rivals.conflict(
           ours,
           "has dropped its schema",
@@ -116,7 +119,7 @@ final class DefinitionConflicts {
     }
   }
 
-  private void requirePresent(Optional<?> object, long id, String ours) {
+  private void requirePresent(Optional<?> object, ObjectId id, String ours) {
     if (object.isEmpty()) {
       throw rivals.conflict(
           ours,
@@ -127,8 +130,8 @@ final class DefinitionConflicts {
     }
   }
 
-  private boolean isTheirs(long id) {
-    return id >= rivals.base.nextCatalogId();
+  private boolean isTheirs(ObjectId id) {
+    return id.value() >= rivals.base.nextCatalogId();
   }
 
   private static Predicate<ChangeSummary> created(String name) {

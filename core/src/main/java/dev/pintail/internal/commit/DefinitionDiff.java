@@ -32,7 +32,9 @@ final class DefinitionDiff {
     // Most commits change rows only, and must not pay for the number of tables.
     boolean same = before == after;
     createdSchemas =
-        same ? List.of() : after.schemas().stream().filter(schema -> schema.id() < 0).toList();
+        same
+            ? List.of()
+            : after.schemas().stream().filter(schema -> !schema.id().isCommitted()).toList();
     droppedSchemas =
         same
             ? List.of()
@@ -42,7 +44,7 @@ final class DefinitionDiff {
     created =
         same
             ? List.of()
-            : after.relations().stream().filter(relation -> relation.id() < 0).toList();
+            : after.relations().stream().filter(relation -> !relation.id().isCommitted()).toList();
     dropped =
         same
             ? List.of()
@@ -50,7 +52,9 @@ final class DefinitionDiff {
                 .filter(relation -> after.findRelation(relation.id()).isEmpty())
                 .toList();
     createdMacros =
-        same ? List.of() : after.macros().stream().filter(macro -> macro.id() < 0).toList();
+        same
+            ? List.of()
+            : after.macros().stream().filter(macro -> !macro.id().isCommitted()).toList();
     droppedMacros =
         same
             ? List.of()

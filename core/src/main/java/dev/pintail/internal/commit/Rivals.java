@@ -6,6 +6,7 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.Snapshot;
 import java.util.Collection;
 import java.util.function.Predicate;
@@ -33,7 +34,7 @@ final class Rivals {
   }
 
   /** Fails if a rival has any of these entries for the object. */
-  void forbid(Collection<ChangeKind> kinds, long objectId, String ours) {
+  void forbid(Collection<ChangeKind> kinds, ObjectId objectId, String ours) {
     for (ChangeKind kind : kinds) {
       if (changes().has(kind, objectId)) {
         throw conflict(ours, theirs(kind), summary -> summary.has(kind, objectId));

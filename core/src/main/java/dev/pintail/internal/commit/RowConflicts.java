@@ -16,6 +16,7 @@ import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -136,7 +137,7 @@ final class RowConflicts {
         summary ->
             Stream.of(DELETED_FROM_TABLE, INLINED_DELETE, INLINE_FLUSH)
                 .anyMatch(kind -> summary.has(kind, table.id()));
-    Set<Long> ours =
+    Set<FileId> ours =
         Stream.of(
                 changes.fileDeletes.keySet(),
                 changes.inlinedDeletes.keySet(),
@@ -144,7 +145,7 @@ final class RowConflicts {
                 changes.mergedFiles,
                 changes.rewrittenFiles)
             .flatMap(Set::stream)
-            .filter(id -> id >= 0)
+            .filter(id -> id.isCommitted())
             .collect(toSet());
     if (ours.isEmpty() || !touchesFiles.test(rivals.changes())) {
       return;
@@ -159,7 +160,7 @@ final class RowConflicts {
       boolean changed =
           (file.end() != Snapshot.NEVER && file.end() > base.id())
               || now.deleteFilesOf(file.id()).stream()
-                  .anyMatch(deletes -> deletes.id() >= base.nextFileId())
+                  .anyMatch(deletes -> deletes.id().value() >= base.nextFileId())
               || !now.inlinedDeletionsOf(file.id()).stamped(stamp -> stamp > base.id()).isEmpty();
       if (changed) {
         throw rivals.conflict(

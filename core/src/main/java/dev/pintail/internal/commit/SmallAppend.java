@@ -8,6 +8,7 @@ import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.InlinedRow;
 import java.util.List;
 import java.util.Map;
@@ -26,7 +27,7 @@ record SmallAppend(Workspace workspace, Table table, List<InlinedRow> rows) {
         || workspace.options.requiresCommitMessage()) {
       return null;
     }
-    Map.Entry<Long, TableChanges> only = workspace.tableChanges.entrySet().iterator().next();
+    Map.Entry<TableId, TableChanges> only = workspace.tableChanges.entrySet().iterator().next();
     List<InlinedRow> rows = only.getValue().newRows;
     return rows.isEmpty()
             || rows.size() > ServerAppends.MAX_ROWS

@@ -12,6 +12,7 @@ import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.internal.catalog.store.TableStatsStore.ColumnTotals;
 import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.model.Column;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.FileSizes;
 import java.util.List;
@@ -22,7 +23,7 @@ import java.util.TreeMap;
 public final class TableBounds {
   private final Catalog catalog;
   private final CatalogSession session;
-  private final Map<Long, FileSizes> filesBefore;
+  private final Map<TableId, FileSizes> filesBefore;
 
   /** Under the write lock, before files are taken out of the catalog. */
   public TableBounds(Catalog catalog, CatalogSession session) {
@@ -33,7 +34,7 @@ public final class TableBounds {
 
   /** Narrows the bounds of the tables that have lost files since. */
   public void narrow() {
-    Map<Long, FileSizes> filesNow = FileListing.sizesByTable(session);
+    Map<TableId, FileSizes> filesNow = FileListing.sizesByTable(session);
     new TreeMap<>(filesBefore)
         .forEach(
             (tableId, files) -> {
@@ -43,7 +44,7 @@ public final class TableBounds {
             });
   }
 
-  private void narrow(long tableId) {
+  private void narrow(TableId tableId) {
     TableStatsStore.lock(session, tableId);
     List<Long> loose = TableStatsStore.columnsWithLooseBounds(session, tableId);
     if (loose.isEmpty()) {
@@ -76,7 +77,7 @@ public final class TableBounds {
   }
 
   private ColumnRange rangeLeft(
-      long tableId, long columnId, Type type, List<Map<Long, ColumnRange>> inlined) {
+      TableId tableId, long columnId, Type type, List<Map<Long, ColumnRange>> inlined) {
     ColumnRange left = new ColumnRange(type);
     TableStatsStore.boundsOfFiles(session, tableId, columnId).forEach(left::addFile);
     for (Map<Long, ColumnRange> ranges : inlined) {

@@ -19,9 +19,12 @@ import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.MappingId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.InlinedRow;
@@ -80,7 +83,7 @@ final class TableCommit {
     kinds.forEach(kind -> attempt.changes.add(kind, committed.id()));
     Guards.of(kinds, changes).forEach(kind -> attempt.changes.addGuard(kind, committed.id()));
     Totals before = requireNonNullElse(stats.totals(), new Totals(0, 0, 0));
-    Map<NameMapping, Long> mappingIds = mappingIds(attempt, committed.id());
+    Map<NameMapping, MappingId> mappingIds = mappingIds(attempt, committed.id());
     AtomicLong nextRowId = new AtomicLong(before.nextRowId());
     for (NewFile added : files) {
       DataFile file = added.file();
@@ -92,7 +95,7 @@ final class TableCommit {
       long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
       DataFile registered =
           new DataFile(
-              attempt.assign(file.id(), attempt.newFileId()),
+              attempt.assign(file.id(), new FileId(attempt.newFileId())),
               file.stored(),
               attempt.resolve(file.begin()),
               end,
@@ -188,7 +191,7 @@ final class TableCommit {
   }
 
   private void writeStats(
-      Attempt attempt, long tableId, TableStats stats, Totals before, long nextRowId) {
+      Attempt attempt, TableId tableId, TableStats stats, Totals before, long nextRowId) {
     List<NewFile> inserts = inserts();
     long rows =
         inserts.stream().mapToLong(added -> added.file().recordCount()).sum()
@@ -257,8 +260,8 @@ final class TableCommit {
             });
   }
 
-  private Map<NameMapping, Long> mappingIds(Attempt attempt, long tableId) {
-    Map<NameMapping, Long> ids = new HashMap<>();
+  private Map<NameMapping, MappingId> mappingIds(Attempt attempt, TableId tableId) {
+    Map<NameMapping, MappingId> ids = new HashMap<>();
     List<NameMapping> needed =
         files.stream()
             .map(added -> added.written().mapping())
@@ -270,7 +273,7 @@ final class TableCommit {
     }
     for (NameMapping mapping : needed) {
       if (!ids.containsKey(mapping)) {
-        long id = attempt.newFileId();
+        MappingId id = new MappingId(attempt.newFileId());
         MappingStore.insert(attempt.writes, id, tableId, mapping);
         ids.put(mapping, id);
       }

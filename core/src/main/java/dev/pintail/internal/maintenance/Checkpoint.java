@@ -12,7 +12,6 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import dev.pintail.model.Table;
 import dev.pintail.transaction.Transaction;
-import java.time.Instant;
 import java.util.List;
 import java.util.function.BiConsumer;
 import java.util.function.Supplier;
@@ -44,7 +43,7 @@ public final class Checkpoint {
               .toList();
     }
     forEach(tables, (transaction, table) -> Flush.run(transaction, table, runner));
-    if (options.expiryCutoff(Instant.now()).isPresent()) {
+    if (options.expiryCutoff().isPresent()) {
       retention.expireSnapshots(Expiry.routine(options), false);
     }
     forEach(

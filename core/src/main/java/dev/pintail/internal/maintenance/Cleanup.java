@@ -10,6 +10,7 @@ import dev.pintail.maintenance.Claims;
 import dev.pintail.maintenance.Deletion;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.Cancellation;
+import dev.pintail.model.FileId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
@@ -33,7 +34,7 @@ public final class Cleanup {
    * @param scheduledAs the id of its entry in the schedule, which ends even if the file stays
    * @param ours false for a file that is not the lake's to delete
    */
-  private record Candidate(String path, @Nullable Long scheduledAs, boolean ours) {}
+  private record Candidate(String path, @Nullable FileId scheduledAs, boolean ours) {}
 
   private record Batch(List<Candidate> candidates, FilesInUse inUse) {}
 

@@ -8,7 +8,9 @@ import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.maintenance.Compaction;
 import dev.pintail.maintenance.TableHealth;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Options;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -49,9 +51,9 @@ public final class TableSurvey {
   private final long snapshot;
   private final Options options;
   private final TableHistory history;
-  private final Map<Long, List<@Nullable String>> partitionValues;
+  private final Map<FileId, List<@Nullable String>> partitionValues;
   private final List<DataFile> files;
-  private final Map<Long, Long> deleted = new HashMap<>();
+  private final Map<FileId, Long> deleted = new HashMap<>();
 
   public TableSurvey(Catalog catalog, Transaction transaction, Table table) {
     this.table = table;
@@ -218,7 +220,7 @@ public final class TableSurvey {
 
   /** The partition of today that holds all of a file of a finer partitioning; else null. */
   private @Nullable List<@Nullable String> coarserValues(DataFile file) {
-    Long specId = file.partitionId();
+    PartitionId specId = file.partitionId();
     if (specId == null || specId.equals(table.partitioning().id())) {
       return null;
     }

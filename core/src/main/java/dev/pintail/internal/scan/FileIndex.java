@@ -8,6 +8,7 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.model.Column;
+import dev.pintail.model.FileId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
@@ -55,7 +56,7 @@ final class FileIndex {
         new BoundsKey(layout.generation(), column.id(), column.type()),
         layout,
         firstId -> {
-          Map<Long, ColumnStats> stats =
+          Map<FileId, ColumnStats> stats =
               catalog.readAbout(
                   layout,
                   session -> FileStore.columnStats(session, table.id(), column.id(), firstId));
@@ -103,7 +104,7 @@ final class FileIndex {
                       .anyMatch(
                           stored ->
                               stored.id() == column.id() && stored.type().equals(column.type()));
-          Map<Long, List<@Nullable String>> values =
+          Map<FileId, List<@Nullable String>> values =
               sameHash
                   ? catalog.readAbout(
                       layout, session -> FileStore.partitionValues(session, table.id(), firstId))
@@ -126,13 +127,13 @@ final class FileIndex {
     List<T> known = known(key);
     List<DataFile> files = layout.files();
     int committed = files.size();
-    while (committed > 0 && files.get(committed - 1).id() < 0) {
+    while (committed > 0 && !files.get(committed - 1).id().isCommitted()) {
       committed--;
     }
     if (known.size() >= committed) {
       return known.subList(0, committed);
     }
-    Function<DataFile, T> factOf = loadFrom.apply(files.get(known.size()).id());
+    Function<DataFile, T> factOf = loadFrom.apply(files.get(known.size()).id().value());
     List<T> all = new ArrayList<>(known);
     files.subList(known.size(), committed).forEach(file -> all.add(factOf.apply(file)));
     cache.put(key, all);

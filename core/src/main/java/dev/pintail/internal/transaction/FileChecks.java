@@ -3,6 +3,7 @@ package dev.pintail.internal.transaction;
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.internal.storage.Integrity;
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.DeleteFile;
 import java.util.List;
 
@@ -18,7 +19,7 @@ public final class FileChecks {
   }
 
   /** For an engine to check its inputs with, wherever it reads them. */
-  public Checksums checksumsOf(List<Long> fileIds) {
+  public Checksums checksumsOf(List<FileId> fileIds) {
     return fileIds.isEmpty()
         ? new Checksums()
         : workspace.catalog.read(session -> ChecksumStore.read(session, fileIds));

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.commit.Attempt;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -43,7 +44,7 @@ public final class FileDeletes {
   private final Table table;
   private final TableChanges changes;
   private final List<Pending> pending = new ArrayList<>();
-  private final Set<Long> emptiedFiles = new TreeSet<>();
+  private final Set<FileId> emptiedFiles = new TreeSet<>();
 
   /** Does all that can be done before the write lock is taken. */
   public FileDeletes(Workspace workspace, Table table, TableChanges changes) {
@@ -59,7 +60,7 @@ public final class FileDeletes {
             changes.fileDeletes.keySet().stream()
                 .flatMap(id -> layout.deleteFilesOf(id).stream())
                 .toList());
-    Map<Long, DataFile> files = layout.filesById();
+    Map<FileId, DataFile> files = layout.filesById();
     changes.fileDeletes.forEach(
         (id, positions) -> {
           DataFile file = requireNonNull(files.get(id));
@@ -77,13 +78,13 @@ public final class FileDeletes {
   }
 
   /** Whether no row of the file is left. */
-  public boolean empties(long dataFileId) {
+  public boolean empties(FileId dataFileId) {
     return emptiedFiles.contains(dataFileId);
   }
 
   /** Whether rows that other transactions can see are deleted. */
   public boolean touchesCommittedRows() {
-    return changes.fileDeletes.keySet().stream().anyMatch(id -> id >= 0)
+    return changes.fileDeletes.keySet().stream().anyMatch(FileId::isCommitted)
         || changes.newFiles.stream()
             .anyMatch(
                 added ->
@@ -93,15 +94,15 @@ public final class FileDeletes {
 
   public void write(Attempt attempt) {
     Table committed = attempt.withFinalIds(table);
-    Map<Long, DeleteFile> files = new LinkedHashMap<>(changes.flushedDeleteFiles);
+    Map<FileId, DeleteFile> files = new LinkedHashMap<>(changes.flushedDeleteFiles);
     long now = attempt.snapshotId;
     for (Pending deletes : pending) {
-      long id = deletes.file.id();
+      FileId id = deletes.file.id();
       if (deletes.plain != null) {
         files.put(
             id,
             new DeleteFile(
-                -1,
+                FileId.NONE,
                 id,
                 deletes.plain,
                 false,
@@ -115,7 +116,7 @@ public final class FileDeletes {
         files.put(
             id,
             new DeleteFile(
-                -1,
+                FileId.NONE,
                 id,
                 writeFile(deletes.file, all, true),
                 false,
@@ -125,7 +126,7 @@ public final class FileDeletes {
                 all.count()));
       }
     }
-    Map<Long, String> replaced = new TreeMap<>();
+    Map<FileId, String> replaced = new TreeMap<>();
     files.forEach(
         (id, file) -> {
           workspace
@@ -136,7 +137,7 @@ public final class FileDeletes {
               attempt.writes,
               committed,
               new DeleteFile(
-                  attempt.newFileId(),
+                  new FileId(attempt.newFileId()),
                   attempt.finalId(id),
                   file.stored(),
                   false,
@@ -148,7 +149,7 @@ public final class FileDeletes {
         });
     FileStore.removeDeleteFiles(attempt.writes, replaced, workspace.catalog.dataPath());
     FileStore.endDataFiles(
-        attempt.writes, emptiedFiles.stream().filter(id -> id >= 0).toList(), now);
+        attempt.writes, emptiedFiles.stream().filter(FileId::isCommitted).toList(), now);
   }
 
   /**

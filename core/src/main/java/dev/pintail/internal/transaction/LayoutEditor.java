@@ -2,6 +2,8 @@ package dev.pintail.internal.transaction;
 
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.TableHistory;
+import dev.pintail.model.FileId;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -45,7 +47,7 @@ public final class LayoutEditor {
   }
 
   /** By data file id. */
-  public Map<Long, List<@Nullable String>> partitionValues() {
+  public Map<FileId, List<@Nullable String>> partitionValues() {
     return workspace.catalog.read(session -> FileStore.partitionValues(session, table.id(), 0));
   }
 
@@ -97,13 +99,13 @@ public final class LayoutEditor {
       changes.flushedDeleteFiles.put(
           file.id(),
           new DeleteFile(
-              workspace.provisionalId(),
+              new FileId(workspace.provisionalId()),
               file.id(),
               stored,
               false,
               committed.firstStamp(),
               end,
-              file.id() < 0 ? null : (Long) committed.lastStamp(),
+              !file.id().isCommitted() ? null : (Long) committed.lastStamp(),
               committed.count()));
     }
   }
@@ -111,7 +113,7 @@ public final class LayoutEditor {
   /**
    * Clears the committed inlined deletions of these data files, which must be all that have any.
    */
-  public void flushDeletions(Set<Long> dataFileIds) {
+  public void flushDeletions(Set<FileId> dataFileIds) {
     workspace.change(table.id()).flushedDeletions.addAll(dataFileIds);
   }
 
@@ -144,7 +146,7 @@ public final class LayoutEditor {
       List<DataFile> sources,
       WriteSpec spec,
       List<WrittenFile> outputs,
-      @Nullable Long partitionId) {
+      @Nullable PartitionId partitionId) {
     TableChanges changes = workspace.change(table.id());
     sources.forEach(source -> changes.rewrittenFiles.add(source.id()));
     outputs.forEach(
@@ -165,7 +167,7 @@ public final class LayoutEditor {
       NewFile.Origin origin,
       WrittenFile file,
       WriteSpec spec,
-      @Nullable Long partitionId,
+      @Nullable PartitionId partitionId,
       @Nullable Long rowIdStart) {
     return workspace.addFile(
         changes,

@@ -1,5 +1,9 @@
 package dev.pintail.internal.transaction;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.model.FileId;
+import dev.pintail.model.MappingId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -33,13 +37,13 @@ public final class TableChanges {
   public final List<InlinedRow> newRows = new ArrayList<>();
 
   /** Positions to put in delete files, by data file id. */
-  public final Map<Long, RoaringBitmap> fileDeletes = new TreeMap<>();
+  public final Map<FileId, RoaringBitmap> fileDeletes = new TreeMap<>();
 
   /** Delete files for {@link #fileDeletes} that are written already, by data file id. */
-  final Map<Long, FileDeletes.Plain> plainDeleteFiles = new HashMap<>();
+  final Map<FileId, FileDeletes.Plain> plainDeleteFiles = new HashMap<>();
 
   /** Positions to put in the catalog, by data file id. */
-  public final Map<Long, RoaringBitmap> inlinedDeletes = new TreeMap<>();
+  public final Map<FileId, RoaringBitmap> inlinedDeletes = new TreeMap<>();
 
   /** Inlined rows to end, by the name of their inlined table. */
   public final Map<String, Set<InlinedRow.Key>> endedRows = new TreeMap<>();
@@ -47,13 +51,13 @@ public final class TableChanges {
   public final Set<String> flushedTables = new TreeSet<>();
 
   /** The files whose inlined deletions were flushed. */
-  public final Set<Long> flushedDeletions = new TreeSet<>();
+  public final Set<FileId> flushedDeletions = new TreeSet<>();
 
   /** Delete files from a flush, by data file id. Each replaces all that its data file had. */
-  final Map<Long, DeleteFile> flushedDeleteFiles = new LinkedHashMap<>();
+  final Map<FileId, DeleteFile> flushedDeleteFiles = new LinkedHashMap<>();
 
-  public final Set<Long> mergedFiles = new TreeSet<>();
-  public final Set<Long> rewrittenFiles = new TreeSet<>();
+  public final Set<FileId> mergedFiles = new TreeSet<>();
+  public final Set<FileId> rewrittenFiles = new TreeSet<>();
 
   /** Set even if nothing matched: the transaction relies on there being no such row. */
   public boolean triedToDelete;
@@ -106,18 +110,18 @@ public final class TableChanges {
                   ? file.endedAt(Snapshot.PENDING)
                   : file);
     }
-    Map<Long, NameMapping> mappings = new HashMap<>(base.mappings());
+    Map<MappingId, NameMapping> mappings = new HashMap<>(base.mappings());
     for (NewFile added : newFiles) {
       files.add(added.file());
       if (added.written().mapping() != null) {
-        mappings.put(added.file().id(), added.written().mapping());
+        mappings.put(requireNonNull(added.file().mappingId()), added.written().mapping());
       }
     }
-    Map<Long, List<DeleteFile>> deleteFiles = new HashMap<>(base.deleteFiles());
+    Map<FileId, List<DeleteFile>> deleteFiles = new HashMap<>(base.deleteFiles());
     flushedDeleteFiles.forEach((id, file) -> deleteFiles.put(id, List.of(file)));
-    Map<Long, Deletions> deletions = new HashMap<>(base.inlinedDeletions());
+    Map<FileId, Deletions> deletions = new HashMap<>(base.inlinedDeletions());
     deletions.keySet().removeAll(flushedDeletions);
-    for (Map<Long, RoaringBitmap> pending : List.of(fileDeletes, inlinedDeletes)) {
+    for (Map<FileId, RoaringBitmap> pending : List.of(fileDeletes, inlinedDeletes)) {
       pending.forEach(
           (id, positions) ->
               deletions.merge(

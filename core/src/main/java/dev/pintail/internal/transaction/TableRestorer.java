@@ -5,8 +5,10 @@ import static java.util.stream.Collectors.toMap;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.OptionKey;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
@@ -29,7 +31,7 @@ public final class TableRestorer {
   public Table restore(TableName name, Table earlier) {
     Optional<Table> current = workspace.definitions.findTable(name);
     if (current.isPresent()
-        && current.get().id() == earlier.id()
+        && current.get().id().equals(earlier.id())
         && stillHas(current.get().requireSupported().columns(), earlier.columns())) {
       Table wanted = definedLike(current.get(), earlier);
       if (!wanted.equals(current.get())) {
@@ -58,17 +60,17 @@ public final class TableRestorer {
         .withPartitioning(
             keys.equals(table.partitioning().keys())
                 ? table.partitioning()
-                : new PartitionSpec(workspace.provisionalId(), keys));
+                : new PartitionSpec(new PartitionId(workspace.provisionalId()), keys));
   }
 
-  private void copyOptions(long fromTableId, long toTableId) {
+  private void copyOptions(TableId fromTableId, TableId toTableId) {
     workspace
         .options
         .stored()
         .forEach(
             (key, value) -> {
-              if (key.scope() == OptionKey.Scope.TABLE && key.scopeId() == fromTableId) {
-                OptionKey copy = new OptionKey(key.key(), key.scope(), toTableId);
+              if (fromTableId.equals(key.scope())) {
+                OptionKey copy = new OptionKey(key.key(), toTableId);
                 workspace.changedOptions.put(copy, value);
                 workspace.options = workspace.options.with(copy, value);
               }

@@ -7,11 +7,16 @@ import dev.pintail.model.Column;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.MappingId;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.TableLayout;
@@ -37,7 +42,7 @@ import org.slf4j.LoggerFactory;
 public final class Workspace {
   public final Catalog catalog;
   public final Storage storage;
-  public final Instant began = Instant.now();
+  public final Instant began;
   public final Snapshot base;
   public final Definitions baseDefinitions;
   public final Map<OptionKey, String> baseOptions;
@@ -45,23 +50,23 @@ public final class Workspace {
   /** Whether the base was remembered, and so may not have been the newest snapshot. */
   public final boolean presumed;
 
-  public final Map<Long, TableChanges> tableChanges = new LinkedHashMap<>();
-  public final Map<Long, LoadedFiles> loadedFiles = new LinkedHashMap<>();
+  public final Map<TableId, TableChanges> tableChanges = new LinkedHashMap<>();
+  public final Map<TableId, LoadedFiles> loadedFiles = new LinkedHashMap<>();
   public final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
 
   /** Tables and views that were altered, even if back to what they were. */
-  public final Set<Long> altered = new LinkedHashSet<>();
+  public final Set<ObjectId> altered = new LinkedHashSet<>();
 
   /**
    * Tables that gained a NOT NULL, which was checked against the rows that this transaction sees.
    */
-  public final Set<Long> constrained = new HashSet<>();
+  public final Set<TableId> constrained = new HashSet<>();
 
   /** Files that we wrote, which are ours to delete unless they get committed. */
   public final Set<String> ownFiles = new HashSet<>();
 
   /** A table's layout is kept from its first use, as our deletes name its files. */
-  private final Map<Long, TableLayout> pinnedLayouts = new HashMap<>();
+  private final Map<TableId, TableLayout> pinnedLayouts = new HashMap<>();
 
   public Definitions definitions;
   public Options options;
@@ -77,6 +82,7 @@ public final class Workspace {
 
   public Workspace(
       Catalog catalog, Storage storage, Snapshot base, Options options, boolean presumed) {
+    this.began = catalog.clock().instant();
     this.presumed = presumed;
     this.baseOptions = options.stored();
     this.catalog = catalog;
@@ -121,13 +127,13 @@ public final class Workspace {
     definitions = changed;
   }
 
-  public Table table(long id) {
+  public Table table(TableId id) {
     return definitions
         .findTable(id)
         .orElseThrow(() -> new LakeException(ErrorCode.NOT_FOUND, "The table has been dropped."));
   }
 
-  public TableChanges change(long tableId) {
+  public TableChanges change(TableId tableId) {
     modify();
     return tableChanges.computeIfAbsent(tableId, unused -> new TableChanges());
   }
@@ -162,7 +168,7 @@ public final class Workspace {
     }
   }
 
-  public boolean hasRead(long tableId) {
+  public boolean hasRead(TableId tableId) {
     return pinnedLayouts.containsKey(tableId);
   }
 
@@ -188,11 +194,11 @@ public final class Workspace {
       NewFile.Origin origin,
       WrittenFile written,
       List<Column> columns,
-      @Nullable Long partitionId,
+      @Nullable PartitionId partitionId,
       long begin,
       long lastSnapshot,
       @Nullable Long rowIdStart) {
-    long id = provisionalId();
+    FileId id = new FileId(provisionalId());
     // A file whose partition the catalog cannot spell is as valid without one.
     boolean spelled =
         written.partitionValues().stream()
@@ -207,7 +213,7 @@ public final class Workspace {
             written.recordCount(),
             rowIdStart,
             spelled ? partitionId : null,
-            written.mapping() == null ? null : id);
+            written.mapping() == null ? null : new MappingId(id.value()));
     changes.newFiles.add(
         new NewFile(
             origin, file, written, Column.flatten(columns).map(Column::id).collect(toSet())));

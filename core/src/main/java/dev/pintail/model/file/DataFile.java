@@ -1,5 +1,8 @@
 package dev.pintail.model.file;
 
+import dev.pintail.model.FileId;
+import dev.pintail.model.MappingId;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.Snapshot;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -7,23 +10,27 @@ import org.jspecify.annotations.Nullable;
 /**
  * A Parquet file of a table.
  *
- * @param id negative until committed
  * @param end {@link Snapshot#NEVER} while the file is in use
  * @param lastSnapshot the newest snapshot that wrote any of its rows. If that is after {@code
  *     begin}, the file says for each row which one did
  * @param rowIdStart the id of the first row, unless the file holds its rows' ids
  */
 public record DataFile(
-    long id,
+    FileId id,
     StoredFile stored,
     long begin,
     long end,
     long lastSnapshot,
     long recordCount,
     @Nullable Long rowIdStart,
-    @Nullable Long partitionId,
-    @Nullable Long mappingId)
+    @Nullable PartitionId partitionId,
+    @Nullable MappingId mappingId)
     implements Serializable {
+  /** A file that is read on its own, as part of no table. */
+  public static DataFile alone(StoredFile stored, long recordCount) {
+    return new DataFile(FileId.NONE, stored, 0, Snapshot.NEVER, 0, recordCount, null, null, null);
+  }
+
   public String path() {
     return stored.path();
   }

@@ -1,5 +1,6 @@
 package dev.pintail.model.file;
 
+import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
@@ -7,13 +8,12 @@ import org.jspecify.annotations.Nullable;
 /**
  * A file that lists the deleted positions of one data file.
  *
- * @param id negative until committed
  * @param isVector whether it is a Puffin deletion vector, and not Parquet
  * @param lastSnapshot the newest stamp in the file, if the catalog has it
  */
 public record DeleteFile(
-    long id,
-    long dataFileId,
+    FileId id,
+    FileId dataFileId,
     StoredFile stored,
     boolean isVector,
     long begin,

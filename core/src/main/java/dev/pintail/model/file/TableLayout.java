@@ -1,5 +1,7 @@
 package dev.pintail.model.file;
 
+import dev.pintail.model.FileId;
+import dev.pintail.model.MappingId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -9,18 +11,15 @@ import java.util.Map;
  * were read together, so they agree.
  *
  * @param generation layouts of one generation list the same files first, in the same order
- * @param deleteFiles by data file id
- * @param inlinedDeletions by data file id
- * @param mappings by mapping id
  */
 public record TableLayout(
     long loadedAt,
     long generation,
     List<DataFile> files,
-    Map<Long, List<DeleteFile>> deleteFiles,
-    Map<Long, Deletions> inlinedDeletions,
+    Map<FileId, List<DeleteFile>> deleteFiles,
+    Map<FileId, Deletions> inlinedDeletions,
     List<InlinedTable> inlinedTables,
-    Map<Long, NameMapping> mappings) {
+    Map<MappingId, NameMapping> mappings) {
   public static final TableLayout EMPTY =
       new TableLayout(0, 0, List.of(), Map.of(), Map.of(), List.of(), Map.of());
 
@@ -33,16 +32,16 @@ public record TableLayout(
     return bytes;
   }
 
-  public List<DeleteFile> deleteFilesOf(long dataFileId) {
+  public List<DeleteFile> deleteFilesOf(FileId dataFileId) {
     return deleteFiles.getOrDefault(dataFileId, List.of());
   }
 
-  public List<DeleteFile> deleteFilesAt(long dataFileId, long snapshot) {
+  public List<DeleteFile> deleteFilesAt(FileId dataFileId, long snapshot) {
     List<DeleteFile> all = deleteFilesOf(dataFileId);
     return all.isEmpty() ? all : all.stream().filter(file -> file.isVisibleAt(snapshot)).toList();
   }
 
-  public Deletions inlinedDeletionsOf(long dataFileId) {
+  public Deletions inlinedDeletionsOf(FileId dataFileId) {
     return inlinedDeletions.getOrDefault(dataFileId, Deletions.NONE);
   }
 
@@ -50,13 +49,13 @@ public record TableLayout(
    * How many rows of a data file are deleted, by the catalog's counts. It is exact at the newest
    * snapshot.
    */
-  public long deletedCount(long dataFileId, long snapshot) {
+  public long deletedCount(FileId dataFileId, long snapshot) {
     return deleteFilesAt(dataFileId, snapshot).stream().mapToLong(DeleteFile::count).sum()
         + inlinedDeletionsOf(dataFileId).at(snapshot).count();
   }
 
-  public Map<Long, DataFile> filesById() {
-    Map<Long, DataFile> byId = new HashMap<>();
+  public Map<FileId, DataFile> filesById() {
+    Map<FileId, DataFile> byId = new HashMap<>();
     files.forEach(file -> byId.put(file.id(), file));
     return byId;
   }

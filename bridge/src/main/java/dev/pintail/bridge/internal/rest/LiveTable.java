@@ -18,6 +18,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
@@ -73,7 +74,7 @@ final class LiveTable {
   }
 
   /** Empty if the table has been dropped. */
-  synchronized Optional<Metadata> load(long tableId) {
+  synchronized Optional<Metadata> load(TableId tableId) {
     // Read here, so that requests which have queued never go back in time.
     LakeReader newest = bench.lake().latest();
     Optional<Table> table = newest.definitions().findTable(tableId);
@@ -171,7 +172,7 @@ final class LiveTable {
         log, head, log.snapshotIds().equals(before) ? last.served : store(log, newest.snapshot()));
   }
 
-  private void add(IcebergLog log, LakeReader reader, long tableId) {
+  private void add(IcebergLog log, LakeReader reader, TableId tableId) {
     reader
         .definitions()
         .findTable(tableId)

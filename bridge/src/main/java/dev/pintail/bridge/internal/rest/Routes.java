@@ -86,7 +86,7 @@ public final class Routes {
             request,
             "identifiers",
             lake.tables().stream()
-                .filter(table -> table.schemaId() == schema.id())
+                .filter(table -> table.schemaId().equals(schema.id()))
                 .map(Table::name),
             name -> Map.of("namespace", List.of(schema.name()), "name", name));
       }

@@ -7,6 +7,7 @@ import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
@@ -192,14 +193,14 @@ public final class TableImport {
       return;
     }
     Table table = transaction.table(name);
-    Map<String, Long> ids = new HashMap<>();
+    Map<String, FileId> ids = new HashMap<>();
     transaction.layout(table).files().stream()
         .filter(file -> file.end() == Snapshot.NEVER)
         .forEach(file -> ids.put(file.path(), file.id()));
-    Map<Long, RoaringBitmap> byId = new HashMap<>();
+    Map<FileId, RoaringBitmap> byId = new HashMap<>();
     positions.forEach(
         (path, inFile) -> {
-          Long id = ids.get(path);
+          FileId id = ids.get(path);
           if (id == null) {
             throw new LakeException(
                 ErrorCode.CONFLICT,

@@ -11,6 +11,7 @@ import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
@@ -142,7 +143,7 @@ public final class TableViews {
   }
 
   private List<Source> sources() {
-    Map<Long, RoaringBitmap> deleted = new ConcurrentHashMap<>();
+    Map<FileId, RoaringBitmap> deleted = new ConcurrentHashMap<>();
     Parallel.forEach(
         plan.files().stream()
             .filter(task -> task.hasDeletes() || plan.selection().splits(task.file()))

@@ -7,7 +7,6 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.FileSizes;
 import dev.pintail.transaction.Transaction;
-import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -80,7 +79,7 @@ final class MaintainCommand extends LakeCommand {
       context.console().note("This was a dry run. Nothing was changed.");
     }
     try (Transaction transaction = lake.begin()) {
-      if (table == null && transaction.options().expiryCutoff(Instant.now()).isEmpty()) {
+      if (table == null && transaction.options().expiryCutoff().isEmpty()) {
         context.console().note("No retention is set, so all history is kept.");
       }
     }

@@ -9,6 +9,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
+import java.time.InstantSource;
 import java.util.Deque;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
@@ -29,6 +30,7 @@ public final class CatalogDatabase implements AutoCloseable {
       Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
 
   private final Dialect dialect;
+  private final InstantSource clock;
   private final UnaryOperator<Connection> wrapper;
   private final WriteQueue writeQueue;
   private final Semaphore readers = new Semaphore(MAX_READERS);
@@ -54,11 +56,16 @@ public final class CatalogDatabase implements AutoCloseable {
     }
   }
 
-  public CatalogDatabase(Dialect dialect, UnaryOperator<Connection> wrapper) {
+  public CatalogDatabase(Dialect dialect, InstantSource clock, UnaryOperator<Connection> wrapper) {
+    this.clock = clock;
     this.wrapper = wrapper;
     this.dialect = dialect;
     Object key = dialect.file().<Object>map(file -> CatalogFile.identity(file.path())).orElse(this);
     this.writeQueue = WRITE_QUEUES.get(key, unused -> new WriteQueue());
+  }
+
+  public InstantSource clock() {
+    return clock;
   }
 
   public Dialect dialect() {
@@ -278,7 +285,7 @@ public final class CatalogDatabase implements AutoCloseable {
       session.close();
     }
     try {
-      CatalogSession session = new CatalogSession(dialect, dialect.connect(), wrapper);
+      CatalogSession session = new CatalogSession(dialect, clock, dialect.connect(), wrapper);
       everConnected = true;
       return session;
     } catch (SQLException e) {

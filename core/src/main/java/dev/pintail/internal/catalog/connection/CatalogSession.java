@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.connection;
 
 import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Id;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.ValueText;
@@ -12,6 +13,8 @@ import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.sql.Types;
 import java.time.Instant;
+import java.time.InstantSource;
+import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Iterator;
@@ -34,6 +37,7 @@ public final class CatalogSession {
   private static final int MAX_QUEUED_STATEMENTS = 100;
 
   private final Dialect dialect;
+  private final InstantSource clock;
   private final Link link;
   private final Connection connection;
   private final Map<List<String>, PreparedStatement> statements =
@@ -80,8 +84,10 @@ public final class CatalogSession {
     }
   }
 
-  CatalogSession(Dialect dialect, Link link, UnaryOperator<Connection> wrapper) {
+  CatalogSession(
+      Dialect dialect, InstantSource clock, Link link, UnaryOperator<Connection> wrapper) {
     this.dialect = dialect;
+    this.clock = clock;
     this.link = link;
     this.connection = wrapper.apply(link.connection());
   }
@@ -98,6 +104,11 @@ public final class CatalogSession {
   /** A bound of statistics, or null for unknown if it may not be what its writer meant. */
   public @Nullable String bound(@Nullable String text) {
     return isPortable(text) ? text : null;
+  }
+
+  /** The present, at the precision that the catalog keeps. */
+  public Instant now() {
+    return clock.instant().truncatedTo(ChronoUnit.MICROS);
   }
 
   public Dialect dialect() {
@@ -287,6 +298,8 @@ public final class CatalogSession {
       statement.setString(index, text);
     } else if (value instanceof Long number) {
       statement.setLong(index, number);
+    } else if (value instanceof Id id) {
+      statement.setLong(index, id.value());
     } else if (value instanceof Instant) {
       statement.setString(index, ValueText.format(Type.TIMESTAMPTZ, value));
     } else if (value instanceof UUID) {

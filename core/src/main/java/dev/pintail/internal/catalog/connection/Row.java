@@ -2,13 +2,18 @@ package dev.pintail.internal.catalog.connection;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.model.FileId;
+import dev.pintail.model.Id;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.ValueText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.UUID;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The current row of a catalog query. Columns count from 1. */
@@ -25,6 +30,24 @@ public record Row(ResultSet results) {
   public @Nullable Long optionalNumber(int column) throws SQLException {
     long value = results.getLong(column);
     return results.wasNull() ? null : value;
+  }
+
+  public SchemaId schemaId(int column) throws SQLException {
+    return new SchemaId(number(column));
+  }
+
+  public TableId tableId(int column) throws SQLException {
+    return new TableId(number(column));
+  }
+
+  public FileId fileId(int column) throws SQLException {
+    return new FileId(number(column));
+  }
+
+  public <T extends Id> @Nullable T optionalId(int column, LongFunction<T> type)
+      throws SQLException {
+    Long value = optionalNumber(column);
+    return value == null ? null : type.apply(value);
   }
 
   /** An {@code end_snapshot}. */

@@ -8,6 +8,7 @@ import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -38,6 +39,11 @@ public final class Writes {
           new Target(
               table.sqlName() + "(" + names + ")", "(" + placeholders(columns.size()) + ")"));
     }
+  }
+
+  /** A value that stands for the time at which it is written. */
+  public enum Moment {
+    OF_WRITING
   }
 
   /** A table to insert into, and the SQL of one of its rows. */
@@ -73,10 +79,10 @@ public final class Writes {
   /**
    * Runs a statement that ends in {@code IN} for all the ids, which follow the other parameters.
    */
-  public void executeIn(String sql, Collection<Long> ids, @Nullable Object... parameters) {
-    List<Long> all = List.copyOf(ids);
+  public void executeIn(String sql, Collection<?> ids, @Nullable Object... parameters) {
+    List<?> all = List.copyOf(ids);
     for (int start = 0; start < all.size(); start += MAX_IDS_PER_STATEMENT) {
-      List<Long> some = all.subList(start, Math.min(all.size(), start + MAX_IDS_PER_STATEMENT));
+      List<?> some = all.subList(start, Math.min(all.size(), start + MAX_IDS_PER_STATEMENT));
       List<@Nullable Object> values = new ArrayList<>(Arrays.asList(parameters));
       values.addAll(some);
       statements.add(new Call(sql + " (" + placeholders(some.size()) + ")", values));
@@ -92,6 +98,7 @@ public final class Writes {
   }
 
   public void applyTo(CatalogSession session) {
+    Instant now = session.now();
     ChecksumStore.insert(session, this, checksums);
     statements.forEach(call -> session.executeWith(call.sql, call.parameters));
     newTables.forEach(table -> TableRights.matchLake(session, table));
@@ -104,6 +111,7 @@ public final class Writes {
                 rows.subList(start, Math.min(rows.size(), start + step));
             List<@Nullable Object> values = new ArrayList<>();
             some.forEach(values::addAll);
+            values.replaceAll(value -> value == Moment.OF_WRITING ? now : value);
             session.executeWith(
                 "INSERT INTO "
                     + target.table

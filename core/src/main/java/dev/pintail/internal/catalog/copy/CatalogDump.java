@@ -20,14 +20,17 @@ import dev.pintail.internal.catalog.store.Spool;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.Field;
+import dev.pintail.model.FileId;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.DataFile;
@@ -88,7 +91,7 @@ public final class CatalogDump implements AutoCloseable {
     this.target = target;
     this.relocation = new Relocation(catalog.dataPath(), ChecksumStore.readAll(session));
     this.newest = SnapshotStore.latest(session).get();
-    this.options = new Options(OptionStore.read(session).get(), Settings.DEFAULT);
+    this.options = new Options(OptionStore.read(session).get(), Settings.DEFAULT, catalog.clock());
     this.names = ObjectNames.read(session);
     this.snapshots =
         session.query("SELECT count(*) FROM ducklake_snapshot", row -> row.number(1)).get(0);
@@ -142,7 +145,7 @@ public final class CatalogDump implements AutoCloseable {
   public DataFile addDataFile(Misfits source, WrittenFile written) {
     DataFile file =
         new DataFile(
-            newFileId(),
+            new FileId(newFileId()),
             written.stored(),
             written.least(InternalColumns.SNAPSHOT_ID),
             source.end,
@@ -160,7 +163,7 @@ public final class CatalogDump implements AutoCloseable {
         additions,
         source.table,
         new DeleteFile(
-            newFileId(),
+            new FileId(newFileId()),
             file.id(),
             stored,
             false,
@@ -202,9 +205,9 @@ public final class CatalogDump implements AutoCloseable {
             session, new Part(name, new RawTables(catalog).plainFields(session, name), null), null);
       }
     }
-    for (long tableId :
+    for (TableId tableId :
         session.query(
-            "SELECT DISTINCT table_id FROM ducklake_inlined_data_tables", row -> row.number(1))) {
+            "SELECT DISTINCT table_id FROM ducklake_inlined_data_tables", row -> row.tableId(1))) {
       for (InlinedTable table : catalog.inlined().registered(session, tableId)) {
         readInlined(tableId, table, catalog.inlined().rowsChangedAfter(session, table, -1));
       }
@@ -270,7 +273,7 @@ public final class CatalogDump implements AutoCloseable {
     } while (fetched == BATCH_ROWS);
   }
 
-  private void readInlined(long tableId, InlinedTable table, List<InlinedRow> rows) {
+  private void readInlined(TableId tableId, InlinedTable table, List<InlinedRow> rows) {
     List<Field> fields = new ArrayList<>();
     version.inlinedSystemColumns().forEach(name -> fields.add(new Field(name, Type.INT64)));
     table.columns().forEach(column -> fields.add(new Field(column.name(), column.type())));
@@ -281,7 +284,7 @@ public final class CatalogDump implements AutoCloseable {
           new Table(
               tableId,
               naming.uuid(),
-              -1,
+              new SchemaId(0),
               naming.fullName(),
               target.dataPath() + relocation.directoryOf(tableId),
               table.columns(),

@@ -49,7 +49,7 @@ public final class CopyTarget implements AutoCloseable {
   public CopyTarget(LakeConfig config) {
 
     this.dialect = Dialect.open(config);
-    this.database = new CatalogDatabase(dialect, UnaryOperator.identity());
+    this.database = new CatalogDatabase(dialect, config.clock(), UnaryOperator.identity());
     this.newFile = dialect.file().filter(CatalogFile::isNew).map(CatalogFile::path);
     try {
       if (dialect.file().filter(file -> file.name().equals(CatalogFile.IN_MEMORY)).isPresent()) {

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.state.Checksums;
+import dev.pintail.model.FileId;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import java.util.Arrays;
@@ -24,7 +26,7 @@ final class Relocation {
 
   private final Directory root;
   private final Checksums checksums;
-  private final Map<Long, String> pathsById = new HashMap<>();
+  private final Map<FileId, String> pathsById = new HashMap<>();
   private final Map<Long, Directory> schemas = new HashMap<>();
   private final Map<Long, Directory> tables = new HashMap<>();
   private final Map<String, StoredFile> files = new LinkedHashMap<>();
@@ -40,13 +42,13 @@ final class Relocation {
   }
 
   /** Of the data files and delete files, relative to the copy's data path. */
-  Map<Long, String> pathsById() {
+  Map<FileId, String> pathsById() {
     return pathsById;
   }
 
   /** Relative to the copy's data path. */
-  String directoryOf(long tableId) {
-    return tables.getOrDefault(tableId, root).copy;
+  String directoryOf(TableId tableId) {
+    return tables.getOrDefault(tableId.value(), root).copy;
   }
 
   /** Changes the path of a row, if it has one. */
@@ -61,8 +63,8 @@ final class Relocation {
                   row,
                   schemas.getOrDefault(id(row, "schema_id"), root),
                   "table-" + row.get("table_id")));
-      case DATA_FILE -> file(row, id(row, "data_file_id"));
-      case DELETE_FILE -> file(row, id(row, "delete_file_id"));
+      case DATA_FILE -> file(row, new FileId(id(row, "data_file_id")));
+      case DELETE_FILE -> file(row, new FileId(id(row, "delete_file_id")));
       default -> {}
     }
   }
@@ -76,7 +78,7 @@ final class Relocation {
     return new Directory(original, parent.copy + path(row));
   }
 
-  private void file(Map<String, @Nullable Object> row, long id) {
+  private void file(Map<String, @Nullable Object> row, FileId id) {
     Directory parent = tables.getOrDefault(id(row, "table_id"), root);
     StoredFile original =
         checksums.attach(

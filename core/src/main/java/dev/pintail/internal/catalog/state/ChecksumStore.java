@@ -4,6 +4,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.TableRights;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.CatalogKind;
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.Checksum;
 import java.util.List;
 
@@ -45,11 +46,11 @@ public final class ChecksumStore {
     return checksums;
   }
 
-  public static Checksums read(CatalogSession session, List<Long> fileIds) {
+  public static Checksums read(CatalogSession session, List<FileId> fileIds) {
     Checksums checksums = new Checksums();
     if (session.canRead(TABLE)) {
       for (int start = 0; start < fileIds.size(); start += IDS_PER_QUERY) {
-        List<Long> some = fileIds.subList(start, Math.min(fileIds.size(), start + IDS_PER_QUERY));
+        List<FileId> some = fileIds.subList(start, Math.min(fileIds.size(), start + IDS_PER_QUERY));
         readInto(
             checksums,
             session,
@@ -94,12 +95,12 @@ public final class ChecksumStore {
   }
 
   private static void readInto(
-      Checksums checksums, CatalogSession session, String condition, List<Long> parameters) {
+      Checksums checksums, CatalogSession session, String condition, List<FileId> parameters) {
     session.query(
         "SELECT file_id, file_name, crc32c FROM pintail_checksum" + condition,
         row ->
             checksums.byFile.put(
-                    new Checksums.Key(row.number(1), row.text(2)), Checksum.parse(row.text(3)))
+                    new Checksums.Key(row.fileId(1), row.text(2)), Checksum.parse(row.text(3)))
                 == null,
         parameters.toArray());
   }

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.state;
 
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.LakePaths;
@@ -11,12 +12,12 @@ import org.jspecify.annotations.Nullable;
 /** The checksums of some data files and delete files. */
 public final class Checksums {
   /** With the name, since a restore of the format's own tables gives ids out again. */
-  record Key(long fileId, String fileName) {}
+  record Key(FileId fileId, String fileName) {}
 
   final Map<Key, Checksum> byFile = new HashMap<>();
 
   /** The file with its checksum, if one was recorded. */
-  public StoredFile attach(long fileId, StoredFile file) {
+  public StoredFile attach(FileId fileId, StoredFile file) {
     return file.withChecksum(byFile.get(keyOf(fileId, file.path())));
   }
 
@@ -24,13 +25,13 @@ public final class Checksums {
     return file.withStored(attach(file.id(), file.stored()));
   }
 
-  public void add(long fileId, String path, @Nullable Checksum checksum) {
+  public void add(FileId fileId, String path, @Nullable Checksum checksum) {
     if (checksum != null) {
       byFile.put(keyOf(fileId, path), checksum);
     }
   }
 
-  private static Key keyOf(long fileId, String path) {
+  private static Key keyOf(FileId fileId, String path) {
     return new Key(fileId, LakePaths.fileName(path));
   }
 }

@@ -5,6 +5,7 @@ import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.RowIds;
 import java.util.ArrayList;
@@ -27,7 +28,7 @@ public final class LoadedFileStore {
   private LoadedFileStore() {}
 
   /** Oldest first. Of several for one path, the last is the one that counts. */
-  public static List<LoadedFile> read(CatalogSession session, long tableId, long snapshot) {
+  public static List<LoadedFile> read(CatalogSession session, TableId tableId, long snapshot) {
     return session.query(
         """
         SELECT "key", "value" FROM ducklake_tag
@@ -42,11 +43,11 @@ public final class LoadedFileStore {
         snapshot);
   }
 
-  public static void add(Writes writes, long tableId, long snapshot, LoadedFile file) {
+  public static void add(Writes writes, TableId tableId, long snapshot, LoadedFile file) {
     writes.insert(CatalogTable.TAG, tableId, snapshot, null, key(file), value(file));
   }
 
-  public static void remove(Writes writes, long tableId, long snapshot, LoadedFile file) {
+  public static void remove(Writes writes, TableId tableId, long snapshot, LoadedFile file) {
     writes.execute(
         "UPDATE ducklake_tag SET end_snapshot = ? WHERE object_id = ? AND \"key\" = ? AND"
             + " end_snapshot IS NULL",

@@ -2,6 +2,7 @@ package dev.pintail.internal.catalog.state;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
@@ -31,10 +32,10 @@ final class MovedFiles {
       String name = "ducklake_" + table;
       String id = table.startsWith("files") ? "data_file_id" : table + "_id";
       Writes writes = new Writes();
-      for (Map.Entry<Long, String> row :
+      for (Map.Entry<FileId, String> row :
           session.query(
               "SELECT %s, path FROM %s WHERE NOT path_is_relative".formatted(id, name),
-              found -> Map.entry(found.number(1), found.text(2)))) {
+              found -> Map.entry(found.fileId(1), found.text(2)))) {
         newPath(row.getValue())
             // An added file may take a column's value from any key=value directory of its path.
             .filter(path -> LakePaths.hiveValues(path).equals(LakePaths.hiveValues(row.getValue())))

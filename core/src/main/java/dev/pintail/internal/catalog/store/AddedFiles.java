@@ -2,6 +2,7 @@ package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.FileId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
@@ -20,8 +21,8 @@ public final class AddedFiles {
 
   /** Forgets data files at every snapshot, and schedules those that may be the lake's. */
   public static void removeSparing(Writes writes, Collection<DataFile> files, Catalog catalog) {
-    Map<Long, String> paths = new TreeMap<>();
-    Set<Long> added = new HashSet<>();
+    Map<FileId, String> paths = new TreeMap<>();
+    Set<FileId> added = new HashSet<>();
     for (DataFile file : files) {
       paths.put(file.id(), file.path());
       if (file.mappingId() != null) {
@@ -32,9 +33,13 @@ public final class AddedFiles {
   }
 
   static void removeSparing(
-      Writes writes, Map<Long, String> paths, Set<Long> added, String dataPath, FileNamer namer) {
-    Map<Long, String> scheduled = new TreeMap<>(paths);
-    Set<Long> spared = new HashSet<>();
+      Writes writes,
+      Map<FileId, String> paths,
+      Set<FileId> added,
+      String dataPath,
+      FileNamer namer) {
+    Map<FileId, String> scheduled = new TreeMap<>(paths);
+    Set<FileId> spared = new HashSet<>();
     paths.forEach(
         (id, path) -> {
           if (added.contains(id) && isForeign(path, dataPath, namer)) {

@@ -10,6 +10,7 @@ import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 
 /** A row of {@code ducklake_column}: one column or field over a span of snapshots. */
 record ColumnRow(
-    long tableId,
+    TableId tableId,
     long id,
     long begin,
     long end,
@@ -50,7 +51,7 @@ record ColumnRow(
             ? null
             : new ColumnDefault(text, row.text(11).equals("expression"));
     return new ColumnRow(
-        row.number(1),
+        row.tableId(1),
         row.number(2),
         row.number(3),
         row.end(4),
@@ -63,7 +64,7 @@ record ColumnRow(
   }
 
   /** The rows that describe these columns, with no span yet. */
-  static List<ColumnRow> of(long tableId, List<Column> columns, @Nullable Long parent) {
+  static List<ColumnRow> of(TableId tableId, List<Column> columns, @Nullable Long parent) {
     List<ColumnRow> rows = new ArrayList<>();
     for (Column column : columns) {
       rows.add(

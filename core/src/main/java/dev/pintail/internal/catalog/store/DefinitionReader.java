@@ -10,14 +10,18 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
+import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.View;
+import dev.pintail.model.ViewId;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -39,7 +43,7 @@ public final class DefinitionReader {
   private final CatalogSession session;
   private final long snapshot;
 
-  private record SchemaRow(Schema schema, @Nullable Long parent) {}
+  private record SchemaRow(Schema schema, @Nullable SchemaId parent) {}
 
   private record Tag(long objectId, long columnId, String key, @Nullable String value) {}
 
@@ -49,14 +53,14 @@ public final class DefinitionReader {
   }
 
   public Definitions read(String dataPath, FormatVersion version) {
-    Map<Long, SchemaRow> schemas = new LinkedHashMap<>();
+    Map<SchemaId, SchemaRow> schemas = new LinkedHashMap<>();
     visible(
             "SELECT schema_id, schema_uuid, schema_name, path, path_is_relative, %s FROM ducklake_schema WHERE %s ORDER BY schema_id"
                 .formatted(version.isAtLeast11() ? "parent_schema_id" : "NULL", VISIBLE),
             row ->
                 new SchemaRow(
-                    new Schema(row.number(1), row.uuid(2), row.text(3), row.path(4, dataPath)),
-                    row.optionalNumber(6)))
+                    new Schema(row.schemaId(1), row.uuid(2), row.text(3), row.path(4, dataPath)),
+                    row.optionalId(6, SchemaId::new)))
         .forEach(row -> schemas.put(row.schema.id(), row));
     Map<Long, List<Tag>> tags =
         visible(
@@ -77,9 +81,9 @@ public final class DefinitionReader {
                 + " ORDER BY view_id",
             row ->
                 new View(
-                    row.number(1),
+                    new ViewId(row.number(1)),
                     row.uuid(2),
-                    row.number(3),
+                    row.schemaId(3),
                     row.text(4),
                     row.text(5),
                     Names.unquoteAll(row.text(6), ','),
@@ -91,7 +95,7 @@ public final class DefinitionReader {
   }
 
   /** A nested schema goes by its whole path, such as {@code "a.b"}. */
-  private static Schema withFullName(SchemaRow row, Map<Long, SchemaRow> all) {
+  private static Schema withFullName(SchemaRow row, Map<SchemaId, SchemaRow> all) {
     String name = row.schema.name();
     SchemaRow parent = all.get(row.parent);
     for (int depth = 0;
@@ -102,8 +106,8 @@ public final class DefinitionReader {
     return new Schema(row.schema.id(), row.schema.uuid(), name, row.schema.directory());
   }
 
-  private List<Table> tables(Map<Long, SchemaRow> schemas, Map<Long, List<Tag>> tags) {
-    Map<Long, List<ColumnRow>> columns =
+  private List<Table> tables(Map<SchemaId, SchemaRow> schemas, Map<Long, List<Tag>> tags) {
+    Map<TableId, List<ColumnRow>> columns =
         visible(ColumnRow.SELECT + "WHERE " + VISIBLE + ColumnRow.ORDER, ColumnRow::read).stream()
             .collect(groupingBy(ColumnRow::tableId));
     Map<Long, List<Tag>> columnTags =
@@ -114,15 +118,15 @@ public final class DefinitionReader {
                 row -> new Tag(row.number(1), row.number(2), row.text(3), row.optionalText(4)))
             .stream()
             .collect(groupingBy(Tag::objectId));
-    Map<Long, List<PartitionRow>> partitions =
+    Map<TableId, List<PartitionRow>> partitions =
         visible(PartitionRow.select(VISIBLE), PartitionRow::read).stream()
             .collect(groupingBy(PartitionRow::tableId));
-    Map<Long, List<SortKey>> sortKeys = sortKeys();
-    Map<Long, Long> lastColumnIds = new HashMap<>();
+    Map<TableId, List<SortKey>> sortKeys = sortKeys();
+    Map<TableId, Long> lastColumnIds = new HashMap<>();
     session
         .query(
             "SELECT table_id, max(column_id) FROM ducklake_column GROUP BY table_id",
-            row -> Map.entry(row.number(1), row.number(2)))
+            row -> Map.entry(row.tableId(1), row.number(2)))
         .forEach(entry -> lastColumnIds.put(entry.getKey(), entry.getValue()));
 
     return visible(
@@ -131,8 +135,8 @@ public final class DefinitionReader {
                 + VISIBLE
                 + " ORDER BY table_id, begin_snapshot",
             row -> {
-              long id = row.number(1);
-              SchemaRow schema = schemas.get(row.number(3));
+              TableId id = row.tableId(1);
+              SchemaRow schema = schemas.get(row.schemaId(3));
               // A rename that raced with a drop leaves a table row with no columns.
               if (schema == null || !columns.containsKey(id)) {
                 return Optional.<Table>empty();
@@ -141,7 +145,7 @@ public final class DefinitionReader {
               PartitionSpec spec = PartitionSpec.NONE;
               String unsupported = schema.parent == null ? null : "a nested schema";
               try {
-                List<Tag> comments = columnTags.getOrDefault(id, List.of());
+                List<Tag> comments = columnTags.getOrDefault(id.value(), List.of());
                 assembled =
                     ColumnRow.assemble(
                         columns.get(id),
@@ -166,7 +170,7 @@ public final class DefinitionReader {
                       lastColumnIds.getOrDefault(id, 0L),
                       spec,
                       sortKeys.getOrDefault(id, List.of()),
-                      tagMap(tags.getOrDefault(id, List.of())),
+                      tagMap(tags.getOrDefault(id.value(), List.of())),
                       unsupported));
             })
         .stream()
@@ -174,8 +178,8 @@ public final class DefinitionReader {
         .toList();
   }
 
-  private Map<Long, List<SortKey>> sortKeys() {
-    Map<Long, List<SortKey>> keys = new HashMap<>();
+  private Map<TableId, List<SortKey>> sortKeys() {
+    Map<TableId, List<SortKey>> keys = new HashMap<>();
     visible(
         """
         SELECT i.table_id, e.expression, e.sort_direction, e.null_order
@@ -184,7 +188,7 @@ public final class DefinitionReader {
         """
             .formatted(VISIBLE),
         row ->
-            keys.computeIfAbsent(row.number(1), unused -> new ArrayList<>())
+            keys.computeIfAbsent(row.tableId(1), unused -> new ArrayList<>())
                 .add(
                     new SortKey(
                         row.text(2),
@@ -199,7 +203,9 @@ public final class DefinitionReader {
             "SELECT macro_id, schema_id, macro_name FROM ducklake_macro WHERE "
                 + VISIBLE
                 + " ORDER BY macro_id",
-            row -> new Macro(row.number(1), row.number(2), row.text(3), false, List.of()));
+            row ->
+                new Macro(
+                    new MacroId(row.number(1)), row.schemaId(2), row.text(3), false, List.of()));
     if (heads.isEmpty()) {
       return heads;
     }
@@ -236,8 +242,8 @@ public final class DefinitionReader {
                     head.id(),
                     head.schemaId(),
                     head.name(),
-                    returningTables.contains(head.id()),
-                    overloads.getOrDefault(head.id(), List.of())))
+                    returningTables.contains(head.id().value()),
+                    overloads.getOrDefault(head.id().value(), List.of())))
         .toList();
   }
 

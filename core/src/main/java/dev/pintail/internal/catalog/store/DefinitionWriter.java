@@ -7,15 +7,21 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.Column;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Macro;
+import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.View;
+import dev.pintail.model.ViewId;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -43,7 +49,7 @@ public final class DefinitionWriter {
     this.version = version;
   }
 
-  public void createSchema(long id, Schema schema, String dataPath) {
+  public void createSchema(SchemaId id, Schema schema, String dataPath) {
     StoredPath path = StoredPath.of(schema.directory(), dataPath);
     writes.insert(
         CatalogTable.SCHEMA,
@@ -56,7 +62,7 @@ public final class DefinitionWriter {
         path.relative());
   }
 
-  public void dropSchema(long id) {
+  public void dropSchema(SchemaId id) {
     end("ducklake_schema", "schema_id", id);
   }
 
@@ -78,7 +84,7 @@ public final class DefinitionWriter {
         path.relative());
   }
 
-  public void dropTable(long id) {
+  public void dropTable(TableId id) {
     for (String table :
         List.of(
             "table",
@@ -94,7 +100,7 @@ public final class DefinitionWriter {
   }
 
   /** Ends and adds rows for the columns that differ, and tells whether any did. */
-  public boolean changeColumns(long tableId, List<Column> before, List<Column> after) {
+  public boolean changeColumns(TableId tableId, List<Column> before, List<Column> after) {
     List<ColumnRow> oldRows = ColumnRow.of(tableId, before, null);
     List<ColumnRow> newRows = ColumnRow.of(tableId, after, null);
     Set<ColumnRow> unchanged = new HashSet<>(oldRows);
@@ -136,13 +142,13 @@ public final class DefinitionWriter {
   }
 
   /** Keeps a column id from being used again, with a row that no snapshot sees. */
-  public void reserveColumnId(long tableId, long columnId) {
+  public void reserveColumnId(TableId tableId, long columnId) {
     new ColumnRow(
             tableId, columnId, 0, 0, null, "dropped", Type.INT32.formatName(), true, null, null)
         .insert(writes, snapshot, snapshot);
   }
 
-  public void setPartitioning(long tableId, long specId, List<PartitionSpec.Key> keys) {
+  public void setPartitioning(TableId tableId, PartitionId specId, List<PartitionSpec.Key> keys) {
     end("ducklake_partition_info", "table_id", tableId);
     writes.insert(CatalogTable.PARTITION_INFO, specId, tableId, snapshot, null);
     for (int i = 0; i < keys.size(); i++) {
@@ -156,7 +162,7 @@ public final class DefinitionWriter {
     }
   }
 
-  public void setSorting(long tableId, LongSupplier ids, List<SortKey> keys) {
+  public void setSorting(TableId tableId, LongSupplier ids, List<SortKey> keys) {
     end("ducklake_sort_info", "table_id", tableId);
     if (keys.isEmpty()) {
       return;
@@ -177,11 +183,11 @@ public final class DefinitionWriter {
     }
   }
 
-  public void recordSchemaVersion(long tableId, long schemaVersion) {
+  public void recordSchemaVersion(TableId tableId, long schemaVersion) {
     writes.insert(CatalogTable.SCHEMA_VERSIONS, snapshot, schemaVersion, tableId);
   }
 
-  public void changeTags(long objectId, Map<String, String> before, Map<String, String> after) {
+  public void changeTags(ObjectId objectId, Map<String, String> before, Map<String, String> after) {
     Set<String> keys = new TreeSet<>(before.keySet());
     keys.addAll(after.keySet());
     for (String key : keys) {
@@ -198,7 +204,7 @@ public final class DefinitionWriter {
   }
 
   /** Writes the row that holds a view's name and query. */
-  public void nameView(long id, long schemaId, View view, boolean isNew) {
+  public void nameView(ViewId id, SchemaId schemaId, View view, boolean isNew) {
     if (!isNew) {
       end("ducklake_view", "view_id", id);
     }
@@ -215,7 +221,7 @@ public final class DefinitionWriter {
         view.columnAliases().stream().map(Names::quote).collect(joining(",")));
   }
 
-  public void dropView(long id) {
+  public void dropView(ViewId id) {
     end("ducklake_view", "view_id", id);
     end("ducklake_tag", "object_id", id);
     if (version.isAtLeast11()) {
@@ -223,7 +229,7 @@ public final class DefinitionWriter {
     }
   }
 
-  public void createMacro(long id, long schemaId, Macro macro) {
+  public void createMacro(long id, SchemaId schemaId, Macro macro) {
     writes.insert(CatalogTable.MACRO, schemaId, id, macro.name(), snapshot, null);
     long overloadId = 0;
     for (Macro.Overload overload : macro.overloads()) {
@@ -251,7 +257,7 @@ public final class DefinitionWriter {
     }
   }
 
-  public void dropMacro(long id) {
+  public void dropMacro(MacroId id) {
     end("ducklake_macro", "macro_id", id);
   }
 
@@ -265,7 +271,7 @@ public final class DefinitionWriter {
     return comments;
   }
 
-  private void end(String table, String idColumn, long id) {
+  private void end(String table, String idColumn, ObjectId id) {
     writes.execute(
         "UPDATE "
             + table

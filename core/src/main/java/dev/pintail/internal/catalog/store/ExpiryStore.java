@@ -4,6 +4,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.FileNamer;
 import java.util.Collection;
 import java.util.HashSet;
@@ -94,17 +95,17 @@ public final class ExpiryStore {
   }
 
   private static void removeDeadTables(CatalogSession session, Writes writes) {
-    Set<Long> dead =
+    Set<TableId> dead =
         new TreeSet<>(
             session.query(
                 "SELECT table_id FROM ducklake_table WHERE table_id NOT IN " + LIVING_TABLES,
-                row -> row.number(1)));
+                row -> row.tableId(1)));
     Set<String> doomed = new HashSet<>();
     dead.forEach(id -> doomed.add(InlinedDeletionStore.tableName(id)));
     session.query(
         "SELECT table_id, table_name FROM ducklake_inlined_data_tables",
-        row -> dead.contains(row.number(1)) && doomed.add(row.text(2)));
-    Set<Long> living = new HashSet<>(session.query(LIVING_TABLE_IDS, row -> row.number(1)));
+        row -> dead.contains(row.tableId(1)) && doomed.add(row.text(2)));
+    Set<TableId> living = new HashSet<>(session.query(LIVING_TABLE_IDS, row -> row.tableId(1)));
     for (String table : session.tableNames()) {
       // A retired inlined table is no longer registered, so only its name tells whose it is.
       if (doomed.contains(table)

@@ -1,6 +1,8 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.model.FileId;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.LakePaths;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -15,7 +17,7 @@ public final class FileInventory {
   private final CatalogSession session;
   private final String dataPath;
   private final Map<Long, String> schemaDirectories = new HashMap<>();
-  private final Map<Long, String> tableDirectories = new HashMap<>();
+  private final Map<TableId, String> tableDirectories = new HashMap<>();
 
   private final Set<String> allTableDirectories;
 
@@ -29,7 +31,7 @@ public final class FileInventory {
         "SELECT table_id, path, path_is_relative, schema_id FROM ducklake_table",
         row ->
             tableDirectories.put(
-                    row.number(1),
+                    row.tableId(1),
                     row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath)))
                 == null);
     allTableDirectories = Set.copyOf(tableDirectories.values());
@@ -83,26 +85,26 @@ public final class FileInventory {
         .toList();
   }
 
-  String directoryOf(long tableId) {
+  String directoryOf(TableId tableId) {
     return tableDirectories.getOrDefault(tableId, dataPath);
   }
 
-  Map<Long, String> dataFiles(String condition) {
+  Map<FileId, String> dataFiles(String condition) {
     return paths(
         "SELECT data_file_id, path, path_is_relative, table_id FROM ducklake_data_file o WHERE "
             + condition);
   }
 
-  Map<Long, String> deleteFiles(String condition) {
+  Map<FileId, String> deleteFiles(String condition) {
     return paths(
         "SELECT delete_file_id, path, path_is_relative, table_id FROM ducklake_delete_file o WHERE "
             + condition);
   }
 
-  private Map<Long, String> paths(String sql) {
-    Map<Long, String> paths = new TreeMap<>();
+  private Map<FileId, String> paths(String sql) {
+    Map<FileId, String> paths = new TreeMap<>();
     session.query(
-        sql, row -> paths.put(row.number(1), row.path(2, directoryOf(row.number(4)))) == null);
+        sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))) == null);
     return paths;
   }
 }

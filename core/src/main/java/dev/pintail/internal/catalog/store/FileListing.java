@@ -4,7 +4,9 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Checksums;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Names;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.FileSizes;
@@ -17,10 +19,10 @@ import java.util.stream.Stream;
 /** Every data file and delete file that the catalog knows, dropped tables' included. */
 public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
   /** A data file. */
-  public record Data(long id, long tableId, StoredFile stored, long recordCount) {}
+  public record Data(FileId id, TableId tableId, StoredFile stored, long recordCount) {}
 
   /** A delete file. */
-  public record Deletes(long tableId, DeleteFile file) {}
+  public record Deletes(TableId tableId, DeleteFile file) {}
 
   public static FileListing read(CatalogSession session, String dataPath) {
     FileInventory inventory = new FileInventory(session, dataPath);
@@ -31,7 +33,7 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
             "SELECT "
                 + stored
                 + ", data_file_id, record_count FROM ducklake_data_file ORDER BY data_file_id",
-            row -> new Data(row.number(7), row.number(1), stored(row, inventory), row.number(8))),
+            row -> new Data(row.fileId(7), row.tableId(1), stored(row, inventory), row.number(8))),
         session.query(
             "SELECT "
                 + stored
@@ -39,10 +41,10 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
                 + " partial_max, delete_count FROM ducklake_delete_file ORDER BY delete_file_id",
             row ->
                 new Deletes(
-                    row.number(1),
+                    row.tableId(1),
                     new DeleteFile(
-                        row.number(7),
-                        row.number(8),
+                        row.fileId(7),
+                        row.fileId(8),
                         stored(row, inventory),
                         Names.same(row.text(9), "puffin"),
                         row.number(10),
@@ -52,8 +54,8 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
   }
 
   /** The number and size of all of each table's files, by table id. */
-  public static Map<Long, FileSizes> sizesByTable(CatalogSession session) {
-    Map<Long, FileSizes> sizes = new HashMap<>();
+  public static Map<TableId, FileSizes> sizesByTable(CatalogSession session) {
+    Map<TableId, FileSizes> sizes = new HashMap<>();
     for (String table : List.of("ducklake_data_file", "ducklake_delete_file")) {
       session.query(
           "SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
@@ -61,7 +63,7 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
               + " GROUP BY table_id",
           row ->
               sizes.merge(
-                  row.number(1), new FileSizes(row.number(2), row.number(3)), FileSizes::plus));
+                  row.tableId(1), new FileSizes(row.number(2), row.number(3)), FileSizes::plus));
     }
     return sizes;
   }
@@ -92,7 +94,7 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
 
   private static StoredFile stored(Row row, FileInventory inventory) throws SQLException {
     return new StoredFile(
-        row.path(2, inventory.directoryOf(row.number(1))),
+        row.path(2, inventory.directoryOf(row.tableId(1))),
         row.number(4),
         row.optionalNumber(5),
         row.optionalText(6));

@@ -5,8 +5,12 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.FileId;
+import dev.pintail.model.MappingId;
 import dev.pintail.model.Names;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
@@ -30,7 +34,7 @@ public final class FileStore {
   private FileStore() {}
 
   /** A file that waits to be removed from storage. */
-  public record Scheduled(long id, String path, Instant since) {}
+  public record Scheduled(FileId id, String path, Instant since) {}
 
   /** The table's data files with ids from {@code firstId}, ended ones included. */
   static Supplier<List<DataFile>> dataFiles(CatalogSession session, Table table, long firstId) {
@@ -42,15 +46,15 @@ public final class FileStore {
         """,
         row ->
             new DataFile(
-                row.number(1),
+                row.fileId(1),
                 stored(row, table),
                 row.number(7),
                 row.end(8),
                 Math.max(row.number(7), row.number(9)),
                 row.number(10),
                 row.optionalNumber(11),
-                row.optionalNumber(12),
-                row.optionalNumber(13)),
+                row.optionalId(12, PartitionId::new),
+                row.optionalId(13, MappingId::new)),
         table.id(),
         firstId);
   }
@@ -64,8 +68,8 @@ public final class FileStore {
         """,
         row ->
             new DeleteFile(
-                row.number(1),
-                row.number(7),
+                row.fileId(1),
+                row.fileId(7),
                 stored(row, table),
                 Names.same(row.text(8), "puffin"),
                 row.number(9),
@@ -76,9 +80,9 @@ public final class FileStore {
   }
 
   /** By data file id, for the files with ids from {@code firstId}. */
-  public static Map<Long, List<@Nullable String>> partitionValues(
-      CatalogSession session, long tableId, long firstId) {
-    Map<Long, List<@Nullable String>> values = new HashMap<>();
+  public static Map<FileId, List<@Nullable String>> partitionValues(
+      CatalogSession session, TableId tableId, long firstId) {
+    Map<FileId, List<@Nullable String>> values = new HashMap<>();
     session.query(
         """
         SELECT data_file_id, partition_value FROM ducklake_file_partition_value
@@ -87,7 +91,7 @@ public final class FileStore {
         """,
         row ->
             values
-                .computeIfAbsent(row.number(1), unused -> new ArrayList<>())
+                .computeIfAbsent(row.fileId(1), unused -> new ArrayList<>())
                 .add(row.optionalText(2)),
         tableId,
         firstId);
@@ -95,9 +99,9 @@ public final class FileStore {
   }
 
   /** By data file id, for the files with ids from {@code firstId}. */
-  public static Map<Long, ColumnStats> columnStats(
-      CatalogSession session, long tableId, long columnId, long firstId) {
-    Map<Long, ColumnStats> stats = new HashMap<>();
+  public static Map<FileId, ColumnStats> columnStats(
+      CatalogSession session, TableId tableId, long columnId, long firstId) {
+    Map<FileId, ColumnStats> stats = new HashMap<>();
     session.query(
         """
         SELECT data_file_id, value_count, null_count, min_value, max_value, contains_nan FROM ducklake_file_column_stats
@@ -105,7 +109,7 @@ public final class FileStore {
         """,
         row ->
             stats.put(
-                    row.number(1),
+                    row.fileId(1),
                     new ColumnStats(
                         null,
                         row.optionalNumber(2),
@@ -214,24 +218,25 @@ public final class FileStore {
         file.lastSnapshot());
   }
 
-  public static void endDataFiles(Writes writes, Collection<Long> ids, long snapshot) {
+  public static void endDataFiles(Writes writes, Collection<FileId> ids, long snapshot) {
     writes.executeIn(
         "UPDATE ducklake_data_file SET end_snapshot = ? WHERE data_file_id IN", ids, snapshot);
   }
 
-  public static void endDeleteFiles(Writes writes, Collection<Long> ids, long snapshot) {
+  public static void endDeleteFiles(Writes writes, Collection<FileId> ids, long snapshot) {
     writes.executeIn(
         "UPDATE ducklake_delete_file SET end_snapshot = ? WHERE delete_file_id IN", ids, snapshot);
   }
 
   /** Forgets data files at every snapshot, and schedules them for deletion. */
-  public static void removeDataFiles(Writes writes, Map<Long, String> pathsById, String dataPath) {
+  public static void removeDataFiles(
+      Writes writes, Map<FileId, String> pathsById, String dataPath) {
     forgetDataFiles(writes, pathsById.keySet());
     schedule(writes, pathsById, dataPath);
   }
 
   /** Forgets data files at every snapshot, and leaves them in storage. */
-  static void forgetDataFiles(Writes writes, Collection<Long> ids) {
+  static void forgetDataFiles(Writes writes, Collection<FileId> ids) {
     for (String table :
         List.of("data_file", "file_column_stats", "file_variant_stats", "file_partition_value")) {
       writes.executeIn("DELETE FROM ducklake_" + table + " WHERE data_file_id IN", ids);
@@ -240,7 +245,7 @@ public final class FileStore {
 
   /** Forgets delete files at every snapshot, and schedules them for deletion. */
   public static void removeDeleteFiles(
-      Writes writes, Map<Long, String> pathsById, String dataPath) {
+      Writes writes, Map<FileId, String> pathsById, String dataPath) {
     writes.executeIn(
         "DELETE FROM ducklake_delete_file WHERE delete_file_id IN", pathsById.keySet());
     schedule(writes, pathsById, dataPath);
@@ -250,21 +255,25 @@ public final class FileStore {
     return session.query(
         "SELECT data_file_id, path, path_is_relative, CAST(schedule_start AS VARCHAR) FROM"
             + " ducklake_files_scheduled_for_deletion ORDER BY data_file_id",
-        row -> new Scheduled(row.number(1), row.path(2, dataPath), row.time(4)));
+        row -> new Scheduled(row.fileId(1), row.path(2, dataPath), row.time(4)));
   }
 
-  public static void unschedule(Writes writes, Collection<Long> ids) {
+  public static void unschedule(Writes writes, Collection<FileId> ids) {
     writes.executeIn(
         "DELETE FROM ducklake_files_scheduled_for_deletion WHERE data_file_id IN", ids);
   }
 
-  private static void schedule(Writes writes, Map<Long, String> pathsById, String dataPath) {
-    Instant now = SnapshotStore.now();
+  private static void schedule(Writes writes, Map<FileId, String> pathsById, String dataPath) {
+
     pathsById.forEach(
         (id, fullPath) -> {
           StoredPath path = StoredPath.of(fullPath, dataPath);
           writes.insert(
-              CatalogTable.FILES_SCHEDULED_FOR_DELETION, id, path.text(), path.relative(), now);
+              CatalogTable.FILES_SCHEDULED_FOR_DELETION,
+              id,
+              path.text(),
+              path.relative(),
+              Writes.Moment.OF_WRITING);
         });
   }
 

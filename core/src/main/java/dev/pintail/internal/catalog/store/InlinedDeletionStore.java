@@ -2,8 +2,10 @@ package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.Deletions;
 import java.util.HashMap;
 import java.util.Map;
@@ -22,7 +24,7 @@ public final class InlinedDeletionStore {
 
   private InlinedDeletionStore() {}
 
-  static String tableName(long tableId) {
+  static String tableName(TableId tableId) {
     return PREFIX + tableId;
   }
 
@@ -41,11 +43,11 @@ public final class InlinedDeletionStore {
   }
 
   /** The deletions made after the given snapshot, by data file id. */
-  public static Map<Long, Deletions> readAfter(
-      CatalogSession session, long tableId, long snapshot) {
-    Map<Long, Deletions> deletions = new HashMap<>();
+  public static Map<FileId, Deletions> readAfter(
+      CatalogSession session, TableId tableId, long snapshot) {
+    Map<FileId, Deletions> deletions = new HashMap<>();
     if (session.hasTable(tableName(tableId))) {
-      Map<Long, Deletions.Builder> builders = new HashMap<>();
+      Map<FileId, Deletions.Builder> builders = new HashMap<>();
       session.query(
           "SELECT file_id, row_id, begin_snapshot FROM "
               + tableName(tableId)
@@ -53,7 +55,7 @@ public final class InlinedDeletionStore {
               + IS_LOST,
           row ->
               builders
-                  .computeIfAbsent(row.number(1), unused -> new Deletions.Builder())
+                  .computeIfAbsent(row.fileId(1), unused -> new Deletions.Builder())
                   .add(row.number(3), row.number(2)),
           snapshot);
       builders.forEach((fileId, builder) -> deletions.put(fileId, builder.build()));
@@ -64,8 +66,8 @@ public final class InlinedDeletionStore {
   public static void insert(
       CatalogSession session,
       Writes writes,
-      long tableId,
-      Map<Long, RoaringBitmap> positionsByFile,
+      TableId tableId,
+      Map<FileId, RoaringBitmap> positionsByFile,
       long snapshot) {
     String table = tableName(tableId);
     if (!session.hasTable(table)) {
@@ -80,7 +82,7 @@ public final class InlinedDeletionStore {
   }
 
   /** Removes the deletions that a flush has moved to files. */
-  public static void removeUpTo(Writes writes, long tableId, long snapshot) {
+  public static void removeUpTo(Writes writes, TableId tableId, long snapshot) {
     writes.execute("DELETE FROM " + tableName(tableId) + " WHERE begin_snapshot <= ?", snapshot);
   }
 }

@@ -10,6 +10,7 @@ import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Interval;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.InlinedRow;
@@ -150,12 +151,12 @@ public final class InlinedStore {
   }
 
   /** A table's inlined tables, oldest first, without their rows. */
-  public List<InlinedTable> registered(CatalogSession session, long tableId) {
+  public List<InlinedTable> registered(CatalogSession session, TableId tableId) {
     return registered(session, tableId, List.of());
   }
 
   /** The same. If they are the ones that are known, those are returned, with their rows. */
-  List<InlinedTable> registered(CatalogSession session, long tableId, List<InlinedTable> known) {
+  List<InlinedTable> registered(CatalogSession session, TableId tableId, List<InlinedTable> known) {
     record Registration(String name, @Nullable Long definedAt, long schemaVersion) {}
     List<Registration> registrations =
         session.query(
@@ -192,7 +193,7 @@ public final class InlinedStore {
    * the table's last recorded one.
    */
   private static Optional<Long> lastTableChangeUpTo(
-      CatalogSession session, long tableId, long schemaVersion) {
+      CatalogSession session, TableId tableId, long schemaVersion) {
     return session
         .query(
             "SELECT begin_snapshot FROM ducklake_schema_versions WHERE table_id = ? AND"
@@ -210,7 +211,7 @@ public final class InlinedStore {
    * @param earlier the same as of {@code earlierSnapshot}, with no flush since; or none, and -1
    */
   public List<InlinedTable> load(
-      CatalogSession session, long tableId, List<InlinedTable> earlier, long earlierSnapshot) {
+      CatalogSession session, TableId tableId, List<InlinedTable> earlier, long earlierSnapshot) {
     List<InlinedTable> tables = new ArrayList<>();
     for (InlinedTable current : registered(session, tableId, earlier)) {
       InlinedTable known =
@@ -306,9 +307,9 @@ public final class InlinedStore {
    *
    * @return the ids of the tables that had any
    */
-  public Set<Long> retireSuperseded(CatalogSession session) {
-    Set<Long> tableIds = new HashSet<>();
-    for (Map.Entry<String, Long> old : superseded(session)) {
+  public Set<TableId> retireSuperseded(CatalogSession session) {
+    Set<TableId> tableIds = new HashSet<>();
+    for (Map.Entry<String, TableId> old : superseded(session)) {
       if (isEmpty(session, old.getKey())) {
         session.execute(
             "DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", old.getKey());
@@ -328,21 +329,23 @@ public final class InlinedStore {
   }
 
   /** The id of the lake table, if this is the name of an inlined data table. */
-  public static Optional<Long> ownerOf(String name) {
+  public static Optional<TableId> ownerOf(String name) {
     Matcher parts = TABLE_NAME.matcher(name);
-    return parts.matches() ? Optional.of(Long.valueOf(parts.group(1))) : Optional.empty();
+    return parts.matches()
+        ? Optional.of(new TableId(Long.parseLong(parts.group(1))))
+        : Optional.empty();
   }
 
   private static boolean isEmpty(CatalogSession session, String table) {
     return session.query("SELECT 1 FROM " + Names.quote(table) + " LIMIT 1", row -> true).isEmpty();
   }
 
-  private static List<Map.Entry<String, Long>> superseded(CatalogSession session) {
+  private static List<Map.Entry<String, TableId>> superseded(CatalogSession session) {
     return session.query(
         """
         SELECT i.table_name, i.table_id FROM ducklake_inlined_data_tables i
         WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
         """,
-        row -> Map.entry(row.text(1), row.number(2)));
+        row -> Map.entry(row.text(1), row.tableId(2)));
   }
 }

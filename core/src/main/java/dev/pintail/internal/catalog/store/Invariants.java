@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.model.ObjectId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -9,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 /** The rules that the rows of a sound catalog keep. */
 public final class Invariants {
   /** A row that breaks a rule. The id is that of the table or other object that it concerns. */
-  public record Violation(@Nullable Long objectId, String description) {}
+  public record Violation(@Nullable ObjectId objectId, String description) {}
 
   /** The query gives the object's id, and then what fills the description. */
   private record Rule(String description, String query) {}
@@ -106,7 +107,7 @@ public final class Invariants {
 
   private Invariants() {}
 
-  public static List<Violation> check(CatalogSession session) {
+  public static List<Violation> check(CatalogSession session, ObjectNames names) {
     List<Violation> violations = new ArrayList<>();
     for (Rule rule : RULES) {
       violations.addAll(
@@ -117,7 +118,8 @@ public final class Invariants {
                 for (int i = 0; i < values.length; i++) {
                   values[i] = row.text(i + 2);
                 }
-                return new Violation(row.optionalNumber(1), rule.description.formatted(values));
+                return new Violation(
+                    row.optionalId(1, names::idOf), rule.description.formatted(values));
               }));
     }
     Set<String> tables = Set.copyOf(session.tableNames());
@@ -127,7 +129,8 @@ public final class Invariants {
             !tables.contains(row.text(2))
                 && violations.add(
                     new Violation(
-                        row.number(1), "The inlined table %s is missing.".formatted(row.text(2)))));
+                        row.tableId(1),
+                        "The inlined table %s is missing.".formatted(row.text(2)))));
     violations.addAll(LostDeletes.find(session, tables));
     return violations;
   }

@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.FileId;
+import dev.pintail.model.MappingId;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
@@ -54,20 +56,20 @@ public final class LayoutLoader {
     }
     // What remains only adds files, rows and deletions, and ends inlined rows.
     List<DataFile> files = earlier.files();
-    Map<Long, List<DeleteFile>> deleteFiles = earlier.deleteFiles();
-    Map<Long, NameMapping> mappings = earlier.mappings();
+    Map<FileId, List<DeleteFile>> deleteFiles = earlier.deleteFiles();
+    Map<MappingId, NameMapping> mappings = earlier.mappings();
     if (happened.test(ChangeKind.INSERTED_INTO_TABLE)) {
       Supplier<List<DataFile>> added =
           FileStore.dataFiles(
-              session, table, files.isEmpty() ? 0 : files.get(files.size() - 1).id() + 1);
+              session, table, files.isEmpty() ? 0 : files.get(files.size() - 1).id().value() + 1);
       // A new file may come with a delete file, under no entry of its own.
       deleteFiles = byDataFile(FileStore.deleteFiles(session, table).get());
       files = Stream.concat(files.stream(), added.get().stream()).toList();
       mappings = hasMappings(added.get()) ? MappingStore.read(session, table.id()) : mappings;
     }
-    Map<Long, Deletions> deletions = earlier.inlinedDeletions();
+    Map<FileId, Deletions> deletions = earlier.inlinedDeletions();
     if (happened.test(ChangeKind.INLINED_DELETE) && !files.isEmpty()) {
-      Map<Long, Deletions> all = new HashMap<>(deletions);
+      Map<FileId, Deletions> all = new HashMap<>(deletions);
       InlinedDeletionStore.readAfter(session, table.id(), earlier.loadedAt())
           .forEach((id, more) -> all.merge(id, more, Deletions::plus));
       deletions = all;
@@ -82,7 +84,7 @@ public final class LayoutLoader {
 
   private TableLayout loadAll(long head) {
     Supplier<List<DataFile>> files = FileStore.dataFiles(session, table, 0);
-    Map<Long, List<DeleteFile>> deleteFiles =
+    Map<FileId, List<DeleteFile>> deleteFiles =
         byDataFile(FileStore.deleteFiles(session, table).get());
     return new TableLayout(
         head,
@@ -98,7 +100,7 @@ public final class LayoutLoader {
     return files.stream().anyMatch(file -> file.mappingId() != null);
   }
 
-  private static Map<Long, List<DeleteFile>> byDataFile(List<DeleteFile> files) {
+  private static Map<FileId, List<DeleteFile>> byDataFile(List<DeleteFile> files) {
     return files.stream().collect(groupingBy(DeleteFile::dataFileId));
   }
 }

@@ -3,6 +3,7 @@ package dev.pintail.internal.catalog.store;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
+import dev.pintail.model.TableId;
 import dev.pintail.model.value.Counts;
 import java.util.ArrayList;
 import java.util.List;
@@ -41,7 +42,7 @@ final class LostDeletes {
 
   static List<Invariants.Violation> find(CatalogSession session, Set<String> catalogTables) {
     List<Invariants.Violation> found = new ArrayList<>();
-    for (long id : TableStatsStore.recordCounts(session).keySet()) {
+    for (TableId id : TableStatsStore.recordCounts(session).keySet()) {
       String deletions = InlinedDeletionStore.tableName(id);
       if (!catalogTables.contains(deletions)) {
         continue;

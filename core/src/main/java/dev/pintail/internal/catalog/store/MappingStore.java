@@ -6,6 +6,8 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.MappingId;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.NameMapping;
 import java.util.List;
 import java.util.Map;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 /** The name mappings of files that were added to a table. They never change. */
 public final class MappingStore {
   private record MappingRow(
-      long mappingId,
+      MappingId mappingId,
       long id,
       String sourceName,
       long target,
@@ -27,8 +29,8 @@ public final class MappingStore {
   private MappingStore() {}
 
   /** A table's mappings, by id. */
-  public static Map<Long, NameMapping> read(CatalogSession session, long tableId) {
-    Map<Long, NameMapping> mappings = new TreeMap<>();
+  public static Map<MappingId, NameMapping> read(CatalogSession session, TableId tableId) {
+    Map<MappingId, NameMapping> mappings = new TreeMap<>();
     session
         .query(
             """
@@ -38,7 +40,7 @@ public final class MappingStore {
             """,
             row ->
                 new MappingRow(
-                    row.number(1),
+                    new MappingId(row.number(1)),
                     row.number(2),
                     row.text(3),
                     row.number(4),
@@ -59,14 +61,15 @@ public final class MappingStore {
     return mappings;
   }
 
-  public static void insert(Writes writes, long mappingId, long tableId, NameMapping mapping) {
+  public static void insert(
+      Writes writes, MappingId mappingId, TableId tableId, NameMapping mapping) {
     writes.insert(CatalogTable.COLUMN_MAPPING, mappingId, tableId, "map_by_name");
     insert(writes, mappingId, mapping.entries(), null, new AtomicLong());
   }
 
   private static void insert(
       Writes writes,
-      long mappingId,
+      MappingId mappingId,
       List<NameMapping.Entry> entries,
       @Nullable Long parent,
       AtomicLong ids) {

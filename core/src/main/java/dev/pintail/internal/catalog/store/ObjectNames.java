@@ -5,6 +5,8 @@ import static java.util.stream.Collectors.groupingBy;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -24,7 +26,13 @@ public final class ObjectNames {
    * @param schema null for a schema itself
    */
   public record Naming(
-      long id, UUID uuid, String kind, @Nullable String schema, String name, long begin, long end) {
+      ObjectId id,
+      UUID uuid,
+      String kind,
+      @Nullable String schema,
+      String name,
+      long begin,
+      long end) {
     public boolean isTable(TableName table) {
       return kind.equals("table")
           && schema != null
@@ -38,7 +46,7 @@ public final class ObjectNames {
   }
 
   private final List<Naming> all;
-  private final Map<Long, List<Naming>> byId;
+  private final Map<ObjectId, List<Naming>> byId;
   private final Map<Long, List<Naming>> byBegin;
 
   private ObjectNames(List<Naming> namings) {
@@ -73,15 +81,23 @@ public final class ObjectNames {
   }
 
   /** Oldest first. */
-  public List<Naming> of(long id) {
+  public List<Naming> of(ObjectId id) {
     return byId.getOrDefault(id, List.of());
   }
 
   /** The name that the object had at a snapshot or, if it had been dropped by then, its last. */
-  public Optional<Naming> at(long id, long snapshot) {
+  public Optional<Naming> at(ObjectId id, long snapshot) {
     return of(id).stream()
         .filter(naming -> naming.begin <= snapshot)
         .reduce((earlier, later) -> later);
+  }
+
+  /** Whatever has this number. What has left no name behind is taken for a table. */
+  ObjectId idOf(long number) {
+    return byId.keySet().stream()
+        .filter(id -> id.value() == number)
+        .findAny()
+        .orElse(new TableId(number));
   }
 
   /** The names that a snapshot gave, by creating or by renaming. */
@@ -91,7 +107,7 @@ public final class ObjectNames {
 
   private static Naming naming(String kind, Row row) throws SQLException {
     return new Naming(
-        row.number(1),
+        ObjectId.of(kind, row.number(1)),
         row.uuid(2),
         kind,
         row.optionalText(3),

@@ -5,8 +5,10 @@ import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
+import dev.pintail.model.SchemaId;
+import dev.pintail.model.TableId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -27,7 +29,7 @@ public final class OptionStore {
                   row.results().getMetaData().getColumnCount() >= 4 && row.optionalText(3) != null;
               return Map.entry(
                   scoped
-                      ? new OptionKey(row.text(1), scope(row.text(3)), row.number(4))
+                      ? new OptionKey(row.text(1), scope(row.text(3), row.number(4)))
                       : OptionKey.global(row.text(1)),
                   row.text(2));
             });
@@ -39,25 +41,25 @@ public final class OptionStore {
   }
 
   public static void set(Writes writes, OptionKey option, String value) {
-    if (option.scope() == OptionKey.Scope.GLOBAL) {
+    if (option.scope() == null) {
       writes.execute(
           "DELETE FROM ducklake_metadata WHERE \"key\" = ? AND scope IS NULL", option.key());
       writes.insert(CatalogTable.METADATA, option.key(), value, null, null);
     } else {
-      String scope = Names.fold(option.scope().name());
+      String scope = option.scopeKind();
       writes.execute(
           "DELETE FROM ducklake_metadata WHERE \"key\" = ? AND scope = ? AND scope_id = ?",
           option.key(),
           scope,
-          option.scopeId());
-      writes.insert(CatalogTable.METADATA, option.key(), value, scope, option.scopeId());
+          option.scope());
+      writes.insert(CatalogTable.METADATA, option.key(), value, scope, option.scope());
     }
   }
 
-  private static OptionKey.Scope scope(String text) {
+  private static ObjectId scope(String text, long id) {
     return switch (text) {
-      case "schema" -> OptionKey.Scope.SCHEMA;
-      case "table" -> OptionKey.Scope.TABLE;
+      case "schema" -> new SchemaId(id);
+      case "table" -> new TableId(id);
       default ->
           throw new LakeException(
               ErrorCode.CORRUPT,

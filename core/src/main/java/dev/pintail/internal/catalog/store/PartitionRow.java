@@ -3,7 +3,9 @@ package dev.pintail.internal.catalog.store;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Transform;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -12,7 +14,12 @@ import org.jspecify.annotations.Nullable;
 
 /** One key of a partition spec. A spec without keys has one row, with no column. */
 record PartitionRow(
-    long tableId, long specId, long begin, long end, @Nullable Long columnId, String transform) {
+    TableId tableId,
+    PartitionId specId,
+    long begin,
+    long end,
+    @Nullable Long columnId,
+    String transform) {
   static String select(String condition) {
     return """
     SELECT i.table_id, i.partition_id, i.begin_snapshot, i.end_snapshot, c.column_id, c.transform
@@ -25,8 +32,8 @@ record PartitionRow(
 
   static PartitionRow read(Row row) throws SQLException {
     return new PartitionRow(
-        row.number(1),
-        row.number(2),
+        row.tableId(1),
+        new PartitionId(row.number(2)),
         row.number(3),
         row.end(4),
         row.optionalNumber(5),
@@ -42,10 +49,10 @@ record PartitionRow(
     if (rows.isEmpty()) {
       return PartitionSpec.NONE;
     }
-    long id = rows.get(rows.size() - 1).specId;
+    PartitionId id = rows.get(rows.size() - 1).specId;
     List<PartitionSpec.Key> keys = new ArrayList<>();
     for (PartitionRow row : rows) {
-      if (row.specId == id && row.columnId != null) {
+      if (row.specId.equals(id) && row.columnId != null) {
         keys.add(
             new PartitionSpec.Key(
                 row.columnId,

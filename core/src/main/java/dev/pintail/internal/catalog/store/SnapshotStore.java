@@ -10,8 +10,6 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import java.sql.SQLException;
-import java.time.Instant;
-import java.time.temporal.ChronoUnit;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
@@ -23,11 +21,6 @@ public final class SnapshotStore {
           + " s.next_file_id";
 
   private SnapshotStore() {}
-
-  /** The present, at the precision that the catalog keeps. */
-  public static Instant now() {
-    return Instant.now().truncatedTo(ChronoUnit.MICROS);
-  }
 
   public static Supplier<Snapshot> latest(CatalogSession session) {
     Supplier<List<Snapshot>> rows =

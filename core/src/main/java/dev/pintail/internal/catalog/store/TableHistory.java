@@ -4,8 +4,10 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.Column;
+import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Snapshot;
+import dev.pintail.model.TableId;
 import java.util.Collections;
 import java.util.List;
 import java.util.NavigableSet;
@@ -27,7 +29,7 @@ public final class TableHistory {
     partitions.forEach(row -> changes.add(row.begin()));
   }
 
-  public static TableHistory read(CatalogSession session, long tableId) {
+  public static TableHistory read(CatalogSession session, TableId tableId) {
     Supplier<List<ColumnRow>> columns =
         session.queryLater(
             ColumnRow.SELECT + "WHERE table_id = ?" + ColumnRow.ORDER, ColumnRow::read, tableId);
@@ -64,9 +66,9 @@ public final class TableHistory {
             .toList());
   }
 
-  public PartitionSpec partitioning(long specId) {
+  public PartitionSpec partitioning(PartitionId specId) {
     return PartitionRow.assemble(
-        partitions.stream().filter(row -> row.specId() == specId).toList());
+        partitions.stream().filter(row -> row.specId().equals(specId)).toList());
   }
 
   /** Whether the column has always had one type. */

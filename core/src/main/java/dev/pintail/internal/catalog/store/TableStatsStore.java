@@ -6,6 +6,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FormatVersion;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.ColumnStats;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -53,7 +54,7 @@ public final class TableStatsStore {
     public static final TableStats NONE = new TableStats(null, Map.of());
   }
 
-  public static Supplier<TableStats> read(CatalogSession session, long tableId) {
+  public static Supplier<TableStats> read(CatalogSession session, TableId tableId) {
     Supplier<List<Totals>> totals =
         session.queryLater(
             "SELECT record_count, next_row_id, file_size_bytes FROM ducklake_table_stats WHERE"
@@ -84,22 +85,22 @@ public final class TableStatsStore {
   }
 
   /** How many rows were ever inserted, by table id. */
-  public static Map<Long, Long> recordCounts(CatalogSession session) {
-    Map<Long, Long> counts = new HashMap<>();
+  public static Map<TableId, Long> recordCounts(CatalogSession session) {
+    Map<TableId, Long> counts = new HashMap<>();
     session.query(
         "SELECT table_id, record_count FROM ducklake_table_stats",
-        row -> counts.put(row.number(1), row.number(2)) == null);
+        row -> counts.put(row.tableId(1), row.number(2)) == null);
     return counts;
   }
 
   /** Waits for a commit of DuckDB's that adds rows to the table, and makes later ones try again. */
-  public static void lock(CatalogSession session, long tableId) {
+  public static void lock(CatalogSession session, TableId tableId) {
     session.execute(
         "UPDATE ducklake_table_stats SET next_row_id = next_row_id WHERE table_id = ?", tableId);
   }
 
   /** The columns with a bound that is not a bound of any of the table's files. */
-  public static List<Long> columnsWithLooseBounds(CatalogSession session, long tableId) {
+  public static List<Long> columnsWithLooseBounds(CatalogSession session, TableId tableId) {
     return session.query(
         """
         SELECT t.column_id FROM ducklake_table_column_stats t
@@ -114,7 +115,7 @@ public final class TableStatsStore {
 
   /** What the table's files of all snapshots say of a column's bounds. */
   public static List<ColumnStats> boundsOfFiles(
-      CatalogSession session, long tableId, long columnId) {
+      CatalogSession session, TableId tableId, long columnId) {
     return session.query(
         """
         SELECT DISTINCT s.value_count, s.min_value, s.max_value FROM ducklake_data_file f
@@ -136,7 +137,7 @@ public final class TableStatsStore {
 
   /** Writes what differs. A column that is missing afterwards is unknown. */
   public static void write(
-      Writes writes, long tableId, TableStats before, TableStats after, FormatVersion version) {
+      Writes writes, TableId tableId, TableStats before, TableStats after, FormatVersion version) {
     Totals totals = after.totals;
     if (totals != null && before.totals == null) {
       writes.insert(
@@ -197,7 +198,7 @@ public final class TableStatsStore {
   /** One statement for several columns, as DuckDB takes a millisecond to plan each. */
   private static void update(
       Writes writes,
-      long tableId,
+      TableId tableId,
       List<Long> ids,
       TableStats before,
       TableStats after,
@@ -233,7 +234,7 @@ public final class TableStatsStore {
    * DuckDB also leaves null bounds when it has lost track of a column, and then the first bounds
    * after them do not cover the table. This runs before the commit's own files are inserted.
    */
-  private static void forgetIfOlderFilesHaveValues(Writes writes, long tableId, long columnId) {
+  private static void forgetIfOlderFilesHaveValues(Writes writes, TableId tableId, long columnId) {
     writes.execute(
         """
         DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id = ? AND EXISTS (

@@ -15,7 +15,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.Transform;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.Deletions;
@@ -65,11 +64,7 @@ public final class FileTrial {
 
   /** How a table would read a file that it is about to take. */
   public static FileTask taskFor(StoredFile file, long rows, @Nullable NameMapping mapping) {
-    return new FileTask(
-        new DataFile(0, file, 0, Snapshot.NEVER, 0, rows, null, null, null),
-        mapping,
-        List.of(),
-        Deletions.NONE);
+    return new FileTask(DataFile.alone(file, rows), mapping, List.of(), Deletions.NONE);
   }
 
   /** Fails if a file's pages are in a form that the engine cannot decode, or are damaged. */

@@ -10,7 +10,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
@@ -80,12 +79,7 @@ public record DuckJobRunner(
 
   @Override
   public List<InlinedRow.Key> rowKeys(StoredFile file) {
-    FileTask task =
-        new FileTask(
-            new DataFile(0, file, 0, Snapshot.NEVER, 0, 0, null, null, null),
-            null,
-            List.of(),
-            Deletions.NONE);
+    FileTask task = new FileTask(DataFile.alone(file, 0), null, List.of(), Deletions.NONE);
     List<Output> outputs =
         Stream.of(VirtualColumn.ROW_ID, VirtualColumn.SNAPSHOT_ID, VirtualColumn.POSITION)
             .map(Output::of)

@@ -96,7 +96,7 @@ public final class Undo {
   /** Gives the table exactly the rows that {@code source}, which has its columns, had then. */
   public RowTotals restore(LakeReader then, Table source) {
     ScanPlan wanted = then.plan(source, Filter.all());
-    if (source.id() != table.id()) {
+    if (!source.id().equals(table.id())) {
       String rows =
           ScanQuery.of(scope, transaction.storage(), wanted, RowComparison.values(table.columns()));
       return new RowTotals(writer.insert(rows, false), 0, 0);

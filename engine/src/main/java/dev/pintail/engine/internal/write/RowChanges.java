@@ -10,6 +10,7 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
+import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.Deletions;
@@ -60,7 +61,7 @@ public final class RowChanges {
   private final TableWriter writer;
   private final Scope scope;
   private final ScanPlan plan;
-  private final Map<Long, RoaringBitmap> positions = new TreeMap<>();
+  private final Map<FileId, RoaringBitmap> positions = new TreeMap<>();
   private final Map<Long, InlinedRow> inlined = new TreeMap<>();
   private long removed;
 

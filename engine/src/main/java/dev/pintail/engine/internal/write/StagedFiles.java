@@ -9,7 +9,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Snapshot;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.Checksum;
@@ -122,18 +121,7 @@ public final class StagedFiles implements AutoCloseable {
   private String select(List<WrittenFile> sources, List<Column> columns) {
     List<FileTask> tasks =
         sources.stream()
-            .map(
-                file ->
-                    new DataFile(
-                        0,
-                        file.stored(),
-                        0,
-                        Snapshot.NEVER,
-                        0,
-                        file.recordCount(),
-                        null,
-                        null,
-                        null))
+            .map(file -> DataFile.alone(file.stored(), file.recordCount()))
             .map(file -> new FileTask(file, null, List.of(), Deletions.NONE))
             .toList();
     return ScanQuery.of(

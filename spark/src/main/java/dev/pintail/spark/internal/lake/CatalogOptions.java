@@ -4,6 +4,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -66,7 +67,8 @@ record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
         flag("create-if-not-exists", true),
         given.get("metadata-schema"),
         null,
-        parameters);
+        parameters,
+        InstantSource.system());
   }
 
   Map<String, String> s3() {

@@ -10,6 +10,7 @@ import dev.pintail.storage.LocalStorage;
 import dev.pintail.transaction.Transaction;
 import java.io.File;
 import java.lang.ref.Cleaner;
+import java.time.InstantSource;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
@@ -60,7 +61,8 @@ public final class SparkLake {
               false,
               config.metadataSchema(),
               null,
-              config.catalogParameters()),
+              config.catalogParameters(),
+              InstantSource.system()),
           storage);
     } catch (LakeException e) {
       if (e.code() != ErrorCode.NOT_FOUND || !config.mayCreate()) {

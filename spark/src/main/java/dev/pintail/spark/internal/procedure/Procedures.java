@@ -8,7 +8,6 @@ import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeOption;
-import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
@@ -236,9 +235,9 @@ public final class Procedures {
           Optional<Schema> schema =
               arguments.get("schema", String.class).map(transaction.definitions()::schema);
           if (table.isPresent()) {
-            transaction.setOption(option, value, OptionKey.Scope.TABLE, table.get().id());
+            transaction.setOption(option, value, table.get().id());
           } else if (schema.isPresent()) {
-            transaction.setOption(option, value, OptionKey.Scope.SCHEMA, schema.get().id());
+            transaction.setOption(option, value, schema.get().id());
           } else {
             transaction.setOption(option, value);
           }

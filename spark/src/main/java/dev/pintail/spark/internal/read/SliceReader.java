@@ -185,7 +185,7 @@ final class SliceReader implements AutoCloseable {
       case ROW_ID, KEPT_ID -> rowIds(rows);
       case SNAPSHOT_ID -> snapshots(rows);
       case FILENAME -> ValueVector.constant(Type.VARCHAR, file.path());
-      case SOURCE -> ValueVector.ofLongs(row -> false, row -> file.id());
+      case SOURCE -> ValueVector.ofLongs(row -> false, row -> file.id().value());
       case FILE_ROW_NUMBER, POSITION ->
           ValueVector.ofLongs(row -> false, row -> rows.firstPosition() + row);
       case CHANGE_TYPE -> changeTypes(snapshots(rows), rowIds(rows));

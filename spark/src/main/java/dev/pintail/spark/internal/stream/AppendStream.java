@@ -5,6 +5,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.TableId;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowSelection;
@@ -60,7 +61,7 @@ final class AppendStream extends TableStream {
   }
 
   private boolean mightDelete(History history, long first, long last) {
-    long id = version.table().id();
+    TableId id = version.table().id();
     return history.snapshots(first, last).stream()
         .map(SnapshotInfo::changes)
         .anyMatch(

@@ -112,7 +112,7 @@ public final class InspectionTables {
     return Arrays.stream(ChangeKind.values())
             .anyMatch(kind -> snapshot.changes().has(kind, table.id()))
         || (snapshot.changes().values(ChangeKind.CREATED_TABLE).contains(name)
-            && snapshot.snapshot().nextCatalogId() > table.id());
+            && snapshot.snapshot().nextCatalogId() > table.id().value());
   }
 
   private static RowSet files(TableVersion version) {

@@ -4,7 +4,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Names;
-import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Table;
 import dev.pintail.transaction.TableEditor;
@@ -37,9 +36,7 @@ final class TableProperties {
         .stored()
         .forEach(
             (key, value) -> {
-              if (key.scope() == OptionKey.Scope.TABLE
-                  && key.scopeId() == table.id()
-                  && !Options.isBookkeeping(key)) {
+              if (table.id().equals(key.scope()) && !Options.isBookkeeping(key)) {
                 properties.put(key.key(), value);
               }
             });
@@ -65,9 +62,7 @@ final class TableProperties {
           throw new LakeException(
               ErrorCode.UNSUPPORTED,
               "A lake's tables are kept below its data path. Leave out LOCATION and EXTERNAL.");
-      default ->
-          transaction.setOption(
-              LakeOption.named(key), value, OptionKey.Scope.TABLE, editor.table().id());
+      default -> transaction.setOption(LakeOption.named(key), value, editor.table().id());
     }
   }
 

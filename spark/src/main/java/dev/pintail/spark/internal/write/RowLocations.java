@@ -1,6 +1,7 @@
 package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.Column;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.Deletions;
@@ -27,7 +28,7 @@ import org.apache.spark.sql.catalyst.InternalRow;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Where some rows of a table are stored. */
-record RowLocations(Map<Long, RoaringBitmap> positions, Set<InlinedRow.Key> inlined)
+record RowLocations(Map<FileId, RoaringBitmap> positions, Set<InlinedRow.Key> inlined)
     implements Serializable {
   /** The facts that {@link #add} takes. */
   static final List<RowFact> FACTS = List.of(RowFact.SOURCE, RowFact.POSITION);
@@ -96,7 +97,7 @@ record RowLocations(Map<Long, RoaringBitmap> positions, Set<InlinedRow.Key> inli
     if (source < 0) {
       inlined.add(new InlinedRow.Key(position, ~source));
     } else {
-      in(source).add(Deletions.position(position));
+      in(new FileId(source)).add(Deletions.position(position));
     }
   }
 
@@ -116,7 +117,7 @@ record RowLocations(Map<Long, RoaringBitmap> positions, Set<InlinedRow.Key> inli
     transaction.rows(table).delete(positions, rows, new DeleteFiles(transaction.storage()));
   }
 
-  private RoaringBitmap in(long file) {
+  private RoaringBitmap in(FileId file) {
     return positions.computeIfAbsent(file, unused -> new RoaringBitmap());
   }
 }

@@ -3,6 +3,7 @@ package dev.pintail.sql.internal.command;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.View;
 import dev.pintail.sql.internal.grammar.ShellLexer;
@@ -176,7 +177,7 @@ record ObjectCommands(Execution execution) {
           .objects()
           .drop(requireKind(definitions.findRelation(name).orElseThrow(), kind == ShellLexer.VIEW));
     } else {
-      long schemaId = definitions.schema(name.schema()).id();
+      SchemaId schemaId = definitions.schema(name.schema()).id();
       transaction
           .objects()
           .drop(

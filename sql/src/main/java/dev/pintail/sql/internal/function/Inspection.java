@@ -10,6 +10,7 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.FileTotals;
 import dev.pintail.scan.LakeReader;
@@ -18,6 +19,7 @@ import java.math.BigInteger;
 import java.util.Base64;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.stream.Stream;
@@ -53,8 +55,8 @@ final class Inspection {
               FileTotals files = FileTotals.of(transaction, table);
               return RowSet.row(
                   table.name(),
-                  table.schemaId(),
-                  table.id(),
+                  table.schemaId().value(),
+                  table.id().value(),
                   table.uuid(),
                   files.dataFiles(),
                   files.dataBytes(),
@@ -100,19 +102,16 @@ final class Inspection {
             option -> {
               OptionKey key = option.getKey();
               Optional<String> entry =
-                  switch (key.scope()) {
-                    case GLOBAL -> Optional.empty();
-                    case SCHEMA -> definitions.findSchema(key.scopeId()).map(Schema::name);
-                    case TABLE ->
-                        definitions
-                            .findTable(key.scopeId())
-                            .map(table -> definitions.nameOf(table).toString());
-                  };
+                  key.scope() instanceof SchemaId schema
+                      ? definitions.findSchema(schema).map(Schema::name)
+                      : Optional.ofNullable(key.scope())
+                          .flatMap(definitions::findTable)
+                          .map(table -> definitions.nameOf(table).toString());
               return RowSet.row(
                   key.key(),
                   LakeOption.find(key.key()).map(LakeOption::description).orElse(null),
                   option.getValue(),
-                  key.scope().name(),
+                  key.scopeKind().toUpperCase(Locale.ROOT),
                   entry.orElse(null));
             })
         .toList();

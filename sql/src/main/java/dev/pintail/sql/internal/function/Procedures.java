@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pintail.engine.internal.upkeep.AddedFiles;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.LakeOption;
-import dev.pintail.model.OptionKey;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -32,7 +31,6 @@ final class Procedures {
       transaction.setOption(
           option,
           value,
-          OptionKey.Scope.TABLE,
           transaction
               .table(
                   new TableName(
@@ -40,11 +38,7 @@ final class Procedures {
                       table.get()))
               .id());
     } else if (schema.isPresent()) {
-      transaction.setOption(
-          option,
-          value,
-          OptionKey.Scope.SCHEMA,
-          transaction.definitions().schema(schema.get()).id());
+      transaction.setOption(option, value, transaction.definitions().schema(schema.get()).id());
     } else {
       transaction.setOption(option, value);
     }

@@ -86,7 +86,7 @@ final class Undoing {
     label(invocation, "Restore %s to snapshot %s".formatted(name, then.snapshot().id()));
     List<@Nullable Object> result = new ArrayList<>(row(name, rows));
     result.add(
-        table.id() != source.id()
+        !table.id().equals(source.id())
             ? "re-created"
             : current.equals(Optional.of(table)) ? "unchanged" : "restored");
     return List.of(result);

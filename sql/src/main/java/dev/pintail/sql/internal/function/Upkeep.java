@@ -9,6 +9,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
@@ -27,14 +28,14 @@ final class Upkeep {
     invocation.call().check(0, 0, "schema_name", "table_name");
     Transaction transaction = invocation.writing();
     Definitions definitions = transaction.definitions();
-    Optional<Long> schemaId =
+    Optional<SchemaId> schemaId =
         invocation.arguments().text("schema_name").map(name -> definitions.schema(name).id());
     Optional<String> name = invocation.arguments().text("table_name");
     List<Table> tables =
         definitions.tables().stream()
             .filter(
                 table ->
-                    schemaId.orElse(table.schemaId()) == table.schemaId()
+                    schemaId.map(table.schemaId()::equals).orElse(true)
                         && name.map(wanted -> Names.same(wanted, table.name()))
                             .orElse(table.unsupported() == null))
             .toList();
@@ -122,14 +123,14 @@ final class Upkeep {
     Definitions definitions = transaction.definitions();
     List<Table> tables;
     if (invocation.arguments().positional().isEmpty()) {
-      Optional<Long> schemaId =
+      Optional<SchemaId> schemaId =
           invocation.arguments().text("schema").map(name -> definitions.schema(name).id());
       tables =
           definitions.tables().stream()
               .filter(
                   table ->
                       table.unsupported() == null
-                          && schemaId.orElse(table.schemaId()) == table.schemaId())
+                          && schemaId.map(table.schemaId()::equals).orElse(true))
               .toList();
     } else {
       tables = List.of(transaction.table(invocation.call().tableName()));

@@ -6,10 +6,13 @@ import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.Options;
 import dev.pintail.model.Relation;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.View;
 import dev.pintail.scan.FileTotals;
@@ -106,7 +109,7 @@ final class LakeListings {
                 + " has_primary_key:boolean estimated_size:int64 column_count:int64"
                 + " index_count:int64 check_constraint_count:int64 sql"),
         (lake, rows) -> {
-          Map<Long, Long> sizes = lake.lake().metadataTables().insertedRowCounts();
+          Map<TableId, Long> sizes = lake.lake().metadataTables().insertedRowCounts();
           for (Table table : definitions(lake).tables()) {
             rows.add(
                 located(
@@ -272,7 +275,7 @@ final class LakeListings {
 
   /** A row of one leading value, the columns of {@link #PLACE}, and the rest. */
   List<@Nullable Object> located(
-      Object first, Attachment lake, long schemaId, @Nullable Object... rest) {
+      Object first, Attachment lake, SchemaId schemaId, @Nullable Object... rest) {
     return concat(
         RowSet.row(first, lake.name(), definitions(lake).schemaName(schemaId), oid(lake, schemaId)),
         RowSet.row(rest));
@@ -293,6 +296,10 @@ final class LakeListings {
     Map<String, String> tags = new TreeMap<>(relation.tags());
     tags.remove(Relation.COMMENT_TAG);
     return tags;
+  }
+
+  long oid(Attachment lake, ObjectId id) {
+    return oid(lake, id.value());
   }
 
   long oid(Attachment lake, long id) {

@@ -51,7 +51,7 @@ final class TableDiff {
   String query() {
     Optional<Table> before = tableAt(from);
     Optional<Table> after = tableAt(to);
-    if (before.isPresent() && after.isPresent() && before.get().id() != after.get().id()) {
+    if (before.isPresent() && after.isPresent() && !before.get().id().equals(after.get().id())) {
       return ofTwoTables(before.get(), after.get());
     }
     // Types only widen, so the later columns can hold the rows of both.

@@ -17,6 +17,7 @@ import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -148,7 +149,15 @@ public final class LakeAttacher {
           parameters.put(key.substring(PARAMETER_PREFIX.length()), value);
         });
     return new LakeConfig(
-        location, dataPath, override, readOnly, create, schema, encrypted, parameters);
+        location,
+        dataPath,
+        override,
+        readOnly,
+        create,
+        schema,
+        encrypted,
+        parameters,
+        InstantSource.system());
   }
 
   private String withCatalogType(String type) {
