@@ -4,12 +4,14 @@ import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Choices that one user of a lake makes for itself. They are not stored.
  *
- * @param maxRetries how often a commit is tried again after it has collided with another program's
+ * @param maxRetries how often work is tried again after it has collided with another writer's
  * @param inliningLimit applies where the lake stores no limit
  * @param targetFileSize overrides the lake's option
  * @param zone the zone in which old timestamps are read after their column has gained a time zone
@@ -23,6 +25,9 @@ public record Settings(
     ZoneId zone) {
   public static final Settings DEFAULT =
       new Settings(10, Duration.ofMillis(100), 1.5, 10, null, ZoneOffset.UTC);
+
+  /** The rival that won has finished, so waiting helps only where many compete. */
+  private static final int RETRIES_AT_ONCE = 2;
 
   public Settings withRetries(int count, Duration wait, double backoff) {
     return new Settings(count, wait, backoff, inliningLimit, targetFileSize, zone);
@@ -42,11 +47,38 @@ public record Settings(
   }
 
   /**
+   * Runs work that begins and commits a transaction of its own, and after a {@link
+   * ErrorCode#CONFLICT} runs it again, up to {@link #maxRetries} times. What else the work does
+   * must be safe to repeat.
+   */
+  public <T> T retrying(Supplier<T> work) {
+    return retrying(failure -> failure.code() == ErrorCode.CONFLICT, work);
+  }
+
+  /** The same, for the failures that pass the test. */
+  public <T> T retrying(Predicate<LakeException> worthRepeating, Supplier<T> work) {
+    for (int attempt = 0; ; attempt++) {
+      try {
+        return work.get();
+      } catch (LakeException failure) {
+        if (attempt >= maxRetries || !worthRepeating.test(failure)) {
+          throw failure;
+        }
+        Cancellation.pause(pauseAfter(attempt));
+      }
+    }
+  }
+
+  /**
    * How long to wait after the given attempt, counted from 0. It varies, so that rivals drift
    * apart.
    */
   public Duration pauseAfter(int attempt) {
-    double millis = Math.min(retryWait.toMillis() * Math.pow(retryBackoff, attempt), 10_000);
+    if (attempt < RETRIES_AT_ONCE) {
+      return Duration.ZERO;
+    }
+    double growth = Math.pow(retryBackoff, attempt - RETRIES_AT_ONCE);
+    double millis = Math.min(retryWait.toMillis() * growth, 10_000);
     return Duration.ofMillis((long) (millis * ThreadLocalRandom.current().nextDouble(0.5, 1)));
   }
 }

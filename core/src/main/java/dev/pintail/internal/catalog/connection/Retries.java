@@ -37,9 +37,7 @@ final class Retries {
       Cancellation.check();
       return;
     } else if (dialect.isTransient(e) && collisions < settings.maxRetries() && inTime) {
-      // The rival has finished by now, so the first tries need no pause.
-      Cancellation.pause(collisions < 3 ? Duration.ZERO : settings.pauseAfter(collisions - 3));
-      collisions++;
+      Cancellation.pause(settings.pauseAfter(collisions++));
       return;
     }
     if (dialect.fault(e) == Fault.LOCKED) {
