@@ -1,7 +1,10 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.internal.storage.Integrity;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.Column;
 import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
@@ -11,9 +14,11 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
-/** An engine, as maintenance needs it. */
+/** All that the core asks of an engine, as it opens no Parquet file itself. */
 public interface JobRunner {
   /** Copies the rows that a plan selects into new files. */
   record Job(ScanPlan source, WriteSpec target) implements Serializable {
@@ -31,6 +36,9 @@ public interface JobRunner {
     }
   }
 
+  /** What the footer of a Parquet file says: the rows of its row groups, and its own bytes. */
+  record Footer(long recordCount, long size) {}
+
   /** Runs jobs, and returns the files of each. If one fails, it deletes the files of all. */
   List<List<WrittenFile>> run(List<Job> jobs);
 
@@ -44,4 +52,41 @@ public interface JobRunner {
   boolean keepsImpliedRowIds(List<StoredFile> files);
 
   DeleteFileCodec deleteFiles();
+
+  /** From the file itself, and not from what the engine remembers of it. */
+  default Deletions readAnew(DeleteFile file) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** In the order of the files. It fails if any of them is not Parquet. */
+  default List<Footer> footers(List<StoredFile> files) {
+    throw new UnsupportedOperationException();
+  }
+
+  /**
+   * Counts the rows of a plan by their snapshot.
+   *
+   * @param alsoIn if given, a row counts only if this plan has its id in the same snapshot
+   */
+  default Map<Long, Long> countBySnapshot(ScanPlan plan, @Nullable ScanPlan alsoIn) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** Whether a column is NULL in any row of a plan. */
+  default boolean holdsNull(ScanPlan plan, Column column) {
+    throw new UnsupportedOperationException();
+  }
+
+  /** The runner for the tables of a schema, whose sort keys may call that schema's macros. */
+  default JobRunner inSchema(String schema) {
+    return this;
+  }
+
+  /** Throws if the work is to stop. Any thread may ask. */
+  default void checkCancelled() {
+    Cancellation.check();
+  }
+
+  /** Shows the user how far work outside the engine has come. A share of 1 ends the display. */
+  default void report(String activity, double share) {}
 }

@@ -4,22 +4,30 @@ import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A small table of values in memory. */
 public record RowSet(List<Field> fields, List<List<@Nullable Object>> rows) {
-  /** Fields from a list such as {@code "id:int64 name"}, in which VARCHAR goes without saying. */
-  public static List<Field> fields(String list) {
-    return Arrays.stream(list.split(" ", -1))
-        .map(field -> field.split(":", -1))
-        .map(
-            parts ->
-                new Field(
-                    parts[0],
-                    parts.length == 1
-                        ? Type.VARCHAR
-                        : Type.fromFormatName(parts[1], List.of()).orElseThrow()))
+  /**
+   * Fields from a list such as {@code "id:int64 name tags:varchar[]"}, in which VARCHAR goes
+   * without saying, and then some more.
+   */
+  public static List<Field> fields(String list, Field... more) {
+    return Stream.concat(
+            Arrays.stream(list.split(" ", -1))
+                .map(field -> field.split(":", -1))
+                .map(
+                    parts ->
+                        new Field(parts[0], parts.length == 1 ? Type.VARCHAR : type(parts[1]))),
+            Arrays.stream(more))
         .toList();
+  }
+
+  private static Type type(String name) {
+    return name.endsWith("[]")
+        ? Type.list(type(name.substring(0, name.length() - 2)))
+        : Type.fromFormatName(name, List.of()).orElseThrow();
   }
 
   public static List<@Nullable Object> row(@Nullable Object... values) {

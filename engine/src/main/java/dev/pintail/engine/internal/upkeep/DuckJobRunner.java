@@ -1,16 +1,23 @@
 package dev.pintail.engine.internal.upkeep;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.internal.write.StagedFiles;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.EngineRunner;
+import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Progress;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
+import dev.pintail.model.Schema;
 import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
@@ -22,18 +29,30 @@ import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Runs maintenance jobs one after another, each on all of DuckDB's threads.
+ * Runs the core's jobs one after another, each on all of DuckDB's threads.
  *
- * @param bindExpression prepares a stored sort expression for DuckDB
+ * @param schema where the names in stored sort expressions are looked for
  */
 public record DuckJobRunner(
-    DuckConnection connection, Storage storage, UnaryOperator<String> bindExpression)
-    implements JobRunner {
+    DuckConnection connection, Storage storage, LakeSql lakeSql, String schema)
+    implements EngineRunner {
+  public DuckJobRunner(DuckConnection connection, Storage storage, UnaryOperator<String> bind) {
+    this(connection, storage, (scope, schema, expression) -> bind.apply(expression), Schema.MAIN);
+  }
+
+  @Override
+  public JobRunner inSchema(String other) {
+    return new DuckJobRunner(connection, storage, lakeSql, other);
+  }
+
   @Override
   public List<List<WrittenFile>> run(List<Job> jobs) {
     List<List<WrittenFile>> results = new ArrayList<>();
@@ -72,7 +91,7 @@ public record DuckJobRunner(
                 storage,
                 job.target(),
                 ScanQuery.of(scope, storage, job.source(), outputs),
-                bindExpression)) {
+                expression -> lakeSql.expression(scope, schema, expression))) {
       return staged.publish();
     }
   }
@@ -114,7 +133,67 @@ public record DuckJobRunner(
     return new ParquetDeleteFiles(connection.database, storage);
   }
 
-  /** Whether a column is NULL in any row of a plan. */
+  @Override
+  public List<Footer> footers(List<StoredFile> files) {
+    connection.checkCancelled();
+    if (files.isEmpty()) {
+      return List.of();
+    }
+    // A damaged file fails its query, which would end a transaction of the session's.
+    try (DuckConnection own = connection.database.connect();
+        Scope scope = own.scope()) {
+      LocalFiles local = new LocalFiles(scope, storage, files).fetchFooters();
+      Map<String, Footer> byPath = new HashMap<>();
+      own.forEachRow(
+          // Readers go by the row groups, whatever total the footer gives.
+          """
+          SELECT file_name, coalesce(total, 0), footer_size FROM parquet_file_metadata(%s)
+          LEFT JOIN (SELECT file_name, sum(row_group_num_rows)::BIGINT AS total FROM parquet_metadata(%s)
+            WHERE column_id = 0 GROUP BY file_name) USING (file_name)
+          """
+              .formatted(local.sql(), local.sql()),
+          row -> byPath.put(row.getString(1), new Footer(row.getLong(2), row.getLong(3))));
+      return files.stream().map(file -> requireNonNull(byPath.get(local.pathOf(file)))).toList();
+    }
+  }
+
+  @Override
+  public Deletions readAnew(DeleteFile file) {
+    connection.checkCancelled();
+    return new ParquetDeleteFiles(connection.database, storage).readAnew(file);
+  }
+
+  @Override
+  public void checkCancelled() {
+    connection.checkCancelled();
+  }
+
+  @Override
+  public void report(String activity, double share) {
+    connection.report(share < 1 ? new Progress(activity, share) : null);
+  }
+
+  @Override
+  public Map<Long, Long> countBySnapshot(ScanPlan plan, @Nullable ScanPlan alsoIn) {
+    List<Output> keys =
+        List.of(Output.of(VirtualColumn.SNAPSHOT_ID), Output.of(VirtualColumn.ROW_ID));
+    try (Scope scope = connection.scope()) {
+      String rows =
+          alsoIn == null
+              ? ScanQuery.of(scope, storage, plan, keys.subList(0, 1))
+              : "FROM (%s) SEMI JOIN (%s) USING (snapshot_id, rowid)"
+                  .formatted(
+                      ScanQuery.of(scope, storage, plan, keys),
+                      ScanQuery.of(scope, storage, alsoIn, keys));
+      Map<Long, Long> counts = new HashMap<>();
+      connection.forEachRow(
+          "SELECT snapshot_id, count(*) FROM (%s) GROUP BY snapshot_id".formatted(rows),
+          row -> counts.put(row.getLong(1), row.getLong(2)));
+      return counts;
+    }
+  }
+
+  @Override
   public boolean holdsNull(ScanPlan plan, Column column) {
     try (Scope scope = connection.scope()) {
       return connection.text(

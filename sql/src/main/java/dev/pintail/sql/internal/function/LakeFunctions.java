@@ -99,7 +99,13 @@ public final class LakeFunctions {
 
   /** Without the prefix {@code ducklake_}. */
   public static List<String> names() {
-    return Stream.of(FUNCTIONS.keySet(), CHANGE_FEEDS, Supplied.FUNCTIONS.keySet())
+    return Stream.of(
+            FUNCTIONS.keySet(),
+            CHANGE_FEEDS,
+            Supplied.FUNCTIONS.keySet(),
+            dev.pintail.procedure.Procedures.all().stream()
+                .map(dev.pintail.procedure.Procedure::name)
+                .collect(Collectors.toSet()))
         .flatMap(Set::stream)
         .sorted()
         .toList();
@@ -108,6 +114,7 @@ public final class LakeFunctions {
   static boolean exists(String name) {
     return FUNCTIONS.containsKey(name)
         || isChangeFeed(name)
+        || dev.pintail.procedure.Procedures.find(name).isPresent()
         || Supplied.FUNCTIONS.containsKey(name);
   }
 
@@ -122,6 +129,32 @@ public final class LakeFunctions {
       SessionState state,
       boolean really,
       Function<Place, UnaryOperator<String>> sortBinder) {
+    dev.pintail.procedure.Procedure procedure =
+        dev.pintail.procedure.Procedures.find(call.name()).orElse(null);
+    if (procedure != null) {
+      List<Field> columns = procedure.columns().isEmpty() ? SUCCESS : procedure.columns();
+      if (!really) {
+        return new RowSet(columns, List.of());
+      }
+      Map<String, dev.pintail.procedure.Argument> named = new java.util.LinkedHashMap<>();
+      call.arguments().named().forEach((name, value) -> named.put(name, adapt(value)));
+      RowSet result =
+          new SessionCaller(
+                  state,
+                  call.lake(),
+                  java.util.Objects.requireNonNullElse(
+                      call.schema(), dev.pintail.model.Schema.MAIN))
+              .run(
+                  procedure,
+                  new dev.pintail.procedure.Arguments(
+                      call.arguments().positional().stream().map(LakeFunctions::adapt).toList(),
+                      named));
+      if (state.transactions.revision() > 0) {
+        // The statement around the call may store its rows.
+        state.transactions.expectNestedChange();
+      }
+      return new RowSet(columns, result.rows());
+    }
     Definition definition =
         requireNonNull(
             (FUNCTIONS.containsKey(call.name()) ? FUNCTIONS : Supplied.FUNCTIONS).get(call.name()));
@@ -138,6 +171,20 @@ public final class LakeFunctions {
       state.transactions.expectNestedChange();
     }
     return new RowSet(definition.columns, rows);
+  }
+
+  private static dev.pintail.procedure.Argument adapt(Argument argument) {
+    return new dev.pintail.procedure.Argument() {
+      @Override
+      public dev.pintail.model.Type type() {
+        return argument.type();
+      }
+
+      @Override
+      public @Nullable Object as(dev.pintail.model.Type type) {
+        return argument.as(type);
+      }
+    };
   }
 
   private static Map.Entry<String, Definition> define(

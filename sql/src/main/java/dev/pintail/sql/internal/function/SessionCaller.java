@@ -1,0 +1,64 @@
+package dev.pintail.sql.internal.function;
+
+import dev.pintail.Lake;
+import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Schema;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Caller;
+import dev.pintail.procedure.Procedure;
+import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeAttacher;
+import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.transaction.Transaction;
+import java.util.Map;
+
+/** A session, as a procedure that it calls on one of its lakes sees it. */
+public record SessionCaller(SessionState state, Attachment attachment, String schema)
+    implements Caller {
+  /** The session's settings are for the user's own SQL. */
+  public RowSet run(Procedure procedure, Arguments arguments) {
+    return procedure.needs().contains(Procedure.Need.USER_SQL)
+        ? procedure.run(this, arguments)
+        : state.engine.settings().withDefaults(() -> procedure.run(this, arguments));
+  }
+
+  @Override
+  public Lake lake() {
+    return attachment.lake();
+  }
+
+  @Override
+  public String lakeName() {
+    return attachment.name();
+  }
+
+  @Override
+  public Transaction transaction() {
+    return state.transactions.of(attachment);
+  }
+
+  @Override
+  public JobRunner runner() {
+    return new DuckJobRunner(
+        state.engine, lake().storage(), new SessionSql(state, attachment.name()), Schema.MAIN);
+  }
+
+  @Override
+  public boolean isInTransaction() {
+    return state.transactions.isExplicit();
+  }
+
+  @Override
+  public void requireWritable() {
+    state.transactions.forWriting(attachment);
+  }
+
+  /** A location may be the name of a secret, and a secret may hold the catalog's password. */
+  @Override
+  public LakeConfig newLake(String location, Map<String, String> options) {
+    return new LakeAttacher(state, location, options).newLake();
+  }
+}
