@@ -1,5 +1,6 @@
 package dev.pintail.transaction;
 
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.transaction.FileAdoption;
 import dev.pintail.internal.transaction.FileDeletes;
 import dev.pintail.internal.transaction.NewFile;
@@ -13,10 +14,10 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.model.value.ValueSizes;
 import dev.pintail.model.value.Values;
 import dev.pintail.scan.DeleteFileCodec;
 import java.util.Collection;
@@ -61,20 +62,18 @@ public final class RowEditor {
 
   /** Whether one statement's rows should be inlined. */
   public boolean shouldInline(List<List<@Nullable Object>> rows) {
-    if (rows.size() > inliningLimit()) {
-      return false;
-    }
-    for (List<@Nullable Object> row : rows) {
-      if (ValueSizes.of(row) > MAX_INLINED_ROW_BYTES) {
-        return false;
-      }
-      for (Object value : row) {
-        if (!workspace.catalog.inlined().canWriteValue(value)) {
-          return false;
-        }
-      }
-    }
-    return true;
+    return inlining().takes(rows);
+  }
+
+  /** Which of a statement's changes stay in the catalog. */
+  public Inlining inlining() {
+    Table table = table();
+    Catalog catalog = workspace.catalog;
+    return new Inlining(
+        workspace.options.inliningLimit(table),
+        catalog.inlined().canWrite(table.columns()),
+        !table.sortKeys().isEmpty() && workspace.options.sortsOnInsert(table),
+        Inlining.Nested.in(catalog.kind(), catalog.isPortable("é")));
   }
 
   /** Whether a statement's rows are sorted even if they are inlined. */
@@ -180,13 +179,13 @@ public final class RowEditor {
       Map<FileId, RoaringBitmap> positions,
       Collection<InlinedRow> inlinedRows,
       DeleteFileCodec codec) {
-    long limit = workspace.options.inliningLimit(table());
+    Inlining inlining = inlining();
     TableChanges changes = workspace.change(tableId);
     changes.triedToDelete = true;
     changes.codec = codec;
     positions.forEach(
         (fileId, inFile) -> {
-          boolean inline = fileId.isCommitted() && inFile.getLongCardinality() <= limit;
+          boolean inline = inlining.takesDeletes(fileId, inFile.getLongCardinality());
           (inline ? changes.inlinedDeletes : changes.fileDeletes)
               .computeIfAbsent(fileId, unused -> new RoaringBitmap())
               .or(inFile);
