@@ -9,16 +9,12 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.regex.PatternSyntaxException;
 
-/**
- * Finds files by a pattern in which {@code *} and {@code ?} stay within a directory, {@code **}
- * crosses any number, and brackets list characters.
- */
+/** Finds files by a pattern, as {@link Storage#glob} describes. */
 public final class Globs {
   private static final Pattern WILDCARD = Pattern.compile("\\*\\*/?|\\*|\\?|\\[!?[^\\]/]+]");
 
   private Globs() {}
 
-  /** A file that has the very name of the pattern is the only match. */
   public static List<Storage.Entry> expand(Storage storage, String pattern) {
     Matcher wildcard = WILDCARD.matcher(pattern);
     Optional<Storage.Entry> exact = storage.find(pattern);

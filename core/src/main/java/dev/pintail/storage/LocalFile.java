@@ -1,7 +1,17 @@
 package dev.pintail.storage;
 
+import dev.pintail.internal.storage.Schemes;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.InvalidPathException;
 import java.nio.file.Path;
+import java.util.Comparator;
 import java.util.List;
+import java.util.stream.Stream;
+import org.slf4j.LoggerFactory;
 
 /**
  * A stored file on the local disk. Of a remote one, only the parts that have been fetched are
@@ -10,6 +20,36 @@ import java.util.List;
 public interface LocalFile extends AutoCloseable {
   /** Some bytes of a file. */
   record Range(long offset, long length) {}
+
+  /** The place on this machine that a lake's path names. Refuses a remote path. */
+  static Path pathOf(String path) {
+    String plain = path.startsWith("file://") ? path.substring("file://".length()) : path;
+    String scheme = Schemes.of(plain).orElse(null);
+    if (scheme != null) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Storage of the kind %s:// is not supported here. A lake's files can be local or, with pintail-s3 on the class path, in s3://, and its catalog file local."
+              .formatted(scheme));
+    }
+    try {
+      return Path.of(
+          plain.startsWith("~/") ? System.getProperty("user.home") + plain.substring(1) : plain);
+    } catch (InvalidPathException e) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "\"%s\" is not a valid path: %s".formatted(path, e.getReason()),
+          e);
+    }
+  }
+
+  /** Deletes a directory of scratch files, such as a staging directory, as far as it can. */
+  static void deleteScratch(Path directory) {
+    try (Stream<Path> all = Files.walk(directory)) {
+      all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
+    } catch (IOException | UncheckedIOException e) {
+      LoggerFactory.getLogger(LocalFile.class).debug("Left scratch files in {}", directory, e);
+    }
+  }
 
   Path path();
 

@@ -2,23 +2,21 @@ package dev.pintail.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.internal.storage.FileErrors;
 import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
+import dev.pintail.storage.ObjectStore.Mismatch;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
-import java.io.UncheckedIOException;
 import java.nio.channels.FileChannel;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
-import java.nio.file.InvalidPathException;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -35,40 +33,17 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import org.slf4j.LoggerFactory;
 
 /** Files on a local or mounted disk. */
 public final class LocalStorage implements Storage {
-  private static final Pattern URL =
-      Pattern.compile("([A-Za-z][A-Za-z0-9+.-]+)://.*", Pattern.DOTALL);
   private static final String STAGING = ".staging-";
   private static final Pattern STAGED =
       Pattern.compile("/" + Pattern.quote(STAGING) + "[0-9a-f-]{36}/");
   private static final int PARALLEL_SYNCS = 16;
-  private static final String FILE_URL = "file://";
 
-  /** The local file that a lake's path names. */
   public static Path toPath(String path) {
-    String plain = path.startsWith(FILE_URL) ? path.substring(FILE_URL.length()) : path;
-    Matcher url = URL.matcher(plain);
-    if (url.matches()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Storage of the kind %s:// is not supported here. A lake's files can be local or in s3://, and its catalog file local."
-              .formatted(url.group(1)));
-    }
-    try {
-      return Path.of(
-          plain.startsWith("~/") ? System.getProperty("user.home") + plain.substring(1) : plain);
-    } catch (InvalidPathException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "\"%s\" is not a valid path: %s".formatted(path, e.getReason()),
-          e);
-    }
+    return LocalFile.pathOf(path);
   }
 
   /** Whether a file is in a staging directory, which a writer that is killed leaves behind. */
@@ -76,20 +51,15 @@ public final class LocalStorage implements Storage {
     return STAGED.matcher(path).find();
   }
 
-  /** Deletes a directory of scratch files, as far as it can. */
   public static void deleteScratch(Path directory) {
-    try (Stream<Path> all = Files.walk(directory)) {
-      all.sorted(Comparator.reverseOrder()).forEach(path -> path.toFile().delete());
-    } catch (IOException | UncheckedIOException e) {
-      LoggerFactory.getLogger(LocalStorage.class).debug("Left scratch files in {}", directory, e);
-    }
+    LocalFile.deleteScratch(directory);
   }
 
   @Override
   public void createDirectory(String directory) {
     try {
       Set<Path> changed = new LinkedHashSet<>();
-      createDirectories(toPath(directory).toAbsolutePath(), changed);
+      createDirectories(LocalFile.pathOf(directory).toAbsolutePath(), changed);
       changed.forEach(LocalStorage::syncDirectory);
     } catch (IOException e) {
       throw failure("create the directory", directory, e);
@@ -102,7 +72,7 @@ public final class LocalStorage implements Storage {
     createDirectory(directory);
     try {
       return Files.createDirectory(
-          toPath(directory).toAbsolutePath().resolve(STAGING + UUID.randomUUID()));
+          LocalFile.pathOf(directory).toAbsolutePath().resolve(STAGING + UUID.randomUUID()));
     } catch (IOException e) {
       throw failure("write to", directory, e);
     }
@@ -117,7 +87,7 @@ public final class LocalStorage implements Storage {
         PARALLEL_SYNCS,
         file -> {
           try (FileChannel channel = FileChannel.open(file.getValue(), StandardOpenOption.WRITE)) {
-            checksums.put(file.getKey(), Integrity.of(file.getValue()));
+            checksums.put(file.getKey(), Integrity.of(file.getValue(), "write", file.getKey()));
             channel.force(true);
           } catch (IOException e) {
             throw failure("write", file.getKey(), e);
@@ -126,7 +96,7 @@ public final class LocalStorage implements Storage {
     Set<Path> changed = new LinkedHashSet<>();
     files.forEach(
         (path, staged) -> {
-          Path target = toPath(path).toAbsolutePath();
+          Path target = LocalFile.pathOf(path).toAbsolutePath();
           Path parent = requireNonNull(target.getParent());
           try {
             createDirectories(parent, changed);
@@ -151,11 +121,10 @@ public final class LocalStorage implements Storage {
   @Override
   public LocalFile open(StoredFile file) {
     // Another whole Parquet file in its place would be read without complaint.
-    if (find(file.path()).orElseThrow(() -> FileErrors.missing(file.path())).size()
-        != file.size()) {
-      throw FileErrors.wrongSize(file);
+    if (find(file.path()).orElseThrow(() -> Mismatch.MISSING.of(file)).size() != file.size()) {
+      throw Mismatch.WRONG_SIZE.of(file);
     }
-    Path path = toPath(file.path());
+    Path path = LocalFile.pathOf(file.path());
     return () -> path;
   }
 
@@ -173,7 +142,7 @@ public final class LocalStorage implements Storage {
   public Optional<Entry> find(String path) {
     try {
       BasicFileAttributes attributes =
-          Files.readAttributes(toPath(path), BasicFileAttributes.class);
+          Files.readAttributes(LocalFile.pathOf(path), BasicFileAttributes.class);
       return attributes.isRegularFile() ? Optional.of(entry(path, attributes)) : Optional.empty();
     } catch (NoSuchFileException e) {
       return Optional.empty();
@@ -186,7 +155,7 @@ public final class LocalStorage implements Storage {
   public List<Entry> list(String directory) {
     List<Entry> entries = new ArrayList<>();
     try {
-      Path root = toPath(directory).toRealPath();
+      Path root = LocalFile.pathOf(directory).toRealPath();
       Files.walkFileTree(
           root,
           new SimpleFileVisitor<>() {
@@ -223,7 +192,7 @@ public final class LocalStorage implements Storage {
   public void delete(Collection<String> paths) {
     for (String path : paths) {
       try {
-        Files.deleteIfExists(toPath(path));
+        Files.deleteIfExists(LocalFile.pathOf(path));
       } catch (IOException e) {
         throw failure("delete", path, e);
       }
@@ -232,7 +201,7 @@ public final class LocalStorage implements Storage {
 
   @Override
   public String identity(String path) {
-    Path local = toPath(path);
+    Path local = LocalFile.pathOf(path);
     try {
       return local.toRealPath().toString();
     } catch (IOException missing) {

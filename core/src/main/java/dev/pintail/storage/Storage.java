@@ -1,11 +1,15 @@
 package dev.pintail.storage;
 
 import dev.pintail.internal.storage.RoutingStorage;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
+import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.s3.S3Settings;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Instant;
 import java.util.Collection;
@@ -22,9 +26,28 @@ public interface Storage extends AutoCloseable {
   /** A file in a listing. */
   record Entry(String path, long size, Instant modified) {}
 
-  /** Local disks and S3. {@code s3} gives the settings for a path. */
+  /** Fills a local file. */
+  interface Content {
+    void writeTo(Path file) throws IOException;
+  }
+
+  /** Local disks alone. */
+  static Storage local() {
+    return new LocalStorage();
+  }
+
+  /** Local disks, and the object stores on the class path with their default credentials. */
+  static Storage standard(CacheSettings cache) {
+    return standard(cache, provider -> provider.open(path -> Map.of()));
+  }
+
+  /** The same, with {@code opener} called for a kind of store when a path first needs it. */
+  static Storage standard(CacheSettings cache, Function<ObjectStore.Provider, ObjectStore> opener) {
+    return new RoutingStorage(cache, opener);
+  }
+
   static Storage standard(Function<String, S3Settings> s3, CacheSettings cache) {
-    return new RoutingStorage(s3, cache);
+    return dev.pintail.s3.S3.storage(s3, cache);
   }
 
   /** Whether reading the path means fetching it. */
@@ -62,6 +85,61 @@ public interface Storage extends AutoCloseable {
 
   /** A name that is the same for every spelling of one file's path. */
   String identity(String path);
+
+  /** Fails if there is no such file. */
+  default Entry require(String path) {
+    return find(path)
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.STORAGE, "The file \"%s\" does not exist.".formatted(path)));
+  }
+
+  /**
+   * The files that match a pattern in which {@code *} and {@code ?} stay within a directory, {@code
+   * **} crosses any number, and brackets list characters. A file that has the very name of the
+   * pattern is the only match.
+   */
+  default List<Entry> glob(String pattern) {
+    return Globs.expand(this, pattern);
+  }
+
+  /** For a file that is small enough to hold in memory. */
+  default byte[] read(String path) {
+    return read(require(path));
+  }
+
+  default byte[] read(Entry file) {
+    if (file.size() == 0) {
+      return new byte[0];
+    }
+    try (LocalFile local = open(new StoredFile(file.path(), file.size(), null, null))) {
+      local.fetch(List.of(new LocalFile.Range(0, file.size())));
+      return Files.readAllBytes(local.path());
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot read \"%s\": %s".formatted(file.path(), e), e);
+    }
+  }
+
+  default void write(String path, byte[] bytes) {
+    write(path, file -> Files.write(file, bytes));
+  }
+
+  /** The file appears durably and whole, or not at all. It may be of any size. */
+  default StoredFile write(String path, Content content) {
+    Path staging = createStagingDirectory(LakePaths.parent(path));
+    try {
+      Path local = staging.resolve("file");
+      content.writeTo(local);
+      long size = Files.size(local);
+      return new StoredFile(path, size, null, null, put(Map.of(path, local)).get(path));
+    } catch (IOException e) {
+      throw new LakeException(ErrorCode.STORAGE, "Cannot write \"%s\": %s".formatted(path, e), e);
+    } finally {
+      LocalFile.deleteScratch(staging);
+    }
+  }
 
   @Override
   default void close() {}

@@ -1,6 +1,7 @@
 package dev.pintail.production;
 
 import dev.pintail.model.file.StoredFile;
+import dev.pintail.s3.S3;
 import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalFile;
@@ -24,7 +25,7 @@ final class Store {
     S3Settings settings =
         new S3Settings(
             TestS3.KEY_ID, TestS3.SECRET, null, TestS3.REGION, "127.0.0.1:" + port, true, false);
-    return Storage.standard(path -> settings, new CacheSettings(cache, 1L << 30));
+    return S3.storage(path -> settings, new CacheSettings(cache, 1L << 30));
   }
 
   /** Writes a local file or an object. */

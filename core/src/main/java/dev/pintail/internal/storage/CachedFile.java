@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * A sparse local copy of a remote file. Processes may fill it at the same time, as they write the
  * same bytes.
  */
-public final class CachedFile implements LocalFile {
+final class CachedFile implements LocalFile {
   private static final int BLOCK_BYTES = BlockSums.BLOCK_BYTES;
   private static final int MAX_BLOCKS_PER_REQUEST = 64;
   private static final int PARALLEL_REQUESTS = 4;

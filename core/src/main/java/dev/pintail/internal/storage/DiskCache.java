@@ -22,7 +22,7 @@ import org.apache.commons.codec.digest.DigestUtils;
  * A directory of parts of remote files, from which the least recently used are evicted. Files that
  * are being read stay, even if that takes it past its capacity.
  */
-public final class DiskCache {
+final class DiskCache {
   /**
    * Beside each sparse file, this one has a byte for each block, which is 1 once the block is
    * there.
@@ -54,7 +54,7 @@ public final class DiskCache {
     }
   }
 
-  public static DiskCache in(Path directory) {
+  static DiskCache in(Path directory) {
     try {
       if (!Files.isDirectory(directory)) {
         boolean posix = directory.getFileSystem().supportedFileAttributeViews().contains("posix");
@@ -78,7 +78,7 @@ public final class DiskCache {
    * @param key differs whenever the content may
    * @param name shows in the local name, and so in a reader's errors
    */
-  public LocalFile open(
+  LocalFile open(
       String key,
       String name,
       long size,
@@ -94,7 +94,7 @@ public final class DiskCache {
   }
 
   /** Drops what the cache has of a file. If it is being read, the next fetch overwrites it. */
-  public synchronized void forget(String key, String name) {
+  synchronized void forget(String key, String name) {
     String entry = entryName(key, name);
     try {
       if (!remove(entry)) {

@@ -6,6 +6,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.ObjectStore.Mismatch;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
@@ -37,7 +38,7 @@ public final class Integrity {
     try (OutputStream copy = Files.newOutputStream(destination)) {
       Checksum found = transfer(storage, file, copy);
       if (file.checksum() != null && !found.equals(file.checksum())) {
-        throw FileErrors.damaged(file);
+        throw Mismatch.DAMAGED.of(file);
       }
     } catch (IOException e) {
       throw new LakeException(
@@ -58,16 +59,20 @@ public final class Integrity {
             // The cache may hold damage that the store has since been cured of.
             storage.forget(file);
             if (!readsAsWritten(storage, file)) {
-              throw FileErrors.damaged(file);
+              throw Mismatch.DAMAGED.of(file);
             }
           }
         });
   }
 
-  public static Checksum of(Path file) throws IOException {
+  /** Of a local file, which a failure calls by the {@code path} that it stands for. */
+  public static Checksum of(Path file, String verb, String path) {
     CRC32C sum = new CRC32C();
     try (InputStream bytes = Files.newInputStream(file)) {
       pump(bytes, new CheckedOutputStream(OutputStream.nullOutputStream(), sum));
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, e), e);
     }
     return Checksum.of(sum);
   }
@@ -84,10 +89,7 @@ public final class Integrity {
   private static boolean readsAsWritten(Storage storage, StoredFile file) {
     try (LocalFile local = storage.open(file)) {
       local.fetch(List.of(new LocalFile.Range(0, file.size())));
-      return of(local.path()).equals(file.checksum());
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot read \"%s\": %s".formatted(file.path(), e), e);
+      return of(local.path(), "read", file.path()).equals(file.checksum());
     }
   }
 }

@@ -2,81 +2,125 @@ package dev.pintail.internal.storage;
 
 import static java.util.stream.Collectors.groupingBy;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
+import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
-import dev.pintail.s3.S3Settings;
-import dev.pintail.s3.internal.S3Path;
-import dev.pintail.s3.internal.S3Storage;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalFile;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.ObjectStore;
+import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.OutputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Sends each path to the local disk or to S3, whose classes are loaded only if a path needs them.
+ * Sends each path to the local disk or to its object store. Remote files are written whole, and
+ * read in ranges through the disk cache.
  */
 public final class RoutingStorage implements Storage {
-  private final Storage local = new LocalStorage();
-  private final Function<String, S3Settings> s3Settings;
-  private final CacheSettings cache;
-  private volatile @Nullable Storage s3;
+  private static final int PARALLEL_UPLOADS = 8;
+  private static final long TRANSFER_BYTES = 4 << 20;
 
-  public RoutingStorage(Function<String, S3Settings> s3Settings, CacheSettings cache) {
-    this.s3Settings = s3Settings;
+  private final Storage local = Storage.local();
+  private final CacheSettings cache;
+  private final Function<ObjectStore.Provider, ObjectStore> opener;
+  private final Map<ObjectStore.Provider, ObjectStore> stores = new ConcurrentHashMap<>();
+
+  public RoutingStorage(CacheSettings cache, Function<ObjectStore.Provider, ObjectStore> opener) {
     this.cache = cache;
+    this.opener = opener;
   }
 
   @Override
   public boolean isRemote(String path) {
-    return S3Path.matches(path);
+    return Schemes.providerOf(path).isPresent();
   }
 
   @Override
   public void createDirectory(String directory) {
-    of(directory).createDirectory(directory);
+    if (!isRemote(directory)) {
+      local.createDirectory(directory);
+    }
   }
 
   @Override
   public Path createStagingDirectory(String directory) {
-    return of(directory).createStagingDirectory(directory);
+    try {
+      return isRemote(directory)
+          ? Files.createTempDirectory("pintail-staging-")
+          : local.createStagingDirectory(directory);
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot write to the temporary directory, where files wait for their upload: " + e,
+          e);
+    }
   }
 
   @Override
   public Map<String, Checksum> put(Map<String, Path> files) {
-    Map<String, Checksum> checksums = new HashMap<>();
-    byStorage(files.keySet())
-        .forEach(
-            (storage, paths) ->
-                checksums.putAll(
-                    storage.put(
-                        paths.stream().collect(Collectors.toMap(path -> path, files::get)))));
+    Map<String, Path> uploads = new HashMap<>();
+    Map<String, Path> moves = new HashMap<>();
+    files.forEach((path, staged) -> (isRemote(path) ? uploads : moves).put(path, staged));
+    Map<String, Checksum> checksums = new ConcurrentHashMap<>(local.put(moves));
+    Parallel.forEach(
+        uploads.entrySet(),
+        PARALLEL_UPLOADS,
+        file -> {
+          Checksum checksum = Integrity.of(file.getValue(), "write", file.getKey());
+          storeOf(file.getKey()).write(file.getKey(), file.getValue(), checksum);
+          checksums.put(file.getKey(), checksum);
+        });
     return checksums;
   }
 
   @Override
+  public LocalFile open(StoredFile file) {
+    if (!isRemote(file.path())) {
+      return local.open(file);
+    }
+    String version = versionOf(file);
+    return DiskCache.in(cache.directory())
+        .open(
+            cacheKey(file, version),
+            LakePaths.fileName(file.path()),
+            file.size(),
+            cache.capacity(),
+            range -> storeOf(file.path()).read(file, version, range));
+  }
+
+  @Override
   public void transfer(StoredFile file, OutputStream destination) throws IOException {
-    of(file.path()).transfer(file, destination);
+    if (!isRemote(file.path())) {
+      local.transfer(file, destination);
+      return;
+    }
+    String version = versionOf(file);
+    for (long offset = 0; offset < file.size(); offset += TRANSFER_BYTES) {
+      long length = Math.min(TRANSFER_BYTES, file.size() - offset);
+      destination.write(
+          storeOf(file.path()).read(file, version, new LocalFile.Range(offset, length)));
+    }
   }
 
   @Override
   public void forget(StoredFile file) {
-    of(file.path()).forget(file);
-  }
-
-  @Override
-  public LocalFile open(StoredFile file) {
-    return of(file.path()).open(file);
+    if (isRemote(file.path())) {
+      DiskCache.in(cache.directory())
+          .forget(cacheKey(file, versionOf(file)), LakePaths.fileName(file.path()));
+    }
   }
 
   /** Half, so that two scans fit. */
@@ -87,41 +131,60 @@ public final class RoutingStorage implements Storage {
 
   @Override
   public Optional<Entry> find(String path) {
-    return of(path).find(path);
+    return isRemote(path)
+        ? storeOf(path).head(path).map(ObjectStore.Head::entry)
+        : local.find(path);
   }
 
   @Override
   public List<Entry> list(String directory) {
-    return of(directory).list(directory);
+    return isRemote(directory) ? storeOf(directory).list(directory) : local.list(directory);
   }
 
   @Override
   public void delete(Collection<String> paths) {
-    byStorage(paths).forEach(Storage::delete);
+    local.delete(paths.stream().filter(path -> !isRemote(path)).toList());
+    paths.stream()
+        .filter(this::isRemote)
+        .collect(groupingBy(this::storeOf))
+        .forEach(ObjectStore::delete);
   }
 
   @Override
   public String identity(String path) {
-    return isRemote(path) ? S3Path.parse(path).toString() : local.identity(path);
+    return Schemes.providerOf(path)
+        .map(provider -> provider.identity(path))
+        .orElseGet(() -> local.identity(path));
   }
 
   @Override
   public void close() {
-    Optional.ofNullable(s3).ifPresent(Storage::close);
+    stores.values().forEach(ObjectStore::close);
   }
 
-  private Map<Storage, List<String>> byStorage(Collection<String> paths) {
-    return paths.stream().collect(groupingBy(this::of));
+  private ObjectStore storeOf(String path) {
+    return stores.computeIfAbsent(Schemes.providerOf(path).orElseThrow(), opener);
   }
 
-  private Storage of(String path) {
-    return isRemote(path) ? s3() : local;
+  /**
+   * A file that was added may be replaced by another of the same name. A writer never uses a name
+   * twice.
+   */
+  private @Nullable String versionOf(StoredFile file) {
+    return LakePaths.isWriterNamed(file.path())
+        ? null
+        : storeOf(file.path())
+            .head(file.path())
+            .orElseThrow(() -> ObjectStore.Mismatch.MISSING.of(file))
+            .version();
   }
 
-  private synchronized Storage s3() {
-    if (s3 == null) {
-      s3 = new S3Storage(s3Settings, cache);
-    }
-    return s3;
+  private String cacheKey(StoredFile file, @Nullable String version) {
+    return String.join(
+        "\n",
+        storeOf(file.path()).serverOf(file.path()),
+        identity(file.path()),
+        Long.toString(file.size()),
+        String.valueOf(version));
   }
 }

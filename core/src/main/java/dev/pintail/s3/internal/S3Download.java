@@ -1,9 +1,9 @@
 package dev.pintail.s3.internal;
 
-import dev.pintail.internal.storage.FileErrors;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.ObjectStore.Mismatch;
 import java.io.DataInputStream;
 import java.io.IOException;
 import java.util.Optional;
@@ -37,12 +37,12 @@ record S3Download(StoredFile file, @Nullable String version, LocalFile.Range ran
                       .range("bytes=" + span())
                       .ifMatch(version),
               this::receive)
-          .orElseThrow(() -> FileErrors.wrongSize(file));
+          .orElseThrow(() -> Mismatch.WRONG_SIZE.of(file));
     } catch (S3Exception e) {
       throw switch (e.statusCode()) {
-        case NOT_FOUND -> FileErrors.missing(file.path());
-        case PRECONDITION_FAILED -> FileErrors.replaced(file);
-        case RANGE_NOT_SATISFIABLE -> FileErrors.wrongSize(file);
+        case NOT_FOUND -> Mismatch.MISSING.of(file);
+        case PRECONDITION_FAILED -> Mismatch.REPLACED.of(file);
+        case RANGE_NOT_SATISFIABLE -> Mismatch.WRONG_SIZE.of(file);
         default -> e;
       };
     }

@@ -16,10 +16,6 @@ public record S3Path(String bucket, String key) {
 
   private static final int MAX_KEY_BYTES = 1_024;
 
-  public static boolean matches(String path) {
-    return path.startsWith("s3://") || path.startsWith("s3a://") || path.startsWith("s3n://");
-  }
-
   public static S3Path parse(String path) {
     Matcher parts = FORM.matcher(path);
     if (!parts.matches() || Names.fold(path).contains("?s3_")) {

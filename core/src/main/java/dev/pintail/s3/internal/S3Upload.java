@@ -1,17 +1,14 @@
 package dev.pintail.s3.internal;
 
-import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Parallel;
+import java.io.BufferedInputStream;
 import java.io.IOException;
-import java.io.OutputStream;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
-import java.security.DigestOutputStream;
-import java.security.MessageDigest;
 import java.util.Base64;
 import java.util.Map;
 import java.util.function.BiFunction;
@@ -32,22 +29,15 @@ import software.amazon.awssdk.services.s3.model.NoSuchUploadException;
  */
 record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
   private static final long PART_BYTES = 16L << 20;
+  private static final int BUFFER_BYTES = 64 << 10;
   private static final int MAX_PARTS = 10_000;
   private static final int PARALLEL_PARTS = 4;
   private static final String CHECKSUM_KEY = "crc32c";
 
-  static Checksum run(S3Client client, S3Path target, Path file) {
+  /** Returns the object's size. */
+  long run() {
     target.requireStorable();
-    try {
-      Checksum checksum = Integrity.of(file);
-      new S3Upload(client, target, file, checksum).upload(file.toFile().length());
-      return checksum;
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
-  private void upload(long size) {
+    long size = file.toFile().length();
     Map<String, String> metadata = Map.of(CHECKSUM_KEY, checksum.toString());
     if (size <= PART_BYTES) {
       send(
@@ -63,7 +53,7 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
                               .contentMD5(md5),
                       body)
                   .eTag());
-      return;
+      return size;
     }
     String uploadId =
         client
@@ -72,6 +62,7 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
             .uploadId();
     try {
       complete(uploadId, uploadParts(uploadId, size), size);
+      return size;
     } catch (RuntimeException e) {
       try {
         client.abortMultipartUpload(
@@ -135,12 +126,11 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
   private String send(LocalFile.Range range, BiFunction<String, RequestBody, String> request) {
     Cancellation.check();
     try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
-      MessageDigest md5 = DigestUtils.getMd5Digest();
-      Integrity.pump(
-          new FilePart(source, range),
-          new DigestOutputStream(OutputStream.nullOutputStream(), md5));
       return request.apply(
-          Base64.getEncoder().encodeToString(md5.digest()),
+          Base64.getEncoder()
+              .encodeToString(
+                  DigestUtils.md5(
+                      new BufferedInputStream(new FilePart(source, range), BUFFER_BYTES))),
           RequestBody.fromContentProvider(
               () -> new FilePart(source, range), range.length(), "application/octet-stream"));
     } catch (IOException e) {

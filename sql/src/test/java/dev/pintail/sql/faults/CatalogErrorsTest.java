@@ -9,7 +9,6 @@ import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Snapshot;
-import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.Storage;
 import dev.pintail.testkit.TestCatalog;
@@ -86,8 +85,7 @@ class CatalogErrorsTest {
   @Test
   void aSqliteFileThatCannotGrowIsAFullDisk() {
     LakeConfig config = LakeConfig.of(TestCatalog.SQLITE.newLocation(directory));
-    Storage storage =
-        Storage.standard(path -> S3Settings.DEFAULT, new CacheSettings(directory, 1 << 20));
+    Storage storage = Storage.standard(new CacheSettings(directory, 1 << 20));
     UnaryOperator<Connection> capped =
         connection -> {
           try (Statement statement = connection.createStatement()) {

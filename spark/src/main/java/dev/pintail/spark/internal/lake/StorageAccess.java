@@ -2,6 +2,7 @@ package dev.pintail.spark.internal.lake;
 
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.github.benmanes.caffeine.cache.LoadingCache;
+import dev.pintail.s3.S3;
 import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.Storage;
@@ -41,7 +42,7 @@ public final class StorageAccess implements Serializable {
   /** The cache goes with Spark's own scratch files, as an executor often has no home directory. */
   static Storage newStorage(Function<String, S3Settings> settings) {
     Path cache = Path.of(Utils.getLocalDir(SparkEnv.get().conf()), "pintail-cache");
-    return Storage.standard(
+    return S3.storage(
         settings, new CacheSettings(cache, CacheSettings.fromEnvironment().capacity()));
   }
 

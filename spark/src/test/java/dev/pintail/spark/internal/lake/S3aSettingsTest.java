@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.pintail.s3.S3;
 import dev.pintail.s3.S3Options.Source;
 import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
@@ -240,7 +241,7 @@ class S3aSettingsTest {
   }
 
   private Storage storage() {
-    return Storage.standard(access()::settingsFor, new CacheSettings(directory, 1 << 20));
+    return S3.storage(access()::settingsFor, new CacheSettings(directory, 1 << 20));
   }
 
   private void write(String path, int bytes) {

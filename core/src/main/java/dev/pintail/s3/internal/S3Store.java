@@ -2,22 +2,15 @@ package dev.pintail.s3.internal;
 
 import static java.util.stream.Collectors.groupingBy;
 
-import dev.pintail.internal.storage.DiskCache;
-import dev.pintail.internal.storage.FileErrors;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
-import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.s3.S3Settings;
-import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalFile;
-import dev.pintail.storage.Parallel;
+import dev.pintail.storage.ObjectStore;
 import dev.pintail.storage.Storage;
-import java.io.IOException;
-import java.io.OutputStream;
 import java.io.UncheckedIOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
 import java.util.List;
@@ -33,102 +26,24 @@ import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
-/**
- * Files in S3 or a compatible store. They are written whole, and read in ranges through the disk
- * cache.
- */
-public final class S3Storage implements Storage {
-  private static final int PARALLEL_FILES = 8;
-  private static final long TRANSFER_BYTES = 4 << 20;
+/** The objects of S3 or a compatible store. */
+public final class S3Store implements ObjectStore {
   private static final int NOT_FOUND = 404;
 
   private final Function<String, S3Settings> settingsFor;
-  private final CacheSettings cache;
   private final Map<S3Settings, S3Client> clients = new ConcurrentHashMap<>();
 
-  public S3Storage(Function<String, S3Settings> settingsFor, CacheSettings cache) {
+  public S3Store(Function<String, S3Settings> settingsFor) {
     this.settingsFor = settingsFor;
-    this.cache = cache;
   }
 
   @Override
-  public boolean isRemote(String path) {
-    return true;
+  public void write(String path, Path content, Checksum checksum) {
+    call("write", path, (client, target) -> new S3Upload(client, target, content, checksum).run());
   }
 
   @Override
-  public void createDirectory(String directory) {}
-
-  @Override
-  public Path createStagingDirectory(String directory) {
-    try {
-      return Files.createTempDirectory("pintail-staging-");
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot write to the temporary directory, where files wait for their upload: " + e,
-          e);
-    }
-  }
-
-  @Override
-  public Map<String, Checksum> put(Map<String, Path> files) {
-    Map<String, Checksum> checksums = new ConcurrentHashMap<>();
-    Parallel.forEach(
-        files.entrySet(),
-        PARALLEL_FILES,
-        file ->
-            checksums.put(
-                file.getKey(),
-                call(
-                    "write",
-                    file.getKey(),
-                    (client, path) -> S3Upload.run(client, path, file.getValue()))));
-    return checksums;
-  }
-
-  @Override
-  public LocalFile open(StoredFile file) {
-    String version = versionOf(file);
-    return DiskCache.in(cache.directory())
-        .open(
-            cacheKey(file, version),
-            LakePaths.fileName(file.path()),
-            file.size(),
-            cache.capacity(),
-            range -> read(file, version, range));
-  }
-
-  @Override
-  public void transfer(StoredFile file, OutputStream destination) throws IOException {
-    String version = versionOf(file);
-    for (long offset = 0; offset < file.size(); offset += TRANSFER_BYTES) {
-      destination.write(
-          read(
-              file,
-              version,
-              new LocalFile.Range(offset, Math.min(TRANSFER_BYTES, file.size() - offset))));
-    }
-  }
-
-  @Override
-  public void forget(StoredFile file) {
-    DiskCache.in(cache.directory())
-        .forget(cacheKey(file, versionOf(file)), LakePaths.fileName(file.path()));
-  }
-
-  @Override
-  public long readBudget() {
-    return cache.capacity();
-  }
-
-  @Override
-  public Optional<Entry> find(String path) {
-    return head(path).map(found -> new Entry(path, found.contentLength(), found.lastModified()));
-  }
-
-  @Override
-  public List<Entry> list(String directory) {
+  public List<Storage.Entry> list(String directory) {
     return call("list", directory, (client, prefix) -> S3Listing.of(client, prefix, directory));
   }
 
@@ -151,8 +66,8 @@ public final class S3Storage implements Storage {
   }
 
   @Override
-  public String identity(String path) {
-    return S3Path.parse(path).toString();
+  public String serverOf(String path) {
+    return String.valueOf(settingsFor.apply(path).endpoint());
   }
 
   @Override
@@ -160,26 +75,8 @@ public final class S3Storage implements Storage {
     clients.values().forEach(S3Client::close);
   }
 
-  /**
-   * A file that was added may be replaced by another of the same name. A writer never uses a name
-   * twice.
-   */
-  private @Nullable String versionOf(StoredFile file) {
-    return LakePaths.isWriterNamed(file.path())
-        ? null
-        : head(file.path()).orElseThrow(() -> FileErrors.missing(file.path())).eTag();
-  }
-
-  private String cacheKey(StoredFile file, @Nullable String version) {
-    return String.join(
-        "\n",
-        String.valueOf(settingsFor.apply(file.path()).endpoint()),
-        identity(file.path()),
-        Long.toString(file.size()),
-        String.valueOf(version));
-  }
-
-  private Optional<HeadObjectResponse> head(String path) {
+  @Override
+  public Optional<Head> head(String path) {
     return call(
         "read",
         path,
@@ -188,8 +85,12 @@ public final class S3Storage implements Storage {
             return Optional.empty();
           }
           try {
+            HeadObjectResponse found =
+                client.headObject(request -> request.bucket(object.bucket()).key(object.key()));
             return Optional.of(
-                client.headObject(request -> request.bucket(object.bucket()).key(object.key())));
+                new Head(
+                    new Storage.Entry(path, found.contentLength(), found.lastModified()),
+                    found.eTag()));
           } catch (S3Exception e) {
             if (e.statusCode() == NOT_FOUND) {
               return Optional.empty();
@@ -199,7 +100,8 @@ public final class S3Storage implements Storage {
         });
   }
 
-  private byte[] read(StoredFile file, @Nullable String version, LocalFile.Range range) {
+  @Override
+  public byte[] read(StoredFile file, @Nullable String version, LocalFile.Range range) {
     return call("read", file.path(), new S3Download(file, version, range)::run);
   }
 

@@ -1,0 +1,94 @@
+package dev.pintail.storage;
+
+import dev.pintail.internal.storage.Schemes;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.file.Checksum;
+import dev.pintail.model.file.StoredFile;
+import java.nio.file.Path;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a module implements to add a kind of remote storage. The core adds the disk cache, staging
+ * and checksums. It must be safe for many threads, and fail with {@link ErrorCode#STORAGE} in words
+ * that hold no secret.
+ */
+public interface ObjectStore extends AutoCloseable {
+  /** Found through {@link java.util.ServiceLoader}. Only an opened store may load a client. */
+  interface Provider {
+    /** The provider for a path's scheme; empty for a local path, or if its module is missing. */
+    static Optional<Provider> of(String path) {
+      return Schemes.providerOf(path);
+    }
+
+    /** The schemes of its paths. The first is the usual one, and the type of its secrets. */
+    List<String> schemes();
+
+    /** The same for every spelling of a path. Refuses one that is malformed. */
+    String identity(String path);
+
+    /** Refuses the options of a secret, given under lower-case names, if they could never work. */
+    void check(Map<String, String> secret);
+
+    /** {@code secrets} gives the options for a path, which may be none, at each use. */
+    ObjectStore open(Function<String, Map<String, String>> secrets);
+  }
+
+  /** What is known of an object. Its version, such as an entity tag, changes with its content. */
+  record Head(Storage.Entry entry, @Nullable String version) {}
+
+  /** How a file can differ from what the catalog says of it. */
+  enum Mismatch {
+    MISSING,
+    WRONG_SIZE,
+    REPLACED,
+    DAMAGED;
+
+    public LakeException of(StoredFile file) {
+      String message =
+          switch (this) {
+            case MISSING -> "Cannot read \"%s\": the file does not exist.";
+            case WRONG_SIZE ->
+                "The file \"%s\" has been truncated or replaced: it does not have the %s bytes that"
+                    + " the catalog records.";
+            case REPLACED -> "The file \"%s\" was replaced while it was being read.";
+            case DAMAGED ->
+                "The file \"%s\" is damaged: it does not match the checksum that was recorded when"
+                    + " it was written. Restore it from a backup.";
+          };
+      return new LakeException(
+          this == MISSING ? ErrorCode.STORAGE : ErrorCode.CORRUPT,
+          message.formatted(file.path(), file.size()));
+    }
+  }
+
+  /** Empty if there is no such object. */
+  Optional<Head> head(String path);
+
+  /** Every object below a directory, with its path spelled as the directory's; never just some. */
+  List<Storage.Entry> list(String directory);
+
+  /**
+   * Exactly the bytes of a range, or a {@link Mismatch}.
+   *
+   * @param version that the object must have, if any
+   */
+  byte[] read(StoredFile file, @Nullable String version, LocalFile.Range range);
+
+  /** The object appears durably and whole, or not at all. */
+  void write(String path, Path content, Checksum checksum);
+
+  /** One that is missing already is no error. */
+  void delete(Collection<String> paths);
+
+  /** Tells apart servers that may have different objects at one path. */
+  String serverOf(String path);
+
+  @Override
+  void close();
+}
