@@ -8,7 +8,6 @@ import com.sun.jna.Native;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import java.io.IOException;
-import java.lang.reflect.Field;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -41,18 +40,9 @@ final class AttachingInitializer {
 
   /** False where this cannot be done, which is anywhere but on Linux. */
   static boolean addTo(DuckDBScalarFunctionBuilder function) {
-    SET_INITIALIZER.ifPresent(set -> set.invokeVoid(new Object[] {handleOf(function), NOTHING}));
+    SET_INITIALIZER.ifPresent(
+        set -> set.invokeVoid(new Object[] {DriverInternals.handleOf(function), NOTHING}));
     return SET_INITIALIZER.isPresent();
-  }
-
-  private static Object handleOf(DuckDBScalarFunctionBuilder function) {
-    try {
-      Field handle = DuckDBScalarFunctionBuilder.class.getDeclaredField("scalarFunctionRef");
-      handle.setAccessible(true);
-      return handle.get(function);
-    } catch (ReflectiveOperationException e) {
-      throw VectorBuffers.otherDriver(e);
-    }
   }
 
   private static Optional<Function> findSetter() {

@@ -19,10 +19,12 @@ import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
 import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
+import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -64,7 +66,7 @@ public final class BatchedScanFunction
         .mapToObj(
             i -> {
               Type type = fields.get(i).type();
-              return (VectorBuffers.width(type) > 0 ? "b.c" + i : DuckSql.fromText("b.c" + i, type))
+              return (width(type) > 0 ? "b.c" + i : DuckSql.fromText("b.c" + i, type))
                   + " AS "
                   + Names.quote(fields.get(i).name());
             })
@@ -76,7 +78,7 @@ public final class BatchedScanFunction
     Source source = handles.get(info.getParameter(0).getLong(), Source.class);
     for (int i = 0; i < source.fields.size(); i++) {
       Type type = source.fields.get(i).type();
-      StandInFunction.addColumn(info, "c" + i, VectorBuffers.width(type) > 0 ? type : Type.VARCHAR);
+      StandInFunction.addColumn(info, "c" + i, width(type) > 0 ? type : Type.VARCHAR);
     }
     info.setCardinality(source.expectedRows, false);
     return source;
@@ -99,6 +101,34 @@ public final class BatchedScanFunction
     } catch (RuntimeException e) {
       source.outer.connection.callbackFailure = e;
       throw e;
+    }
+  }
+
+  /**
+   * The bytes of one value in a vector that can be copied as it is; 0 for a type that travels as
+   * text.
+   */
+  private static int width(Type type) {
+    if (!StandInFunction.isNative(type)) {
+      return 0;
+    }
+    return switch (type.kind()) {
+      case VARCHAR -> 0;
+      case BOOLEAN -> 1;
+      case FLOAT32, DATE -> 4;
+      case DECIMAL ->
+          type.precision() <= 4 ? 2 : type.precision() <= 9 ? 4 : type.precision() <= 18 ? 8 : 16;
+      default -> type.kind().isInteger() ? type.kind().integerBits() / Byte.SIZE : 8;
+    };
+  }
+
+  private static void copyTexts(DuckDBReadableVector from, DuckDBWritableVector to, int rows) {
+    for (int row = 0; row < rows; row++) {
+      if (from.isNull(row)) {
+        to.setNull(row);
+      } else {
+        to.setString(row, from.getString(row));
+      }
     }
   }
 
@@ -126,11 +156,12 @@ public final class BatchedScanFunction
       DuckDBDataChunkReader chunk = result.chunk();
       int rows = (int) chunk.rowCount();
       for (int i = 0; i < source.fields.size(); i++) {
-        VectorBuffers.copy(
-            chunk.vector(i),
-            output.vector(i),
-            rows,
-            VectorBuffers.width(source.fields.get(i).type()));
+        int width = width(source.fields.get(i).type());
+        if (width > 0) {
+          DriverInternals.copy(chunk.vector(i), output.vector(i), rows, width);
+        } else {
+          copyTexts(chunk.vector(i), output.vector(i), rows);
+        }
       }
       return rows;
     }
@@ -147,7 +178,7 @@ public final class BatchedScanFunction
             source.fields.stream()
                 .map(
                     field ->
-                        VectorBuffers.width(field.type()) > 0
+                        width(field.type()) > 0
                             ? "q." + Names.quote(field.name())
                             : DuckSql.toText("q." + Names.quote(field.name()), field.type()))
                 .collect(joining(", "));

@@ -55,6 +55,7 @@ public final class ScalarFunctions {
   private ScalarFunctions() {}
 
   static void register(Connection connection, Handles handles) throws SQLException {
+    DriverInternals.requireSupported(connection.getMetaData().getDatabaseProductVersion());
     DuckDBColumnType[] position = {
       DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT, DuckDBColumnType.BIGINT
     };
@@ -143,8 +144,8 @@ public final class ScalarFunctions {
       Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
     RoaringBitmap[] excluded = handles.get(input.vector(0).getLong(0), RoaringBitmap[].class);
     int count = (int) input.rowCount();
-    LongBuffer files = VectorBuffers.longs(input.vector(1));
-    LongBuffer positions = VectorBuffers.longs(input.vector(2));
+    LongBuffer files = DriverInternals.longs(input.vector(1));
+    LongBuffer positions = DriverInternals.longs(input.vector(2));
     byte[] keep = new byte[count];
     long span = positions.get(count - 1) - positions.get(0) + 1;
     if (span == count
@@ -165,7 +166,7 @@ public final class ScalarFunctions {
                     : 1);
       }
     }
-    VectorBuffers.writeBooleans(output, keep);
+    DriverInternals.writeBooleans(output, keep);
   }
 
   private static boolean isOneRun(LongBuffer files, LongBuffer positions, int count) {
@@ -182,8 +183,8 @@ public final class ScalarFunctions {
       Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
     Stamps[] stamps = handles.get(input.vector(0).getLong(0), Stamps[].class);
     int count = (int) input.rowCount();
-    LongBuffer files = VectorBuffers.longs(input.vector(1));
-    LongBuffer positions = VectorBuffers.longs(input.vector(2));
+    LongBuffer files = DriverInternals.longs(input.vector(1));
+    LongBuffer positions = DriverInternals.longs(input.vector(2));
     for (int row = 0; row < count; row++) {
       Stamps file = stamps[(int) files.get(row)];
       int index =
@@ -204,7 +205,7 @@ public final class ScalarFunctions {
       DuckDBWritableVector output,
       Function<String, IntConsumer> writerOf) {
     List<?> texts = handles.get(input.vector(0).getLong(0), List.class);
-    LongBuffer files = VectorBuffers.longs(input.vector(1));
+    LongBuffer files = DriverInternals.longs(input.vector(1));
     for (int row = 0; row < input.rowCount(); ) {
       long file = files.get(row);
       IntConsumer writer =
