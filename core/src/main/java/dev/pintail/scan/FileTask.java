@@ -9,6 +9,7 @@ import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.NameMapping;
+import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.util.List;
@@ -26,6 +27,15 @@ public record FileTask(
     List<DeleteFile> deleteFiles,
     Deletions inlinedDeletions)
     implements Serializable {
+  /** How a table would read a file that is part of none. */
+  public static FileTask alone(StoredFile file, long rows, @Nullable NameMapping mapping) {
+    return new FileTask(DataFile.alone(file, rows), mapping, List.of(), Deletions.NONE);
+  }
+
+  public FileTask withoutDeletes() {
+    return new FileTask(file, mapping, List.of(), Deletions.NONE);
+  }
+
   public boolean hasDeletes() {
     return !deleteFiles.isEmpty() || !inlinedDeletions.isEmpty();
   }

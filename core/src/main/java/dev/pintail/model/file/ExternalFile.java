@@ -13,11 +13,15 @@ public record ExternalFile(StoredFile stored, long recordCount, List<FileField> 
    *
    * @param type null if a lake has no such type
    * @param typeName the type as the engine names it
+   * @param usual whether it is laid out as today's writers lay out its type. An INT96 timestamp or
+   *     a two-level list is not
    */
   public record FileField(
       String name,
+      @Nullable Long id,
       @Nullable Type type,
       String typeName,
+      boolean usual,
       List<FileField> children,
       ColumnStats stats)
       implements Serializable {}

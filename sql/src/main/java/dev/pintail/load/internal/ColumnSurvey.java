@@ -2,23 +2,22 @@ package dev.pintail.load.internal;
 
 import static java.util.stream.Collectors.toSet;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import java.math.BigDecimal;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
-/** What every value of one column of one file has shown. A value is a String or a JsonElement. */
+/**
+ * What every value of one column of one file has shown. A value is a cell of a {@link TextFormat}.
+ */
 final class ColumnSurvey {
   /** An object with more keys is a dictionary, and not a record. */
   static final int MAX_FIELDS = 200;
@@ -67,14 +66,14 @@ final class ColumnSurvey {
   void add(@Nullable Object value, long line) {
     if (value instanceof String text) {
       addText(text, line);
-    } else if (value instanceof JsonPrimitive primitive) {
-      addPrimitive(primitive, line);
-    } else if (value instanceof JsonArray array) {
+    } else if (value instanceof Json.Scalar scalar) {
+      addScalar(scalar, line);
+    } else if (value instanceof List<?> array) {
       count(Kind.ARRAY);
       ColumnSurvey elements = element == null ? new ColumnSurvey(options) : element;
       element = elements;
       array.forEach(item -> elements.add(item, line));
-    } else if (value instanceof JsonObject object) {
+    } else if (value instanceof Map<?, ?> object) {
       addObject(object, line);
     } else {
       hasNull = true;
@@ -116,26 +115,29 @@ final class ColumnSurvey {
             || (kinds.equals(Set.of(Kind.DATE)) && dates.plainlyFits(type)));
   }
 
-  private void addPrimitive(JsonPrimitive value, long line) {
-    if (value.isBoolean()) {
-      count(Kind.BOOLEAN);
-    } else if (value.isString()) {
-      long datesBefore = countOf(Kind.DATE);
-      addText(value.getAsString(), line);
-      quoted |= countOf(Kind.DATE) == datesBefore && !options.isNull(value.getAsString());
-    } else {
-      BigDecimal number = Numerals.read(value.getAsString(), LoadOptions.DecimalMark.POINT);
-      if (number != null) {
-        numbers.add(number);
+  private void addScalar(Json.Scalar value, long line) {
+    switch (value.kind()) {
+      case VALUE_NULL -> hasNull = true;
+      case VALUE_TRUE, VALUE_FALSE -> count(Kind.BOOLEAN);
+      case VALUE_STRING -> {
+        long datesBefore = countOf(Kind.DATE);
+        addText(value.text(), line);
+        quoted |= countOf(Kind.DATE) == datesBefore && !options.isNull(value.text());
       }
-      count(number == null ? Kind.TEXT : Kind.NUMBER);
+      default -> {
+        BigDecimal number = Numerals.read(value.text(), LoadOptions.DecimalMark.POINT);
+        if (number != null) {
+          numbers.add(number);
+        }
+        count(number == null ? Kind.TEXT : Kind.NUMBER);
+      }
     }
   }
 
-  private void addObject(JsonObject object, long line) {
+  private void addObject(Map<?, ?> object, long line) {
     count(Kind.OBJECT);
-    for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
-      String key = entry.getKey();
+    for (Map.Entry<?, ?> entry : object.entrySet()) {
+      String key = (String) entry.getKey();
       if (!irregular && !fields.containsKey(key)) {
         irregular =
             key.isEmpty()

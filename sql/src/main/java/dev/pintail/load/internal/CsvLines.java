@@ -7,7 +7,6 @@ import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import de.siegmar.fastcsv.reader.RecordType;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -126,18 +125,15 @@ final class CsvLines implements AutoCloseable {
 
   @Override
   public void close() {
-    try {
-      lines.close();
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
+    file.close(lines);
   }
 
   private LakeException badQuote(long line, int column) {
-    return new LakeException(
-        ErrorCode.INVALID_VALUE,
-        "%s, column %s: A quote is not closed, or text follows the closing one. Inside quotes, write a quote twice. A field can have 16 million characters."
-            .formatted(file.place(line), column));
+    return file.problem(
+        line,
+        column,
+        "A quote is not closed, or text follows the closing one. Inside quotes, write a quote"
+            + " twice. A field can have 16 million characters.");
   }
 
   private final class Handler extends CsvCallbackHandler<Line> {

@@ -15,32 +15,26 @@ import dev.pintail.model.value.DuckSql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The table in a CSV file: its header, and the rows below that fit it. */
-final class CsvTable implements TextFormat {
+final class CsvTable extends TextFormat {
   static final Pattern TOTAL = Pattern.compile("(?i)((grand |sub)?totals?|sum|summe|gesamt):?");
 
   static final String LOOKS_LIKE_FOOTER =
       "This last row looks like a total or a footer. To leave it out, give --skip-footer 1. If it"
           + " is data, give --skip-footer 0.";
 
-  private final InputFile file;
-  private final LoadOptions options;
   private final CsvLines.Dialect dialect;
   private final @Nullable Line header;
   private final long firstLine;
 
   /** The positions of the fields that have a name. */
   private final List<Integer> named = new ArrayList<>();
-
-  private final List<String> columns = new ArrayList<>();
 
   /** How many fields a row has. */
   private final int width;
@@ -49,12 +43,11 @@ final class CsvTable implements TextFormat {
   private final boolean quotesEverything;
 
   private final boolean startsWithValues;
-  private final Set<String> notes = new LinkedHashSet<>();
+
   private boolean ordinary;
 
   CsvTable(InputFile file, LoadOptions options, List<String> tableColumns) {
-    this.file = file;
-    this.options = options;
+    super(file, options);
     CsvSample sample = CsvSample.choose(file, options, tableColumns);
     CsvHeader finder = new CsvHeader(file, sample);
     int top =
@@ -79,56 +72,48 @@ final class CsvTable implements TextFormat {
   }
 
   @Override
-  public Pass open(String activity) {
+  Pass open(String activity) {
     return new RowPass(new CsvLines(file, options.encoding(), dialect, activity));
   }
 
   @Override
-  public List<String> columns() {
-    return columns;
+  Optional<String> engineQuery(List<Type> types) {
+    return ordinary && firstLine == 1 && named.size() == width
+        ? engineReader(this, header != null, dialect, quotesEverything, types)
+        : Optional.empty();
   }
 
-  @Override
-  public List<String> notes() {
-    return List.copyOf(notes);
-  }
-
-  @Override
-  public Optional<String> engineQuery(List<Type> types) {
-    if (!ordinary
-        || firstLine != 1
-        || named.size() != width
-        || width == 1
-        || dialect.separator() > 0x7F
-        || !file.encoding(options.encoding()).equals(UTF_8)) {
-      return Optional.empty();
-    }
-    return Optional.of(engineReader(file, header != null, dialect, quotesEverything, types));
-  }
-
-  static String engineReader(
-      InputFile file,
+  /** For a file on which any two parsers agree. They do not about the empty lines of one column. */
+  static Optional<String> engineReader(
+      TextFormat format,
       boolean header,
       CsvLines.Dialect dialect,
       boolean quotedNulls,
       List<Type> types) {
-    return """
-    FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
-      escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
-    """
-        .formatted(
-            file.sql(),
-            header,
-            DuckSql.literal(String.valueOf(dialect.separator())),
-            quotedNulls,
-            file.isGzip() ? "gzip" : "none",
-            IntStream.range(0, types.size())
-                .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
-                .collect(joining(", ")));
+    InputFile file = format.file;
+    if (types.size() == 1
+        || dialect.separator() > 0x7F
+        || !file.encoding(format.options.encoding()).equals(UTF_8)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        """
+        FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
+          escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
+        """
+            .formatted(
+                file.sql(),
+                header,
+                DuckSql.literal(String.valueOf(dialect.separator())),
+                quotedNulls,
+                file.isGzip() ? "gzip" : "none",
+                IntStream.range(0, types.size())
+                    .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
+                    .collect(joining(", "))));
   }
 
   @Override
-  public boolean isUsual(LoadOptions.DecimalMark mark) {
+  boolean isUsual(LoadOptions.DecimalMark mark) {
     return dialect.separator() != (mark == LoadOptions.DecimalMark.COMMA ? ',' : ';');
   }
 
@@ -275,12 +260,11 @@ final class CsvTable implements TextFormat {
                   header != null && header.width() == width ? "header has" : "others have",
                   width);
       if (line.width() > width) {
-        throw new LakeException(
-            ErrorCode.INVALID_VALUE,
-            "%s, column %s: %s A value with %s in it needs quotes.%s"
+        throw file.problem(
+            line.number(),
+            width + 1,
+            "%s A value with %s in it needs quotes.%s"
                 .formatted(
-                    file.place(line.number()),
-                    width + 1,
                     counts,
                     dialect.separator() == '\t' ? "a tab" : "'" + dialect.separator() + "'",
                     rows == 0 ? " If the header is further down, give --skip." : ""));
@@ -312,11 +296,11 @@ final class CsvTable implements TextFormat {
           }
           cells.add(quotesEverything && field != null && field.isEmpty() ? null : field);
         } else if (!Cells.isBlank(field)) {
-          throw new LakeException(
-              ErrorCode.INVALID_VALUE,
-              "%s, column %s: %s is in a column that has no name. Name every column with --columns, or leave a name empty for an empty column."
-                  .formatted(
-                      file.place(line.number()), position + 1, Cells.show(line.text(position))));
+          throw file.problem(
+              line.number(),
+              position + 1,
+              "%s is in a column that has no name. Name every column with --columns, or leave a name empty for an empty column."
+                  .formatted(Cells.show(line.text(position))));
         }
       }
       return cells;

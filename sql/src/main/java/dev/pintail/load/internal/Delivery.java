@@ -5,10 +5,8 @@ import static java.util.stream.Collectors.toSet;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.LoadedFile;
-import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
-import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -18,7 +16,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A file as it is now. It is surveyed only if its hash does not show that it is loaded. */
-final class Delivery implements AutoCloseable {
+final class Delivery {
   /**
    * How a file goes on from what was loaded.
    *
@@ -31,32 +29,28 @@ final class Delivery implements AutoCloseable {
   final InputFile file;
   final String path;
 
-  private final Function<InputFile, SurveyedFile> surveyor;
-  private final List<Source> opened = new ArrayList<>();
-  private String sha256 = "";
-  private @Nullable SurveyedFile surveyed;
+  final String sha256;
 
-  Delivery(InputFile file, String path, Function<InputFile, SurveyedFile> surveyor) {
+  private final Function<InputFile, Source> surveyor;
+  private @Nullable Source source;
+
+  /** Fetches the file. */
+  Delivery(InputFile file, String path, Function<InputFile, Source> surveyor) {
     this.file = file;
     this.path = path;
+    this.sha256 = file.fetch();
     this.surveyor = surveyor;
   }
 
-  /** This comes before all else. */
-  void fetch() {
-    sha256 = file.fetch();
-  }
-
-  String sha256() {
-    return sha256;
-  }
-
   Source source() {
-    return surveyed().source();
+    if (source == null) {
+      source = surveyor.apply(file);
+    }
+    return source;
   }
 
   LoadedFile.Content content() {
-    return new LoadedFile.Content(file.size(), source().rowCount(), surveyed().digest());
+    return new LoadedFile.Content(file.size(), source().rowCount(), source().digest());
   }
 
   /** With the longest of the earlier contents that the file starts with. */
@@ -72,21 +66,10 @@ final class Delivery implements AutoCloseable {
         .or(() -> byBytes(candidates));
   }
 
-  @Override
-  public void close() {
-    opened.forEach(Source::close);
-    file.close();
-  }
-
   private Optional<Continuation> byRows(Collection<LoadedFile> candidates) {
     long rows = source().rowCount();
     Map<Long, String> digests =
-        surveyed()
-            .digests(
-                contents(candidates)
-                    .map(LoadedFile.Content::rows)
-                    .filter(count -> count <= rows)
-                    .collect(toSet()));
+        source().digests(contents(candidates).map(LoadedFile.Content::rows).collect(toSet()));
     return candidates.stream()
         .flatMap(
             earlier ->
@@ -101,7 +84,7 @@ final class Delivery implements AutoCloseable {
 
   /** For a last line that has been continued, and for a content of which only the hash is known. */
   private Optional<Continuation> byBytes(Collection<LoadedFile> candidates) {
-    if (!surveyed().isText()) {
+    if (!source().isText()) {
       return Optional.empty();
     }
     Map<String, Long> lengths =
@@ -116,9 +99,9 @@ final class Delivery implements AutoCloseable {
   }
 
   private Optional<Continuation> fromBeginning(LoadedFile earlier, long length) {
-    SurveyedFile then;
+    Source then;
     try {
-      then = survey(file.beginning(length));
+      then = surveyor.apply(file.beginning(length));
     } catch (LakeException e) {
       if (e.code() != ErrorCode.INVALID_VALUE) {
         throw e;
@@ -126,33 +109,20 @@ final class Delivery implements AutoCloseable {
       // It was loaded with other options.
       return Optional.empty();
     }
-    long rows = then.source().rowCount();
+    long rows = then.rowCount();
     LoadedFile.Content recorded = earlier.content();
     if (recorded != null && !recorded.rowDigest().equals(then.digest())) {
       return Optional.empty();
     }
-    if (rows == 0 || then.digest().equals(surveyed().digests(Set.of(rows)).get(rows))) {
+    if (rows == 0 || then.digest().equals(source().digests(Set.of(rows)).get(rows))) {
       return Optional.of(new Continuation(earlier, rows == source().rowCount(), rows, null));
     }
     Set<Long> others = Set.of(rows - 1);
     return rows <= source().rowCount()
-            && Objects.equals(then.digests(others), surveyed().digests(others))
-        ? Optional.of(
-            new Continuation(earlier, false, rows - 1, LaterRows.of(then.source(), rows - 1)))
+            && Objects.equals(
+                then.digests(others).get(rows - 1), source().digests(others).get(rows - 1))
+        ? Optional.of(new Continuation(earlier, false, rows - 1, then.after(rows - 1)))
         : Optional.empty();
-  }
-
-  private SurveyedFile surveyed() {
-    if (surveyed == null) {
-      surveyed = survey(file);
-    }
-    return surveyed;
-  }
-
-  private SurveyedFile survey(InputFile input) {
-    SurveyedFile result = surveyor.apply(input);
-    opened.add(result.source());
-    return result;
   }
 
   private static Stream<LoadedFile.Content> contents(Collection<LoadedFile> files) {

@@ -119,7 +119,7 @@ final class EarlierLoads {
 
   /** The path of another file with the same content. */
   Optional<String> twinOf(Delivery file) {
-    return byContent.getOrDefault(file.sha256(), List.of()).stream()
+    return byContent.getOrDefault(file.sha256, List.of()).stream()
         .map(LoadedFile::path)
         .min(String::compareTo);
   }

@@ -1,8 +1,8 @@
 package dev.pintail.load.internal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.Row;
 import dev.pintail.load.internal.CsvLines.Line;
 import dev.pintail.load.internal.LoadOptions.FileKind;
 import dev.pintail.load.internal.export.Formulas;
@@ -14,11 +14,9 @@ import java.io.IOException;
 import java.io.Reader;
 import java.util.ArrayList;
 import java.util.BitSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.Set;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,7 +24,7 @@ import org.jspecify.annotations.Nullable;
  * CSV as Pintail writes it, in which nothing needs to be guessed: the first line names the columns,
  * every other is a row, and a column with a quoted value is text.
  */
-public final class ExportedCsv implements TextFormat {
+public final class ExportedCsv extends TextFormat {
   public static final String GUARDED_NAME = "part-0.csv";
   public static final String EXACT_NAME = "part-0.exact.csv";
 
@@ -39,18 +37,15 @@ public final class ExportedCsv implements TextFormat {
   /** Unquoted, such a name would suggest another layout. */
   private static final Pattern ODD_NAME = Pattern.compile("[,;|\"\\t\\r\\n\uFEFF]|^ | $");
 
-  private final InputFile file;
-  private final LoadOptions options;
   private final boolean guarded;
-  private final List<String> columns = new ArrayList<>();
+
   private final BitSet quoted = new BitSet();
-  private final Set<String> notes = new LinkedHashSet<>();
+
   private boolean unguarded;
   private boolean ordinary;
 
   ExportedCsv(InputFile file, LoadOptions options, boolean guarded) {
-    this.file = file;
-    this.options = options;
+    super(file, options);
     this.guarded = guarded;
     try (CsvLines lines = lines(file, options, "Checking")) {
       Line header = lines.next();
@@ -98,7 +93,7 @@ public final class ExportedCsv implements TextFormat {
   }
 
   @Override
-  public Pass open(String activity) {
+  Pass open(String activity) {
     CsvLines lines = lines(file, options, activity);
     lines.next();
     return new Pass() {
@@ -123,37 +118,19 @@ public final class ExportedCsv implements TextFormat {
   }
 
   @Override
-  public List<String> columns() {
-    return columns;
-  }
-
-  @Override
-  public List<String> notes() {
-    return List.copyOf(notes);
-  }
-
-  @Override
-  public Optional<String> engineQuery(List<Type> types) {
-    return ordinary
-            && !unguarded
-            && columns.size() > 1
-            && file.encoding(options.encoding()).equals(UTF_8)
-        ? Optional.of(CsvTable.engineReader(file, true, DIALECT, false, types))
+  Optional<String> engineQuery(List<Type> types) {
+    return ordinary && !unguarded
+        ? CsvTable.engineReader(this, true, DIALECT, false, types)
         : Optional.empty();
   }
 
   @Override
-  public boolean isUsual(LoadOptions.DecimalMark mark) {
-    return mark == LoadOptions.DecimalMark.POINT;
-  }
-
-  @Override
-  public boolean isText(int column) {
+  boolean isText(int column) {
     return quoted.get(column);
   }
 
   @Override
-  public boolean isExport() {
+  boolean isExport() {
     return true;
   }
 

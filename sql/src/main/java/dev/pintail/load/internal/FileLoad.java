@@ -79,7 +79,7 @@ final class FileLoad {
     RowIds kept = last == null ? RowIds.NONE : last.rowIds();
     return new LoadedFile(
         delivery.path,
-        delivery.sha256(),
+        delivery.sha256,
         delivery.content(),
         kept == null ? null : kept.plus(written.provisional()),
         (last != null && last.updatedOthers())
@@ -109,7 +109,7 @@ final class FileLoad {
     notes.add(
         "The file has grown since it was loaded%s. Left out its first %s."
             .formatted(from, Counts.of(found.keptRows(), "row")));
-    return LaterRows.of(delivery.source(), found.keptRows());
+    return delivery.source().after(found.keptRows());
   }
 
   private Source startAnew(EarlierLoads loads) {

@@ -16,6 +16,7 @@ import dev.pintail.model.value.DuckSql;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.BufferedInputStream;
+import java.io.Closeable;
 import java.io.EOFException;
 import java.io.FilterInputStream;
 import java.io.IOException;
@@ -52,7 +53,7 @@ final class InputFile implements AutoCloseable {
 
   private final Storage.Entry entry;
   private final Storage storage;
-  private final DuckConnection engine;
+  final DuckConnection engine;
   private final LocalFile local;
 
   /** How much of it is read. */
@@ -197,9 +198,13 @@ final class InputFile implements AutoCloseable {
   }
 
   LakeException problem(long line, String column, String message) {
-    return new LakeException(
-        ErrorCode.INVALID_VALUE,
+    return CellReader.invalid(
         "%s, column %s: %s".formatted(place(line), Names.quote(column), message));
+  }
+
+  /** For a column that has no name. They are counted from 1. */
+  LakeException problem(long line, int column, String message) {
+    return CellReader.invalid("%s, column %s: %s".formatted(place(line), column, message));
   }
 
   LakeException empty() {
@@ -215,6 +220,15 @@ final class InputFile implements AutoCloseable {
                 : cause.getMessage();
     return new LakeException(
         ErrorCode.STORAGE, "Cannot read %s: %s.".formatted(name, reason), cause);
+  }
+
+  /** Closes a reader of the file. */
+  void close(Closeable reader) {
+    try {
+      reader.close();
+    } catch (IOException e) {
+      throw unreadable(e);
+    }
   }
 
   @Override

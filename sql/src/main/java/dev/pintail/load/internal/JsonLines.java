@@ -1,93 +1,53 @@
 package dev.pintail.load.internal;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.Strictness;
-import com.google.gson.stream.JsonReader;
-import com.google.gson.stream.JsonToken;
-import com.google.gson.stream.MalformedJsonException;
+import com.fasterxml.jackson.core.JsonLocation;
+import com.fasterxml.jackson.core.JsonParseException;
+import com.fasterxml.jackson.core.JsonParser;
+import com.fasterxml.jackson.core.JsonStreamContext;
+import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
 import dev.pintail.engine.Row;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Type;
-import java.io.EOFException;
 import java.io.IOException;
-import java.nio.charset.Charset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
  * JSON objects, one after another or in one array. The engine's reader is of no use for them, as it
  * takes every fraction through a double and rounds it into an integer column.
  */
-final class JsonLines implements TextFormat {
+final class JsonLines extends TextFormat {
   private static final int MAX_KEYS = 10_000;
-  private static final Pattern POSITION = Pattern.compile(" at line (\\d+) column (\\d+)");
+  private static final String NO_OBJECT =
+      "Each row must be a JSON object, in braces. If this is CSV, give --input csv.";
 
-  private final InputFile file;
-  private final Charset encoding;
-  private final List<String> columns = new ArrayList<>();
   private final Map<String, Integer> indexes = new HashMap<>();
 
-  JsonLines(InputFile file, Charset encoding) {
-    this.file = file;
-    this.encoding = encoding;
+  JsonLines(InputFile file, LoadOptions options) {
+    super(file, options);
   }
 
   @Override
-  public Pass open(String activity) {
+  Pass open(String activity) {
     try {
-      return new ObjectPass(new JsonReader(file.text(encoding, activity)));
+      return new ObjectPass(Json.PARSERS.createParser(file.text(options.encoding(), activity)));
     } catch (IOException e) {
       throw file.unreadable(e);
     }
-  }
-
-  @Override
-  public List<String> columns() {
-    return columns;
-  }
-
-  @Override
-  public List<String> notes() {
-    return List.of();
-  }
-
-  @Override
-  public Optional<String> engineQuery(List<Type> types) {
-    return Optional.empty();
-  }
-
-  @Override
-  public boolean isUsual(LoadOptions.DecimalMark mark) {
-    return mark == LoadOptions.DecimalMark.POINT;
-  }
-
-  private Row row(JsonObject object, long line) {
-    List<@Nullable Object> cells = new ArrayList<>(columns.size());
-    for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
-      int index = indexOf(entry.getKey(), line);
-      while (cells.size() <= index) {
-        cells.add(null);
-      }
-      if (cells.set(index, entry.getValue()) != null) {
-        throw file.problem(line, entry.getKey(), "The key is given twice.");
-      }
-    }
-    return new Row(line, cells);
   }
 
   private int indexOf(String key, long line) {
     Integer known = indexes.get(key);
     if (known != null) {
       return known;
+    }
+    if (Cells.isDamaged(key)) {
+      throw file.problem(line, InputFile.WRONG_ENCODING);
     }
     String name = ColumnNames.tidy(key);
     if (name.isEmpty() || indexes.size() >= 2 * MAX_KEYS || columns.size() >= MAX_KEYS) {
@@ -107,38 +67,33 @@ final class JsonLines implements TextFormat {
   }
 
   private final class ObjectPass implements Pass {
-    private final JsonReader reader;
+    private final JsonParser parser;
     private boolean started;
-    private boolean inArray;
 
-    ObjectPass(JsonReader reader) {
-      this.reader = reader;
+    /** Where the row that is being read starts; 0 between rows. */
+    private long line;
+
+    ObjectPass(JsonParser parser) {
+      this.parser = parser;
     }
 
     @Override
     public @Nullable Row next() {
-      long line = 0;
       try {
+        line = 0;
         JsonToken token = nextValue();
-        if (token == JsonToken.END_DOCUMENT) {
+        if (token == null) {
           return null;
         }
-        line = line();
-        if (token != JsonToken.BEGIN_OBJECT) {
-          throw file.problem(
-              line, "Each row must be a JSON object, in braces. If this is CSV, give --input csv.");
+        line = parser.currentTokenLocation().getLineNr();
+        if (token != JsonToken.START_OBJECT) {
+          throw file.problem(line, NO_OBJECT);
         }
-        return row(readObject(line), line);
-      } catch (MalformedJsonException | EOFException e) {
-        if (!started && e instanceof EOFException) {
-          throw file.empty();
-        }
-        throw file.problem(
-            line > 0 ? line : line(),
-            e instanceof EOFException
-                ? "The file ends in the middle of the JSON."
-                : "This is not valid JSON, at line %s, character %s."
-                    .formatted(line(), position().group(2)));
+        return row();
+      } catch (StreamConstraintsException e) {
+        throw file.problem(line, "The JSON is nested more than %s deep.".formatted(Json.MAX_DEPTH));
+      } catch (JsonParseException e) {
+        throw malformed(e.getLocation());
       } catch (IOException e) {
         throw file.unreadable(e);
       }
@@ -146,60 +101,71 @@ final class JsonLines implements TextFormat {
 
     @Override
     public void close() {
-      try {
-        reader.close();
-      } catch (IOException e) {
-        throw file.unreadable(e);
-      }
+      file.close(parser);
     }
 
-    private JsonObject readObject(long line) throws IOException {
-      try {
-        return JsonTrees.read(reader).getAsJsonObject();
-      } catch (MalformedJsonException e) {
-        if (String.valueOf(e.getMessage()).startsWith("Unpaired surrogate")) {
-          throw file.problem(line, path(), InputFile.WRONG_ENCODING);
-        }
-        throw e;
-      } catch (LakeException e) {
-        throw e.code() == ErrorCode.INVALID_VALUE ? file.problem(line, path(), e.getMessage()) : e;
-      }
-    }
-
-    /** Only a lenient reader goes on after its first value. */
-    private JsonToken nextValue() throws IOException {
-      if (inArray && !reader.hasNext()) {
-        reader.endArray();
-        inArray = false;
-      }
-      reader.setStrictness(inArray ? Strictness.STRICT : Strictness.LENIENT);
-      JsonToken token = reader.peek();
-      reader.setStrictness(Strictness.STRICT);
-      boolean wholeFile = !started && token == JsonToken.BEGIN_ARRAY;
+    /** Comments may stand between the values of the file, but not inside one. */
+    private @Nullable JsonToken nextValue() throws IOException {
+      allowComments(parser.getParsingContext().inRoot());
+      JsonToken token = parser.nextToken();
+      allowComments(false);
+      boolean first = !started;
       started = true;
-      if (wholeFile) {
-        reader.beginArray();
-        inArray = true;
-        return nextValue();
+      if (first && token == null) {
+        throw file.empty();
       }
-      return token;
+      return token == JsonToken.END_ARRAY || (first && token == JsonToken.START_ARRAY)
+          ? nextValue()
+          : token;
     }
 
-    private String path() {
-      return reader.getPath().replaceFirst("^\\$(\\[\\d+])?\\.?", "");
+    private void allowComments(boolean allowed) {
+      parser.configure(JsonParser.Feature.ALLOW_COMMENTS, allowed);
+      parser.configure(JsonParser.Feature.ALLOW_YAML_COMMENTS, allowed);
     }
 
-    private long line() {
-      return Long.parseLong(position().group(1));
-    }
-
-    /** Gson tells it only in this text. */
-    private Matcher position() {
-      Matcher position = POSITION.matcher(reader.toString());
-      if (!position.find()) {
-        throw new IllegalStateException("No position in " + reader);
+    private Row row() throws IOException {
+      JsonStreamContext row = parser.getParsingContext();
+      List<@Nullable Object> cells = new ArrayList<>(columns.size());
+      for (String key = parser.nextFieldName(); key != null; key = parser.nextFieldName()) {
+        int index = indexOf(key, line);
+        while (cells.size() <= index) {
+          cells.add(null);
+        }
+        parser.nextToken();
+        try {
+          if (cells.set(index, Json.read(parser)) != null) {
+            throw CellReader.invalid("The key is given twice.");
+          }
+        } catch (LakeException e) {
+          throw e.code() == ErrorCode.INVALID_VALUE
+              ? file.problem(line, pathTo(parser.getParsingContext(), row), e.getMessage())
+              : e;
+        }
       }
-      return position;
+      return new Row(line, cells);
     }
+
+    private LakeException malformed(JsonLocation at) {
+      // The parser lets go of its source at the end.
+      String problem =
+          parser.getParsingContext().inRoot()
+              ? NO_OBJECT
+              : parser.getInputSource() == null
+                  ? "The file ends in the middle of the JSON."
+                  : "This is not valid JSON, at line %s, character %s."
+                      .formatted(at.getLineNr(), at.getColumnNr());
+      return file.problem(line > 0 ? line : at.getLineNr(), problem);
+    }
+  }
+
+  /** Such as {@code items[2].name}. */
+  private static String pathTo(JsonStreamContext place, JsonStreamContext row) {
+    return place.equals(row)
+        ? place.getCurrentName()
+        : pathTo(place.getParent(), row)
+            + (place.inArray()
+                ? "[" + place.getCurrentIndex() + "]"
+                : "." + place.getCurrentName());
   }
 }

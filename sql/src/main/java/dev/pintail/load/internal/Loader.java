@@ -1,11 +1,12 @@
 package dev.pintail.load.internal;
 
-import dev.pintail.engine.internal.parquet.FilePatterns;
 import dev.pintail.engine.internal.write.LoadedRows;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.Delivery.Continuation;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
+import dev.pintail.model.Type;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.RowIds;
@@ -28,8 +29,6 @@ import org.jspecify.annotations.Nullable;
 
 /** One load: some files into one table, within the session's transaction. */
 public final class Loader {
-  static final String VALUE_REQUIRED =
-      "The value is missing, and the column is NOT NULL or part of the key.";
 
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
 
@@ -46,8 +45,8 @@ public final class Loader {
   private final LoadOptions options;
   private final Transaction transaction;
   private final Optional<Table> existing;
-  private final List<String> tableColumns;
-  private final List<Delivery> opened = new ArrayList<>();
+  private final Map<String, Type> tableColumns = new LinkedHashMap<>();
+  private final List<InputFile> opened = new ArrayList<>();
 
   public Loader(SessionState state, LakeName name, LoadOptions options) {
     this.state = state;
@@ -55,13 +54,14 @@ public final class Loader {
     this.options = options;
     this.transaction = state.transactions.forWriting(name.attachment());
     this.existing = transaction.definitions().findTable(name.name());
-    this.tableColumns = TargetTable.columnNames(existing);
+    existing.ifPresent(
+        table -> table.columns().forEach(column -> tableColumns.put(column.name(), column.type())));
   }
 
   /** Loads the files that match the paths or globs, each once. */
   public List<Outcome> load(List<String> patterns) {
-    Map<String, Match> files = expand(patterns);
     try (Scope scope = state.engine.scope()) {
+      Map<String, Match> files = expand(scope, patterns);
       EarlierLoads earlier = new EarlierLoads(remembered(scope), this::isStillThere);
       List<Delivery> deliveries = new ArrayList<>();
       for (Match match : files.values()) {
@@ -80,7 +80,7 @@ public final class Loader {
           deliveries.stream().map(delivery -> new FileLoad(delivery, earlier, options)).toList(),
           earlier.vacated());
     } finally {
-      opened.forEach(Delivery::close);
+      opened.forEach(InputFile::close);
     }
   }
 
@@ -99,14 +99,14 @@ public final class Loader {
   }
 
   /** By identity. */
-  private Map<String, Match> expand(List<String> patterns) {
+  private Map<String, Match> expand(Scope scope, List<String> patterns) {
     Storage storage = transaction.storage();
     Map<String, Match> files = new LinkedHashMap<>();
     for (String pattern : patterns) {
       Matcher wildcard = WILDCARD.matcher(pattern);
       String fixed =
           LakePaths.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
-      for (Storage.Entry entry : FilePatterns.expand(state.engine, storage, pattern)) {
+      for (Storage.Entry entry : new ExternalFiles(scope, storage).find(pattern)) {
         files.putIfAbsent(
             storage.identity(entry.path()),
             new Match(
@@ -126,15 +126,13 @@ public final class Loader {
         .removeIf(
             key ->
                 !LakePaths.hiveValues(match.matched).containsKey(key)
-                    && ColumnNames.find(tableColumns, key).isEmpty());
-    Delivery delivery =
-        new Delivery(
-            new InputFile(match.entry, transaction.storage(), state.engine),
-            transaction.storage().identity(match.entry.path()),
-            file -> new SurveyedFile(file, partition, existing, options, state.engine));
-    opened.add(delivery);
-    delivery.fetch();
-    return delivery;
+                    && ColumnNames.find(tableColumns.keySet(), key).isEmpty());
+    InputFile file = new InputFile(match.entry, transaction.storage(), state.engine);
+    opened.add(file);
+    return new Delivery(
+        file,
+        transaction.storage().identity(file.name),
+        input -> Source.survey(input, partition, tableColumns, options));
   }
 
   /** True unless the path is known to have lost that content. */

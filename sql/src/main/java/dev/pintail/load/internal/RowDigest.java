@@ -1,22 +1,13 @@
 package dev.pintail.load.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles;
-import dev.pintail.engine.internal.parquet.ParquetInput;
-import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.model.Type;
-import dev.pintail.model.TypeKind;
-import dev.pintail.model.value.DuckSql;
 import java.security.MessageDigest;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.UnaryOperator;
-import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A digest of a file's first rows and of its columns' names. A file has only grown if that of the
@@ -35,7 +26,7 @@ final class RowDigest {
     try (TextFormat.Pass pass = format.open("Comparing")) {
       for (long count = 0; ; count++) {
         if (counts.contains(count)) {
-          digests.put(count, rows.with(format.columns()));
+          digests.put(count, rows.with(format.columns));
         }
         TextFormat.Row row = digests.size() < counts.size() ? pass.next() : null;
         if (row == null) {
@@ -46,43 +37,11 @@ final class RowDigest {
     }
   }
 
-  /**
-   * The engine's hash may change with its version. A file then counts as changed, which is safe.
-   */
-  static Map<Long, String> ofParquet(Source source, DuckConnection engine, Set<Long> counts) {
-    List<String> names = new ArrayList<>();
-    List<String> hashes = new ArrayList<>();
-    for (int i = 0; i < source.columns().size(); i++) {
-      Type type = source.declaredType(i).orElseThrow();
-      names.add(source.columns().get(i) + " " + type);
-      // The hash of these would take some different values for equal.
-      boolean asText = type.isNested() || type.kind() == TypeKind.INTERVAL;
-      hashes.add("hash(%s)".formatted(asText ? DuckSql.toText("c" + i, type) : "c" + i));
-      if (type.kind().isFloat()) {
-        hashes.add("signbit(c" + i + ")");
-      }
-    }
-    String file = source.file().sql();
-    UnaryOperator<String> reader = options -> ParquetFiles.reader(file + options);
-    List<Long> ends = List.copyOf(counts);
-    Map<Long, String> digests = new HashMap<>();
-    engine.forEachRow(
-        "SELECT %s FROM (SELECT n, hash(hash(n, %s)) AS h FROM (SELECT row_number() OVER () AS n, * FROM %s p(%s)))"
-            .formatted(
-                ends.stream()
-                    .map("CAST(sum(h) FILTER (n <= %s) AS VARCHAR)"::formatted)
-                    .collect(joining(", ")),
-                String.join(", ", hashes),
-                reader.apply(new ParquetInput(engine, file).timestampOption(reader)),
-                IntStream.range(0, names.size()).mapToObj(i -> "c" + i).collect(joining(", "))),
-        row -> {
-          for (int i = 0; i < ends.size(); i++) {
-            RowDigest sum = new RowDigest();
-            sum.pending.append(row.getString(i + 1));
-            digests.put(ends.get(i), sum.with(names));
-          }
-        });
-    return digests;
+  /** For rows that the engine has hashed. */
+  static String ofSum(@Nullable String sum, List<String> columns) {
+    RowDigest rows = new RowDigest();
+    rows.pending.append(sum);
+    return rows.with(columns);
   }
 
   void add(TextFormat.Row row) {
@@ -90,7 +49,7 @@ final class RowDigest {
       if (cell == null) {
         pending.append(',');
       } else {
-        String text = cell.toString();
+        String text = cell instanceof String plain ? plain : Json.print(cell);
         pending.append(text.length()).append(':').append(text);
       }
     }

@@ -54,8 +54,7 @@ final class TargetTable {
         source ->
             matches.put(
                 source,
-                byHeader.computeIfAbsent(
-                    source.columns(), unused -> match(source, all, existing))));
+                byHeader.computeIfAbsent(source.names(), unused -> match(source, all, existing))));
     options.types().keySet().forEach(column -> require(all, column, "--type"));
     this.key =
         options.key().stream().map(column -> require(all, column, "--key")).distinct().toList();
@@ -70,7 +69,7 @@ final class TargetTable {
     sources.forEach(this::requireNeededColumns);
   }
 
-  static List<String> columnNames(Optional<Table> table) {
+  private static List<String> columnNames(Optional<Table> table) {
     return table.stream().flatMap(found -> found.columns().stream()).map(Column::name).toList();
   }
 
@@ -86,12 +85,12 @@ final class TargetTable {
     return requireNonNull(matches.get(source));
   }
 
-  List<Source.Target> targetsOf(Source source) {
+  List<FileRows.Target> targetsOf(Source source) {
     return columnsOf(source).stream()
         .map(table::column)
         .map(
             column ->
-                new Source.Target(
+                new FileRows.Target(
                     column.name(),
                     column.type(),
                     !column.nullable() || key.contains(column.name()),
@@ -118,12 +117,12 @@ final class TargetTable {
     List<String> before = List.copyOf(known);
     Map<String, String> exact = new HashMap<>();
     before.forEach(column -> exact.put(Names.fold(column), column));
-    Set<String> own = source.columns().stream().map(Names::fold).collect(toSet());
+    Set<String> own = source.names().stream().map(Names::fold).collect(toSet());
     List<String> unclaimed =
         before.stream().filter(column -> !own.contains(Names.fold(column))).toList();
     Set<String> matched = new LinkedHashSet<>();
     List<String> unknown = new ArrayList<>();
-    for (String column : source.columns()) {
+    for (String column : source.names()) {
       Optional<String> found =
           Optional.ofNullable(exact.get(Names.fold(column)))
               .or(() -> ColumnNames.find(unclaimed, column));
@@ -136,7 +135,7 @@ final class TargetTable {
                 .formatted(source.file().name, Names.quote(found.orElse(column))));
       }
     }
-    boolean unrelated = unknown.size() == source.columns().size();
+    boolean unrelated = unknown.size() == source.names().size();
     if (existing.isPresent() && !unknown.isEmpty() && (unrelated || !options.evolve())) {
       throw invalid(
           "%s has the column%s %s, which the table %s lacks. It has %s. %s"
@@ -176,8 +175,9 @@ final class TargetTable {
         (source, columns) -> {
           int index = columns.indexOf(column);
           if (index >= 0) {
-            source.survey(index).ifPresent(surveys::add);
-            source.declaredType(index).ifPresent(types::add);
+            FileRows.FileColumn found = source.columns().get(index);
+            Optional.ofNullable(found.survey()).ifPresent(surveys::add);
+            Optional.ofNullable(found.type()).ifPresent(types::add);
           }
         });
     types.add(NewTypes.of(surveys));

@@ -1,9 +1,6 @@
 package dev.pintail.load.internal;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
-import com.google.gson.JsonPrimitive;
+import com.fasterxml.jackson.core.JsonToken;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -16,11 +13,12 @@ import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** Turns a column's values, each a String or a JsonElement, into those of a type of any nesting. */
+/**
+ * Turns a column's values, as a {@link TextFormat} gives them, into those of a type of any nesting.
+ */
 final class ValueReader {
   private final Type type;
   private final LoadOptions options;
@@ -45,9 +43,26 @@ final class ValueReader {
   }
 
   @Nullable Object read(@Nullable Object value) {
-    return value instanceof String text
-        ? fromText(text)
-        : value instanceof JsonElement json ? fromJson(json) : null;
+    if (value == null) {
+      return null;
+    }
+    if (value instanceof String text) {
+      return fromText(text);
+    }
+    if (value instanceof Json.Scalar scalar) {
+      return fromScalar(scalar);
+    }
+    TypeKind kind = type.kind();
+    if (kind == TypeKind.JSON || kind == TypeKind.VARCHAR) {
+      return Json.print(value);
+    }
+    if (value instanceof List<?> items && kind == TypeKind.LIST) {
+      return items.stream().map(children.get(0)::read).toList();
+    }
+    if (value instanceof Map<?, ?> object && (kind == TypeKind.STRUCT || kind == TypeKind.MAP)) {
+      return kind == TypeKind.STRUCT ? struct(object) : map(object);
+    }
+    throw mismatch(Json.print(value));
   }
 
   private @Nullable Object fromText(String raw) {
@@ -65,7 +80,7 @@ final class ValueReader {
       return null;
     }
     if (type.kind() == TypeKind.JSON) {
-      if (!JsonTrees.isValid(text)) {
+      if (!Json.isValid(text)) {
         throw mismatch(text);
       }
       return raw;
@@ -73,117 +88,65 @@ final class ValueReader {
     if (!type.isNested()) {
       return cells.read(type, text);
     }
-    Optional<JsonElement> json = JsonTrees.parse(text).filter(tree -> !tree.isJsonPrimitive());
-    return json.isPresent()
-        ? fromJson(json.get())
-        : CellReader.printed(type, text)
-            .or(
-                () ->
-                    CellReader.printed(type.mapLeaves(leaf -> Type.VARCHAR), text)
-                        .map(this::fromTextLeaves))
-            .orElseThrow(() -> mismatch(text));
+
+    // The last is for a value whose scalars are not all spelled as SQL prints them.
+    return Json.parseNested(text)
+        .map(this::read)
+        .or(() -> CellReader.printed(type, text))
+        .or(() -> CellReader.printed(type.mapLeaves(leaf -> Type.VARCHAR), text).map(this::read))
+        .orElseThrow(() -> mismatch(text));
   }
 
-  /** For a nested value whose scalars are not all spelled as SQL prints them. */
-  private @Nullable Object fromTextLeaves(@Nullable Object value) {
-    if (value instanceof List<?> list) {
-      List<@Nullable Object> elements = new ArrayList<>();
-      list.forEach(item -> elements.add(children.get(0).fromTextLeaves(item)));
-      return elements;
-    }
-    if (!(value instanceof Map<?, ?> entries)) {
-      return value instanceof String text ? fromText(text) : null;
-    }
-    Map<Object, @Nullable Object> converted = new LinkedHashMap<>();
-    entries.forEach(
-        (key, item) -> {
-          if (type.kind() == TypeKind.MAP) {
-            put(
-                converted,
-                children.get(0).fromTextLeaves(key),
-                String.valueOf(key),
-                children.get(1).fromTextLeaves(item));
-          } else {
-            converted.put(key, children.get(converted.size()).fromTextLeaves(item));
-          }
-        });
-    return converted;
-  }
-
-  private @Nullable Object fromJson(JsonElement json) {
-    if (json.isJsonNull()) {
+  private @Nullable Object fromScalar(Json.Scalar value) {
+    String text = value.text();
+    if (value.kind() == JsonToken.VALUE_NULL) {
       return null;
     }
     if (type.kind() == TypeKind.JSON) {
-      return json.toString();
+      return Json.print(value);
     }
-    if (json instanceof JsonPrimitive value) {
-      String text = value.getAsString();
-      if (!value.isNumber() || !CellReader.isNumeric(type.kind())) {
-        return fromText(text);
-      }
-      BigDecimal number = Numerals.read(text, LoadOptions.DecimalMark.POINT);
-      if (number == null) {
-        throw CellReader.wouldChange(text, type);
-      }
-      return CellReader.fitNumber(type, number, text);
+    if (!value.kind().isNumeric() || !CellReader.isNumeric(type.kind())) {
+      return fromText(text);
     }
-    if (type.kind() == TypeKind.VARCHAR) {
-      return json.toString();
+    BigDecimal number = Numerals.read(text, LoadOptions.DecimalMark.POINT);
+    if (number == null) {
+      throw CellReader.wouldChange(text, type);
     }
-    if (json instanceof JsonArray array && type.kind() == TypeKind.LIST) {
-      List<@Nullable Object> elements = new ArrayList<>();
-      array.forEach(item -> elements.add(children.get(0).fromJson(item)));
-      return elements;
-    }
-    if (json instanceof JsonObject object && type.kind() == TypeKind.STRUCT) {
-      return struct(object);
-    }
-    if (json instanceof JsonObject object && type.kind() == TypeKind.MAP) {
-      return map(object);
-    }
-    throw mismatch(json.toString());
+    return CellReader.fitNumber(type, number, text);
   }
 
-  private Map<String, @Nullable Object> struct(JsonObject object) {
+  private Map<String, @Nullable Object> struct(Map<?, ?> object) {
     Map<String, @Nullable Object> struct = new LinkedHashMap<>();
     type.fields().forEach(field -> struct.put(field.name(), null));
     Set<Integer> seen = new HashSet<>();
-    for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
-      Integer index = fieldIndexes.get(Names.fold(entry.getKey()));
+    for (Map.Entry<?, ?> entry : object.entrySet()) {
+      String key = (String) entry.getKey();
+      Integer index = fieldIndexes.get(Names.fold(key));
       if (index == null || !seen.add(index)) {
         throw CellReader.invalid(
             (index == null
                     ? "The column has no field %s. To add it, give --evolve."
                     : "The field %s is given twice.")
-                .formatted(Names.quote(entry.getKey())));
+                .formatted(Names.quote(key)));
       }
-      struct.put(type.fields().get(index).name(), children.get(index).fromJson(entry.getValue()));
+      struct.put(type.fields().get(index).name(), children.get(index).read(entry.getValue()));
     }
     return struct;
   }
 
-  private Object map(JsonObject object) {
+  private Object map(Map<?, ?> object) {
     Map<Object, @Nullable Object> map = new LinkedHashMap<>();
-    for (Map.Entry<String, JsonElement> entry : object.entrySet()) {
-      put(
-          map,
-          children.get(0).fromText(entry.getKey()),
-          entry.getKey(),
-          children.get(1).fromJson(entry.getValue()));
-    }
+    object.forEach(
+        (written, value) -> {
+          Object key = children.get(0).read(written);
+          if (key == null || map.containsKey(key)) {
+            throw CellReader.invalid(
+                "The key %s is missing or repeated."
+                    .formatted(Cells.show(String.valueOf(written))));
+          }
+          map.put(key, children.get(1).read(value));
+        });
     return map;
-  }
-
-  private static void put(
-      Map<Object, @Nullable Object> map,
-      @Nullable Object key,
-      String written,
-      @Nullable Object value) {
-    if (key == null || map.containsKey(key)) {
-      throw CellReader.invalid("The key %s is missing or repeated.".formatted(Cells.show(written)));
-    }
-    map.put(key, value);
   }
 
   private LakeException mismatch(String text) {

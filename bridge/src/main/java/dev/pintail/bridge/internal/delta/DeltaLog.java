@@ -5,7 +5,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
@@ -142,24 +141,19 @@ final class DeltaLog {
   }
 
   private List<JsonObject> read(Storage.Entry file) {
-    Storage storage = paths.bench().storage();
-    List<String> lines =
-        file.path().endsWith(".json")
-            ? new String(WholeFiles.read(storage, file), UTF_8).lines().toList()
-            : paths
-                .bench()
-                .call(
-                    scope ->
-                        scope.connection.query(
-                            "SELECT CAST(to_json(actions) AS VARCHAR) FROM %s actions"
-                                .formatted(
-                                    ParquetFiles.source(
-                                        scope,
-                                        storage,
-                                        new StoredFile(file.path(), file.size(), null, null))),
-                            row -> row.getString(1)));
     if (file.size() == 0) {
       throw new JsonParseException("it is empty");
+    }
+    List<String> lines = new ArrayList<>();
+    if (file.path().endsWith(".json")) {
+      new String(WholeFiles.read(paths.bench().storage(), file), UTF_8).lines().forEach(lines::add);
+    } else {
+      paths
+          .bench()
+          .read(
+              new StoredFile(file.path(), file.size(), null, null),
+              "SELECT CAST(to_json(actions) AS VARCHAR) FROM %s actions",
+              row -> lines.add(row.getString(1)));
     }
     return lines.stream()
         .filter(line -> !line.isBlank())

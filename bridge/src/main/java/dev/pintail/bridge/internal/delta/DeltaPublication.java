@@ -10,9 +10,9 @@ import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.Publication;
 import dev.pintail.bridge.internal.view.TableView;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeletionVectors;
 import dev.pintail.storage.Parallel;
@@ -226,7 +226,7 @@ public final class DeltaPublication implements Publication {
     List<Part> newlyDeleted = new ArrayList<>();
     for (Part part : view.parts()) {
       JsonObject old = state.files.get(part.file().path());
-      Footer footer = part.footer();
+      ExternalFile footer = part.footer();
       String stats =
           footer == null ? Json.text(requireNonNull(old), "stats") : DeltaStats.of(view, footer);
       Optional<JsonObject> vector = vectorOf(part);

@@ -8,10 +8,10 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.pintail.bridge.internal.view.Part;
 import dev.pintail.bridge.internal.view.TableView;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
 import dev.pintail.model.Column;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -48,7 +48,7 @@ final class DeltaSchema {
             || names.stream().anyMatch(name -> SPECIAL.matcher(name).find())
             || !names.equals(Column.flatten(view.storedColumns()).map(Column::name).toList());
     for (Part part : view.parts()) {
-      Footer footer = part.footer();
+      ExternalFile footer = part.footer();
       for (TableView.Leaf leaf : footer == null ? List.<TableView.Leaf>of() : view.leaves(footer)) {
         Type found = requireNonNull(leaf.node().type());
         if (!found.equals(leaf.column().type())) {

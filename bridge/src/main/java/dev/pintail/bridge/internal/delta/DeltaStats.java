@@ -4,7 +4,7 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
 import dev.pintail.bridge.internal.view.ColumnBounds;
 import dev.pintail.bridge.internal.view.TableView;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
+import dev.pintail.model.file.ExternalFile;
 import java.math.BigDecimal;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -25,7 +25,7 @@ final class DeltaStats {
 
   private DeltaStats() {}
 
-  static String of(TableView view, Footer footer) {
+  static String of(TableView view, ExternalFile footer) {
     JsonObject least = new JsonObject();
     JsonObject greatest = new JsonObject();
     JsonObject nulls = new JsonObject();
@@ -44,7 +44,7 @@ final class DeltaStats {
     // Tight bounds would answer min() and max(), though their rows may be deleted.
     return Json.of(
             "numRecords",
-            footer.rows(),
+            footer.recordCount(),
             "minValues",
             least,
             "maxValues",

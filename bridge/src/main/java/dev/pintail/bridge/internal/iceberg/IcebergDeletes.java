@@ -8,7 +8,6 @@ import dev.pintail.bridge.internal.source.FileMatch;
 import dev.pintail.bridge.internal.source.SourceColumn;
 import dev.pintail.bridge.internal.source.SourceFile;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.StoredFile;
 import java.util.HashMap;
@@ -97,14 +96,13 @@ public final class IcebergDeletes {
 
   private Map<String, RoaringBitmap> readPositions(StoredFile file) {
     Map<String, RoaringBitmap> byPath = new HashMap<>();
-    bench.run(
-        scope ->
-            scope.connection.forEachRow(
-                "SELECT file_path, pos FROM " + ParquetFiles.source(scope, bench.storage(), file),
-                row ->
-                    byPath
-                        .computeIfAbsent(row.getString(1), unused -> new RoaringBitmap())
-                        .add(Deletions.position(row.getLong(2)))));
+    bench.read(
+        file,
+        "SELECT file_path, pos FROM %s",
+        row ->
+            byPath
+                .computeIfAbsent(row.getString(1), unused -> new RoaringBitmap())
+                .add(Deletions.position(row.getLong(2))));
     return byPath;
   }
 }

@@ -1,16 +1,14 @@
 package dev.pintail.bridge.internal.iceberg;
 
 import dev.pintail.bridge.internal.view.ColumnBounds;
-import dev.pintail.bridge.internal.view.DerivedFiles;
 import dev.pintail.bridge.internal.view.Part;
 import dev.pintail.bridge.internal.view.TableView;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.parquet.ParquetFiles;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Type;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeletionVectors;
@@ -52,7 +50,7 @@ record IcebergFiles(Workbench bench, String directory) {
           Column.create(
               ColumnSpec.of("pos", Type.INT64), MetadataColumns.DELETE_FILE_POS::fieldId));
 
-  static DataFile dataFile(TableView view, Part part, Footer footer) {
+  static DataFile dataFile(TableView view, Part part, ExternalFile footer) {
     Map<Integer, Long> values = new HashMap<>();
     Map<Integer, Long> nulls = new HashMap<>();
     Map<Integer, ByteBuffer> least = new HashMap<>();
@@ -92,22 +90,16 @@ record IcebergFiles(Workbench bench, String directory) {
     long count = part.deleted().getLongCardinality();
     Iterable<List<@Nullable Object>> rows =
         () -> part.deleted().stream().mapToObj(position -> RowSet.row((long) position)).iterator();
+    // One thread produces the rows, so they reach the file in order.
     StoredFile stored =
-        DerivedFiles.obtain(
-            bench.storage(),
-            deletesStem(part) + DerivedFiles.PARQUET,
-            local ->
-                bench.run(
-                    scope ->
-                        // One thread produces the rows, so they reach the file in order.
-                        ParquetFiles.write(
-                            scope,
-                            "SELECT %s AS file_path, pos FROM (%s)"
-                                .formatted(
-                                    DuckSql.literal(part.file().path()),
-                                    scope.select(RowSet.fields("pos:int64"), rows, count)),
-                            DELETE_COLUMNS,
-                            local)));
+        bench.derive(
+            deletesStem(part) + Workbench.PARQUET,
+            DELETE_COLUMNS,
+            scope ->
+                "SELECT %s AS file_path, pos FROM (%s)"
+                    .formatted(
+                        DuckSql.literal(part.file().path()),
+                        scope.select(RowSet.fields("pos:int64"), rows, count)));
     // Older readers learn from these bounds that the deletes are for one file only.
     Map<Integer, ByteBuffer> target =
         Map.of(PATH_ID, IcebergTypes.toBound(Type.VARCHAR, part.file().path()));

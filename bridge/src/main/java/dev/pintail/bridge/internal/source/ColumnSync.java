@@ -2,12 +2,12 @@ package dev.pintail.bridge.internal.source;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.value.Widening;
 import dev.pintail.transaction.TableEditor;
 import java.util.ArrayList;
@@ -45,12 +45,12 @@ final class ColumnSync {
   static boolean uncovers(
       List<SourceColumn> before,
       List<SourceColumn> after,
-      List<Node> nodes,
+      List<FileField> nodes,
       Set<String> constants) {
     Map<String, SourceColumn> kept = kept(before, after);
     for (SourceColumn column : after) {
       SourceColumn old = kept.get(column.key());
-      Optional<Node> node = column.findIn(nodes);
+      Optional<FileField> node = column.findIn(nodes);
       if (old == null
           ? node.isPresent() || constants.contains(column.key())
           : node.isPresent() && uncoversInside(old, column, node.get())) {
@@ -60,7 +60,7 @@ final class ColumnSync {
     return false;
   }
 
-  private static boolean uncoversInside(SourceColumn before, SourceColumn after, Node node) {
+  private static boolean uncoversInside(SourceColumn before, SourceColumn after, FileField node) {
     return after.type().kind() == TypeKind.STRUCT
         ? uncovers(before.children(), after.children(), node.children(), Set.of())
         : IntStream.range(0, Math.min(node.children().size(), after.children().size()))

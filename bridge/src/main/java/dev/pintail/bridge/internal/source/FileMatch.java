@@ -3,11 +3,8 @@ package dev.pintail.bridge.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.parquet.FileTrial;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
-import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
@@ -41,7 +38,7 @@ public final class FileMatch {
   private static final ExternalFile.Rules LENIENT = new ExternalFile.Rules(true, true, false);
 
   private final SourceFile file;
-  private final Footer footer;
+  private final ExternalFile footer;
   private final List<NameMapping.Entry> entries = new ArrayList<>();
   private final List<FileField> fields = new ArrayList<>();
 
@@ -51,11 +48,12 @@ public final class FileMatch {
   /** The columns whose value is in the source's metadata, with the names of their directories. */
   private final Map<Column, List<String>> constants = new LinkedHashMap<>();
 
-  private FileMatch(
-      SourceFile file, Footer footer, List<SourceColumn> sources, List<Column> targets) {
+  /** {@code targets} have the names of {@code sources}, in any order. */
+  FileMatch(
+      SourceFile file, ExternalFile footer, List<SourceColumn> sources, List<Column> targets) {
     this.file = file;
     this.footer = footer;
-    if (footer.columns().stream().allMatch(node -> node.id() == null)
+    if (footer.fields().stream().allMatch(node -> node.id() == null)
         && sources.stream().allMatch(source -> source.namesInFiles().isEmpty())) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
@@ -64,7 +62,7 @@ public final class FileMatch {
     }
     for (Column column : targets) {
       SourceColumn source = counterpart(column, sources);
-      Optional<Node> node = source.findIn(footer.columns());
+      Optional<FileField> node = source.findIn(footer.fields());
       Optional<String> constant = file.constants().getOrDefault(source.key(), Optional.empty());
       if (file.constants().containsKey(source.key()) && (file.constantsWin() || node.isEmpty())) {
         Column fixed = column.withScalarType(column.type(), constant.orElse(null));
@@ -77,12 +75,6 @@ public final class FileMatch {
         node.ifPresent(found -> match(column, source, found, found.name(), entries, fields));
       }
     }
-  }
-
-  /** {@code targets} have the names of {@code sources}, in any order. */
-  static FileMatch of(
-      SourceFile file, Footer footer, List<SourceColumn> sources, List<Column> targets) {
-    return new FileMatch(file, footer, sources, targets);
   }
 
   /**
@@ -101,11 +93,11 @@ public final class FileMatch {
                             source.name(), source.type(), true, source.initialDefault(), null),
                         ids::incrementAndGet))
             .toList();
-    ScanPlan plan = of(file, bench.footer(file.stored()), sources, columns).plan();
+    ScanPlan plan = new FileMatch(file, bench.footer(file.stored()), sources, columns).plan();
     List<Output> outputs = new ArrayList<>();
     plan.columns().forEach(column -> outputs.add(Output.of(column).as("c" + outputs.size())));
     outputs.add(Output.of(VirtualColumn.POSITION).as("pos"));
-    return ScanQuery.of(scope, bench.storage(), plan, outputs);
+    return ScanSource.sql(scope, bench.storage(), plan, outputs);
   }
 
   /** Reads all rows of the file, in order. */
@@ -113,7 +105,7 @@ public final class FileMatch {
     return new ScanPlan(
         columns,
         RowSelection.liveAt(0),
-        List.of(FileTrial.taskFor(footer.stored(), footer.rows(), new NameMapping(entries))),
+        List.of(FileTask.alone(footer.stored(), footer.recordCount(), new NameMapping(entries))),
         List.of());
   }
 
@@ -123,7 +115,7 @@ public final class FileMatch {
     try {
       described =
           editor.describeExternal(
-              new ExternalFile(footer.stored(), footer.rows(), fields), LENIENT);
+              new ExternalFile(footer.stored(), footer.recordCount(), fields), LENIENT);
     } catch (LakeException e) {
       if (e.code() != ErrorCode.INVALID_ARGUMENT) {
         throw e;
@@ -142,14 +134,15 @@ public final class FileMatch {
       }
       mapping.add(new NameMapping.Entry(directory.get(), column.id(), true, List.of()));
       stats.put(
-          column.id(), ColumnStats.constant(column.type(), column.initialValue(), footer.rows()));
+          column.id(),
+          ColumnStats.constant(column.type(), column.initialValue(), footer.recordCount()));
     }
     return mapping.isEmpty()
         ? Optional.empty()
         : Optional.of(
             new WrittenFile(
                 footer.stored(),
-                footer.rows(),
+                footer.recordCount(),
                 stats,
                 List.of(),
                 List.of(),
@@ -173,7 +166,7 @@ public final class FileMatch {
   private void match(
       Column column,
       SourceColumn source,
-      Node node,
+      FileField node,
       String nameInFile,
       List<NameMapping.Entry> toEntries,
       List<FileField> toFields) {
@@ -210,7 +203,14 @@ public final class FileMatch {
     }
     toEntries.add(new NameMapping.Entry(nameInFile, column.id(), false, innerEntries));
     toFields.add(
-        new FileField(column.name(), node.type(), node.typeName(), innerFields, node.stats()));
+        new FileField(
+            column.name(),
+            node.id(),
+            node.type(),
+            node.typeName(),
+            node.usual(),
+            innerFields,
+            node.stats()));
   }
 
   private static SourceColumn counterpart(Column column, List<SourceColumn> sources) {

@@ -3,14 +3,14 @@ package dev.pintail.bridge.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.parquet.FileTrial;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.ScanPlan;
@@ -48,7 +48,8 @@ final class ImportFiles {
    *
    * @param path differs from the source's if it was copied
    */
-  private record Registered(SourceFile source, String path, Footer footer, RoaringBitmap deleted) {}
+  private record Registered(
+      SourceFile source, String path, ExternalFile footer, RoaringBitmap deleted) {}
 
   private final Workbench bench;
   private final String directory;
@@ -79,7 +80,7 @@ final class ImportFiles {
             if (ColumnSync.uncovers(
                     columns,
                     version.columns(),
-                    file.footer.columns(),
+                    file.footer.fields(),
                     file.source.constants().keySet())
                 && ended.add(path)) {
               changed.putIfAbsent(path, file.source);
@@ -108,16 +109,16 @@ final class ImportFiles {
     for (String path : ended) {
       Registered old = live.remove(path);
       if (old != null) {
-        step.ended.put(old.path, RoaringBitmap.flip(old.deleted, 0, old.footer.rows()));
+        step.ended.put(old.path, RoaringBitmap.flip(old.deleted, 0, old.footer.recordCount()));
       }
     }
-    Map<String, Footer> footers =
+    Map<String, ExternalFile> footers =
         bench.footers(toAdd.keySet().stream().map(SourceFile::stored).toList());
     toAdd.forEach(
         (file, deleted) -> {
-          Footer footer = requireNonNull(footers.get(file.stored().path()));
+          ExternalFile footer = requireNonNull(footers.get(file.stored().path()));
           clip(deleted, footer);
-          if (deleted.getLongCardinality() < footer.rows()) {
+          if (deleted.getLongCardinality() < footer.recordCount()) {
             WrittenFile written = take(editor, file, footer);
             String path = written.stored().path();
             step.added.add(written);
@@ -140,21 +141,21 @@ final class ImportFiles {
     return deleted;
   }
 
-  private static void clip(RoaringBitmap positions, Footer footer) {
-    positions.remove(footer.rows(), 1L << 32);
+  private static void clip(RoaringBitmap positions, ExternalFile footer) {
+    positions.remove(footer.recordCount(), 1L << 32);
   }
 
   /** The file itself or its copy, which has the same rows in the same order. */
-  private WrittenFile take(RowEditor editor, SourceFile file, Footer footer) {
-    FileMatch match = FileMatch.of(file, footer, columns, editor.table().columns());
+  private WrittenFile take(RowEditor editor, SourceFile file, ExternalFile footer) {
+    FileMatch match = new FileMatch(file, footer, columns, editor.table().columns());
     ScanPlan plan = match.plan();
     Optional<WrittenFile> shared = copy ? Optional.empty() : match.inPlace(editor);
     return bench.call(
         scope -> {
-          FileTrial trial = new FileTrial(scope.connection, bench.storage(), plan.columns());
-          trial.requireExact(plan.files());
+          ExternalFiles trial = new ExternalFiles(scope, bench.storage());
+          trial.requireExact(plan);
           if (shared.isPresent()) {
-            trial.requireReadable(plan.files());
+            trial.requireReadable(plan);
             inPlace.add(file.stored().path());
             return shared.get();
           }

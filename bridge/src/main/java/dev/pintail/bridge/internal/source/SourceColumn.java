@@ -1,11 +1,11 @@
 package dev.pintail.bridge.internal.source;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile.FileField;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -43,7 +43,7 @@ public record SourceColumn(
   }
 
   /** The field that holds this column among some of a file. */
-  Optional<Node> findIn(List<Node> nodes) {
+  Optional<FileField> findIn(List<FileField> nodes) {
     boolean byId = fieldId != null && nodes.stream().anyMatch(node -> node.id() != null);
     return nodes.stream()
         .filter(

@@ -1,9 +1,9 @@
 package dev.pintail.bridge.internal.view;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.Column;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.ColumnStats;
+import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.model.value.Values;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +17,7 @@ public record ColumnBounds(
     Column column, @Nullable Long nullCount, @Nullable Object min, @Nullable Object max) {
   private static final int MAX_TEXT_LENGTH = 64;
 
-  static ColumnBounds of(Column column, Node node) {
+  static ColumnBounds of(Column column, FileField node) {
     Type type = column.type();
     ColumnStats stats = node.stats();
     String min = stats.min();

@@ -1,15 +1,12 @@
 package dev.pintail.bridge.internal.view;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles;
-import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
-import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
@@ -26,12 +23,12 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
 
   /** All rows of a file in their order, so that the positions of its deletes still hold. */
   StoredFile ofFile(FileTask task, String path) {
-    DataFile file = task.file();
+
     return write(
         new ScanPlan(
             table.columns(),
-            RowSelection.writtenUpTo(file.lastSnapshot()),
-            List.of(new FileTask(file, task.mapping(), List.of(), Deletions.NONE)),
+            RowSelection.writtenUpTo(task.file().lastSnapshot()),
+            List.of(task.withoutDeletes()),
             List.of()),
         path);
   }
@@ -41,12 +38,7 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
   }
 
   private StoredFile write(ScanPlan plan, String path) {
-    return DerivedFiles.obtain(
-        bench.storage(),
-        path,
-        local ->
-            bench.run(
-                scope -> ParquetFiles.write(scope, query(scope, plan), storedColumns, local)));
+    return bench.derive(path, storedColumns, scope -> query(scope, plan));
   }
 
   private String query(Scope scope, ScanPlan plan) {
@@ -66,7 +58,7 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
     return "SELECT %s FROM (%s) s%s"
         .formatted(
             list,
-            ScanQuery.of(scope, bench.storage(), plan, outputs),
+            ScanSource.sql(scope, bench.storage(), plan, outputs),
             Workbench.keepsOrder(scope) ? "" : " ORDER BY s." + POSITION + " ASC");
   }
 

@@ -2,12 +2,12 @@ package dev.pintail.bridge.internal.view;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.Column;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile;
+import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.file.NameMapping;
 import java.util.ArrayList;
 import java.util.List;
@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
 record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
 
   /** The field that readers of the format take for a column, which has its stored name. */
-  static @Nullable Node seenByReaders(Format format, Column column, List<Node> nodes) {
+  static @Nullable FileField seenByReaders(Format format, Column column, List<FileField> nodes) {
     return first(
         nodes,
         node ->
@@ -36,8 +36,8 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
   }
 
   /** The field that the lake takes for a column. {@code entries} are those beside it, if any. */
-  static @Nullable Node seenByLake(
-      Column column, List<Node> nodes, @Nullable List<NameMapping.Entry> entries) {
+  static @Nullable FileField seenByLake(
+      Column column, List<FileField> nodes, @Nullable List<NameMapping.Entry> entries) {
     if (entries == null) {
       return first(nodes, node -> Objects.equals(node.id(), column.id()));
     }
@@ -55,19 +55,14 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
   }
 
   /** {@code own} are the table's columns, and {@code stored} the same as they are published. */
-  boolean fits(List<Column> own, List<Column> stored, Footer footer) {
+  boolean fits(List<Column> own, List<Column> stored, ExternalFile footer) {
     boolean needsIds = mapping == null || !format.matchesByName();
-    return footer.columns().stream().allMatch(node -> isReadable(node, needsIds))
+    return footer.fields().stream().allMatch(node -> isReadable(node, needsIds))
         && fieldsFit(
-            own,
-            stored,
-            footer.columns(),
-            mapping == null ? null : mapping.entries(),
-            true,
-            !exact);
+            own, stored, footer.fields(), mapping == null ? null : mapping.entries(), true, !exact);
   }
 
-  private boolean isReadable(Node node, boolean needsIds) {
+  private boolean isReadable(FileField node, boolean needsIds) {
     return node.usual()
         && (node.id() != null || !needsIds)
         && node.children().stream().allMatch(child -> isReadable(child, needsIds));
@@ -76,14 +71,14 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
   private boolean fieldsFit(
       List<Column> own,
       List<Column> stored,
-      List<Node> nodes,
+      List<FileField> nodes,
       @Nullable List<NameMapping.Entry> entries,
       boolean topLevel,
       boolean mayWiden) {
-    List<Node> unused = new ArrayList<>(nodes);
+    List<FileField> unused = new ArrayList<>(nodes);
     for (int i = 0; i < own.size(); i++) {
       Column column = own.get(i);
-      Node node = seenByLake(column, nodes, entries);
+      FileField node = seenByLake(column, nodes, entries);
       if (!Objects.equals(node, seenByReaders(format, stored.get(i), nodes))) {
         return false;
       }
@@ -112,7 +107,7 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
   private boolean valuesFit(
       Column own,
       Column stored,
-      Node node,
+      FileField node,
       @Nullable List<NameMapping.Entry> entries,
       boolean mayWiden) {
     Type found = node.type();
@@ -137,7 +132,7 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
         .allMatch(
             i -> {
               Column child = own.children().get(i);
-              Node inner = node.children().get(i);
+              FileField inner = node.children().get(i);
               boolean byName = format.matchesByName();
               return (Objects.equals(inner.id(), child.id()) || (byName && mapping != null))
                   && valuesFit(
@@ -149,7 +144,7 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
             });
   }
 
-  private static @Nullable Node first(List<Node> nodes, Predicate<Node> test) {
+  private static @Nullable FileField first(List<FileField> nodes, Predicate<FileField> test) {
     return nodes.stream().filter(test).findFirst().orElse(null);
   }
 }

@@ -1,6 +1,6 @@
 package dev.pintail.bridge.internal.view;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeletionVectors;
 import java.util.UUID;
@@ -15,7 +15,7 @@ import org.roaringbitmap.RoaringBitmap;
  * @param footer null if the previous version has the file, and its columns have not changed since
  */
 public record Part(
-    StoredFile file, long rows, RoaringBitmap deleted, String mark, @Nullable Footer footer) {
+    StoredFile file, long rows, RoaringBitmap deleted, String mark, @Nullable ExternalFile footer) {
 
   /** A name for the file that lists {@link #deleted}. It changes only if they do. */
   public UUID deletesName() {

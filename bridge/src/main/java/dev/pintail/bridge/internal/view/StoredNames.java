@@ -1,9 +1,9 @@
 package dev.pintail.bridge.internal.view;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.Column;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile;
+import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.file.NameMapping;
 import java.util.Comparator;
 import java.util.HashMap;
@@ -34,10 +34,10 @@ final class StoredNames {
         .toList();
   }
 
-  void count(List<Column> columns, Footer footer, @Nullable NameMapping mapping) {
+  void count(List<Column> columns, ExternalFile footer, @Nullable NameMapping mapping) {
     count(
         columns,
-        footer.columns(),
+        footer.fields(),
         mapping == null ? null : mapping.entries(),
         false,
         footer.stored().size());
@@ -61,13 +61,13 @@ final class StoredNames {
 
   private void count(
       List<Column> columns,
-      List<Node> nodes,
+      List<FileField> nodes,
       @Nullable List<NameMapping.Entry> entries,
       boolean byPosition,
       long bytes) {
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
-      Node node =
+      FileField node =
           byPosition && i < nodes.size()
               ? nodes.get(i)
               : FileFit.seenByLake(column, nodes, entries);

@@ -1,11 +1,11 @@
 package dev.pintail.bridge.internal.view;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Node;
 import dev.pintail.model.Column;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ExternalFile;
+import dev.pintail.model.file.ExternalFile.FileField;
 import java.util.List;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,28 +27,28 @@ public record TableView(
     List<Part> parts) {
 
   /** A column, and how a file holds it. */
-  public record Leaf(Column column, Node node) {}
+  public record Leaf(Column column, FileField node) {}
 
   /** The scalar columns and fields that a file has, at any depth. */
-  public List<Leaf> leaves(Footer footer) {
-    return leaves(storedColumns, footer.columns(), false).toList();
+  public List<Leaf> leaves(ExternalFile footer) {
+    return leaves(storedColumns, footer.fields(), false).toList();
   }
 
   /** What the footer proves about each top-level scalar column. */
-  public List<ColumnBounds> bounds(Footer footer) {
+  public List<ColumnBounds> bounds(ExternalFile footer) {
     return leaves(footer).stream()
         .filter(leaf -> Column.indexOf(storedColumns, leaf.column.id()) >= 0)
         .map(leaf -> ColumnBounds.of(leaf.column, leaf.node))
         .toList();
   }
 
-  private Stream<Leaf> leaves(List<Column> wanted, List<Node> nodes, boolean byPosition) {
+  private Stream<Leaf> leaves(List<Column> wanted, List<FileField> nodes, boolean byPosition) {
     return IntStream.range(0, wanted.size())
         .boxed()
         .flatMap(
             index -> {
               Column column = wanted.get(index);
-              Node node =
+              FileField node =
                   byPosition ? nodes.get(index) : FileFit.seenByReaders(format, column, nodes);
               if (node == null) {
                 return Stream.empty();

@@ -4,9 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
-import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.Column;
@@ -21,6 +20,7 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
@@ -71,7 +71,7 @@ public final class TableViews {
   private final Previous previous;
   private final List<Column> columns;
   private final ScanPlan plan;
-  private final Map<String, Footer> footers = new HashMap<>();
+  private final Map<String, ExternalFile> footers = new HashMap<>();
   private List<Column> storedColumns;
 
   private TableViews(
@@ -181,12 +181,12 @@ public final class TableViews {
               table.columns(),
               new RowSelection(
                   RowSelection.Kind.INSERTED, snapshot.id() + 1, file.lastSnapshot(), Set.of()),
-              List.of(new FileTask(file, task.mapping(), List.of(), Deletions.NONE)),
+              List.of(task.withoutDeletes()),
               List.of());
       bench.run(
           scope ->
               scope.connection.forEachRow(
-                  ScanQuery.of(
+                  ScanSource.sql(
                       scope, bench.storage(), later, List.of(Output.of(VirtualColumn.POSITION))),
                   row -> hidden.add(Deletions.position(row.getLong(1)))));
     }
@@ -212,7 +212,7 @@ public final class TableViews {
   private StoredNames names(List<Source> sources) {
     StoredNames names = new StoredNames();
     for (Source source : sources) {
-      Footer footer = footers.get(source.stored().path());
+      ExternalFile footer = footers.get(source.stored().path());
       if (footer != null) {
         names.count(table.columns(), footer, source.task.mapping());
       }
@@ -248,7 +248,7 @@ public final class TableViews {
 
   private Part place(
       Source source, String shape, Copies copies, Map<String, StoredFile> earlierCopies) {
-    Footer footer = requireNonNull(footers.get(source.stored().path()));
+    ExternalFile footer = requireNonNull(footers.get(source.stored().path()));
     if (source.repeat == 0
         && new FileFit(format, source.task.mapping(), false)
             .fits(table.columns(), storedColumns, footer)) {
@@ -260,7 +260,7 @@ public final class TableViews {
         && LakePaths.isWriterNamed(source.path)
         && source.task.mapping() == null
         && bench.storage().find(earlier.path()).isPresent()) {
-      Footer copied = bench.footer(earlier);
+      ExternalFile copied = bench.footer(earlier);
       if (new FileFit(format, null, true).fits(table.columns(), storedColumns, copied)
           && table.columns().stream()
               .noneMatch(column -> has(footer, column) && !has(copied, column))) {
@@ -271,8 +271,8 @@ public final class TableViews {
     return part(source, copy, bench.footer(copy));
   }
 
-  private static boolean has(Footer footer, Column column) {
-    return FileFit.seenByLake(column, footer.columns(), null) != null;
+  private static boolean has(ExternalFile footer, Column column) {
+    return FileFit.seenByLake(column, footer.fields(), null) != null;
   }
 
   /** By mark. A change of the columns often leaves a copy as good as it was. */
@@ -291,7 +291,7 @@ public final class TableViews {
     return copies;
   }
 
-  private static Part part(Source source, StoredFile file, @Nullable Footer footer) {
+  private static Part part(Source source, StoredFile file, @Nullable ExternalFile footer) {
     return new Part(file, source.task.file().recordCount(), source.deleted, source.mark, footer);
   }
 
@@ -303,7 +303,7 @@ public final class TableViews {
             source.stored().size(),
             source.repeat,
             String.valueOf(source.task.mapping()))
-        + DerivedFiles.PARQUET;
+        + Workbench.PARQUET;
   }
 
   private Part inlined(List<InlinedRow> rows, String shape, Copies copies) {
@@ -315,7 +315,7 @@ public final class TableViews {
         content.add(value == null ? null : ValueText.format(table.columns().get(i).type(), value));
       }
     }
-    String path = directory + content.name(INLINED_MARK) + DerivedFiles.PARQUET;
+    String path = directory + content.name(INLINED_MARK) + Workbench.PARQUET;
     Optional<StoredFile> known = known(path, shape);
     StoredFile file = known.orElseGet(() -> copies.ofRows(plan, rows, path));
     return new Part(
@@ -327,7 +327,7 @@ public final class TableViews {
   }
 
   /** DuckDB stores an infinity as the greatest number, which others would read as a real date. */
-  private void requireInRange(TableView view, Footer footer) {
+  private void requireInRange(TableView view, ExternalFile footer) {
     for (TableView.Leaf leaf : view.leaves(footer)) {
       ColumnStats stats = leaf.node().stats();
       Optional<String> value =

@@ -5,11 +5,12 @@ import static java.util.Objects.requireNonNull;
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
-import dev.pintail.engine.internal.parquet.ParquetFiles;
-import dev.pintail.engine.internal.parquet.ParquetFiles.Footer;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.model.Column;
 import dev.pintail.model.Options;
+import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeleteFileCodec;
@@ -32,6 +33,12 @@ import java.util.function.Function;
 public record Workbench(Lake lake, DuckDb engine, Runnable checkCancelled) {
   /** How many small files are read or written at once. */
   public static final int PARALLEL_FILES = 8;
+
+  /**
+   * How derived files end. DuckDB's removal of orphans would delete one that ends in {@code
+   * .parquet}.
+   */
+  public static final String PARQUET = ".parq";
 
   public Storage storage() {
     return lake.storage();
@@ -71,20 +78,42 @@ public record Workbench(Lake lake, DuckDb engine, Runnable checkCancelled) {
         .equals(scope.connection.text("SELECT current_setting('preserve_insertion_order')"));
   }
 
+  /**
+   * Writes a query's rows to a file that is named after its content, unless it is there already.
+   */
+  public StoredFile derive(String path, List<Column> columns, Function<Scope, String> query) {
+    return storage()
+        .find(path)
+        .map(found -> new StoredFile(path, found.size(), null, null))
+        .orElseGet(
+            () ->
+                call(
+                    scope ->
+                        new ExternalFiles(scope, storage())
+                            .write(query.apply(scope), columns, path)));
+  }
+
+  /** Runs a query, in which {@code %s} stands for the rows of a Parquet file. */
+  public void read(StoredFile file, String query, DuckConnection.RowConsumer action) {
+    run(
+        scope ->
+            scope.connection.forEachRow(
+                query.formatted(new ExternalFiles(scope, storage()).read(file)), action));
+  }
+
   /** By path. */
-  public Map<String, Footer> footers(Collection<StoredFile> files) {
+  public Map<String, ExternalFile> footers(Collection<StoredFile> files) {
     Map<String, StoredFile> distinct = new LinkedHashMap<>();
     files.forEach(file -> distinct.putIfAbsent(file.path(), file));
-    Map<String, Footer> footers = new HashMap<>();
+    Map<String, ExternalFile> footers = new HashMap<>();
     if (!distinct.isEmpty()) {
-      call(scope ->
-              ParquetFiles.footers(scope.connection, storage(), List.copyOf(distinct.values())))
+      call(scope -> new ExternalFiles(scope, storage()).describe(List.copyOf(distinct.values())))
           .forEach(footer -> footers.put(footer.stored().path(), footer));
     }
     return footers;
   }
 
-  public Footer footer(StoredFile file) {
+  public ExternalFile footer(StoredFile file) {
     return requireNonNull(footers(List.of(file)).get(file.path()));
   }
 

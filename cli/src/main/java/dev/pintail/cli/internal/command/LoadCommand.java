@@ -4,7 +4,6 @@ import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
 import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.cli.internal.run.Workspace;
-import dev.pintail.engine.internal.parquet.FilePatterns;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
@@ -97,7 +96,8 @@ final class LoadCommand extends LakeCommand {
                 ErrorCode.INVALID_ARGUMENT,
                 "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL with read_csv('/dev/stdin')."
                     .formatted(file))
-            : FilePatterns.noMatch(file);
+            : new LakeException(
+                ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(file));
       }
     }
   }

@@ -16,8 +16,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Transform;
-import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
@@ -60,11 +58,6 @@ public final class FileTrial {
     this.connection = connection;
     this.storage = storage;
     this.columns = columns;
-  }
-
-  /** How a table would read a file that it is about to take. */
-  public static FileTask taskFor(StoredFile file, long rows, @Nullable NameMapping mapping) {
-    return new FileTask(DataFile.alone(file, rows), mapping, List.of(), Deletions.NONE);
   }
 
   /** Fails if a file's pages are in a form that the engine cannot decode, or are damaged. */
@@ -170,8 +163,7 @@ public final class FileTrial {
   private void requireExact(StoredFile file, SchemaElement element, NameMapping.Entry entry) {
     Column column = columns.get(Column.indexOf(columns, entry.columnId()));
     if (element.holdsWideDecimal()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED, ParquetInput.wideDecimalRefusal(element.name()));
+      throw ParquetFiles.wideDecimalRefusal(element.name());
     }
     String value = ParquetWriters.withoutBounds("p." + Names.quote(element.name()));
     String inexact =

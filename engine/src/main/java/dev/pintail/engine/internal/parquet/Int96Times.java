@@ -1,5 +1,7 @@
 package dev.pintail.engine.internal.parquet;
 
+import static java.util.stream.Collectors.joining;
+
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
@@ -68,6 +70,17 @@ record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
       }
     }
     return new Int96Times(hasNanoseconds, fit);
+  }
+
+  /** What to add to a call of the reader to keep every digit of these columns; perhaps nothing. */
+  String exactOption(List<String> columns) {
+    if (hasNanoseconds && !fitNanoseconds) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The INT96 timestamps of %s have nanoseconds, and also dates outside the years 1677 to 2262, which no type holds both of. To cut them to microseconds, use read_parquet with int96_as = 'timestamp'."
+              .formatted(columns.stream().map(Names::quote).collect(joining(", "))));
+    }
+    return hasNanoseconds ? ", " + AS_NANOSECONDS : "";
   }
 
   private static String isBeyondNanoseconds(String time) {

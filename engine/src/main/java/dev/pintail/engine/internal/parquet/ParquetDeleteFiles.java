@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
-import dev.pintail.engine.internal.write.ParquetCopy;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.Field;
@@ -14,20 +14,16 @@ import dev.pintail.model.Type;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InternalColumns;
-import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.DeletionCache;
-import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
-import java.nio.file.Path;
 import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
-import java.util.Map;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -56,7 +52,7 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
                 .mapToObj(i -> RowSet.row((long) positions[i], stamps[i]))
                 .iterator();
     List<Column> columns = InternalColumns.ofDeleteFile(stamped);
-    Path staging = storage.createStagingDirectory(LakePaths.parent(path));
+
     try (DuckConnection connection = database.connect();
         Scope scope = connection.scope()) {
       String source =
@@ -66,30 +62,16 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
                   new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64)),
               rows,
               positions.length);
-      Path local = staging.resolve("deletes.parquet");
       // One thread produces the rows, so they reach the file in order.
-      String sql =
-          "COPY (SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
-              .formatted(
-                  columns.stream().map(Column::name).collect(joining(", ")),
-                  DuckSql.literal(dataFilePath),
-                  source,
-                  DuckSql.literal(local.toString()),
-                  ParquetCopy.fieldIds(columns));
-      StoredFile stored =
-          connection
-              .query(
-                  sql,
-                  row ->
-                      new StoredFile(
-                          path,
-                          row.getLong("file_size_bytes"),
-                          row.getLong("footer_size_bytes"),
-                          null))
-              .get(0);
-      return stored.withChecksum(storage.put(Map.of(path, local)).get(path));
-    } finally {
-      LocalStorage.deleteScratch(staging);
+      return new ExternalFiles(scope, storage)
+          .write(
+              "SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))"
+                  .formatted(
+                      columns.stream().map(Column::name).collect(joining(", ")),
+                      DuckSql.literal(dataFilePath),
+                      source),
+              columns,
+              path);
     }
   }
 
@@ -99,7 +81,7 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
         Statement statement =
             connection.run(
                 "SELECT COLUMNS(lambda name: name <> 'file_path') FROM "
-                    + ParquetFiles.source(scope, storage, file.stored()));
+                    + new ExternalFiles(scope, storage).read(file.stored()));
         ResultSet rows = statement.getResultSet()) {
       ResultSetMetaData columns = rows.getMetaData();
       boolean stamped =

@@ -4,10 +4,13 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
 import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
+import dev.pintail.model.Field;
 import dev.pintail.model.Type;
+import dev.pintail.model.file.ChunkStats;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.ExternalFile.FileField;
@@ -16,20 +19,19 @@ import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.FileTask;
 import dev.pintail.storage.Storage;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.Supplier;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the columns and statistics of Parquet files that others wrote. */
 public final class ParquetFooters {
   private static final int FILES_PER_QUERY = 500;
-
-  /** A file's description, with its top-level columns as its footer spells them. */
-  public record Footer(ExternalFile file, List<SchemaElement> schema) {}
 
   private ParquetFooters() {}
 
@@ -69,59 +71,76 @@ public final class ParquetFooters {
     return mappings;
   }
 
-  public static List<Footer> describe(Scope scope, Storage storage, List<StoredFile> files) {
-    LocalFiles opened = new LocalFiles(scope, storage, files).fetchFooters();
-    String list = opened.sql();
-    Map<String, List<SchemaElement>> schemas = SchemaElement.read(scope.connection, list);
-    Map<String, Map<Integer, List<ChunkStats>>> chunks = ChunkStats.read(scope.connection, list);
-    Map<String, Boolean> sound = ParquetWriters.haveSoundBounds(scope.connection, list);
-    Map<String, Long> footerSizes = new HashMap<>();
-    scope.connection.forEachRow(
-        "SELECT file_name, footer_size FROM parquet_file_metadata(%s)".formatted(list),
-        row -> footerSizes.put(row.getString(1), row.getLong(2)));
-
-    List<Footer> footers = new ArrayList<>();
-    for (StoredFile file : files) {
-      String local = opened.pathOf(file);
-      List<SchemaElement> schema = requireNonNull(schemas.get(local));
-      Map<Integer, List<ChunkStats>> byLeaf = chunks.getOrDefault(local, Map.of());
-      List<FileField> fields = new ArrayList<>();
-      int leaf = 0;
-      for (SchemaElement column : schema) {
-        List<List<ChunkStats>> leaves = new ArrayList<>();
-        for (SchemaElement element : column.leaves().toList()) {
-          boolean bounded = sound.getOrDefault(local, false) && !element.holdsInt96();
-          leaves.add(
-              byLeaf.getOrDefault(leaf++, List.of()).stream()
-                  .map(chunk -> bounded ? chunk : chunk.withoutBounds())
-                  .map(
-                      chunk ->
-                          column.isRequired() && column.children().isEmpty()
-                              ? chunk.withoutNulls()
-                              : chunk)
-                  .toList());
-        }
-        fields.add(column(column, leaves));
+  public static List<ExternalFile> describe(
+      DuckConnection connection, Storage storage, List<StoredFile> files) {
+    try (Scope scope = connection.scope()) {
+      LocalFiles opened = new LocalFiles(scope, storage, files).fetchFooters();
+      String list = opened.sql();
+      Map<String, List<SchemaElement>> schemas = SchemaElement.read(connection, list);
+      Map<String, Map<Integer, List<FooterChunk>>> chunks = FooterChunk.read(connection, list);
+      Map<String, Boolean> sound = ParquetWriters.haveSoundBounds(connection, list);
+      Map<String, Long> footerSizes = new HashMap<>();
+      connection.forEachRow(
+          "SELECT file_name, footer_size FROM parquet_file_metadata(%s)".formatted(list),
+          row -> footerSizes.put(row.getString(1), row.getLong(2)));
+      List<ExternalFile> described = new ArrayList<>();
+      for (StoredFile file : files) {
+        String local = opened.pathOf(file);
+        described.add(
+            describe(
+                new StoredFile(file.path(), file.size(), footerSizes.get(local), null),
+                requireNonNull(schemas.get(local)),
+                chunks.getOrDefault(local, Map.of()),
+                sound.getOrDefault(local, false)));
       }
-      // Readers go by the row groups. Some writers have left the footer's own total at zero.
-      long rows = byLeaf.getOrDefault(0, List.of()).stream().mapToLong(ChunkStats::rows).sum();
-      StoredFile stored = new StoredFile(file.path(), file.size(), footerSizes.get(local), null);
-      footers.add(new Footer(new ExternalFile(stored, rows, fields), schema));
+      return described;
     }
-    return footers;
   }
 
-  private static FileField column(SchemaElement column, List<List<ChunkStats>> leaves) {
+  private static ExternalFile describe(
+      StoredFile file,
+      List<SchemaElement> schema,
+      Map<Integer, List<FooterChunk>> byLeaf,
+      boolean sound) {
+    List<FileField> fields = new ArrayList<>();
+    int leaf = 0;
+    for (SchemaElement column : schema) {
+      boolean required = column.isRequired() && column.children().isEmpty();
+      Deque<Function<Type, ColumnStats>> leaves = new ArrayDeque<>();
+      for (SchemaElement element : column.leaves().toList()) {
+        List<FooterChunk> chunks = byLeaf.getOrDefault(leaf++, List.of());
+        boolean bounded = sound && !element.holdsInt96();
+        leaves.add(
+            type ->
+                ChunkStats.combine(
+                    type,
+                    chunks.stream().map(chunk -> chunk.as(type, bounded, required)).toList()));
+      }
+      fields.add(column(column, leaves));
+    }
+    // Readers go by the row groups. Some writers have left the footer's own total at zero.
+    long rows = byLeaf.getOrDefault(0, List.of()).stream().mapToLong(FooterChunk::rows).sum();
+    return new ExternalFile(file, rows, fields);
+  }
+
+  private static FileField column(SchemaElement column, Deque<Function<Type, ColumnStats>> leaves) {
     Type type = DuckTypes.parseStored(column.typeName()).orElse(null);
     Optional<String> unfit = unfitType(column);
     if (type == null || unfit.isPresent()) {
       return new FileField(
-          column.name(), null, unfit.orElse(column.typeName()), List.of(), ColumnStats.UNKNOWN);
+          column.name(),
+          column.id(),
+          null,
+          unfit.orElse(column.typeName()),
+          false,
+          List.of(),
+          ColumnStats.UNKNOWN);
     }
     // A variant is one leaf to us, and many in the file.
-    boolean leavesMatch = leafCount(type) == leaves.size();
-    Iterator<List<ChunkStats>> next = leaves.iterator();
-    return field(column.name(), type, () -> leavesMatch ? next.next() : List.of());
+    if (leafCount(type) != leaves.size()) {
+      leaves.clear();
+    }
+    return field(new Field(column.name(), type), column, leaves);
   }
 
   /** Names a column's type if DuckDB reads it as one of a lake's, but it is none. */
@@ -148,14 +167,26 @@ public final class ParquetFooters {
         : 1;
   }
 
-  private static FileField field(String name, Type type, Supplier<List<ChunkStats>> nextLeaf) {
+  /** Takes the statistics of its leaves from the front of {@code leaves}. */
+  private static FileField field(
+      Field field, @Nullable SchemaElement element, Deque<Function<Type, ColumnStats>> leaves) {
+    Type type = field.type();
+    List<SchemaElement> parts = element == null ? List.of() : element.parts(type);
     List<FileField> children = new ArrayList<>();
-    type.fields().forEach(child -> children.add(field(child.name(), child.type(), nextLeaf)));
+    for (Field child : type.fields()) {
+      children.add(
+          field(
+              child,
+              parts.size() == type.fields().size() ? parts.get(children.size()) : null,
+              leaves));
+    }
     return new FileField(
-        name,
+        field.name(),
+        element == null ? null : element.id(),
         type,
         type.sql(),
+        element != null && element.isUsual(type),
         children,
-        type.isNested() ? ColumnStats.UNKNOWN : ChunkStats.combine(type, nextLeaf.get()));
+        type.isNested() || leaves.isEmpty() ? ColumnStats.UNKNOWN : leaves.remove().apply(type));
   }
 }

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -32,6 +33,9 @@ record SchemaElement(
     String typeName,
     int childCount,
     List<SchemaElement> children) {
+
+  private static final Set<String> RARE_ANNOTATIONS =
+      Set.of("TIMESTAMP_MILLIS", "TIME_MILLIS", "ENUM");
 
   /** The top-level columns of each file, by local path. The footers must be there. */
   static Map<String, List<SchemaElement>> read(DuckConnection connection, String files) {
@@ -80,7 +84,7 @@ record SchemaElement(
     return flatten().filter(element -> element.children.isEmpty());
   }
 
-  boolean isRepeated() {
+  private boolean isRepeated() {
     return repetition.equals("REPEATED");
   }
 
@@ -92,9 +96,48 @@ record SchemaElement(
     return leaves().anyMatch(leaf -> leaf.physical.equals("INT96"));
   }
 
+  boolean holdsFloat() {
+    return leaves()
+        .anyMatch(leaf -> leaf.typeName.equals("FLOAT") || leaf.typeName.equals("DOUBLE"));
+  }
+
   /** DuckDB reads such a decimal as a double. */
   boolean holdsWideDecimal() {
     return leaves().anyMatch(leaf -> leaf.precision > Type.MAX_PRECISION);
+  }
+
+  /**
+   * The elements that hold the fields of a nested value of this kind, which are inside a repeated
+   * group in the usual form of a list or a map.
+   */
+  List<SchemaElement> parts(Type type) {
+    return type.kind() != TypeKind.STRUCT && hasThreeLevels(type)
+        ? children.get(0).children
+        : children;
+  }
+
+  /** Whether it is laid out as today's writers lay out the type. */
+  boolean isUsual(Type type) {
+    TypeKind kind = type.kind();
+    return !isRepeated()
+        && (type.isNested()
+            ? kind == TypeKind.STRUCT || hasThreeLevels(type)
+            : switch (physical) {
+              case "INT96" -> false;
+              case "FIXED_LEN_BYTE_ARRAY" -> kind == TypeKind.DECIMAL || kind == TypeKind.UUID;
+              case "BYTE_ARRAY" ->
+                  kind != TypeKind.DECIMAL && !RARE_ANNOTATIONS.contains(converted);
+              default -> !RARE_ANNOTATIONS.contains(converted);
+            });
+  }
+
+  private boolean hasThreeLevels(Type type) {
+    SchemaElement wrapper = children.size() == 1 ? children.get(0) : null;
+    return wrapper != null
+        && wrapper.isRepeated()
+        && wrapper.childCount == type.fields().size()
+        && !wrapper.name.equals("array")
+        && !wrapper.name.endsWith("_tuple");
   }
 
   /** Whether it is a geometry only by the file's GeoParquet metadata, and else a plain blob. */

@@ -1,9 +1,9 @@
 package dev.pintail.engine.internal.upkeep;
 
-import dev.pintail.engine.internal.parquet.FilePatterns;
 import dev.pintail.engine.internal.parquet.FileTrial;
 import dev.pintail.engine.internal.parquet.ParquetFooters;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.PartitionSpec;
@@ -35,10 +35,12 @@ public final class AddedFiles {
       List<String> patterns,
       ExternalFile.Rules rules) {
     Map<String, StoredFile> matches = new LinkedHashMap<>();
-    for (String pattern : patterns) {
-      for (Storage.Entry file : FilePatterns.expand(connection, storage, pattern)) {
-        matches.putIfAbsent(
-            storage.identity(file.path()), new StoredFile(file.path(), file.size(), null, null));
+    try (Scope scope = connection.scope()) {
+      for (String pattern : patterns) {
+        for (Storage.Entry file : new ExternalFiles(scope, storage).find(pattern)) {
+          matches.putIfAbsent(
+              storage.identity(file.path()), new StoredFile(file.path(), file.size(), null, null));
+        }
       }
     }
     // Some settings change which types a footer is read as.
@@ -62,12 +64,7 @@ public final class AddedFiles {
           connection,
           batch,
           StoredFile::path,
-          (reader, files) -> {
-            try (Scope scope = reader.scope()) {
-              ParquetFooters.describe(scope, storage, files)
-                  .forEach(footer -> described.add(footer.file()));
-            }
-          });
+          (reader, files) -> described.addAll(ParquetFooters.describe(reader, storage, files)));
       List<WrittenFile> files =
           described.stream()
               .map(file -> editor.describeExternal(file, rules))
@@ -91,23 +88,18 @@ public final class AddedFiles {
     Path path = LocalStorage.toPath(stored.path()).toAbsolutePath();
     // After a symbolic link, ".." does not undo the name before it.
     boolean climbs = Arrays.asList(path.toString().split("/", -1)).contains("..");
-    return new WrittenFile(
+    return file.withStored(
         new StoredFile(
             (climbs ? path : path.normalize()).toString(),
             stored.size(),
             stored.footerSize(),
-            null),
-        file.recordCount(),
-        file.stats(),
-        file.variantStats(),
-        file.partitionValues(),
-        file.mapping());
+            null));
   }
 
   private static void tryOut(FileTrial trial, Table table, List<WrittenFile> files) {
     List<FileTask> tasks =
         files.stream()
-            .map(file -> FileTrial.taskFor(file.stored(), file.recordCount(), file.mapping()))
+            .map(file -> FileTask.alone(file.stored(), file.recordCount(), file.mapping()))
             .toList();
     trial.requireExact(tasks);
     trial.requireReadable(tasks);

@@ -1,6 +1,5 @@
 package dev.pintail.engine.internal.write;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
@@ -10,6 +9,7 @@ import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ChunkStats;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.GeometryBounds;
 import dev.pintail.model.file.VariantStats;
@@ -99,23 +99,22 @@ final class CopyStats {
 
   private ColumnStats stats(List<String> path, Type type) {
     Map<?, ?> reported = byPath.getOrDefault(path, Map.of());
-    Long total = number(reported, "num_values");
-    Long nulls = number(reported, "null_count");
-    boolean counted = total != null && nulls != null && total > 0 && total >= nulls;
-    boolean bounded =
-        ColumnStats.hasBounds(type) && reported.get("min") != null && reported.get("max") != null;
+    long total = requireNonNullElse(number(reported, "num_values"), 0L);
     Object nan = reported.get("has_nan");
-    return new ColumnStats(
-        number(reported, "column_size_bytes"),
-        counted ? requireNonNull(total) - requireNonNull(nulls) : null,
-        counted ? nulls : null,
-        bounded ? String.valueOf(reported.get("min")) : null,
-        bounded ? String.valueOf(reported.get("max")) : null,
-        nan == null ? null : nan.toString().equals("true"),
-        type.kind() == TypeKind.GEOMETRY ? box(reported) : null);
+    return ChunkStats.combine(
+        type,
+        List.of(
+            new ChunkStats(
+                number(reported, "column_size_bytes"),
+                total,
+                total == 0 ? null : number(reported, "null_count"),
+                (String) reported.get("min"),
+                (String) reported.get("max"),
+                nan == null ? null : nan.equals("true"),
+                type.kind() == TypeKind.GEOMETRY ? box(reported) : null)));
   }
 
-  private static String box(Map<?, ?> reported) {
+  private static GeometryBounds box(Map<?, ?> reported) {
     Map<String, Double> edges = new HashMap<>();
     for (String edge : GeometryBounds.EDGES) {
       Optional.ofNullable(reported.get("bbox_" + edge))
@@ -127,7 +126,7 @@ final class CopyStats {
         kinds == null
             ? List.of()
             : (List<?>) ValueText.parse(Type.list(Type.VARCHAR), kinds.toString());
-    return new GeometryBounds(edges, types.stream().map(String::valueOf).collect(toSet())).format();
+    return new GeometryBounds(edges, types.stream().map(String::valueOf).collect(toSet()));
   }
 
   private static @Nullable Long number(Map<?, ?> reported, String key) {

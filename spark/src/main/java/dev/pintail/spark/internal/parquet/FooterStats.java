@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.ChunkStats;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.value.ValueText;
 import java.util.HexFormat;
@@ -18,7 +19,7 @@ import org.apache.parquet.schema.PrimitiveType;
 import org.apache.spark.unsafe.types.UTF8String;
 import org.jspecify.annotations.Nullable;
 
-/** Turns the statistics in a Parquet footer into the format's. */
+/** Fetches the statistics in a Parquet footer. */
 final class FooterStats {
   private static final int MAX_BOUND_BYTES = 256;
 
@@ -33,23 +34,25 @@ final class FooterStats {
             .flatMap(block -> block.getColumns().stream())
             .filter(chunk -> chunk.getPath().equals(path))
             .toList();
-    long size = chunks.stream().mapToLong(ColumnChunkMetaData::getTotalSize).sum();
-    if (chunks.isEmpty()
-        || chunks.stream()
-            .anyMatch(
-                chunk -> chunk.getStatistics() == null || !chunk.getStatistics().isNumNullsSet())) {
-      return new ColumnStats(size, null, null, null, null, null, null);
+    if (chunks.isEmpty()) {
+      return ColumnStats.UNKNOWN;
     }
-    Statistics<?> all = Statistics.createStats(chunks.get(0).getPrimitiveType());
-    chunks.forEach(chunk -> all.mergeStatistics(chunk.getStatistics()));
-    long values =
-        chunks.stream().mapToLong(ColumnChunkMetaData::getValueCount).sum() - all.getNumNulls();
-    ColumnStats counts = new ColumnStats(size, values, all.getNumNulls(), null, null, null, null);
-    StoredLeaf stored = StoredLeaf.of(all.type());
-    return all.hasNonNullValue() && ordersAs(stored, type)
-        ? counts.withBounds(
-            bound(stored, all.genericGetMin(), false), bound(stored, all.genericGetMax(), true))
-        : counts;
+    StoredLeaf stored = StoredLeaf.of(chunks.get(0).getPrimitiveType());
+    return ChunkStats.combine(
+        stored.type(), chunks.stream().map(chunk -> of(chunk, stored, type)).toList());
+  }
+
+  private static ChunkStats of(ColumnChunkMetaData chunk, StoredLeaf stored, Type type) {
+    Statistics<?> stats = chunk.getStatistics();
+    boolean bounded = stats != null && stats.hasNonNullValue() && ordersAs(stored, type);
+    return new ChunkStats(
+        chunk.getTotalSize(),
+        chunk.getValueCount(),
+        stats == null ? null : stats.getNumNulls(),
+        bounded ? bound(stored, stats.genericGetMin(), false) : null,
+        bounded ? bound(stored, stats.genericGetMax(), true) : null,
+        null,
+        null);
   }
 
   private static boolean ordersAs(StoredLeaf stored, Type type) {

@@ -1,7 +1,7 @@
 package dev.pintail.load.internal.export;
 
-import dev.pintail.engine.internal.write.PlainParquet;
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -85,7 +85,8 @@ public final class Exporter {
             publish(
                 format == Format.CSV
                     ? List.of(new CsvRows(state.engine, fields, rows, !exact).write(staging))
-                    : writeParquet(PlainParquet.storable(scope, fields, rows), fields, staging),
+                    : writeParquet(
+                        new ExternalFiles(scope, storage).storable(fields, rows), fields, staging),
                 stale);
         written.forEach(file -> stale.remove(file.path));
         storage.delete(stale);

@@ -1,9 +1,10 @@
 package dev.pintail.load.internal;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.query.Scope;
+import dev.pintail.load.internal.FileRows.FileColumn;
+import dev.pintail.load.internal.FileRows.Target;
 import dev.pintail.load.internal.LoadOptions.DecimalMark;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
@@ -12,40 +13,39 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
 import java.util.ArrayList;
-import java.util.Collections;
+import java.util.Collection;
 import java.util.Iterator;
-import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.NoSuchElementException;
+import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * CSV or JSON Lines. If the survey proves that the engine's reader would get every value right, it
  * reads the rows. Otherwise they are converted here, as the engine asks for them.
  */
-final class TextSource implements Source {
+final class TextRows implements FileRows {
   private final InputFile file;
+  private final Supplier<TextFormat> formats;
   private final TextFormat format;
   private final LoadOptions options;
   private final List<ColumnSurvey> surveys = new ArrayList<>();
-  private final List<TextFormat.Pass> passes = Collections.synchronizedList(new ArrayList<>());
-  private final Set<String> notes = new LinkedHashSet<>();
+  private final List<FileColumn> columns = new ArrayList<>();
   private final RowDigest digest = new RowDigest();
   private long rowCount;
 
-  /** {@code knownTypes} gives the type of a column that has one already. */
-  TextSource(
-      InputFile file,
-      TextFormat format,
-      LoadOptions options,
-      Function<String, Optional<Type>> knownTypes) {
-    this.file = file;
-    this.format = format;
-    this.options = options;
+  /** {@code known} has the types of the table's columns, by name. */
+  TextRows(Supplier<TextFormat> formats, Map<String, Type> known) {
+    this.formats = formats;
+    this.format = formats.get();
+    this.file = format.file;
+    this.options = format.options;
     try (TextFormat.Pass pass = format.open("Checking")) {
       for (TextFormat.Row row = pass.next(); row != null; row = pass.next()) {
         addSurveys(row.cells().size());
@@ -56,42 +56,30 @@ final class TextSource implements Source {
         rowCount++;
       }
     }
-    addSurveys(format.columns().size());
+    addSurveys(format.columns.size());
     for (int i = 0; i < surveys.size(); i++) {
       surveys.get(i).quoted |= format.isText(i);
+      columns.add(new FileColumn(format.columns.get(i), null, surveys.get(i)));
     }
-    notes.addAll(format.notes());
-    settleSpellings(knownTypes);
+    settleSpellings(known);
   }
 
   @Override
-  public InputFile file() {
-    return file;
+  public List<FileColumn> columns() {
+    return columns;
   }
 
   @Override
-  public List<String> columns() {
-    return format.columns();
-  }
-
-  @Override
-  public long rowCount() {
+  public long count() {
     return rowCount;
   }
 
-  /** Of all the rows. */
-  String digest() {
-    return digest.with(columns());
-  }
-
   @Override
-  public Optional<ColumnSurvey> survey(int column) {
-    return Optional.of(surveys.get(column));
-  }
-
-  @Override
-  public Optional<Type> declaredType(int column) {
-    return Optional.empty();
+  public Map<Long, String> digests(Set<Long> counts) {
+    // A new reader knows no more columns than it has met.
+    return counts.equals(Set.of(rowCount))
+        ? Map.of(rowCount, digest.with(format.columns))
+        : RowDigest.ofText(formats.get(), counts);
   }
 
   @Override
@@ -110,10 +98,12 @@ final class TextSource implements Source {
       }
     }
     List<Target> readable = targets.stream().map(this::readable).toList();
+    Set<TextFormat.Pass> unfinished = ConcurrentHashMap.newKeySet();
+    scope.onClose(() -> unfinished.forEach(TextFormat.Pass::close));
     String rows =
         scope.select(
             indexes.stream().map(i -> new Field("c" + i, readable.get(i).type())).toList(),
-            () -> new ConvertedRows(readable),
+            () -> converted(readable, unfinished),
             rowCount);
     return readable.equals(targets)
         ? rows
@@ -154,13 +144,8 @@ final class TextSource implements Source {
   }
 
   @Override
-  public List<String> notes() {
-    return List.copyOf(notes);
-  }
-
-  @Override
-  public void close() {
-    passes.forEach(TextFormat.Pass::close);
+  public Collection<String> notes() {
+    return format.notes;
   }
 
   private void addSurveys(int count) {
@@ -174,13 +159,18 @@ final class TextSource implements Source {
   }
 
   /** One program wrote the file, so what one column proves holds for those that prove nothing. */
-  private void settleSpellings(Function<String, Optional<Type>> knownTypes) {
+  private void settleSpellings(Map<String, Type> known) {
     List<Readings<DecimalMark>> marks = new ArrayList<>();
     List<Readings<LoadOptions.DateOrder>> orders = new ArrayList<>();
     for (int i = 0; i < surveys.size(); i++) {
       ColumnSurvey survey = surveys.get(i);
+      String name = format.columns.get(i);
       TypeKind kind =
-          knownTypes.apply(columns().get(i)).orElseGet(() -> NewTypes.of(List.of(survey))).kind();
+          ColumnNames.find(known.keySet(), name)
+              .map(known::get)
+              .or(() -> options.typeOf(name))
+              .orElseGet(() -> NewTypes.of(List.of(survey)))
+              .kind();
       if (CellReader.isNumeric(kind)) {
         marks.add(survey.numbers.marks);
       } else if (CellReader.isDated(kind)) {
@@ -191,11 +181,11 @@ final class TextSource implements Source {
     Readings.share(orders, common -> true);
     if (options.decimal() == null
         && marks.stream().anyMatch(column -> !column.possible().contains(DecimalMark.POINT))) {
-      notes.add("Read numbers with decimal commas.");
+      format.notes.add("Read numbers with decimal commas.");
     }
     for (Readings<LoadOptions.DateOrder> column : orders) {
       if (options.dateOrder() == null && column.possible().size() == 1) {
-        notes.add(
+        format.notes.add(
             "Read dates in the order %s."
                 .formatted(Names.fold(column.possible().iterator().next().name())));
       }
@@ -211,72 +201,54 @@ final class TextSource implements Source {
             .spoiler()
             .ifPresent(
                 reason ->
-                    notes.add(
+                    format.notes.add(
                         "The column %s is text, because %s."
                             .formatted(Names.quote(target.name()), reason)));
       }
     }
   }
 
-  private final class ConvertedRows implements Iterator<List<@Nullable Object>> {
-    private final List<Target> targets;
-    private final List<ValueReader> readers = new ArrayList<>();
-    private final TextFormat.Pass pass = format.open("Loading");
-    private TextFormat.@Nullable Row upcoming;
-    private boolean ended;
+  /** The pass is in {@code unfinished} for as long as it is open. */
+  private Iterator<List<@Nullable Object>> converted(
+      List<Target> targets, Set<TextFormat.Pass> unfinished) {
+    List<ValueReader> readers =
+        IntStream.range(0, targets.size())
+            .mapToObj(i -> new ValueReader(targets.get(i).type(), surveys.get(i), options))
+            .toList();
+    TextFormat.Pass pass = format.open("Loading");
+    unfinished.add(pass);
+    Supplier<@Nullable List<@Nullable Object>> next =
+        () -> {
+          TextFormat.Row row = pass.next();
+          if (row == null) {
+            unfinished.remove(pass);
+            pass.close();
+            return null;
+          }
+          List<@Nullable Object> values = new ArrayList<>(targets.size());
+          for (int i = 0; i < targets.size(); i++) {
+            values.add(convert(row, i, readers.get(i), targets.get(i)));
+          }
+          return values;
+        };
+    return Stream.generate(next).takeWhile(Objects::nonNull).iterator();
+  }
 
-    ConvertedRows(List<Target> targets) {
-      this.targets = targets;
-      passes.add(pass);
-      for (int i = 0; i < targets.size(); i++) {
-        readers.add(new ValueReader(targets.get(i).type(), surveys.get(i), options));
-      }
+  private @Nullable Object convert(
+      TextFormat.Row row, int column, ValueReader reader, Target target) {
+    Object value;
+    try {
+      value = reader.read(column < row.cells().size() ? row.cells().get(column) : null);
+    } catch (LakeException e) {
+      String asText =
+          target.guessed()
+              ? " To keep the column as text, give --type '%s=VARCHAR'.".formatted(target.name())
+              : "";
+      throw file.problem(row.line(), format.columns.get(column), e.getMessage() + asText);
     }
-
-    @Override
-    public boolean hasNext() {
-      if (upcoming == null && !ended) {
-        upcoming = pass.next();
-        ended = upcoming == null;
-        if (ended) {
-          pass.close();
-          passes.remove(pass);
-        }
-      }
-      return !ended;
+    if (value == null && target.required()) {
+      throw file.problem(row.line(), format.columns.get(column), VALUE_REQUIRED);
     }
-
-    @Override
-    public List<@Nullable Object> next() {
-      if (!hasNext()) {
-        throw new NoSuchElementException();
-      }
-      TextFormat.Row row = requireNonNull(upcoming);
-      upcoming = null;
-      List<@Nullable Object> values = new ArrayList<>(targets.size());
-      for (int i = 0; i < targets.size(); i++) {
-        values.add(convert(row, i));
-      }
-      return values;
-    }
-
-    private @Nullable Object convert(TextFormat.Row row, int column) {
-      Target target = targets.get(column);
-      Object value;
-      try {
-        value =
-            readers.get(column).read(column < row.cells().size() ? row.cells().get(column) : null);
-      } catch (LakeException e) {
-        String asText =
-            target.guessed()
-                ? " To keep the column as text, give --type '%s=VARCHAR'.".formatted(target.name())
-                : "";
-        throw file.problem(row.line(), columns().get(column), e.getMessage() + asText);
-      }
-      if (value == null && target.required()) {
-        throw file.problem(row.line(), columns().get(column), Loader.VALUE_REQUIRED);
-      }
-      return value;
-    }
+    return value;
   }
 }

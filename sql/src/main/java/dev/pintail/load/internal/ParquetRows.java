@@ -1,14 +1,13 @@
 package dev.pintail.load.internal;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.internal.parquet.InexactValues;
-import dev.pintail.engine.internal.parquet.ParquetFiles;
-import dev.pintail.engine.internal.parquet.ParquetInput;
-import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.model.ErrorCode;
+import dev.pintail.load.internal.FileRows.FileColumn;
+import dev.pintail.load.internal.FileRows.Target;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -17,10 +16,10 @@ import dev.pintail.model.value.DuckSql;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
+import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
@@ -28,32 +27,35 @@ import java.util.stream.Stream;
  * A Parquet file. Where a column's type is not its target's, each value must come back the same
  * from a cast there and back.
  */
-final class ParquetSource implements Source {
+final class ParquetRows implements FileRows {
+  private static final Map<String, String> AS_WRITTEN =
+      Map.of("hive_partitioning", "false", "binary_as_string", "false");
+
   private final InputFile file;
   private final LoadOptions options;
-  private final List<String> columns = new ArrayList<>();
+  private final List<FileColumn> columns = new ArrayList<>();
   private final List<Type> types = new ArrayList<>();
   private final long rowCount;
 
-  /** An item of FROM. */
-  private final String reader;
+  private final ExternalFiles.Reading reading;
 
-  ParquetSource(InputFile file, LoadOptions options, DuckConnection engine) {
+  ParquetRows(InputFile file, LoadOptions options) {
     this.file = file;
     this.options = options;
     try {
-      ParquetInput input = new ParquetInput(engine, file.sql());
-      if (!input.wideDecimals().isEmpty()) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED, ParquetInput.wideDecimalRefusal(input.wideDecimals().get(0)));
+      this.reading =
+          ExternalFiles.readExactly(file.engine, file.sql(), AS_WRITTEN).requireAllColumns();
+      for (Map.Entry<String, String> column : file.engine.describe("FROM " + reading.guarded())) {
+        Type type = DuckTypes.require(column.getValue(), column.getKey());
+        types.add(type);
+        // Format 1.0 has no zoned nanoseconds, which pandas writes even for whole seconds.
+        columns.add(
+            new FileColumn(
+                column.getKey(),
+                type.mapLeaves(leaf -> leaf.kind().isZonedTimestamp() ? Type.TIMESTAMPTZ : leaf),
+                null));
       }
-      UnaryOperator<String> call = more -> ParquetFiles.reader(file.sql() + more);
-      this.reader = input.guarded(call.apply(input.timestampOption(call)));
-      for (Map.Entry<String, String> column : engine.describe("FROM " + reader)) {
-        columns.add(column.getKey());
-        types.add(DuckTypes.require(column.getValue(), column.getKey()));
-      }
-      this.rowCount = engine.number("SELECT count(*) FROM " + reader);
+      this.rowCount = file.engine.number("SELECT count(*) FROM " + reading.guarded());
     } catch (LakeException e) {
       throw new LakeException(
           e.code(), "Cannot read %s as Parquet. %s".formatted(file.name, e.getMessage()), e);
@@ -61,40 +63,54 @@ final class ParquetSource implements Source {
   }
 
   @Override
-  public InputFile file() {
-    return file;
-  }
-
-  @Override
-  public List<String> columns() {
+  public List<FileColumn> columns() {
     return columns;
   }
 
   @Override
-  public long rowCount() {
+  public long count() {
     return rowCount;
   }
 
+  /**
+   * The engine's hash may change with its version. A file then counts as changed, which is safe.
+   */
   @Override
-  public Optional<ColumnSurvey> survey(int column) {
-    return Optional.empty();
-  }
-
-  /** Format 1.0 has no zoned nanoseconds, which pandas writes even for whole seconds. */
-  @Override
-  public Optional<Type> declaredType(int column) {
-    return Optional.of(
-        types
-            .get(column)
-            .mapLeaves(leaf -> leaf.kind().isZonedTimestamp() ? Type.TIMESTAMPTZ : leaf));
+  public Map<Long, String> digests(Set<Long> counts) {
+    List<String> names = new ArrayList<>();
+    List<String> hashes = new ArrayList<>();
+    for (FileColumn column : columns) {
+      Type type = requireNonNull(column.type());
+      String value = "c" + names.size();
+      names.add(column.name() + " " + type);
+      // The hash of these would take some different values for equal.
+      boolean asText = type.isNested() || type.kind() == TypeKind.INTERVAL;
+      hashes.add("hash(%s)".formatted(asText ? DuckSql.toText(value, type) : value));
+      if (type.kind().isFloat()) {
+        hashes.add("signbit(" + value + ")");
+      }
+    }
+    List<Long> ends = List.copyOf(counts);
+    Map<Long, String> digests = new HashMap<>();
+    file.engine.forEachRow(
+        "SELECT %s FROM (SELECT n, hash(hash(n, %s)) AS h FROM (SELECT row_number() OVER () AS n, * FROM %s))"
+            .formatted(
+                ends.stream()
+                    .map("CAST(sum(h) FILTER (n <= %s) AS VARCHAR)"::formatted)
+                    .collect(joining(", ")),
+                String.join(", ", hashes),
+                numbered(reading.call())),
+        row -> {
+          for (int i = 0; i < ends.size(); i++) {
+            digests.put(ends.get(i), RowDigest.ofSum(row.getString(i + 1), names));
+          }
+        });
+    return digests;
   }
 
   @Override
   public String query(Scope scope, List<Target> targets) {
-    String rows =
-        IntStream.range(0, columns.size())
-            .mapToObj(i -> "c" + i)
-            .collect(joining(", ", reader + " p(", ")"));
+    String rows = numbered(reading.guarded());
     List<String> values = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
@@ -116,9 +132,11 @@ final class ParquetSource implements Source {
     return file.name + ", row " + (row + 1);
   }
 
-  @Override
-  public List<String> notes() {
-    return List.of();
+  /** An item of FROM, with its columns named c0, c1 and so on. */
+  private String numbered(String rows) {
+    return IntStream.range(0, columns.size())
+        .mapToObj(i -> "c" + i)
+        .collect(joining(", ", rows + " p(", ")"));
   }
 
   /** SQL for the new value, and for whether that differs from the old. */
@@ -160,7 +178,8 @@ final class ParquetSource implements Source {
     return new Conversion(
         converted,
         "(%s IS DISTINCT FROM %s OR %s)"
-            .formatted(tryCast(converted, from), value, InexactValues.any(value, from, to)),
+            .formatted(
+                tryCast(converted, from), value, ExternalFiles.isChangedByCast(value, from, to)),
         "");
   }
 
@@ -238,9 +257,9 @@ final class ParquetSource implements Source {
               "%s, column %s: %s"
                   .formatted(
                       place(row.getLong(1)),
-                      Names.quote(columns.get(column)),
+                      Names.quote(columns.get(column).name()),
                       text == null
-                          ? Loader.VALUE_REQUIRED
+                          ? VALUE_REQUIRED
                           : "The "
                               + types.get(column)
                               + " "

@@ -1,0 +1,140 @@
+package dev.pintail.engine.query;
+
+import dev.pintail.engine.internal.parquet.FileTrial;
+import dev.pintail.engine.internal.parquet.InexactValues;
+import dev.pintail.engine.internal.parquet.ParquetFiles;
+import dev.pintail.engine.internal.parquet.ParquetFooters;
+import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.internal.write.ParquetCopy;
+import dev.pintail.engine.internal.write.PlainParquet;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.ExternalFile;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Globs;
+import dev.pintail.storage.Storage;
+import dev.pintail.storage.WholeFiles;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Finds, describes, reads and writes Parquet files that belong to no table. The SQL that it gives
+ * is valid for as long as the scope is open.
+ */
+public record ExternalFiles(Scope scope, Storage storage) {
+  /**
+   * How to read files so that no value changes.
+   *
+   * @param call of DuckDB's reader, with the options that the files need
+   * @param guarded an item of FROM with the rows of the call. It skips none by bounds that may be
+   *     wrong, and fails if a wide decimal is used. It is the call itself if neither can happen
+   * @param wideDecimals the top-level columns that DuckDB would read as doubles, as they have more
+   *     than 38 digits
+   */
+  public record Reading(String call, String guarded, List<String> wideDecimals) {
+    /** For a caller that will use every column. */
+    public Reading requireAllColumns() {
+      if (!wideDecimals.isEmpty()) {
+        throw ParquetFiles.wideDecimalRefusal(wideDecimals.get(0));
+      }
+      return this;
+    }
+  }
+
+  /**
+   * The files of any kind that a path or a glob names: at least one, by the order of their paths.
+   */
+  public List<Storage.Entry> find(String pattern) {
+    List<Storage.Entry> matches =
+        storage.isRemote(pattern)
+            ? Globs.expand(storage, pattern)
+            : storage.find(pattern).map(List::of).orElseGet(() -> localMatches(pattern));
+    if (matches.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(pattern));
+    }
+    return matches.stream().sorted(Comparator.comparing(Storage.Entry::path)).toList();
+  }
+
+  /** What the footers say, in the order of the files, which are distinct. */
+  public List<ExternalFile> describe(List<StoredFile> files) {
+    return ParquetFooters.batches(files).stream()
+        .flatMap(batch -> ParquetFooters.describe(scope.connection, storage, batch).stream())
+        .toList();
+  }
+
+  /** Fails if a value of the plan's files would change as it is read in its column's type. */
+  public void requireExact(ScanPlan plan) {
+    new FileTrial(scope.connection, storage, plan.columns()).requireExact(plan.files());
+  }
+
+  /**
+   * Fails if the pages of the plan's files are in a form that cannot be decoded, or are damaged.
+   */
+  public void requireReadable(ScanPlan plan) {
+    new FileTrial(scope.connection, storage, plan.columns()).requireReadable(plan.files());
+  }
+
+  /** A table function that reads a whole file as it is. */
+  public String read(StoredFile file) {
+    return ParquetFiles.reader(new LocalFiles(scope, storage, List.of(file)).fetchAll().sql());
+  }
+
+  /**
+   * Reads the footers of local files, and any INT96 timestamps in them.
+   *
+   * @param files an expression for paths or globs
+   * @param options of the reader, as SQL by their names in lower case. These are never overruled
+   */
+  public static Reading readExactly(
+      DuckConnection connection, String files, Map<String, String> options) {
+    return ParquetFiles.readExactly(connection, files, options);
+  }
+
+  /**
+   * The condition that reading a file's value as another type changes a scalar in it, or fails. It
+   * covers the casts that round or escape: of decimals, of times, and of blobs to text.
+   */
+  public static String isChangedByCast(String value, Type from, Type to) {
+    return InexactValues.any(value, from, to);
+  }
+
+  /** Writes a query's rows to a file. It has the columns' names, which get their ids. */
+  public StoredFile write(String query, List<Column> columns, String path) {
+    long[] footerSize = new long[1];
+    StoredFile file =
+        WholeFiles.write(
+            storage,
+            path,
+            local ->
+                scope.connection.forEachRow(
+                    "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
+                        .formatted(
+                            query,
+                            DuckSql.literal(local.toString()),
+                            ParquetCopy.fieldIds(columns)),
+                    row -> footerSize[0] = row.getLong("footer_size_bytes")));
+    return new StoredFile(path, file.size(), footerSize[0], null, file.checksum());
+  }
+
+  /** The query's rows, in the types that a lake's own files would use to keep every value. */
+  public String storable(List<Field> fields, String query) {
+    return PlainParquet.storable(scope, fields, query);
+  }
+
+  /** DuckDB's own glob walks no more of a local disk than the pattern needs. */
+  private List<Storage.Entry> localMatches(String pattern) {
+    return scope
+        .connection
+        .query("SELECT file FROM glob(?)", row -> row.getString(1), pattern)
+        .stream()
+        .flatMap(path -> storage.find(path).stream())
+        .toList();
+  }
+}
