@@ -18,7 +18,6 @@ import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
-import dev.pintail.s3.S3Settings;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.CacheSettings;
@@ -62,8 +61,7 @@ public final class Lake implements AutoCloseable {
   }
 
   public static Lake open(LakeConfig config) {
-    return open(
-        config, Storage.standard(path -> S3Settings.DEFAULT, CacheSettings.fromEnvironment()));
+    return open(config, Storage.standard(CacheSettings.fromEnvironment()));
   }
 
   /** The lake closes the storage when it is closed itself. */
