@@ -2,16 +2,9 @@ package dev.pintail.engine;
 
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.read.FilterSql;
-import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
-import dev.pintail.engine.internal.write.ArrowInput;
-import dev.pintail.engine.internal.write.RowChanges;
-import dev.pintail.engine.internal.write.TableWriter;
 import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
@@ -20,20 +13,14 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.value.Values;
 import dev.pintail.scan.LakeReader;
-import dev.pintail.scan.ScanPlan;
-import dev.pintail.transaction.RowEditor;
 import dev.pintail.transaction.Transaction;
 import java.io.IOException;
-import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
-import java.util.Spliterator;
-import java.util.Spliterators;
-import java.util.function.BiFunction;
+import java.util.Map;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
-import org.apache.arrow.c.ArrowArrayStream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -76,35 +63,16 @@ public final class Engine implements AutoCloseable {
    * @return how many rows were appended
    */
   public long append(Transaction transaction, TableName name, Iterable<? extends List<?>> rows) {
-    Table table = transaction.table(name);
-    RowEditor editor = transaction.rows(table);
-    Iterator<List<@Nullable Object>> remaining =
-        StreamSupport.stream(rows.spliterator(), false).map(row -> coerce(table, row)).iterator();
-    List<List<@Nullable Object>> first = new ArrayList<>();
-    for (long limit = editor.inliningLimit(); first.size() <= limit && remaining.hasNext(); ) {
-      first.add(remaining.next());
-    }
-    if (!remaining.hasNext() && table.sortKeys().isEmpty() && editor.shouldInline(first)) {
-      editor.addRows(first, List.of());
-      return first.size();
-    }
-    return write(
-        transaction,
-        table,
-        (scope, writer) -> {
-          if (!remaining.hasNext()) {
-            return writer.insertRows(first);
-          }
-          Stream<List<@Nullable Object>> rest =
-              StreamSupport.stream(
-                  Spliterators.spliteratorUnknownSize(remaining, Spliterator.ORDERED), false);
-          return writer.insert(
-              scope.select(
-                  Output.fieldsFor(table.columns()),
-                  () -> Stream.concat(first.stream(), rest).iterator(),
-                  first.size()),
-              false);
-        });
+    return append(transaction, name, List.of(), rows);
+  }
+
+  /** The same for rows that have one value for each of these columns. Others get their defaults. */
+  public long append(
+      Transaction transaction,
+      TableName name,
+      List<String> columns,
+      Iterable<? extends List<?>> rows) {
+    return write(transaction, name, writer -> writer.append(columns, rows));
   }
 
   /**
@@ -116,39 +84,71 @@ public final class Engine implements AutoCloseable {
    */
   public long append(
       Transaction transaction, TableName name, ArrowReader batches, BufferAllocator allocator) {
-    try (batches;
-        ArrowArrayStream stream = ArrowArrayStream.allocateNew(allocator)) {
-      Table table = transaction.table(name);
-      return write(
-          transaction,
-          table,
-          (scope, writer) ->
-              writer.insert(
-                  ArrowInput.select(scope.connection, table, batches, allocator, stream), false));
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot close the Arrow reader: " + e.getMessage(), e);
-    }
+    return closing(
+        batches, () -> write(transaction, name, writer -> writer.append(batches, allocator)));
   }
 
   /** Deletes the rows that match a filter, and returns how many. */
   public long delete(Transaction transaction, TableName name, Filter filter) {
-    Table table = transaction.table(name);
+    return write(
+        transaction, name, writer -> writer.delete(writer.target(filter, false), null, null));
+  }
+
+  /** The same for a condition in SQL. Unlike a filter, it rules out no file unopened. */
+  public long delete(Transaction transaction, TableName name, Expression condition) {
     return write(
         transaction,
-        table,
-        (scope, writer) -> {
-          ScanPlan plan = transaction.plan(table, filter);
-          List<Output> outputs =
-              Stream.concat(table.columns().stream().map(Output::of), RowChanges.IDENTITY.stream())
-                  .toList();
-          return new RowChanges(writer, plan)
-              .delete(
-                  "FROM (%s) WHERE %s"
-                      .formatted(
-                          ScanQuery.of(scope, transaction.storage(), plan, outputs),
-                          filter.accept(new FilterSql(table))));
-        });
+        name,
+        writer -> writer.delete(writer.target(Filter.all(), true), null, condition));
+  }
+
+  /**
+   * Sets columns in the rows that match a filter, and returns how many. The rows keep their ids.
+   *
+   * @param values by column, each a value or an {@link Expression} over the row as it was
+   */
+  public long update(
+      Transaction transaction, TableName name, Map<String, ?> values, Filter filter) {
+    return write(
+        transaction,
+        name,
+        writer -> writer.update(writer.target(filter, true), values, null, null));
+  }
+
+  /** The same for a condition in SQL. Unlike a filter, it rules out no file unopened. */
+  public long update(
+      Transaction transaction, TableName name, Map<String, ?> values, Expression condition) {
+    return write(
+        transaction,
+        name,
+        writer -> writer.update(writer.target(Filter.all(), true), values, null, condition));
+  }
+
+  /**
+   * Merges rows that have one value for each of these columns, and returns how many rows were
+   * inserted, updated or deleted. The rows are iterated once, perhaps on another thread, and need
+   * not fit in memory. Two with the same key are refused.
+   */
+  public long merge(
+      Transaction transaction,
+      TableName name,
+      Merge merge,
+      List<String> columns,
+      Iterable<? extends List<?>> rows) {
+    return write(transaction, name, writer -> writer.merge(merge, columns, rows));
+  }
+
+  /**
+   * The same for all batches of an Arrow reader, which is closed. They are read as for an append.
+   */
+  public long merge(
+      Transaction transaction,
+      TableName name,
+      Merge merge,
+      ArrowReader batches,
+      BufferAllocator allocator) {
+    return closing(
+        batches, () -> write(transaction, name, writer -> writer.merge(merge, batches, allocator)));
   }
 
   /**
@@ -173,33 +173,50 @@ public final class Engine implements AutoCloseable {
     database.close();
   }
 
-  private long write(
-      Transaction transaction, Table table, BiFunction<Scope, TableWriter, Long> work) {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope()) {
-      return work.apply(
-          scope, new TableWriter(scope, transaction, table, UnaryOperator.identity()));
+  /** A write that fails leaves the transaction as it was. */
+  private long write(Transaction transaction, TableName name, ToLongFunction<TableWriter> work) {
+    Table table = transaction.table(name);
+    long revision = transaction.revision();
+    try (LazyScope scope = new LazyScope()) {
+      return work.applyAsLong(new TableWriter(scope, transaction, table, TableWriter.Binder.NONE));
+    } catch (RuntimeException | Error e) {
+      if (transaction.revision() != revision) {
+        transaction.close();
+      }
+      throw e;
     }
   }
 
-  private static List<@Nullable Object> coerce(Table table, List<?> row) {
-    List<Column> columns = table.columns();
-    if (row.size() != columns.size()) {
+  private static long closing(ArrowReader batches, LongSupplier work) {
+    try (batches) {
+      return work.getAsLong();
+    } catch (IOException e) {
       throw new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "Table \"%s\" has %s columns, but a row has %s values."
-              .formatted(table.name(), columns.size(), row.size()));
+          ErrorCode.STORAGE, "Cannot close the Arrow reader: " + e.getMessage(), e);
     }
-    List<@Nullable Object> values = new ArrayList<>(row.size());
-    for (Object value : row) {
-      Column column = columns.get(values.size());
-      try {
-        values.add(value == null ? null : Values.coerce(column.type(), value));
-      } catch (LakeException e) {
-        throw new LakeException(
-            e.code(), "Column \"%s\": %s".formatted(column.name(), e.getMessage()), e);
+  }
+
+  /** Connects at its first use, as a connection costs more than a small commit. */
+  private final class LazyScope implements Supplier<Scope>, AutoCloseable {
+    private @Nullable Scope scope;
+
+    @Override
+    public Scope get() {
+      if (scope == null) {
+        scope = database.connect().scope();
+      }
+      return scope;
+    }
+
+    @Override
+    public void close() {
+      if (scope != null) {
+        try {
+          scope.close();
+        } finally {
+          scope.connection.close();
+        }
       }
     }
-    return values;
   }
 }

@@ -2,7 +2,10 @@ package dev.pintail.load.internal;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.Merge;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.write.LoadedRows;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -12,12 +15,9 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.RowIds;
 import dev.pintail.model.value.DuckSql;
-import dev.pintail.sql.internal.command.Commands;
-import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.sql.internal.command.Binders;
 import dev.pintail.sql.internal.session.LakeName;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.transaction.NewRows;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -27,7 +27,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
-/** Puts the files' rows into the table, by the session's own INSERT or MERGE. */
+/** Puts the files' rows into the table, and finds the ids that they got. */
 final class RowWriter {
   private static final String FILE = Scope.PREFIX + "file";
 
@@ -40,9 +40,9 @@ final class RowWriter {
   /** Sorting scatters the ids of a file's rows among the others', and each range is recorded. */
   private static final long MAX_GATHERED_ROWS_IF_SORTED = 1_000;
 
-  private final SessionState state;
+  private final TableWriter writer;
   private final Scope scope;
-  private final String tableSql;
+
   private final TargetTable target;
   private final NewRows newRows;
   private final LoadedRows loadedRows;
@@ -58,9 +58,22 @@ final class RowWriter {
       TargetTable target,
       NewRows newRows,
       LoadedRows loadedRows) {
-    this.state = state;
+    this(
+        scope,
+        new TableWriter(
+            scope,
+            state.transactions.forWriting(name.attachment()),
+            target.table(),
+            Binders.of(state, scope, name.place())),
+        target,
+        newRows,
+        loadedRows);
+  }
+
+  RowWriter(
+      Scope scope, TableWriter writer, TargetTable target, NewRows newRows, LoadedRows loadedRows) {
     this.scope = scope;
-    this.tableSql = name.place().sql(name.name().name());
+    this.writer = writer;
     this.target = target;
     this.newRows = newRows;
     this.loadedRows = loadedRows;
@@ -155,7 +168,11 @@ final class RowWriter {
           if (target.key().isEmpty()) {
             insert(columns, "SELECT " + staged(columns) + from);
           } else {
-            merge(columns, "SELECT " + staged(columns) + from);
+            writer.merge(
+                Merge.upsert(target.key().toArray(String[]::new)),
+                columns.stream()
+                    .map(column -> staged(column) + " AS " + Names.quote(column))
+                    .collect(joining(", ", "SELECT ", from)));
           }
           trace(mark, target.key().isEmpty() ? columns : target.key(), from);
         });
@@ -176,21 +193,7 @@ final class RowWriter {
   }
 
   private long insert(List<String> columns, String rows) {
-    return run(
-        "INSERT INTO %s (%s) SELECT * %s".formatted(tableSql, quoted(columns), Rewrite.own(rows)));
-  }
-
-  private void merge(List<String> columns, String rows) {
-    run(
-        "MERGE INTO %s AS stored USING (SELECT * FROM (%s) s(%s)) AS loaded ON %s WHEN MATCHED THEN UPDATE BY NAME WHEN NOT MATCHED THEN INSERT BY NAME"
-            .formatted(
-                tableSql,
-                rows,
-                quoted(columns),
-                target.key().stream()
-                    .map(Names::quote)
-                    .map(column -> "stored.%s = loaded.%s".formatted(column, column))
-                    .collect(joining(" AND "))));
+    return writer.insert(RowShape.of(target.table(), columns), rows);
   }
 
   private void requireUniqueKeys(String staging) {
@@ -232,22 +235,12 @@ final class RowWriter {
     return sources.get(file).place(row);
   }
 
-  private long run(String sql) {
-    try (Result result = new Commands(state, scope).run(Script.single(sql), List.of())) {
-      return result.count();
-    }
-  }
-
   private String staged(String column) {
     return STAGED + target.table().column(column).id();
   }
 
   private String staged(List<String> columns) {
     return columns.stream().map(this::staged).collect(joining(", "));
-  }
-
-  private static String quoted(List<String> columns) {
-    return columns.stream().map(Names::quote).collect(joining(", "));
   }
 
   private static void requireCount(Source source, long count) {

@@ -2,12 +2,12 @@ package dev.pintail.engine.internal.upkeep;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
-import dev.pintail.engine.internal.write.RowChanges;
-import dev.pintail.engine.internal.write.TableWriter;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.Target;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
@@ -69,12 +69,11 @@ public final class Undo {
     }
 
     public void apply() {
-      writer.editor.dependOnAllRows();
-      RowChanges changes = new RowChanges(writer, present);
-      changes.delete(sql("FROM %s WHERE {side} > 0", rows));
+      transaction.rows(table).dependOnAllRows();
+      writer.delete(present, sql("FROM %s WHERE {side} > 0", rows));
       long returning = totals.inserted() + totals.updated();
       if (returning > 0) {
-        changes.insertVersions(
+        writer.insertVersions(
             sql(
                 "FROM %s SEMI JOIN (FROM %s WHERE {side} < 0) USING ({source}, {position})",
                 scan(past), rows),
@@ -89,7 +88,12 @@ public final class Undo {
     this.scope = scope;
     this.transaction = transaction;
     this.table = table;
-    this.writer = new TableWriter(scope, transaction, table, bindExpression);
+    this.writer =
+        new TableWriter(
+            scope,
+            transaction,
+            table,
+            new TableWriter.Binder(bindExpression, UnaryOperator.identity()));
     this.codec = new ParquetDeleteFiles(scope.connection.database, transaction.storage());
   }
 
@@ -99,7 +103,7 @@ public final class Undo {
     if (!source.id().equals(table.id())) {
       String rows =
           ScanQuery.of(scope, transaction.storage(), wanted, RowComparison.values(table.columns()));
-      return new RowTotals(writer.insert(rows, false), 0, 0);
+      return new RowTotals(writer.insertRows(rows, false), 0, 0);
     }
     Steps steps = backTo(wanted);
     steps.apply();
@@ -233,7 +237,7 @@ public final class Undo {
   }
 
   private String scan(ScanPlan plan, List<Column> columns) {
-    List<Output> outputs = new ArrayList<>(RowChanges.IDENTITY);
+    List<Output> outputs = new ArrayList<>(Target.IDENTITY);
     outputs.addAll(RowComparison.values(columns));
     return "(" + ScanQuery.forJoin(scope, transaction.storage(), plan, outputs) + ")";
   }

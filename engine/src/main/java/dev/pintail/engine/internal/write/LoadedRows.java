@@ -2,10 +2,12 @@ package dev.pintail.engine.internal.write;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.internal.upkeep.RowComparison;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.Target;
 import dev.pintail.model.Column;
 import dev.pintail.model.Filter;
 import dev.pintail.model.RowSet;
@@ -20,7 +22,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Finds the rows of a table that a file has brought, and deletes them. */
 public final class LoadedRows {
@@ -115,9 +116,7 @@ public final class LoadedRows {
   }
 
   private long delete(ScanPlan plan, String rows) {
-    return new RowChanges(
-            new TableWriter(scope, transaction, table, UnaryOperator.identity()), plan)
-        .delete(rows);
+    return new TableWriter(scope, transaction, table, TableWriter.Binder.NONE).delete(plan, rows);
   }
 
   private String having(RowIds ids, String scan) {
@@ -163,7 +162,7 @@ public final class LoadedRows {
   }
 
   private String scan(ScanPlan plan, List<Column> columns) {
-    List<Output> outputs = new ArrayList<>(RowChanges.IDENTITY);
+    List<Output> outputs = new ArrayList<>(Target.IDENTITY);
     outputs.addAll(RowComparison.values(columns));
     return "(" + ScanQuery.forJoin(scope, transaction.storage(), plan, outputs) + ")";
   }

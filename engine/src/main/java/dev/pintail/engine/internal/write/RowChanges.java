@@ -1,12 +1,12 @@
 package dev.pintail.engine.internal.write;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.engine.internal.duckdb.ResultValues;
+import dev.pintail.engine.Merge;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.Target;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -16,49 +16,36 @@ import dev.pintail.model.Type;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
-import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.ScanPlan;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** Applies an UPDATE, DELETE or MERGE that has been put as one query over a scan of its target. */
+/**
+ * Applies an UPDATE, DELETE or MERGE that has been put as one query over a scan of its target. The
+ * query has the columns of {@link Target#IDENTITY}.
+ */
 public final class RowChanges {
-  /** The column of a change query that holds a row's {@link Action}. */
-  public static final String ACTION = Scope.PREFIX + "action";
-
-  /** The column of a change query that holds the row id. */
+  /** The column that holds the row id. */
   public static final String ROW_ID = Output.nameFor(InternalColumns.ROW_ID);
 
-  /** What a scan of the target must give besides its columns. */
-  public static final List<Output> IDENTITY =
-      List.of(
-          Output.of(VirtualColumn.SOURCE),
-          Output.of(VirtualColumn.POSITION),
-          Output.of(VirtualColumn.ROW_ID).as(ROW_ID));
+  /** The same as {@link Target#IDENTITY}. */
+  public static final List<Output> IDENTITY = Target.IDENTITY;
 
-  /** Those of them that tell where a row is stored. */
-  public static final List<String> LOCATION =
+  /** The column that holds the name of a row's {@link Merge.Action}, or NULL if it stays. */
+  static final String ACTION = Scope.PREFIX + "action";
+
+  /** The columns that tell where a row is stored. */
+  static final List<String> LOCATION =
       List.of(VirtualColumn.SOURCE.columnName(), VirtualColumn.POSITION.columnName());
 
-  /** What happens to a row. */
-  public enum Action {
-    DELETE,
-    UPDATE,
-    INSERT;
+  /** From a table with more, the changed rows might not fit in memory. */
+  private static final int FEW_ROWS = 2_048;
 
-    /** The value of the {@link #ACTION} column. */
-    public String sql() {
-      return DuckSql.literal(name());
-    }
-  }
-
-  private final TableWriter writer;
+  private final RowSink sink;
   private final Scope scope;
   private final ScanPlan plan;
   private final Map<FileId, RoaringBitmap> positions = new TreeMap<>();
@@ -66,16 +53,13 @@ public final class RowChanges {
   private long removed;
 
   /** The plan is the one whose scan the query reads. */
-  public RowChanges(TableWriter writer, ScanPlan plan) {
-    this.writer = writer;
-    this.scope = writer.scope;
+  public RowChanges(RowSink sink, ScanPlan plan) {
+    this.sink = sink;
+    this.scope = sink.scope.get();
     this.plan = plan;
   }
 
-  /**
-   * Deletes the rows that a query with the {@link #IDENTITY} columns gives, and returns how many. A
-   * row may come more than once.
-   */
+  /** A row may come more than once. */
   public long delete(String query) {
     scope.connection.forEachRow(
         "SELECT %s FROM (%s)".formatted(String.join(", ", LOCATION), query),
@@ -84,85 +68,37 @@ public final class RowChanges {
     return removed;
   }
 
-  /**
-   * Updates rows, and returns how many.
-   *
-   * @param query with the {@link #IDENTITY} columns and those of {@link Output#fieldsFor}, and each
-   *     row at most once
-   */
+  /** The query gives whole rows, each at most once. */
   public long update(String query) {
-    if (plan.maxRows() > 2_048) {
-      return merge("SELECT *, %s AS %s FROM (%s)".formatted(Action.UPDATE.sql(), ACTION, query));
+    if (plan.maxRows() > FEW_ROWS) {
+      return merge("SELECT *, '%s' AS %s FROM (%s)".formatted(Merge.Action.UPDATE, ACTION, query));
     }
-    List<Field> fields =
-        new ArrayList<>(
-            List.of(
-                new Field(VirtualColumn.SOURCE.columnName(), Type.INT64),
-                new Field(VirtualColumn.POSITION.columnName(), Type.INT64)));
-    fields.addAll(versionFields());
-    List<List<@Nullable Object>> rows = ResultValues.rows(scope.connection, fields, query);
+    List<Field> fields = new ArrayList<>();
+    LOCATION.forEach(name -> fields.add(new Field(name, Type.INT64)));
+    fields.addAll(sink.fields(true));
+    List<List<@Nullable Object>> rows = sink.read(fields, query);
     rows.forEach(
         row -> removeOnce((Long) requireNonNull(row.get(0)), (Long) requireNonNull(row.get(1))));
     recordDeletes();
-    addVersions(rows.stream().map(row -> row.subList(2, row.size())).toList());
-    return rows.size();
+    return sink.add(rows.stream().map(row -> row.subList(2, row.size())).toList(), true);
   }
 
-  /**
-   * Deletes, updates and inserts rows, and returns how many.
-   *
-   * @param query with the columns that {@link #update} needs, and {@link #ACTION}, which is NULL
-   *     for a row that stays
-   */
+  /** The query gives whole rows, with an {@link #ACTION}. */
   public long merge(String query) {
-    String table = scope.materialize(query);
-    Function<Action, String> rowsOf =
-        action -> "FROM %s WHERE %s = %s".formatted(table, ACTION, action.sql());
+    String rows = "FROM %s WHERE %s".formatted(scope.materialize(query), ACTION);
     scope.connection.forEachRow(
-        "SELECT %s FROM %s WHERE %s <> %s"
-            .formatted(String.join(", ", LOCATION), table, ACTION, Action.INSERT.sql()),
+        "SELECT %s %s <> '%s'".formatted(String.join(", ", LOCATION), rows, Merge.Action.INSERT),
         row -> removeOnce(row.getLong(1), row.getLong(2)));
     recordDeletes();
-    insertVersions(
-        rowsOf.apply(Action.UPDATE),
-        scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.UPDATE)));
-    long inserted = scope.connection.number("SELECT count(*) " + rowsOf.apply(Action.INSERT));
+    String updates = "%s = '%s'".formatted(rows, Merge.Action.UPDATE);
+    sink.addVersions(updates, sink.count(updates));
+    String inserts = "%s = '%s'".formatted(rows, Merge.Action.INSERT);
+    long inserted = sink.count(inserts);
     if (inserted > 0) {
-      writer.writeFiles(rowsOf.apply(Action.INSERT), false);
+      // As in DuckDB, the rows that a merge inserts are not offered for inlining.
+      sink.writeFiles(inserts, false);
     }
     return removed + inserted;
-  }
-
-  /** Adds the {@code count} rows of a query under the row ids that it gives. */
-  public void insertVersions(String query, long count) {
-    if (count > writer.editor.inliningLimit()) {
-      writer.writeVersions(query);
-    } else if (count > 0) {
-      addVersions(ResultValues.rows(scope.connection, versionFields(), query));
-    }
-  }
-
-  /** The row id, then the table's columns. */
-  private List<Field> versionFields() {
-    return Output.fieldsFor(
-        Stream.concat(Stream.of(InternalColumns.ROW_ID), writer.editor.table().columns().stream())
-            .toList());
-  }
-
-  private void addVersions(List<List<@Nullable Object>> versions) {
-    List<List<@Nullable Object>> rows =
-        versions.stream().map(row -> row.subList(1, row.size())).toList();
-    List<Long> rowIds =
-        versions.stream()
-            .map(
-                row ->
-                    (Long) requireNonNullElse(row.get(0), InternalColumns.FIRST_PROVISIONAL_ROW_ID))
-            .toList();
-    if (writer.editor.shouldInline(rows)) {
-      writer.editor.addRows(rows, rowIds);
-    } else {
-      writer.writeVersions(writer.selectVersions(rows, rowIds));
-    }
   }
 
   private void removeOnce(long source, long position) {
@@ -170,7 +106,7 @@ public final class RowChanges {
       throw new LakeException(
           ErrorCode.AMBIGUOUS_MERGE,
           "Several source rows match one row of \"%s\", so the statement has no single result. Remove the duplicates from the source."
-              .formatted(writer.editor.table().name()));
+              .formatted(sink.editor.table().name()));
     }
   }
 
@@ -188,9 +124,9 @@ public final class RowChanges {
   }
 
   private void recordDeletes() {
-    writer.editor.delete(
+    sink.editor.delete(
         positions,
         inlined.values(),
-        new ParquetDeleteFiles(scope.connection.database, writer.storage));
+        new ParquetDeleteFiles(scope.connection.database, sink.storage));
   }
 }

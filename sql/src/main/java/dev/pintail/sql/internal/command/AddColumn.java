@@ -1,5 +1,6 @@
 package dev.pintail.sql.internal.command;
 
+import dev.pintail.engine.Expression;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
@@ -10,6 +11,7 @@ import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.syntax.Tokens;
 import dev.pintail.transaction.TableEditor;
 import java.util.List;
+import java.util.Map;
 
 /** ADD COLUMN, which also gives the rows that exist the column's default. */
 record AddColumn(Execution execution, LakeName name, TableEditor editor) {
@@ -48,7 +50,13 @@ record AddColumn(Execution execution, LakeName name, TableEditor editor) {
     editor.addColumn(
         List.of(), new ColumnSpec(spec.name(), spec.type(), true, null, spec.defaultValue()));
     execution.writer(name).rehouseAfterAlter();
-    new UpdateAndDelete(execution).setToDefault(name, editor.table().column(spec.name()));
+    execution
+        .writer(name)
+        .update(
+            new ChangeTarget(execution, name, null, ""),
+            Map.of(spec.name(), Expression.DEFAULT),
+            null,
+            null);
     if (!spec.nullable()) {
       AlterTable.setNotNull(execution, editor, spec.name());
     }

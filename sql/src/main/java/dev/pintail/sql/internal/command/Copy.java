@@ -2,6 +2,7 @@ package dev.pintail.sql.internal.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -47,13 +48,13 @@ record Copy(Execution execution) {
       return execution.passOn(Tokens.splice(command, command.file, file));
     }
     // Through a table of DuckDB's, so that every option of COPY means what it means there.
-    RowShaper shaper =
-        RowShaper.of(execution.writing(name).table(name.name()), Tokens.names(command.nameList()));
+    RowShape shape =
+        RowShape.of(execution.writing(name).table(name.name()), Tokens.names(command.nameList()));
     String staging =
         execution
             .scope()
             .table(
-                shaper.given().stream()
+                shape.given().stream()
                     .map(column -> Names.quote(column.name()) + " " + column.type())
                     .collect(joining(", ")));
     try {
@@ -63,12 +64,7 @@ record Copy(Execution execution) {
           ? new LakeException(e.code(), e.getMessage() + USE_LOAD, e)
           : e;
     }
-    return Result.changed(
-        execution
-            .writer(name)
-            .insert(
-                shaper.fromQuery("FROM " + staging, sql -> execution.rewrite().expression(sql)),
-                false));
+    return Result.changed(execution.writer(name).insert(shape, "FROM " + staging));
   }
 
   /** What follows FROM: the file, and then options. */

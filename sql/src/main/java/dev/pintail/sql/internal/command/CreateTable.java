@@ -1,6 +1,7 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -103,7 +104,7 @@ record CreateTable(Execution execution) {
     if (command.withData() != null && command.withData().NO() != null) {
       return Result.changed(0);
     }
-    return source.insertInto(name, new RowShaper(table, table.columns()));
+    return source.insertInto(name, new RowShape(table, table.columns()));
   }
 
   private Table create(LakeName name, Optional<Relation> replaced, List<ColumnSpec> columns) {

@@ -178,7 +178,7 @@ public final class Dispatcher extends ShellParserBaseVisitor<Result> {
 
   @Override
   public Result visitMerge(ShellParser.MergeContext command) {
-    return Merge.run(execution, command);
+    return MergeCommand.run(execution, command);
   }
 
   @Override

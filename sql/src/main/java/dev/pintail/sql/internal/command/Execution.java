@@ -2,9 +2,10 @@ package dev.pintail.sql.internal.command;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.Expression;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.ResultValues;
-import dev.pintail.engine.internal.write.TableWriter;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.Scope;
@@ -18,7 +19,6 @@ import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.FileArguments;
 import dev.pintail.sql.internal.query.ParquetReads;
 import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.query.SortBinder;
 import dev.pintail.sql.internal.query.Trees;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
@@ -57,9 +57,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Result query(String sql) {
-    Rewrite rewrite = rewrite();
-    String rewritten = rewrite.query(sql);
-    return Result.of(engine().quickly(rewrite.isOrderSettled(), () -> engine().run(rewritten)));
+    return Result.of(engine().run(rewrite().query(sql)));
   }
 
   /** The query for DuckDB that gives rows to be stored. */
@@ -142,10 +140,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   TableWriter writer(LakeName name) {
     Transaction transaction = writing(name);
     return new TableWriter(
-        scope,
-        transaction,
-        transaction.table(name.name()),
-        new SortBinder(state, scope).apply(name.place()));
+        scope, transaction, transaction.table(name.name()), Binders.of(state, scope, name.place()));
   }
 
   /** Evaluates an expression that refers to no column. */
@@ -186,6 +181,18 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
     return DuckTypes.require(
         engine().describe("SELECT CAST(NULL AS " + Tokens.text(written) + ")").get(0).getValue(),
         column);
+  }
+
+  /** A value as a user wrote it, which may be the word DEFAULT. */
+  static Expression value(String written) {
+    boolean isDefault =
+        written.startsWith("(")
+            && Names.same(Tokens.text(Tokens.unbracketed(Tokens.of(written))), "default");
+    return isDefault ? Expression.DEFAULT : Expression.of(written);
+  }
+
+  static List<Expression> values(List<String> written) {
+    return written.stream().map(Execution::value).toList();
   }
 
   /** A cast of an expression as a user wrote it. */

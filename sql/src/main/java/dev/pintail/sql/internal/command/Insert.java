@@ -1,5 +1,10 @@
 package dev.pintail.sql.internal.command;
 
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.query.RowShape;
+import dev.pintail.model.Column;
+import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.LakeName;
@@ -10,6 +15,7 @@ import dev.pintail.sql.internal.syntax.ValuesList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.stream.IntStream;
 
 /** INSERT. */
 record Insert(Execution execution) {
@@ -30,19 +36,19 @@ record Insert(Execution execution) {
       if (!names.isEmpty()) {
         throw Execution.invalid("DEFAULT VALUES takes no list of columns.");
       }
-      return fromValues(name, new RowShaper(table, List.of()), List.of(List.of()));
+      return fromValues(name, new RowShape(table, List.of()), List.of(List.of()));
     }
     Optional<ValuesList> values = values(command);
     if (values.isPresent()) {
-      RowShaper shaper = RowShaper.of(table, names);
+      RowShape shape = RowShape.of(table, names);
       return values.get().isLong()
-          ? new LongInsert(execution, name, shaper).run(values.get())
-          : fromValues(name, shaper, ValuesList.expressions(values.get().rows()));
+          ? new LongInsert(execution, name, table, shape).run(values.get())
+          : fromValues(name, shape, ValuesList.expressions(values.get().rows()));
     }
     String query =
         ModifiedValues.of(execution.statement().tokensOf(command.query()))
             .filter(list -> command.NAME() == null)
-            .map(list -> RowShaper.of(table, names).typed(list))
+            .map(list -> typed(RowShape.of(table, names), list))
             .orElseGet(() -> Tokens.text(command.query()));
     if (command.NAME() != null && !names.isEmpty()) {
       throw Execution.invalid("INSERT BY NAME takes no list of columns.");
@@ -52,7 +58,7 @@ record Insert(Execution execution) {
         new SourceQuery(execution, with.isEmpty() ? query : with + "FROM (" + query + "\n)");
     return source.insertInto(
         name,
-        RowShaper.of(
+        RowShape.of(
             table,
             command.NAME() != null
                 ? source.columns.stream().map(Map.Entry::getKey).toList()
@@ -71,14 +77,31 @@ record Insert(Execution execution) {
         : Optional.empty();
   }
 
-  private Result fromValues(LakeName name, RowShaper shaper, List<List<String>> rows) {
-    return Result.changed(
-        execution
-            .writer(name)
-            .insert(
-                execution
-                    .rewrite()
-                    .query(execution.statement().withClause() + shaper.fromValues(rows)),
-                true));
+  private Result fromValues(LakeName name, RowShape shape, List<List<String>> rows) {
+    return Result.changed(execution.writer(name).insertRows(wholeRows(shape, rows), true));
+  }
+
+  /** The query for DuckDB that gives the rows of a VALUES list. */
+  String wholeRows(RowShape shape, List<List<String>> rows) {
+    return execution
+        .rewrite()
+        .query(
+            execution.statement().withClause()
+                + shape.fromValues(rows.stream().map(Execution::values).toList()));
+  }
+
+  /** A query for the given columns, whose values have their types before they are sorted or cut. */
+  private static String typed(RowShape shape, ModifiedValues list) {
+    list.rows().forEach(row -> shape.requireWidth(row.size()));
+    List<Column> given = shape.given();
+    return "SELECT * FROM (%s) v(%s) %s"
+        .formatted(
+            list.values(
+                row ->
+                    IntStream.range(0, row.size())
+                        .mapToObj(i -> RowShape.sqlFor(given.get(i), Execution.value(row.get(i))))
+                        .toList()),
+            given.stream().map(column -> Names.quote(column.name())).collect(joining(", ")),
+            list.modifiers());
   }
 }

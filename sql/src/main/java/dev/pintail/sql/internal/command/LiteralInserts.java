@@ -1,12 +1,10 @@
 package dev.pintail.sql.internal.command;
 
-import dev.pintail.model.Column;
-import dev.pintail.model.ColumnDefault;
+import dev.pintail.engine.Expression;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.value.ValueText;
 import dev.pintail.model.value.Values;
 import dev.pintail.model.value.Widening;
 import dev.pintail.sql.internal.session.LakeName;
@@ -30,9 +28,6 @@ final class LiteralInserts {
   private static final Pattern DECIMAL_NUMBER = Pattern.compile("-?\\d{1,18}\\.\\d{1,18}");
   private static final Pattern SCIENTIFIC_NUMBER =
       Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?[eE][+-]?\\d{1,2}");
-  private static final Pattern PLAIN_TIMESTAMP =
-      Pattern.compile(
-          "[1-9]\\d{3}-\\d\\d-\\d\\d([ T]([01]\\d|2[0-3]):\\d\\d:\\d\\d(\\.\\d{1,6})?)?");
 
   /** Stands for a value that the engine must work out. */
   private static final Object NEEDS_ENGINE = new Object();
@@ -55,34 +50,26 @@ final class LiteralInserts {
       return OptionalLong.empty();
     }
     Transaction transaction = execution.writing(name);
-    return rows(transaction, transaction.table(name.name()), insert, batch)
+    return rows(
+            transaction,
+            RowShape.of(transaction.table(name.name()), insert.columns()),
+            insert,
+            batch)
         .map(rows -> OptionalLong.of(execution.writer(name).insertRows(rows)))
         .orElse(OptionalLong.empty());
   }
 
   /** The table's new rows; empty if the engine must work out one of their values. */
   static Optional<List<List<@Nullable Object>>> rows(
-      Transaction transaction, Table table, LiteralInsert insert, List<List<Parameter>> batch) {
-    RowShaper shaper = RowShaper.of(table, insert.columns());
-    int[] sources = new int[table.columns().size()];
-    for (int i = 0; i < sources.length; i++) {
-      sources[i] =
-          insert.columns().isEmpty()
-              ? i
-              : Column.indexOf(shaper.given(), table.columns().get(i).id());
-    }
+      Transaction transaction, RowShape shape, LiteralInsert insert, List<List<Parameter>> batch) {
     LiteralInserts casts = new LiteralInserts(transaction.options().settings().zone());
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (List<Parameter> parameters : batch) {
       for (List<LiteralInsert.Item> items : insert.rows()) {
-        shaper.requireWidth(items.size());
-        List<@Nullable Object> row = new ArrayList<>(sources.length);
-        for (int i = 0; i < sources.length; i++) {
-          Column column = table.columns().get(i);
-          row.add(
-              sources[i] < 0
-                  ? defaultValue(column)
-                  : casts.value(items.get(sources[i]), parameters, column));
+        shape.requireWidth(items.size());
+        List<@Nullable Object> row = new ArrayList<>(items.size());
+        for (LiteralInsert.Item item : items) {
+          row.add(casts.value(item, parameters, shape.given().get(row.size()).type()));
         }
         if (row.contains(NEEDS_ENGINE)) {
           return Optional.empty();
@@ -90,16 +77,14 @@ final class LiteralInserts {
         rows.add(row);
       }
     }
-    return Optional.of(rows);
+    return shape.complete(rows);
   }
 
-  private @Nullable Object value(
-      LiteralInsert.Item item, List<Parameter> parameters, Column column) {
-    Type type = column.type();
+  private @Nullable Object value(LiteralInsert.Item item, List<Parameter> parameters, Type type) {
     try {
       return switch (item.kind()) {
         case NULL -> null;
-        case DEFAULT -> defaultValue(column);
+        case DEFAULT -> Expression.DEFAULT;
         case BOOLEAN -> type.equals(Type.BOOLEAN) ? Boolean.valueOf(item.text()) : NEEDS_ENGINE;
         case NUMBER -> number(item.text(), type);
         case STRING ->
@@ -118,17 +103,6 @@ final class LiteralInserts {
       };
     } catch (LakeException doesNotFit) {
       return NEEDS_ENGINE; // It rounds the value, or says why not.
-    }
-  }
-
-  private static @Nullable Object defaultValue(Column column) {
-    ColumnDefault value = column.defaultValue();
-    try {
-      return value == null
-          ? null
-          : value.isExpression() ? NEEDS_ENGINE : text(value.text(), column.type());
-    } catch (LakeException doesNotFit) {
-      return NEEDS_ENGINE;
     }
   }
 
@@ -162,23 +136,7 @@ final class LiteralInserts {
   }
 
   private static Object text(String text, Type type) {
-    if (type.equals(Type.VARCHAR)) {
-      return text;
-    }
-    if (type.contains(
-        kind ->
-            kind.isNested()
-                || kind == TypeKind.JSON
-                || kind == TypeKind.VARIANT
-                || kind == TypeKind.GEOMETRY
-                || kind == TypeKind.INTERVAL)) {
-      return NEEDS_ENGINE;
-    }
-    Object value = Values.coerce(type, ValueText.parse(type, text));
-    boolean unambiguous =
-        (type.kind().isZonelessTimestamp() && PLAIN_TIMESTAMP.matcher(text).matches())
-            || ValueText.format(type, value).equals(text);
-    return unambiguous ? value : NEEDS_ENGINE;
+    return RowShape.parsePlain(text, type).orElse(NEEDS_ENGINE);
   }
 
   private static boolean isExactNumber(Type type) {

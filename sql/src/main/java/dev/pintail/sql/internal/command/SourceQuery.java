@@ -1,6 +1,6 @@
 package dev.pintail.sql.internal.command;
 
-import dev.pintail.engine.internal.parquet.InexactValues;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.query.FileArguments;
@@ -29,16 +29,8 @@ final class SourceQuery {
     }
   }
 
-  Result insertInto(LakeName name, RowShaper shaper) {
-    shaper.requireWidth(columns.size());
-    long count =
-        execution
-            .writer(name)
-            .insert(
-                shaper.fromQuery(
-                    InexactValues.refused(sql, columns, shaper.given()),
-                    fallback -> execution.rewrite().expression(fallback)),
-                false);
+  Result insertInto(LakeName name, RowShape shape) {
+    long count = execution.writer(name).insert(shape, sql, columns);
     // The new file's values would have been cast to the old one's types, or put in its columns.
     if (!execution.scope().notes(FileArguments.Note.class).isEmpty()
         && !execution.engine().describe(sql).equals(columns)) {

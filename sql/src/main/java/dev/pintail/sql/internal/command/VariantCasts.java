@@ -1,5 +1,6 @@
 package dev.pintail.sql.internal.command;
 
+import dev.pintail.engine.Expression;
 import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.model.Names;
 import dev.pintail.model.TypeKind;
@@ -191,7 +192,7 @@ final class VariantCasts {
 
   private String cast(String column, String value) {
     String type = types.get(Names.fold(column));
-    return type == null || RowShaper.isDefault(value)
+    return type == null || Execution.value(value).equals(Expression.DEFAULT)
         ? value
         : "CAST((%s\n) AS %s)".formatted(value, type);
   }
