@@ -8,7 +8,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
 
-/** The schemas, tables, views and macros of a lake at one moment. Changing it gives a new value. */
+/** The schemas, tables, views and macros of a lake at one moment. */
 public final class Definitions {
   private final Map<SchemaId, Schema> schemas = new LinkedHashMap<>();
   private final Map<ObjectId, Relation> relations = new LinkedHashMap<>();
@@ -146,35 +146,5 @@ public final class Definitions {
                 .filter(macro -> macro.schemaId().equals(schemaId))
                 .map(Macro::name))
         .toList();
-  }
-
-  public Definitions with(Schema schema) {
-    return new Definitions(put(schemas, schema.id(), schema), relations.values(), macros.values());
-  }
-
-  public Definitions with(Relation relation) {
-    return new Definitions(
-        schemas.values(), put(relations, relation.id(), relation), macros.values());
-  }
-
-  public Definitions with(Macro macro) {
-    return new Definitions(schemas.values(), relations.values(), put(macros, macro.id(), macro));
-  }
-
-  /** Without the object of this id and, for a schema, everything in it. */
-  public Definitions without(ObjectId id) {
-    return new Definitions(remove(schemas, id), remove(relations, id), remove(macros, id));
-  }
-
-  private static <K, T> Collection<T> put(Map<K, T> objects, K id, T object) {
-    Map<K, T> copy = new LinkedHashMap<>(objects);
-    copy.put(id, object);
-    return copy.values();
-  }
-
-  private static <T> Collection<T> remove(Map<? extends ObjectId, T> objects, ObjectId id) {
-    Map<ObjectId, T> copy = new LinkedHashMap<>(objects);
-    copy.remove(id);
-    return copy.values();
   }
 }

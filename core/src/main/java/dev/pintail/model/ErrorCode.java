@@ -25,6 +25,10 @@ public enum ErrorCode {
   READ_ONLY("25006"),
   /** An operation that the state of the transaction forbids. */
   TRANSACTION_STATE("25000"),
+  /** An operation that needs an open transaction. */
+  NO_TRANSACTION("25P01"),
+  /** A savepoint that was never set, or has ended. */
+  NO_SUCH_SAVEPOINT("3B001"),
   /** Another transaction committed a clashing change first. Running ours again may succeed. */
   CONFLICT("40001"),
   /** The catalog was lost during a commit, which may or may not have happened. */

@@ -1,7 +1,8 @@
 package dev.pintail.transaction;
 
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.ColumnRules;
-import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
@@ -10,6 +11,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
 import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
@@ -20,6 +22,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.View;
 import dev.pintail.model.ViewId;
 import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.StoredFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -29,33 +32,33 @@ import org.jspecify.annotations.Nullable;
 
 /** Creates, renames and drops the objects of a lake, within a transaction. */
 public final class ObjectEditor {
-  private final Workspace workspace;
+  private final ChangeLog log;
 
-  ObjectEditor(Workspace workspace) {
-    workspace.requireWritable();
-    this.workspace = workspace;
+  ObjectEditor(ChangeLog log) {
+    log.requireWritable();
+    this.log = log;
   }
 
   public Schema createSchema(String name) {
     ColumnRules.checkName(name, "schema");
-    if (workspace.definitions.findSchema(name).isPresent()) {
+    if (log.definitions().findSchema(name).isPresent()) {
       throw new LakeException(
           ErrorCode.ALREADY_EXISTS, "Schema \"%s\" already exists.".formatted(name));
     }
     UUID uuid = LakePaths.newUuid();
     Schema schema =
         new Schema(
-            new SchemaId(workspace.provisionalId()),
+            new SchemaId(log.provisionalId()),
             uuid,
             name,
-            LakePaths.childDirectory(workspace.catalog.dataPath(), name, uuid));
-    workspace.define(workspace.definitions.with(schema));
+            LakePaths.childDirectory(log.catalog.dataPath(), name, uuid));
+    log.add(new LakeChange.DefineSchema(schema));
     return schema;
   }
 
   /** Drops a schema, which must be empty unless {@code cascade}. */
   public void dropSchema(String name, boolean cascade) {
-    Definitions definitions = workspace.definitions;
+    Definitions definitions = log.definitions();
     Schema schema = definitions.schema(name);
     List<String> contents = definitions.namesIn(schema.id());
     if (!cascade && !contents.isEmpty()) {
@@ -64,27 +67,28 @@ public final class ObjectEditor {
           "Cannot drop schema \"%s\", as there are entries that depend on it, such as \"%s\". Use DROP SCHEMA ... CASCADE."
               .formatted(name, contents.get(0)));
     }
-    if (workspace.catalog.version().isAtLeast11()
+    if (log.catalog.version().isAtLeast11()
         && definitions.schemas().stream()
             .anyMatch(other -> other.name().startsWith(schema.name() + "."))) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "Dropping \"%s\" is not supported, as it has nested schemas.".formatted(name));
     }
-    workspace.define(definitions.without(schema.id()));
-    workspace.discardDroppedTables();
+    drop(
+        schema.id(),
+        definitions.relations().stream().filter(in -> in.schemaId().equals(schema.id())).toList());
   }
 
   public Table createTable(TableName name, List<ColumnSpec> specs) {
     Schema schema = schemaFor(name, "table");
     AtomicLong ids = new AtomicLong();
-    specs.forEach(spec -> ColumnRules.checkSpec(spec, workspace.catalog.version()));
+    specs.forEach(spec -> ColumnRules.checkSpec(spec, log.catalog.version()));
     List<Column> columns =
         specs.stream().map(spec -> Column.create(spec, ids::incrementAndGet)).toList();
     UUID uuid = LakePaths.newUuid();
     Table table =
         new Table(
-            new TableId(workspace.provisionalId()),
+            new TableId(log.provisionalId()),
             uuid,
             schema.id(),
             name.name(),
@@ -95,8 +99,8 @@ public final class ObjectEditor {
             List.of(),
             Map.of(),
             null);
-    ColumnRules.check(table, specs.stream().map(ColumnSpec::name).toList(), workspace);
-    workspace.define(workspace.definitions.with(table));
+    ColumnRules.check(table, specs.stream().map(ColumnSpec::name).toList(), log.catalog.version());
+    log.add(new LakeChange.DefineRelation(table, false));
     return table;
   }
 
@@ -104,30 +108,29 @@ public final class ObjectEditor {
   public View createView(TableName name, String sql, List<String> columnAliases) {
     View view =
         new View(
-            new ViewId(workspace.provisionalId()),
+            new ViewId(log.provisionalId()),
             UUID.randomUUID(),
             schemaFor(name, "view").id(),
             name.name(),
             sql,
             columnAliases,
             Map.of());
-    workspace.define(workspace.definitions.with(view));
+    log.add(new LakeChange.DefineRelation(view, false));
     return view;
   }
 
   /** Drops a table or view. Earlier snapshots keep it. */
   public void drop(Relation relation) {
-    workspace.define(workspace.definitions.without(relation.id()));
-    workspace.discardDroppedTables();
+    drop(relation.id(), List.of(relation));
   }
 
   public void rename(Relation relation, String newName) {
     if (!Names.same(relation.name(), newName)) {
       schemaFor(
-          new TableName(workspace.definitions.schemaName(relation.schemaId()), newName),
+          new TableName(log.definitions().schemaName(relation.schemaId()), newName),
           "table or view");
     }
-    workspace.define(workspace.definitions.with(current(relation).withName(newName)));
+    log.add(new LakeChange.DefineRelation(current(relation).withName(newName), false));
   }
 
   /** Sets or, with null, removes the comment of a table or view. */
@@ -135,37 +138,40 @@ public final class ObjectEditor {
     Relation current = current(relation);
     Map<String, String> tags = new HashMap<>(current.tags());
     tags.compute(Relation.COMMENT_TAG, (key, old) -> comment);
-    workspace.define(workspace.definitions.with(current.withTags(tags)));
-    workspace.altered.add(relation.id());
+    log.add(new LakeChange.DefineRelation(current.withTags(tags), true));
   }
 
   public Macro createMacro(TableName name, boolean returnsTable, List<Macro.Overload> overloads) {
     ColumnRules.checkName(name.name(), "macro");
-    Schema schema = workspace.definitions.schema(name.schema());
-    if (workspace.definitions.findMacro(schema.id(), name.name(), returnsTable).isPresent()) {
+    Schema schema = log.definitions().schema(name.schema());
+    if (log.definitions().findMacro(schema.id(), name.name(), returnsTable).isPresent()) {
       throw new LakeException(
           ErrorCode.ALREADY_EXISTS,
           "%s \"%s\" already exists.".formatted(returnsTable ? "Table macro" : "Macro", name));
     }
     Macro macro =
         new Macro(
-            new MacroId(workspace.provisionalId()),
-            schema.id(),
-            name.name(),
-            returnsTable,
-            overloads);
-    workspace.define(workspace.definitions.with(macro));
+            new MacroId(log.provisionalId()), schema.id(), name.name(), returnsTable, overloads);
+    log.add(new LakeChange.DefineMacro(macro));
     return macro;
   }
 
   public void drop(Macro macro) {
-    workspace.define(workspace.definitions.without(macro.id()));
+    drop(macro.id(), List.of());
+  }
+
+  private void drop(ObjectId id, List<Relation> ending) {
+    log.add(new LakeChange.Drop(id));
+    for (Relation relation : ending) {
+      if (relation instanceof Table table) {
+        log.supersede(log.changesTo(table.id()).writtenFiles().map(StoredFile::path).toList());
+      }
+    }
   }
 
   private Relation current(Relation relation) {
     Relation current =
-        workspace
-            .definitions
+        log.definitions()
             .findRelation(relation.id())
             .orElseThrow(
                 () ->
@@ -177,9 +183,8 @@ public final class ObjectEditor {
 
   private Schema schemaFor(TableName name, String kind) {
     ColumnRules.checkName(name.name(), kind);
-    Schema schema = workspace.definitions.schema(name.schema());
-    workspace
-        .definitions
+    Schema schema = log.definitions().schema(name.schema());
+    log.definitions()
         .findRelation(schema.id(), name.name())
         .ifPresent(
             existing -> {
@@ -188,7 +193,7 @@ public final class ObjectEditor {
                   "%s \"%s\" already exists."
                       .formatted(existing instanceof Table ? "Table" : "View", name));
             });
-    if (workspace.catalog.version().isAtLeast11() && schema.name().contains(".")) {
+    if (log.catalog.version().isAtLeast11() && schema.name().contains(".")) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "Creating a %s in \"%s\", which may be a nested schema, is not supported."

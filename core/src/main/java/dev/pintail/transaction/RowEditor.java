@@ -1,11 +1,12 @@
 package dev.pintail.transaction;
 
 import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.transaction.Change;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.FileAdoption;
-import dev.pintail.internal.transaction.FileDeletes;
 import dev.pintail.internal.transaction.NewFile;
-import dev.pintail.internal.transaction.TableChanges;
-import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.internal.transaction.PreparedDeletes;
+import dev.pintail.internal.transaction.TableChange;
 import dev.pintail.model.Column;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Options;
@@ -20,12 +21,11 @@ import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.model.value.Values;
 import dev.pintail.scan.DeleteFileCodec;
+import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -37,16 +37,16 @@ public final class RowEditor {
   /** Larger rows go to files, as every reader of the table fetches all of its inlined rows. */
   public static final int MAX_INLINED_ROW_BYTES = 32 << 10;
 
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final TableId tableId;
 
-  RowEditor(Workspace workspace, TableId tableId) {
-    this.workspace = workspace;
+  RowEditor(ChangeLog log, TableId tableId) {
+    this.log = log;
     this.tableId = tableId;
   }
 
   public Table table() {
-    return workspace.table(tableId);
+    return log.table(tableId);
   }
 
   /**
@@ -55,9 +55,7 @@ public final class RowEditor {
    */
   public long inliningLimit() {
     Table table = table();
-    return workspace.catalog.inlined().canWrite(table.columns())
-        ? workspace.options.inliningLimit(table)
-        : 0;
+    return log.catalog.inlined().canWrite(table.columns()) ? log.options().inliningLimit(table) : 0;
   }
 
   /** Whether one statement's rows should be inlined. */
@@ -68,23 +66,23 @@ public final class RowEditor {
   /** Which of a statement's changes stay in the catalog. */
   public Inlining inlining() {
     Table table = table();
-    Catalog catalog = workspace.catalog;
+    Catalog catalog = log.catalog;
     return new Inlining(
-        workspace.options.inliningLimit(table),
+        log.options().inliningLimit(table),
         catalog.inlined().canWrite(table.columns()),
-        !table.sortKeys().isEmpty() && workspace.options.sortsOnInsert(table),
+        !table.sortKeys().isEmpty() && log.options().sortsOnInsert(table),
         Inlining.Nested.in(catalog.kind(), catalog.isPortable("é")));
   }
 
   /** Whether a statement's rows are sorted even if they are inlined. */
   public boolean sortsInlinedRows() {
-    return workspace.options.sortsOnInsert(table());
+    return log.options().sortsOnInsert(table());
   }
 
   /** How to write new rows or, with {@code keepRowIds}, new versions of rows. */
   public WriteSpec writeSpec(boolean keepRowIds) {
     Table table = table();
-    Options options = workspace.options;
+    Options options = log.options();
     // Like DuckDB, sort what overflows from inlining even when inserts are not sorted.
     boolean sorted =
         !keepRowIds && (options.sortsOnInsert(table) || options.inliningLimit(table) > 0);
@@ -97,24 +95,20 @@ public final class RowEditor {
         sorted ? table.sortKeys() : List.of(),
         options.fileOptions(table),
         false,
-        workspace.catalog.namer());
+        log.catalog.namer());
   }
 
   /** Adds files that were written to the table's current {@link #writeSpec}. */
   public void addFiles(List<WrittenFile> files) {
     Table table = table();
-    TableChanges changes = workspace.change(tableId);
     for (WrittenFile file : files) {
-      workspace.addFile(
-          changes,
+      log.addFile(
+          tableId,
           NewFile.Origin.INSERT,
           file,
           table.columns(),
           table.partitioning().idForFiles(),
-          Snapshot.PENDING,
-          Snapshot.PENDING,
-          changes.nextProvisionalRowId);
-      changes.nextProvisionalRowId += file.recordCount();
+          log.takeRowIds(tableId, file.recordCount()));
     }
   }
 
@@ -137,17 +131,17 @@ public final class RowEditor {
         throw WriteSpec.notNullViolation(table.name(), column);
       }
     }
-    TableChanges changes = workspace.change(tableId);
-    workspace.appends += rowIds.isEmpty() ? 1 : 0;
+    List<InlinedRow> added = new ArrayList<>(rows.size());
     for (int i = 0; i < rows.size(); i++) {
       long rowId =
           rowIds.isEmpty() || rowIds.get(i) >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
-              ? changes.nextProvisionalRowId++
+              ? log.takeRowIds(tableId, 1)
               : rowIds.get(i);
-      changes.newRows.add(
+      added.add(
           new InlinedRow(
               InlinedRow.UNCOMMITTED, rowId, Snapshot.PENDING, Snapshot.NEVER, rows.get(i)));
     }
+    log.add(new TableChange.AddRows(tableId, List.copyOf(added)));
   }
 
   /**
@@ -155,18 +149,17 @@ public final class RowEditor {
    * inlined. The caller writes them to files.
    */
   public List<InlinedRow> takeRowsThatCannotBeInlined() {
-    TableChanges changes = workspace.tableChanges.get(tableId);
-    if (changes == null || workspace.catalog.inlined().canWrite(table().columns())) {
+    if (log.catalog.inlined().canWrite(table().columns())) {
       return List.of();
     }
-    List<InlinedRow> rows = List.copyOf(changes.newRows);
-    changes.newRows.clear();
+    List<InlinedRow> rows = List.copyOf(log.changesTo(tableId).newRows);
+    log.add(new TableChange.DeleteRows(tableId, rows));
     return rows;
   }
 
   /** Makes it a conflict if a rival deletes any row of the table, as it is for an insert. */
   public void dependOnAllRows() {
-    workspace.change(tableId).dependsOnAllRows = true;
+    log.add(new TableChange.Rely(tableId, log.changesTo(tableId).triedToDelete, true));
   }
 
   /**
@@ -180,28 +173,20 @@ public final class RowEditor {
       Collection<InlinedRow> inlinedRows,
       DeleteFileCodec codec) {
     Inlining inlining = inlining();
-    TableChanges changes = workspace.change(tableId);
-    changes.triedToDelete = true;
-    changes.codec = codec;
+    List<Change> inCatalog = new ArrayList<>();
+    Map<FileId, RoaringBitmap> inFiles = new TreeMap<>();
     positions.forEach(
-        (fileId, inFile) -> {
-          boolean inline = inlining.takesDeletes(fileId, inFile.getLongCardinality());
-          (inline ? changes.inlinedDeletes : changes.fileDeletes)
-              .computeIfAbsent(fileId, unused -> new RoaringBitmap())
-              .or(inFile);
+        (file, deleted) -> {
+          if (inlining.takesDeletes(file, deleted.getLongCardinality())) {
+            inCatalog.add(new TableChange.DeleteInline(tableId, file, deleted.clone()));
+          } else {
+            inFiles.put(file, deleted);
+          }
         });
-    Set<Long> uncommitted = new HashSet<>();
-    for (InlinedRow row : inlinedRows) {
-      if (row.begin() == Snapshot.PENDING) {
-        uncommitted.add(row.rowId());
-      } else {
-        changes
-            .endedRows
-            .computeIfAbsent(row.source(), unused -> new LinkedHashSet<>())
-            .add(row.key());
-      }
-    }
-    changes.newRows.removeIf(row -> uncommitted.contains(row.rowId()));
-    FileDeletes.prepare(workspace, table(), changes);
+    // This comes first, as it is the only step that can fail.
+    PreparedDeletes.record(log, table(), inFiles, codec);
+    inCatalog.forEach(log::add);
+    log.add(new TableChange.DeleteRows(tableId, List.copyOf(inlinedRows)));
+    log.add(new TableChange.Rely(tableId, true, log.changesTo(tableId).dependsOnAllRows));
   }
 }

@@ -1,11 +1,10 @@
 package dev.pintail.transaction;
 
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.ColumnRules;
+import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.NestedDefaults;
-import dev.pintail.internal.transaction.NewFile;
-import dev.pintail.internal.transaction.Retyping;
-import dev.pintail.internal.transaction.TableChanges;
-import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.internal.transaction.TableChange;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
@@ -43,23 +42,23 @@ import org.jspecify.annotations.Nullable;
  * fields inside it.
  */
 public final class TableEditor {
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final LakeReader reader;
   private final TableId tableId;
 
-  TableEditor(Workspace workspace, LakeReader reader, TableId tableId) {
-    this.workspace = workspace;
+  TableEditor(ChangeLog log, LakeReader reader, TableId tableId) {
+    this.log = log;
     this.reader = reader;
     this.tableId = tableId;
   }
 
   /** The table with all changes so far. */
   public Table table() {
-    return workspace.table(tableId);
+    return log.table(tableId);
   }
 
   public Storage storage() {
-    return workspace.storage;
+    return log.storage;
   }
 
   public Optional<Column> find(List<String> path) {
@@ -77,19 +76,17 @@ public final class TableEditor {
 
   /** Adds a column or, below a struct's path, a field. */
   public void addColumn(List<String> parent, ColumnSpec spec) {
-    ColumnRules.checkSpec(spec, workspace.catalog.version());
+    ColumnRules.checkSpec(spec, log.catalog.version());
     if (!parent.isEmpty()) {
       requireStruct(parent, "added to");
     }
     Table table = table();
-    if (!spec.nullable()) {
-      if (!parent.isEmpty() || (spec.initialDefault() == null && mayHaveRows())) {
-        throw new LakeException(
-            ErrorCode.CONSTRAINT,
-            "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."
-                .formatted(spec.name()));
-      }
-      workspace.constrained.add(tableId);
+    if (!spec.nullable()
+        && (!parent.isEmpty() || (spec.initialDefault() == null && mayHaveRows()))) {
+      throw new LakeException(
+          ErrorCode.CONSTRAINT,
+          "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."
+              .formatted(spec.name()));
     }
     Column added = Column.create(spec, new AtomicLong(table.lastColumnId())::incrementAndGet);
     apply(
@@ -99,6 +96,9 @@ public final class TableEditor {
                 parent,
                 siblings -> Stream.concat(siblings.stream(), Stream.of(added)).toList())),
         parent.isEmpty() ? List.of(spec.name()) : List.of());
+    if (!spec.nullable()) {
+      log.add(new LakeChange.Constrain(tableId));
+    }
   }
 
   public void dropColumn(List<String> path) {
@@ -131,8 +131,8 @@ public final class TableEditor {
             editSiblings(
                 table.columns(),
                 parent,
-                siblings -> siblings.stream().filter(other -> other.id() != column.id()).toList())),
-        List.of());
+                siblings ->
+                    siblings.stream().filter(other -> other.id() != column.id()).toList())));
   }
 
   public void renameColumn(List<String> path, String newName) {
@@ -153,7 +153,7 @@ public final class TableEditor {
           "Cannot rename \"%s\": the table is sorted by this field. Change the sort order first."
               .formatted(column.name()));
     }
-    apply(table, List.of());
+    apply(table);
   }
 
   /**
@@ -161,16 +161,16 @@ public final class TableEditor {
    * dropped.
    */
   public void setType(List<String> path, Type type) {
-    ColumnRules.checkType(type, path.get(0), workspace.catalog.version());
+    ColumnRules.checkType(type, path.get(0), log.catalog.version());
     AtomicLong ids = new AtomicLong(table().lastColumnId());
     Table table = edited(path, column -> retyped(column, type, ids));
     table.partitioning().keys().forEach(key -> checkKey(table, key));
-    apply(table, List.of());
+    apply(table);
   }
 
   /** Sets or, with null, drops the default for new rows. */
   public void setDefault(String name, @Nullable ColumnDefault value) {
-    apply(edited(List.of(name), column -> column.withDefault(value)), List.of());
+    apply(edited(List.of(name), column -> column.withDefault(value)));
   }
 
   /** {@code holdsNull} runs the plan, and tells whether the column is NULL in any of its rows. */
@@ -186,8 +186,8 @@ public final class TableEditor {
           ErrorCode.CONSTRAINT,
           "Column \"%s\" cannot be NOT NULL: it has NULL values.".formatted(name));
     }
-    apply(edited(List.of(name), old -> old.withNullable(false)), List.of());
-    workspace.constrained.add(tableId);
+    apply(edited(List.of(name), old -> old.withNullable(false)));
+    log.add(new LakeChange.Constrain(tableId));
   }
 
   public void dropNotNull(String name) {
@@ -195,11 +195,11 @@ public final class TableEditor {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT, "Column \"%s\" has no NOT NULL constraint.".formatted(name));
     }
-    apply(edited(List.of(name), column -> column.withNullable(true)), List.of());
+    apply(edited(List.of(name), column -> column.withNullable(true)));
   }
 
   public void commentColumn(String name, @Nullable String comment) {
-    apply(edited(List.of(name), column -> column.withComment(comment)), List.of());
+    apply(edited(List.of(name), column -> column.withComment(comment)));
   }
 
   /** Partitions the rows that are written from now on. With no keys, they are not partitioned. */
@@ -210,21 +210,18 @@ public final class TableEditor {
       throw new LakeException(ErrorCode.INVALID_STATEMENT, "A partition key is given twice.");
     }
     if (!keys.equals(table.partitioning().keys())) {
-      apply(
-          table.withPartitioning(
-              new PartitionSpec(new PartitionId(workspace.provisionalId()), keys)),
-          List.of());
+      apply(table.withPartitioning(new PartitionSpec(new PartitionId(log.provisionalId()), keys)));
     }
   }
 
   /** Sorts the files that are written from now on. */
   public void setSortKeys(List<SortKey> keys) {
-    apply(table().withSortKeys(keys), List.of());
+    apply(table().withSortKeys(keys));
   }
 
   /** Takes over a definition that the table has had, whose columns it still has. */
   public void redefine(Table earlier) {
-    apply(earlier, List.of());
+    apply(earlier);
   }
 
   private void checkKey(Table table, PartitionSpec.Key key) {
@@ -242,7 +239,7 @@ public final class TableEditor {
           "Column \"%s\" of type %s cannot be partitioned by %s."
               .formatted(column.name(), column.type(), key.transform().formatName()));
     }
-    if (key.transform().kind().isEpoch() && !workspace.catalog.version().isAtLeast11()) {
+    if (key.transform().kind().isEpoch() && !log.catalog.version().isAtLeast11()) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "The transform %s is not supported in a lake of format 1.0."
@@ -285,7 +282,7 @@ public final class TableEditor {
         initial == null
             ? null
             : ValueText.format(
-                type, Widening.apply(old, type, initial, workspace.options.settings().zone())));
+                type, Widening.apply(old, type, initial, log.options().settings().zone())));
   }
 
   public Column column(List<String> path) {
@@ -337,22 +334,21 @@ public final class TableEditor {
         .toList();
   }
 
+  private void apply(Table edited) {
+    apply(edited, List.of());
+  }
+
   private void apply(Table edited, List<String> newNames) {
-    ColumnRules.check(edited, newNames, workspace);
+    ColumnRules.check(edited, newNames, log.catalog.version());
     Table before = table();
-    Table changed = edited.withColumns(NestedDefaults.carry(before.columns(), edited.columns()));
-    workspace.define(workspace.definitions.with(changed));
-    workspace.altered.add(tableId);
-    TableChanges pending = workspace.tableChanges.get(tableId);
-    if (pending != null) {
-      pending.newRows.replaceAll(
-          new Projection(before.columns(), changed.columns(), workspace.options.settings().zone())
-              ::apply);
-      pending.newFiles.replaceAll(
-          file ->
-              file.origin() == NewFile.Origin.INSERT
-                  ? Retyping.carry(file, before, changed)
-                  : file);
+    Table after = edited.withColumns(NestedDefaults.carry(before.columns(), edited.columns()));
+    if (!Projection.sameShape(before.columns(), after.columns())) {
+      Projection rows =
+          new Projection(before.columns(), after.columns(), log.options().settings().zone());
+      // A value that the new type cannot hold must fail before the change is recorded.
+      log.changesTo(tableId).newRows.forEach(rows::apply);
+      log.add(new TableChange.Reshape(tableId, before, after, rows));
     }
+    log.add(new LakeChange.DefineRelation(after, true));
   }
 }

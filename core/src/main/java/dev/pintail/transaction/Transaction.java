@@ -3,6 +3,8 @@ package dev.pintail.transaction;
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.commit.Commit;
 import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.internal.transaction.ChangeLog;
+import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.internal.transaction.TableRestorer;
 import dev.pintail.internal.transaction.Workspace;
@@ -37,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * at a time.
  */
 public final class Transaction implements LakeReader, AutoCloseable {
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final ScanPlanner planner;
   private final Consumer<Snapshot> onCommit;
 
@@ -50,7 +52,7 @@ public final class Transaction implements LakeReader, AutoCloseable {
       Options options,
       boolean presumed,
       Consumer<Snapshot> onCommit) {
-    this.workspace = new Workspace(catalog, storage, base, options, presumed);
+    this.log = new ChangeLog(catalog, storage, base, options, presumed);
     this.planner = planner;
     this.onCommit = onCommit;
   }
@@ -58,17 +60,17 @@ public final class Transaction implements LakeReader, AutoCloseable {
   /** The snapshot that the transaction began at. */
   @Override
   public Snapshot snapshot() {
-    return workspace.base;
+    return log.base;
   }
 
   @Override
   public Definitions definitions() {
-    return workspace.definitions;
+    return log.definitions();
   }
 
   @Override
   public TableLayout layout(Table table) {
-    return workspace.layout(table);
+    return log.layout(table);
   }
 
   @Override
@@ -76,38 +78,33 @@ public final class Transaction implements LakeReader, AutoCloseable {
     return planner.plan(
         table,
         layout(table),
-        RowSelection.liveAt(workspace.base.id()),
+        RowSelection.liveAt(log.base.id()),
         filter,
-        workspace.options.settings().zone());
+        log.options().settings().zone());
   }
 
   /** The snapshots up to the one that the transaction began at. */
   public History history() {
     return new History(
-        workspace.catalog,
-        workspace.storage,
-        planner,
-        workspace.base.id(),
-        workspace.options.settings().zone());
+        log.catalog, log.storage, planner, log.base.id(), log.options().settings().zone());
   }
 
   public Options options() {
-    return workspace.options;
+    return log.options();
   }
 
   @Override
   public Storage storage() {
-    return workspace.storage;
+    return log.storage;
   }
 
   /** Fails if the lake is read-only or encrypted. */
   public void requireWritable() {
-    workspace.requireWritable();
+    log.requireWritable();
   }
 
   public void useSettings(Settings settings) {
-    workspace.options =
-        new Options(workspace.options.stored(), settings, workspace.options.clock());
+    log.useSettings(settings);
   }
 
   public Table createTable(TableName name, List<ColumnSpec> columns) {
@@ -116,13 +113,13 @@ public final class Transaction implements LakeReader, AutoCloseable {
 
   /** Creates, renames and drops schemas, tables, views and macros. */
   public ObjectEditor objects() {
-    return new ObjectEditor(workspace);
+    return new ObjectEditor(log);
   }
 
   /** Changes a table's columns, partitioning and sort order. */
   public TableEditor alter(TableName name) {
-    workspace.requireWritable();
-    return new TableEditor(workspace, this, table(name).id());
+    log.requireWritable();
+    return new TableEditor(log, this, table(name).id());
   }
 
   /**
@@ -131,25 +128,24 @@ public final class Transaction implements LakeReader, AutoCloseable {
    * narrower type, a new and empty table takes the place of any that is there.
    */
   public Table restoreDefinition(TableName name, Table earlier) {
-    workspace.requireWritable();
-    return new TableRestorer(workspace, this).restore(name, earlier);
+    log.requireWritable();
+    return new TableRestorer(log, this).restore(name, earlier);
   }
 
   /** Records the rows that an engine adds to a table or deletes from it. */
   public RowEditor rows(Table table) {
-    workspace.requireWritable();
-    return new RowEditor(workspace, table.requireSupported().id());
+    log.requireWritable();
+    return new RowEditor(log, table.requireSupported().id());
   }
 
   /** The files that have been loaded into a table. */
   public LoadedFiles loadedFiles(Table table) {
-    return workspace.loadedFiles.computeIfAbsent(table.id(), id -> new LoadedFiles(workspace, id));
+    return new LoadedFiles(log, table.id());
   }
 
   /** Records how maintenance has moved a table's rows. */
   public LayoutEditor files(Table table) {
-    workspace.requireWritable();
-    return new LayoutEditor(workspace, table.requireSupported());
+    return LayoutEditor.of(this, table);
   }
 
   /**
@@ -161,12 +157,8 @@ public final class Transaction implements LakeReader, AutoCloseable {
 
   /** Sets an option for a schema or a table or, with null, for the whole lake. */
   public void setOption(LakeOption option, String value, @Nullable ObjectId scope) {
-    workspace.requireWritable();
-    OptionKey key = new OptionKey(option.key(), scope);
-    String stored = option.storedForm(value);
-    workspace.modify();
-    workspace.changedOptions.put(key, stored);
-    workspace.options = workspace.options.with(key, stored);
+    log.requireWritable();
+    log.add(new LakeChange.SetOption(new OptionKey(option.key(), scope), option.storedForm(value)));
   }
 
   /**
@@ -177,28 +169,59 @@ public final class Transaction implements LakeReader, AutoCloseable {
    * @return false if the lake has this batch or a later one, which must then not be added again
    */
   public boolean claimBatch(Table table, String writer, long batch) {
-    workspace.requireWritable();
+    log.requireWritable();
     OptionKey key = Options.lastBatchKey(table, writer);
-    String last = workspace.options.stored().get(key);
+    String last = log.options().stored().get(key);
     if (last != null && Long.parseLong(last) >= batch) {
       return false;
     }
-    workspace.modify();
-    workspace.changedOptions.put(key, Long.toString(batch));
-    workspace.options = workspace.options.with(key, Long.toString(batch));
+    log.add(new LakeChange.SetOption(key, Long.toString(batch)));
     return true;
   }
 
   public void setCommitInfo(CommitInfo info) {
-    workspace.requireOpen();
-    workspace.commitInfo = info;
+    log.add(new LakeChange.Describe(info));
   }
 
   /**
-   * Grows with each change, so a caller can tell whether a step that failed had changed anything.
+   * How many changes the transaction holds, so a caller can tell whether a step that failed had
+   * made any.
    */
   public long revision() {
-    return workspace.revision;
+    return log.revision();
+  }
+
+  /** Marks the present state, to go back to. */
+  public Savepoint savepoint() {
+    return log.savepoint();
+  }
+
+  /**
+   * Undoes all that was done since the savepoint, and deletes the files that were written for it.
+   * The savepoint stays, and later ones end. What has been read still counts for conflicts.
+   *
+   * @throws LakeException with {@link ErrorCode#NO_SUCH_SAVEPOINT} if it has ended
+   */
+  public void rollbackTo(Savepoint savepoint) {
+    log.rollbackTo(savepoint);
+  }
+
+  /** Ends a savepoint and all later ones, and keeps the changes. */
+  public void release(Savepoint savepoint) {
+    log.release(savepoint);
+  }
+
+  /**
+   * For a reader that outlives its statement: whatever becomes of the transaction, it deletes none
+   * of its files until the result has been run. That may happen on any thread.
+   */
+  public Runnable keepFiles() {
+    return log.files.keep();
+  }
+
+  /** The state behind the transaction, for the core's own maintenance. */
+  public <T> T unwrap(Class<T> type) {
+    return type.cast(log);
   }
 
   /**
@@ -210,10 +233,10 @@ public final class Transaction implements LakeReader, AutoCloseable {
    *     nothing was committed
    */
   public Optional<Snapshot> commit() {
-    workspace.requireOpen();
+    log.requireOpen();
     try {
       Optional<Snapshot> snapshot =
-          workspace.revision == 0 ? Optional.empty() : Commit.run(workspace);
+          log.revision() == 0 ? Optional.empty() : Commit.run(new Workspace(log));
       snapshot.ifPresent(onCommit);
       return snapshot;
     } finally {
@@ -227,7 +250,6 @@ public final class Transaction implements LakeReader, AutoCloseable {
    */
   @Override
   public void close() {
-    workspace.finished = true;
-    workspace.discard(workspace.ownFiles);
+    log.close();
   }
 }

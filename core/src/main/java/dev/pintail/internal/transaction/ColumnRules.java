@@ -22,8 +22,7 @@ public final class ColumnRules {
   private ColumnRules() {}
 
   /** Checks a table's columns after {@code newNames} have joined them. */
-  public static void check(Table table, List<String> newNames, Workspace workspace) {
-    FormatVersion version = workspace.catalog.version();
+  public static void check(Table table, List<String> newNames, FormatVersion version) {
     if (table.columns().isEmpty()) {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT,

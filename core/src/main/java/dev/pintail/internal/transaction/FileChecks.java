@@ -12,22 +12,22 @@ import java.util.List;
  * file that proves it would be deleted.
  */
 public final class FileChecks {
-  private final Workspace workspace;
+  private final ChangeLog log;
 
-  FileChecks(Workspace workspace) {
-    this.workspace = workspace;
+  FileChecks(ChangeLog log) {
+    this.log = log;
   }
 
   /** For an engine to check its inputs with, wherever it reads them. */
   public Checksums checksumsOf(List<FileId> fileIds) {
     return fileIds.isEmpty()
         ? new Checksums()
-        : workspace.catalog.read(session -> ChecksumStore.read(session, fileIds));
+        : log.catalog.read(session -> ChecksumStore.read(session, fileIds));
   }
 
   public void requireIntact(List<DeleteFile> files) {
     Checksums checksums = checksumsOf(files.stream().map(DeleteFile::id).toList());
     Integrity.requireIntact(
-        workspace.storage, files.stream().map(file -> checksums.attach(file).stored()).toList());
+        log.storage, files.stream().map(file -> checksums.attach(file).stored()).toList());
   }
 }

@@ -1,5 +1,9 @@
 package dev.pintail.internal.transaction;
 
+import static dev.pintail.internal.transaction.NewFile.Origin.FLUSH;
+import static dev.pintail.internal.transaction.NewFile.Origin.MERGE;
+import static dev.pintail.internal.transaction.NewFile.Origin.REWRITE;
+
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.model.FileId;
@@ -12,10 +16,10 @@ import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.InternalColumns;
-import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.transaction.Transaction;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -26,35 +30,39 @@ import org.roaringbitmap.RoaringBitmap;
  * Records how maintenance has moved the rows of one table. No snapshot sees other rows afterwards.
  */
 public final class LayoutEditor {
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final Table table;
 
-  public LayoutEditor(Workspace workspace, Table table) {
-    this.workspace = workspace;
+  private LayoutEditor(ChangeLog log, Table table) {
+    this.log = log;
     this.table = table;
   }
 
+  public static LayoutEditor of(Transaction transaction, Table table) {
+    transaction.requireWritable();
+    return new LayoutEditor(transaction.unwrap(ChangeLog.class), table.requireSupported());
+  }
+
   public FileNamer namer() {
-    return workspace.catalog.namer();
+    return log.catalog.namer();
   }
 
   public FileChecks checks() {
-    return new FileChecks(workspace);
+    return new FileChecks(log);
   }
 
   public TableHistory history() {
-    return workspace.catalog.read(session -> TableHistory.read(session, table.id()));
+    return log.catalog.read(session -> TableHistory.read(session, table.id()));
   }
 
   /** By data file id. */
   public Map<FileId, List<@Nullable String>> partitionValues() {
-    return workspace.catalog.read(session -> FileStore.partitionValues(session, table.id(), 0));
+    return log.catalog.read(session -> FileStore.partitionValues(session, table.id(), 0));
   }
 
   /** Has the commit unregister the inlined tables that are empty and superseded. */
   public void retireInlinedTables() {
-    workspace.modify();
-    workspace.retiresInlinedTables = true;
+    log.add(new LakeChange.RetireInlinedTables());
   }
 
   /**
@@ -62,18 +70,17 @@ public final class LayoutEditor {
    * must follow.
    */
   public List<DataFile> flushRows(InlinedTable source, WriteSpec spec, List<WrittenFile> files) {
-    TableChanges changes = workspace.change(table.id());
-    changes.flushedTables.add(source.name());
-    changes.endedRows.remove(source.name());
+    log.add(new TableChange.FlushRows(table.id(), source.name()));
+    PartitionId partitionId = spec.partitioning().idForFiles();
     return files.stream()
         .map(
             file ->
-                addWithHistory(
-                    changes,
-                    NewFile.Origin.FLUSH,
+                log.addFile(
+                    table.id(),
+                    FLUSH,
                     file,
-                    spec,
-                    spec.partitioning().idForFiles(),
+                    spec.columns(),
+                    partitionId,
                     file.least(InternalColumns.ROW_ID)))
         .toList();
   }
@@ -83,30 +90,25 @@ public final class LayoutEditor {
    * transaction stay pending.
    */
   public void replaceDeletes(DataFile file, Deletions deletions, long end, DeleteFileCodec codec) {
-    TableChanges changes = workspace.change(table.id());
-    changes.codec = codec;
-    RoaringBitmap pending = deletions.stamped(stamp -> stamp == Snapshot.PENDING).positions();
-    if (!pending.isEmpty()) {
-      changes.fileDeletes.merge(
-          file.id(), pending, (earlier, more) -> RoaringBitmap.or(earlier, more));
-    }
     Deletions committed = deletions.stamped(stamp -> stamp != Snapshot.PENDING);
     if (!committed.isEmpty()) {
-      String path = namer().newDeleteFile(table.directory());
-      workspace.ownFiles.add(path);
-      StoredFile stored = codec.write(path, file.path(), committed, true);
       // DuckDB records no last stamp for the deletes of flushed rows.
-      changes.flushedDeleteFiles.put(
-          file.id(),
+      DeleteFile replacement =
           new DeleteFile(
-              new FileId(workspace.provisionalId()),
+              new FileId(log.provisionalId()),
               file.id(),
-              stored,
+              codec.write(log.newDeleteFile(table), file.path(), committed, true),
               false,
               committed.firstStamp(),
               end,
               !file.id().isCommitted() ? null : (Long) committed.lastStamp(),
-              committed.count()));
+              committed.count());
+      log.add(new TableChange.ReplaceDeleteFiles(table.id(), replacement));
+    }
+    RoaringBitmap pending = deletions.stamped(stamp -> stamp == Snapshot.PENDING).positions();
+    if (!pending.isEmpty() || log.changesTo(table.id()).fileDeletes.containsKey(file.id())) {
+      PreparedDeletes.record(
+          log, List.of(PreparedDeletes.prepare(log, table, file, committed, pending, codec)));
     }
   }
 
@@ -114,26 +116,19 @@ public final class LayoutEditor {
    * Clears the committed inlined deletions of these data files, which must be all that have any.
    */
   public void flushDeletions(Set<FileId> dataFileIds) {
-    workspace.change(table.id()).flushedDeletions.addAll(dataFileIds);
+    log.add(new TableChange.FlushDeletions(table.id(), Set.copyOf(dataFileIds)));
   }
 
   /** Replaces files that have no deletes, at every snapshot. */
   public void merge(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs) {
-    TableChanges changes = workspace.change(table.id());
-    sources.forEach(source -> changes.mergedFiles.add(source.id()));
+    log.add(new TableChange.Compact(table.id(), MERGE, List.copyOf(sources)));
     Long rowIdStart =
         spec.internalColumns().contains(InternalColumns.ROW_ID)
             ? null
             : sources.get(0).rowIdStart();
+    PartitionId partitionId = sources.get(0).partitionId();
     outputs.forEach(
-        file ->
-            addWithHistory(
-                changes,
-                NewFile.Origin.MERGE,
-                file,
-                spec,
-                sources.get(0).partitionId(),
-                rowIdStart));
+        file -> log.addFile(table.id(), MERGE, file, spec.columns(), partitionId, rowIdStart));
   }
 
   /** Ends files, and begins files with their live rows. */
@@ -147,36 +142,8 @@ public final class LayoutEditor {
       WriteSpec spec,
       List<WrittenFile> outputs,
       @Nullable PartitionId partitionId) {
-    TableChanges changes = workspace.change(table.id());
-    sources.forEach(source -> changes.rewrittenFiles.add(source.id()));
+    log.add(new TableChange.Compact(table.id(), REWRITE, List.copyOf(sources)));
     outputs.forEach(
-        file ->
-            workspace.addFile(
-                changes,
-                NewFile.Origin.REWRITE,
-                file,
-                spec.columns(),
-                partitionId,
-                Snapshot.PENDING,
-                Snapshot.PENDING,
-                null));
-  }
-
-  private DataFile addWithHistory(
-      TableChanges changes,
-      NewFile.Origin origin,
-      WrittenFile file,
-      WriteSpec spec,
-      @Nullable PartitionId partitionId,
-      @Nullable Long rowIdStart) {
-    return workspace.addFile(
-        changes,
-        origin,
-        file,
-        spec.columns(),
-        partitionId,
-        file.least(InternalColumns.SNAPSHOT_ID),
-        file.greatest(InternalColumns.SNAPSHOT_ID),
-        rowIdStart);
+        file -> log.addFile(table.id(), REWRITE, file, spec.columns(), partitionId, null));
   }
 }

@@ -11,11 +11,10 @@ import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
-import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.TableLayout;
-import dev.pintail.scan.DeleteFileCodec;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -25,11 +24,12 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** What one transaction has done to the rows and files of one table. */
+/** What a transaction's {@link TableChange}s to one table add up to. Only they write to it. */
 public final class TableChanges {
   public final List<NewFile> newFiles = new ArrayList<>();
 
@@ -39,8 +39,8 @@ public final class TableChanges {
   /** Positions to put in delete files, by data file id. */
   public final Map<FileId, RoaringBitmap> fileDeletes = new TreeMap<>();
 
-  /** Delete files for {@link #fileDeletes} that are written already, by data file id. */
-  final Map<FileId, FileDeletes.Plain> plainDeleteFiles = new HashMap<>();
+  /** It has the keys of {@link #fileDeletes}. */
+  final Map<FileId, PreparedDeletes> preparedDeletes = new TreeMap<>();
 
   /** Positions to put in the catalog, by data file id. */
   public final Map<FileId, RoaringBitmap> inlinedDeletes = new TreeMap<>();
@@ -68,30 +68,63 @@ public final class TableChanges {
   /** The id that a commit has given to each new row, or to the first of each new file. */
   public final NavigableMap<Long, Long> finalRowIds = new TreeMap<>();
 
-  public @Nullable DeleteFileCodec codec;
-  public long nextProvisionalRowId = InternalColumns.FIRST_PROVISIONAL_ROW_ID;
+  /** What to remember of loaded files, by path, with null for nothing. */
+  final Map<String, @Nullable LoadedFile> loads = new LinkedHashMap<>();
+
+  boolean loadsWereObsolete;
+
+  /** By row id: how many of {@link #newRows} there were when its version among them was deleted. */
+  private final Map<Long, Integer> forgottenRows = new HashMap<>();
+
+  /** It takes effect when {@link #settled}, so that a replay passes over the rows once. */
+  void forgetNewRow(long rowId) {
+    forgottenRows.put(rowId, newRows.size());
+  }
+
+  TableChanges settled() {
+    if (!forgottenRows.isEmpty()) {
+      List<InlinedRow> kept =
+          IntStream.range(0, newRows.size())
+              .filter(i -> i >= forgottenRows.getOrDefault(newRows.get(i).rowId(), 0))
+              .mapToObj(newRows::get)
+              .toList();
+      newRows.clear();
+      newRows.addAll(kept);
+      forgottenRows.clear();
+    }
+    return this;
+  }
+
+  RoaringBitmap deletedFrom(FileId dataFileId) {
+    return fileDeletes.getOrDefault(dataFileId, new RoaringBitmap());
+  }
+
+  /** By path: the loaded files, once these changes are laid over the stored ones. */
+  public Map<String, LoadedFile> overlay(List<LoadedFile> stored) {
+    Map<String, LoadedFile> files = LoadCommit.byPath(stored);
+    loads.forEach((path, file) -> files.compute(path, (unused, old) -> file));
+    return files;
+  }
 
   public Stream<StoredFile> writtenFiles() {
     return Stream.of(
             newFiles.stream().map(added -> added.file().stored()),
-            plainDeleteFiles.values().stream().map(FileDeletes.Plain::file),
+            preparedDeletes.values().stream()
+                .flatMap(deletes -> Stream.ofNullable(deletes.plain())),
             flushedDeleteFiles.values().stream().map(DeleteFile::stored))
         .flatMap(files -> files);
   }
 
-  boolean changesExistingRows() {
-    return !fileDeletes.isEmpty() || !inlinedDeletes.isEmpty() || !endedRows.isEmpty();
-  }
-
-  boolean changesLayout() {
-    return !flushedTables.isEmpty()
-        || !flushedDeletions.isEmpty()
-        || !mergedFiles.isEmpty()
-        || !rewrittenFiles.isEmpty();
-  }
-
   public boolean isEmpty() {
-    return newFiles.isEmpty() && newRows.isEmpty() && !changesExistingRows() && !changesLayout();
+    return newFiles.isEmpty()
+        && newRows.isEmpty()
+        && fileDeletes.isEmpty()
+        && inlinedDeletes.isEmpty()
+        && endedRows.isEmpty()
+        && flushedTables.isEmpty()
+        && flushedDeletions.isEmpty()
+        && mergedFiles.isEmpty()
+        && rewrittenFiles.isEmpty();
   }
 
   /**

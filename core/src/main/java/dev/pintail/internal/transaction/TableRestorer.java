@@ -19,17 +19,9 @@ import java.util.Optional;
 /**
  * Gives a name the definition that a table had at an earlier snapshot. Rows are not its concern.
  */
-public final class TableRestorer {
-  private final Workspace workspace;
-  private final Transaction transaction;
-
-  public TableRestorer(Workspace workspace, Transaction transaction) {
-    this.workspace = workspace;
-    this.transaction = transaction;
-  }
-
+public record TableRestorer(ChangeLog log, Transaction transaction) {
   public Table restore(TableName name, Table earlier) {
-    Optional<Table> current = workspace.definitions.findTable(name);
+    Optional<Table> current = log.definitions().findTable(name);
     if (current.isPresent()
         && current.get().id().equals(earlier.id())
         && stillHas(current.get().requireSupported().columns(), earlier.columns())) {
@@ -41,12 +33,12 @@ public final class TableRestorer {
     }
     // The format can neither narrow a type nor bring back a dropped column or table.
     current.ifPresent(transaction.objects()::drop);
-    if (workspace.definitions.findSchema(name.schema()).isEmpty()) {
+    if (log.definitions().findSchema(name.schema()).isEmpty()) {
       transaction.objects().createSchema(name.schema());
     }
     Table empty = transaction.createTable(name, List.of(ColumnSpec.of("replaced", Type.INT32)));
     Table created = definedLike(empty, earlier);
-    workspace.define(workspace.definitions.with(created));
+    log.add(new LakeChange.DefineRelation(created, false));
     copyOptions(earlier.id(), created.id());
     return created;
   }
@@ -60,19 +52,16 @@ public final class TableRestorer {
         .withPartitioning(
             keys.equals(table.partitioning().keys())
                 ? table.partitioning()
-                : new PartitionSpec(new PartitionId(workspace.provisionalId()), keys));
+                : new PartitionSpec(new PartitionId(log.provisionalId()), keys));
   }
 
   private void copyOptions(TableId fromTableId, TableId toTableId) {
-    workspace
-        .options
+    log.options()
         .stored()
         .forEach(
             (key, value) -> {
               if (fromTableId.equals(key.scope())) {
-                OptionKey copy = new OptionKey(key.key(), toTableId);
-                workspace.changedOptions.put(copy, value);
-                workspace.options = workspace.options.with(copy, value);
+                log.add(new LakeChange.SetOption(new OptionKey(key.key(), toTableId), value));
               }
             });
   }

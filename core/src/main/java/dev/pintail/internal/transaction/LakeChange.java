@@ -1,0 +1,86 @@
+package dev.pintail.internal.transaction;
+
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.Macro;
+import dev.pintail.model.ObjectId;
+import dev.pintail.model.OptionKey;
+import dev.pintail.model.Relation;
+import dev.pintail.model.Schema;
+import dev.pintail.model.TableId;
+
+/** A change to anything but the rows and files of a table. */
+public sealed interface LakeChange extends Change {
+  void applyTo(LakeChanges lake);
+
+  /** A new schema. */
+  record DefineSchema(Schema schema) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.define(schema.id(), schema);
+    }
+  }
+
+  /** A new table or view, or the new form of one. Renaming does not count as altering. */
+  record DefineRelation(Relation relation, boolean altered) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.define(relation.id(), relation);
+      if (altered) {
+        lake.altered.add(relation.id());
+      }
+    }
+  }
+
+  /** A new macro. */
+  record DefineMacro(Macro macro) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.define(macro.id(), macro);
+    }
+  }
+
+  /** The end of an object and, for a schema, of everything in it. */
+  record Drop(ObjectId id) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.define(id, null);
+    }
+  }
+
+  /** A NOT NULL has been checked against the rows that this transaction sees. */
+  record Constrain(TableId table) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.constrained.add(table);
+    }
+  }
+
+  /** An option, with its value as it is stored. */
+  record SetOption(OptionKey key, String value) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.setOption(key, value);
+    }
+  }
+
+  /** Has the commit unregister the inlined tables that are empty and superseded. */
+  record RetireInlinedTables() implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.retiresInlinedTables = true;
+    }
+  }
+
+  /** The snapshot's author and message. */
+  record Describe(CommitInfo info) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.commitInfo = info;
+    }
+
+    @Override
+    public boolean isNote() {
+      return true;
+    }
+  }
+}
