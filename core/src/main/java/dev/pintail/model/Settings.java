@@ -3,6 +3,7 @@ package dev.pintail.model;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
+import java.util.Arrays;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
@@ -49,7 +50,7 @@ public record Settings(
   /**
    * Runs work that begins and commits a transaction of its own, and after a {@link
    * ErrorCode#CONFLICT} runs it again, up to {@link #maxRetries} times. What else the work does
-   * must be safe to repeat.
+   * must be safe to repeat. A failure on which a nested call has given up is final.
    */
   public <T> T retrying(Supplier<T> work) {
     return retrying(failure -> failure.code() == ErrorCode.CONFLICT, work);
@@ -61,11 +62,27 @@ public record Settings(
       try {
         return work.get();
       } catch (LakeException failure) {
-        if (attempt >= maxRetries || !worthRepeating.test(failure)) {
+        if (!worthRepeating.test(failure) || GaveUp.marks(failure)) {
+          throw failure;
+        } else if (attempt >= maxRetries) {
+          failure.addSuppressed(new GaveUp(attempt));
           throw failure;
         }
         Cancellation.pause(pauseAfter(attempt));
       }
+    }
+  }
+
+  /** Keeps work that encloses other retried work from multiplying its tries. */
+  private static final class GaveUp extends Exception {
+    GaveUp(int retries) {
+      super("Gave up after %s retries.".formatted(retries), null, false, false);
+    }
+
+    static boolean marks(@Nullable Throwable failure) {
+      return failure != null
+          && (Arrays.stream(failure.getSuppressed()).anyMatch(GaveUp.class::isInstance)
+              || marks(failure.getCause()));
     }
   }
 

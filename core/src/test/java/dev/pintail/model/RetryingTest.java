@@ -30,6 +30,13 @@ class RetryingTest {
   }
 
   @Test
+  void nestedWorkDoesNotMultiplyTheTries() {
+    assertThatThrownBy(
+            () -> THRICE.retrying(() -> THRICE.retrying(() -> failTimes(99, ErrorCode.CONFLICT))))
+        .hasMessage("run 4");
+  }
+
+  @Test
   void theCallerCanChooseTheFailures() {
     assertThat(THRICE.retrying(e -> true, () -> failTimes(1, ErrorCode.STORAGE))).isEqualTo(2);
   }

@@ -45,7 +45,6 @@ public final class Catalog implements AutoCloseable {
   private final boolean created;
   private final boolean readOnly;
   private final InlinedStore inlined;
-  private final ServerAppends serverAppends;
 
   private volatile boolean columnsChecked;
 
@@ -66,7 +65,7 @@ public final class Catalog implements AutoCloseable {
     this.definitions = new DefinitionCache(dataPath, version);
     this.layouts = new LayoutCache(database, inlined);
     this.tip = new Tip(database, version, definitions, location, options);
-    this.serverAppends = new ServerAppends(database, version, definitions);
+
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
@@ -144,10 +143,6 @@ public final class Catalog implements AutoCloseable {
 
   public InlinedStore inlined() {
     return inlined;
-  }
-
-  public ServerAppends serverAppends() {
-    return serverAppends;
   }
 
   public <T> T read(Function<CatalogSession, T> work) {

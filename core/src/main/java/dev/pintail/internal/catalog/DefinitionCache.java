@@ -35,22 +35,22 @@ final class DefinitionCache {
           .weigher((Long key, Entry entry) -> 1_000 + entry.definitions.relations().size())
           .build();
 
-  /** One schema version of one history. Its maps are by table id. */
+  /** One schema version of one history. */
   static final class Entry {
     final Definitions definitions;
     final Map<TableId, Optional<InlinedTable>> newestInlinedTables = new ConcurrentHashMap<>();
-    final Map<TableId, ServerAppends.Target> appendTargets = new ConcurrentHashMap<>();
+
     private final Deque<Snapshot> witnesses = new ArrayDeque<>();
 
     private Entry(Definitions definitions) {
       this.definitions = definitions;
     }
 
-    synchronized boolean holdsAt(Snapshot snapshot) {
+    private synchronized boolean holdsAt(Snapshot snapshot) {
       return witnesses.contains(snapshot);
     }
 
-    synchronized void addWitness(Snapshot snapshot) {
+    private synchronized void addWitness(Snapshot snapshot) {
       if (!snapshot.equals(witnesses.peekFirst())) {
         witnesses.addFirst(snapshot);
       }
@@ -70,7 +70,7 @@ final class DefinitionCache {
   }
 
   /** The entry may be of another history. */
-  @Nullable Entry unproved(long schemaVersion) {
+  private @Nullable Entry unproved(long schemaVersion) {
     return bySchemaVersion.getIfPresent(schemaVersion);
   }
 

@@ -1,7 +1,10 @@
 package dev.pintail.internal.catalog;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.state.DataLocation;
 import dev.pintail.internal.catalog.state.Origin;
 import dev.pintail.internal.catalog.store.OptionStore;
@@ -17,24 +20,40 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.TableId;
-import java.util.Collection;
+import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The newest state of the catalog, and what this process last saw of it. The memory is exact only
- * where no other process can write, and no other writer of this process has.
+ * where no other process can write, and no other writer of this process has. On PostgreSQL a writer
+ * that has had no rivals lately takes it as a guess, which its commit has the server check.
  */
 public final class Tip {
   private static final long NEVER_EXACT = -1;
+  private static final int MAX_TABLES = 100;
+
+  /** How often in a row a guess must have been right, had it been made, before one is made. */
+  private static final int MIN_PATIENCE = 2;
+
+  private static final int MAX_PATIENCE = 1024;
 
   /** The newest snapshot, and the options as they are now. */
   public record Head(Snapshot snapshot, Map<OptionKey, String> options) {}
 
-  /** A head and the statistics of some tables, as of the given count of writes. */
-  public record State(long writeCount, Head head, Map<TableId, TableStats> stats) {}
+  /**
+   * What a writer builds on.
+   *
+   * @param guard null unless the rest is a guess. Then the catalog must check it under the lock
+   */
+  public record State(Head head, Map<TableId, TableStats> stats, @Nullable Condition guard) {}
+
+  /** A head as of the given count of writes. */
+  private record Seen(Head head, long writeCount) {}
 
   private final CatalogDatabase database;
   private final FormatVersion version;
@@ -42,7 +61,14 @@ public final class Tip {
   private final DataLocation location;
   private final String dataPathWhenOpened;
   private final RestoreLeftovers leftovers = new RestoreLeftovers();
-  private volatile @Nullable State seen;
+  private volatile @Nullable Seen seen;
+
+  // Only the writer whose turn it is uses these.
+  private @Nullable Seen written;
+  private final Map<TableId, TableStats> writtenStats = new HashMap<>();
+  private int commitsWithoutRival;
+  private int patience = MIN_PATIENCE;
+  private boolean guessing;
 
   Tip(
       CatalogDatabase database,
@@ -60,11 +86,11 @@ public final class Tip {
   public Head current() {
     database.dialect().requireInPlace();
     long writeCount = database.writeCount();
-    State known = exactAt(writeCount);
-    if (known == null) {
+    Seen known = seen;
+    if (known == null || !isExact(known, writeCount)) {
       // Asked for only after the transaction, so that all of it is one request.
       Head head = database.read(this::read).get();
-      known = new State(writeCount % 2 == 0 ? writeCount : NEVER_EXACT, head, Map.of());
+      known = new Seen(head, writeCount % 2 == 0 ? writeCount : NEVER_EXACT);
       seen = known;
     }
     return known.head;
@@ -72,16 +98,47 @@ public final class Tip {
 
   /** May be out of date. */
   public Head lastSeen() {
-    State known = seen;
+    Seen known = seen;
     return known == null ? current() : known.head;
   }
 
   /**
-   * The state that a writer finds under the lock, with the count that its write will leave. It
-   * fails if the snapshot that the writer began at has been lost.
+   * The state that our own last commit left, if it is likely to stand. A commit that builds on it
+   * needs no answer from the catalog, and so is one request. No other writer guesses the same.
+   */
+  public Optional<State> guess(Head base, List<TableId> tableIds) {
+    Seen last = written;
+    if (last == null
+        || !database.dialect().pipelines()
+        || commitsWithoutRival < patience
+        || base.snapshot.id() > last.head.snapshot.id()
+        || !base.options.equals(last.head.options)
+        || !writtenStats.keySet().containsAll(tableIds)) {
+      return Optional.empty();
+    }
+    List<Condition> guard = new ArrayList<>();
+    guard.add(SnapshotStore.isLatest(last.head.snapshot));
+    if (!base.snapshot.equals(last.head.snapshot)) {
+      guard.add(SnapshotStore.isPresent(base.snapshot));
+    }
+    guard.add(OptionStore.areStill(last.head.options));
+    guard.add(leftovers.areNone());
+    Map<TableId, TableStats> stats = new HashMap<>();
+    for (TableId id : tableIds) {
+      TableStats remembered = requireNonNull(writtenStats.get(id));
+      stats.put(id, remembered);
+      guard.add(TableStatsStore.areStill(id, remembered));
+    }
+    guessing = true;
+    return Optional.of(new State(last.head, stats, Condition.allOf(guard)));
+  }
+
+  /**
+   * The state that a writer finds under the lock. It fails if the snapshot that the writer began at
+   * has been lost.
    */
   public State forWriter(
-      CatalogSession session, Snapshot base, Definitions defined, Collection<TableId> tableIds) {
+      CatalogSession session, Snapshot base, Definitions defined, List<TableId> tableIds) {
     Lineage lineage = new Lineage(session, base);
     Runnable removeLeftovers = leftovers.removal(session);
     State found = find(session, tableIds);
@@ -101,27 +158,47 @@ public final class Tip {
     return found;
   }
 
-  private State find(CatalogSession session, Collection<TableId> tableIds) {
-    long writeCount = database.writeCount();
-    State known = exactAt(writeCount - 1);
-    Supplier<Head> head = known == null ? read(session) : known::head;
-    Map<TableId, TableStats> stats = new HashMap<>(known == null ? Map.of() : known.stats);
-    stats.keySet().retainAll(tableIds);
-    Map<TableId, Supplier<TableStats>> missing = new HashMap<>();
-    tableIds.stream()
-        .filter(id -> !stats.containsKey(id))
-        .forEach(id -> missing.put(id, TableStatsStore.read(session, id)));
-    missing.forEach((id, read) -> stats.put(id, read.get()));
-    return new State(writeCount + 1, head.get(), stats);
+  private State find(CatalogSession session, List<TableId> tableIds) {
+    Seen last = written;
+    Head exact = last != null && isExact(last, database.writeCount() - 1) ? last.head : null;
+    Supplier<Head> asked = exact == null ? read(session) : () -> exact;
+    Map<TableId, Supplier<TableStats>> askedStats = new HashMap<>();
+    for (TableId id : tableIds) {
+      TableStats known = exact == null ? null : writtenStats.get(id);
+      askedStats.put(id, known == null ? TableStatsStore.read(session, id) : () -> known);
+    }
+    Head head = asked.get();
+    Map<TableId, TableStats> stats = new HashMap<>();
+    askedStats.forEach((id, answer) -> stats.put(id, answer.get()));
+    // Each miss costs a request, and leaves an error in the server's log.
+    patience = guessing ? Math.min(2 * patience, MAX_PATIENCE) : patience;
+    boolean undisturbed = !guessing && last != null && head.equals(last.head);
+    commitsWithoutRival = undisturbed ? Math.min(commitsWithoutRival + 1, MAX_PATIENCE) : 0;
+    guessing = false;
+    if (!undisturbed || (exact == null && database.dialect().isExclusive())) {
+      written = null;
+      writtenStats.clear();
+    }
+    return new State(head, stats, null);
   }
 
-  public void saw(Head head) {
-    seen = new State(NEVER_EXACT, head, Map.of());
-  }
-
-  public void committed(Snapshot base, State state) {
-    definitions.link(base, state.head.snapshot);
-    seen = state;
+  /**
+   * Called by a writer whose turn it still is.
+   *
+   * @param stats those that it has written, or null if it has also changed tables' definitions
+   */
+  public void committed(Snapshot base, Head head, @Nullable Map<TableId, TableStats> stats) {
+    definitions.link(base, head.snapshot);
+    written = new Seen(head, database.writeCount() + 1);
+    seen = written;
+    if (stats == null || writtenStats.size() >= MAX_TABLES) {
+      writtenStats.clear();
+    }
+    if (stats != null) {
+      writtenStats.putAll(stats);
+    }
+    patience = guessing ? Math.max(patience - 1, MIN_PATIENCE) : patience;
+    guessing = false;
   }
 
   static FormatVersion versionOf(Map<OptionKey, String> options) {
@@ -142,11 +219,8 @@ public final class Tip {
     }
   }
 
-  private @Nullable State exactAt(long writeCount) {
-    State known = seen;
-    return known != null && known.writeCount == writeCount && database.dialect().isExclusive()
-        ? known
-        : null;
+  private boolean isExact(Seen known, long writeCount) {
+    return known.writeCount == writeCount && database.dialect().isExclusive();
   }
 
   private Supplier<Head> read(CatalogSession session) {

@@ -16,6 +16,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.NavigableMap;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -38,6 +40,7 @@ public final class Attempt {
   /** The statistics that the commit writes, by the id of their table. */
   public final Map<TableId, TableStats> stats = new HashMap<>();
 
+  private final Map<TableId, NavigableMap<Long, Long>> finalRowIds = new HashMap<>();
   private final Map<Id, Id> finalIds = new HashMap<>();
   private long schemaVersion;
   private long nextCatalogId;
@@ -77,6 +80,11 @@ public final class Attempt {
   @SuppressWarnings("unchecked") // An id is only ever assigned one of its own type.
   public <T extends Id> @Nullable T findFinalId(@Nullable T id) {
     return id == null || id.isCommitted() ? id : (T) finalIds.get(id);
+  }
+
+  /** The first id of each run of a table's new rows, by the provisional id of that row. */
+  public NavigableMap<Long, Long> finalRowIds(TableId provisionalOrCommittedId) {
+    return finalRowIds.computeIfAbsent(provisionalOrCommittedId, unused -> new TreeMap<>());
   }
 
   public Table withFinalIds(Table table) {

@@ -17,7 +17,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.SortedMap;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -50,19 +49,6 @@ final class ColumnTotalsUpdate {
               }
               // Otherwise older rows are not accounted for, and the column stays unknown.
             });
-  }
-
-  /**
-   * The ranges of some rows alone, in the order of the leaves. Those that are unknown are left out.
-   */
-  static List<ColumnTotals> ofRows(
-      Table table, SortedMap<Long, Type> leaves, List<InlinedRow> rows) {
-    ColumnTotalsUpdate update = new ColumnTotalsUpdate(table.columns(), Map.of());
-    leaves.forEach((id, type) -> update.ranges.put(id, new ColumnRange(type)));
-    rows.forEach(update::addRow);
-    List<ColumnTotals> totals = new ArrayList<>();
-    update.ranges.values().forEach(range -> range.totals().ifPresent(totals::add));
-    return totals;
   }
 
   /** The range of each leaf of an inlined table, in the types that it has there. */

@@ -18,6 +18,7 @@ import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Parallel;
 import java.time.Duration;
@@ -26,7 +27,6 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
@@ -34,15 +34,12 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The one way in which a transaction reaches the catalog. Files come first; then, under the write
- * lock, it checks for conflicts and writes.
+ * lock, it checks for conflicts and writes. Its first run may build on a guess of what it would
+ * read there, which the catalog checks when it gives out the snapshot id.
  */
 public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
-  /** The snapshot is null if only options changed, and the state if any did. */
-  record Outcome(
-      @Nullable SnapshotInfo snapshot,
-      List<StoredFile> files,
-      Tip.@Nullable State state,
-      Runnable afterwards) {}
+  /** The snapshot is null if only options changed. */
+  record Outcome(Tip.State found, Attempt attempt, @Nullable SnapshotInfo snapshot) {}
 
   private static final Duration QUICK = Duration.ofSeconds(5);
 
@@ -51,10 +48,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private final List<TableCommit> tables = new ArrayList<>();
   private final boolean makesSnapshot;
 
-  private final @Nullable SmallAppend smallAppend;
+  private boolean mayGuess;
+  private boolean guessed;
 
-  private Commit(Workspace workspace, @Nullable SmallAppend smallAppend) {
-    this.smallAppend = smallAppend;
+  private Commit(Workspace workspace) {
 
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
@@ -93,9 +90,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   }
 
   public static Optional<Snapshot> run(Workspace workspace) {
-    SmallAppend smallAppend = SmallAppend.of(workspace);
-    Optional<Snapshot> made = smallAppend == null ? Optional.empty() : smallAppend.tryCommit();
-    return made.isPresent() ? made : new Commit(workspace, smallAppend).run();
+    return new Commit(workspace).run();
   }
 
   private Optional<Snapshot> run() {
@@ -114,16 +109,15 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
             .flatMap(table -> table.changes.writtenFiles())
             .filter(file -> isOld || !workspace.storage.isRemote(file.path()))
             .toList());
+    // A guess that is sent over a connection that has died meanwhile would leave the outcome in
+    // doubt.
+    mayGuess = makesSnapshot && !isOld;
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
       Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
-      if (outcome.state != null) {
-        workspace.catalog.tip().committed(workspace.base, outcome.state);
-      }
-      outcome.afterwards.run();
       candidates.addAll(workspace.ownFiles);
-      outcome.files.forEach(file -> candidates.remove(file.path()));
+      outcome.attempt.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
     } catch (LakeException e) {
       if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
@@ -137,19 +131,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   @Override
   public Outcome run(CatalogSession session) {
-    Tip.State found =
-        workspace
-            .catalog
-            .tip()
-            .forWriter(
-                session,
-                workspace.base,
-                workspace.baseDefinitions,
-                tables.stream()
-                    .map(commit -> commit.table)
-                    .filter(Table::isCommitted)
-                    .map(Table::id)
-                    .toList());
+    Tip.State found = find(session);
     Tip.Head head = found.head();
     if (workspace.presumed) {
       checkPresumption(head);
@@ -157,7 +139,6 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     checkBatchClaims(head);
     Attempt attempt = new Attempt(session, head.snapshot());
     SnapshotInfo snapshot = null;
-    Runnable afterwards = () -> {};
 
     if (makesSnapshot) {
       checkConflicts(attempt);
@@ -172,15 +153,13 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       workspace.loadedFiles.values().forEach(files -> files.write(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
       if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
-        // We delete only under the lock, so what is here now stays.
+        // We delete only under the lock, and announce it, so what is here now stays.
         requireFiles(attempt.files);
       }
-      if (smallAppend != null) {
-        afterwards = smallAppend.prepareNext(attempt);
-      }
+
       snapshot =
           new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
-      SnapshotStore.insert(session, snapshot);
+      SnapshotStore.insert(session, snapshot, found.guard());
     }
     workspace.changedOptions.forEach(
         (key, value) -> {
@@ -193,16 +172,47 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (workspace.retiresInlinedTables) {
       workspace.catalog.inlined().retireSuperseded(session);
     }
-    return new Outcome(
-        snapshot,
-        attempt.files,
-        snapshot == null || !workspace.changedOptions.isEmpty()
-            ? null
-            : new Tip.State(
-                found.writeCount(),
-                new Tip.Head(snapshot.snapshot(), head.options()),
-                diff.isEmpty() ? attempt.stats : Map.of()),
-        afterwards);
+    return new Outcome(found, attempt, snapshot);
+  }
+
+  private Tip.State find(CatalogSession session) {
+    List<TableId> tableIds = new ArrayList<>();
+    for (TableCommit commit : tables) {
+      if (commit.table.isCommitted()) {
+        tableIds.add(commit.table.id());
+      }
+    }
+    Tip tip = workspace.catalog.tip();
+    Optional<Tip.State> guess =
+        mayGuess
+            ? tip.guess(new Tip.Head(workspace.base, workspace.baseOptions), tableIds)
+            : Optional.empty();
+    mayGuess = false;
+    guessed = guess.isPresent();
+    return guess.orElseGet(
+        () -> tip.forWriter(session, workspace.base, workspace.baseDefinitions, tableIds));
+  }
+
+  @Override
+  public boolean hasGuessed() {
+    return guessed;
+  }
+
+  @Override
+  public void committed(Outcome outcome) {
+    if (outcome.snapshot != null && workspace.changedOptions.isEmpty()) {
+      Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
+      workspace
+          .catalog
+          .tip()
+          .committed(workspace.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
+    }
+  }
+
+  @Override
+  public boolean mayStillCommit(CatalogSession session, Outcome outcome) {
+    return outcome.found.guard() != null
+        && SnapshotStore.latest(session).get().equals(outcome.attempt.head);
   }
 
   @Override
@@ -224,7 +234,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
           "The connection to the catalog was lost during a commit, and snapshot %s, which may have been ours, has since expired."
               .formatted(id));
     }
-    // The time was taken under the lock, to the microsecond.
+    // Its time, to the microsecond, tells it from a rival's.
     return found.filter(ours::equals).isPresent();
   }
 

@@ -90,7 +90,8 @@ final class TableCommit {
       Long rowIdStart =
           added.origin() == NewFile.Origin.INSERT
               ? (Long)
-                  assignRowIds(requireNonNull(file.rowIdStart()), file.recordCount(), nextRowId)
+                  assignRowIds(
+                      attempt, requireNonNull(file.rowIdStart()), file.recordCount(), nextRowId)
               : file.rowIdStart();
       long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
       DataFile registered =
@@ -117,7 +118,7 @@ final class TableCommit {
                       new InlinedRow(
                           target.name(),
                           row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
-                              ? assignRowIds(row.rowId(), 1, nextRowId)
+                              ? assignRowIds(attempt, row.rowId(), 1, nextRowId)
                               : row.rowId(),
                           attempt.snapshotId,
                           Snapshot.NEVER,
@@ -184,9 +185,11 @@ final class TableCommit {
         attempt.snapshotId);
   }
 
-  private long assignRowIds(long firstProvisional, long count, AtomicLong nextRowId) {
+  private long assignRowIds(
+      Attempt attempt, long firstProvisional, long count, AtomicLong nextRowId) {
     long first = nextRowId.getAndAdd(count);
     changes.finalRowIds.put(firstProvisional, first);
+    attempt.finalRowIds(table.id()).put(firstProvisional, first);
     return first;
   }
 

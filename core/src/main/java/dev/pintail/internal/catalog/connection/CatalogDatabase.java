@@ -10,7 +10,11 @@ import dev.pintail.model.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.InstantSource;
+import java.util.ArrayList;
 import java.util.Deque;
+import java.util.Iterator;
+import java.util.List;
+import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
@@ -54,6 +58,22 @@ public final class CatalogDatabase implements AutoCloseable {
     default boolean wasCommitted(CatalogSession session, T result) {
       return false;
     }
+
+    /**
+     * Asked next, of a run that has not committed. One that was a single request never held the
+     * lock, and may still be on its way.
+     */
+    default boolean mayStillCommit(CatalogSession session, T result) {
+      return false;
+    }
+
+    /** Whether the first run built on a guess, so that its refusal uses up no retry. */
+    default boolean hasGuessed() {
+      return false;
+    }
+
+    /** Called before the next writer of this process gets its turn. */
+    default void committed(T result) {}
   }
 
   public CatalogDatabase(Dialect dialect, InstantSource clock, UnaryOperator<Connection> wrapper) {
@@ -99,7 +119,10 @@ public final class CatalogDatabase implements AutoCloseable {
     enterQueue();
     writeQueue.writeCount.incrementAndGet();
     try {
-      return Cancellation.committing(() -> new Write<>(work).run(new Retries(dialect, settings)));
+      T result =
+          Cancellation.committing(() -> new Write<>(work).run(new Retries(dialect, settings)));
+      work.committed(result);
+      return result;
     } finally {
       writeQueue.writeCount.incrementAndGet();
       writeQueue.lock.unlock();
@@ -111,10 +134,11 @@ public final class CatalogDatabase implements AutoCloseable {
    * it takes proof that no run has committed anywhere.
    */
   private final class Write<T> {
+    private record Doubt<T>(T result, String server) {}
+
     private final Work<T> work;
+    private final List<Doubt<T>> doubts = new ArrayList<>();
     private @Nullable T attempted;
-    private @Nullable T inDoubt;
-    private String serverInDoubt = "";
 
     /** Whether a run may have committed on a server that has since been replaced. */
     private boolean strayed;
@@ -124,60 +148,72 @@ public final class CatalogDatabase implements AutoCloseable {
     }
 
     T run(Retries retries) {
-      while (true) {
+      for (boolean first = true; ; first = false) {
         attempted = null;
         try {
           return inTransaction(dialect::beginWrite, this::runUnlessCommitted);
         } catch (CatalogSession.Failure failure) {
           if (attempted != null && !dialect.provesRollback(failure.reason)) {
             // Even a database that reports an error may have committed.
-            inDoubt = attempted;
-            serverInDoubt = dialect.lastServer();
+            doubts.add(new Doubt<>(attempted, dialect.lastServer()));
             if (dialect.mayCommitLater(failure.reason)) {
               throw unknown(dialect.failure(failure.reason));
             }
           }
           try {
-            retries.pauseOrThrow(failure.reason, everConnected);
+            if (!(first && work.hasGuessed() && dialect.isTransient(failure.reason))) {
+              retries.pauseOrThrow(failure.reason, everConnected);
+            }
           } catch (LakeException givenUp) {
             return settle(givenUp);
           }
         } catch (LakeException refusal) {
-          throw inDoubt == null && !strayed ? refusal : unknown(refusal);
+          throw verdict(refusal);
         }
       }
     }
 
     private T runUnlessCommitted(CatalogSession session) {
-      T earlier = inDoubt;
-      if (earlier != null && wasCommitted(session, earlier)) {
-        return earlier;
+      Optional<T> earlier = findCommitted(session);
+      if (earlier.isPresent()) {
+        return earlier.get();
       }
-      inDoubt = null;
       T result = work.run(session);
       attempted = result;
       return result;
     }
 
     /** A run that is still going on holds the lock, so under the lock it has ended. */
-    private boolean wasCommitted(CatalogSession session, T earlier) {
-      session.flush();
-      strayed |= !dialect.lastServer().equals(serverInDoubt);
-      return work.wasCommitted(session, earlier);
+    private Optional<T> findCommitted(CatalogSession session) {
+      for (Iterator<Doubt<T>> open = doubts.iterator(); open.hasNext(); ) {
+        Doubt<T> doubt = open.next();
+        session.flush();
+        strayed |= !dialect.lastServer().equals(doubt.server);
+        if (work.wasCommitted(session, doubt.result)) {
+          return Optional.of(doubt.result);
+        } else if (!work.mayStillCommit(session, doubt.result)) {
+          open.remove();
+        }
+      }
+      return Optional.empty();
     }
 
     /** Finds out whether work that has failed for good was committed all the same. */
     private T settle(LakeException failure) {
-      T earlier = inDoubt;
+      Optional<T> earlier;
       try {
-        if (earlier != null
-            && inTransaction(dialect::beginWrite, session -> wasCommitted(session, earlier))) {
-          return earlier;
-        }
+        earlier =
+            doubts.isEmpty()
+                ? Optional.empty()
+                : inTransaction(dialect::beginWrite, this::findCommitted);
       } catch (CatalogSession.Failure | LakeException stillFailing) {
         throw unknown(failure);
       }
-      throw strayed ? unknown(failure) : failure;
+      return earlier.orElseThrow(() -> verdict(failure));
+    }
+
+    private LakeException verdict(LakeException failure) {
+      return doubts.isEmpty() && !strayed ? failure : unknown(failure);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -38,6 +39,22 @@ public final class OptionStore {
       rows.get().forEach(row -> options.put(row.getKey(), row.getValue()));
       return Collections.unmodifiableMap(options);
     };
+  }
+
+  /** For PostgreSQL: the options are these, in the order in which {@link #read} gave them. */
+  public static Condition areStill(Map<OptionKey, String> options) {
+    StringBuilder text = new StringBuilder();
+    options.forEach(
+        (option, value) -> {
+          if (option.scope() != null) {
+            text.append(option.scopeKind()).append(option.scope());
+          }
+          text.append('\1').append(option.key()).append('\1').append(value).append('\1');
+        });
+    return Condition.of(
+        "(SELECT string_agg(concat(scope, scope_id, chr(1), \"key\", chr(1), value, chr(1)), '')"
+            + " FROM ducklake_metadata) = ?",
+        text.toString());
   }
 
   public static void set(Writes writes, OptionKey option, String value) {

@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Names;
 import java.util.List;
@@ -46,6 +47,11 @@ public final class RestoreLeftovers {
       }
     }
     return removed;
+  }
+
+  /** There has been no restore since {@link #removal} last found nothing to remove. */
+  public Condition areNone() {
+    return Condition.of(GENERATION + " = ?", cleanGeneration);
   }
 
   /**

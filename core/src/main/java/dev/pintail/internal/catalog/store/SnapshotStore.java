@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ChangeSummary;
@@ -10,9 +11,12 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /** Snapshots, and what each one changed. */
 public final class SnapshotStore {
@@ -32,6 +36,21 @@ public final class SnapshotStore {
             .findFirst()
             .orElseThrow(
                 () -> new LakeException(ErrorCode.CORRUPT, "The lake's catalog has no snapshot."));
+  }
+
+  public static Condition isLatest(Snapshot snapshot) {
+    return Condition.of(
+        "(SELECT snapshot_id = ? AND snapshot_time = ? FROM ducklake_snapshot ORDER BY snapshot_id"
+            + " DESC LIMIT 1)",
+        snapshot.id(),
+        snapshot.time());
+  }
+
+  public static Condition isPresent(Snapshot snapshot) {
+    return Condition.of(
+        "(SELECT snapshot_time = ? FROM ducklake_snapshot WHERE snapshot_id = ?)",
+        snapshot.time(),
+        snapshot.id());
   }
 
   public static Optional<Snapshot> find(CatalogSession session, long id) {
@@ -109,28 +128,43 @@ public final class SnapshotStore {
     return changes.build();
   }
 
+  public static void insert(CatalogSession session, SnapshotInfo info) {
+    insert(session, info, null);
+  }
+
   /**
    * Claims a snapshot id. It must be a commit's first write: the key is how DuckDB and Pintail
    * notice each other.
+   *
+   * @param guard if it does not hold, PostgreSQL refuses the id like a taken one
    */
-  public static void insert(CatalogSession session, SnapshotInfo info) {
+  public static void insert(CatalogSession session, SnapshotInfo info, @Nullable Condition guard) {
     Snapshot snapshot = info.snapshot();
-    // An id below the newest, which expiry may have freed, becomes NULL and is refused like a taken
-    // one.
-    String id =
-        session.dialect().kind() == CatalogKind.POSTGRES
-            ? "(SELECT id FROM (SELECT CAST(? AS BIGINT) AS id) wanted WHERE id > (SELECT"
-                + " coalesce(max(snapshot_id), -1) FROM ducklake_snapshot))"
-            : "?";
-    // DuckDB plans a statement anew if a value is NULL, or is not of the type that it expects.
-    String time = session.dialect().kind() == CatalogKind.DUCKDB ? "CAST(? AS VARCHAR)" : "?";
-    session.execute(
-        "INSERT INTO ducklake_snapshot VALUES (" + id + ", " + time + ", ?, ?, ?)",
+    List<@Nullable Object> values = new ArrayList<>();
+    String id = "?";
+    if (session.dialect().kind() == CatalogKind.POSTGRES) {
+      // DuckDB takes no lock, so it may have committed, and then expiry may have freed the id.
+      Condition valid =
+          guard != null
+              ? guard
+              : Condition.of(
+                  "? > (SELECT coalesce(max(snapshot_id), -1) FROM ducklake_snapshot)",
+                  snapshot.id());
+      id = "CASE WHEN " + valid.sql() + " THEN ? END";
+      values.addAll(valid.parameters());
+    }
+    Collections.addAll(
+        values,
         snapshot.id(),
         snapshot.time(),
         snapshot.schemaVersion(),
         snapshot.nextCatalogId(),
         snapshot.nextFileId());
+    // DuckDB plans a statement anew if a value is NULL, or is not of the type that it expects.
+    String time = session.dialect().kind() == CatalogKind.DUCKDB ? "CAST(? AS VARCHAR)" : "?";
+    session.execute(
+        "INSERT INTO ducklake_snapshot VALUES (" + id + ", " + time + ", ?, ?, ?)",
+        values.toArray());
     CommitInfo commit = info.commit();
     String changes = info.changes().format();
     if (commit.equals(CommitInfo.NONE)) {

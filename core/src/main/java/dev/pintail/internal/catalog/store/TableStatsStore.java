@@ -1,9 +1,11 @@
 package dev.pintail.internal.catalog.store;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
+import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.TableId;
@@ -30,6 +32,20 @@ public final class TableStatsStore {
           new StoredField("min_value", ColumnTotals::min),
           new StoredField("max_value", ColumnTotals::max),
           new StoredField("extra_stats", ColumnTotals::extra));
+
+  /** A table's statistics, as {@link #areStill} spells them. */
+  private static final String AS_TEXT =
+      """
+      concat(
+        (SELECT string_agg(concat_ws(' ', record_count, next_row_id, file_size_bytes), ',')
+          FROM ducklake_table_stats WHERE table_id = ?),
+        (SELECT string_agg(concat(chr(1), column_id, %s), '' ORDER BY column_id)
+          FROM ducklake_table_column_stats WHERE table_id = ?))\
+      """
+          .formatted(
+              FIELDS.stream()
+                  .map(field -> "chr(1), chr(2) || " + field.name)
+                  .collect(joining(", ")));
 
   private record StoredField(String name, Function<ColumnTotals, @Nullable Object> value) {}
 
@@ -82,6 +98,31 @@ public final class TableStatsStore {
           totals.get().stream().max(Comparator.comparingLong(Totals::nextRowId)).orElse(null),
           byId);
     };
+  }
+
+  /** For PostgreSQL: a table has these statistics. Expiry narrows them without a snapshot. */
+  public static Condition areStill(TableId tableId, TableStats stats) {
+    StringBuilder text = new StringBuilder();
+    Totals totals = stats.totals;
+    if (totals != null) {
+      text.append(totals.recordCount)
+          .append(' ')
+          .append(totals.nextRowId)
+          .append(' ')
+          .append(totals.fileBytes);
+    }
+    stats.columns.forEach(
+        (id, column) -> {
+          text.append('\1').append(id);
+          for (StoredField field : FIELDS) {
+            Object value = field.value.apply(column);
+            text.append('\1');
+            if (value != null) {
+              text.append('\2').append(value);
+            }
+          }
+        });
+    return Condition.of(AS_TEXT + " = ?", tableId, tableId, text.toString());
   }
 
   /** How many rows were ever inserted, by table id. */

@@ -13,8 +13,8 @@ import java.util.List;
 import java.util.Random;
 import org.junit.jupiter.api.Test;
 
-/** Small appends that PostgreSQL commits alone must leave what the ordinary commit does. */
-class ServerAppendsTest {
+/** Commits that build on a guess must leave what those do that read under the lock. */
+class OneRequestCommitTest {
   private static final String METADATA = "__ducklake_metadata_lake.";
   private static final List<String> OUTCOME =
       List.of(
@@ -50,8 +50,9 @@ class ServerAppendsTest {
           }
           String insert = "INSERT INTO lake.t VALUES " + String.join(", ", rows);
           server.run(insert);
-          // A transaction that has read the table takes the ordinary way.
-          ordinary.run("BEGIN", "SELECT count(*) FROM lake.t", insert, "COMMIT");
+          // No guess follows a commit that has set an option.
+          ordinary.run(
+              "BEGIN", "CALL lake.set_option('parquet_compression', 'snappy')", insert, "COMMIT");
         }
         for (String query : OUTCOME) {
           assertThat(server.rows(query))
