@@ -13,6 +13,7 @@ import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.value.Values;
 import dev.pintail.scan.LakeReader;
+import dev.pintail.transaction.Savepoint;
 import dev.pintail.transaction.Transaction;
 import java.io.IOException;
 import java.util.List;
@@ -176,14 +177,14 @@ public final class Engine implements AutoCloseable {
   /** A write that fails leaves the transaction as it was. */
   private long write(Transaction transaction, TableName name, ToLongFunction<TableWriter> work) {
     Table table = transaction.table(name);
-    long revision = transaction.revision();
+    Savepoint before = transaction.savepoint();
     try (LazyScope scope = new LazyScope()) {
       return work.applyAsLong(new TableWriter(scope, transaction, table, TableWriter.Binder.NONE));
     } catch (RuntimeException | Error e) {
-      if (transaction.revision() != revision) {
-        transaction.close();
-      }
+      transaction.rollbackTo(before);
       throw e;
+    } finally {
+      transaction.release(before);
     }
   }
 

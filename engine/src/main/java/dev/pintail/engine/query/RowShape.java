@@ -197,6 +197,19 @@ public final class RowShape {
     }
   }
 
+  /**
+   * SQL over these columns of whole rows, equal only for rows with the same values. It is made from
+   * text, in which NULL and NaN equal themselves, while 0.0 and -0.0, or a month and 30 days,
+   * differ. No collation has a say.
+   */
+  public static String digest(List<Column> columns) {
+    return columns.isEmpty()
+        ? "CAST(NULL AS UUID)"
+        : columns.stream()
+            .map(column -> DuckSql.toText(Output.nameFor(column), column.type()))
+            .collect(joining(", ", "CAST(substr(sha256(CAST([", "] AS VARCHAR)), 1, 32) AS UUID)"));
+  }
+
   private static String names(List<Column> columns) {
     return columns.stream().map(Output::nameFor).collect(joining(", "));
   }

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Merge;
 import dev.pintail.engine.TableWriter;
-import dev.pintail.engine.internal.write.LoadedRows;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
@@ -19,6 +18,7 @@ import dev.pintail.sql.internal.command.Binders;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.transaction.NewRows;
+import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -57,26 +57,20 @@ final class RowWriter {
       LakeName name,
       TargetTable target,
       NewRows newRows,
-      LoadedRows loadedRows) {
+      Object loadedRows) {
     this(
         scope,
-        new TableWriter(
-            scope,
-            state.transactions.forWriting(name.attachment()),
-            target.table(),
-            Binders.of(state, scope, name.place())),
+        state.transactions.forWriting(name.attachment()),
         target,
-        newRows,
-        loadedRows);
+        Binders.of(state, scope, name.place()));
   }
 
-  RowWriter(
-      Scope scope, TableWriter writer, TargetTable target, NewRows newRows, LoadedRows loadedRows) {
+  RowWriter(Scope scope, Transaction transaction, TargetTable target, TableWriter.Binder binder) {
     this.scope = scope;
-    this.writer = writer;
+    this.writer = new TableWriter(scope, transaction, target.table(), binder);
     this.target = target;
-    this.newRows = newRows;
-    this.loadedRows = loadedRows;
+    this.newRows = transaction.loadedFiles(target.table()).newRows();
+    this.loadedRows = new LoadedRows(scope, transaction, target.table());
   }
 
   /** Gives the ids of the rows that each file has inserted or updated. */
