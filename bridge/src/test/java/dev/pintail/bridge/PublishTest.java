@@ -247,7 +247,8 @@ class PublishTest {
   void cleanupDeletesNothingIfAClaimIsDamaged() throws IOException {
     lake.run("CREATE TABLE t AS FROM range(20)");
     String location = lake.publish("t", Format.DELTA);
-    Files.writeString(Path.of(lake.files().get(0)), "{\"holder\": ");
+    Path claims = Files.createDirectories(lake.directory.resolve("data/_pintail.claims"));
+    Files.writeString(claims.resolve("delta-1.2.json"), "{\"holder\": ");
     lake.run("DROP TABLE t", TestLake.EXPIRE);
     lake.refuses(TestLake.CLEAN_UP, ErrorCode.CORRUPT, "_pintail.claims", "is damaged");
     assertThat(lake.readBack(location)).hasSize(20);

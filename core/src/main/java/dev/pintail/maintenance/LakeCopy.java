@@ -62,7 +62,8 @@ public final class LakeCopy {
       JobRunner runner,
       DoubleConsumer progress) {
     try (CopyTarget target = new CopyTarget(config)) {
-      if (target.overlaps(source.dataPath(), storage::identity)) {
+      storage.identity(target.dataPath()); // Refuses a malformed path, which may hold keys.
+      if (target.overlaps(source.dataPath())) {
         throw new LakeException(
             ErrorCode.INVALID_ARGUMENT,
             "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."

@@ -4,8 +4,10 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.state.DataLocation;
 import dev.pintail.internal.catalog.state.OwnerRecord;
+import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.RestoreLeftovers;
 import dev.pintail.internal.maintenance.Markers;
+import dev.pintail.internal.maintenance.StoredClaims;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
@@ -106,20 +108,29 @@ public final class Ownership {
   }
 
   /**
-   * Stores the data path of a lake that has been moved or copied with its files, so that DuckDB
-   * finds them too. A lake that cannot be written just now is as usable without this.
+   * Migrates an earlier release's state, and stores the data path of a lake that has been moved or
+   * copied with its files, so that DuckDB finds them too. A lake that cannot be written just now is
+   * as usable without either.
    */
   public void settleIn() {
     try {
+      if (!catalog.wasCreated() && catalog.read(State::isOutdated)) {
+        catalog.write(Settings.DEFAULT, this::migrate);
+      }
       if (location.isOutdated() && storeOwnPath()) {
         renew();
       }
     } catch (LakeException e) {
       if (e.code() != ErrorCode.READ_ONLY) {
         LoggerFactory.getLogger(Ownership.class)
-            .warn("Could not store the data path {}: {}", catalog.dataPath(), e.getMessage());
+            .warn("Could not bring {} up to date: {}", catalog.description(), e.getMessage());
       }
     }
+  }
+
+  /** What published and imported tables need of the lake's files. */
+  public Claims claims() {
+    return new Claims(catalog, storage, this);
   }
 
   /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
@@ -201,7 +212,18 @@ public final class Ownership {
     return location.lacksFiles(session, path -> storage.find(path).isPresent());
   }
 
-  private Standing standing(CatalogSession session) {
+  private boolean migrate(CatalogSession session) {
+    State.migrate(session);
+    try {
+      new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
+    } catch (LakeException e) {
+      // A secret may yet be given. The files count meanwhile, and cleanup copies them.
+      LoggerFactory.getLogger(Ownership.class).debug("Left the claim files for later", e);
+    }
+    return true;
+  }
+
+  Standing standing(CatalogSession session) {
     OwnerRecord record = OwnerRecord.read(session);
     String lakeId = record.lakeId();
     List<String> found = markers.names();

@@ -7,9 +7,9 @@ import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.MetadataSchema;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
-import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.LakeFolder;
 import dev.pintail.internal.catalog.state.Origin;
+import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.model.CatalogKind;
@@ -102,8 +102,9 @@ public final class LakeSetup {
     }
   }
 
-  /** Refuses to write to tables that have other columns than the lake's version prescribes. */
+  /** Refuses to write to tables that this release does not know as they are. */
   public static void requireKnownColumns(CatalogSession session, FormatVersion version) {
+    State.requireKnownVersion(session);
     Map<String, List<String>> stored = new HashMap<>();
     session.query(
         session.dialect().columnNamesQuery(),
@@ -134,6 +135,7 @@ public final class LakeSetup {
   private static Found create(CatalogSession session, String dataPath) {
     Dialect dialect = session.dialect();
     MetadataSchema.createIfMissing(session);
+    State.dropAll(session);
     for (CatalogTable table : CatalogTable.values()) {
       session.execute(table.createSql(dialect));
       if (dialect.kind() != CatalogKind.DUCKDB) {
@@ -153,7 +155,6 @@ public final class LakeSetup {
         session,
         new SnapshotInfo(new Snapshot(0, session.now(), 0, 1, 0), changes, CommitInfo.NONE));
     writes.applyTo(session);
-    ChecksumStore.create(session);
     Origin.record(session, dataPath);
     return found(session, true);
   }

@@ -2,8 +2,8 @@ package dev.pintail.internal.maintenance;
 
 import static java.util.stream.Collectors.toSet;
 
+import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.maintenance.Claim;
-import dev.pintail.maintenance.Claims;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.Storage;
@@ -20,34 +20,36 @@ import java.util.stream.IntStream;
 final class ClaimedFiles {
   private static final Pattern MARK = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){2}");
 
-  private final Claims claims;
   private final Storage storage;
+  private final String dataPath;
   private final FileNamer namer;
   private final Set<String> claimsRead = new HashSet<>();
   private final Set<String> needed = new HashSet<>();
   private final Set<String> foreignDirectories = new HashSet<>();
   private final Set<String> derivedDirectories = new HashSet<>();
 
-  ClaimedFiles(Claims claims, Storage storage, FileNamer namer) {
-    this.claims = claims;
+  ClaimedFiles(Storage storage, String dataPath, FileNamer namer) {
+    this.dataPath = dataPath;
     this.storage = storage;
     this.namer = namer;
   }
 
   /** Learns of the claims that were made since the last call. It needs the write lock. */
-  void refresh() {
-    for (Storage.Entry file : claims.stored()) {
-      if (!claimsRead.contains(file.path())) {
-        Claim claim = claims.read(file);
+  ClaimedFiles refresh(CatalogSession session) {
+    StoredClaims claims = new StoredClaims(session, storage, dataPath);
+    for (String name : claims.standing()) {
+      if (!claimsRead.contains(name)) {
+        Claim claim = claims.read(name);
         claim.files().stream().map(storage::identity).forEach(needed::add);
         for (String directory : claim.foreignDirectories()) {
           foreignDirectories.add(directory);
           foreignDirectories.add(LakePaths.asDirectory(storage.identity(directory)));
         }
         Optional.ofNullable(claim.derivedDirectory()).ifPresent(derivedDirectories::add);
-        claimsRead.add(file.path());
+        claimsRead.add(name);
       }
     }
+    return this;
   }
 
   /** Whether the file is the lake's to delete, but not yet. */
@@ -66,7 +68,8 @@ final class ClaimedFiles {
 
   /** Deletes what was made from files that are gone, as nothing can read it without them. */
   void deleteDerived(Collection<String> gone, Predicate<String> isInDataPath) {
-    Set<String> marks = gone.stream().map(claims::markOf).collect(toSet());
+    Set<String> marks =
+        gone.stream().map(path -> StoredClaims.markOf(path, dataPath)).collect(toSet());
     for (String directory : marks.isEmpty() ? Set.<String>of() : derivedDirectories) {
       List<String> derived =
           storage.list(directory).stream()

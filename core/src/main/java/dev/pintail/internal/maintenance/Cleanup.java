@@ -4,9 +4,9 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.state.ChecksumStore;
+import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.OptionStore;
-import dev.pintail.maintenance.Claims;
 import dev.pintail.maintenance.Deletion;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.Cancellation;
@@ -53,8 +53,7 @@ public final class Cleanup {
     this.ownership = ownership;
     this.deletion = deletion;
     this.bounds = new DataPathBounds(storage, catalog.dataPath());
-    this.claimed =
-        new ClaimedFiles(new Claims(catalog, storage, ownership), storage, catalog.namer());
+    this.claimed = new ClaimedFiles(storage, catalog.dataPath(), catalog.namer());
     this.standing = ownership.look();
   }
 
@@ -106,10 +105,11 @@ public final class Cleanup {
     }
     // Most of this is read before the lock is taken.
     batches.stream().map(Batch::inUse).distinct().forEach(inUse -> catalog.read(inUse::refresh));
+    catalog.read(State::requireKnownVersion);
     Set<String> deleted = new LinkedHashSet<>();
     if (dryRun) {
       if (!batches.isEmpty()) {
-        claimed.refresh();
+        catalog.read(claimed::refresh);
       }
       batches.forEach(batch -> deleted.addAll(unused(unclaimed(batch), batch.inUse)));
       return List.copyOf(deleted);
@@ -118,7 +118,9 @@ public final class Cleanup {
     catalog.write(
         Settings.DEFAULT,
         session -> {
+          State.prune(session);
           ChecksumStore.prune(session);
+          new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
           // Once beforehand, as a batch may fail after it has deleted.
           return !batches.isEmpty() && announceDeletion(session);
         });
@@ -132,9 +134,10 @@ public final class Cleanup {
 
   /** Under the lock, a commit either has registered a file or will find it gone. */
   private List<String> delete(CatalogSession session, Batch batch) {
+    State.requireKnownVersion(session);
     ownership.require(session);
     batch.inUse.refresh(session);
-    claimed.refresh();
+    claimed.refresh(session);
     // A claimed file stays scheduled, for a cleanup after the claim has ended.
     List<Candidate> free = unclaimed(batch);
     List<String> paths = unused(free, batch.inUse);

@@ -1,16 +1,16 @@
 package dev.pintail.internal.maintenance;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.FileSizes;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
@@ -57,11 +57,7 @@ public final class FileCopier {
    */
   public void claim(Predicate<String> isCatalogFile) {
     requireEmpty(isCatalogFile);
-    inStaging(
-        staging ->
-            storage.put(
-                Map.of(
-                    claim, Files.writeString(staging.resolve("claim"), "A copy is under way.\n"))));
+    storage.write(claim, "A copy is under way.\n".getBytes(UTF_8));
     requireEmpty(isCatalogFile);
   }
 
@@ -119,31 +115,32 @@ public final class FileCopier {
 
   private void copyBatch(Map<String, StoredFile> batch, Map<String, LakeException> missing) {
     batch.keySet().forEach(path -> originals.put(path, null));
-    inStaging(
-        staging -> {
-          Map<String, Path> staged = new ConcurrentHashMap<>();
-          Parallel.forEach(
-              batch.entrySet(),
-              PARALLEL_FILES,
-              file -> {
-                progress.accept((double) copiedBytes.get() / (double) totalBytes);
-                Path local = staging.resolve(UUID.randomUUID().toString());
-                try {
-                  Integrity.download(storage, file.getValue(), local);
-                  staged.put(dataPath + file.getKey(), local);
-                  copiedBytes.addAndGet(file.getValue().size());
-                } catch (LakeException e) {
-                  if (storage.find(file.getValue().path()).isPresent()) {
-                    throw e;
-                  }
-                  missing.put(file.getValue().path(), e);
-                }
-              });
-          storage
-              .put(staged)
-              .forEach(
-                  (path, checksum) -> checksums.put(path.substring(dataPath.length()), checksum));
-        });
+    Path staging = storage.createStagingDirectory(dataPath);
+    try {
+      Map<String, Path> staged = new ConcurrentHashMap<>();
+      Parallel.forEach(
+          batch.entrySet(),
+          PARALLEL_FILES,
+          file -> {
+            progress.accept((double) copiedBytes.get() / (double) totalBytes);
+            Path local = staging.resolve(UUID.randomUUID().toString());
+            try {
+              Integrity.download(storage, file.getValue(), local);
+              staged.put(dataPath + file.getKey(), local);
+              copiedBytes.addAndGet(file.getValue().size());
+            } catch (LakeException e) {
+              if (storage.find(file.getValue().path()).isPresent()) {
+                throw e;
+              }
+              missing.put(file.getValue().path(), e);
+            }
+          });
+      storage
+          .put(staged)
+          .forEach((path, checksum) -> checksums.put(path.substring(dataPath.length()), checksum));
+    } finally {
+      LocalFile.deleteScratch(staging);
+    }
     batch.values().removeIf(file -> missing.containsKey(file.path()));
     originals.putAll(batch);
     batch.clear();
@@ -163,22 +160,6 @@ public final class FileCopier {
                   .formatted(dataPath)
               : "Cannot copy to \"%s\": it already has files, such as \"%s\". Give a data path that is empty."
                   .formatted(dataPath, others.get(0)));
-    }
-  }
-
-  private interface Staged {
-    void run(Path staging) throws IOException;
-  }
-
-  private void inStaging(Staged work) {
-    Path staging = storage.createStagingDirectory(dataPath);
-    try {
-      work.run(staging);
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot write to \"%s\": %s".formatted(dataPath, e), e);
-    } finally {
-      LocalStorage.deleteScratch(staging);
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -36,7 +35,7 @@ public final class Markers {
 
   public void add(String name) {
     if (storage.isRemote(directory)) {
-      WholeFiles.write(storage, directory + name, new byte[0]);
+      storage.write(directory + name, new byte[0]);
     } else {
       storage.createDirectory(directory + name);
     }

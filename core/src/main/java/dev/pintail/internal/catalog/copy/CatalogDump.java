@@ -11,6 +11,7 @@ import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.state.ChecksumStore;
+import dev.pintail.internal.catalog.state.StateTable;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.catalog.store.ObjectNames;
@@ -53,6 +54,9 @@ import org.jspecify.annotations.Nullable;
  * paths are relative to whatever data path it is loaded with.
  */
 public final class CatalogDump implements AutoCloseable {
+  /** The first parts. Our other state is about the original's own place and files. */
+  static final List<StateTable> STATE = List.of(StateTable.LOADED_FILE, StateTable.BATCH);
+
   private static final int BATCH_ROWS = 5_000;
 
   /**
@@ -80,6 +84,7 @@ public final class CatalogDump implements AutoCloseable {
   private final CopyTarget target;
   private final Relocation relocation;
   private final List<Misfits> misfits = new ArrayList<>();
+  private final List<List<@Nullable Object>> batch = new ArrayList<>();
   private final Snapshot newest;
   private final Options options;
   private final ObjectNames names;
@@ -188,7 +193,14 @@ public final class CatalogDump implements AutoCloseable {
 
   private void readAll(CatalogSession session, Catalog catalog) {
     LakeSetup.requireKnownColumns(session, version);
-
+    for (StateTable table : STATE) {
+      Part part = new Part(table.sqlName(), table.columns(), null);
+      if (table.exists(session)) {
+        readPlain(session, part, null);
+      } else {
+        parts.add(part);
+      }
+    }
     for (CatalogTable table : CatalogTable.values()) {
       Part part = new Part(table.sqlName(), table.columns(version), null);
       if (table == CatalogTable.FILES_SCHEDULED_FOR_DELETION) {
@@ -216,7 +228,6 @@ public final class CatalogDump implements AutoCloseable {
 
   private void readPlain(CatalogSession session, Part part, @Nullable CatalogTable known) {
     parts.add(part);
-    List<List<@Nullable Object>> batch = new ArrayList<>();
     stream(
         session,
         part,
@@ -238,13 +249,10 @@ public final class CatalogDump implements AutoCloseable {
           if (known != null) {
             relocation.apply(known, values);
           }
-          batch.add(new ArrayList<>(values.values()));
-          if (batch.size() == BATCH_ROWS) {
-            spill(batch);
-          }
+          add(new ArrayList<>(values.values()));
           return true;
         });
-    spill(batch);
+    spill();
   }
 
   private static boolean hasUnreadableBounds(
@@ -296,20 +304,23 @@ public final class CatalogDump implements AutoCloseable {
       misfits.add(new Misfits(inCopy, naming.end(), rows));
       return;
     }
-    List<List<@Nullable Object>> batch = new ArrayList<>();
     for (InlinedRow row : rows) {
       List<@Nullable Object> values =
           new ArrayList<>(RowSet.row(row.rowId(), row.begin(), Writes.end(row.end())));
       values.addAll(row.values());
-      batch.add(values);
-      if (batch.size() == BATCH_ROWS) {
-        spill(batch);
-      }
+      add(values);
     }
-    spill(batch);
+    spill();
   }
 
-  private void spill(List<List<@Nullable Object>> batch) {
+  private void add(List<@Nullable Object> row) {
+    batch.add(row);
+    if (batch.size() == BATCH_ROWS) {
+      spill();
+    }
+  }
+
+  private void spill() {
     if (!batch.isEmpty()) {
       spool.add(new Spool.Batch(parts.size() - 1, new ArrayList<>(batch)));
       batch.clear();

@@ -11,8 +11,8 @@ import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.MetadataSchema;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
-import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Origin;
+import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.CatalogKind;
@@ -25,7 +25,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
-import dev.pintail.model.file.LakePaths;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.Arrays;
@@ -86,13 +85,9 @@ public final class CopyTarget implements AutoCloseable {
   }
 
   /** Whether one of the copy's data path and another lies within the other. */
-  public boolean overlaps(String otherDataPath, UnaryOperator<String> remoteIdentity) {
-    UnaryOperator<String> canonical =
-        path ->
-            LakePaths.asDirectory(
-                Origin.isLocal(path) ? Origin.real(path).toString() : remoteIdentity.apply(path));
-    String ours = canonical.apply(dataPath);
-    String theirs = canonical.apply(otherDataPath);
+  public boolean overlaps(String otherDataPath) {
+    String ours = Origin.canonical(dataPath);
+    String theirs = Origin.canonical(otherDataPath);
     return ours.startsWith(theirs) || theirs.startsWith(ours);
   }
 
@@ -111,6 +106,7 @@ public final class CopyTarget implements AutoCloseable {
           public Boolean run(CatalogSession session) {
             requireUnused(session);
             MetadataSchema.createIfMissing(session);
+            State.dropAll(session);
             fill(session, dump);
             Writes options = new Writes();
             OptionStore.set(options, OptionKey.global(Options.DATA_PATH), dataPath);
@@ -160,15 +156,15 @@ public final class CopyTarget implements AutoCloseable {
   private void fill(CatalogSession session, CatalogDump dump) {
     InlinedStore inlined = inlinedStore(dump.version);
     List<String> unregistered = new ArrayList<>();
-    for (CatalogDump.Part part : dump.parts) {
+    for (CatalogDump.Part part : dump.parts.subList(CatalogDump.STATE.size(), dump.parts.size())) {
       if (part.inlined() == null || inlined.canCreate(part.inlined())) {
         create(session, part);
       } else {
         unregistered.add(part.name()); // It is empty, and DuckDB would not inline such rows here.
       }
     }
+    CatalogDump.STATE.forEach(table -> table.create(session));
     dump.spool.forEach(batch -> insert(session, dump.parts.get(batch.table()), batch.rows()));
-    ChecksumStore.create(session);
     dump.additions.applyTo(session);
     unregistered.forEach(
         name ->

@@ -1,13 +1,14 @@
 package dev.pintail.internal.catalog.state;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
-import dev.pintail.internal.catalog.connection.TableRights;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
+import dev.pintail.internal.storage.Schemes;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -21,39 +22,28 @@ import org.jspecify.annotations.Nullable;
  */
 public record Origin(
     @Nullable Path catalogFile, @Nullable Path dataDirectory, @Nullable String databaseId) {
-  static final String TABLE = "pintail_origin";
-
   /** For a lake that has just been written to a new catalog. */
   public static void record(CatalogSession session, String dataPath) {
-    update(session, dataPath);
-    OwnerRecord.start(session, dataPath);
+    State.migrate(session);
+    OwnerRecord.write(session, dataPath, dataPath, List.of());
   }
 
   static void update(CatalogSession session, String storedDataPath) {
-    createTable(
-        session, TABLE, "catalog_file VARCHAR, data_directory VARCHAR, database_id VARCHAR");
-    session.execute("DELETE FROM " + TABLE);
+    session.execute("DELETE FROM pintail_origin");
     session.execute(
-        "INSERT INTO " + TABLE + " VALUES (?, ?, ?)",
+        "INSERT INTO pintail_origin VALUES (?, ?, ?)",
         session.dialect().file().map(file -> file.identity().toString()).orElse(null),
         isLocal(storedDataPath) ? real(storedDataPath).toString() : null,
         session.dialect().kind() == CatalogKind.POSTGRES ? ServerSite.databaseId(session) : null);
   }
 
-  static void createTable(CatalogSession session, String table, String columns) {
-    if (!session.hasTable(table)) {
-      session.execute("CREATE TABLE " + table + "(" + columns + ")");
-      TableRights.matchLake(session, table);
-    }
-  }
-
   static Optional<Origin> read(CatalogSession session) {
     // A role that may read only the format's tables must still be able to open the lake.
-    return !session.canRead(TABLE)
+    return !StateTable.ORIGIN.isReadable(session)
         ? Optional.empty()
         : session
             .query(
-                "SELECT catalog_file, data_directory, database_id FROM " + TABLE,
+                "SELECT catalog_file, data_directory, database_id FROM pintail_origin",
                 row ->
                     new Origin(
                         path(row.optionalText(1)), path(row.optionalText(2)), row.optionalText(3)))
@@ -62,7 +52,7 @@ public record Origin(
   }
 
   public static boolean isLocal(String path) {
-    return !path.contains("://") || path.startsWith("file://");
+    return Schemes.of(path).isEmpty();
   }
 
   public static boolean isRelative(String path) {
@@ -75,9 +65,13 @@ public record Origin(
   }
 
   /** The same for every spelling of a data path. */
-  static String canonical(String dataPath) {
+  public static String canonical(String dataPath) {
     return LakePaths.asDirectory(
-        isLocal(dataPath) ? real(dataPath).toString() : dataPath.replaceFirst("^s3[an]:", "s3:"));
+        isLocal(dataPath)
+            ? real(dataPath).toString()
+            : Schemes.providerOf(dataPath)
+                .map(store -> store.schemes().get(0) + dataPath.substring(dataPath.indexOf(':')))
+                .orElse(dataPath));
   }
 
   /** Whether two data paths are one place, perhaps through two mounts. */

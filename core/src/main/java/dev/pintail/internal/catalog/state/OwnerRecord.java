@@ -16,8 +16,6 @@ import java.util.Optional;
  * path, and the names of the markers that it has left there.
  */
 public final class OwnerRecord {
-  static final String TABLE = "pintail_owner";
-
   private static final String DATA_PATH = Options.DATA_PATH;
   private static final String MARKER = "marker";
 
@@ -31,19 +29,15 @@ public final class OwnerRecord {
 
   public static OwnerRecord read(CatalogSession session) {
     OwnerRecord record = new OwnerRecord(session);
-    if (session.canRead(TABLE)) {
+    if (StateTable.OWNER.isReadable(session)) {
       session.query(
-          "SELECT \"key\", \"value\" FROM " + TABLE,
+          "SELECT \"key\", \"value\" FROM pintail_owner",
           row ->
               row.text(1).equals(MARKER)
                   ? record.markers.add(row.text(2))
                   : record.facts.put(row.text(1), row.text(2)) == null);
     }
     return record;
-  }
-
-  static void start(CatalogSession session, String dataPath) {
-    new OwnerRecord(session).write(dataPath, List.of());
   }
 
   /** Those that this catalog has written, or was about to. */
@@ -99,19 +93,22 @@ public final class OwnerRecord {
   public void save(DataLocation location, List<String> newMarkers) {
     // The stored path may have been replaced in this very transaction.
     String stored = OptionStore.read(session).get().get(OptionKey.global(DATA_PATH));
-    Origin.update(
-        session,
-        location.dataPath().equals(stored) ? location.dataPath() : location.lakesOwnPath());
-    write(location.dataPath(), newMarkers);
+    String inUse = location.dataPath();
+    for (StateTable table : List.of(StateTable.ORIGIN, StateTable.OWNER)) {
+      if (!State.prepare(session, table)) {
+        table.create(session); // There is no doing without it, so let the catalog refuse.
+      }
+    }
+    write(session, inUse.equals(stored) ? inUse : location.lakesOwnPath(), inUse, newMarkers);
   }
 
-  private void write(String dataPath, List<String> newMarkers) {
-    Origin.createTable(session, TABLE, "\"key\" VARCHAR, \"value\" VARCHAR");
+  static void write(CatalogSession session, String stored, String inUse, List<String> newMarkers) {
+    Origin.update(session, stored);
     Writes writes = new Writes();
-    writes.execute("DELETE FROM " + TABLE);
-    Writes.Target rows = new Writes.Target(TABLE, "(?, ?)");
+    writes.execute("DELETE FROM pintail_owner");
+    Writes.Target rows = StateTable.OWNER.target();
     Site.of(session).facts().forEach((key, value) -> writes.insert(rows, List.of(key, value)));
-    writes.insert(rows, List.of(DATA_PATH, Origin.canonical(dataPath)));
+    writes.insert(rows, List.of(DATA_PATH, Origin.canonical(inUse)));
     newMarkers.forEach(marker -> writes.insert(rows, List.of(MARKER, marker)));
     writes.applyTo(session);
   }

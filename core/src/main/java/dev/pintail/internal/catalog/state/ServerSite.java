@@ -51,9 +51,8 @@ final class ServerSite implements Site {
   static String databaseId(CatalogSession session) {
     return session
         .query(
-            "SELECT oid || '.' || CAST(CAST('"
-                + Origin.TABLE
-                + "' AS regclass) AS oid) FROM pg_database WHERE datname = current_database()",
+            "SELECT oid || '.' || CAST(CAST('pintail_origin' AS regclass) AS oid) FROM pg_database"
+                + " WHERE datname = current_database()",
             row -> row.text(1))
         .get(0);
   }
@@ -66,7 +65,9 @@ final class ServerSite implements Site {
   @Override
   public Optional<String> difference(Origin origin, Map<String, String> recorded) {
     // Clearing the id was how a restored catalog was claimed before there was a record.
-    if (recorded.isEmpty() && origin.databaseId() == null && hasCounted("updated", Origin.TABLE)) {
+    if (recorded.isEmpty()
+        && origin.databaseId() == null
+        && hasCounted("updated", StateTable.ORIGIN)) {
       return Optional.empty();
     }
     // Two new servers that a dump is restored to give out the same object ids.
@@ -76,7 +77,7 @@ final class ServerSite implements Site {
     }
     boolean sameServer =
         recorded.isEmpty()
-            ? hasCounted("inserted", Origin.TABLE) || wasCreatedSinceStart()
+            ? hasCounted("inserted", StateTable.ORIGIN) || wasCreatedSinceStart()
             : isRecordedServer(recorded);
     return sameServer ? Optional.empty() : Optional.of(MAYBE_A_COPY);
   }
@@ -87,7 +88,7 @@ final class ServerSite implements Site {
     }
     Optional<Boolean> directory = agrees(DIRECTORY, recorded);
     boolean samePort = agrees(PORT, recorded).orElse(false);
-    if (hasCounted("inserted", OwnerRecord.TABLE)) {
+    if (hasCounted("inserted", StateTable.OWNER)) {
       // A clean restart, perhaps at another address, unless the stopped server's files were copied.
       return directory.orElse(samePort);
     }
@@ -122,10 +123,11 @@ final class ServerSite implements Site {
     }
   }
 
-  private boolean hasCounted(String change, String table) {
+  private boolean hasCounted(String change, StateTable table) {
     return session
         .query(
-            "SELECT pg_stat_get_tuples_%s(CAST('%s' AS regclass)) > 0".formatted(change, table),
+            "SELECT pg_stat_get_tuples_%s(CAST('%s' AS regclass)) > 0"
+                .formatted(change, table.sqlName()),
             row -> row.flag(1))
         .get(0);
   }

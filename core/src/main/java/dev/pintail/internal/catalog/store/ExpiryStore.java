@@ -2,6 +2,7 @@ package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.state.State;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
 import dev.pintail.model.TableId;
@@ -15,14 +16,15 @@ import java.util.TreeSet;
 /** Removes snapshots, and the rows that only they could see. */
 public final class ExpiryStore {
   /** True of a row {@code o} that no remaining snapshot sees. */
-  private static final String DEAD =
+  public static final String DEAD =
       "(o.end_snapshot IS NOT NULL AND NOT EXISTS (SELECT 1 FROM ducklake_snapshot s WHERE"
           + " s.snapshot_id >= o.begin_snapshot AND s.snapshot_id < o.end_snapshot))";
 
   private static final String LIVING_TABLE_IDS =
       "SELECT o.table_id FROM ducklake_table o WHERE NOT " + DEAD;
 
-  private static final String LIVING_TABLES = "(" + LIVING_TABLE_IDS + ")";
+  /** The ids of the tables that some remaining snapshot has. */
+  public static final String LIVING_TABLES = "(" + LIVING_TABLE_IDS + ")";
 
   /**
    * A living table keeps its old rows in these, as its old files and inlined tables are read
@@ -55,6 +57,7 @@ public final class ExpiryStore {
     snapshots.executeIn("DELETE FROM ducklake_snapshot WHERE snapshot_id IN", snapshotIds);
     snapshots.executeIn("DELETE FROM ducklake_snapshot_changes WHERE snapshot_id IN", snapshotIds);
     snapshots.applyTo(session);
+    State.prune(session);
 
     FileInventory inventory = new FileInventory(session, dataPath);
     String deadFile = DEAD + " OR table_id NOT IN " + LIVING_TABLES;

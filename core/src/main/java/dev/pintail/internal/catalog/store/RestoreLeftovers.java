@@ -2,6 +2,8 @@ package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Condition;
+import dev.pintail.internal.catalog.state.State;
+import dev.pintail.internal.catalog.state.StateTable;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Names;
 import java.util.List;
@@ -44,6 +46,8 @@ public final class RestoreLeftovers {
         removed = true;
       } else if (InlinedDeletionStore.isTableName(table)) {
         removed |= InlinedDeletionStore.removeLost(session, table);
+      } else if (table.equals(StateTable.LOADED_FILE.sqlName())) {
+        removed |= State.removeLost(session);
       }
     }
     return removed;

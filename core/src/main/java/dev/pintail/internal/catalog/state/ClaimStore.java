@@ -1,0 +1,42 @@
+package dev.pintail.internal.catalog.state;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of claims, each under a name that is never used twice. A row without content says that
+ * the claim file of its name no longer counts.
+ */
+public final class ClaimStore {
+  private ClaimStore() {}
+
+  /** For each name, whether it has content. */
+  public static Map<String, Boolean> names(CatalogSession session) {
+    Map<String, Boolean> names = new TreeMap<>();
+    if (StateTable.CLAIM.exists(session)) {
+      session
+          .query(
+              "SELECT name, content IS NOT NULL FROM pintail_claim",
+              row -> Map.entry(row.text(1), row.flag(2)))
+          .forEach(row -> names.put(row.getKey(), row.getValue()));
+    }
+    return names;
+  }
+
+  public static String content(CatalogSession session, String name) {
+    return session
+        .query("SELECT content FROM pintail_claim WHERE name = ?", row -> row.text(1), name)
+        .get(0);
+  }
+
+  public static void put(CatalogSession session, String name, @Nullable String content) {
+    remove(session, name);
+    session.execute("INSERT INTO pintail_claim VALUES (?, ?)", name, content);
+  }
+
+  public static void remove(CatalogSession session, String name) {
+    session.execute("DELETE FROM pintail_claim WHERE name = ?", name);
+  }
+}

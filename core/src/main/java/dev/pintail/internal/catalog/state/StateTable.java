@@ -1,0 +1,94 @@
+package dev.pintail.internal.catalog.state;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.TableRights;
+import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.Field;
+import dev.pintail.model.Names;
+import dev.pintail.model.Type;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Locale;
+import java.util.Optional;
+
+/**
+ * The tables of Pintail's own state. The format has none of them, so a lake may lack any, and other
+ * programs ignore them. Changing one takes a migration in {@link State}.
+ */
+public enum StateTable {
+  VERSION("", "version"),
+  ORIGIN("", "catalog_file:s data_directory:s database_id:s"),
+  OWNER("", "key:s value:s"),
+  CHECKSUM("file_id", "file_id file_name:s crc32c:s"),
+  LOADED_FILE("table_id", "table_id begin_snapshot end_snapshot file:s facts:s"),
+  BATCH("", "table_id writer:s batch snapshot_id"),
+  CLAIM("", "name:s content:s");
+
+  private final String index;
+  private final String columnSpec;
+
+  /** Columns are BIGINT, or VARCHAR if marked with s. */
+  StateTable(String index, String columnSpec) {
+    this.index = index;
+    this.columnSpec = columnSpec;
+  }
+
+  public String sqlName() {
+    return "pintail_" + name().toLowerCase(Locale.ROOT);
+  }
+
+  public List<Field> columns() {
+    return Arrays.stream(columnSpec.split(" ", -1))
+        .map(c -> new Field(c.replace(":s", ""), c.endsWith(":s") ? Type.VARCHAR : Type.INT64))
+        .toList();
+  }
+
+  public boolean exists(CatalogSession session) {
+    return session.hasTable(sqlName());
+  }
+
+  /** Whether the session's role has a privilege, such as SELECT; empty if there is no table. */
+  Optional<Boolean> allows(CatalogSession session, String privilege) {
+    if (session.dialect().kind() != CatalogKind.POSTGRES) {
+      return exists(session) ? Optional.of(true) : Optional.empty();
+    }
+    return session
+        .query(
+            """
+            SELECT has_table_privilege(c.oid, ?) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+            WHERE n.nspname = current_schema() AND c.relname = ?
+            """,
+            row -> row.flag(1),
+            privilege,
+            sqlName())
+        .stream()
+        .findFirst();
+  }
+
+  boolean isReadable(CatalogSession session) {
+    return allows(session, "SELECT").orElse(false);
+  }
+
+  boolean isPrunable(CatalogSession session) {
+    return isReadable(session) && allows(session, "DELETE").orElse(false);
+  }
+
+  Writes.Target target() {
+    return new Writes.Target(sqlName(), "(" + Writes.placeholders(columns().size()) + ")");
+  }
+
+  /** The format's tables must exist, as this one gets their rights. */
+  public void create(CatalogSession session) {
+    session.execute(
+        columns().stream()
+            .map(c -> Names.quote(c.name()) + " " + session.dialect().metadataType(c.type()))
+            .collect(joining(", ", "CREATE TABLE " + sqlName() + "(", ")")));
+    if (!index.isEmpty() && session.dialect().kind() != CatalogKind.DUCKDB) {
+      session.execute("CREATE INDEX %1$s_lookup ON %1$s(%2$s)".formatted(sqlName(), index));
+    }
+    TableRights.matchLake(session, sqlName());
+  }
+}
