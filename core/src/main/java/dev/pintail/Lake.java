@@ -2,22 +2,18 @@ package dev.pintail;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.Tip;
-import dev.pintail.internal.maintenance.Checkpoint;
+import dev.pintail.internal.maintenance.Planner;
+import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.internal.scan.ScanPlanner;
-import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.JobRunner;
-import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.maintenance.Retention;
-import dev.pintail.maintenance.Verification;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
-import dev.pintail.model.Table;
-import dev.pintail.model.TableName;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.CacheSettings;
@@ -25,15 +21,11 @@ import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.sql.Connection;
-import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
-import java.util.function.DoubleConsumer;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /**
  * An open DuckLake lake. It is safe for many threads, and is meant to stay open.
@@ -45,14 +37,14 @@ public final class Lake implements AutoCloseable {
   private final Catalog catalog;
   private final Storage storage;
   private final ScanPlanner planner;
-  private final Ownership ownership;
+  private final Upkeep upkeep;
   private final AtomicLong lastCommitted = new AtomicLong(-1);
 
   private Lake(Catalog catalog, Storage storage) {
     this.catalog = catalog;
     this.storage = storage;
     this.planner = new ScanPlanner(catalog);
-    this.ownership = new Ownership(catalog, storage);
+    this.upkeep = new Upkeep(catalog, storage, new Ownership(catalog, storage), this::begin);
   }
 
   /** Opens a lake such as {@code sqlite:lake.db}, and creates it if there is none. */
@@ -80,7 +72,7 @@ public final class Lake implements AutoCloseable {
     }
     Lake lake = new Lake(Catalog.open(config, wrapper), storage);
     if (!config.readOnly()) {
-      lake.ownership.settleIn();
+      lake.upkeep.ownership().settleIn();
     }
     return lake;
   }
@@ -143,59 +135,20 @@ public final class Lake implements AutoCloseable {
     return id < 0 ? OptionalLong.empty() : OptionalLong.of(id);
   }
 
+  public Maintenance maintenance() {
+    return upkeep;
+  }
+
   public Retention retention() {
-    return new Retention(catalog, storage, ownership);
+    return upkeep.retention();
   }
 
-  /** Whether this catalog may delete files in its data path, and the way to make it so. */
   public Ownership ownership() {
-    return ownership;
+    return upkeep.ownership();
   }
 
-  /** Flushes, expires, merges, rewrites and cleans up, as the lake's options say. */
   public void checkpoint(JobRunner runner, Settings settings) {
-    new Checkpoint(() -> begin(settings), retention(), runner).run();
-  }
-
-  /**
-   * How the lake is stored, and what to do about it.
-   *
-   * @param attachedName the name by which the advice's SQL calls the lake
-   */
-  public Health health(String attachedName) {
-    try (Transaction transaction = begin()) {
-      return Health.examine(catalog, ownership, transaction, attachedName);
-    }
-  }
-
-  /** Does what {@link #health} advises as routine, for one table or, with null, the whole lake. */
-  public List<Maintenance.Step> maintain(
-      @Nullable TableName only,
-      Function<Table, JobRunner> runners,
-      Settings settings,
-      boolean dryRun) {
-    return new Maintenance(catalog, storage, retention(), () -> begin(settings), runners, dryRun)
-        .run(only);
-  }
-
-  /** Checks the catalog, and every file against it. A sound lake has no problems. */
-  public List<Verification.Problem> verify(Verification.Inspector inspector) {
-    return Verification.run(catalog, storage, inspector);
-  }
-
-  /** How many files {@link #verify} can check against a checksum. */
-  public Verification.Coverage checksumCoverage() {
-    return Verification.coverage(catalog);
-  }
-
-  /**
-   * Copies the lake, with its history, to a catalog and a data path that are not in use.
-   *
-   * @param progress is told now and then what share of the bytes is done, and may throw to stop the
-   *     copy
-   */
-  public LakeCopy.Result copyTo(LakeConfig target, JobRunner runner, DoubleConsumer progress) {
-    return LakeCopy.run(catalog, storage, target, runner, progress);
+    new Planner(upkeep, settings, runner, false).checkpoint();
   }
 
   public MetadataTables metadataTables() {

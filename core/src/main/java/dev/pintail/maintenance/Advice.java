@@ -9,7 +9,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param table null if it concerns the whole lake
  * @param fix the statements that do it
- * @param routine whether {@link Maintenance} does it unasked. The rest is the owner's decision
+ * @param routine whether {@code maintain} does it unasked. The rest is the owner's decision
  */
 public record Advice(
     Kind kind, @Nullable TableName table, String finding, String fix, boolean routine) {

@@ -1,7 +1,5 @@
 package dev.pintail.maintenance;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import java.time.Instant;
 import java.util.Optional;
@@ -20,21 +18,5 @@ public record Deletion(Instant cutoff, boolean deliberate) {
   /** Empty if the lake has turned routine deletion off. */
   public static Optional<Deletion> routine(Options options) {
     return options.deletionCutoff().map(cutoff -> new Deletion(cutoff, false));
-  }
-
-  /** From a procedure's arguments. */
-  public static Deletion of(Optional<Instant> olderThan, boolean all, Options options) {
-    if (all) {
-      return ALL;
-    }
-    return olderThan
-        .map(cutoff -> new Deletion(cutoff, true))
-        .or(() -> routine(options))
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The lake's option delete_older_than is empty, so give older_than or"
-                        + " cleanup_all."));
   }
 }

@@ -6,7 +6,6 @@ import java.time.Instant;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 
@@ -31,14 +30,6 @@ public interface Expiry {
   static Expiry versions(Collection<?> ids) {
     Set<?> chosen = new HashSet<>(ids);
     return (snapshot, next) -> chosen.contains(snapshot.id());
-  }
-
-  /** From a procedure's arguments. */
-  static Expiry of(Optional<List<?>> versions, Optional<Instant> olderThan, Options options) {
-    return versions
-        .map(Expiry::versions)
-        .or(() -> olderThan.map(Expiry::olderThan))
-        .orElseGet(() -> routine(options));
   }
 
   /** Those that expire, of all the lake's snapshots in their order. */

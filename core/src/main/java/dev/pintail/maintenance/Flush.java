@@ -41,7 +41,7 @@ public final class Flush {
     this.transaction = transaction;
     this.table = table;
     this.runner = runner;
-    this.editor = transaction.files(table);
+    this.editor = LayoutEditor.of(transaction, table);
     this.snapshot = transaction.snapshot().id();
   }
 

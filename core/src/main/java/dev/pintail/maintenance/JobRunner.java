@@ -54,28 +54,20 @@ public interface JobRunner {
   DeleteFileCodec deleteFiles();
 
   /** From the file itself, and not from what the engine remembers of it. */
-  default Deletions readAnew(DeleteFile file) {
-    throw new UnsupportedOperationException();
-  }
+  Deletions readAnew(DeleteFile file);
 
   /** In the order of the files. It fails if any of them is not Parquet. */
-  default List<Footer> footers(List<StoredFile> files) {
-    throw new UnsupportedOperationException();
-  }
+  List<Footer> footers(List<StoredFile> files);
 
   /**
    * Counts the rows of a plan by their snapshot.
    *
    * @param alsoIn if given, a row counts only if this plan has its id in the same snapshot
    */
-  default Map<Long, Long> countBySnapshot(ScanPlan plan, @Nullable ScanPlan alsoIn) {
-    throw new UnsupportedOperationException();
-  }
+  Map<Long, Long> countBySnapshot(ScanPlan plan, @Nullable ScanPlan alsoIn);
 
   /** Whether a column is NULL in any row of a plan. */
-  default boolean holdsNull(ScanPlan plan, Column column) {
-    throw new UnsupportedOperationException();
-  }
+  boolean holdsNull(ScanPlan plan, Column column);
 
   /** The runner for the tables of a schema, whose sort keys may call that schema's macros. */
   default JobRunner inSchema(String schema) {

@@ -14,6 +14,7 @@ import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.storage.Storage;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
 import java.util.function.Function;
 
@@ -26,7 +27,6 @@ public final class Retention {
   private final Storage storage;
   private final Ownership ownership;
 
-  /** Applications call {@code Lake.retention}. */
   public Retention(Catalog catalog, Storage storage, Ownership ownership) {
     this.catalog = catalog;
     this.storage = storage;
@@ -35,7 +35,12 @@ public final class Retention {
 
   /** What published and imported tables need of the lake's files. */
   public Claims claims() {
-    return new Claims(catalog, storage, ownership);
+    return ownership.claims();
+  }
+
+  /** Why cleanup would refuse, as far as the catalog alone tells. */
+  public Optional<String> doubt() {
+    return ownership.doubtFromCatalog();
   }
 
   /** Returns the snapshots that have expired, or in a dry run would. */

@@ -49,7 +49,7 @@ public record TableHealth(
   /** A partition, named as its directory would be, and its data files. */
   public record Partition(String name, FileSizes size) {}
 
-  static TableHealth ofDropped(TableName name, FileSizes history) {
+  public static TableHealth ofDropped(TableName name, FileSizes history) {
     return new TableHealth(
         name,
         true,

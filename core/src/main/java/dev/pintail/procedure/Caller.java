@@ -4,11 +4,21 @@ import dev.pintail.Lake;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Schema;
+import dev.pintail.model.Settings;
 import dev.pintail.transaction.Transaction;
 import java.util.Map;
 
-/** What a door lends to a procedure. The defaults are those of a door without sessions. */
+/** What a door lends to a procedure. */
 public interface Caller {
+  /** A program that holds its own transaction. */
+  record Plain(
+      Lake lake,
+      String lakeName,
+      Transaction transaction,
+      JobRunner runner,
+      boolean isInTransaction)
+      implements Caller {}
+
   Lake lake();
 
   /** The name by which the caller's statements know the lake. */
@@ -24,8 +34,11 @@ public interface Caller {
   }
 
   /** Whether the transaction goes on after the call. */
-  default boolean isInTransaction() {
-    return false;
+  boolean isInTransaction();
+
+  /** For the transactions that a procedure begins itself. */
+  default Settings settings() {
+    return transaction().options().settings();
   }
 
   default void requireWritable() {

@@ -6,6 +6,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.Settings;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
@@ -13,6 +14,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -93,24 +95,25 @@ public record Procedure(
       if (needs.contains(Need.OWN_COMMIT) && caller.isInTransaction()) {
         throw new LakeException(
             ErrorCode.TRANSACTION_STATE,
-            name
-                + " cannot be part of a transaction, as it could not be rolled back. COMMIT"
-                + " first.");
+            "%s cannot be part of a transaction, as it could not be rolled back. Run it outside BEGIN and COMMIT."
+                .formatted(name));
       }
     }
     return new RowSet(columns, body.run(call));
   }
 
-  /** Runs as all the work of a transaction that has just begun, and commits that. */
+  /** Runs in a transaction of its own, and commits that. After a conflict it runs again. */
   public RowSet runAlone(
-      Lake lake, String lakeName, Transaction transaction, JobRunner runner, Arguments given) {
-    record Alone(Lake lake, String lakeName, Transaction transaction, JobRunner runner)
-        implements Caller {}
-    try (transaction) {
-      RowSet result = run(new Alone(lake, lakeName, transaction, runner), given);
-      transaction.commit();
-      return result;
-    }
+      Lake lake, String lakeName, Supplier<Transaction> begin, JobRunner runner, Arguments given) {
+    return Settings.DEFAULT.retrying(
+        () -> {
+          try (Transaction transaction = begin.get()) {
+            RowSet result =
+                run(new Caller.Plain(lake, lakeName, transaction, runner, false), given);
+            transaction.commit();
+            return result;
+          }
+        });
   }
 
   private Arguments byName(Arguments given) {

@@ -1,5 +1,10 @@
 package dev.pintail.procedure;
 
+import dev.pintail.internal.procedure.Checkup;
+import dev.pintail.internal.procedure.Labels;
+import dev.pintail.internal.procedure.Listings;
+import dev.pintail.internal.procedure.LogRows;
+import dev.pintail.internal.procedure.Tidying;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -10,7 +15,10 @@ import java.util.stream.Stream;
 
 /** The registry: the core's procedures, and those of the modules on the class path. */
 public final class Procedures {
-  private static final List<Procedure> CORE = List.of();
+  private static final List<Procedure> CORE =
+      Stream.of(Listings.ALL, List.of(LogRows.LOG), Labels.ALL, Tidying.ALL, Checkup.ALL)
+          .flatMap(List::stream)
+          .toList();
 
   /** Looked for at the first name that is not the core's. A class path has one such list. */
   private static final class Supplied {

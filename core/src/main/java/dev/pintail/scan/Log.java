@@ -7,7 +7,6 @@ import dev.pintail.internal.catalog.store.ObjectNames;
 import dev.pintail.internal.catalog.store.ObjectNames.Naming;
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.internal.scan.Alterations;
-import dev.pintail.internal.scan.ChangeCounts;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -23,9 +22,7 @@ import java.util.HashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableSet;
 import java.util.Set;
-import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /** A lake's snapshots as people read them: newest first, with names in place of ids. */
@@ -67,57 +64,8 @@ public final class Log {
     return entries;
   }
 
-  /** The same entries, with row counts wherever expiry has left the rows to count. */
-  public List<LogEntry> withRowCounts(List<LogEntry> entries, ChangeCounter counter) {
-    Set<Long> listed = entries.stream().map(entry -> entry.info().snapshot().id()).collect(toSet());
-    Map<ObjectId, NavigableSet<Long>> countable = new HashMap<>();
-    for (LogEntry entry : entries) {
-      long id = entry.info().snapshot().id();
-      for (Change change : entry.changes()) {
-        // A file that a snapshot emptied is kept only as long as the snapshot before it.
-        if (change.action() == Action.CHANGED
-            && (!entry.info().changes().has(ChangeKind.DELETED_FROM_TABLE, change.objectId())
-                || listed.contains(id - 1)
-                || history.has(id - 1))) {
-          countable.computeIfAbsent(change.objectId(), unused -> new TreeSet<>()).add(id);
-        }
-      }
-    }
-    History.Version newest = history.at(history.newest());
-    Map<ObjectId, Map<Long, RowTotals>> totals = new HashMap<>();
-    countable.forEach(
-        (tableId, snapshots) -> {
-          History.Version version =
-              newest.definitions().findTable(tableId).isPresent()
-                  ? newest
-                  : history.at(snapshots.last());
-          version
-              .definitions()
-              .findTable(tableId)
-              .filter(table -> table.unsupported() == null)
-              .ifPresent(
-                  table ->
-                      totals.put(
-                          tableId,
-                          new ChangeCounts(version.layout(table), snapshots, counter)
-                              .bySnapshot()));
-        });
-    return entries.stream().map(entry -> counted(entry, totals)).toList();
-  }
-
   ObjectNames names() {
     return names;
-  }
-
-  private static LogEntry counted(LogEntry entry, Map<ObjectId, Map<Long, RowTotals>> totals) {
-    Set<Change> changes = new LinkedHashSet<>();
-    for (Change change : entry.changes()) {
-      RowTotals rows =
-          totals.getOrDefault(change.objectId(), Map.of()).get(entry.info().snapshot().id());
-      changes.add(
-          rows == null || change.action() != Action.CHANGED ? change : change.counted(rows));
-    }
-    return new LogEntry(entry.info(), List.copyOf(changes));
   }
 
   private Set<ObjectId> tablesNamed(TableName table) {

@@ -54,7 +54,7 @@ public record LogEntry(SnapshotInfo info, List<Change> changes) {
               more == null ? "" : (action == Action.RENAMED ? " " : ": ") + more);
     }
 
-    Change counted(RowTotals totals) {
+    public Change counted(RowTotals totals) {
       // The format records a flush of deletions as if it deleted rows.
       return totals.isZero()
           ? new Change(Action.FLUSHED, kind, objectId, name, null, null)

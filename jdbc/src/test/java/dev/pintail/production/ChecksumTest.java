@@ -3,7 +3,7 @@ package dev.pintail.production;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Lake;
-import dev.pintail.maintenance.Verification.Coverage;
+import dev.pintail.maintenance.Maintenance.Coverage;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
@@ -238,7 +238,7 @@ class ChecksumTest {
 
   private static Coverage coverage(String location) {
     try (Lake lake = Lake.open(location)) {
-      return lake.checksumCoverage();
+      return lake.maintenance().checksumCoverage();
     }
   }
 }

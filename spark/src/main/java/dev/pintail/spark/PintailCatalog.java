@@ -13,7 +13,7 @@ import dev.pintail.model.View;
 import dev.pintail.model.value.Ticks;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.spark.internal.lake.TableVersion;
-import dev.pintail.spark.internal.procedure.Procedures;
+import dev.pintail.spark.internal.procedure.LakeProcedure;
 import dev.pintail.spark.internal.table.InspectionTables;
 import dev.pintail.spark.internal.table.LakeNamespaces;
 import dev.pintail.spark.internal.table.LakeTable;
@@ -32,6 +32,7 @@ import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchTableException;
 import org.apache.spark.sql.catalyst.analysis.TableAlreadyExistsException;
+import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.catalog.FunctionCatalog;
 import org.apache.spark.sql.connector.catalog.Identifier;
 import org.apache.spark.sql.connector.catalog.ProcedureCatalog;
@@ -71,7 +72,7 @@ public final class PintailCatalog extends LakeNamespaces
     Definitions definitions = definitions();
     Schema schema = schema(definitions, namespace);
     return definitions.tables().stream()
-        .filter(table -> table.schemaId() == schema.id())
+        .filter(table -> table.schemaId().equals(schema.id()))
         .map(table -> Identifier.of(new String[] {schema.name()}, table.name()))
         .toArray(Identifier[]::new);
   }
@@ -240,7 +241,12 @@ public final class PintailCatalog extends LakeNamespaces
 
   @Override
   public UnboundProcedure loadProcedure(Identifier identifier) {
-    List<UnboundProcedure> all = new Procedures(lake()).all();
+    List<LakeProcedure> all = LakeProcedure.all(lake());
+    lake()
+        .lake()
+        .maintenance()
+        .setClaimCommand(
+            "CALL %s.system.claim_data_path()".formatted(QuotingUtils.quoteIfNeeded(name())));
     return all.stream()
         .filter(
             procedure ->
@@ -259,11 +265,10 @@ public final class PintailCatalog extends LakeNamespaces
 
   @Override
   public Identifier[] listProcedures(String[] namespace) {
-    return new Procedures(lake())
-        .all().stream()
-            .filter(procedure -> namespace.length == 0 || isSystem(namespace))
-            .map(procedure -> Identifier.of(new String[] {SYSTEM}, procedure.name()))
-            .toArray(Identifier[]::new);
+    return LakeProcedure.all(lake()).stream()
+        .filter(procedure -> namespace.length == 0 || isSystem(namespace))
+        .map(procedure -> Identifier.of(new String[] {SYSTEM}, procedure.name()))
+        .toArray(Identifier[]::new);
   }
 
   @Override

@@ -1,35 +1,131 @@
 package dev.pintail.internal.maintenance;
 
+import static java.util.Objects.requireNonNullElse;
+
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.FileListing;
+import dev.pintail.internal.catalog.store.FileStore;
+import dev.pintail.internal.catalog.store.ObjectNames;
+import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.maintenance.Advice;
+import dev.pintail.maintenance.Expiry;
+import dev.pintail.maintenance.Health;
+import dev.pintail.maintenance.Retention;
 import dev.pintail.maintenance.TableHealth;
+import dev.pintail.model.Definitions;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Names;
+import dev.pintail.model.Options;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Schema;
+import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.FileSizes;
+import dev.pintail.transaction.Transaction;
+import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
+import java.util.TreeMap;
 
-/** Words what surveys have found, with the SQL that mends it. */
-public final class Advisor {
+/** Examines a lake, and words what it finds, with the SQL that mends it. */
+final class Advisor {
   private final String lake;
   private final List<Advice> advice = new ArrayList<>();
 
   /** {@code lakeName} is the name under which the statements find the lake. */
-  public Advisor(String lakeName) {
+  Advisor(String lakeName) {
     this.lake = Names.quoteIfNeeded(lakeName);
   }
 
-  public List<Advice> advice() {
-    return advice;
+  Health examine(Catalog catalog, Retention cleanup, Transaction transaction) {
+    Definitions definitions = transaction.definitions();
+    List<TableHealth> tables = new ArrayList<>();
+    for (Table table : byName(definitions)) {
+      if (table.unsupported() != null) {
+        onUnsupported(definitions.nameOf(table), table);
+      } else {
+        TableSurvey survey = new TableSurvey(catalog, transaction, table);
+        TableHealth health = survey.health();
+        tables.add(health);
+        onTable(survey, health);
+      }
+    }
+    tables.addAll(droppedTables(catalog, transaction.snapshot().id()));
+
+    Options options = transaction.options();
+    List<Snapshot> snapshots = catalog.read(SnapshotStore::all);
+    String retention =
+        options
+            .global(LakeOption.EXPIRE_OLDER_THAN.key())
+            .filter(span -> !span.isBlank())
+            .orElse(null);
+    if (retention == null) {
+      onNoRetention(
+          snapshots.size(),
+          tables.stream().map(TableHealth::history).reduce(FileSizes.NONE, FileSizes::plus));
+    } else {
+      long old = Expiry.routine(options).among(snapshots).size();
+      if (old > 0) {
+        onLake(
+            Advice.Kind.OLD_SNAPSHOTS,
+            "The retention of %s is over for %s.".formatted(retention, Counts.of(old, "snapshot")),
+            "expire_snapshots");
+      }
+    }
+    List<FileStore.Scheduled> scheduled =
+        catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
+    Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
+    long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
+    if (due > 0) {
+      cleanup
+          .doubt()
+          .ifPresentOrElse(
+              doubt -> onUnclaimed(due, doubt),
+              () ->
+                  onLake(
+                      Advice.Kind.UNUSED_FILES,
+                      "No snapshot or reader needs %s any more.".formatted(Counts.of(due, "file")),
+                      "cleanup_old_files"));
+    }
+    return new Health(
+        transaction.snapshot(), snapshots.size(), retention, scheduled.size(), tables, advice);
   }
 
-  public void onTable(TableSurvey survey, TableHealth health) {
+  static List<Table> byName(Definitions definitions) {
+    return definitions.tables().stream()
+        .sorted(Comparator.comparing(table -> definitions.nameOf(table).toString()))
+        .toList();
+  }
+
+  /** A table that is replaced every day counts once. */
+  private static List<TableHealth> droppedTables(Catalog catalog, long snapshot) {
+    ObjectNames names = catalog.read(ObjectNames::read);
+    Map<TableName, FileSizes> sizes = new TreeMap<>(Comparator.comparing(TableName::toString));
+    catalog
+        .read(FileListing::sizesByTable)
+        .forEach(
+            (id, size) ->
+                names
+                    .at(id, snapshot)
+                    .filter(last -> last.end() <= snapshot)
+                    .ifPresent(
+                        last ->
+                            sizes.merge(
+                                new TableName(requireNonNullElse(last.schema(), ""), last.name()),
+                                size,
+                                FileSizes::plus)));
+    return sizes.entrySet().stream()
+        .map(table -> TableHealth.ofDropped(table.getKey(), table.getValue()))
+        .toList();
+  }
+
+  private void onTable(TableSurvey survey, TableHealth health) {
     List<DataFile> small = survey.combinable();
     if (!small.isEmpty()) {
       routine(
@@ -70,7 +166,7 @@ public final class Advisor {
     }
   }
 
-  public void onUnsupported(TableName name, Table table) {
+  private void onUnsupported(TableName name, Table table) {
     advice.add(
         new Advice(
             Advice.Kind.UNSUPPORTED_TABLE,
@@ -81,7 +177,7 @@ public final class Advisor {
             false));
   }
 
-  public void onNoRetention(long snapshots, FileSizes history) {
+  private void onNoRetention(long snapshots, FileSizes history) {
     advice.add(
         new Advice(
             Advice.Kind.NO_RETENTION,
@@ -93,21 +189,7 @@ public final class Advisor {
             false));
   }
 
-  public void onOldSnapshots(long count, String retention) {
-    onLake(
-        Advice.Kind.OLD_SNAPSHOTS,
-        "The retention of %s is over for %s.".formatted(retention, Counts.of(count, "snapshot")),
-        "expire_snapshots");
-  }
-
-  public void onUnusedFiles(long count) {
-    onLake(
-        Advice.Kind.UNUSED_FILES,
-        "No snapshot or reader needs %s any more.".formatted(Counts.of(count, "file")),
-        "cleanup_old_files");
-  }
-
-  public void onUnclaimed(long unusedFiles, String doubt) {
+  private void onUnclaimed(long unusedFiles, String doubt) {
     advice.add(
         new Advice(
             Advice.Kind.UNCLAIMED_FILES,

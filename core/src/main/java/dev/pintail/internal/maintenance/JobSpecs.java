@@ -1,5 +1,6 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.SortKey;
@@ -36,7 +37,7 @@ public final class JobSpecs {
         sortKeys(table, columns),
         transaction.options().fileOptions(table),
         singleFile,
-        transaction.files(table).namer());
+        LayoutEditor.of(transaction, table).namer());
   }
 
   /**

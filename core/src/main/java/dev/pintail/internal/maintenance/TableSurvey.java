@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.TableHistory;
-import dev.pintail.maintenance.Compaction;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Options;
@@ -36,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * One table's files, and what maintenance should do with them. Advice and maintenance both come
  * from here, so what has been maintained draws no more advice.
  */
-public final class TableSurvey {
+final class TableSurvey {
   /** Merging is advised once it would save this many files. */
   private static final int SURPLUS_FILES = 4;
 
@@ -45,8 +44,8 @@ public final class TableSurvey {
   private static final long MANY_INLINED_BYTES = 8 << 20;
   private static final int MANY_PARTITIONS = 10;
 
-  public final Table table;
-  public final TableName name;
+  final Table table;
+  final TableName name;
   private final TableLayout layout;
   private final long snapshot;
   private final Options options;
@@ -55,7 +54,7 @@ public final class TableSurvey {
   private final List<DataFile> files;
   private final Map<FileId, Long> deleted = new HashMap<>();
 
-  public TableSurvey(Catalog catalog, Transaction transaction, Table table) {
+  TableSurvey(Catalog catalog, Transaction transaction, Table table) {
     this.table = table;
     this.name = transaction.definitions().nameOf(table);
     this.layout = transaction.layout(table);
@@ -70,7 +69,7 @@ public final class TableSurvey {
     files.forEach(file -> deleted.put(file.id(), layout.deletedCount(file.id(), snapshot)));
   }
 
-  public TableHealth health() {
+  TableHealth health() {
     long inlined = inlinedVersions().filter(row -> row.isVisibleAt(snapshot)).count();
     long deletedRows = files.stream().mapToLong(this::deletedIn).sum();
     FileSizes data = sizeOf(files);
@@ -121,34 +120,34 @@ public final class TableSurvey {
   }
 
   /** Rows and deletions in the catalog, ended ones included: every scan passes over them all. */
-  public long inlinedCount() {
+  long inlinedCount() {
     return inlinedVersions().count()
         + layout.files().stream()
             .mapToLong(file -> layout.inlinedDeletionsOf(file.id()).count())
             .sum();
   }
 
-  public boolean needsFlush() {
+  boolean needsFlush() {
     return inlinedCount() >= MANY_INLINED_ROWS
         || inlinedVersions().mapToLong(row -> ValueSizes.of(row.values())).sum()
             >= MANY_INLINED_BYTES;
   }
 
   /** The files with many deleted rows, if the table as a whole has many. */
-  public List<DataFile> heavilyDeleted() {
+  List<DataFile> heavilyDeleted() {
     return isHeavy(files)
         ? files.stream().filter(file -> isHeavy(List.of(file))).toList()
         : List.of();
   }
 
   /** The small files that could be combined with others, if there are enough to be worth it. */
-  public List<DataFile> combinable() {
+  List<DataFile> combinable() {
     List<List<DataFile>> groups = groupsOfSmallFiles();
     List<DataFile> all = groups.stream().flatMap(List::stream).toList();
     return all.size() - filesAfterCombining() >= SURPLUS_FILES ? all : List.of();
   }
 
-  public long filesAfterCombining() {
+  long filesAfterCombining() {
     long target = options.fileOptions(table).targetSize();
     return groupsOfSmallFiles().stream()
         .mapToLong(group -> sizeOf(group).bytes() / target + 1)
@@ -156,16 +155,16 @@ public final class TableSurvey {
   }
 
   /** Whether a small file must be rewritten before it can be merged. */
-  public boolean needsRewrite(DataFile file) {
+  boolean needsRewrite(DataFile file) {
     return deletedIn(file) > 0 || isPartitionedMoreFinely(file);
   }
 
   /** Whether the file is from a former partitioning that had all of today's keys, and more. */
-  public boolean isPartitionedMoreFinely(DataFile file) {
+  boolean isPartitionedMoreFinely(DataFile file) {
     return coarserValues(file) != null;
   }
 
-  public long smallFileLimit() {
+  long smallFileLimit() {
     return Math.min(TableHealth.SMALL_FILE_BYTES, options.fileOptions(table).targetSize() / 2 + 1);
   }
 

@@ -1,8 +1,6 @@
 package dev.pintail.engine.query;
 
-import dev.pintail.engine.internal.read.ScanQuery;
-import dev.pintail.model.Filter;
-import dev.pintail.model.Table;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.model.TableName;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.transaction.Transaction;
@@ -14,20 +12,15 @@ import org.jspecify.annotations.Nullable;
  */
 public interface LakeSql {
   /** Leaves expressions as they are, and reads tables only. */
-  LakeSql PLAIN = (scope, schema, expression) -> expression;
+  LakeSql PLAIN = (scope, schema) -> TableWriter.Binder.NONE;
 
-  /** A sort key or a default of a table in the schema. */
-  String expression(Scope scope, String schema, String expression);
+  /** For the sort keys and defaults of the tables in a schema. */
+  TableWriter.Binder binder(Scope scope, String schema);
 
   /** A query for all rows of a table or view, at a snapshot or as the transaction sees them. */
   default String relation(
       Scope scope, Transaction transaction, TableName name, @Nullable Long snapshot) {
     LakeReader reader = snapshot == null ? transaction : transaction.history().at(snapshot);
-    Table table = reader.table(name);
-    return ScanQuery.of(
-        scope,
-        reader.storage(),
-        reader.plan(table, Filter.all()),
-        table.columns().stream().map(Output::of).toList());
+    return ScanSource.of(reader, reader.table(name)).sql(scope);
   }
 }

@@ -3,14 +3,9 @@ package dev.pintail.sql.contract;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.Lake;
-import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
-import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.RowSet;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.TestS3;
@@ -19,9 +14,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -99,7 +94,7 @@ class CopyLakeTest extends OnOneCatalog {
     run("CREATE TABLE t AS FROM range(20) r(k); INSERT INTO t FROM range(20, 40)");
     AtomicBoolean first = new AtomicBoolean(true);
     Object turn = new Object();
-    LakeCopy.Result copy =
+    RowSet copy =
         copyWhile(
             () -> {
               synchronized (turn) {
@@ -110,7 +105,7 @@ class CopyLakeTest extends OnOneCatalog {
                 }
               }
             });
-    assertThat(copy.newestSnapshot()).isEqualTo(4);
+    assertThat(copy.rows().get(0).get(2)).isEqualTo(4L);
     assertThat(directory.resolve("c.db.files/main/t").toFile().list()).hasSize(1);
     run("ATTACH 'ducklake:sqlite:%s/c.db' AS two".formatted(directory));
     assertThat(history("two.t", 1)).isEqualTo(history("t", 1));
@@ -161,15 +156,9 @@ class CopyLakeTest extends OnOneCatalog {
         "DATA_PATH");
   }
 
-  private LakeCopy.Result copyWhile(Runnable meanwhile) {
-    try (Lake lake = Lake.open(location);
-        DuckDb engine = new DuckDb();
-        DuckConnection connection = engine.connect()) {
-      return lake.copyTo(
-          LakeConfig.of("sqlite:" + directory.resolve("c.db")),
-          new DuckJobRunner(connection, lake.storage(), UnaryOperator.identity()),
-          share -> meanwhile.run());
-    }
+  private RowSet copyWhile(Runnable meanwhile) {
+    return new Meddling("checkCancelled", meanwhile)
+        .call(location, "copy", Map.of("location", "sqlite:" + directory.resolve("c.db")));
   }
 
   private List<Path> copied() throws IOException {

@@ -1,19 +1,17 @@
 package dev.pintail.sql.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.pintail.Lake;
-import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
-import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.model.Settings;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
-import java.util.function.UnaryOperator;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HealthTest extends OnOneCatalog {
   private static final String KINDS = "SELECT table_name, kind FROM advice()";
@@ -133,22 +131,37 @@ class HealthTest extends OnOneCatalog {
   void aStepThatMeetsAWriterIsPlannedAgain() {
     run("CREATE TABLE t (k INT);" + "INSERT INTO t FROM range(20);".repeat(5));
     AtomicInteger jobs = new AtomicInteger();
-    try (Lake lake = Lake.open(location);
-        DuckDb engine = new DuckDb();
-        DuckConnection connection = engine.connect()) {
-      lake.maintain(
-          null,
-          table -> {
-            if (jobs.getAndIncrement() == 0) {
-              run("DELETE FROM t WHERE rowid = 3");
-            }
-            return new DuckJobRunner(connection, lake.storage(), UnaryOperator.identity());
-          },
-          Settings.DEFAULT,
-          false);
-    }
+    new Meddling(
+            "run",
+            () -> {
+              if (jobs.getAndIncrement() == 0) {
+                run("DELETE FROM t WHERE rowid = 3");
+              }
+            })
+        .call(location, "maintain", Map.of());
     expect("SELECT count(*), count(DISTINCT filename) FROM t", "99|2");
     expect("FROM verify()");
+  }
+
+  @ParameterizedTest
+  @ValueSource(strings = {"maintain", "checkpoint"})
+  void aBusyTableDoesNotStopTheOthers(String procedure) {
+    run(
+        "CREATE TABLE a (k INT); CREATE TABLE b (k INT); CALL set_option('expire_older_than', '1"
+            + " ms');"
+            + "INSERT INTO a FROM range(20); INSERT INTO b FROM range(20);".repeat(8));
+    AtomicInteger jobs = new AtomicInteger();
+    Meddling writer =
+        new Meddling(
+            "run", () -> run("DELETE FROM a WHERE rowid = " + 20 * jobs.getAndIncrement()));
+    assertThatThrownBy(() -> writer.call(location, procedure, Map.of()))
+        .hasMessageContainingAll(
+            "Cannot maintain \"main.a\"", "The rest of the lake was maintained");
+    expect(
+        "SELECT table_name, data_files, row_count FROM health()",
+        "a|8|" + (160 - jobs.get()),
+        "b|1|160");
+    expect("FROM snapshots() WHERE snapshot_id < 10");
   }
 
   @Test

@@ -8,7 +8,7 @@ import dev.pintail.cli.internal.health.HealthPage;
 import dev.pintail.cli.internal.health.HealthReport;
 import dev.pintail.cli.internal.health.HealthText;
 import dev.pintail.cli.internal.output.Printable;
-import dev.pintail.maintenance.Verification;
+import dev.pintail.maintenance.Maintenance;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
@@ -51,7 +51,7 @@ final class HealthCommand extends LakeCommand {
 
   @Override
   int run(Context context, Lake lake) {
-    List<Verification.Problem> problems = verify ? problems(context) : List.of();
+    List<HealthReport.Problem> problems = verify ? problems(context) : List.of();
     HealthReport report;
     try {
       report =
@@ -59,9 +59,9 @@ final class HealthCommand extends LakeCommand {
               lake.toString(),
               location(),
               lake.dataPath(),
-              lake.health(Session.LAKE),
+              lake.maintenance().health(Session.LAKE),
               verify ? problems : null,
-              verify ? lake.checksumCoverage() : null);
+              verify ? lake.maintenance().checksumCoverage() : null);
     } catch (LakeException e) {
       // The problems are why the lake cannot be examined.
       problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
@@ -81,11 +81,11 @@ final class HealthCommand extends LakeCommand {
     return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static List<Verification.Problem> problems(Context context) {
+  private static List<HealthReport.Problem> problems(Context context) {
     return Queries.rows(context, "FROM " + new LakeCall("verify").sql()).stream()
         .map(
             row ->
-                new Verification.Problem(
+                new HealthReport.Problem(
                     row.get("table_name"), row.get("file"), Queries.text(row, "problem")))
         .toList();
   }
@@ -99,10 +99,10 @@ final class HealthCommand extends LakeCommand {
     document.addProperty("retention", report.health().retention());
     document.add("tables", rowsOf(context, "health"));
     document.add("advice", rowsOf(context, "advice"));
-    List<Verification.Problem> problems = report.problems();
+    List<HealthReport.Problem> problems = report.problems();
     if (problems != null) {
       JsonArray list = new JsonArray();
-      for (Verification.Problem problem : problems) {
+      for (HealthReport.Problem problem : problems) {
         JsonObject entry = new JsonObject();
         entry.addProperty("table_name", problem.table());
         entry.addProperty("file", problem.file());
@@ -111,7 +111,7 @@ final class HealthCommand extends LakeCommand {
       }
       document.add("problems", list);
     }
-    Verification.Coverage coverage = report.coverage();
+    Maintenance.Coverage coverage = report.coverage();
     if (coverage != null) {
       document.addProperty("files_verified", coverage.files());
       document.addProperty("checksums_verified", coverage.withChecksum());

@@ -7,7 +7,6 @@ import dev.pintail.cli.internal.output.Printable;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.TableHealth;
-import dev.pintail.maintenance.Verification;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.FileSizes;
 import dev.pintail.scan.History;
@@ -98,7 +97,7 @@ public final class HealthPage {
   }
 
   private void problems() {
-    List<Verification.Problem> problems = report.problems();
+    List<HealthReport.Problem> problems = report.problems();
     if (problems != null) {
       Html.text(
           part("verdict"),

@@ -4,8 +4,8 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
+import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.TableHealth;
-import dev.pintail.maintenance.Verification;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
@@ -29,11 +29,13 @@ public record HealthReport(
     String location,
     String dataPath,
     Health health,
-    @Nullable List<Verification.Problem> problems,
-    Verification.@Nullable Coverage coverage) {
+    @Nullable List<Problem> problems,
+    Maintenance.@Nullable Coverage coverage) {
+  /** A row of {@code verify}. */
+  public record Problem(@Nullable String table, @Nullable String file, String description) {}
 
   /** Says how much of the verification went down to the bytes. */
-  static String checksums(Verification.Coverage coverage) {
+  static String checksums(Maintenance.Coverage coverage) {
     return "%s of %s checked against a checksum."
         .formatted(Counts.of(coverage.withChecksum()), Counts.of(coverage.files(), "file"));
   }

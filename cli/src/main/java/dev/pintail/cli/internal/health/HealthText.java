@@ -8,7 +8,6 @@ import dev.pintail.cli.internal.output.TextTable;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.TableHealth;
-import dev.pintail.maintenance.Verification;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.FileSizes;
 import java.io.IOException;
@@ -19,7 +18,7 @@ import java.util.stream.Stream;
 
 /** The health report for a terminal. */
 public record HealthText(HealthReport report) implements Console.Content {
-  public static String describe(Verification.Problem problem) {
+  public static String describe(HealthReport.Problem problem) {
     return Printable.line(
         Stream.of(problem.table(), problem.file(), problem.description())
             .filter(Objects::nonNull)
@@ -58,7 +57,7 @@ public record HealthText(HealthReport report) implements Console.Content {
       line(out, "  " + HealthReport.subject(advice) + ": " + advice.finding());
       line(out, "    " + report.command(advice));
     }
-    List<Verification.Problem> problems = report.problems();
+    List<HealthReport.Problem> problems = report.problems();
     if (problems != null) {
       out.append(
           problems.isEmpty()
@@ -66,7 +65,7 @@ public record HealthText(HealthReport report) implements Console.Content {
                   + "Verified: every file agrees with the catalog, and the catalog's invariants"
                   + " hold.\n"
               : "\nVerification found " + Counts.of(problems.size(), "problem") + "\n");
-      for (Verification.Problem problem : problems) {
+      for (HealthReport.Problem problem : problems) {
         line(out, "  " + describe(problem));
       }
     }

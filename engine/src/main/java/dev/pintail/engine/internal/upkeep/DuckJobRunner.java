@@ -2,6 +2,7 @@ package dev.pintail.engine.internal.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
@@ -45,7 +46,7 @@ public record DuckJobRunner(
     DuckConnection connection, Storage storage, LakeSql lakeSql, String schema)
     implements EngineRunner {
   public DuckJobRunner(DuckConnection connection, Storage storage, UnaryOperator<String> bind) {
-    this(connection, storage, (scope, schema, expression) -> bind.apply(expression), Schema.MAIN);
+    this(connection, storage, (scope, schema) -> new TableWriter.Binder(bind, bind), Schema.MAIN);
   }
 
   @Override
@@ -91,7 +92,7 @@ public record DuckJobRunner(
                 storage,
                 job.target(),
                 ScanQuery.of(scope, storage, job.source(), outputs),
-                expression -> lakeSql.expression(scope, schema, expression))) {
+                lakeSql.binder(scope, schema).sortKeys())) {
       return staged.publish();
     }
   }

@@ -51,6 +51,11 @@ public record DeleteFiles(Storage storage) implements DeleteFileCodec {
     }
   }
 
+  /** Not from what this process remembers of the file. */
+  public Deletions readAnew(DeleteFile file) {
+    return new DeletionCache().get(file, storage, this::readParquet);
+  }
+
   private Deletions readParquet(DeleteFile file) {
     try (ParquetSource source = ParquetSource.open(storage, file.stored())) {
       List<String> names = source.fieldNames();

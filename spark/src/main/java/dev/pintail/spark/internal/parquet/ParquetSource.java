@@ -112,6 +112,17 @@ public final class ParquetSource implements AutoCloseable {
     return finder.find(schema(), column).isPresent();
   }
 
+  /** In bytes, as the end of the file gives it. */
+  public long footerSize() {
+    return attempt(
+        file,
+        () -> {
+          SeekableInputStream bytes = input.newStream();
+          bytes.seek(file.size() - TAIL_BYTES);
+          return BytesUtils.readIntLittleEndian(bytes);
+        });
+  }
+
   /** Those that hold rows. */
   public List<RowGroup> rowGroups() {
     List<RowGroup> groups = new ArrayList<>();
@@ -181,9 +192,9 @@ public final class ParquetSource implements AutoCloseable {
 
   /** Parquet's own model of a footer presumes them. */
   private boolean hasColumnOrders() throws IOException {
+    long start = file.size() - TAIL_BYTES - footerSize();
     SeekableInputStream bytes = input.newStream();
-    bytes.seek(file.size() - TAIL_BYTES);
-    bytes.seek(file.size() - TAIL_BYTES - BytesUtils.readIntLittleEndian(bytes));
+    bytes.seek(start);
     return Util.readFileMetaData(new BufferedInputStream(bytes)).isSetColumn_orders();
   }
 

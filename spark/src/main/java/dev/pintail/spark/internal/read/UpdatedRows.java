@@ -40,10 +40,20 @@ public record UpdatedRows(Map<Long, Roaring64NavigableMap> bySnapshot) implement
     return new UpdatedRows(both);
   }
 
+  /** The ids of all rows of a plan. The readers give a row's snapshot, and then its id. */
+  public static UpdatedRows of(TaskReaders readers, ScanPlan plan) {
+    return new UpdatedRows(ids(readers, plan));
+  }
+
+  public boolean contains(long snapshot, long rowId) {
+    Roaring64NavigableMap ids = bySnapshot.get(snapshot);
+    return ids != null && ids.contains(rowId);
+  }
+
   String changeType(RowSelection.Kind side, long snapshot, long rowId) {
-    Roaring64NavigableMap updated = bySnapshot.get(snapshot);
+
     boolean deleted = side == RowSelection.Kind.DELETED;
-    if (updated != null && updated.contains(rowId)) {
+    if (contains(snapshot, rowId)) {
       return deleted ? "update_preimage" : "update_postimage";
     }
     return deleted ? "delete" : "insert";

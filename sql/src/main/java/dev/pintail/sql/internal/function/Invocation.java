@@ -1,11 +1,6 @@
 package dev.pintail.sql.internal.function;
 
 import dev.pintail.Lake;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
-import dev.pintail.maintenance.JobRunner;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
-import dev.pintail.model.Table;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.transaction.Transaction;
@@ -33,27 +28,5 @@ record Invocation(
 
   Transaction writing() {
     return state.transactions.forWriting(call.lake());
-  }
-
-  /** For work that commits by itself, or cannot be rolled back. */
-  void requireNoTransaction() {
-    if (state.transactions.isReadOnly()) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY, call.name() + " writes, and the transaction is read-only.");
-    }
-    if (state.transactions.isExplicit()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
-          call.name() + " cannot be part of a transaction. Run it outside BEGIN and COMMIT.");
-    }
-  }
-
-  JobRunner runner(Table table) {
-    return new DuckJobRunner(state.engine, lake().storage(), sortBinder(table));
-  }
-
-  UnaryOperator<String> sortBinder(Table table) {
-    return sortBinder.apply(
-        new Place(call.lake().name(), reading().definitions().schemaName(table.schemaId())));
   }
 }

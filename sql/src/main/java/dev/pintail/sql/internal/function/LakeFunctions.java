@@ -25,61 +25,10 @@ public final class LakeFunctions {
   private static final Set<String> CHANGE_FEEDS =
       Set.of("table_insertions", "table_deletions", "table_changes", "changes", "diff");
   private static final List<Field> SUCCESS = RowSet.fields("Success:boolean");
-  private static final List<Field> COMPACTED =
-      RowSet.fields("schema_name table_name files_processed:int64 files_created:int64");
   private static final Map<String, Definition> FUNCTIONS =
       Map.ofEntries(
-          define("snapshots", SnapshotRows.FIELDS, Inspection::snapshots),
-          define("current_snapshot", RowSet.fields("id:uint64"), Inspection::currentSnapshot),
-          define(
-              "last_committed_snapshot",
-              RowSet.fields("id:uint64"),
-              Inspection::lastCommittedSnapshot),
-          define(
-              "table_info",
-              RowSet.fields(
-                  "table_name schema_id:int64 table_id:int64 table_uuid:uuid file_count:int64"
-                      + " file_size_bytes:int64 delete_file_count:int64"
-                      + " delete_file_size_bytes:int64"),
-              Inspection::tableInfo),
-          define(
-              "list_files",
-              RowSet.fields(
-                  "data_file data_file_size_bytes:uint64 data_file_footer_size:uint64"
-                      + " data_file_encryption_key:blob delete_file delete_file_size_bytes:uint64"
-                      + " delete_file_footer_size:uint64 delete_file_encryption_key:blob"),
-              Inspection::listFiles),
-          define(
-              "options",
-              RowSet.fields("option_name description value scope scope_entry"),
-              Inspection::options),
-          define(
-              "settings",
-              RowSet.fields("catalog_type extension_version data_path"),
-              Inspection::settings),
-          define("log", LogRows.FIELDS, LogRows::log),
-          define("restore_table", Undoing.RESTORED, Undoing::restoreTable),
-          define("revert", Undoing.REVERTED, Undoing::revert),
-          define("health", Checkup.HEALTH, Checkup::health),
-          define("advice", Checkup.ADVICE, Checkup::advice),
-          define("verify", Checkup.PROBLEMS, Checkup::verify),
-          define("maintain", Checkup.STEPS, Checkup::maintain),
-          define("copy", Copying.FIELDS, Copying::copy),
           define("load", FileTransfers.LOADED, FileTransfers::load),
-          define("export", FileTransfers.EXPORTED, FileTransfers::export),
-          define("set_option", SUCCESS, Procedures::setOption),
-          define("set_commit_message", SUCCESS, Procedures::setCommitMessage),
-          define("add_data_files", RowSet.fields("filename"), Procedures::addDataFiles),
-          define(
-              "flush_inlined_data",
-              RowSet.fields("schema_name table_name rows_flushed:int128"),
-              Upkeep::flush),
-          define("merge_adjacent_files", COMPACTED, Upkeep::merge),
-          define("rewrite_data_files", COMPACTED, Upkeep::rewrite),
-          define("expire_snapshots", SnapshotRows.FIELDS, Upkeep::expire),
-          define("claim_data_path", RowSet.fields("data_path"), Upkeep::claimDataPath),
-          define("cleanup_old_files", RowSet.fields("path"), Upkeep::cleanUp),
-          define("delete_orphaned_files", RowSet.fields("path"), Upkeep::deleteOrphans));
+          define("export", FileTransfers.EXPORTED, FileTransfers::export));
 
   /** Those of other modules, which are looked for at the first unknown name. */
   private static final class Supplied {

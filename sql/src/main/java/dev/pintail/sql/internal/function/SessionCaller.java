@@ -6,6 +6,7 @@ import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
+import dev.pintail.model.Settings;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Caller;
 import dev.pintail.procedure.Procedure;
@@ -16,8 +17,18 @@ import dev.pintail.transaction.Transaction;
 import java.util.Map;
 
 /** A session, as a procedure that it calls on one of its lakes sees it. */
-public record SessionCaller(SessionState state, Attachment attachment, String schema)
-    implements Caller {
+public final class SessionCaller implements Caller {
+  private final SessionState state;
+  private final Attachment attachment;
+  private final String schema;
+  private boolean writes;
+
+  public SessionCaller(SessionState state, Attachment attachment, String schema) {
+    this.state = state;
+    this.attachment = attachment;
+    this.schema = schema;
+  }
+
   /** The session's settings are for the user's own SQL. */
   public RowSet run(Procedure procedure, Arguments arguments) {
     return procedure.needs().contains(Procedure.Need.USER_SQL)
@@ -37,7 +48,17 @@ public record SessionCaller(SessionState state, Attachment attachment, String sc
 
   @Override
   public Transaction transaction() {
-    return state.transactions.of(attachment);
+    return writes ? state.transactions.forWriting(attachment) : state.transactions.of(attachment);
+  }
+
+  @Override
+  public Settings settings() {
+    return state.transactions.settings(attachment);
+  }
+
+  @Override
+  public String schema() {
+    return schema;
   }
 
   @Override
@@ -51,9 +72,11 @@ public record SessionCaller(SessionState state, Attachment attachment, String sc
     return state.transactions.isExplicit();
   }
 
+  /** It begins no transaction, which would conflict with what a checkpoint then commits. */
   @Override
   public void requireWritable() {
-    state.transactions.forWriting(attachment);
+    state.transactions.requireWritable(attachment);
+    writes = true;
   }
 
   /** A location may be the name of a secret, and a secret may hold the catalog's password. */

@@ -1,10 +1,11 @@
 package dev.pintail.sql.internal.function;
 
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.TableName;
+import dev.pintail.sql.internal.command.Binders;
 import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.query.SortBinder;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.transaction.Transaction;
@@ -13,8 +14,8 @@ import org.jspecify.annotations.Nullable;
 /** Resolves the macros and views of the lake that a session has attached under a name. */
 public record SessionSql(SessionState state, String lake) implements LakeSql {
   @Override
-  public String expression(Scope scope, String schema, String expression) {
-    return new SortBinder(state, scope).apply(new Place(lake, schema)).apply(expression);
+  public TableWriter.Binder binder(Scope scope, String schema) {
+    return Binders.of(state, scope, new Place(lake, schema));
   }
 
   @Override

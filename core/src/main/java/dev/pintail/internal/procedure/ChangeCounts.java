@@ -1,18 +1,27 @@
-package dev.pintail.internal.scan;
+package dev.pintail.internal.procedure;
 
 import static java.util.stream.Collectors.toMap;
+import static java.util.stream.Collectors.toSet;
 
+import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ObjectId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.TableLayout;
-import dev.pintail.scan.ChangeCounter;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
+import dev.pintail.scan.History;
+import dev.pintail.scan.LogEntry;
+import dev.pintail.scan.LogEntry.Action;
+import dev.pintail.scan.LogEntry.Change;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.RowTotals;
 import dev.pintail.scan.ScanPlan;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.NavigableSet;
@@ -23,25 +32,73 @@ import java.util.TreeSet;
  * Counts the rows that some snapshots changed in one table. A data file is read only if it holds
  * rows of several snapshots, or a snapshot may have updated rows.
  */
-public final class ChangeCounts {
+final class ChangeCounts {
   private final TableLayout layout;
   private final NavigableSet<Long> snapshots;
-  private final ChangeCounter counter;
+  private final JobRunner runner;
   private final RowSelection insertions;
   private final RowSelection deletions;
 
-  public ChangeCounts(TableLayout layout, NavigableSet<Long> snapshots, ChangeCounter counter) {
+  private ChangeCounts(TableLayout layout, NavigableSet<Long> snapshots, JobRunner runner) {
     this.layout = layout;
     this.snapshots = snapshots;
-    this.counter = counter;
+    this.runner = runner;
     this.insertions =
         new RowSelection(RowSelection.Kind.INSERTED, snapshots.first(), snapshots.last(), Set.of());
     this.deletions =
         new RowSelection(RowSelection.Kind.DELETED, snapshots.first(), snapshots.last(), Set.of());
   }
 
-  public Map<Long, RowTotals> bySnapshot() {
-    DeleteFileCodec codec = counter.deleteFiles();
+  /** The same entries, with row counts wherever expiry has left the rows to count. */
+  static List<LogEntry> addTo(History history, List<LogEntry> entries, JobRunner runner) {
+    Set<Long> listed = entries.stream().map(entry -> entry.info().snapshot().id()).collect(toSet());
+    Map<ObjectId, NavigableSet<Long>> countable = new HashMap<>();
+    for (LogEntry entry : entries) {
+      long id = entry.info().snapshot().id();
+      for (Change change : entry.changes()) {
+        // A file that a snapshot emptied is kept only as long as the snapshot before it.
+        if (change.action() == Action.CHANGED
+            && (!entry.info().changes().has(ChangeKind.DELETED_FROM_TABLE, change.objectId())
+                || listed.contains(id - 1)
+                || history.has(id - 1))) {
+          countable.computeIfAbsent(change.objectId(), unused -> new TreeSet<>()).add(id);
+        }
+      }
+    }
+    History.Version newest = history.at(history.newest());
+    Map<ObjectId, Map<Long, RowTotals>> totals = new HashMap<>();
+    countable.forEach(
+        (tableId, snapshots) -> {
+          History.Version version =
+              newest.definitions().findTable(tableId).isPresent()
+                  ? newest
+                  : history.at(snapshots.last());
+          version
+              .definitions()
+              .findTable(tableId)
+              .filter(table -> table.unsupported() == null)
+              .ifPresent(
+                  table ->
+                      totals.put(
+                          tableId,
+                          new ChangeCounts(version.layout(table), snapshots, runner).bySnapshot()));
+        });
+    return entries.stream().map(entry -> counted(entry, totals)).toList();
+  }
+
+  private static LogEntry counted(LogEntry entry, Map<ObjectId, Map<Long, RowTotals>> totals) {
+    Set<Change> changes = new LinkedHashSet<>();
+    for (Change change : entry.changes()) {
+      RowTotals rows =
+          totals.getOrDefault(change.objectId(), Map.of()).get(entry.info().snapshot().id());
+      changes.add(
+          rows == null || change.action() != Action.CHANGED ? change : change.counted(rows));
+    }
+    return new LogEntry(entry.info(), List.copyOf(changes));
+  }
+
+  private Map<Long, RowTotals> bySnapshot() {
+    DeleteFileCodec codec = runner.deleteFiles();
     Map<Long, Long> begun = new HashMap<>();
     List<FileTask> withHistory = new ArrayList<>();
     for (FileTask task : insertedFiles(snapshots)) {
@@ -54,8 +111,8 @@ public final class ChangeCounts {
       }
     }
     if (!withHistory.isEmpty()) {
-      counter
-          .countRows(new ScanPlan(List.of(), insertions, withHistory, List.of()))
+      runner
+          .countBySnapshot(new ScanPlan(List.of(), insertions, withHistory, List.of()), null)
           .forEach((snapshot, rows) -> begun.merge(snapshot, rows, Long::sum));
     }
     inlinedRows(insertions, snapshots).forEach(row -> begun.merge(row.begin(), 1L, Long::sum));
@@ -76,7 +133,7 @@ public final class ChangeCounts {
     Map<Long, Long> updated =
         mixed.isEmpty()
             ? Map.of()
-            : counter.countUpdates(
+            : runner.countBySnapshot(
                 new ScanPlan(
                     List.of(), insertions, insertedFiles(mixed), inlinedRows(insertions, mixed)),
                 new ScanPlan(List.of(), deletions, mayHoldUpdates, inlinedRows(deletions, mixed)));

@@ -1,4 +1,4 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
@@ -11,15 +11,22 @@ import dev.pintail.internal.catalog.store.InlinedDeletionStore;
 import dev.pintail.internal.catalog.store.Invariants;
 import dev.pintail.internal.catalog.store.ObjectNames;
 import dev.pintail.internal.storage.Integrity;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
+import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.model.ObjectId;
+import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.StoredFile;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
@@ -46,54 +53,21 @@ public final class Verification {
   /** Something that is wrong. */
   public record Problem(@Nullable String table, @Nullable String file, String description) {}
 
-  /** How many of the files of all snapshots have a checksum to be checked against. */
-  public record Coverage(long files, long withChecksum) {}
-
-  /** What the footer of a Parquet file says. */
-  public record Footer(long recordCount, long size) {}
-
-  /** An engine, as verification needs it. */
-  public interface Inspector {
-    /** In the order of the files. It fails if any of them is not Parquet. */
-    List<Footer> footers(List<StoredFile> files);
-
-    /** From the file itself, not from a cache of its content. */
-    Deletions deletions(DeleteFile file);
-
-    /** Throws if the verification is to stop. */
-    void checkCancelled();
-  }
-
   private final Catalog catalog;
   private final Storage storage;
-  private final Inspector inspector;
+  private final JobRunner runner;
   private final ObjectNames names;
   private final Set<Problem> problems = Collections.synchronizedSet(new LinkedHashSet<>());
 
-  private Verification(Catalog catalog, Storage storage, Inspector inspector) {
+  public Verification(Catalog catalog, Storage storage, JobRunner runner) {
     this.catalog = catalog;
     this.storage = storage;
-    this.inspector = inspector;
+    this.runner = runner;
     this.names = catalog.read(ObjectNames::read);
   }
 
-  public static List<Problem> run(Catalog catalog, Storage storage, Inspector inspector) {
-    return new Verification(catalog, storage, inspector).run();
-  }
-
-  public static Coverage coverage(Catalog catalog) {
-    List<StoredFile> files =
-        catalog.read(
-            session ->
-                FileListing.read(session, catalog.dataPath())
-                    .withChecksums(session)
-                    .storedFiles()
-                    .toList());
-    return new Coverage(
-        files.size(), files.stream().filter(file -> file.checksum() != null).count());
-  }
-
-  private List<Problem> run() {
+  /** A sound lake has no problems. NOT NULL is checked in the rows that the reader sees. */
+  public List<Problem> run(LakeReader reader) {
     catalog
         .read(session -> Invariants.check(session, names))
         .forEach(violation -> report(violation.objectId(), null, violation.description()));
@@ -103,6 +77,13 @@ public final class Verification {
       checkDataFiles(data.subList(start, Math.min(data.size(), start + FILES_PER_STEP)));
     }
     checkDeleteFiles(listing);
+    for (Table table : reader.definitions().tables()) {
+      if (table.unsupported() == null) {
+        table.columns().stream()
+            .filter(column -> !column.nullable())
+            .forEach(column -> checkNotNull(reader, table, column));
+      }
+    }
     // Maintenance may have replaced and deleted a file since it was listed.
     Set<String> current =
         catalog.read(this::listing).storedFiles().map(StoredFile::path).collect(toSet());
@@ -166,11 +147,11 @@ public final class Verification {
 
   /** One bad file fails all that are read with it, so the search for it goes by halves. */
   private void checkFooters(List<FileListing.Data> files) {
-    List<Footer> footers;
+    List<JobRunner.Footer> footers;
     try {
       // The recorded size of the footer is in doubt, so it must not decide what is fetched.
       footers =
-          inspector.footers(
+          runner.footers(
               files.stream()
                   .map(
                       file ->
@@ -187,14 +168,14 @@ public final class Verification {
     }
     for (int i = 0; i < files.size(); i++) {
       FileListing.Data file = files.get(i);
-      Footer footer = footers.get(i);
-      compare(file.tableId(), file.stored(), "rows", footer.recordCount, file.recordCount());
+      JobRunner.Footer footer = footers.get(i);
+      compare(file.tableId(), file.stored(), "rows", footer.recordCount(), file.recordCount());
       compare(
           file.tableId(),
           file.stored(),
           "bytes in its footer",
-          footer.size,
-          requireNonNullElse(file.stored().footerSize(), footer.size));
+          footer.size(),
+          requireNonNullElse(file.stored().footerSize(), footer.size()));
     }
   }
 
@@ -210,7 +191,7 @@ public final class Verification {
       }
       RoaringBitmap positions;
       try {
-        positions = inspector.deletions(file).positions();
+        positions = runner.readAnew(file).positions();
       } catch (LakeException e) {
         unreadable(tableId, file.stored(), e);
         continue;
@@ -235,8 +216,26 @@ public final class Verification {
     }
   }
 
+  /** DuckDB adds NOT NULL without regard to inserts that commit meanwhile. */
+  private void checkNotNull(LakeReader reader, Table table, Column column) {
+    try {
+      ScanPlan suspects = reader.plan(table, Filter.isNull(column.name()));
+      if (suspects.maxRows() > 0 && runner.holdsNull(suspects, column)) {
+        report(
+            table.id(),
+            null,
+            "The column %s is NOT NULL, but holds NULL.".formatted(Names.quote(column.name())));
+      }
+    } catch (LakeException e) {
+      // A file that cannot be read is a finding of its own.
+      if (e.code() == ErrorCode.CANCELLED) {
+        throw e;
+      }
+    }
+  }
+
   private boolean isIntact(TableId tableId, StoredFile file) {
-    inspector.checkCancelled();
+    runner.checkCancelled();
     if (!isThere(tableId, file)) {
       return false;
     }

@@ -1,8 +1,7 @@
-package dev.pintail.sql.internal.function;
+package dev.pintail.internal.procedure;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.Field;
@@ -15,19 +14,18 @@ import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshots as rows. */
 final class SnapshotRows {
   static final List<Field> FIELDS =
-      Stream.of(
-              RowSet.fields("snapshot_id:int64 snapshot_time:timestamptz schema_version:int64"),
-              List.of(new Field("changes", Type.map(Type.VARCHAR, Type.list(Type.VARCHAR)))),
-              RowSet.fields("author commit_message commit_extra_info"))
-          .flatMap(List::stream)
-          .toList();
+      RowSet.fields(
+          "snapshot_id:int64 snapshot_time:timestamptz schema_version:int64",
+          new Field("changes", Type.map(Type.VARCHAR, Type.list(Type.VARCHAR))),
+          new Field("author", Type.VARCHAR),
+          new Field("commit_message", Type.VARCHAR),
+          new Field("commit_extra_info", Type.VARCHAR));
 
   /** The keys of the {@code changes} map, in its order. */
   private static final List<Map.Entry<ChangeKind, String>> KEYS =
@@ -54,10 +52,7 @@ final class SnapshotRows {
 
   private SnapshotRows() {}
 
-  static List<List<@Nullable Object>> of(List<SnapshotInfo> snapshots, DuckConnection engine) {
-    Set<String> keywords =
-        Set.copyOf(
-            engine.query("SELECT keyword_name FROM duckdb_keywords()", row -> row.getString(1)));
+  static List<List<@Nullable Object>> of(List<SnapshotInfo> snapshots) {
     return snapshots.stream()
         .map(
             info ->
@@ -65,21 +60,21 @@ final class SnapshotRows {
                     info.snapshot().id(),
                     info.snapshot().time(),
                     info.snapshot().schemaVersion(),
-                    changes(info.changes(), keywords),
+                    changes(info.changes()),
                     info.commit().author(),
                     info.commit().message(),
                     info.commit().extraInfo()))
         .toList();
   }
 
-  private static Map<String, List<String>> changes(ChangeSummary summary, Set<String> keywords) {
+  private static Map<String, List<String>> changes(ChangeSummary summary) {
     Map<String, List<String>> changes = new LinkedHashMap<>();
     for (Map.Entry<ChangeKind, String> key : KEYS) {
       ChangeKind kind = key.getKey();
       Stream<String> values = summary.values(kind).stream();
       List<String> shown =
           (kind.holdsName()
-                  ? values.map(name -> shownName(kind, name, keywords))
+                  ? values.map(name -> shownName(kind, name))
                   : values.sorted(Comparator.comparing(BigInteger::new)))
               .toList();
       if (!shown.isEmpty()) {
@@ -89,13 +84,13 @@ final class SnapshotRows {
     return changes;
   }
 
-  private static String shownName(ChangeKind kind, String quoted, Set<String> keywords) {
+  private static String shownName(ChangeKind kind, String quoted) {
     return Names.unquoteAll(quoted, '.').stream()
         .map(
             part ->
                 kind == ChangeKind.CREATED_SCHEMA
                     ? part
-                    : keywords.contains(Names.fold(part))
+                    : Keywords.ALL.contains(Names.fold(part))
                         ? Names.quote(part)
                         : Names.quoteIfNeeded(part))
         .collect(joining("."));

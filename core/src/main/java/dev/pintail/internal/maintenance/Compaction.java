@@ -1,11 +1,8 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.store.TableHistory;
-import dev.pintail.internal.maintenance.CheckedJobs;
-import dev.pintail.internal.maintenance.JobSpecs;
-import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -21,9 +18,7 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.scan.FileTask;
 import dev.pintail.scan.RowSelection;
-import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -75,16 +70,16 @@ public final class Compaction {
 
   private final Transaction transaction;
   private final Table table;
-  private final JobRunner runner;
+  private final TableJobs jobs;
   private final LayoutEditor editor;
   private final long snapshot;
   private final long targetSize;
 
-  public Compaction(Transaction transaction, Table table, JobRunner runner) {
-    this.transaction = transaction;
-    this.table = table;
-    this.runner = runner;
-    this.editor = transaction.files(table);
+  public Compaction(TableJobs jobs) {
+    this.jobs = jobs;
+    this.transaction = jobs.transaction();
+    this.table = jobs.table();
+    this.editor = jobs.editor();
     this.snapshot = transaction.snapshot().id();
     this.targetSize = transaction.options().fileOptions(table).targetSize();
   }
@@ -115,7 +110,6 @@ public final class Compaction {
             .toList();
     return execute(
         runs,
-        layout,
         RowSelection.writtenUpTo(snapshot),
         run -> history.columnsAt(run.group.definedAt),
         run ->
@@ -138,7 +132,7 @@ public final class Compaction {
     }
     // The catalog gives a first row id even for a file that holds other ids.
     return table.sortKeys().isEmpty()
-        && runner.keepsImpliedRowIds(files.stream().map(DataFile::stored).toList());
+        && jobs.runner().keepsImpliedRowIds(files.stream().map(DataFile::stored).toList());
   }
 
   /**
@@ -168,7 +162,6 @@ public final class Compaction {
     }
     return execute(
         runs(files, editor.history()),
-        transaction.layout(table),
         RowSelection.liveAt(snapshot),
         run -> table.columns(),
         run -> List.of(InternalColumns.ROW_ID),
@@ -181,39 +174,31 @@ public final class Compaction {
 
   private List<Result> execute(
       List<Run> runs,
-      TableLayout layout,
       RowSelection selection,
       Function<Run, List<Column>> columnsOf,
       Function<Run, List<Column>> internalColumnsOf,
       Recorder recorder) {
-    List<JobRunner.Job> jobs =
-        runs.stream()
-            .map(
-                run -> {
-                  List<Column> columns = columnsOf.apply(run);
-                  List<FileTask> tasks =
-                      run.files.stream()
-                          .flatMap(file -> ScanPlanner.task(layout, file, selection).stream())
-                          .toList();
-                  return new JobRunner.Job(
-                      new ScanPlan(columns, selection, tasks, List.of()),
-                      JobSpecs.of(
-                          transaction,
-                          table,
-                          directory(run),
-                          columns,
-                          internalColumnsOf.apply(run),
-                          PartitionSpec.NONE,
-                          true));
-                })
-            .toList();
-    List<List<WrittenFile>> outputs = runner.run(CheckedJobs.of(jobs, editor.checks()));
+    List<TableJobs.Copy> copies = new ArrayList<>();
+    for (Run run : runs) {
+      List<Column> columns = columnsOf.apply(run);
+      WriteSpec spec =
+          JobSpecs.of(
+              transaction,
+              table,
+              directory(run),
+              columns,
+              internalColumnsOf.apply(run),
+              PartitionSpec.NONE,
+              true);
+      copies.add(new TableJobs.Copy(run.files, columns, spec));
+    }
+    List<List<WrittenFile>> outputs = jobs.copy(copies, selection);
     List<Result> results = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
       recorder.record(
           run.files,
-          jobs.get(i).target(),
+          copies.get(i).target(),
           outputs.get(i).stream()
               .map(file -> file.withPartitionValues(run.group.partitionValues))
               .toList());

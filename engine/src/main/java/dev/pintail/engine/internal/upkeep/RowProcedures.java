@@ -1,19 +1,25 @@
-package dev.pintail.sql.internal.function;
+package dev.pintail.engine.internal.upkeep;
 
-import dev.pintail.engine.internal.read.ScanQuery;
-import dev.pintail.engine.internal.upkeep.Undo;
+import static dev.pintail.procedure.Procedure.Need.FILES;
+import static dev.pintail.procedure.Procedure.Need.WRITE;
+
+import dev.pintail.engine.query.EngineRunner;
+import dev.pintail.engine.query.LakeSql;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.Field;
-import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.model.file.ExternalFile;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Call;
+import dev.pintail.procedure.Procedure;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowTotals;
 import dev.pintail.transaction.Transaction;
@@ -23,19 +29,12 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The procedures that take a table back, or undo one snapshot. */
-final class Undoing {
-  static final List<Field> REVERTED =
-      RowSet.fields(
-          "schema_name table_name rows_inserted:int64 rows_updated:int64 rows_deleted:int64");
-
-  static final List<Field> RESTORED =
-      Stream.concat(REVERTED.stream(), RowSet.fields("definition").stream()).toList();
-
+/** The procedures that need the rows of files: they add files, or take tables back. */
+public final class RowProcedures implements Procedure.Provider {
+  private static final String CHANGED =
+      "schema_name table_name rows_inserted:int64 rows_updated:int64 rows_deleted:int64";
   private static final List<ChangeKind> ROW_CHANGES =
       List.of(
           ChangeKind.INSERTED_INTO_TABLE,
@@ -43,25 +42,57 @@ final class Undoing {
           ChangeKind.INLINED_INSERT,
           ChangeKind.INLINED_DELETE);
 
-  private Undoing() {}
+  @Override
+  public List<Procedure> procedures() {
+    return List.of(
+        Procedure.named("add_data_files", "Registers Parquet files in a table, where they are")
+            .required("table files:varchar[]")
+            .named(
+                "allow_missing:boolean ignore_extra_columns:boolean hive_partitioning:boolean"
+                    + " schema")
+            .returns("filename")
+            .needs(WRITE, FILES)
+            .runs(RowProcedures::addDataFiles),
+        Procedure.named("restore_table", "Puts a table back as it was, as a new snapshot")
+            .required("table")
+            .named("version:int64 timestamp:timestamptz author message schema")
+            .returns(CHANGED + " definition")
+            .needs(WRITE)
+            .runs(RowProcedures::restoreTable),
+        Procedure.named("revert", "Undoes one snapshot's row changes, and keeps later ones")
+            .required("snapshot:int64")
+            .named("dry_run:boolean author message")
+            .returns(CHANGED)
+            .needs(WRITE)
+            .runs(RowProcedures::revert));
+  }
 
-  static List<List<@Nullable Object>> restoreTable(Invocation invocation) {
-    invocation.call().check(1, 1, "schema", "version", "timestamp", "author", "message");
-    Arguments arguments = invocation.arguments();
-    arguments.requireAtMostOne("version", "timestamp");
-    Transaction transaction = invocation.writing();
-    History history = transaction.history();
+  private static List<List<@Nullable Object>> addDataFiles(Call call) {
+    Arguments arguments = call.arguments();
+    Transaction transaction = call.transaction();
+    AddedFiles.add(
+        EngineRunner.of(call).connection(),
+        transaction.storage(),
+        transaction.rows(transaction.table(call.tableName())),
+        arguments.get("files").texts("The files"),
+        new ExternalFile.Rules(
+            arguments.flag("allow_missing", false),
+            arguments.flag("ignore_extra_columns", false),
+            arguments.flag("hive_partitioning", true)));
+    return List.of();
+  }
+
+  private static List<List<@Nullable Object>> restoreTable(Call call) {
+    Transaction transaction = call.transaction();
     History.Version then =
-        arguments
-            .number("version")
-            .map(history::at)
-            .or(() -> arguments.time("timestamp").map(history::at))
+        call.arguments()
+            .version(transaction.history(), "version", "timestamp")
             .orElseThrow(
                 () ->
                     new LakeException(
                         ErrorCode.INVALID_ARGUMENT,
                         "restore_table needs version => N or timestamp => T."));
-    TableName asked = invocation.call().tableName();
+    TableName asked = call.tableName();
     Optional<Table> current = transaction.definitions().findTable(asked);
     Table source =
         then.definitions()
@@ -81,9 +112,12 @@ final class Undoing {
             .orElseGet(() -> then.definitions().nameOf(source));
 
     Table table = transaction.restoreDefinition(name, source);
-    RowTotals rows = withUndo(invocation, table, undo -> undo.restore(then, source));
+    RowTotals rows;
+    try (Scope scope = EngineRunner.of(call).connection().scope()) {
+      rows = undo(call, scope, table).restore(then, source);
+    }
     transaction.loadedFiles(table).restore(source, then.snapshot().id());
-    label(invocation, "Restore %s to snapshot %s".formatted(name, then.snapshot().id()));
+    label(call, "Restore %s to snapshot %s".formatted(name, then.snapshot().id()));
     List<@Nullable Object> result = new ArrayList<>(row(name, rows));
     result.add(
         !table.id().equals(source.id())
@@ -92,10 +126,9 @@ final class Undoing {
     return List.of(result);
   }
 
-  static List<List<@Nullable Object>> revert(Invocation invocation) {
-    invocation.call().check(1, 1, "dry_run", "author", "message");
-    long id = invocation.arguments().positional().get(0).number("The snapshot");
-    Transaction transaction = invocation.writing();
+  private static List<List<@Nullable Object>> revert(Call call) {
+    long id = call.arguments().get("snapshot").number("The snapshot");
+    Transaction transaction = call.transaction();
     History history = transaction.history();
     History.Version after = history.at(id);
     List<Table> tables = changedTables(transaction, after);
@@ -105,11 +138,11 @@ final class Undoing {
           "Cannot revert snapshot %s: snapshot %s, which holds the rows as they were before it, has expired."
               .formatted(id, id - 1));
     }
-    try (Scope scope = invocation.state().engine.scope()) {
+    try (Scope scope = EngineRunner.of(call).connection().scope()) {
       // A clash in any table must show before another has been changed.
       Map<TableName, Undo.Steps> steps = new LinkedHashMap<>();
       for (Table table : tables) {
-        new Undo(scope, transaction, table, invocation.sortBinder(table))
+        undo(call, scope, table)
             .revert(history.at(id - 1), after)
             .ifPresent(found -> steps.put(transaction.definitions().nameOf(table), found));
       }
@@ -119,14 +152,13 @@ final class Undoing {
             "Snapshot %s changed no rows, so there is nothing to revert. To undo a change to a table's definition, restore the table."
                 .formatted(id));
       }
-      if (!invocation.arguments().flag("dry_run", false)) {
+      if (!call.isDryRun()) {
         steps.values().forEach(Undo.Steps::apply);
         for (Table table : tables) {
-          OptionalLong left =
-              ScanQuery.rowCount(scope, transaction.storage(), after.plan(table, Filter.all()));
+          OptionalLong left = ScanSource.of(after, table).rowCount(scope);
           transaction.loadedFiles(table).revert(id, left.equals(OptionalLong.of(0)));
         }
-        label(invocation, "Revert snapshot " + id);
+        label(call, "Revert snapshot " + id);
       }
       return steps.entrySet().stream()
           .map(step -> row(step.getKey(), step.getValue().totals()))
@@ -170,21 +202,18 @@ final class Undoing {
         .toList();
   }
 
-  private static <T> T withUndo(Invocation invocation, Table table, Function<Undo, T> work) {
-    try (Scope scope = invocation.state().engine.scope()) {
-      return work.apply(new Undo(scope, invocation.writing(), table, invocation.sortBinder(table)));
-    }
+  private static Undo undo(Call call, Scope scope, Table table) {
+    LakeSql lakeSql = EngineRunner.of(call).lakeSql();
+    String schema = call.transaction().definitions().schemaName(table.schemaId());
+    return new Undo(scope, call.transaction(), table, lakeSql.binder(scope, schema).sortKeys());
   }
 
   /** A transaction with other statements in it is not described by this one, unless asked. */
-  private static void label(Invocation invocation, String description) {
-    Optional<String> author = invocation.arguments().text("author");
-    Optional<String> message = invocation.arguments().text("message");
-    if (author.isPresent()
-        || message.isPresent()
-        || !invocation.state().transactions.isExplicit()) {
-      invocation
-          .writing()
+  private static void label(Call call, String description) {
+    Optional<String> author = call.arguments().text("author");
+    Optional<String> message = call.arguments().text("message");
+    if (author.isPresent() || message.isPresent() || !call.caller().isInTransaction()) {
+      call.transaction()
           .setCommitInfo(new CommitInfo(author.orElse(null), message.orElse(description), null));
     }
   }

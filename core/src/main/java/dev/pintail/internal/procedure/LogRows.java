@@ -1,64 +1,61 @@
-package dev.pintail.sql.internal.function;
+package dev.pintail.internal.procedure;
 
-import dev.pintail.engine.internal.upkeep.DuckChangeCounter;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Type;
+import dev.pintail.procedure.Argument;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Call;
+import dev.pintail.procedure.Procedure;
 import dev.pintail.scan.History;
-import dev.pintail.scan.Log;
 import dev.pintail.scan.LogEntry;
 import dev.pintail.scan.RowTotals;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** The function {@code log}. */
-final class LogRows {
+/** The procedure {@code log}. */
+public final class LogRows {
   private static final List<Field> CHANGE =
       RowSet.fields(
           "action kind name detail rows_inserted:int64 rows_updated:int64 rows_deleted:int64"
               + " summary");
 
-  static final List<Field> FIELDS =
-      Stream.concat(
-              RowSet.fields(
-                  "snapshot_id:int64 snapshot_time:timestamptz author commit_message"
-                      + " commit_extra_info")
-                  .stream(),
-              Stream.of(new Field("changes", Type.list(Type.struct(CHANGE)))))
-          .toList();
+  public static final Procedure LOG =
+      Procedure.named("log", "Lists the snapshots, newest first, with what each changed")
+          .optional("table")
+          .named("max_count:int64 after:variant until:variant schema")
+          .returns(
+              "snapshot_id:int64 snapshot_time:timestamptz author commit_message commit_extra_info",
+              new Field("changes", Type.list(Type.struct(CHANGE))))
+          .runs(LogRows::log);
 
   private LogRows() {}
 
-  static List<List<@Nullable Object>> log(Invocation invocation) {
-    invocation.call().check(0, 1, "schema", "max_count", "after", "until");
-    Arguments arguments = invocation.arguments();
-    History history = invocation.reading().history();
+  private static List<List<@Nullable Object>> log(Call call) {
+    Arguments arguments = call.arguments();
+    History history = call.transaction().history();
     long limit = arguments.number("max_count").orElse(Long.MAX_VALUE);
     if (limit < 0) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, "max_count cannot be negative.");
     }
-    Log log = history.log();
+
     List<LogEntry> entries =
-        log.entries(
-            arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L),
-            arguments
-                .find("until")
-                .map(until -> lastUntil(until, history))
-                .orElse(history.newest()),
-            arguments.positional().isEmpty() ? null : invocation.call().tableName(),
-            limit);
-    return log
-        .withRowCounts(
-            entries, new DuckChangeCounter(invocation.state().engine, invocation.lake().storage()))
-        .stream()
-        .map(LogRows::row)
-        .toList();
+        history
+            .log()
+            .entries(
+                arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L),
+                arguments
+                    .find("until")
+                    .map(until -> lastUntil(until, history))
+                    .orElse(history.newest()),
+                call.findTableName().orElse(null),
+                limit);
+    return ChangeCounts.addTo(history, entries, call.runner()).stream().map(LogRows::row).toList();
   }
 
   /** Neither the snapshot nor one at the time need still exist. */

@@ -1,0 +1,336 @@
+package dev.pintail.internal.maintenance;
+
+import static java.util.stream.Collectors.groupingBy;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.internal.catalog.store.FileListing;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.CommitInfo;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Options;
+import dev.pintail.model.Settings;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.value.Counts;
+import dev.pintail.model.value.FileSizes;
+import dev.pintail.scan.FileTotals;
+import dev.pintail.storage.Storage;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.BiFunction;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Takes a lake through the steps of maintenance. Each step of each table is a transaction of its
+ * own, so one that fails does not keep the others from running, and is reported at the end.
+ */
+public final class Planner {
+  /**
+   * A step that was taken, or in a dry run would be.
+   *
+   * @param table null for a step of the whole lake
+   * @param before the table's current files; for {@code expire} those of all snapshots, for {@code
+   *     cleanup} those in the data path, and for {@code total} the current files of the tables
+   * @param after null in a dry run
+   */
+  public record Step(
+      String action,
+      @Nullable TableName table,
+      String detail,
+      FileSizes before,
+      @Nullable FileSizes after) {}
+
+  private final Upkeep lake;
+  private final Settings settings;
+  private final JobRunner runner;
+  private final boolean dryRun;
+  private final Definitions definitions;
+  private final Options options;
+  private final List<Step> steps = new ArrayList<>();
+  private final List<LakeException> failures = new ArrayList<>();
+
+  /** Only {@link #maintain} has a dry run. */
+  public Planner(Upkeep lake, Settings settings, JobRunner runner, boolean dryRun) {
+    this.lake = lake;
+    this.settings = settings;
+    this.runner = runner;
+    this.dryRun = dryRun;
+    try (Transaction transaction = lake.begin(settings)) {
+      if (!dryRun) {
+        transaction.requireWritable();
+      }
+      this.definitions = transaction.definitions();
+      this.options = transaction.options();
+    }
+  }
+
+  /** Does all that can be done, however little it gains, in the order that DuckLake lays down. */
+  public void checkpoint() {
+    CommitInfo label =
+        options.requiresCommitMessage()
+            ? new CommitInfo(null, "CHECKPOINT", null)
+            : CommitInfo.NONE;
+    List<Table> tables = supported(definitions.tables());
+    tables.forEach(table -> attempt(table, () -> commit(table, label, TableJobs::flush)));
+    attempt("the snapshots", this::expire);
+    for (Table table : tables) {
+      double threshold = options.rewriteThreshold(table);
+      attempt(
+          table,
+          () -> {
+            commit(table, label, jobs -> new Compaction(jobs).merge(Compaction.MergeLimits.NONE));
+            commit(table, label, jobs -> new Compaction(jobs).rewrite(threshold));
+          });
+    }
+    attempt("the unused files", this::cleanUp);
+    requireNoFailure();
+  }
+
+  /**
+   * Does what {@link Health} advises as routine. Rows leave the catalog and deleted rows their
+   * files first, so that the merge takes in the new files, and expiry last, so that it frees the
+   * old ones.
+   *
+   * @param only the one table to compact, with no expiry and no cleanup; null for the whole lake
+   */
+  public List<Step> maintain(@Nullable TableName only) {
+    List<Table> tables;
+    try (Transaction transaction = lake.begin(settings)) {
+      tables =
+          only != null ? List.of(transaction.table(only)) : supported(Advisor.byName(definitions));
+    }
+    FileSizes before = currentFiles(tables);
+    for (Table table : tables) {
+      // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
+      attempt(table, () -> advised(table, "flush", this::flush));
+      attempt(table, () -> compact(table));
+    }
+    if (only == null && options.expiryCutoff().isPresent()) {
+      measured("the snapshots", "expire", "snapshot", this::filesOfAllSnapshots, this::expire);
+    }
+    if (only == null && Deletion.routine(options).isPresent()) {
+      measured("the unused files", "cleanup", "unused file", this::filesInDataPath, this::cleanUp);
+    }
+    requireNoFailure();
+    String summary = steps.isEmpty() ? "nothing to do" : Counts.of(steps.size(), "step");
+    note("total", only, summary, before, () -> currentFiles(tables));
+    return steps;
+  }
+
+  private void compact(Table table) {
+    // A rewrite may leave too few files to advise a merge, which was the reason for it.
+    boolean rewritten = advised(table, "rewrite", this::rewrite);
+    advised(table, "merge", (jobs, survey) -> merge(jobs, survey, rewritten));
+  }
+
+  /** Each of these three says what it has done, or gives nothing if there was no need. */
+  private Optional<String> flush(TableJobs jobs, TableSurvey survey) {
+    if (!survey.needsFlush()) {
+      return Optional.empty();
+    }
+    if (!dryRun) {
+      jobs.flush();
+    }
+    return Optional.of(Counts.of(survey.inlinedCount()) + " inlined rows and deletions");
+  }
+
+  private Optional<String> rewrite(TableJobs jobs, TableSurvey survey) {
+    Set<DataFile> files = new LinkedHashSet<>(survey.heavilyDeleted());
+    survey.combinable().stream().filter(survey::needsRewrite).forEach(files::add);
+    if (files.isEmpty()) {
+      return Optional.empty();
+    }
+    Map<Boolean, List<DataFile>> byFineness =
+        files.stream().collect(groupingBy(survey::isPartitionedMoreFinely));
+    List<DataFile> tooFine = byFineness.getOrDefault(true, List.of());
+    List<DataFile> withDeletes = byFineness.getOrDefault(false, List.of());
+    if (!dryRun) {
+      new Compaction(jobs).rewrite(withDeletes);
+      jobs.repartition(tooFine);
+    }
+    return Optional.of(
+        Stream.of(
+                Map.entry(withDeletes, " with deleted rows"),
+                Map.entry(tooFine, " of a former partitioning"))
+            .filter(part -> !part.getKey().isEmpty())
+            .map(part -> Counts.of(part.getKey().size(), "file") + part.getValue())
+            .collect(joining(", ")));
+  }
+
+  private Optional<String> merge(TableJobs jobs, TableSurvey survey, boolean rewritten) {
+    int advised = survey.combinable().size();
+    if (dryRun || (advised == 0 && !rewritten)) {
+      return advised == 0
+          ? Optional.empty()
+          : Optional.of(merged(advised, survey.filesAfterCombining()));
+    }
+    List<Compaction.Result> results =
+        new Compaction(jobs)
+            .merge(new Compaction.MergeLimits(0, survey.smallFileLimit(), Long.MAX_VALUE));
+    return results.isEmpty()
+        ? Optional.empty()
+        : Optional.of(
+            merged(
+                results.stream().mapToLong(Compaction.Result::filesProcessed).sum(),
+                results.stream().mapToLong(Compaction.Result::filesCreated).sum()));
+  }
+
+  private static String merged(long sources, long outputs) {
+    return Counts.of(sources, "small file") + " into " + Counts.of(outputs);
+  }
+
+  /** Takes a step if the table's survey calls for it, and returns whether it did. */
+  private boolean advised(
+      Table table, String action, BiFunction<TableJobs, TableSurvey, Optional<String>> work) {
+    record Taken(TableName name, String detail, FileSizes before) {}
+    Optional<Taken> taken =
+        commit(
+                table,
+                new CommitInfo(null, "Maintain " + definitions.nameOf(table), null),
+                jobs -> {
+                  TableSurvey survey =
+                      new TableSurvey(lake.catalog(), jobs.transaction(), jobs.table());
+                  FileSizes before = currentFiles(jobs.transaction(), jobs.table());
+                  return work.apply(jobs, survey).map(text -> new Taken(survey.name, text, before));
+                })
+            .flatMap(Function.identity());
+    taken.ifPresent(
+        step ->
+            note(action, step.name, step.detail, step.before, () -> currentFiles(List.of(table))));
+    return taken.isPresent();
+  }
+
+  /**
+   * Works on a table as it is now, and again after a conflict with a writer. Empty if the table has
+   * been dropped, or is not to be compacted.
+   */
+  private <T> Optional<T> commit(Table known, CommitInfo label, Function<TableJobs, T> work) {
+    return settings.retrying(
+        () -> {
+          try (Transaction transaction = lake.begin(settings)) {
+            Optional<T> result =
+                transaction
+                    .definitions()
+                    .findTable(known.id())
+                    .filter(transaction.options()::compacts)
+                    .map(table -> work.apply(TableJobs.of(transaction, table, runner)));
+            transaction.setCommitInfo(label);
+            transaction.commit();
+            return result;
+          }
+        });
+  }
+
+  private int expire() {
+    return options.expiryCutoff().isEmpty()
+        ? 0
+        : lake.retention().expireSnapshots(Expiry.routine(options), dryRun).size();
+  }
+
+  private int cleanUp() {
+    return Deletion.routine(options)
+        .map(due -> lake.retention().tidy(due, dryRun).size())
+        .orElse(0);
+  }
+
+  /** Takes a step of the whole lake, which says how many things it has removed. */
+  private void measured(
+      String subject, String action, String thing, Supplier<FileSizes> files, IntSupplier work) {
+    attempt(
+        subject,
+        () -> {
+          FileSizes before = files.get();
+          int count = work.getAsInt();
+          if (count > 0) {
+            note(action, null, Counts.of(count, thing), before, files);
+          }
+        });
+  }
+
+  private void note(
+      String action,
+      @Nullable TableName table,
+      String detail,
+      FileSizes before,
+      Supplier<FileSizes> after) {
+    steps.add(new Step(action, table, detail, before, dryRun ? null : after.get()));
+  }
+
+  private void attempt(Table table, Runnable work) {
+    Cancellation.check();
+    attempt(Names.quote(definitions.nameOf(table).toString()), work);
+  }
+
+  private void attempt(String subject, Runnable work) {
+    try {
+      work.run();
+    } catch (LakeException e) {
+      if (e.code() == ErrorCode.CANCELLED
+          || e.code().isCatalogFailure()
+          || e.code() == ErrorCode.READ_ONLY) {
+        throw e;
+      }
+      failures.add(
+          new LakeException(e.code(), "Cannot maintain " + subject + ": " + e.getMessage(), e));
+    }
+  }
+
+  private void requireNoFailure() {
+    if (!failures.isEmpty()) {
+      throw new LakeException(
+          failures.get(0).code(),
+          failures.stream().map(LakeException::getMessage).collect(joining("\n"))
+              + "\nThe rest of the lake was maintained.",
+          failures.get(0).getCause());
+    }
+  }
+
+  private static List<Table> supported(Collection<Table> tables) {
+    return tables.stream().filter(table -> table.unsupported() == null).toList();
+  }
+
+  private FileSizes currentFiles(List<Table> tables) {
+    try (Transaction transaction = lake.begin(settings)) {
+      return tables.stream()
+          .map(table -> currentFiles(transaction, table))
+          .reduce(FileSizes.NONE, FileSizes::plus);
+    }
+  }
+
+  private static FileSizes currentFiles(Transaction transaction, Table table) {
+    FileTotals totals = FileTotals.of(transaction, table);
+    return new FileSizes(
+        totals.dataFiles() + totals.deleteFiles(), totals.dataBytes() + totals.deleteBytes());
+  }
+
+  private FileSizes filesOfAllSnapshots() {
+    return lake.catalog().read(FileListing::sizesByTable).values().stream()
+        .reduce(FileSizes.NONE, FileSizes::plus);
+  }
+
+  private FileSizes filesInDataPath() {
+    String path = lake.catalog().dataPath();
+    List<Storage.Entry> files =
+        lake.storage().list(path).stream()
+            .filter(file -> !file.path().startsWith(path + Markers.DIRECTORY))
+            .toList();
+    return new FileSizes(files.size(), files.stream().mapToLong(Storage.Entry::size).sum());
+  }
+}

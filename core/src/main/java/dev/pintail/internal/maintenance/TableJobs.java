@@ -1,0 +1,100 @@
+package dev.pintail.internal.maintenance;
+
+import dev.pintail.internal.catalog.state.Checksums;
+import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.internal.transaction.LayoutEditor;
+import dev.pintail.maintenance.Flush;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.Column;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.TableLayout;
+import dev.pintail.model.file.WriteSpec;
+import dev.pintail.model.file.WrittenFile;
+import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.Stream;
+
+/** Runs the maintenance jobs of one table, in one transaction. */
+public record TableJobs(Transaction transaction, Table table, JobRunner runner) {
+  public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
+    return new TableJobs(
+        transaction,
+        table,
+        runner.inSchema(transaction.definitions().schemaName(table.schemaId())));
+  }
+
+  /** Returns how many rows were moved. */
+  public long flush() {
+    return Flush.run(transaction, table, runner);
+  }
+
+  /** Rewrites files of a former partitioning under the current one. Rows keep their ids. */
+  void repartition(List<DataFile> files) {
+    if (files.isEmpty()) {
+      return;
+    }
+    WriteSpec spec =
+        JobSpecs.of(
+            transaction,
+            table,
+            table.directory(),
+            table.columns(),
+            List.of(InternalColumns.ROW_ID),
+            table.partitioning(),
+            false);
+    RowSelection live = RowSelection.liveAt(transaction.snapshot().id());
+    List<WrittenFile> written = copy(List.of(new Copy(files, table.columns(), spec)), live).get(0);
+    editor().rewrite(files, spec, written, table.partitioning().idForFiles());
+  }
+
+  /** The files that one job reads, as which columns, and what it writes. */
+  record Copy(List<DataFile> files, List<Column> columns, WriteSpec target) {}
+
+  /** The files get their checksums, so that an engine refuses a damaged one. */
+  List<List<WrittenFile>> copy(List<Copy> copies, RowSelection selection) {
+    TableLayout layout = transaction.layout(table);
+    Checksums checksums =
+        editor()
+            .checks()
+            .checksumsOf(
+                copies.stream()
+                    .flatMap(copy -> copy.files.stream())
+                    .flatMap(
+                        file ->
+                            Stream.concat(
+                                Stream.of(file.id()),
+                                layout.deleteFilesOf(file.id()).stream().map(DeleteFile::id)))
+                    .toList());
+    List<JobRunner.Job> jobs = new ArrayList<>();
+    for (Copy copy : copies) {
+      List<FileTask> tasks =
+          copy.files.stream()
+              .flatMap(file -> ScanPlanner.task(layout, file, selection).stream())
+              .map(task -> attach(task, checksums))
+              .toList();
+      jobs.add(
+          new JobRunner.Job(new ScanPlan(copy.columns, selection, tasks, List.of()), copy.target));
+    }
+    return runner.run(jobs);
+  }
+
+  LayoutEditor editor() {
+    return LayoutEditor.of(transaction, table);
+  }
+
+  private static FileTask attach(FileTask task, Checksums checksums) {
+    DataFile file = task.file();
+    return new FileTask(
+        file.withStored(checksums.attach(file.id(), file.stored())),
+        task.mapping(),
+        task.deleteFiles().stream().map(checksums::attach).toList(),
+        task.inlinedDeletions());
+  }
+}

@@ -1,0 +1,145 @@
+package dev.pintail.internal.procedure;
+
+import static dev.pintail.procedure.Procedure.Need.FILES;
+import static dev.pintail.procedure.Procedure.Need.OWN_COMMIT;
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.internal.maintenance.Upkeep;
+import dev.pintail.internal.maintenance.Verification;
+import dev.pintail.maintenance.Advice;
+import dev.pintail.maintenance.Health;
+import dev.pintail.maintenance.JobRunner;
+import dev.pintail.maintenance.LakeCopy;
+import dev.pintail.maintenance.TableHealth;
+import dev.pintail.model.Field;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.TableName;
+import dev.pintail.model.Type;
+import dev.pintail.model.value.FileSizes;
+import dev.pintail.procedure.Call;
+import dev.pintail.procedure.Procedure;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
+
+/** The procedures that go over all of a lake's storage, and change none of it. */
+public final class Checkup {
+  private static final List<Field> SIZE_CLASS = RowSet.fields("size files:int64 bytes:int64");
+  private static final List<Field> PARTITION = RowSet.fields("name files:int64 bytes:int64");
+
+  public static final List<Procedure> ALL =
+      List.of(
+          Procedure.named("health", "Tells how each table is stored")
+              .returns(
+                  "schema_name table_name dropped:boolean row_count:int64 inlined_rows:int64"
+                      + " deleted_rows:int64 deleted_share:float64 data_files:int64"
+                      + " data_bytes:int64 delete_files:int64 delete_bytes:int64"
+                      + " history_files:int64 history_bytes:int64 partitioned_by",
+                  new Field("file_sizes", Type.list(Type.struct(SIZE_CLASS))),
+                  new Field("partitions", Type.list(Type.struct(PARTITION))))
+              .runs(call -> examine(call).tables().stream().map(Checkup::row).toList()),
+          Procedure.named("advice", "Lists what would make the lake faster or smaller")
+              .returns("schema_name table_name kind finding fix routine:boolean")
+              .runs(call -> examine(call).advice().stream().map(Checkup::row).toList()),
+          Procedure.named("verify", "Checks the catalog, and every file against it")
+              .returns("table_name file problem")
+              .runs(Checkup::verify),
+          Procedure.named("copy", "Copies the lake, with its history, to another catalog and store")
+              .required("location")
+              .named("data_path metadata_schema")
+              .returns(
+                  "catalog data_path snapshot_id:int64 snapshots:int64 files:int64 bytes:int64")
+              .needs(OWN_COMMIT, FILES)
+              .runs(Checkup::copy));
+
+  private Checkup() {}
+
+  private static List<List<@Nullable Object>> verify(Call call) {
+    Upkeep lake = Tidying.upkeep(call);
+    return new Verification(lake.catalog(), lake.storage(), call.runner())
+        .run(call.transaction()).stream()
+            .map(problem -> RowSet.row(problem.table(), problem.file(), problem.description()))
+            .toList();
+  }
+
+  private static List<List<@Nullable Object>> copy(Call call) {
+    Map<String, String> options = new HashMap<>();
+    call.arguments().named().forEach((name, value) -> options.put(name, value.text(name)));
+    String location = requireNonNull(options.remove("location")).replaceFirst("(?i)^ducklake:", "");
+    Upkeep lake = Tidying.upkeep(call);
+    JobRunner runner = call.runner();
+    try {
+      LakeCopy.Result copy =
+          LakeCopy.run(
+              lake.catalog(),
+              lake.storage(),
+              call.caller().newLake(location, options),
+              runner,
+              share -> {
+                runner.checkCancelled();
+                runner.report("Copying", share);
+              });
+      return List.of(
+          RowSet.row(
+              copy.catalog(),
+              copy.dataPath(),
+              copy.newestSnapshot(),
+              copy.snapshots(),
+              copy.files().files(),
+              copy.files().bytes()));
+    } finally {
+      runner.report("Copying", 1);
+    }
+  }
+
+  private static Health examine(Call call) {
+    return call.lake().maintenance().health(call.caller().lakeName());
+  }
+
+  private static List<@Nullable Object> row(Advice advice) {
+    TableName table = advice.table();
+    return RowSet.row(
+        table == null ? null : table.schema(),
+        table == null ? null : table.name(),
+        advice.kind().word(),
+        advice.finding(),
+        advice.fix(),
+        advice.routine());
+  }
+
+  private static List<@Nullable Object> row(TableHealth table) {
+    return RowSet.row(
+        table.name().schema(),
+        table.name().name(),
+        table.dropped(),
+        table.rows(),
+        table.inlinedRows(),
+        table.deletedRows(),
+        table.deletedShare(),
+        table.data().files(),
+        table.data().bytes(),
+        table.deletes().files(),
+        table.deletes().bytes(),
+        table.history().files(),
+        table.history().bytes(),
+        table.partitionedBy(),
+        IntStream.range(0, table.histogram().size())
+            .mapToObj(
+                i ->
+                    sized(
+                        SIZE_CLASS,
+                        TableHealth.SIZE_CLASSES.get(i).label(),
+                        table.histogram().get(i)))
+            .toList(),
+        table.partitions().stream()
+            .map(partition -> sized(PARTITION, partition.name(), partition.size()))
+            .toList());
+  }
+
+  private static Map<String, @Nullable Object> sized(
+      List<Field> fields, String name, FileSizes size) {
+    return RowSet.struct(fields, name, size.files(), size.bytes());
+  }
+}

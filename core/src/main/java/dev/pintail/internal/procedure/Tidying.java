@@ -1,0 +1,257 @@
+package dev.pintail.internal.procedure;
+
+import static dev.pintail.procedure.Procedure.Need.OWN_COMMIT;
+import static dev.pintail.procedure.Procedure.Need.WRITE;
+
+import dev.pintail.internal.maintenance.Compaction;
+import dev.pintail.internal.maintenance.Planner;
+import dev.pintail.internal.maintenance.TableJobs;
+import dev.pintail.internal.maintenance.Upkeep;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
+import dev.pintail.model.Definitions;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
+import dev.pintail.model.Options;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.SchemaId;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.Type;
+import dev.pintail.model.value.FileSizes;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Call;
+import dev.pintail.procedure.Procedure;
+import dev.pintail.transaction.Transaction;
+import java.math.BigInteger;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.function.BiFunction;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** The steps of maintenance, one by one and together. */
+public final class Tidying {
+  private static final String COMPACTED =
+      "schema_name table_name files_processed:int64 files_created:int64";
+  private static final String DELETION =
+      "older_than:timestamptz cleanup_all:boolean dry_run:boolean";
+
+  public static final List<Procedure> ALL =
+      List.of(
+          Procedure.named("flush_inlined_data", "Moves inlined rows and deletes to files")
+              .named("table_name schema_name")
+              .returns("schema_name table_name rows_flushed:int128")
+              .needs(WRITE)
+              .runs(Tidying::flush),
+          Procedure.named("merge_adjacent_files", "Merges small files")
+              .optional("table")
+              .named("min_file_size:int64 max_file_size:int64 max_compacted_files:int64 schema")
+              .returns(COMPACTED)
+              .needs(WRITE)
+              .runs(Tidying::merge),
+          Procedure.named("rewrite_data_files", "Rewrites files without their deleted rows")
+              .optional("table")
+              .named("delete_threshold:float64 schema")
+              .returns(COMPACTED)
+              .needs(WRITE)
+              .runs(Tidying::rewrite),
+          Procedure.named("expire_snapshots", "Removes old snapshots")
+              .named("older_than:timestamptz versions:int64[] dry_run:boolean")
+              .returns(SnapshotRows.FIELDS)
+              .needs(WRITE)
+              .runs(Tidying::expire),
+          Procedure.named("cleanup_old_files", "Deletes the files that no snapshot needs")
+              .named(DELETION)
+              .returns("path")
+              .needs(WRITE)
+              .runs(
+                  call -> paths(upkeep(call).retention().cleanUp(deletion(call), call.isDryRun()))),
+          Procedure.named("delete_orphaned_files", "Deletes the files that failed writes left")
+              .named(DELETION)
+              .returns("path")
+              .needs(WRITE)
+              .runs(
+                  call ->
+                      paths(
+                          upkeep(call).retention().deleteOrphans(deletion(call), call.isDryRun()))),
+          Procedure.named(
+                  "claim_data_path",
+                  "Makes this catalog the only one that deletes in its data path")
+              .returns("data_path")
+              .needs(WRITE, OWN_COMMIT)
+              .runs(Tidying::claimDataPath),
+          Procedure.named("checkpoint", "Runs all maintenance, as the lake's options say")
+              .needs(WRITE)
+              .runs(Tidying::checkpoint),
+          Procedure.named("maintain", "Does the routine work that the advice calls for")
+              .optional("table")
+              .named("dry_run:boolean schema")
+              .returns(
+                  "step table_name detail files_before:int64 files_after:int64 bytes_before:int64"
+                      + " bytes_after:int64")
+              .needs(WRITE, OWN_COMMIT)
+              .runs(Tidying::maintain));
+
+  private Tidying() {}
+
+  static Upkeep upkeep(Call call) {
+    return (Upkeep) call.lake().maintenance();
+  }
+
+  /** A name without a schema stands for the tables of that name in every schema. */
+  private static List<List<@Nullable Object>> flush(Call call) {
+    Optional<String> name = call.arguments().text("table_name");
+    List<Table> tables =
+        tablesOf(call, "schema_name")
+            .filter(
+                table ->
+                    name.map(wanted -> Names.same(wanted, table.name()))
+                        .orElse(table.unsupported() == null))
+            .toList();
+    if (name.isPresent() && tables.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(name.get()));
+    }
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Table table : tables) {
+      long flushed = TableJobs.of(call.transaction(), table, call.runner()).flush();
+      if (flushed > 0) {
+        TableName flushedName = call.transaction().definitions().nameOf(table);
+        rows.add(RowSet.row(flushedName.schema(), flushedName.name(), BigInteger.valueOf(flushed)));
+      }
+    }
+    return rows;
+  }
+
+  private static List<List<@Nullable Object>> merge(Call call) {
+    Arguments arguments = call.arguments();
+    Compaction.MergeLimits limits =
+        new Compaction.MergeLimits(
+            arguments.number("min_file_size").orElse(0L),
+            arguments.number("max_file_size").orElse(Long.MAX_VALUE),
+            arguments.number("max_compacted_files").orElse(Long.MAX_VALUE));
+    return compact(call, (compaction, table) -> compaction.merge(limits));
+  }
+
+  private static List<List<@Nullable Object>> rewrite(Call call) {
+    Optional<Double> threshold =
+        call.arguments()
+            .find("delete_threshold")
+            .map(given -> (Double) given.required(Type.FLOAT64, "delete_threshold"));
+    Options options = call.transaction().options();
+    return compact(
+        call,
+        (compaction, table) ->
+            compaction.rewrite(threshold.orElseGet(() -> options.rewriteThreshold(table))));
+  }
+
+  private static List<List<@Nullable Object>> compact(
+      Call call, BiFunction<Compaction, Table, List<Compaction.Result>> step) {
+    Transaction transaction = call.transaction();
+    List<Table> tables =
+        call.findTableName()
+            .map(name -> List.of(transaction.table(name)))
+            .orElseGet(
+                () ->
+                    tablesOf(call, "schema").filter(table -> table.unsupported() == null).toList());
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Table table : tables) {
+      TableName name = transaction.definitions().nameOf(table);
+      Compaction compaction = new Compaction(TableJobs.of(transaction, table, call.runner()));
+      for (Compaction.Result job : step.apply(compaction, table)) {
+        rows.add(
+            RowSet.row(
+                name.schema(),
+                name.name(),
+                (long) job.filesProcessed(),
+                (long) job.filesCreated()));
+      }
+    }
+    return rows;
+  }
+
+  /** Those of the schema that a parameter names, or else all. */
+  private static Stream<Table> tablesOf(Call call, String parameter) {
+    Definitions definitions = call.transaction().definitions();
+    Optional<SchemaId> schema =
+        call.arguments().text(parameter).map(name -> definitions.schema(name).id());
+    return definitions.tables().stream()
+        .filter(table -> schema.map(table.schemaId()::equals).orElse(true));
+  }
+
+  private static List<List<@Nullable Object>> expire(Call call) {
+    Arguments arguments = call.arguments();
+    arguments.requireAtMostOne("versions", "older_than");
+    Options options = call.transaction().options();
+    Expiry expiry =
+        arguments
+            .find("versions")
+            .map(ids -> Expiry.versions((List<?>) ids.required(Type.list(Type.INT64), "versions")))
+            .or(() -> arguments.time("older_than").map(Expiry::olderThan))
+            .orElseGet(() -> Expiry.routine(options));
+    return SnapshotRows.of(upkeep(call).retention().expireSnapshots(expiry, call.isDryRun()));
+  }
+
+  private static Deletion deletion(Call call) {
+    Arguments arguments = call.arguments();
+    Options options = call.transaction().options();
+    if (arguments.flag("cleanup_all", false)) {
+      arguments.requireAtMostOne("cleanup_all", "older_than");
+      return Deletion.ALL;
+    }
+    return arguments
+        .time("older_than")
+        .map(cutoff -> new Deletion(cutoff, true))
+        .or(() -> Deletion.routine(options))
+        .orElseThrow(
+            () ->
+                new LakeException(
+                    ErrorCode.INVALID_ARGUMENT,
+                    "The lake's option delete_older_than is empty, so give older_than or"
+                        + " cleanup_all."));
+  }
+
+  private static List<List<@Nullable Object>> claimDataPath(Call call) {
+    call.transaction().requireWritable();
+    upkeep(call).ownership().claim();
+    return paths(List.of(call.lake().dataPath()));
+  }
+
+  private static List<List<@Nullable Object>> checkpoint(Call call) {
+    planner(call).checkpoint();
+    return List.of();
+  }
+
+  private static List<List<@Nullable Object>> maintain(Call call) {
+    TableName only = call.findTableName().orElse(null);
+    if (only == null && call.arguments().find("schema").isPresent()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT, "maintain takes a schema only with a table.");
+    }
+    return planner(call).maintain(only).stream().map(Tidying::row).toList();
+  }
+
+  private static List<@Nullable Object> row(Planner.Step step) {
+    FileSizes after = step.after();
+    return RowSet.row(
+        step.action(),
+        Objects.toString(step.table(), null),
+        step.detail(),
+        step.before().files(),
+        after == null ? null : after.files(),
+        step.before().bytes(),
+        after == null ? null : after.bytes());
+  }
+
+  private static Planner planner(Call call) {
+    return new Planner(upkeep(call), call.caller().settings(), call.runner(), call.isDryRun());
+  }
+
+  private static List<List<@Nullable Object>> paths(List<String> paths) {
+    return paths.stream().map(RowSet::row).toList();
+  }
+}
