@@ -183,10 +183,10 @@ public final class RowEditor {
             inFiles.put(file, deleted);
           }
         });
-    // This comes first, as it is the only step that can fail.
+    log.add(new TableChange.Rely(tableId, true, log.changesTo(tableId).dependsOnAllRows));
+    // Before any row is deleted, as it is the only step that can fail.
     PreparedDeletes.record(log, table(), inFiles, codec);
     inCatalog.forEach(log::add);
     log.add(new TableChange.DeleteRows(tableId, List.copyOf(inlinedRows)));
-    log.add(new TableChange.Rely(tableId, true, log.changesTo(tableId).dependsOnAllRows));
   }
 }

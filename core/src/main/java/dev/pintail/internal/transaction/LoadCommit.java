@@ -111,7 +111,7 @@ public final class LoadCommit {
         // transaction's other rows.
         numbered.add(file.withRows(null, limit));
       } else {
-        numbered.add(file.withRows(finalIds(ids, runs, changes.finalRowIds), limit));
+        numbered.add(file.withRows(finalIds(ids, runs, attempt.finalRowIds(tableId)), limit));
       }
     }
     return numbered;

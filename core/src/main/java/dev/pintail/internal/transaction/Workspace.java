@@ -48,9 +48,6 @@ public final class Workspace {
   /** The files that are deleted when the transaction ends. A commit takes out those that stay. */
   public final Set<String> ownFiles;
 
-  public final long revision;
-  public final long appends = -1;
-
   final ChangeLog log;
 
   public Workspace(ChangeLog log) {
@@ -71,7 +68,6 @@ public final class Workspace {
     this.altered = lake.altered;
     this.constrained = lake.constrained;
     this.ownFiles = log.files.paths();
-    this.revision = log.revision();
     for (TableId id : log.tables.keySet()) {
       if (definitions.findTable(id).isPresent()) {
         TableChanges changes = log.changesTo(id);
@@ -83,10 +79,6 @@ public final class Workspace {
         }
       }
     }
-  }
-
-  public Table table(TableId id) {
-    return log.table(id);
   }
 
   public boolean hasRead(TableId tableId) {

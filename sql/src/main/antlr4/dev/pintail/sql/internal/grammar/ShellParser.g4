@@ -12,6 +12,9 @@ command
   : (BEGIN | START) (TRANSACTION | WORK)? (READ (ONLY | WRITE))?                  # begin
   | (COMMIT | END) (TRANSACTION | WORK)?                                          # commit
   | (ROLLBACK | ABORT) (TRANSACTION | WORK)?                                      # rollback
+  | SAVEPOINT identifier                                                          # savepoint
+  | RELEASE SAVEPOINT? identifier                                                 # release
+  | ROLLBACK (TRANSACTION | WORK)? TO SAVEPOINT? identifier                       # rollbackTo
   | ATTACH orReplace? ifNotExists? DATABASE? string (AS label)? optionList?       # attach
   | DETACH DATABASE? ifExists? label                                              # detach
   | USE qualifiedName                                                             # use

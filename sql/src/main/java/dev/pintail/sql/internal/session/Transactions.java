@@ -17,6 +17,7 @@ public final class Transactions {
   private final SharedState shared;
   private final DuckConnection engine;
   private final Map<Attachment, Transaction> open = new LinkedHashMap<>();
+  final Savepoints savepoints = new Savepoints();
   private boolean explicit;
   private boolean readOnly;
   private boolean aborted;
@@ -61,6 +62,41 @@ public final class Transactions {
     }
   }
 
+  public void setSavepoint(String name) {
+    requireUsable();
+    savepoints.set(name, open.values());
+  }
+
+  public void release(String name) {
+    requireUsable();
+    savepoints.release(savepoints.find(name));
+  }
+
+  /** It also revives an aborted transaction. If it is refused, nothing has been undone. */
+  public void rollbackTo(String name) {
+    int position = savepoints.find(name);
+    boolean restartsEngine = savepoints.needsEngineRollback(position);
+    // Should it fail halfway, nothing but another rollback may follow.
+    aborted = true;
+    savepoints.rollbackTo(position, !restartsEngine);
+    if (restartsEngine) {
+      rollBackEngine();
+    }
+    writesLake = revision() > 0;
+    aborted = false;
+  }
+
+  public boolean hasSavepoints() {
+    return !savepoints.isEmpty();
+  }
+
+  public void requireUsable() {
+    if (aborted) {
+      throw new LakeException(
+          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
+    }
+  }
+
   /** Takes the place of another's open transaction, which can then only be rolled back. */
   public void succeed(Transactions lost) {
     explicit = lost.explicit;
@@ -81,6 +117,7 @@ public final class Transactions {
                   ? attachment.lake().beginAppend(settings)
                   : attachment.lake().begin(settings);
       open.put(attachment, transaction);
+      savepoints.include(transaction);
     } else {
       transaction.useSettings(settings);
     }
@@ -112,7 +149,7 @@ public final class Transactions {
     Transaction transaction = of(attachment);
     transaction.requireWritable();
     writesLake = true;
-    reserveEngine();
+    reserveEngine(false);
     return transaction;
   }
 
@@ -151,7 +188,7 @@ public final class Transactions {
       engine.begin(readOnly);
       engineOpen = true;
     }
-    reserveEngine();
+    reserveEngine(false);
   }
 
   /** For a statement with a change inside it, which must not commit before the whole does. */
@@ -176,9 +213,7 @@ public final class Transactions {
    * @return the failure to report
    */
   public LakeException statementFailed(LakeException failure, boolean changedSomething) {
-    boolean mixed =
-        failure.code() == ErrorCode.TRANSACTION_STATE
-            && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
+    boolean mixed = isMixing(failure);
     if (!explicit) {
       rollback();
     } else if (mixed || changedSomething || (engineOpen && !engine.isUsable())) {
@@ -192,9 +227,15 @@ public final class Transactions {
         : failure;
   }
 
+  static boolean isMixing(LakeException failure) {
+    return failure.code() == ErrorCode.TRANSACTION_STATE
+        && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
+  }
+
   /** Commits the lake first. Temporary tables have no rivals, so their commit is not refused. */
   public void commit() {
     try {
+      savepoints.release(0);
       open.values().forEach(Transaction::commit);
       if (engineOpen) {
         engineOpen = false;
@@ -206,19 +247,25 @@ public final class Transactions {
   }
 
   public void rollback() {
+    savepoints.release(0);
     open.values().forEach(Transaction::close);
     open.clear();
-    if (engineOpen) {
-      engine.rollback();
-    }
+    rollBackEngine();
     explicit = false;
     readOnly = false;
     aborted = false;
     presuming = false;
-    engineOpen = false;
     mayMix = false;
     writesLake = false;
+  }
+
+  private void rollBackEngine() {
+    if (engineOpen) {
+      engine.rollback();
+    }
+    engineOpen = false;
     engineReserved = false;
+    savepoints.engineChanged = false;
   }
 
   public static LakeException rolledBack() {
@@ -227,9 +274,13 @@ public final class Transactions {
         "The transaction was rolled back, because one of its statements had failed.");
   }
 
-  /** Two databases cannot commit as one, so a transaction that writes a lake writes no other. */
-  private void reserveEngine() {
-    if (mayMix && writesLake && engineOpen && !engineReserved) {
+  /**
+   * Two databases cannot commit as one, so a transaction that writes a lake writes no other. That
+   * cannot be taken back, and so is put off while a savepoint may yet undo the lake's changes.
+   */
+  void reserveEngine(boolean aboutToChange) {
+    boolean due = aboutToChange || savepoints.engineChanged || savepoints.isEmpty();
+    if (due && mayMix && writesLake && engineOpen && !engineReserved) {
       engine.forbidOtherDatabases();
       engineReserved = true;
     }

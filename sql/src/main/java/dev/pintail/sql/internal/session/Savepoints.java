@@ -1,0 +1,142 @@
+package dev.pintail.sql.internal.session;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.transaction.Savepoint;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * The named savepoints of a session's transaction. Lakes have savepoints of their own. The engine
+ * has none, so each of ours keeps the means to undo what was done there until the next was set.
+ */
+final class Savepoints {
+  /**
+   * @param undos by the folded name of a temporary table, or by "" for all other objects
+   */
+  private record Point(
+      String name,
+      Map<Transaction, Savepoint> lakes,
+      boolean engineWasChanged,
+      Map<String, EngineUndo> undos) {}
+
+  private final List<Point> points = new ArrayList<>();
+
+  /** Whether the engine's transaction holds a change of the user's. Scratch objects are none. */
+  boolean engineChanged;
+
+  /** How many rows the copies of temporary tables hold. */
+  long copiedRows;
+
+  boolean isEmpty() {
+    return points.isEmpty();
+  }
+
+  void set(String name, Collection<Transaction> lakes) {
+    Point point = new Point(name, new HashMap<>(), engineChanged, new HashMap<>());
+    lakes.forEach(lake -> point.lakes.put(lake, lake.savepoint()));
+    points.add(point);
+  }
+
+  /** A lake that is first used now was untouched at every savepoint. */
+  void include(Transaction lake) {
+    points.forEach(point -> point.lakes.put(lake, lake.savepoint()));
+  }
+
+  /** The position of the newest one of this name. */
+  int find(String name) {
+    for (int i = points.size() - 1; i >= 0; i--) {
+      if (points.get(i).name.equals(name)) {
+        return i;
+      }
+    }
+    throw new LakeException(
+        ErrorCode.NO_SUCH_SAVEPOINT, "Savepoint \"%s\" does not exist.".formatted(name));
+  }
+
+  /** Ends those from this position on. The one before takes over what it needs of their undos. */
+  void release(int position) {
+    List<Point> released = points.subList(position, points.size());
+    List<Point> ended = List.copyOf(released);
+    released.clear();
+    ended.stream().limit(1).forEach(first -> first.lakes.forEach(Transaction::release));
+    for (Point point : ended) {
+      point.undos.forEach(
+          (table, undo) -> {
+            if (!offer(table, undo)) {
+              discard(undo);
+            }
+          });
+    }
+  }
+
+  /** Whether the newest savepoint can do without an undo for a further change of a table. */
+  boolean covers(String table) {
+    return points.get(points.size() - 1).undos.containsKey(table);
+  }
+
+  /** Gives the newest savepoint an undo. False if it has no use for it. */
+  boolean offer(String table, EngineUndo undo) {
+    if (points.isEmpty()) {
+      return false;
+    }
+    Map<String, EngineUndo> undos = points.get(points.size() - 1).undos;
+    EngineUndo earlier = undos.get(table);
+    // A table's old rows are of no use once its definition has changed.
+    if (earlier instanceof EngineUndo.Rows && undo instanceof EngineUndo.None) {
+      discard(earlier);
+    } else if (earlier != null) {
+      return false;
+    }
+    undos.put(table, undo);
+    return true;
+  }
+
+  /**
+   * Whether going back takes a rollback of the engine's whole transaction. It fails if that would
+   * lose something.
+   */
+  boolean needsEngineRollback(int position) {
+    Map<String, EngineUndo> firstUndos = new HashMap<>();
+    for (Point point : points.subList(position, points.size())) {
+      for (Map.Entry<String, EngineUndo> entry : point.undos.entrySet()) {
+        firstUndos.putIfAbsent(entry.getKey(), entry.getValue());
+        if (entry.getValue() instanceof EngineUndo.None none
+            && !(firstUndos.get(entry.getKey()) instanceof EngineUndo.Drop)) {
+          if (points.get(position).engineWasChanged) {
+            throw new LakeException(
+                ErrorCode.UNSUPPORTED,
+                "Cannot roll back to savepoint \"%s\" past %s. DuckDB could undo that only together with the transaction's earlier changes outside the lake. Nothing was undone."
+                    .formatted(points.get(position).name, none.change()));
+          }
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  /** If it fails, calling it again finishes the work. */
+  void rollbackTo(int position, boolean undoInEngine) {
+    release(position + 1);
+    Point point = points.get(position);
+    point.lakes.forEach(Transaction::rollbackTo);
+    if (undoInEngine) {
+      point.undos.values().forEach(EngineUndo::run);
+    }
+    point.undos.values().forEach(this::discard);
+    point.undos.clear();
+    engineChanged = point.engineWasChanged;
+  }
+
+  void discard(EngineUndo undo) {
+    if (undo instanceof EngineUndo.Rows rows) {
+      copiedRows -= rows.count();
+      rows.scope().close();
+    }
+  }
+}
