@@ -65,6 +65,11 @@ public interface Storage extends AutoCloseable {
   /** A local file that stands for a stored one until it is closed. */
   LocalFile open(StoredFile file);
 
+  /** Whether a reader of this storage holds the file {@link #open}. */
+  default boolean isOpen(String path) {
+    return false;
+  }
+
   /** Passes on all the bytes that the store has now, whatever a cache holds. */
   void transfer(StoredFile file, OutputStream destination) throws IOException;
 
@@ -80,7 +85,7 @@ public interface Storage extends AutoCloseable {
   /** Every file whose path starts with a directory's, at any depth. */
   List<Entry> list(String directory);
 
-  /** Deletes files. One that is missing already is no error. */
+  /** Deletes files. A missing one is no error, and one that {@link #isOpen} goes when closed. */
   void delete(Collection<String> paths);
 
   /** A name that is the same for every spelling of one file's path. */

@@ -138,7 +138,7 @@ public final class Cleanup {
     ownership.require(session);
     batch.inUse.refresh(session);
     claimed.refresh(session);
-    // A claimed file stays scheduled, for a cleanup after the claim has ended.
+    // A file that is claimed, or that an open result reads, stays scheduled for a later cleanup.
     List<Candidate> free = unclaimed(batch);
     List<String> paths = unused(free, batch.inUse);
     storage.delete(paths);
@@ -174,7 +174,7 @@ public final class Cleanup {
 
   private List<Candidate> unclaimed(Batch batch) {
     return batch.candidates.stream()
-        .filter(file -> !file.ours || !claimed.isNeeded(file.path))
+        .filter(file -> !file.ours || !(claimed.isNeeded(file.path) || storage.isOpen(file.path)))
         .toList();
   }
 

@@ -34,6 +34,7 @@ public final class RoutingStorage implements Storage {
   private static final long TRANSFER_BYTES = 4 << 20;
 
   private final Storage local = Storage.local();
+  private final OpenFiles openFiles = new OpenFiles();
   private final CacheSettings cache;
   private final Function<ObjectStore.Provider, ObjectStore> opener;
   private final Map<ObjectStore.Provider, ObjectStore> stores = new ConcurrentHashMap<>();
@@ -71,6 +72,7 @@ public final class RoutingStorage implements Storage {
 
   @Override
   public Map<String, Checksum> put(Map<String, Path> files) {
+    files.keySet().forEach(openFiles::spare);
     Map<String, Path> uploads = new HashMap<>();
     Map<String, Path> moves = new HashMap<>();
     files.forEach((path, staged) -> (isRemote(path) ? uploads : moves).put(path, staged));
@@ -88,17 +90,13 @@ public final class RoutingStorage implements Storage {
 
   @Override
   public LocalFile open(StoredFile file) {
-    if (!isRemote(file.path())) {
-      return local.open(file);
-    }
-    String version = versionOf(file);
-    return DiskCache.in(cache.directory())
-        .open(
-            cacheKey(file, version),
-            LakePaths.fileName(file.path()),
-            file.size(),
-            cache.capacity(),
-            range -> storeOf(file.path()).read(file, version, range));
+    return openFiles.track(
+        file.path(), isRemote(file.path()) ? cached(file) : local.open(file), this::delete);
+  }
+
+  @Override
+  public boolean isOpen(String path) {
+    return openFiles.isOpen(path);
   }
 
   @Override
@@ -131,6 +129,9 @@ public final class RoutingStorage implements Storage {
 
   @Override
   public Optional<Entry> find(String path) {
+    if (openFiles.isDoomed(path)) {
+      return Optional.empty();
+    }
     return isRemote(path)
         ? storeOf(path).head(path).map(ObjectStore.Head::entry)
         : local.find(path);
@@ -143,8 +144,9 @@ public final class RoutingStorage implements Storage {
 
   @Override
   public void delete(Collection<String> paths) {
-    local.delete(paths.stream().filter(path -> !isRemote(path)).toList());
-    paths.stream()
+    List<String> due = paths.stream().filter(path -> !openFiles.putOff(path)).toList();
+    local.delete(due.stream().filter(path -> !isRemote(path)).toList());
+    due.stream()
         .filter(this::isRemote)
         .collect(groupingBy(this::storeOf))
         .forEach(ObjectStore::delete);
@@ -160,6 +162,17 @@ public final class RoutingStorage implements Storage {
   @Override
   public void close() {
     stores.values().forEach(ObjectStore::close);
+  }
+
+  private LocalFile cached(StoredFile file) {
+    String version = versionOf(file);
+    return DiskCache.in(cache.directory())
+        .open(
+            cacheKey(file, version),
+            LakePaths.fileName(file.path()),
+            file.size(),
+            cache.capacity(),
+            range -> storeOf(file.path()).read(file, version, range));
   }
 
   private ObjectStore storeOf(String path) {
