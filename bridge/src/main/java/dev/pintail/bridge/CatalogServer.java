@@ -13,7 +13,7 @@ import dev.pintail.bridge.internal.rest.RestError;
 import dev.pintail.bridge.internal.rest.Routes;
 import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.Engine;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.transaction.Transaction;
@@ -38,7 +38,7 @@ public final class CatalogServer implements AutoCloseable {
 
   private final ServerSettings settings;
   private final HttpServer server;
-  private final DuckDb engine = new DuckDb();
+  private final Engine engine = Engine.start();
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
           MAX_THREADS, MAX_THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
@@ -54,7 +54,8 @@ public final class CatalogServer implements AutoCloseable {
     this.server = server;
     this.settings = settings;
     this.onFailure = onFailure;
-    this.routes = new Routes(new Workbench(lake, engine, this::checkOpen), settings, clock);
+    this.routes =
+        new Routes(new Workbench(lake, engine::connect, this::checkOpen), settings, clock);
     threads.allowCoreThreadTimeOut(true);
   }
 

@@ -1,23 +1,27 @@
 package dev.pintail.bridge.internal;
 
-import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.toMap;
 
+import dev.pintail.bridge.BridgeProcedures;
 import dev.pintail.bridge.internal.delta.DeltaSource;
 import dev.pintail.bridge.internal.iceberg.IcebergSource;
 import dev.pintail.bridge.internal.iceberg.IcebergTables;
 import dev.pintail.bridge.internal.iceberg.RemoteCatalog;
 import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.source.TableImport;
-import dev.pintail.bridge.internal.source.TableImport.Imported;
 import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.LakePaths;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Call;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -28,33 +32,63 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Makes tables of a lake from Iceberg and Delta tables.
- *
- * @param copy whether to copy the data files, and not register them where they are
- * @param withHistory whether each version that the source still has becomes a snapshot
- * @param schema where the tables go; null for the source's namespace, or else main
- * @param tableName null for the source's name
- */
-public record Importer(
-    Workbench bench,
-    boolean copy,
-    boolean withHistory,
-    @Nullable String schema,
-    @Nullable String tableName) {
+/** One import: it makes tables of a lake from Iceberg or Delta tables. */
+public final class Importer {
+  /** The parameters that only the URL of a catalog takes. */
+  public static final String CATALOG_PARAMETERS =
+      "source_table skip_tables:varchar[] token credential warehouse scope oauth2_server_uri";
 
-  /** Which format a metadata file, a directory or a catalog's URL is of. */
-  public static Format formatOf(Workbench bench, String source) {
-    if (RemoteCatalog.isUrl(source) || IcebergTables.isMetadataFile(source)) {
-      return Format.ICEBERG;
+  private final Workbench bench;
+  private final Arguments arguments;
+  private final String source;
+
+  /** Whether each version that the source still has becomes a snapshot. */
+  private final boolean withHistory;
+
+  public Importer(Call call) {
+    this.bench = Workbench.of(call);
+    this.arguments = call.arguments();
+    this.source = arguments.get("source").text("The source");
+    this.withHistory = arguments.flag("history", true);
+  }
+
+  /** Gives a row for each table. With null, the source tells its format. */
+  public List<List<@Nullable Object>> run(@Nullable Format format) {
+    List<String> forCatalog =
+        RowSet.fields(CATALOG_PARAMETERS).stream()
+            .map(Field::name)
+            .filter(arguments.named()::containsKey)
+            .toList();
+    if (format != Format.DELTA && BridgeProcedures.isCatalogUrl(source)) {
+      return fromCatalog(forCatalog);
     }
-    String root = directory(bench, source);
+    if (!forCatalog.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT,
+          "The parameter \"%s\" is only for the URL of a catalog.".formatted(forCatalog.get(0)));
+    }
+    SourceTable table =
+        format != Format.DELTA && IcebergTables.isMetadataFile(source)
+            ? IcebergSource.read(bench, source, withHistory)
+            : fromDirectory(format);
+    String own = LakePaths.fileName(Workbench.withoutSlash(table.location()));
+    return List.of(take(table, target(Schema.MAIN, own)));
+  }
+
+  private SourceTable fromDirectory(@Nullable Format format) {
+    String root = bench.absolute(LakePaths.asDirectory(source));
+    if (!bench.storage().isRemote(root) && Files.isRegularFile(LocalStorage.toPath(root))) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "\"%s\" is a file, but not an Iceberg table's .metadata.json file. For a Delta table, give its directory."
+              .formatted(source));
+    }
     // Where a table has both, Delta's log is the original and Iceberg's metadata follows it.
-    if (DeltaSource.isTable(bench, root)) {
-      return Format.DELTA;
+    if (format == null ? DeltaSource.isTable(bench, root) : format == Format.DELTA) {
+      return DeltaSource.read(bench, root, withHistory);
     }
-    if (IcebergSource.isTable(bench, root)) {
-      return Format.ICEBERG;
+    if (format != null || IcebergSource.isTable(bench, root)) {
+      return IcebergSource.read(bench, IcebergSource.newestFile(bench, root), withHistory);
     }
     throw new LakeException(
         ErrorCode.NOT_FOUND,
@@ -62,32 +96,20 @@ public record Importer(
             .formatted(source));
   }
 
-  public Imported fromDelta(String directory) {
-    return single(DeltaSource.read(bench, directory(bench, directory), withHistory));
-  }
-
-  /** {@code place} is a metadata file, or the directory of a table that has no catalog. */
-  public Imported fromIceberg(String place) {
-    return single(
-        IcebergSource.read(
-            bench,
-            IcebergTables.isMetadataFile(place) ? place : directory(bench, place),
-            withHistory));
-  }
-
-  /**
-   * Imports tables of a REST catalog, one after another. A name is {@code namespace.table}.
-   *
-   * @param only null for all tables but those of {@code skipped}, which may leave out the namespace
-   */
-  public List<Imported> fromCatalog(
-      String url, Map<String, String> properties, @Nullable String only, List<String> skipped) {
-    if (only == null ? tableName != null : !only.contains(".")) {
+  /** One table after another. A name is {@code namespace.table}, but a skipped one may be bare. */
+  private List<List<@Nullable Object>> fromCatalog(List<String> given) {
+    String only = arguments.text("source_table").orElse(null);
+    List<String> skipped = arguments.texts("skip_tables");
+    Map<String, String> properties =
+        given.stream()
+            .filter(name -> !List.of("source_table", "skip_tables").contains(name))
+            .collect(toMap(name -> name.replace('_', '-'), name -> arguments.get(name).text(name)));
+    if (only == null ? arguments.find("table_name").isPresent() : !only.contains(".")) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "Say which table of the catalog to import, as NAMESPACE.TABLE.");
     }
-    try (RemoteCatalog catalog = new RemoteCatalog(bench, url, properties)) {
+    try (RemoteCatalog catalog = new RemoteCatalog(bench, source, properties)) {
       Map<TableName, List<String>> chosen = new LinkedHashMap<>();
       Set<String> taken = new HashSet<>();
       Definitions existing = bench.lake().latest().definitions();
@@ -106,11 +128,11 @@ public record Importer(
         }
         chosen.put(name, levels);
       }
-      List<Imported> done = new ArrayList<>();
+      List<List<@Nullable Object>> done = new ArrayList<>();
       chosen.forEach(
           (name, levels) -> {
             try {
-              done.add(new TableImport(bench, catalog.read(levels, withHistory), name, copy).run());
+              done.add(take(catalog.read(levels, withHistory), name));
             } catch (LakeException e) {
               throw chosen.size() == 1
                   ? e
@@ -136,25 +158,12 @@ public record Importer(
             .orElse(split);
   }
 
-  private Imported single(SourceTable source) {
-    String location = source.location();
-    String own = LakePaths.fileName(location.substring(0, location.length() - 1));
-    return new TableImport(bench, source, target(Schema.MAIN, own), copy).run();
+  private List<@Nullable Object> take(SourceTable table, TableName name) {
+    return new TableImport(bench, table, name, arguments.flag("copy", true)).run();
   }
 
   private TableName target(String ownSchema, String ownName) {
     return new TableName(
-        requireNonNullElse(schema, ownSchema), requireNonNullElse(tableName, ownName));
-  }
-
-  private static String directory(Workbench bench, String source) {
-    String path = bench.absolute(LakePaths.asDirectory(source));
-    if (!bench.storage().isRemote(path) && Files.isRegularFile(LocalStorage.toPath(path))) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "\"%s\" is a file, but not an Iceberg table's .metadata.json file. For a Delta table, give its directory."
-              .formatted(source));
-    }
-    return path;
+        arguments.text("schema").orElse(ownSchema), arguments.text("table_name").orElse(ownName));
   }
 }

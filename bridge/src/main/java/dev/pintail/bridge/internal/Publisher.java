@@ -18,21 +18,26 @@ import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Settings;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
+import dev.pintail.procedure.Call;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
+import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
-/** Writes Delta or Iceberg metadata over the files of a lake's tables. */
+/** Writes Delta or Iceberg metadata over the files of a table. */
 public final class Publisher {
-  private static final int ATTEMPTS = 5;
+  private static final Settings RETRIES = Settings.DEFAULT.withRetries(4, Duration.ZERO, 1);
   private static final String OWN_DIRECTORY = "_pintail/";
 
   // The notes of a claim.
@@ -40,61 +45,48 @@ public final class Publisher {
   private static final String TABLE_NAME = "table";
   private static final String TABLE_UUID = "uuid";
 
-  /**
-   * The newest version of a published table.
-   *
-   * @param location the directory that readers open
-   * @param version what readers give to travel to it: a Delta version or an Iceberg snapshot id
-   * @param snapshotId the lake's snapshot that it was made from
-   * @param files how many data files it lists
-   * @param copies how many of them are not the lake's own, but converted or made of inlined rows
-   */
-  public record Published(
-      String location,
-      String metadataFile,
-      long version,
-      long snapshotId,
-      long files,
-      long copies) {}
-
   private final Workbench bench;
   private final Format format;
+  private final TableName name;
   private final Claims claims;
 
-  public Publisher(Workbench bench, Format format) {
-    this.bench = bench;
-    this.format = format;
-    this.claims = bench.lake().retention().claims();
+  /** Whether each snapshot since the last published one becomes a version too. */
+  private final boolean withHistory;
+
+  public Publisher(Call call) {
+    this.bench = Workbench.of(call);
+    this.format =
+        Format.named(
+            call.arguments()
+                .text("format")
+                .orElseThrow(
+                    () ->
+                        new LakeException(
+                            ErrorCode.INVALID_ARGUMENT,
+                            "Give the format: format => 'delta' or format => 'iceberg'.")));
+    this.name = call.tableName();
+    this.claims = bench.lake().maintenance().claims();
+    this.withHistory = call.arguments().flag("history", false);
   }
 
-  /**
-   * Publishes a table as it is now.
-   *
-   * @param withHistory whether each snapshot since the last published one becomes a version too
-   */
-  public Published publish(TableName name, boolean withHistory) {
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return attempt(name, withHistory);
-      } catch (LakeException e) {
-        if (e.code() != ErrorCode.CONFLICT || attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
-    }
+  /** Publishes the table as it is now, and gives the procedure's row. */
+  public List<@Nullable Object> publish() {
+    return RETRIES.retrying(this::attempt);
   }
 
   /**
    * Deletes all that was published of a table, which may have been dropped since, and lets cleanup
    * have the files that only it used. Returns its location.
    */
-  public String remove(TableName name) {
-    Optional<Table> table = bench.lake().latest().definitions().findTable(name);
+  public String remove() {
+    LakeReader lake = bench.lake().latest();
+    Optional<Table> table = lake.definitions().findTable(name);
     List<Claim> all = claimsOfFormat();
     Claim claim =
         table
             .flatMap(found -> withNote(all, TABLE_UUID, found.uuid().toString()))
             .or(() -> withNote(all, TABLE_NAME, Names.fold(name.toString())))
+            .or(() -> table.flatMap(found -> lostClaim(lake, found)))
             .orElseThrow(
                 () ->
                     new LakeException(
@@ -112,10 +104,10 @@ public final class Publisher {
             storage.delete(storage.list(directory).stream().map(Storage.Entry::path).toList());
           }
         });
-    return withoutSlash(root);
+    return Workbench.withoutSlash(root);
   }
 
-  private Published attempt(TableName name, boolean withHistory) {
+  private List<@Nullable Object> attempt() {
     Options options;
     History history;
     long head;
@@ -130,10 +122,7 @@ public final class Publisher {
     Table table = newest.table(name);
     String directory = directoryFor(newest, table);
     String root = bench.absolute(directory);
-    Publication publication =
-        format == Format.DELTA
-            ? new DeltaPublication(bench, root)
-            : new IcebergPublication(bench, root);
+    Publication publication = open(root);
     if (publication.snapshotId() > head) {
       throw new LakeException(
           ErrorCode.CONFLICT,
@@ -154,28 +143,55 @@ public final class Publisher {
     }
     TableView view = add(publication, newest, table);
     claims.make(
-        new Claim(
-            format.key() + "-" + claims.markOf(directory),
-            Map.of(
-                FORMAT, format.key(),
-                TABLE_NAME, Names.fold(name.toString()),
-                TABLE_UUID, table.uuid().toString()),
+        claim(
+            table,
+            directory,
             newest.plan(table, Filter.all()).files().stream()
                 .map(task -> task.file().path())
-                .toList(),
-            List.of(),
-            directory + publication.derivedDirectory().substring(root.length())),
+                .toList()),
         options,
         publication::commit);
-    return new Published(
-        withoutSlash(root),
+    return RowSet.row(
+        Workbench.withoutSlash(root),
         publication.metadataFile(),
         publication.version(),
         publication.snapshotId(),
-        view.parts().size(),
+        (long) view.parts().size(),
         view.parts().stream()
             .filter(part -> part.file().path().startsWith(publication.derivedDirectory()))
             .count());
+  }
+
+  /** A catalog that was restored from before the first publishing knows nothing of it. */
+  private Optional<Claim> lostClaim(LakeReader lake, Table table) {
+    return Optional.of(directoryFor(lake, table))
+        .filter(directory -> open(bench.absolute(directory)).snapshotId() >= 0)
+        .map(directory -> claim(table, directory, List.of()));
+  }
+
+  private Claim claim(Table table, String directory, List<String> files) {
+    return new Claim(
+        format.key() + "-" + claims.markOf(directory),
+        Map.of(
+            FORMAT, format.key(),
+            TABLE_NAME, Names.fold(name.toString()),
+            TABLE_UUID, table.uuid().toString()),
+        files,
+        List.of(),
+        directory + derivedDirectory());
+  }
+
+  private Publication open(String root) {
+    return format == Format.DELTA
+        ? new DeltaPublication(bench, root)
+        : new IcebergPublication(bench, root);
+  }
+
+  /** Below the root. */
+  private String derivedDirectory() {
+    return format == Format.DELTA
+        ? DeltaPublication.DERIVED_DIRECTORY
+        : IcebergLog.DERIVED_DIRECTORY;
   }
 
   private TableView add(Publication publication, LakeReader reader, Table table) {
@@ -231,12 +247,6 @@ public final class Publisher {
 
   private String rootOf(Claim claim) {
     String derived = bench.absolute(requireNonNull(claim.derivedDirectory()));
-    String below =
-        format == Format.DELTA ? DeltaPublication.DERIVED_DIRECTORY : IcebergLog.DERIVED_DIRECTORY;
-    return derived.substring(0, derived.length() - below.length());
-  }
-
-  private static String withoutSlash(String directory) {
-    return directory.substring(0, directory.length() - 1);
+    return derived.substring(0, derived.length() - derivedDirectory().length());
   }
 }

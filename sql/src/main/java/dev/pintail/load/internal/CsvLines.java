@@ -2,11 +2,10 @@ package dev.pintail.load.internal;
 
 import static java.util.Objects.requireNonNullElse;
 
+import de.siegmar.fastcsv.reader.AbstractBaseCsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CloseableIterator;
-import de.siegmar.fastcsv.reader.CsvCallbackHandler;
 import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
-import de.siegmar.fastcsv.reader.RecordType;
 import dev.pintail.model.LakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -136,53 +135,32 @@ final class CsvLines implements AutoCloseable {
             + " twice. A field can have 16 million characters.");
   }
 
-  private final class Handler extends CsvCallbackHandler<Line> {
+  private final class Handler extends AbstractBaseCsvCallbackHandler<Line> {
     long number;
     List<@Nullable String> fields = new ArrayList<>();
     private BitSet quotedFields = new BitSet();
-    private boolean empty;
     private int chars;
 
     @Override
-    protected void beginRecord(long line) {
+    protected void handleBegin(long line) {
       number = line;
       fields = new ArrayList<>(fields.size());
       quotedFields = new BitSet();
-      empty = false;
+
       chars = 0;
     }
 
     @Override
-    protected void addField(char[] buffer, int offset, int length, boolean quoted) {
+    protected void handleField(int index, char[] buffer, int offset, int length, boolean quoted) {
       String field = new String(buffer, offset, length);
       field = dialect.padded && !quoted ? field.strip() : field;
       chars += length + 1;
-      quotedFields.set(fields.size(), quoted);
+      quotedFields.set(index, quoted);
       unusual |=
           chars > MAX_ORDINARY_CHARS
               || (!quoted && field.indexOf('"') >= 0)
               || field.indexOf('\0') >= 0;
       fields.add(field.isEmpty() && !quoted ? null : field);
-    }
-
-    @Override
-    protected void setComment(char[] buffer, int offset, int length) {
-      throw new IllegalStateException("Comments are not enabled");
-    }
-
-    @Override
-    protected void setEmpty() {
-      empty = true;
-    }
-
-    @Override
-    protected RecordType getRecordType() {
-      return empty ? RecordType.EMPTY : RecordType.DATA;
-    }
-
-    @Override
-    protected int getFieldCount() {
-      return fields.size();
     }
 
     @Override

@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Row;
+import dev.pintail.load.Formulas;
 import dev.pintail.load.internal.CsvLines.Line;
-import dev.pintail.load.internal.export.Formulas;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -132,8 +130,7 @@ final class CsvTable extends TextFormat {
       return IntStream.range(0, first.width()).mapToObj(first::text).toList();
     }
     if (tableColumns.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw LoadOptions.invalid(
           "Without a header, a new table's columns need names. Give them, as in --columns"
               + " id,name.");
     }

@@ -3,9 +3,9 @@ package dev.pintail.load.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Row;
+import dev.pintail.load.Formulas;
 import dev.pintail.load.internal.CsvLines.Line;
 import dev.pintail.load.internal.LoadOptions.FileKind;
-import dev.pintail.load.internal.export.Formulas;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;

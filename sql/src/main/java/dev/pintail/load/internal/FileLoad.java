@@ -1,6 +1,5 @@
 package dev.pintail.load.internal;
 
-import dev.pintail.engine.internal.write.LoadedRows;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.Delivery.Continuation;
 import dev.pintail.model.ErrorCode;

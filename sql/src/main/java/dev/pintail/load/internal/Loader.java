@@ -1,17 +1,19 @@
 package dev.pintail.load.internal;
 
-import dev.pintail.engine.internal.write.LoadedRows;
+import dev.pintail.engine.query.EngineRunner;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.Delivery.Continuation;
+import dev.pintail.model.CommitInfo;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.RowIds;
-import dev.pintail.sql.internal.session.LakeName;
-import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.procedure.Call;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.LoadedFiles;
 import dev.pintail.transaction.Transaction;
@@ -27,41 +29,45 @@ import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** One load: some files into one table, within the session's transaction. */
+/** One load: some files into one table, within the caller's transaction. */
 public final class Loader {
 
   private static final Pattern WILDCARD = Pattern.compile("[*?\\[]");
-
-  /** What became of a file. */
-  public record Outcome(String file, boolean loaded, long rows, List<String> notes) {}
 
   /**
    * {@code matched} is the part of the path from the directory in which its pattern has a wildcard.
    */
   private record Match(Storage.Entry entry, String matched) {}
 
-  private final SessionState state;
-  private final LakeName name;
+  private final Call call;
+  private final EngineRunner engine;
+  private final TableName name;
   private final LoadOptions options;
   private final Transaction transaction;
   private final Optional<Table> existing;
   private final Map<String, Type> tableColumns = new LinkedHashMap<>();
   private final List<InputFile> opened = new ArrayList<>();
 
-  public Loader(SessionState state, LakeName name, LoadOptions options) {
-    this.state = state;
-    this.name = name;
-    this.options = options;
-    this.transaction = state.transactions.forWriting(name.attachment());
-    this.existing = transaction.definitions().findTable(name.name());
+  public Loader(Call call) {
+    this.call = call;
+    this.engine = EngineRunner.of(call);
+    this.name = call.tableName();
+    this.options = LoadOptions.of(call.arguments(), engine.connection());
+    this.transaction = call.transaction();
+    this.existing = transaction.definitions().findTable(name);
     existing.ifPresent(
         table -> table.columns().forEach(column -> tableColumns.put(column.name(), column.type())));
   }
 
-  /** Loads the files that match the paths or globs, each once. */
-  public List<Outcome> load(List<String> patterns) {
-    try (Scope scope = state.engine.scope()) {
-      Map<String, Match> files = expand(scope, patterns);
+  /** Loads the files that match the paths or globs, each once, and gives a row for each. */
+  public List<List<@Nullable Object>> load() {
+    String author = call.arguments().text("author").orElse(null);
+    String message = call.arguments().text("message").orElse(null);
+    if (author != null || message != null) {
+      transaction.setCommitInfo(new CommitInfo(author, message, null));
+    }
+    try (Scope scope = engine.connection().scope()) {
+      Map<String, Match> files = expand(scope, call.arguments().get("files").texts("The files"));
       EarlierLoads earlier = new EarlierLoads(remembered(scope), this::isStillThere);
       List<Delivery> deliveries = new ArrayList<>();
       for (Match match : files.values()) {
@@ -127,7 +133,7 @@ public final class Loader {
             key ->
                 !LakePaths.hiveValues(match.matched).containsKey(key)
                     && ColumnNames.find(tableColumns.keySet(), key).isEmpty());
-    InputFile file = new InputFile(match.entry, transaction.storage(), state.engine);
+    InputFile file = new InputFile(match.entry, transaction.storage(), engine.connection());
     opened.add(file);
     return new Delivery(
         file,
@@ -146,7 +152,7 @@ public final class Loader {
           .flatMap(entry -> fetch(new Match(entry, "")).continuing(List.of(earlier)))
           .isPresent();
     } catch (LakeException unreadable) {
-      state.engine.checkCancelled();
+      engine.connection().checkCancelled();
       return true;
     } finally {
       while (opened.size() > mark) {
@@ -155,12 +161,13 @@ public final class Loader {
     }
   }
 
-  private List<Outcome> write(Scope scope, List<FileLoad> loads, List<String> vacated) {
+  private List<List<@Nullable Object>> write(
+      Scope scope, List<FileLoad> loads, List<String> vacated) {
     List<Source> sources = loads.stream().flatMap(load -> Stream.ofNullable(load.rows)).toList();
     if (sources.isEmpty()) {
       return loads.stream().map(Loader::skipped).toList();
     }
-    TargetTable target = new TargetTable(transaction, name.name(), sources, options);
+    TargetTable target = new TargetTable(transaction, name, sources, options);
     LoadedFiles files = transaction.loadedFiles(target.table());
     LoadedRows rows = new LoadedRows(scope, transaction, target.table());
     Runnable deletes =
@@ -173,10 +180,12 @@ public final class Loader {
     } else {
       deletes.run();
     }
+
     Map<Source, RowIds> written =
-        new RowWriter(state, scope, name, target, files.newRows(), rows).write(sources);
+        new RowWriter(scope, transaction, target, engine.lakeSql().binder(scope, name.schema()))
+            .write(sources);
     vacated.forEach(files::remove);
-    List<Outcome> outcomes = new ArrayList<>();
+    List<List<@Nullable Object>> outcomes = new ArrayList<>();
     for (FileLoad load : loads) {
       Source source = load.rows;
       if (source == null) {
@@ -191,12 +200,12 @@ public final class Loader {
       notes.addAll(source.notes());
       notes.addAll(target.notesOn(source));
       notes.addAll(load.notes());
-      outcomes.add(new Outcome(source.file().name, true, source.rowCount(), notes));
+      outcomes.add(RowSet.row(source.file().name, "loaded", source.rowCount(), notes));
     }
     return outcomes;
   }
 
-  private static Outcome skipped(FileLoad load) {
-    return new Outcome(load.delivery.file.name, false, 0, load.notes());
+  private static List<@Nullable Object> skipped(FileLoad load) {
+    return RowSet.row(load.delivery.file.name, "skipped", 0L, load.notes());
   }
 }

@@ -8,7 +8,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.FileRows.FileColumn;
 import dev.pintail.load.internal.FileRows.Target;
 import dev.pintail.load.internal.LoadOptions.FileKind;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -160,8 +159,7 @@ final class Source {
   private static FileKind kindOf(InputFile file, LoadOptions options) {
     FileKind given = options.kind();
     if ((given == FileKind.EXPORTED || given == FileKind.EXACT) && options.describesLayout()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw LoadOptions.invalid(
           "An export has a fixed layout. To describe another, give --input csv.");
     }
     return given != null ? given : ExportedCsv.recognise(file, options).orElseGet(file::kind);

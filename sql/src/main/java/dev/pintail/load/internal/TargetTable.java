@@ -4,12 +4,10 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.load.internal.export.Formulas;
+import dev.pintail.load.Formulas;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -130,14 +128,14 @@ final class TargetTable {
         unknown.add(column);
       }
       if (!matched.add(found.orElse(column))) {
-        throw invalid(
+        throw LoadOptions.invalid(
             "%s has two columns that both match %s."
                 .formatted(source.file().name, Names.quote(found.orElse(column))));
       }
     }
     boolean unrelated = unknown.size() == source.names().size();
     if (existing.isPresent() && !unknown.isEmpty() && (unrelated || !options.evolve())) {
-      throw invalid(
+      throw LoadOptions.invalid(
           "%s has the column%s %s, which the table %s lacks. It has %s. %s"
               .formatted(
                   source.file().name,
@@ -186,7 +184,7 @@ final class TargetTable {
 
   private void create(List<ColumnSpec> columns) {
     if (columns.isEmpty()) {
-      throw invalid(
+      throw LoadOptions.invalid(
           "%s has no columns from which to create a table."
               .formatted(matches.keySet().iterator().next().file().name));
     }
@@ -202,7 +200,7 @@ final class TargetTable {
   private void evolve(Table existing, List<ColumnSpec> added) {
     for (Column column : existing.columns()) {
       if (options.typeOf(column.name()).filter(type -> !type.equals(column.type())).isPresent()) {
-        throw invalid(
+        throw LoadOptions.invalid(
             "The column %s is %s, and --type cannot change that. Use ALTER TABLE."
                 .formatted(Names.quote(column.name()), column.type()));
       }
@@ -248,7 +246,7 @@ final class TargetTable {
               ? (!column.nullable() && column.defaultValue() == null)
               : key.contains(column.name());
       if (needed && source.rowCount() > 0) {
-        throw invalid(
+        throw LoadOptions.invalid(
             "%s lacks the column %s, which is %s."
                 .formatted(
                     source.file().name,
@@ -267,16 +265,12 @@ final class TargetTable {
     return ColumnNames.find(columns, wanted)
         .orElseThrow(
             () ->
-                invalid(
+                LoadOptions.invalid(
                     "%s names the column %s, but there are only %s."
                         .formatted(option, Names.quote(wanted), ColumnNames.list(columns))));
   }
 
   private static String describe(ColumnSpec column) {
     return Names.quoteIfNeeded(column.name()) + " " + column.type();
-  }
-
-  private static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, message);
   }
 }

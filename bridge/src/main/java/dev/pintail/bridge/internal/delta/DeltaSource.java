@@ -3,11 +3,11 @@ package dev.pintail.bridge.internal.delta;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
+import dev.pintail.bridge.internal.source.Deletes;
 import dev.pintail.bridge.internal.source.SourceColumn;
 import dev.pintail.bridge.internal.source.SourceFile;
 import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.source.SourceVersion;
-import dev.pintail.bridge.internal.source.StoredVector;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -232,33 +232,22 @@ public final class DeltaSource {
         Json.findObject(add, "deletionVector").map(this::vector).stream().toList());
   }
 
-  private SourceFile.Deletes vector(JsonObject descriptor) {
+  private Deletes vector(JsonObject descriptor) {
     String place = Json.text(descriptor, "pathOrInlineDv");
     int size = Json.require(descriptor, "sizeInBytes").getAsInt();
     String kind = Json.text(descriptor, "storageType");
     if (kind.equals("i")) {
       byte[] blob = DeletionVectors.frame(Arrays.copyOf(Z85.decode(place), size));
-      return new InlineVector(DeletionVectors.decode(ByteBuffer.wrap(blob), paths.log()));
+      RoaringBitmap positions = DeletionVectors.decode(ByteBuffer.wrap(blob), paths.log());
+      return new Deletes(place, null, file -> positions);
     }
     int name = Math.max(0, place.length() - Z85.UUID_LENGTH);
-    return new StoredVector(
+    return Deletes.vector(
         paths.bench().storage(),
         kind.equals("u")
             ? paths.vectorFile(place.substring(0, name), Z85.decodeUuid(place.substring(name)))
             : paths.resolve(place),
         Json.find(descriptor, "offset").map(JsonElement::getAsLong).orElse(0L),
         size + 2 * Integer.BYTES);
-  }
-
-  private record InlineVector(RoaringBitmap positions) implements SourceFile.Deletes {
-    @Override
-    public Optional<String> path() {
-      return Optional.empty();
-    }
-
-    @Override
-    public RoaringBitmap positionsIn(SourceFile file) {
-      return positions;
-    }
   }
 }

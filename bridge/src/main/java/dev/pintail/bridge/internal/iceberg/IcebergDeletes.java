@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.bridge.internal.source.Deletes;
 import dev.pintail.bridge.internal.source.FileMatch;
 import dev.pintail.bridge.internal.source.SourceColumn;
 import dev.pintail.bridge.internal.source.SourceFile;
@@ -13,14 +14,11 @@ import dev.pintail.model.file.StoredFile;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the rows that Iceberg's Parquet delete files take from a data file. */
-public final class IcebergDeletes {
+final class IcebergDeletes {
   private static final long MAX_CACHED_BYTES = 64 << 20;
 
   private final Workbench bench;
@@ -35,50 +33,29 @@ public final class IcebergDeletes {
                   byPath.values().stream().mapToInt(RoaringBitmap::getSizeInBytes).sum())
           .build();
 
-  private record InFile(StoredFile stored, Function<SourceFile, RoaringBitmap> find)
-      implements SourceFile.Deletes {
-    @Override
-    public boolean equals(@Nullable Object other) {
-      return other instanceof InFile same && stored.equals(same.stored);
-    }
-
-    @Override
-    public int hashCode() {
-      return stored.hashCode();
-    }
-
-    @Override
-    public Optional<String> path() {
-      return Optional.of(stored.path());
-    }
-
-    @Override
-    public RoaringBitmap positionsIn(SourceFile file) {
-      return find.apply(file);
-    }
-  }
-
   IcebergDeletes(Workbench bench) {
     this.bench = bench;
   }
 
   /** {@code target} is the data file's path, as Iceberg's metadata spells it. */
-  SourceFile.Deletes byPosition(StoredFile deletes, String target) {
-    return new InFile(
-        deletes,
+  Deletes byPosition(StoredFile deletes, String target) {
+    return new Deletes(
+        deletes.path(),
+        deletes.path(),
         file ->
             positions.get(deletes, this::readPositions).getOrDefault(target, new RoaringBitmap()));
   }
 
   /** Rows go if they equal one of the delete file's in all of {@code keys}. NULL equals NULL. */
-  SourceFile.Deletes byValue(StoredFile deletes, List<SourceColumn> keys) {
+  Deletes byValue(StoredFile deletes, List<SourceColumn> keys) {
     String equal =
         IntStream.range(0, keys.size())
             .mapToObj(i -> "data.c" + i + " IS NOT DISTINCT FROM gone.c" + i)
             .collect(joining(" AND "));
     SourceFile gone = new SourceFile(deletes, Map.of(), false, List.of());
-    return new InFile(
-        deletes,
+    return new Deletes(
+        deletes.path(),
+        deletes.path(),
         file -> {
           RoaringBitmap found = new RoaringBitmap();
           bench.run(

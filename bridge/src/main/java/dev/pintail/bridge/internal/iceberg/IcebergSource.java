@@ -4,11 +4,11 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.toSet;
 
+import dev.pintail.bridge.internal.source.Deletes;
 import dev.pintail.bridge.internal.source.SourceColumn;
 import dev.pintail.bridge.internal.source.SourceFile;
 import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.source.SourceVersion;
-import dev.pintail.bridge.internal.source.StoredVector;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -80,12 +80,7 @@ public final class IcebergSource {
     return !metadataFiles(bench, root).isEmpty();
   }
 
-  /** {@code place} is a metadata file, or the directory of a table that has no catalog. */
-  public static SourceTable read(Workbench bench, String place, boolean withHistory) {
-    String file =
-        IcebergTables.isMetadataFile(place)
-            ? place
-            : newestFile(bench, bench.absolute(LakePaths.asDirectory(place)));
+  public static SourceTable read(Workbench bench, String file, boolean withHistory) {
     return read(
         bench, file, () -> TableMetadataParser.read(new StorageFileIO(bench), file), withHistory);
   }
@@ -96,7 +91,8 @@ public final class IcebergSource {
         name, () -> new IcebergSource(bench, metadata.get()).describe(withHistory));
   }
 
-  private static String newestFile(Workbench bench, String root) {
+  /** For the directory of a table that has no catalog. */
+  public static String newestFile(Workbench bench, String root) {
     Map.Entry<Long, String> numbered =
         IcebergTables.numberedFiles(bench.storage(), root).lastEntry();
     if (numbered != null) {
@@ -246,9 +242,9 @@ public final class IcebergSource {
         itsDeletes.stream().map(file -> deletesOf(data, file)).toList());
   }
 
-  private SourceFile.Deletes deletesOf(DataFile data, DeleteFile file) {
+  private Deletes deletesOf(DataFile data, DeleteFile file) {
     if (ContentFileUtil.isDV(file)) {
-      return new StoredVector(
+      return Deletes.vector(
           bench.storage(),
           bench.absolute(file.location()),
           file.contentOffset(),

@@ -7,18 +7,18 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.Ticks;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.model.value.Values;
 import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
-import java.time.ZoneOffset;
-import java.time.temporal.ChronoField;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.data.GenericDataUtil;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Conversions;
 import org.apache.iceberg.types.Type.PrimitiveType;
@@ -92,8 +92,8 @@ final class IcebergTypes {
     Object internal =
         switch (type.kind()) {
           case DATE -> DateTimeUtil.daysFromDate((LocalDate) value);
-          case TIMESTAMP -> microseconds(((LocalDateTime) value).toInstant(ZoneOffset.UTC));
-          case TIMESTAMPTZ -> microseconds((Instant) value);
+          case TIMESTAMP -> Ticks.of(type.kind(), Ticks.asUtc((LocalDateTime) value));
+          case TIMESTAMPTZ -> Ticks.of(type.kind(), (Instant) value);
           default -> value;
         };
     return Conversions.toByteBuffer(scalarOf(type), internal);
@@ -104,21 +104,8 @@ final class IcebergTypes {
     if (internal == null) {
       return null;
     }
-    Object value =
-        switch (type.kind()) {
-          case DATE -> DateTimeUtil.dateFromDays((Integer) internal);
-          case TIME -> DateTimeUtil.timeFromMicros((Long) internal);
-          case TIMESTAMP -> DateTimeUtil.timestampFromMicros((Long) internal);
-          case TIMESTAMPTZ -> DateTimeUtil.timestamptzFromMicros((Long) internal);
-          case TIMESTAMP_NS -> DateTimeUtil.timestampFromNanos((Long) internal);
-          case TIMESTAMPTZ_NS -> DateTimeUtil.timestamptzFromNanos((Long) internal);
-          default -> internal;
-        };
+    Object value = GenericDataUtil.internalToGeneric(scalarOf(type), internal);
     return ValueText.format(type, Values.coerce(type, value));
-  }
-
-  private static long microseconds(Instant time) {
-    return time.getEpochSecond() * 1_000_000 + time.get(ChronoField.MICRO_OF_SECOND);
   }
 
   private static List<Types.NestedField> fieldsOf(List<Column> columns) {

@@ -4,7 +4,6 @@ import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -69,10 +68,6 @@ public final class RemoteCatalog implements AutoCloseable {
       close();
       throw e;
     }
-  }
-
-  public static boolean isUrl(String source) {
-    return Names.fold(source).startsWith("http://") || Names.fold(source).startsWith("https://");
   }
 
   /** Each is the levels of a namespace, and then a name. */

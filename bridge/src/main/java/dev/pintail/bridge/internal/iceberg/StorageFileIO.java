@@ -15,9 +15,7 @@ import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.io.PositionOutputStream;
-import org.apache.iceberg.io.SeekableInputStream;
 import org.apache.iceberg.types.Types;
-import org.jspecify.annotations.Nullable;
 
 /** Gives Iceberg's library the lake's storage, for metadata files, which it holds in memory. */
 final class StorageFileIO implements FileIO {
@@ -62,44 +60,13 @@ final class StorageFileIO implements FileIO {
   }
 
   private InputFile input(String location, UnaryOperator<byte[]> adapt) {
-    return new InputFile() {
-      private @Nullable InputFile content;
-
-      @Override
-      public long getLength() {
-        return content().getLength();
-      }
-
-      @Override
-      public SeekableInputStream newStream() {
-        return content().newStream();
-      }
-
-      @Override
-      public String location() {
-        return location;
-      }
-
-      @Override
-      public boolean exists() {
-        return bench.storage().find(bench.absolute(location)).isPresent();
-      }
-
-      private synchronized InputFile content() {
-        if (content == null) {
-          try {
-            content =
-                new InMemoryInputFile(
-                    location,
-                    adapt.apply(WholeFiles.read(bench.storage(), bench.absolute(location))));
-          } catch (LakeException e) {
-            misses.addAndGet(exists() ? 0 : 1);
-            throw e;
-          }
-        }
-        return content;
-      }
-    };
+    String path = bench.absolute(location);
+    try {
+      return new InMemoryInputFile(location, adapt.apply(WholeFiles.read(bench.storage(), path)));
+    } catch (LakeException e) {
+      misses.addAndGet(bench.storage().find(path).isPresent() ? 0 : 1);
+      throw e;
+    }
   }
 
   @Override

@@ -10,16 +10,18 @@ import dev.pintail.bridge.internal.iceberg.IcebergLog;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Schema;
+import dev.pintail.model.Settings;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.LakePaths;
 import java.time.Clock;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -27,7 +29,11 @@ import java.util.stream.Stream;
 /** The reading part of the Iceberg REST specification. A lake's schemas are its namespaces. */
 public final class Routes {
   private static final int MAX_CACHED_TABLES = 200;
-  private static final int ATTEMPTS = 3;
+  private static final Settings RETRIES = Settings.DEFAULT.withRetries(2, Duration.ZERO, 1);
+
+  /** Maintenance may take away the snapshot or the files that are being read. */
+  private static final Set<ErrorCode> PASSING =
+      EnumSet.of(ErrorCode.CONFLICT, ErrorCode.SNAPSHOT_NOT_FOUND, ErrorCode.STORAGE);
 
   /** Clients offer their users only what is listed here. */
   private static final List<String> ENDPOINTS =
@@ -150,18 +156,7 @@ public final class Routes {
                 + "/");
     LiveTable live =
         tables.get(table.uuid(), unused -> new LiveTable(bench, root, settings.snapshots(), clock));
-    for (int attempt = 1; ; attempt++) {
-      try {
-        return live.load(table.id());
-      } catch (LakeException e) {
-        // Maintenance may have taken away the snapshot or the files that were being read.
-        if (attempt == ATTEMPTS
-            || !EnumSet.of(ErrorCode.CONFLICT, ErrorCode.SNAPSHOT_NOT_FOUND, ErrorCode.STORAGE)
-                .contains(e.code())) {
-          throw e;
-        }
-      }
-    }
+    return RETRIES.retrying(e -> PASSING.contains(e.code()), () -> live.load(table.id()));
   }
 
   private static Schema schema(Definitions lake, String name) {

@@ -3,7 +3,6 @@ package dev.pintail.bridge.internal.source;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
@@ -23,7 +22,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -131,13 +129,15 @@ final class ImportFiles {
 
   /** Reads only the deletes that are new, if the earlier ones all still apply. */
   private static RoaringBitmap deletedIn(SourceFile file, @Nullable Registered earlier) {
-    Set<SourceFile.Deletes> unread = new HashSet<>(file.deletes());
+    Map<String, Deletes> unread = new HashMap<>();
+    file.deletes().forEach(deletes -> unread.put(deletes.place(), deletes));
     RoaringBitmap deleted = new RoaringBitmap();
-    if (earlier != null && unread.containsAll(earlier.source.deletes())) {
-      earlier.source.deletes().forEach(unread::remove);
+    if (earlier != null
+        && earlier.source.deletes().stream().map(Deletes::place).allMatch(unread::containsKey)) {
+      earlier.source.deletes().forEach(deletes -> unread.remove(deletes.place()));
       deleted.or(earlier.deleted);
     }
-    unread.forEach(deletes -> deleted.or(deletes.positionsIn(file)));
+    unread.values().forEach(deletes -> deleted.or(deletes.positions().apply(file)));
     return deleted;
   }
 
@@ -190,7 +190,8 @@ final class ImportFiles {
             usual.options(),
             true,
             usual.namer());
-    return new DuckJobRunner(scope.connection, bench.storage(), UnaryOperator.identity())
+    return bench
+        .runner(scope.connection)
         .run(List.of(new JobRunner.Job(plan, single)))
         .get(0)
         .get(0);

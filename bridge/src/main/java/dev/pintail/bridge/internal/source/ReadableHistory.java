@@ -59,6 +59,6 @@ final class ReadableHistory {
   private static Stream<String> pathsOf(SourceFile file) {
     return Stream.concat(
         Stream.of(file.stored().path()),
-        file.deletes().stream().flatMap(deletes -> deletes.path().stream()));
+        file.deletes().stream().flatMap(deletes -> Stream.ofNullable(deletes.path())));
   }
 }

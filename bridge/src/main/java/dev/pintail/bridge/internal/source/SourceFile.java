@@ -4,7 +4,6 @@ import dev.pintail.model.file.StoredFile;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import org.roaringbitmap.RoaringBitmap;
 
 /**
  * A Parquet data file of a source table.
@@ -17,13 +16,4 @@ public record SourceFile(
     StoredFile stored,
     Map<String, Optional<String>> constants,
     boolean constantsWin,
-    List<Deletes> deletes) {
-
-  /** Rows of the file that the source table does not have. Equal ones take the same rows. */
-  public interface Deletes {
-    /** Where they are listed, unless that is in the table's metadata. */
-    Optional<String> path();
-
-    RoaringBitmap positionsIn(SourceFile file);
-  }
-}
+    List<Deletes> deletes) {}

@@ -2,13 +2,13 @@ package dev.pintail.bridge.internal.source;
 
 import com.google.gson.Gson;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -24,7 +24,6 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -33,15 +32,6 @@ public final class TableImport {
   /** If the process is killed, this is all that tells the table from a whole one. */
   private static final String UNFINISHED =
       "INCOMPLETE: its import has not finished. If none is running, drop it and import again.";
-
-  /**
-   * What an import did.
-   *
-   * @param versions how many of the source's became snapshots
-   * @param inPlace how many data files were registered where they are
-   * @param copied how many were written again into the lake
-   */
-  public record Imported(TableName table, long versions, long inPlace, long copied) {}
 
   private final Workbench bench;
   private final SourceTable source;
@@ -63,8 +53,11 @@ public final class TableImport {
   /**
    * All files are read and copied before the first commit, so a failure nearly always leaves no
    * trace. After a later one, the table is dropped again.
+   *
+   * @return the table's schema and name, how many versions became snapshots, how many data files
+   *     were registered where they are, and how many were written again
    */
-  public Imported run() {
+  public List<@Nullable Object> run() {
     try (Transaction transaction = bench.lake().begin()) {
       // Fails as the first commit would, before any file is read.
       createTable(transaction, source.versions().get(source.versions().size() - 1));
@@ -77,8 +70,13 @@ public final class TableImport {
       ImportFiles files = new ImportFiles(bench, table.directory(), copy);
       try {
         List<ImportFiles.Step> steps = rehearse(versions, files);
-        Imported imported =
-            new Imported(name, versions.size(), files.inPlace.size(), files.copies.size());
+        List<@Nullable Object> imported =
+            RowSet.row(
+                name.schema(),
+                name.name(),
+                (long) versions.size(),
+                (long) files.inPlace.size(),
+                (long) files.copies.size());
         if (!files.inPlace.isEmpty()) {
           claimForSource(versions);
         }
@@ -119,7 +117,7 @@ public final class TableImport {
         .map(file -> LakePaths.parent(file.stored().path()))
         .filter(directory -> !directory.startsWith(source.location()))
         .forEach(directories::add);
-    Claims claims = bench.lake().retention().claims();
+    Claims claims = bench.lake().maintenance().claims();
     claims.make(
         new Claim(
             "source-" + claims.markOf(String.join("\n", directories)),
@@ -220,11 +218,7 @@ public final class TableImport {
             .setNotNull(
                 column.name(),
                 (plan, checked) ->
-                    bench.call(
-                        scope ->
-                            new DuckJobRunner(
-                                    scope.connection, bench.storage(), UnaryOperator.identity())
-                                .holdsNull(plan, checked)));
+                    bench.call(scope -> bench.runner(scope.connection).holdsNull(plan, checked)));
       }
     }
     transaction.objects().comment(transaction.table(name), source.comment());

@@ -25,6 +25,7 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.ValueText;
+import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.RowSelection;
@@ -143,14 +144,15 @@ public final class TableViews {
   }
 
   private List<Source> sources() {
+    DeleteFileCodec codec = bench.deleteFiles();
     Map<FileId, RoaringBitmap> deleted = new ConcurrentHashMap<>();
     Parallel.forEach(
         plan.files().stream()
             .filter(task -> task.hasDeletes() || plan.selection().splits(task.file()))
             .toList(),
         Workbench.PARALLEL_FILES,
-        task -> deleted.put(task.file().id(), hiddenRows(task)));
-    Claims claims = bench.lake().retention().claims();
+        task -> deleted.put(task.file().id(), hiddenRows(task, codec)));
+    Claims claims = bench.lake().maintenance().claims();
     Map<String, Integer> seen = new HashMap<>();
     List<Source> sources = new ArrayList<>();
     for (FileTask task : plan.files()) {
@@ -171,10 +173,10 @@ public final class TableViews {
   }
 
   /** The rows that are deleted and, in a file that holds history, those not yet written. */
-  private RoaringBitmap hiddenRows(FileTask task) {
+  private RoaringBitmap hiddenRows(FileTask task, DeleteFileCodec codec) {
     bench.checkCancelled().run();
     DataFile file = task.file();
-    RoaringBitmap hidden = task.excluded(plan.selection(), bench.deleteFiles()).clone();
+    RoaringBitmap hidden = task.excluded(plan.selection(), codec).clone();
     if (plan.selection().splits(file)) {
       ScanPlan later =
           new ScanPlan(

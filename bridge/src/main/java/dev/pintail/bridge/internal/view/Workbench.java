@@ -3,16 +3,18 @@ package dev.pintail.bridge.internal.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.Lake;
-import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
+import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.EngineRunner;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
 import dev.pintail.model.Options;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
+import dev.pintail.procedure.Call;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
@@ -24,13 +26,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /**
  * A lake, and the engine that reads and writes Parquet for it. It is safe for many threads.
  *
  * @param checkCancelled throws if the work should stop
  */
-public record Workbench(Lake lake, DuckDb engine, Runnable checkCancelled) {
+public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnable checkCancelled) {
   /** How many small files are read or written at once. */
   public static final int PARALLEL_FILES = 8;
 
@@ -40,8 +44,23 @@ public record Workbench(Lake lake, DuckDb engine, Runnable checkCancelled) {
    */
   public static final String PARQUET = ".parq";
 
+  public static Workbench of(Call call) {
+    return new Workbench(
+        call.lake(),
+        EngineRunner.of(call).connection().database::connect,
+        call.runner()::checkCancelled);
+  }
+
+  public static String withoutSlash(String directory) {
+    return directory.substring(0, directory.length() - 1);
+  }
+
   public Storage storage() {
     return lake.storage();
+  }
+
+  public JobRunner runner(DuckConnection connection) {
+    return new DuckJobRunner(connection, storage(), UnaryOperator.identity());
   }
 
   public Options options() {
@@ -51,13 +70,16 @@ public record Workbench(Lake lake, DuckDb engine, Runnable checkCancelled) {
   }
 
   public DeleteFileCodec deleteFiles() {
-    return new ParquetDeleteFiles(engine, storage());
+    // The codec opens connections of its own.
+    try (DuckConnection connection = connections.get()) {
+      return runner(connection).deleteFiles();
+    }
   }
 
   /** Runs work in a session of its own, so that no user's settings bear on what it writes. */
   public <T> T call(Function<Scope, T> work) {
     checkCancelled.run();
-    try (DuckConnection connection = engine.connect();
+    try (DuckConnection connection = connections.get();
         Scope scope = connection.scope()) {
       connection.execute("SET SESSION TimeZone = 'UTC'");
       return work.apply(scope);

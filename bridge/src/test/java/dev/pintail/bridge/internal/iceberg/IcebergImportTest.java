@@ -7,7 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.bridge.TestLake;
 import dev.pintail.bridge.internal.view.Workbench;
-import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.Engine;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.storage.LocalStorage;
 import java.io.ByteArrayInputStream;
@@ -63,7 +63,7 @@ class IcebergImportTest {
   private static final String IDS = "FIELD_IDS {id: 1, shop: 2}";
 
   @RegisterExtension final TestLake lake = new TestLake();
-  private final DuckDb engine = new DuckDb();
+  private final Engine engine = Engine.start();
   private Table table;
   private Operations operations;
 
@@ -88,7 +88,7 @@ class IcebergImportTest {
 
     @Override
     public FileIO io() {
-      return new StorageFileIO(new Workbench(lake.lake, engine, () -> {}));
+      return new StorageFileIO(new Workbench(lake.lake, engine::connect, () -> {}));
     }
 
     @Override

@@ -1,7 +1,7 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
-import dev.pintail.bridge.internal.iceberg.RemoteCatalog;
+import dev.pintail.bridge.BridgeProcedures;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
@@ -91,7 +91,8 @@ final class ImportCommand extends LakeCommand {
       throw new LakeException(
           ErrorCode.NOT_FOUND, "The source \"%s\" does not exist.".formatted(source()));
     }
-    if (!RemoteCatalog.isUrl(source()) && (from != null || skipped != null || warehouse != null)) {
+    if (!BridgeProcedures.isCatalogUrl(source())
+        && (from != null || skipped != null || warehouse != null)) {
       throw misuse("--from, --skip and --warehouse are for the URL of a catalog");
     }
   }
@@ -111,7 +112,7 @@ final class ImportCommand extends LakeCommand {
             .named("source_table", from)
             .named("skip_tables", skipped)
             .named("warehouse", warehouse)
-            .named("token", RemoteCatalog.isUrl(source()) ? token : null);
+            .named("token", BridgeProcedures.isCatalogUrl(source()) ? token : null);
     table()
         .ifPresent(table -> call.named("schema", table.schema()).named("table_name", table.name()));
     context.print("FROM " + call.sql());

@@ -16,10 +16,10 @@ import java.util.StringJoiner;
 /** SQL that finds the values which a cast would change. */
 public final class InexactValues {
   /** The condition that no value meets. */
-  static final String NONE = "false";
+  public static final String NONE = "false";
 
   /** A condition on a scalar that is of one type and is to be of another, or {@link #NONE}. */
-  interface LeafTest {
+  public interface LeafTest {
     String of(String value, Type from, Type to);
   }
 
@@ -105,7 +105,7 @@ public final class InexactValues {
   }
 
   /** Whether any scalar in a value passes a test. The fields of structs are paired by name. */
-  static String anyLeaf(String value, Type from, Type to, LeafTest test) {
+  public static String anyLeaf(String value, Type from, Type to, LeafTest test) {
     return anyLeaf(value, from, to, test, 0);
   }
 

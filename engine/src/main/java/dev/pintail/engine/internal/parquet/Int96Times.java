@@ -23,7 +23,7 @@ import java.util.function.UnaryOperator;
  */
 record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
   /** The option with which DuckDB's reader keeps every digit. */
-  static final String AS_NANOSECONDS = "int96_as = 'timestamp_ns'";
+  private static final String AS_NANOSECONDS = "int96_as = 'timestamp_ns'";
 
   /**
    * Reads some top-level columns, and fails if DuckDB would misread a date in them.

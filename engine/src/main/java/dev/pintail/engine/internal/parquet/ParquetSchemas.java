@@ -24,8 +24,6 @@ public final class ParquetSchemas {
   public record TopColumn(
       String name, @Nullable Long fieldId, String typeName, int leaves, List<Long> innerIds) {}
 
-  private ParquetSchemas() {}
-
   /** By local path. The footers must be there. */
   public static Map<String, List<TopColumn>> read(Scope scope, String files) {
     Map<String, List<TopColumn>> schemas = new HashMap<>();

@@ -3,6 +3,7 @@ package dev.pintail.load.internal.export;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.load.Formulas;
 import dev.pintail.load.internal.ExportedCsv;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;

@@ -1,17 +1,19 @@
 package dev.pintail.load.internal.export;
 
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.EngineRunner;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.value.DuckSql;
-import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.session.LakeName;
-import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Call;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
@@ -31,66 +33,60 @@ public final class Exporter {
       Pattern.compile("part-(0|[1-9]\\d*)\\.(parquet|(exact\\.)?csv)");
 
   /** The formats that can be written. */
-  public enum Format {
+  private enum Format {
     PARQUET,
     CSV
   }
 
   /** A file that was written, with the number of its values that got an apostrophe. */
-  public record Written(String path, long rows, long bytes, long guarded) {}
+  record Written(String path, long rows, long bytes, long guarded) {}
 
-  private final SessionState state;
-  private final LakeName name;
+  private final Call call;
+  private final DuckConnection engine;
   private final Storage storage;
   private final String directory;
 
-  public Exporter(SessionState state, LakeName name, String directory) {
-    if (directory.isEmpty()) {
+  public Exporter(Call call) {
+    String given = call.arguments().get("directory").text("The directory");
+    if (given.isEmpty()) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The directory's name is empty.");
     }
-    this.state = state;
-    this.name = name;
-    this.storage = name.attachment().lake().storage();
-    this.directory = LakePaths.asDirectory(directory);
+    this.call = call;
+    this.engine = EngineRunner.of(call).connection();
+    this.storage = call.lake().storage();
+    this.directory = LakePaths.asDirectory(given);
   }
 
-  /**
-   * Writes the files.
-   *
-   * @param snapshot null for the rows as the transaction sees them
-   * @param overwrite whether the files of an earlier export may be replaced
-   * @param exact whether to leave text in CSV as it is, even if a spreadsheet would run it
-   */
-  public List<Written> export(
-      Format format, @Nullable Long snapshot, boolean overwrite, boolean exact) {
+  /** Writes the files, and gives a row for each. */
+  public List<List<@Nullable Object>> export() {
+    Arguments arguments = call.arguments();
+    Format format = arguments.choice("format", Format.class).orElse(Format.PARQUET);
+    boolean guards = !arguments.flag("exact", false);
+    Long snapshot =
+        arguments
+            .version(call.transaction().history(), "version", "timestamp")
+            .map(version -> version.snapshot().id())
+            .orElse(null);
     requireOutsideLake();
-    Set<String> stale = earlierFiles(overwrite);
-    try (Scope scope = state.engine.scope()) {
+    Set<String> stale = earlierFiles(arguments.flag("overwrite", false));
+    try (Scope scope = engine.scope()) {
       String rows =
-          new Rewrite(state, scope, Rewrite.Purpose.RUN)
-              .query(
-                  "FROM "
-                      + name.place().sql(name.name().name())
-                      + (snapshot == null ? "" : " AT (VERSION => " + snapshot + ")"));
-      List<Field> fields =
-          state.engine.describe(rows).stream()
-              .map(
-                  column ->
-                      new Field(
-                          column.getKey(), DuckTypes.require(column.getValue(), column.getKey())))
-              .toList();
+          EngineRunner.of(call)
+              .lakeSql()
+              .relation(scope, call.transaction(), call.tableName(), snapshot);
+      List<Field> fields = new ArrayList<>();
+      for (Map.Entry<String, String> column : engine.describe(rows)) {
+        fields.add(
+            new Field(column.getKey(), DuckTypes.require(column.getValue(), column.getKey())));
+      }
       Path staging = storage.createStagingDirectory(directory);
       try {
-        List<Written> written =
-            publish(
-                format == Format.CSV
-                    ? List.of(new CsvRows(state.engine, fields, rows, !exact).write(staging))
-                    : writeParquet(
-                        new ExternalFiles(scope, storage).storable(fields, rows), fields, staging),
-                stale);
-        written.forEach(file -> stale.remove(file.path));
-        storage.delete(stale);
-        return written;
+        return publish(
+            format == Format.CSV
+                ? List.of(new CsvRows(engine, fields, rows, guards).write(staging))
+                : writeParquet(
+                    new ExternalFiles(scope, storage).storable(fields, rows), fields, staging),
+            stale);
       } finally {
         LocalStorage.deleteScratch(staging);
       }
@@ -104,7 +100,7 @@ public final class Exporter {
         fields.stream()
             .map(Field::type)
             .anyMatch(type -> type.isNested() && type.contains(kind -> kind == TypeKind.GEOMETRY));
-    return state.engine.query(
+    return engine.query(
         "COPY (%s\n) TO %s (FORMAT parquet, FILE_SIZE_BYTES '512MB', FILENAME_PATTERN 'part-{i}', RETURN_STATS%s)"
             .formatted(
                 query,
@@ -118,15 +114,15 @@ public final class Exporter {
                 0));
   }
 
-  private List<Written> publish(List<Written> staged, Set<String> earlier) {
+  private List<List<@Nullable Object>> publish(List<Written> staged, Set<String> earlier) {
     Map<String, Path> moves = new LinkedHashMap<>();
-    List<Written> published = new ArrayList<>();
+    List<List<@Nullable Object>> published = new ArrayList<>();
     for (Written file : staged) {
       String path = directory + LakePaths.fileName(file.path);
       moves.put(path, Path.of(file.path));
-      published.add(new Written(path, file.rows, file.bytes, file.guarded));
+      published.add(RowSet.row(path, file.rows, file.bytes, file.guarded));
     }
-    state.engine.checkCancelled();
+    engine.checkCancelled();
     try {
       storage.put(moves);
     } catch (LakeException e) {
@@ -139,11 +135,13 @@ public final class Exporter {
       }
       throw e;
     }
+    earlier.removeAll(moves.keySet());
+    storage.delete(earlier);
     return published;
   }
 
   private void requireOutsideLake() {
-    String data = LakePaths.asDirectory(storage.identity(name.attachment().lake().dataPath()));
+    String data = LakePaths.asDirectory(storage.identity(call.lake().dataPath()));
     if (LakePaths.asDirectory(storage.identity(directory)).startsWith(data)) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,

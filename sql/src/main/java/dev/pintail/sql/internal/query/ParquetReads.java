@@ -3,8 +3,8 @@ package dev.pintail.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.parquet.ParquetInput;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -30,12 +30,13 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
 
   /** A call of the reader. {@code options} are its further arguments, by name. */
   private record Call(String files, Map<String, String> options, String alias) {
-    String sql(String more) {
-      return "read_parquet(%s%s%s)"
+    String sql() {
+      return "read_parquet(%s%s)"
           .formatted(
               files,
-              options.values().stream().map(option -> ", " + option).collect(joining()),
-              more);
+              options.entrySet().stream()
+                  .map(option -> ", " + Names.quote(option.getKey()) + " := " + option.getValue())
+                  .collect(joining()));
     }
   }
 
@@ -58,14 +59,14 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
   }
 
   private boolean correct(JsonObject reference, Call call, List<JsonObject> nodes) {
-    ParquetInput input;
+
     List<String> columns;
     try {
       columns =
-          engine.describe("FROM " + call.sql("")).stream()
+          engine.describe("FROM " + call.sql()).stream()
               .map(column -> Names.fold(column.getKey()))
               .toList();
-      input = new ParquetInput(engine, call.files);
+
     } catch (LakeException e) {
       engine.checkCancelled();
       if (!engine.isUsable()) {
@@ -74,29 +75,24 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
       // Not a call that stands by itself. If it is wrong, the query will say so.
       return false;
     }
-    String reader =
-        call.sql(
-            (call.options.containsKey("int96_as") ? "" : input.timestampOption(call::sql))
-                + (call.options.containsKey("can_have_nan") || !input.hasFloats()
-                    ? ""
-                    : ", can_have_nan = true"));
-    String item = input.guarded(reader);
+    ExternalFiles.Reading reading = ExternalFiles.readExactly(engine, call.files, call.options);
+    String item = reading.guarded();
     Optional<String> virtual =
         VIRTUAL_COLUMNS.stream()
             .filter(name -> !columns.contains(name) && !call.options.containsKey(name))
             .filter(name -> nodes.stream().anyMatch(node -> isColumn(node, name)))
             .findFirst();
     // The guard is a subquery, which would hide a virtual column.
-    if (virtual.isPresent() && !item.equals(reader)) {
-      if (!input.wideDecimals().isEmpty() || nodes.stream().anyMatch(ParquetReads::filters)) {
+    if (virtual.isPresent() && !item.equals(reading.call())) {
+      if (!reading.wideDecimals().isEmpty() || nodes.stream().anyMatch(ParquetReads::filters)) {
         throw new LakeException(
             ErrorCode.UNSUPPORTED,
             "The virtual column %s is not supported in this query, as %s has unreliable bounds or a decimal of over 38 digits. Use read_parquet with filename = true or file_row_number = true."
                 .formatted(virtual.get(), call.files));
       }
-      item = reader;
+      item = reading.call();
     }
-    if (item.equals(call.sql(""))) {
+    if (item.equals(call.sql())) {
       return false;
     }
     JsonObject replacement =
@@ -152,7 +148,7 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
                   ? String.join(".", Trees.texts(argument.getAsJsonObject("left"), "column_names"))
                   : Trees.text(argument, "alias"));
       String value = trees.printExpression(compared ? argument.getAsJsonObject("right") : argument);
-      options.put(option, Names.quote(option) + " := " + value);
+      options.put(option, value);
     }
     // The footers of encrypted files cannot be inspected.
     return options.containsKey("encryption_config")
