@@ -5,7 +5,6 @@ import dev.pintail.internal.commit.Commit;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.LakeChange;
-import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.internal.transaction.TableRestorer;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ColumnSpec;
@@ -143,11 +142,6 @@ public final class Transaction implements LakeReader, AutoCloseable {
     return new LoadedFiles(log, table.id());
   }
 
-  /** Records how maintenance has moved a table's rows. */
-  public LayoutEditor files(Table table) {
-    return LayoutEditor.of(this, table);
-  }
-
   /**
    * Sets an option for the whole lake. Options have no history, so this alone makes no snapshot.
    */
@@ -170,12 +164,12 @@ public final class Transaction implements LakeReader, AutoCloseable {
    */
   public boolean claimBatch(Table table, String writer, long batch) {
     log.requireWritable();
-    OptionKey key = Options.lastBatchKey(table, writer);
-    String last = log.options().stored().get(key);
-    if (last != null && Long.parseLong(last) >= batch) {
+    long last = log.lastBatch(table.id(), writer);
+    if (last >= batch) {
       return false;
     }
-    log.add(new LakeChange.SetOption(key, Long.toString(batch)));
+    log.add(new LakeChange.ClaimBatch(table.id(), writer, last, batch));
+    log.add(new LakeChange.SetOption(Options.lastBatchKey(table, writer), Long.toString(batch)));
     return true;
   }
 

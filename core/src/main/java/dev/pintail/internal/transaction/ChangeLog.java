@@ -3,6 +3,7 @@ package dev.pintail.internal.transaction;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.state.BatchStore;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -198,6 +199,18 @@ public final class ChangeLog {
   /** The files that had been loaded into a table when the transaction began. */
   public List<LoadedFile> committedLoads(TableId table) {
     return readLoads.computeIfAbsent(table, unused -> LoadCommit.read(catalog, table, base.id()));
+  }
+
+  /** The last batch of a writer's rows that a table has, here or in the catalog. */
+  public long lastBatch(TableId table, String writer) {
+    LakeChange.ClaimBatch own = lake.get().batches.get(Map.entry(table, writer));
+    return own != null
+        ? own.batch()
+        : committedBatches(table).getOrDefault(writer, BatchStore.NONE);
+  }
+
+  Map<String, Long> committedBatches(TableId table) {
+    return table.isCommitted() ? catalog.read(session -> BatchStore.all(session, table)) : Map.of();
   }
 
   /** New objects and files have negative ids until they are committed. */

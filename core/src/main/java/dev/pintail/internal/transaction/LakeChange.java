@@ -7,6 +7,7 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableId;
+import java.util.Map;
 
 /** A change to anything but the rows and files of a table. */
 public sealed interface LakeChange extends Change {
@@ -60,6 +61,19 @@ public sealed interface LakeChange extends Change {
     @Override
     public void applyTo(LakeChanges lake) {
       lake.setOption(key, value);
+    }
+  }
+
+  /**
+   * The transaction holds a batch of a writer's rows, which follows the one it has {@code seen}.
+   */
+  record ClaimBatch(TableId table, String writer, long seen, long batch) implements LakeChange {
+    @Override
+    public void applyTo(LakeChanges lake) {
+      lake.batches.merge(
+          Map.entry(table, writer),
+          this,
+          (first, next) -> new ClaimBatch(table, writer, first.seen, batch));
     }
   }
 

@@ -22,6 +22,7 @@ public final class LakeChanges {
   final Set<ObjectId> altered = new LinkedHashSet<>();
   final Set<TableId> constrained = new HashSet<>();
   final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
+  final Map<Map.Entry<TableId, String>, LakeChange.ClaimBatch> batches = new LinkedHashMap<>();
   CommitInfo commitInfo = CommitInfo.NONE;
   boolean retiresInlinedTables;
 

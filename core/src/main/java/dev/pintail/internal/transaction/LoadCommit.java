@@ -25,6 +25,7 @@ import java.util.NavigableMap;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 
 /** Writes what a transaction has changed in the list of one table's loaded files. */
@@ -57,14 +58,14 @@ public final class LoadCommit {
     }
     // Dated back, so that reverting this snapshot does not bring back files without their rows.
     long end = changes.loadsWereObsolete ? base.id() : attempt.snapshotId;
-    stored.stream()
-        .filter(file -> paths.contains(file.path()))
-        .forEach(file -> LoadedFileStore.remove(attempt.writes, id, end, file));
-    List<LoadedFile> added =
-        after.values().stream().filter(file -> paths.contains(file.path())).toList();
-    for (LoadedFile file : withFinalRowIds(added, attempt)) {
-      LoadedFileStore.add(attempt.writes, id, attempt.snapshotId, file);
-    }
+    Predicate<LoadedFile> changed = file -> paths.contains(file.path());
+    LoadedFileStore.write(
+        attempt.session,
+        id,
+        end,
+        stored.stream().filter(changed).toList(),
+        attempt.snapshotId,
+        withFinalRowIds(after.values().stream().filter(changed).toList(), attempt));
   }
 
   /** Two loads of one file must not both succeed, although their inserts do not clash. */

@@ -2,6 +2,7 @@ package dev.pintail.internal.transaction;
 
 import static java.util.stream.Collectors.toMap;
 
+import dev.pintail.internal.catalog.state.BatchStore;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.OptionKey;
@@ -40,6 +41,10 @@ public record TableRestorer(ChangeLog log, Transaction transaction) {
     Table created = definedLike(empty, earlier);
     log.add(new LakeChange.DefineRelation(created, false));
     copyOptions(earlier.id(), created.id());
+    log.committedBatches(earlier.id())
+        .forEach(
+            (writer, batch) ->
+                log.add(new LakeChange.ClaimBatch(created.id(), writer, BatchStore.NONE, batch)));
     return created;
   }
 

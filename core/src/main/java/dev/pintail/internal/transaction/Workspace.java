@@ -12,7 +12,9 @@ import dev.pintail.model.TableId;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
+import java.util.ArrayList;
 import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 
@@ -34,6 +36,7 @@ public final class Workspace {
   public final Definitions definitions;
   public final Options options;
   public final Map<OptionKey, String> changedOptions;
+  public final List<LakeChange.ClaimBatch> batches = new ArrayList<>();
   public final CommitInfo commitInfo;
   public final boolean retiresInlinedTables;
   public final Map<TableId, TableChanges> tableChanges = new LinkedHashMap<>();
@@ -68,6 +71,9 @@ public final class Workspace {
     this.altered = lake.altered;
     this.constrained = lake.constrained;
     this.ownFiles = log.files.paths();
+    for (LakeChange.ClaimBatch claim : lake.batches.values()) {
+      definitions.findTable(claim.table()).ifPresent(living -> batches.add(claim));
+    }
     for (TableId id : log.tables.keySet()) {
       if (definitions.findTable(id).isPresent()) {
         TableChanges changes = log.changesTo(id);
