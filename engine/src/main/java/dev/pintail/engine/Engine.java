@@ -1,17 +1,23 @@
 package dev.pintail.engine;
 
-import dev.pintail.Lake;
+import  dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Settings;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.value.Values;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Caller;
+import dev.pintail.procedure.Procedures;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.transaction.Savepoint;
 import dev.pintail.transaction.Transaction;
@@ -21,7 +27,6 @@ import java.util.Map;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.ToLongFunction;
-import java.util.function.UnaryOperator;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.jspecify.annotations.Nullable;
@@ -42,7 +47,10 @@ import org.jspecify.annotations.Nullable;
  * }</pre>
  */
 public final class Engine implements AutoCloseable {
-  private final DuckDb database = new DuckDb();
+  /** What procedures call a lake that no statement has named. */
+ private static final String LAKE_NAME = "lake";
+
+ private final DuckDb database = new DuckDb();
 
   private Engine() {}
 
@@ -157,10 +165,24 @@ public final class Engine implements AutoCloseable {
    * options say.
    */
   public void checkpoint(Lake lake) {
+    call(lake, "checkpoint", Map.of());
+  }
+
+  /**
+   * Runs a procedure, such as {@code merge_adjacent_files}, with the arguments that it has in SQL, by
+   * name. It commits what it changes.
+   */
+  public RowSet call(Lake lake, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
-      lake.checkpoint(
-          new DuckJobRunner(connection, lake.storage(), UnaryOperator.identity()),
-          Settings.DEFAULT);
+      return Procedures.get(procedure).runAlone(lake, LAKE_NAME, lake::begin, runner(connection, lake), Arguments.of(arguments));
+    }
+  }
+
+  /** The same as part of a transaction of the lake, which the caller commits. */
+  public RowSet call(Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
+    try (DuckConnection connection = database.connect()) {
+      Caller caller = new Caller.Plain(lake, LAKE_NAME, transaction, runner(connection, lake), true);
+      return atomically(transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
     }
   }
 
@@ -174,12 +196,22 @@ public final class Engine implements AutoCloseable {
     database.close();
   }
 
-  /** A write that fails leaves the transaction as it was. */
   private long write(Transaction transaction, TableName name, ToLongFunction<TableWriter> work) {
-    Table table = transaction.table(name);
-    Savepoint before = transaction.savepoint();
     try (LazyScope scope = new LazyScope()) {
-      return work.applyAsLong(new TableWriter(scope, transaction, table, TableWriter.Binder.NONE));
+      TableWriter writer = new TableWriter(scope, transaction, transaction.table(name), TableWriter.Binder.NONE);
+      return atomically(transaction, () -> work.applyAsLong(writer));
+    }
+  }
+
+  private static JobRunner runner(DuckConnection connection, Lake lake) {
+    return new DuckJobRunner(connection, lake.storage(), LakeSql.PLAIN, Schema.MAIN);
+  }
+
+  /** Work that fails leaves the transaction as it was. */
+  private static <T> T atomically(Transaction transaction, Supplier<T> work) {
+    Savepoint before = transaction.savepoint();
+    try {
+      return work.get();
     } catch (RuntimeException | Error e) {
       transaction.rollbackTo(before);
       throw e;

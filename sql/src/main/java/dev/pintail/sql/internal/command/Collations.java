@@ -1,5 +1,8 @@
 package dev.pintail.sql.internal.command;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -10,19 +13,16 @@ import java.util.Set;
 import org.antlr.v4.runtime.Token;
 
 /** Finds a collation among a query's columns, which DuckDB shows only in a table's definition. */
-record Collations(Execution execution) {
+final class Collations {
   private static final Set<String> BY_BYTES = Set.of("c", "binary", "posix");
 
-  /** A table without the collation would compare, group and sort its text in another way. */
-  void refuse(String query) {
-    List<String> others = collatedTables();
-    if (others.isEmpty() && !Names.fold(query).contains("collate")) {
-      return;
-    }
-    execution.scope().materialize(query + " LIMIT 0");
-    collatedTables().stream()
-        .filter(table -> !others.contains(table))
-        .forEach(Collations::refuseIn);
+  private Collations() {}
+
+/** A table without the collation would compare, group and sort its text in another way. */
+  static void refuse(Scope scope, String query) {
+    String table = scope.materialize(query + " LIMIT 0");
+    refuseIn(requireNonNull(scope.connection.text(
+            "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND 'temp.main.' || table_name = ?", table)));
   }
 
   /** The same for a table's definition, as DuckDB lists it. */
@@ -41,11 +41,4 @@ record Collations(Execution execution) {
     }
   }
 
-  private List<String> collatedTables() {
-    return execution
-        .engine()
-        .query(
-            "SELECT sql FROM system.main.duckdb_tables() WHERE contains(sql, ' COLLATE ')",
-            row -> row.getString(1));
   }
-}

@@ -83,13 +83,15 @@ record CreateTable(Execution execution) {
   private Result fromQuery(
       ShellParser.CreateTableContext command, LakeName name, Optional<Relation> replaced) {
     // Planned before the table is replaced, as it may read the old one.
-    SourceQuery source = new SourceQuery(execution, Tokens.text(command.query()));
-    List<Map.Entry<String, String>> described = source.columns;
+    String source = execution.source(Tokens.text(command.query()));
+ List<Map.Entry<String, String>> described = execution.engine().describe(source);
     List<String> names = Tokens.names(command.nameList());
     if (names.size() > described.size()) {
       throw Execution.invalid("The table has more column names than its query has columns.");
     }
-    source.refuseCollations();
+    if (described.stream().anyMatch(column -> column.getValue().equals("VARCHAR"))) {
+ Collations.refuse(execution.scope(), source);
+}
     FormatVersion version = FormatVersion.of(execution.writing(name).options());
     List<ColumnSpec> columns =
         IntStream.range(0, described.size())
@@ -104,7 +106,7 @@ record CreateTable(Execution execution) {
     if (command.withData() != null && command.withData().NO() != null) {
       return Result.changed(0);
     }
-    return source.insertInto(name, new RowShape(table, table.columns()));
+    return execution.insert(name, new RowShape(table, table.columns()), source, described);
   }
 
   private Table create(LakeName name, Optional<Relation> replaced, List<ColumnSpec> columns) {

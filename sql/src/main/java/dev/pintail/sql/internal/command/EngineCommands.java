@@ -1,21 +1,21 @@
 package dev.pintail.sql.internal.command;
 
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
-import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Schema;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Procedures;
+import dev.pintail.sql.internal.function.SessionCaller;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.query.SortBinder;
 import dev.pintail.sql.internal.session.Attachment;
-import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.Map;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -63,14 +63,8 @@ record EngineCommands(Execution execution) {
     if (lake == null) {
       return execution.passOn();
     }
-    state.transactions.requireWritable(lake);
-    JobRunner runner =
-        new DuckJobRunner(
-            state.engine,
-            lake.lake().storage(),
-            new SortBinder(state, execution.scope()).apply(new Place(lake.name(), Schema.MAIN)));
-    lake.lake().checkpoint(runner, state.transactions.settings(lake));
-    return Result.NONE;
+    new SessionCaller(state, lake, Schema.MAIN).run(Procedures.get("checkpoint"), Arguments.of(Map.of()));
+ return Result.NONE;
   }
 
   /** A lake's statistics are always up to date. */

@@ -8,6 +8,7 @@ import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -15,11 +16,13 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
+import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.FileArguments;
 import dev.pintail.sql.internal.query.ParquetReads;
 import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.query.Trees;
+import dev.pintail.sql.internal.session.EngineChanges;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.Result;
@@ -63,7 +66,19 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   /** The query for DuckDB that gives rows to be stored. */
   String source(String query) {
     String rereadable = FileArguments.withPipesCopied(rewrite(), state.pipes, query);
-    return rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable));
+    return "FROM (" + rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable)) + "\n)";
+  }
+
+  /** Inserts the rows of a {@link #source}, whose columns have been described. */
+  Result insert(LakeName name, RowShape shape, String source, List<Map.Entry<String, String>> columns) {
+    long count = writer(name).insert(shape, source, columns);
+    // The new file's values would have been cast to the old one's types, or put in its columns.
+    if (!scope.notes(FileArguments.Note.class).isEmpty() && !engine().describe(source).equals(columns)) {
+      throw new LakeException(
+          ErrorCode.CONFLICT,
+          "A file's columns changed while the statement was reading it. Run the statement again.");
+    }
+    return Result.changed(count);
   }
 
   /** Leaves the statement to DuckDB. */
@@ -72,11 +87,12 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Result passOn(String sql) {
-    if (Names.fold(sql).contains("default_collation")) {
+    // A form that our grammar lacks might set the default collation.
+ if ((statement.startsWith(ShellLexer.SET) || statement.startsWith(ShellLexer.PRAGMA)) && statement.command().isEmpty()) {
       state.shared.mayCollate = true;
     }
     try {
-      return Result.of(engine().run(sql));
+      return new EngineChanges(state).around(statement, () -> Result.of(engine().run(sql)));
     } catch (LakeException e) {
       boolean aboutLake =
           state.shared.attachments().stream()
@@ -178,9 +194,12 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** The lake type for a type as a user wrote it. */
   Type type(ShellParser.TypeContext written, String column) {
-    return DuckTypes.require(
-        engine().describe("SELECT CAST(NULL AS " + Tokens.text(written) + ")").get(0).getValue(),
-        column);
+    return DuckTypes.require(typeName(written), column);
+  }
+
+  /** DuckDB's own name for a type as a user wrote it. */
+  String typeName(ShellParser.TypeContext written) {
+    return engine().describe("SELECT CAST(NULL AS " + Tokens.text(written) + ")").get(0).getValue();
   }
 
   /** A value as a user wrote it, which may be the word DEFAULT. */

@@ -54,15 +54,10 @@ record Insert(Execution execution) {
       throw Execution.invalid("INSERT BY NAME takes no list of columns.");
     }
     String with = execution.statement().withClause();
-    SourceQuery source =
-        new SourceQuery(execution, with.isEmpty() ? query : with + "FROM (" + query + "\n)");
-    return source.insertInto(
-        name,
-        RowShape.of(
-            table,
-            command.NAME() != null
-                ? source.columns.stream().map(Map.Entry::getKey).toList()
-                : names));
+    String source = execution.source(with.isEmpty() ? query : with + "FROM (" + query + "\n)");
+    List<Map.Entry<String, String>> columns = execution.engine().describe(source);
+    List<String> given = command.NAME() == null ? names : columns.stream().map(Map.Entry::getKey).toList();
+    return execution.insert(name, RowShape.of(table, given), source, columns);
   }
 
   /** Whether it is for {@link LongInsert}. */

@@ -8,7 +8,6 @@ import dev.pintail.sql.internal.syntax.LiteralInsert;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.math.BigInteger;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -68,25 +67,11 @@ record LiteralRows(List<List<Token>> spans, boolean isRows)
 
   @Override
   public Iterator<List<@Nullable Object>> iterator() {
-    Iterator<List<Token>> parts = spans.iterator();
-    return new Iterator<>() {
-      private Iterator<List<LiteralInsert.Item>> rows = Collections.emptyIterator();
+    return spans.stream().flatMap(span -> rowsOf(span).stream()).map(LiteralRows::texts).iterator();
+  }
 
-      @Override
-      public boolean hasNext() {
-        return rows.hasNext() || parts.hasNext();
-      }
-
-      @Override
-      public List<@Nullable Object> next() {
-        rows = rows.hasNext() ? rows : rowsOf(parts.next()).iterator();
-        List<@Nullable Object> texts = new ArrayList<>();
-        rows.next()
-            .forEach(
-                item -> texts.add(item.kind() == LiteralInsert.Kind.NULL ? null : item.text()));
-        return texts;
-      }
-    };
+  private static List<@Nullable Object> texts(List<LiteralInsert.Item> row) {
+    return row.stream().<@Nullable Object>map(item -> item.kind() == LiteralInsert.Kind.NULL ? null : item.text()).toList();
   }
 
   /** None if the part holds anything but literals. */

@@ -1,12 +1,13 @@
 package dev.pintail.sql.internal.command;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
-import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.FileArguments;
 import dev.pintail.sql.internal.query.Trees;
@@ -15,9 +16,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,7 +29,7 @@ final class MergeSource {
 
   private final Execution execution;
   private final Trees trees;
-  private final List<Token> tokens;
+  private final Mentions mentions;
   private final String withClause;
 
   /** The SQL by which each item of the source is named. */
@@ -43,18 +42,21 @@ final class MergeSource {
   MergeSource(Execution execution, ShellParser.MergeContext command) {
     this.execution = execution;
     this.trees = execution.trees();
-    this.tokens = execution.statement().tokensOf(command);
-    this.withClause = SharedCtes.store(execution, tokens);
     String written = Tokens.text(command.mergeSource());
+    String expressions =
+        Stream.concat(OtherMerge.expressionsIn(command).stream().map(Tokens::text), Tokens.names(command.nameList()).stream().map(Names::quote))
+            .collect(joining("), (", "SELECT (", ")"));
+    this.mentions = Mentions.in(trees, expressions, "FROM " + written);
+    this.withClause = SharedCtes.store(execution, mentions);
     JsonObject from = item(written);
     if (isJoin(from)) {
-      this.reference = "(" + print(withItemsStored(from)) + ")";
+      this.reference = "(" + OtherMerge.printItem(trees, withItemsStored(from)) + ")";
     } else {
       String alias = Names.quote(nameOf(from));
       aliases.add(alias);
       if (needsItsTable(from)) {
         this.reference = written;
-      } else if (mentions("", ROW_NUMBER)) {
+      } else if (mentions.hasColumn("", ROW_NUMBER)) {
         // The name is the target's, and a subquery hides that of the copy.
         this.reference = "(FROM " + store(written) + ") AS " + alias;
       } else {
@@ -140,7 +142,7 @@ final class MergeSource {
       return item;
     }
     item.addProperty("alias", name);
-    String sql = print(item);
+    String sql = OtherMerge.printItem(trees, item);
     // A lateral item refers to those before it.
     return binds("FROM " + sql) ? item(store(sql) + " AS " + Names.quote(name)) : item;
   }
@@ -152,31 +154,17 @@ final class MergeSource {
   /** Whether the statement uses what a copy lacks: the table's full name, or a virtual column. */
   private boolean needsItsTable(JsonObject item) {
     String name = nameOf(item);
-    boolean isQualified =
-        isWholeTable(item)
-            && Trees.text(item, "alias").isEmpty()
-            && IntStream.range(1, tokens.size())
-                .anyMatch(i -> isDot(i - 1) && isDot(i + 1) && names(i, name));
-    return isQualified
+    return (isWholeTable(item) && Trees.text(item, "alias").isEmpty() && mentions.hasQualified(name))
         || VirtualColumn.VISIBLE.stream()
             .map(VirtualColumn::columnName)
-            .filter(column -> mentions(name, column))
+            .filter(column -> mentions.hasColumn(name, column))
             .anyMatch(column -> isVirtual(column, item));
   }
 
-  private boolean mentions(String table, String column) {
-    return IntStream.range(2, tokens.size())
-        .anyMatch(i -> names(i, column) && (!isDot(i - 1) || names(i - 2, table)));
-  }
-
   private boolean isVirtual(String column, JsonObject item) {
-    String from = " FROM " + print(item);
+    String from = " FROM " + OtherMerge.printItem(trees, item);
     return binds("SELECT " + column + from)
         && !binds("SELECT * EXCLUDE (" + column + "), 1" + from);
-  }
-
-  private boolean isDot(int token) {
-    return token < tokens.size() && tokens.get(token).getType() == ShellLexer.DOT;
   }
 
   /** A name, and not a sample of what it stands for. */
@@ -185,10 +173,6 @@ final class MergeSource {
         && !(item.get("sample") instanceof JsonObject)
         && !(Trees.path(item).size() == 1
             && SharedCtes.defines(execution, Trees.path(item).get(0)));
-  }
-
-  private boolean names(int token, String name) {
-    return Names.same(Tokens.value(tokens.get(token)), name);
   }
 
   /** One may be far larger than its join, and gives the same rows each time. */
@@ -252,9 +236,4 @@ final class MergeSource {
         .getAsJsonObject("from_table");
   }
 
-  private String print(JsonObject item) {
-    JsonObject query = trees.parse("SELECT 1 FROM t").orElseThrow();
-    query.add("from_table", item);
-    return trees.print(query).substring("SELECT 1 FROM ".length());
   }
-}

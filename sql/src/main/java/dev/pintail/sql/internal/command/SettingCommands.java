@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import org.antlr.v4.runtime.ParserRuleContext;
+import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /** SET, RESET and PRAGMA. */
@@ -30,7 +31,8 @@ record SettingCommands(Execution execution) {
     String name = Names.fold(Tokens.name(command.identifier()));
     boolean global = command.GLOBAL() != null;
     if (name.equals("time") && Names.same(command.rest().getStart().getText(), "zone")) {
-      String zone = Tokens.text(command.rest()).substring("zone".length()).strip();
+      List<Token> words = execution.statement().tokensOf(command.rest());
+ String zone = Tokens.text(words.subList(1, words.size()));
       boolean restores = Names.same(zone, "local") || Names.same(zone, "default");
       return setInEngine("timezone", global, restores ? null : constant(zone));
     }

@@ -5,8 +5,6 @@ import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /**
@@ -18,23 +16,22 @@ final class SharedCtes {
   /**
    * Stores each common table expression that is used more than once.
    *
-   * @param command the tokens after the clause
+   * @param command what the statement after the clause uses
    * @return the clause for the queries, followed by a space; or nothing
    */
-  static String store(Execution execution, List<Token> command) {
+  static String store(Execution execution, Mentions command) {
     List<List<Token>> ctes = execution.statement().ctes();
     if (ctes.isEmpty()) {
       return "";
     }
     List<String> definitions = new ArrayList<>(ctes.stream().map(Tokens::text).toList());
+    List<Mentions> readers = new ArrayList<>();
+    definitions.forEach(cte -> readers.add(Mentions.in(execution.trees(), clause(List.of(cte)) + "SELECT 1")));
+    readers.add(command);
     for (int i = 0; i < ctes.size(); i++) {
       List<Token> cte = ctes.get(i);
       String name = nameOf(cte);
-      long uses =
-          Stream.concat(ctes.subList(i + 1, ctes.size()).stream(), Stream.of(command))
-              .mapToLong(later -> usesOf(name, later))
-              .sum();
-      if (uses > 1) {
+      if (readers.stream().skip(i + 1L).mapToLong(later -> later.readsOf(name)).sum() > 1) {
         String table =
             execution
                 .scope()
@@ -67,11 +64,4 @@ final class SharedCtes {
     return cte.isEmpty() ? "" : Tokens.value(cte.get(isRecursive(cte) ? 1 : 0));
   }
 
-  /** It may count a column of that name too, which only costs a copy. */
-  private static long usesOf(String name, List<Token> tokens) {
-    return IntStream.range(0, tokens.size())
-        .filter(i -> Names.same(Tokens.value(tokens.get(i)), name))
-        .filter(i -> i + 1 == tokens.size() || tokens.get(i + 1).getType() != ShellLexer.DOT)
-        .count();
   }
-}

@@ -57,8 +57,7 @@ final class VariantCasts {
     if (command.alteration(0) instanceof ShellParser.SetTypeContext change
         && change.type() != null
         && change.COLLATE() == null
-        && Tokens.of(Tokens.text(change.type())).stream()
-            .anyMatch(token -> Names.same(token.getText(), "variant"))) {
+        && DeepValues.mayHoldVariant(execution.typeName(change.type()))) {
       String value = Tokens.text(change.item() == null ? change.qualifiedName() : change.item());
       return Tokens.splice(
           command,
@@ -79,8 +78,7 @@ final class VariantCasts {
     if (!isDefault) {
       part.getRuleContexts(ParserRuleContext.class)
           .forEach(inner -> checkDefaults(execution, inner));
-    } else if (Tokens.of(Tokens.text(part)).stream()
-        .anyMatch(token -> Names.fold(token.getText()).contains("json"))) {
+    } else {
       check(execution, "SELECT " + Tokens.text(part), (name, position) -> true);
     }
   }

@@ -1,0 +1,61 @@
+package dev.pintail.sql.internal.command;
+
+import com.google.gson.JsonObject;
+import dev.pintail.model.Names;
+import dev.pintail.sql.internal.query.Trees;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.BiPredicate;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * The names that some queries use.
+ *
+ * @param isComplete false if one has no syntax tree, as with a PIVOT that lists no values
+ */
+record Mentions(List<JsonObject> nodes, boolean isComplete) {
+  static Mentions in(Trees trees, String... queries) {
+    List<JsonObject> roots = Stream.of(queries).flatMap(sql -> trees.parse(sql).stream()).toList();
+    List<JsonObject> nodes = new ArrayList<>();
+    roots.forEach(root -> Trees.forEach(root, nodes::add));
+    return new Mentions(nodes, roots.size() == queries.length);
+  }
+
+  /** Whether a column may be named, alone or with this table. */
+  boolean hasColumn(String table, String column) {
+    return !isComplete
+        || hasPart(column, (path, index) -> index == 0 || Names.same(path.get(index - 1), table));
+  }
+
+  /** Whether a column is named with both this table and its schema. */
+  boolean hasQualified(String table) {
+    return hasPart(table, (path, index) -> index > 0 && index < path.size() - 1);
+  }
+
+  /** At most how often a table is read. A function may take its name as a string. */
+  long readsOf(String table) {
+    return nodes.stream()
+            .map(
+                node ->
+                    Trees.literalKind(node).equals("STRING")
+                        ? Trees.literalText(node)
+                        : Trees.text(node, "table_name"))
+            .filter(name -> Names.same(name, table))
+            .count()
+        + (isComplete ? 0 : 2);
+  }
+
+  private boolean hasPart(String part, BiPredicate<List<String>, Integer> isInPlace) {
+    return nodes.stream()
+        .flatMap(
+            node ->
+                Stream.concat(
+                    Stream.of(Trees.texts(node, "column_names")),
+                    Trees.texts(node, "using_columns").stream().map(List::of)))
+        .anyMatch(
+            path ->
+                IntStream.range(0, path.size())
+                    .anyMatch(i -> Names.same(path.get(i), part) && isInPlace.test(path, i)));
+  }
+}
