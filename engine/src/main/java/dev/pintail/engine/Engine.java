@@ -1,6 +1,6 @@
 package dev.pintail.engine;
 
-import  dev.pintail.Lake;
+import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckConnection;
@@ -48,9 +48,9 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Engine implements AutoCloseable {
   /** What procedures call a lake that no statement has named. */
- private static final String LAKE_NAME = "lake";
+  private static final String LAKE_NAME = "lake";
 
- private final DuckDb database = new DuckDb();
+  private final DuckDb database = new DuckDb();
 
   private Engine() {}
 
@@ -169,20 +169,25 @@ public final class Engine implements AutoCloseable {
   }
 
   /**
-   * Runs a procedure, such as {@code merge_adjacent_files}, with the arguments that it has in SQL, by
-   * name. It commits what it changes.
+   * Runs a procedure, such as {@code merge_adjacent_files}, with the arguments that it has in SQL,
+   * by name. It commits what it changes.
    */
   public RowSet call(Lake lake, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
-      return Procedures.get(procedure).runAlone(lake, LAKE_NAME, lake::begin, runner(connection, lake), Arguments.of(arguments));
+      return Procedures.get(procedure)
+          .runAlone(
+              lake, LAKE_NAME, lake::begin, runner(connection, lake), Arguments.of(arguments));
     }
   }
 
   /** The same as part of a transaction of the lake, which the caller commits. */
-  public RowSet call(Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
+  public RowSet call(
+      Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
-      Caller caller = new Caller.Plain(lake, LAKE_NAME, transaction, runner(connection, lake), true);
-      return atomically(transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
+      Caller caller =
+          new Caller.Plain(lake, LAKE_NAME, transaction, runner(connection, lake), true);
+      return atomically(
+          transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
     }
   }
 
@@ -198,7 +203,8 @@ public final class Engine implements AutoCloseable {
 
   private long write(Transaction transaction, TableName name, ToLongFunction<TableWriter> work) {
     try (LazyScope scope = new LazyScope()) {
-      TableWriter writer = new TableWriter(scope, transaction, transaction.table(name), TableWriter.Binder.NONE);
+      TableWriter writer =
+          new TableWriter(scope, transaction, transaction.table(name), TableWriter.Binder.NONE);
       return atomically(transaction, () -> work.applyAsLong(writer));
     }
   }

@@ -84,15 +84,21 @@ class JavaChangesTest {
     Merge merge =
         Merge.on("id")
             .withExtraColumn("gone", Type.BOOLEAN)
-            .whenMatched(Expression.of("gone")).delete()
-            .whenMatched().update()
-            .whenNotMatched().insert();
+            .whenMatched(Expression.of("gone"))
+            .delete()
+            .whenMatched()
+            .update()
+            .whenNotMatched()
+            .insert();
     try (BufferAllocator allocator = new RootAllocator()) {
       ArrowReader batches = batches(allocator);
-      lake.transact(it -> assertThat(engine.merge(it, NESTS, merge, batches, allocator)).isEqualTo(3));
+      lake.transact(
+          it -> assertThat(engine.merge(it, NESTS, merge, batches, allocator)).isEqualTo(3));
       ArrowReader undeclared = batches(allocator);
       assertThatThrownBy(
-              () -> lake.transact(it -> engine.merge(it, NESTS, Merge.upsert("id"), undeclared, allocator)))
+              () ->
+                  lake.transact(
+                      it -> engine.merge(it, NESTS, Merge.upsert("id"), undeclared, allocator)))
           .hasMessageContaining("\"gone\" does not exist");
     }
     assertThat(rows()).containsExactly("2 20 bank", "3 30 reeds");
@@ -113,7 +119,8 @@ class JavaChangesTest {
   void mergeOpensNoFileThatIsOutsideItsKeys() throws IOException {
     upsert(IntStream.range(100, 150).mapToObj(i -> List.of(i, 0)).toList());
     LakeReader reader = lake.latest();
-    Files.delete(Path.of(reader.plan(reader.table(NESTS), Filter.all()).files().get(0).file().path()));
+    Files.delete(
+        Path.of(reader.plan(reader.table(NESTS), Filter.all()).files().get(0).file().path()));
     upsert(List.of(List.of(2, 6), List.of(3, 7)));
     assertThat(engine.scan(lake.latest(), NESTS).where(Filter.lessThan("id", 100)).toList())
         .extracting(row -> row.get("eggs"))
@@ -125,7 +132,8 @@ class JavaChangesTest {
     lake.transact(
         it -> {
           engine.append(it, NESTS, ID_AND_EGGS, List.of(List.of(3, 6)));
-          assertThatThrownBy(() -> engine.update(it, NESTS, Map.of("eggs", Expression.NULL), Filter.all()))
+          assertThatThrownBy(
+                  () -> engine.update(it, NESTS, Map.of("eggs", Expression.NULL), Filter.all()))
               .hasMessageContaining("NOT NULL constraint failed: nests.eggs");
           assertThatThrownBy(() -> engine.update(it, NESTS, Map.of("eggs", "7"), Filter.all()))
               .hasMessageContaining("Column \"eggs\"");
@@ -144,11 +152,18 @@ class JavaChangesTest {
     Map.of(
             Merge.on("id"), "needs a WHEN clause",
             Merge.upsert("site"), "lack the key's column \"site\"",
-            Merge.on(Expression.of("target.id = source.id - 1")).whenMatched().fail(Expression.of("'has ' || target.eggs")), "has 4")
+            Merge.on(Expression.of("target.id = source.id - 1"))
+                    .whenMatched()
+                    .fail(Expression.of("'has ' || target.eggs")),
+                "has 4")
         .forEach(
             (merge, message) ->
                 assertThatThrownBy(
-                        () -> lake.transact(it -> engine.merge(it, NESTS, merge, ID_AND_EGGS, List.of(List.of(2, 0)))))
+                        () ->
+                            lake.transact(
+                                it ->
+                                    engine.merge(
+                                        it, NESTS, merge, ID_AND_EGGS, List.of(List.of(2, 0)))))
                     .hasMessageContaining(message));
   }
 
@@ -179,7 +194,9 @@ class JavaChangesTest {
     lake.transact(it -> engine.merge(it, kinds, onAll, List.of(), List.of(row)));
     assertThat(engine.scan(lake.latest(), kinds).toList())
         .singleElement()
-        .satisfies(stored -> values.forEach((name, value) -> assertThat(stored.get(name)).isEqualTo(value)));
+        .satisfies(
+            stored ->
+                values.forEach((name, value) -> assertThat(stored.get(name)).isEqualTo(value)));
   }
 
   private void upsert(List<? extends List<?>> rows) {

@@ -108,15 +108,21 @@ class JavaWritesTest {
                 TWIN,
                 Merge.on("id")
                     .withExtraColumn("gone", Type.BOOLEAN)
-                    .whenMatched(Expression.of("gone")).delete()
-                    .whenMatched().update(Map.of("n", Expression.of("target.n + source.n")))
-                    .whenNotMatched(Expression.of("gone")).doNothing()
-                    .whenNotMatched().insert(Map.of("id", Expression.of("-id"), "tag", "new"))
-                    .whenNotMatchedBySource(Expression.of("id > 35")).delete(),
+                    .whenMatched(Expression.of("gone"))
+                    .delete()
+                    .whenMatched()
+                    .update(Map.of("n", Expression.of("target.n + source.n")))
+                    .whenNotMatched(Expression.of("gone"))
+                    .doNothing()
+                    .whenNotMatched()
+                    .insert(Map.of("id", Expression.of("-id"), "tag", "new"))
+                    .whenNotMatchedBySource(Expression.of("id > 35"))
+                    .delete(),
                 List.of("id", "n", "gone"),
                 List.of(row(20, 1, true), row(21, 2, false), row(70, 3, true), row(71, 4, false))));
     assertSame(
-        "SELECT dense_rank() OVER (ORDER BY snapshot_id), * EXCLUDE (snapshot_id) FROM table_changes('%s', "
+        "SELECT dense_rank() OVER (ORDER BY snapshot_id), * EXCLUDE (snapshot_id) FROM"
+            + " table_changes('%s', "
             + first
             + ", "
             + lake.latest().snapshot().id()
@@ -143,10 +149,12 @@ class JavaWritesTest {
         "INSERT INTO %s (id, ID) VALUES (1, 1)",
         it -> engine.append(it, TWIN, List.of("id", "ID"), List.of(row(1, 1))));
     sameFailure(
-        "MERGE INTO %s USING (VALUES (1, 1), (1, 2)) s(id, n) USING (id) WHEN MATCHED THEN UPDATE BY NAME",
+        "MERGE INTO %s USING (VALUES (1, 1), (1, 2)) s(id, n) USING (id) WHEN MATCHED THEN UPDATE"
+            + " BY NAME",
         it -> engine.merge(it, TWIN, Merge.upsert("id"), ID_AND_N, List.of(row(1, 1), row(1, 2))));
     sameFailure(
-        "MERGE INTO %s USING (VALUES (1, 1), (NULL, 2)) s(id, n) USING (id) WHEN MATCHED THEN UPDATE BY NAME WHEN NOT MATCHED THEN INSERT BY NAME",
+        "MERGE INTO %s USING (VALUES (1, 1), (NULL, 2)) s(id, n) USING (id) WHEN MATCHED THEN"
+            + " UPDATE BY NAME WHEN NOT MATCHED THEN INSERT BY NAME",
         it ->
             engine.merge(it, TWIN, Merge.upsert("id"), ID_AND_N, List.of(row(1, 1), row(null, 2))));
   }
@@ -158,7 +166,8 @@ class JavaWritesTest {
             "INSERT INTO %s (id) VALUES (50)",
             "UPDATE %s SET n = 0 WHERE id = 1",
             "DELETE FROM %s WHERE id = 2",
-            "MERGE INTO %s USING (SELECT 60 AS id) USING (id) WHEN MATCHED THEN UPDATE BY NAME WHEN NOT MATCHED THEN INSERT BY NAME");
+            "MERGE INTO %s USING (SELECT 60 AS id) USING (id) WHEN MATCHED THEN UPDATE BY NAME WHEN"
+                + " NOT MATCHED THEN INSERT BY NAME");
     List<ToLongFunction<Transaction>> calls =
         List.of(
             it -> engine.append(it, TWIN, List.of("id"), List.of(row(50))),
@@ -171,13 +180,16 @@ class JavaWritesTest {
         it -> engine.append(it, TWIN, ID_AND_N, triples(1, 3, 0)));
     Set<Optional<ErrorCode>> outcomes = new HashSet<>();
     for (int i = 0; i < calls.size(); i++) {
-      for (Consumer<Transaction> rival : List.<Consumer<Transaction>>of(
+      for (Consumer<Transaction> rival :
+          List.<Consumer<Transaction>>of(
               it -> forBoth(name -> engine.append(it, name, List.of("id"), List.of(row(7)))),
-              it -> forBoth(name -> engine.update(it, name, Map.of("n", 1), Filter.equalTo("id", 1))))) {
+              it ->
+                  forBoth(
+                      name -> engine.update(it, name, Map.of("n", 1), Filter.equalTo("id", 1))))) {
         try (Transaction transaction = lake.begin()) {
           sql.run("BEGIN", statements.get(i).formatted("by_sql"));
-          calls.get(i).applyAsLong(transaction);
-          lake.transact(rival::accept);
+          assertThat(calls.get(i).applyAsLong(transaction)).isOne();
+          lake.transact(rival);
           Optional<ErrorCode> outcome = outcomeOf(() -> sql.run("COMMIT"));
           assertThat(outcomeOf(transaction::commit)).as(statements.get(i)).isEqualTo(outcome);
           outcomes.add(outcome);
@@ -211,13 +223,14 @@ class JavaWritesTest {
       }
     }
     assertSame("SELECT rowid, *, ends_with(filename, 'parquet') FROM %s ORDER BY ALL");
-    assertSame("SELECT count(data_file), count(delete_file) FROM ducklake_list_files('lake', '%s')");
+    assertSame(
+        "SELECT count(data_file), count(delete_file) FROM ducklake_list_files('lake', '%s')");
   }
 
   private static void sameFailure(String statement, ToLongFunction<Transaction> call) {
     Optional<ErrorCode> failure = outcomeOf(() -> sql.run(statement.formatted("by_sql")));
     try (Transaction transaction = lake.begin()) {
-      assertThat(outcomeOf(() -> call.applyAsLong(transaction)))
+      assertThat(outcomeOf(() -> assertThat(call.applyAsLong(transaction)).isZero()))
           .as(statement)
           .isPresent()
           .isEqualTo(failure);

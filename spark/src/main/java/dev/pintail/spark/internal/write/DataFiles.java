@@ -40,10 +40,6 @@ final class DataFiles implements Closeable {
             .toArray();
   }
 
-  static List<Column> columnsOf(WriteSpec spec) {
-    return Stream.concat(spec.columns().stream(), spec.internalColumns().stream()).toList();
-  }
-
   /**
    * Deletes files that will not be committed. What cannot be deleted is left for orphan removal.
    */
@@ -71,7 +67,9 @@ final class DataFiles implements Closeable {
     }
     if (sink == null) {
       partition = values;
-      sink = new ParquetSink(storage, spec.newFilePath(values), columnsOf(spec), spec.options());
+      List<Column> columns =
+          Stream.concat(spec.columns().stream(), spec.internalColumns().stream()).toList();
+      sink = new ParquetSink(storage, spec.newFilePath(values), columns, spec.options());
     }
     sink.write(row);
   }

@@ -1,12 +1,10 @@
 package dev.pintail.spark.internal.write;
 
-import dev.pintail.model.Column;
+import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.model.value.ValueSizes;
 import dev.pintail.spark.internal.types.SparkValues;
 import dev.pintail.storage.Storage;
-import dev.pintail.transaction.RowEditor;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
@@ -22,27 +20,34 @@ import org.jspecify.annotations.Nullable;
 final class NewRows implements Closeable {
   /**
    * @param files empty if the task is the job's only one, and has so few rows
-   * @param rows all the rows, with the values of the internal columns last; null if they are too
-   *     many or too large to inline
+   * @param mayBeInlined false if the rows are too many or too large, and so only in the files
+   * @param rowIds those of new versions of rows; otherwise empty
    */
-  record Result(List<WrittenFile> files, @Nullable List<List<@Nullable Object>> rows)
+  record Result(
+      List<WrittenFile> files,
+      boolean mayBeInlined,
+      List<List<@Nullable Object>> rows,
+      List<Long> rowIds)
       implements Serializable {}
 
   private final DataFiles files;
-  private final List<Column> columns;
-  private final long inliningLimit;
+  private final WriteSpec spec;
+  private final Inlining inlining;
   private final boolean onlyTask;
-  private @Nullable List<InternalRow> held = new ArrayList<>();
+  private final List<InternalRow> held = new ArrayList<>();
+  private boolean mayBeInlined = true;
 
-  NewRows(Storage storage, WriteSpec spec, long inliningLimit, boolean onlyTask) {
+  NewRows(Storage storage, WriteSpec spec, Inlining inlining, boolean onlyTask) {
     this.files = new DataFiles(storage, spec);
-    this.columns = DataFiles.columnsOf(spec);
-    this.inliningLimit = inliningLimit;
+    this.spec = spec;
+    this.inlining = inlining;
     this.onlyTask = onlyTask;
   }
 
   void write(InternalRow row) throws IOException {
-    if (held != null && held.size() < inliningLimit && isSmall(row)) {
+    mayBeInlined =
+        mayBeInlined && inlining.mayTake(held.size() + 1L) && inlining.takesRow(values(row));
+    if (mayBeInlined) {
       held.add(row.copy());
     } else {
       writeHeld();
@@ -51,13 +56,16 @@ final class NewRows implements Closeable {
   }
 
   Result finish() throws IOException {
-    List<List<@Nullable Object>> rows =
-        held == null ? null : held.stream().map(this::values).toList();
+    List<List<@Nullable Object>> rows = held.stream().map(this::values).toList();
+    List<Long> rowIds =
+        spec.internalColumns().isEmpty()
+            ? List.of()
+            : held.stream().map(row -> row.getLong(spec.columns().size())).toList();
     // Only the driver learns how many rows the other tasks have.
     if (!onlyTask) {
       writeHeld();
     }
-    return new Result(files.finish(), rows);
+    return new Result(files.finish(), mayBeInlined, rows, rowIds);
   }
 
   void abort() throws IOException {
@@ -70,22 +78,16 @@ final class NewRows implements Closeable {
   }
 
   private void writeHeld() throws IOException {
-    if (held != null) {
-      for (InternalRow row : held) {
-        files.write(row);
-      }
-      held = null;
+    for (int i = 0; i < held.size(); i++) {
+      files.write(held.get(i));
     }
-  }
-
-  /** A larger one would only fill the driver's memory, to be written to a file after all. */
-  private boolean isSmall(InternalRow row) {
-    return ValueSizes.of(values(row)) <= RowEditor.MAX_INLINED_ROW_BYTES;
+    held.clear();
   }
 
   private List<@Nullable Object> values(InternalRow row) {
     List<@Nullable Object> values = new ArrayList<>();
-    columns.forEach(column -> values.add(SparkValues.get(row, values.size(), column.type())));
+    spec.columns()
+        .forEach(column -> values.add(SparkValues.get(row, values.size(), column.type())));
     return values;
   }
 }

@@ -87,11 +87,10 @@ interface Replacement {
       Set<List<@Nullable String>> written = new HashSet<>();
       for (TaskResult result : results) {
         result.inserted().files().forEach(file -> written.add(file.partitionValues()));
-        Optional.ofNullable(result.inserted().rows())
-            .ifPresent(
-                rows ->
-                    rows.forEach(
-                        row -> written.add(Partitioner.valuesOf(spec, table.columns(), row))));
+        result
+            .inserted()
+            .rows()
+            .forEach(row -> written.add(Partitioner.valuesOf(spec, table.columns(), row)));
       }
       if (written.isEmpty()) {
         return Optional.empty();

@@ -9,6 +9,7 @@ import org.apache.spark.sql.connector.read.ScanBuilder;
 import org.apache.spark.sql.connector.write.DeltaWrite;
 import org.apache.spark.sql.connector.write.DeltaWriteBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
+import org.apache.spark.sql.connector.write.RowLevelOperation;
 import org.apache.spark.sql.connector.write.SupportsDelta;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -16,20 +17,8 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * A DELETE, UPDATE or MERGE. It marks old rows as deleted and writes new versions under the same
  * row ids, so no file is rewritten.
  */
-public final class RowChanges implements SupportsDelta {
-  private final Target target;
-  private final Command command;
-
-  public RowChanges(Target target, Command command) {
-    this.target = target;
-    this.command = command;
-  }
-
-  @Override
-  public Command command() {
-    return command;
-  }
-
+public record RowChanges(Target target, RowLevelOperation.Command command)
+    implements SupportsDelta {
   @Override
   public String description() {
     return command + " of " + target.version().name();

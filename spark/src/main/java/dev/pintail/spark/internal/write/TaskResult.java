@@ -1,12 +1,10 @@
 package dev.pintail.spark.internal.write;
 
-import dev.pintail.model.file.WrittenFile;
 import dev.pintail.spark.internal.lake.Parcel;
 import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
-import java.util.stream.Stream;
 import org.apache.spark.sql.connector.write.WriterCommitMessage;
 import org.jspecify.annotations.Nullable;
 
@@ -18,14 +16,6 @@ record TaskResult(NewRows.Result inserted, NewRows.Result updated, RowLocations 
     return Arrays.stream(messages)
         .filter(Objects::nonNull)
         .map(message -> (TaskResult) ((Parcel<?>) message).open())
-        .toList();
-  }
-
-  static List<WrittenFile> filesOf(List<TaskResult> results) {
-    return results.stream()
-        .flatMap(
-            result ->
-                Stream.concat(result.inserted.files().stream(), result.updated.files().stream()))
         .toList();
   }
 }

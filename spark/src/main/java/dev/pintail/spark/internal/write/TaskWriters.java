@@ -1,5 +1,6 @@
 package dev.pintail.spark.internal.write;
 
+import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.spark.internal.lake.Parcel;
@@ -27,7 +28,7 @@ record TaskWriters(
     StorageAccess access,
     WriteSpec inserts,
     WriteSpec versions,
-    long inliningLimit,
+    Inlining inlining,
     int tasks,
     List<org.apache.spark.sql.catalyst.expressions.Expression> alignment)
     implements DeltaWriterFactory, StreamingDataWriterFactory {
@@ -50,8 +51,8 @@ record TaskWriters(
 
     TaskWriter(TaskWriters job) {
       Storage storage = job.access.storage();
-      this.inserted = new NewRows(storage, job.inserts, job.inliningLimit, job.tasks == 1);
-      this.updated = new NewRows(storage, job.versions, job.inliningLimit, job.tasks == 1);
+      this.inserted = new NewRows(storage, job.inserts, job.inlining, job.tasks == 1);
+      this.updated = new NewRows(storage, job.versions, job.inlining, job.tasks == 1);
       this.alignment =
           job.alignment.isEmpty() ? null : UnsafeProjection.create(Catalyst.seq(job.alignment));
     }

@@ -1,28 +1,37 @@
 package dev.pintail.spark.internal.write;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.pintail.maintenance.JobRunner;
-import dev.pintail.model.Snapshot;
-import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.scan.RowSelection;
-import dev.pintail.scan.ScanPlan;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.transaction.RowEditor;
 import dev.pintail.transaction.Transaction;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.IntStream;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.catalyst.expressions.Expression;
+import org.apache.spark.sql.connector.write.DeltaBatchWrite;
+import org.apache.spark.sql.connector.write.DeltaWriterFactory;
+import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.PhysicalWriteInfo;
+import org.apache.spark.sql.connector.write.WriterCommitMessage;
+import org.apache.spark.sql.connector.write.streaming.StreamingDataWriterFactory;
+import org.apache.spark.sql.connector.write.streaming.StreamingWrite;
 import org.jspecify.annotations.Nullable;
 
-/** One run of a write's tasks, whose results go into one transaction. */
-final class WriteJob {
-  private final TableVersion version;
-  private final Transaction transaction;
-  private final RowEditor editor;
+/**
+ * One run of a write's tasks, whose results go into one transaction. For a stream, Spark makes one
+ * for each batch.
+ */
+final class WriteJob implements DeltaBatchWrite, StreamingWrite {
+  private static final String CONTINUOUS_PROPERTY = "__is_continuous_processing";
+
+  private final Target target;
+  private final LogicalWriteInfo info;
   private final Replacement replacement;
+  private final Transaction transaction;
+  private final TableVersion version;
+  private final RowEditor editor;
+  private final @Nullable NumberedWrite numbered;
 
   /**
    * From then on it is for the transaction to delete the files, as a commit that seems to fail may
@@ -30,43 +39,105 @@ final class WriteJob {
    */
   private boolean handedOver;
 
-  WriteJob(TableVersion version, Transaction transaction, Replacement replacement) {
-    this.version = version.in(transaction);
-    this.transaction = transaction;
-    this.editor = transaction.rows(version.table());
+  WriteJob(
+      Target target,
+      LogicalWriteInfo info,
+      Replacement replacement,
+      @Nullable NumberedWrite numbered) {
+    this.target = target.describedBy(info.options());
+    this.info = info;
     this.replacement = replacement;
+    this.transaction = target.transaction();
+    this.version = target.version().in(transaction);
+    this.editor = transaction.rows(version.table());
+    this.numbered = numbered;
   }
 
-  TaskWriters writers(
-      PhysicalWriteInfo info,
-      List<org.apache.spark.sql.catalyst.expressions.Expression> alignment) {
+  @Override
+  public DeltaWriterFactory createBatchWriterFactory(PhysicalWriteInfo physical) {
+    return writers(physical, List.of());
+  }
+
+  /** Unlike a batch's, a stream's rows reach a table as the query gives them. */
+  @Override
+  public StreamingDataWriterFactory createStreamingWriterFactory(PhysicalWriteInfo physical) {
+    // Its epochs cover other rows after a restart, so a replay could not be told by its number.
+    if (Boolean.parseBoolean(
+        SparkSession.active().sparkContext().getLocalProperty(CONTINUOUS_PROPERTY))) {
+      transaction.close();
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "The continuous trigger is not supported for %s, as it cannot deliver each row once. Use a trigger with a processing time."
+              .formatted(this));
+    }
+    return writers(physical, Catalyst.alignment(toString(), info.schema()));
+  }
+
+  /**
+   * A task only writes files, and Spark keeps the result of one attempt. Its coordinator would
+   * refuse the retry of a task that failed at its end, and so hide the cause.
+   */
+  @Override
+  public boolean useCommitCoordinator() {
+    return false;
+  }
+
+  @Override
+  public void commit(WriterCommitMessage[] messages) {
+    if (numbered != null) {
+      commitOnce(numbered, messages);
+      return;
+    }
+    record(TaskResult.of(messages));
+    if (!target.isStaged()) {
+      transaction.commit();
+    }
+  }
+
+  @Override
+  public void commit(long batch, WriterCommitMessage[] messages) {
+    commitOnce(new NumberedWrite(info.queryId(), batch), messages);
+  }
+
+  @Override
+  public void abort(WriterCommitMessage[] messages) {
+    if (!handedOver) {
+      for (TaskResult result : TaskResult.of(messages)) {
+        DataFiles.discard(transaction.storage(), result.inserted().files());
+        DataFiles.discard(transaction.storage(), result.updated().files());
+      }
+    }
+    transaction.close();
+  }
+
+  @Override
+  public void abort(long batch, WriterCommitMessage[] messages) {
+    abort(messages);
+  }
+
+  @Override
+  public String toString() {
+    return target.version().name();
+  }
+
+  private TaskWriters writers(PhysicalWriteInfo physical, List<Expression> alignment) {
     return new TaskWriters(
         version.lake().access(),
         editor.writeSpec(false),
         editor.writeSpec(true),
-        editor.inliningLimit(),
-        info.numPartitions(),
+        editor.inlining(),
+        physical.numPartitions(),
         alignment);
   }
 
-  /** Puts the results of all tasks into the transaction. */
-  void record(List<TaskResult> results) {
-    replacement
-        .locate(version, results)
-        .ifPresent(rows -> rows.delete(transaction, version.table()));
-    handedOver = true;
-    add(results.stream().map(TaskResult::updated).toList(), true);
-    add(results.stream().map(TaskResult::inserted).toList(), false);
-  }
-
   /** Commits the results with their batch's number, unless the table has had that batch. */
-  void commitOnce(String writer, long batch, List<TaskResult> results) {
-    if (!transaction.claimBatch(version.table(), writer, batch)) {
-      abort(results);
+  private void commitOnce(NumberedWrite write, WriterCommitMessage[] messages) {
+    if (!transaction.claimBatch(version.table(), write.writer(), write.batch())) {
+      abort(messages);
       return;
     }
     long claimed = transaction.revision();
-    record(results);
+    record(TaskResult.of(messages));
     if (transaction.revision() == claimed) {
       transaction.close();
     } else {
@@ -74,58 +145,25 @@ final class WriteJob {
     }
   }
 
-  void abort(List<TaskResult> results) {
-    if (!handedOver) {
-      DataFiles.discard(transaction.storage(), TaskResult.filesOf(results));
-    }
-    transaction.close();
+  private void record(List<TaskResult> results) {
+    replacement
+        .locate(version, results)
+        .ifPresent(rows -> rows.delete(transaction, version.table()));
+    handedOver = true;
+    add(results.stream().map(TaskResult::updated).toList());
+    add(results.stream().map(TaskResult::inserted).toList());
   }
 
-  private void add(List<NewRows.Result> results, boolean keepRowIds) {
+  private void add(List<NewRows.Result> results) {
     List<WrittenFile> files = results.stream().flatMap(result -> result.files().stream()).toList();
-    if (results.stream().anyMatch(result -> result.rows() == null)) {
-      editor.addFiles(files);
-      return;
-    }
-    int width = version.table().columns().size();
-    List<List<@Nullable Object>> few =
-        results.stream().flatMap(result -> requireNonNull(result.rows()).stream()).toList();
     List<List<@Nullable Object>> rows =
-        few.stream()
-            .<List<@Nullable Object>>map(row -> new ArrayList<>(row.subList(0, width)))
-            .toList();
-    List<Long> ids =
-        keepRowIds
-            ? few.stream().map(row -> (Long) requireNonNull(row.get(width))).toList()
-            : List.of();
-    if (rows.isEmpty()) {
-      return;
-    }
-    if (editor.shouldInline(rows)) {
+        results.stream().flatMap(result -> result.rows().stream()).toList();
+    if (!results.stream().allMatch(NewRows.Result::mayBeInlined)
+        || !editor.inlining().takes(rows)) {
+      editor.addFiles(files);
+    } else if (!rows.isEmpty()) {
       DataFiles.discard(transaction.storage(), files);
-      editor.addRows(rows, ids);
-    } else {
-      editor.addFiles(files.isEmpty() ? writeAfterAll(rows, ids) : files);
+      editor.addRows(rows, results.stream().flatMap(result -> result.rowIds().stream()).toList());
     }
-  }
-
-  /** For the few rows of a lone task, when they hold a value that the catalog cannot. */
-  private List<WrittenFile> writeAfterAll(List<List<@Nullable Object>> rows, List<Long> ids) {
-    List<InlinedRow> numbered =
-        IntStream.range(0, rows.size())
-            .mapToObj(
-                i ->
-                    new InlinedRow(
-                        InlinedRow.UNCOMMITTED,
-                        ids.isEmpty() ? i : ids.get(i),
-                        0,
-                        Snapshot.NEVER,
-                        rows.get(i)))
-            .toList();
-    ScanPlan source =
-        new ScanPlan(version.table().columns(), RowSelection.liveAt(0), List.of(), numbered);
-    return new SparkJobRunner(version.lake())
-        .run(List.of(new JobRunner.Job(source, editor.writeSpec(!ids.isEmpty()))))
-        .get(0);
   }
 }

@@ -18,11 +18,15 @@ final class Collations {
 
   private Collations() {}
 
-/** A table without the collation would compare, group and sort its text in another way. */
+  /** A table without the collation would compare, group and sort its text in another way. */
   static void refuse(Scope scope, String query) {
     String table = scope.materialize(query + " LIMIT 0");
-    refuseIn(requireNonNull(scope.connection.text(
-            "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND 'temp.main.' || table_name = ?", table)));
+    refuseIn(
+        requireNonNull(
+            scope.connection.text(
+                "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND"
+                    + " 'temp.main.' || table_name = ?",
+                table)));
   }
 
   /** The same for a table's definition, as DuckDB lists it. */
@@ -40,5 +44,4 @@ final class Collations {
       }
     }
   }
-
-  }
+}

@@ -23,7 +23,8 @@ public final class Dispatcher extends ShellParserBaseVisitor<Result> {
   public Result visitChildren(RuleNode node) {
     throw new LakeException(
         ErrorCode.TRANSACTION_STATE,
-        "BEGIN, COMMIT, ROLLBACK and savepoints cannot be part of a batch or of another statement.");
+        "BEGIN, COMMIT, ROLLBACK and savepoints cannot be part of a batch or of another"
+            + " statement.");
   }
 
   @Override

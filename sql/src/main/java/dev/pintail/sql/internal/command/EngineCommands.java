@@ -63,8 +63,9 @@ record EngineCommands(Execution execution) {
     if (lake == null) {
       return execution.passOn();
     }
-    new SessionCaller(state, lake, Schema.MAIN).run(Procedures.get("checkpoint"), Arguments.of(Map.of()));
- return Result.NONE;
+    new SessionCaller(state, lake, Schema.MAIN)
+        .run(Procedures.get("checkpoint"), Arguments.of(Map.of()));
+    return Result.NONE;
   }
 
   /** A lake's statistics are always up to date. */

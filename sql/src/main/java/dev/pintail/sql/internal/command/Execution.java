@@ -66,14 +66,18 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   /** The query for DuckDB that gives rows to be stored. */
   String source(String query) {
     String rereadable = FileArguments.withPipesCopied(rewrite(), state.pipes, query);
-    return "FROM (" + rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable)) + "\n)";
+    return "FROM ("
+        + rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable))
+        + "\n)";
   }
 
   /** Inserts the rows of a {@link #source}, whose columns have been described. */
-  Result insert(LakeName name, RowShape shape, String source, List<Map.Entry<String, String>> columns) {
+  Result insert(
+      LakeName name, RowShape shape, String source, List<Map.Entry<String, String>> columns) {
     long count = writer(name).insert(shape, source, columns);
     // The new file's values would have been cast to the old one's types, or put in its columns.
-    if (!scope.notes(FileArguments.Note.class).isEmpty() && !engine().describe(source).equals(columns)) {
+    if (!scope.notes(FileArguments.Note.class).isEmpty()
+        && !engine().describe(source).equals(columns)) {
       throw new LakeException(
           ErrorCode.CONFLICT,
           "A file's columns changed while the statement was reading it. Run the statement again.");
@@ -88,7 +92,8 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   Result passOn(String sql) {
     // A form that our grammar lacks might set the default collation.
- if ((statement.startsWith(ShellLexer.SET) || statement.startsWith(ShellLexer.PRAGMA)) && statement.command().isEmpty()) {
+    if ((statement.startsWith(ShellLexer.SET) || statement.startsWith(ShellLexer.PRAGMA))
+        && statement.command().isEmpty()) {
       state.shared.mayCollate = true;
     }
     try {

@@ -56,7 +56,8 @@ record Insert(Execution execution) {
     String with = execution.statement().withClause();
     String source = execution.source(with.isEmpty() ? query : with + "FROM (" + query + "\n)");
     List<Map.Entry<String, String>> columns = execution.engine().describe(source);
-    List<String> given = command.NAME() == null ? names : columns.stream().map(Map.Entry::getKey).toList();
+    List<String> given =
+        command.NAME() == null ? names : columns.stream().map(Map.Entry::getKey).toList();
     return execution.insert(name, RowShape.of(table, given), source, columns);
   }
 

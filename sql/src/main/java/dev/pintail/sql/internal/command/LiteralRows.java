@@ -71,7 +71,9 @@ record LiteralRows(List<List<Token>> spans, boolean isRows)
   }
 
   private static List<@Nullable Object> texts(List<LiteralInsert.Item> row) {
-    return row.stream().<@Nullable Object>map(item -> item.kind() == LiteralInsert.Kind.NULL ? null : item.text()).toList();
+    return row.stream()
+        .<@Nullable Object>map(item -> item.kind() == LiteralInsert.Kind.NULL ? null : item.text())
+        .toList();
   }
 
   /** None if the part holds anything but literals. */

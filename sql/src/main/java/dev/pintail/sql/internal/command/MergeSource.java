@@ -44,7 +44,9 @@ final class MergeSource {
     this.trees = execution.trees();
     String written = Tokens.text(command.mergeSource());
     String expressions =
-        Stream.concat(OtherMerge.expressionsIn(command).stream().map(Tokens::text), Tokens.names(command.nameList()).stream().map(Names::quote))
+        Stream.concat(
+                OtherMerge.expressionsIn(command).stream().map(Tokens::text),
+                Tokens.names(command.nameList()).stream().map(Names::quote))
             .collect(joining("), (", "SELECT (", ")"));
     this.mentions = Mentions.in(trees, expressions, "FROM " + written);
     this.withClause = SharedCtes.store(execution, mentions);
@@ -154,7 +156,9 @@ final class MergeSource {
   /** Whether the statement uses what a copy lacks: the table's full name, or a virtual column. */
   private boolean needsItsTable(JsonObject item) {
     String name = nameOf(item);
-    return (isWholeTable(item) && Trees.text(item, "alias").isEmpty() && mentions.hasQualified(name))
+    return (isWholeTable(item)
+            && Trees.text(item, "alias").isEmpty()
+            && mentions.hasQualified(name))
         || VirtualColumn.VISIBLE.stream()
             .map(VirtualColumn::columnName)
             .filter(column -> mentions.hasColumn(name, column))
@@ -235,5 +239,4 @@ final class MergeSource {
         .orElseThrow(() -> Execution.invalid("The source of a MERGE needs known columns."))
         .getAsJsonObject("from_table");
   }
-
-  }
+}

@@ -19,15 +19,19 @@ import org.antlr.v4.runtime.ParserRuleContext;
  */
 record OtherMerge(Execution execution, ShellParser.MergeContext command) {
   private static final String SELECT = "SELECT 1";
-private static final String PART = Scope.PREFIX + "part";
+  private static final String PART = Scope.PREFIX + "part";
 
   Result run() {
     List<ParserRuleContext> parts = expressionsIn(command);
     VariantCasts casts = new VariantCasts(execution, command, command.target().qualifiedName());
     casts.checkUnlistedValues(command);
     String query =
-        "%sSELECT *%s FROM %s".formatted(execution.statement().withClause(),
-                parts.stream().map(part -> ", (%s) AS %s".formatted(casts.text(part), PART)).collect(joining()),
+        "%sSELECT *%s FROM %s"
+            .formatted(
+                execution.statement().withClause(),
+                parts.stream()
+                    .map(part -> ", (%s) AS %s".formatted(casts.text(part), PART))
+                    .collect(joining()),
                 Tokens.text(command.mergeSource()));
     String rewritten = execution.rewrite().query(query);
     if (rewritten.equals(query)) {
@@ -38,9 +42,11 @@ private static final String PART = Scope.PREFIX + "part";
     List<String> replacements = new ArrayList<>();
     replacements.add(printItem(trees, tree.getAsJsonObject("from_table")));
     List<JsonObject> list = Trees.objects(tree, "select_list");
-    list.subList(1, list.size()).forEach(part -> replacements.add("(" + trees.printExpression(part) + ")"));
+    list.subList(1, list.size())
+        .forEach(part -> replacements.add("(" + trees.printExpression(part) + ")"));
     parts.add(0, command.mergeSource());
-    return execution.passOn(printWithClause(trees, tree) + Tokens.splice(command, parts, replacements));
+    return execution.passOn(
+        printWithClause(trees, tree) + Tokens.splice(command, parts, replacements));
   }
 
   /** The expressions of a MERGE that are outside its source, in the order of the text. */

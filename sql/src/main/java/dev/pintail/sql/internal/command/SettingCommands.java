@@ -32,7 +32,7 @@ record SettingCommands(Execution execution) {
     boolean global = command.GLOBAL() != null;
     if (name.equals("time") && Names.same(command.rest().getStart().getText(), "zone")) {
       List<Token> words = execution.statement().tokensOf(command.rest());
- String zone = Tokens.text(words.subList(1, words.size()));
+      String zone = Tokens.text(words.subList(1, words.size()));
       boolean restores = Names.same(zone, "local") || Names.same(zone, "default");
       return setInEngine("timezone", global, restores ? null : constant(zone));
     }

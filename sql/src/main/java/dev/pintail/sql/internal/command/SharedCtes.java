@@ -26,7 +26,8 @@ final class SharedCtes {
     }
     List<String> definitions = new ArrayList<>(ctes.stream().map(Tokens::text).toList());
     List<Mentions> readers = new ArrayList<>();
-    definitions.forEach(cte -> readers.add(Mentions.in(execution.trees(), clause(List.of(cte)) + "SELECT 1")));
+    definitions.forEach(
+        cte -> readers.add(Mentions.in(execution.trees(), clause(List.of(cte)) + "SELECT 1")));
     readers.add(command);
     for (int i = 0; i < ctes.size(); i++) {
       List<Token> cte = ctes.get(i);
@@ -63,5 +64,4 @@ final class SharedCtes {
   private static String nameOf(List<Token> cte) {
     return cte.isEmpty() ? "" : Tokens.value(cte.get(isRecursive(cte) ? 1 : 0));
   }
-
-  }
+}
