@@ -14,9 +14,6 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.RowIds;
 import dev.pintail.model.value.DuckSql;
-import dev.pintail.sql.internal.command.Binders;
-import dev.pintail.sql.internal.session.LakeName;
-import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.transaction.NewRows;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
@@ -50,20 +47,6 @@ final class RowWriter {
 
   /** The files that are written together next. */
   private final List<Source> sources = new ArrayList<>();
-
-  RowWriter(
-      SessionState state,
-      Scope scope,
-      LakeName name,
-      TargetTable target,
-      NewRows newRows,
-      Object loadedRows) {
-    this(
-        scope,
-        state.transactions.forWriting(name.attachment()),
-        target,
-        Binders.of(state, scope, name.place()));
-  }
 
   RowWriter(Scope scope, Transaction transaction, TargetTable target, TableWriter.Binder binder) {
     this.scope = scope;

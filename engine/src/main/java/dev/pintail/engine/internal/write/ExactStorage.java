@@ -1,14 +1,12 @@
 package dev.pintail.engine.internal.write;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.internal.parquet.InexactValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.model.Column;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import dev.pintail.model.value.DuckSql;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -34,28 +32,19 @@ final class ExactStorage {
   static Map<Long, Type> choose(DuckConnection connection, List<Column> columns, String table) {
     Map<Long, Type> types = new HashMap<>();
     for (Column column : columns) {
+      String value = Output.nameFor(column);
+      Type type = column.type();
       if (isVariant(column)) {
-        String deep = DeepValues.resistsShredding(Output.nameFor(column));
-        if (connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, deep)) != null) {
-          types.put(column.id(), column.type());
+        if (hasRow(connection, table, DeepValues.resistsShredding(value))) {
+          types.put(column.id(), type);
         }
-      } else if (column.type().contains(ExactStorage::mightNotFit)) {
+      } else if (type.contains(ExactStorage::mightNotFit)) {
         boolean asText =
-            connection.number(
-                    "SELECT count(*) FROM %s WHERE %s"
-                        .formatted(table, anyMisfit(Output.nameFor(column), column.type(), 0)))
-                > 0;
-        types.put(
-            column.id(),
-            column
-                .type()
-                .mapLeaves(
-                    leaf ->
-                        !mightNotFit(leaf.kind())
-                            ? leaf
-                            : asText
-                                ? Type.VARCHAR
-                                : leaf.kind().isInteger() ? WIDE_INTEGER : leaf));
+            hasRow(
+                connection,
+                table,
+                InexactValues.anyLeaf(value, type, type, (leaf, from, to) -> misfit(leaf, from)));
+        types.put(column.id(), type.mapLeaves(leaf -> storedAs(leaf, asText)));
       }
     }
     return types;
@@ -69,34 +58,28 @@ final class ExactStorage {
     return kind.integerBits() == 128 || kind == TypeKind.INTERVAL || kind == TypeKind.TIMETZ;
   }
 
-  private static String anyMisfit(String value, Type type, int depth) {
-    String item = "item" + depth;
-    if (!type.contains(ExactStorage::mightNotFit)) {
-      return "false";
+  static boolean hasRow(DuckConnection connection, String table, String condition) {
+    return connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, condition)) != null;
+  }
+
+  private static Type storedAs(Type leaf, boolean asText) {
+    if (!mightNotFit(leaf.kind())) {
+      return leaf;
     }
+    return asText ? Type.VARCHAR : leaf.kind().isInteger() ? WIDE_INTEGER : leaf;
+  }
+
+  private static String misfit(String value, Type type) {
     return switch (type.kind()) {
-      case LIST ->
-          "list_bool_or(list_transform(%s, lambda %s: %s))"
-              .formatted(value, item, anyMisfit(item, type.fieldType(0), depth + 1));
-      case MAP ->
-          anyMisfit("map_entries(" + value + ")", Type.list(Type.struct(type.fields())), depth);
-      case STRUCT ->
-          type.fields().stream()
-              .map(
-                  field ->
-                      anyMisfit(
-                          "struct_extract(%s, %s)".formatted(value, DuckSql.literal(field.name())),
-                          field.type(),
-                          depth))
-              .collect(joining(" OR ", "(", ")"));
       case TIMETZ -> "NOT ends_with(CAST(%s AS VARCHAR), '+00')".formatted(value);
       // Parquet has unsigned counts of months, days and milliseconds, and DuckDB's writer turns
       // every 24 hours into a day.
       case INTERVAL ->
           "(contains(CAST(%s AS VARCHAR), '-') OR microsecond(%s) %% 1000 <> 0 OR hour(%s) >= 24)"
               .formatted(value, value, value);
-      default ->
+      case INT128, UINT128 ->
           "(%s IS NOT NULL AND TRY_CAST(%s AS %s) IS NULL)".formatted(value, value, WIDE_INTEGER);
+      default -> InexactValues.NONE;
     };
   }
 }

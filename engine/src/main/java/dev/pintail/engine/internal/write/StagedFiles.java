@@ -182,10 +182,7 @@ public final class StagedFiles implements AutoCloseable {
       for (Column column : spec.columns()) {
         if (!column.nullable()
             && storedTypes.containsKey(column.id())
-            && scope.connection.number(
-                    "SELECT count(*) FROM %s WHERE %s IS NULL"
-                        .formatted(table, Output.nameFor(column)))
-                > 0) {
+            && ExactStorage.hasRow(scope.connection, table, Output.nameFor(column) + " IS NULL")) {
           throw WriteSpec.notNullViolation(spec.tableName(), column);
         }
       }
