@@ -166,3 +166,17 @@ defaultPart
   | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | CASE | COMMA | NOT | NULL | CONSTRAINT | PRIMARY | UNIQUE | CHECK
     | REFERENCES | COLLATE | GENERATED | DEFAULT | USING)
   ;
+
+// The beginnings of statements that are DuckDB's. Each is parsed by itself.
+typeDefinition: CREATE orReplace? temporary? TYPE ifNotExists? qualifiedName AS;
+// With FOR in brackets after it, PIVOT is the standard form, which lists its values.
+pivot
+  : PIVOT (OPEN (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | FOR))* CLOSE | ~OPEN) joins
+    ON pivotColumn (COMMA pivotColumn)* COMMA? (QUERY_CLAUSE | USING | RETURNING | CLOSE | EOF)
+  ;
+joins
+  : (group | JOIN joins (ON | USING group) | (CROSS | POSITIONAL | NATURAL WORD*) JOIN | USING SAMPLE
+    | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | JOIN | CROSS | POSITIONAL | NATURAL | ON | USING | QUERY_CLAUSE))*
+  ;
+pivotColumn: pivotValue IN OPEN rest CLOSE | pivotValue;
+pivotValue: (group | ~(OPEN | CLOSE | OPEN_NESTED | CLOSE_NESTED | COMMA | QUERY_CLAUSE | USING | RETURNING))+;
