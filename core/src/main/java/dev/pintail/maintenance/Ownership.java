@@ -6,6 +6,7 @@ import dev.pintail.internal.catalog.state.DataLocation;
 import dev.pintail.internal.catalog.state.OwnerRecord;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.RestoreLeftovers;
+import dev.pintail.internal.maintenance.LakeClaims;
 import dev.pintail.internal.maintenance.Markers;
 import dev.pintail.internal.maintenance.StoredClaims;
 import dev.pintail.model.ErrorCode;
@@ -32,24 +33,22 @@ public final class Ownership {
   private final DataLocation location;
   private final Storage storage;
   private final Markers markers;
-  private volatile String claimCommand = "lake.ownership().claim()";
+  private volatile String claimCommand = "engine.call(lake, \"claim_data_path\", Map.of())";
 
   /**
    * What is known of the data path's owners.
    *
    * @param doubt why this catalog may not delete, as a clause
-   * @param recorded the markers that the catalog knows
-   * @param ours those of them that are there
+   * @param ours the markers that are there, of those that the catalog has recorded
    * @param shared whether another lake keeps files there too
    */
   public record Standing(
-      Optional<String> doubt, List<String> recorded, List<String> ours, boolean shared) {
+      Optional<String> doubt, OwnerRecord record, List<String> ours, boolean shared) {
     public boolean isClaimed() {
       return ours.stream().anyMatch(name -> name.endsWith(SOLE));
     }
   }
 
-  /** Applications call {@code Lake.ownership}. */
   public Ownership(Catalog catalog, Storage storage) {
     this.catalog = catalog;
     this.location = catalog.location();
@@ -68,7 +67,7 @@ public final class Ownership {
   }
 
   /** The same without asking the storage, so that it may miss a rival's marker. */
-  Optional<String> doubtFromCatalog() {
+  public Optional<String> doubtFromCatalog() {
     return catalog.read(session -> OwnerRecord.read(session).doubt(location, true));
   }
 
@@ -130,14 +129,14 @@ public final class Ownership {
 
   /** What published and imported tables need of the lake's files. */
   public Claims claims() {
-    return new Claims(catalog, storage, this);
+    return new LakeClaims(catalog, storage, this);
   }
 
   /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
   public Standing look() {
     Standing standing = catalog.read(this::standing);
     while (standing.doubt.isPresent()
-        && !catalog.read(OwnerRecord::read).markers().equals(standing.recorded)) {
+        && !catalog.read(OwnerRecord::read).markers().equals(standing.record.markers())) {
       standing = catalog.read(this::standing);
     }
     return standing;
@@ -166,21 +165,19 @@ public final class Ownership {
             session -> {
               Standing standing = require(session);
               requireReachable(session, standing);
-              OwnerRecord record = OwnerRecord.read(session);
               List<String> known = new ArrayList<>(standing.ours);
-              known.add(newMarker(record, standing.isClaimed()));
-              record.save(location, known);
+              known.add(newMarker(standing.record, standing.isClaimed()));
+              standing.record.save(location, known);
               return known.get(known.size() - 1);
             });
     catalog.write(
         Settings.DEFAULT,
         session -> {
           Standing standing = require(session);
-          OwnerRecord record = OwnerRecord.read(session);
           // Another cleanup of this catalog may have overtaken this one.
-          if (record.markers().contains(marker)) {
+          if (standing.record.markers().contains(marker)) {
             replaceMarkers(standing.ours, marker);
-            record.save(location, List.of(marker));
+            standing.record.save(location, List.of(marker));
           }
           return true;
         });
@@ -200,7 +197,7 @@ public final class Ownership {
    * A marker in an empty stand-in for the data path would make the real one look like a rival's.
    */
   private void requireReachable(CatalogSession session, Standing standing) {
-    if (standing.ours.isEmpty() && !standing.recorded.isEmpty() && lacksFiles(session)) {
+    if (standing.ours.isEmpty() && !standing.record.markers().isEmpty() && lacksFiles(session)) {
       throw new LakeException(
           ErrorCode.STORAGE,
           "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?"
@@ -223,7 +220,7 @@ public final class Ownership {
     return true;
   }
 
-  Standing standing(CatalogSession session) {
+  public Standing standing(CatalogSession session) {
     OwnerRecord record = OwnerRecord.read(session);
     String lakeId = record.lakeId();
     List<String> found = markers.names();
@@ -236,7 +233,7 @@ public final class Ownership {
     } else if (doubt.isEmpty() && others.stream().anyMatch(name -> name.endsWith(SOLE))) {
       doubt = Optional.of("another lake has claimed that path");
     }
-    return new Standing(doubt, record.markers(), ours, !others.isEmpty());
+    return new Standing(doubt, record, ours, !others.isEmpty());
   }
 
   /** Returns whether this catalog owns the path. */
@@ -248,7 +245,7 @@ public final class Ownership {
               Standing standing = standing(session);
               location.store(session);
               if (standing.doubt.isEmpty()) {
-                OwnerRecord.read(session).save(location, standing.ours);
+                standing.record.save(location, standing.ours);
               }
               return standing.doubt.isEmpty();
             });
