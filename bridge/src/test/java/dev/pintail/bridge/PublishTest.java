@@ -264,7 +264,7 @@ class PublishTest {
     }
     lake.run("DROP TABLE t");
     lake.cleanUp();
-    assertThatThrownBy(() -> lake.lake.retention().claims().make(claim, before, () -> {}))
+    assertThatThrownBy(() -> lake.lake.maintenance().claims().make(claim, before, () -> {}))
         .hasMessageContaining("just deleted");
   }
 }

@@ -101,7 +101,7 @@ class ReleasedLakeTest {
               lake.value(
                   "FROM ducklake_cleanup_old_files('old', cleanup_all => true, dry_run => true)"))
           .contains("/junk/");
-      lake.run("CALL old.copy_to('sqlite:%s/copy.db')".formatted(home));
+      lake.run("CALL old.copy('sqlite:%s/copy.db')".formatted(home));
     } finally {
       lake.run("DETACH old");
     }

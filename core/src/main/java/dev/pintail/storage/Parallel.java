@@ -16,6 +16,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Overlaps calls that mostly wait for a disk or the network. */
 public final class Parallel {
+  /** One for the process, as it has no limit and keeps no idle thread for long. */
   private static final ExecutorService THREADS =
       Executors.newCachedThreadPool(
           task -> {

@@ -6,7 +6,6 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
-import dev.pintail.s3.S3Settings;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.file.Files;
@@ -46,8 +45,8 @@ public interface Storage extends AutoCloseable {
     return new RoutingStorage(cache, opener);
   }
 
-  static Storage standard(Function<String, S3Settings> s3, CacheSettings cache) {
-    return dev.pintail.s3.S3.storage(s3, cache);
+  static Storage standard(Function<ObjectStore.Provider, ObjectStore> opener, CacheSettings cache) {
+    return standard(cache, opener);
   }
 
   /** Whether reading the path means fetching it. */

@@ -22,7 +22,10 @@ record BlockSums(Path data, long size) {
   /** The blocks that were found sound, while a file was as it was at that time. */
   private record Checked(FileTime modified, BitSet blocks) {}
 
-  /** A point query must not read all the blocks that it might need, again and again. */
+  /**
+   * A point query must not read all the blocks that it might need, again and again. Like the
+   * directories that it describes, it is shared by all lakes of a process.
+   */
   private static final Cache<Path, Checked> CHECKED =
       Caffeine.newBuilder()
           .executor(Runnable::run)

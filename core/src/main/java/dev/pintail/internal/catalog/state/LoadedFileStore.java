@@ -87,19 +87,6 @@ public final class LoadedFileStore {
     writes.applyTo(session);
   }
 
-  public static void add(Writes writes, TableId tableId, long snapshot, LoadedFile file) {
-    writes.insert(CatalogTable.TAG, tableId, snapshot, null, KEY_PREFIX + name(file), facts(file));
-  }
-
-  public static void remove(Writes writes, TableId tableId, long snapshot, LoadedFile file) {
-    writes.execute(
-        "UPDATE ducklake_tag SET end_snapshot = ? WHERE object_id = ? AND \"key\" = ? AND"
-            + " end_snapshot IS NULL",
-        snapshot,
-        tableId,
-        KEY_PREFIX + name(file));
-  }
-
   static boolean hasTags(CatalogSession session) {
     return !session.query(TAGS_AS_ROWS + "LIMIT 1", row -> true).isEmpty();
   }

@@ -73,7 +73,7 @@ class StateTest {
       expireAllButNewest();
       assertThat(loaded(lake)).containsExactly("/a", "/b");
       assertThat(load(lake, "/c", 8)).isFalse();
-      lake.transact(transaction -> transaction.objects().dropTable(T));
+      lake.transact(transaction -> transaction.objects().drop(transaction.table(T)));
     }
     expireAllButNewest();
     assertThat(
@@ -89,7 +89,8 @@ class StateTest {
       edit("UPDATE pintail_version SET version = 99");
       try (Lake lake = Lake.open(config)) {
         assertThat(lake.latest().table(T).columns()).hasSize(1);
-        assertRefused(() -> lake.transact(transaction -> transaction.objects().dropTable(T)));
+        assertRefused(
+            () -> lake.transact(transaction -> transaction.objects().drop(transaction.table(T))));
       }
       assertRefused(() -> load(earlier, "/b", 2));
     }

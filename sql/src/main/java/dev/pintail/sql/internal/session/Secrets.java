@@ -45,8 +45,8 @@ public final class Secrets {
     return provider.open(path -> optionsFor(provider.schemes().get(0), path));
   }
 
-  dev.pintail.s3.S3Settings s3Settings(String path) {
-    return dev.pintail.s3.S3.settingsOf(optionsFor("s3", path));
+  ObjectStore s3Settings(ObjectStore.Provider provider) {
+    return open(provider);
   }
 
   /**

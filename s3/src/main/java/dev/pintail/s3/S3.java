@@ -43,7 +43,7 @@ public final class S3 implements ObjectStore.Provider {
     return new S3Store(secrets.andThen(S3::settingsOf));
   }
 
-  public static S3Settings settingsOf(Map<String, String> secret) {
+  private static S3Settings settingsOf(Map<String, String> secret) {
     String style = Names.fold(secret.getOrDefault("url_style", "vhost"));
     String ssl = Names.fold(secret.getOrDefault("use_ssl", "true"));
     if (!List.of("path", "vhost", "").contains(style)

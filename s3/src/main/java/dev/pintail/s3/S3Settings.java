@@ -23,10 +23,6 @@ public record S3Settings(
     boolean useSsl,
     S3Options options)
     implements Serializable {
-  /** Everything from the SDK's usual sources. */
-  public static final S3Settings DEFAULT =
-      new S3Settings(null, null, null, null, null, false, true);
-
   public S3Settings {
     if ((keyId == null) != (secret == null)) {
       throw new LakeException(
