@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog;
 
+import java.util.concurrent.atomic.AtomicLong;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
@@ -23,6 +24,7 @@ final class LayoutCache {
 
   private final CatalogDatabase database;
   private final InlinedStore inlined;
+private final AtomicLong generations = new AtomicLong();
   private final Cache<TableId, Loaded> byTable =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -56,7 +58,7 @@ final class LayoutCache {
             // Expiry takes away what only expired snapshots saw.
             wanted.requirePresent();
           }
-          TableLayout layout = new LayoutLoader(session, inlined, table).load(earlier, newest.id());
+          TableLayout layout = new LayoutLoader(session, inlined, table, generations::incrementAndGet).load(earlier, newest.id());
           newestByGeneration.put(layout.generation(), newest);
           byTable
               .asMap()
@@ -73,7 +75,7 @@ final class LayoutCache {
   }
 
   TableLayout getIn(CatalogSession session, Table table, long head) {
-    return new LayoutLoader(session, inlined, table)
+    return new LayoutLoader(session, inlined, table, generations::incrementAndGet)
         .load(provedLayout(session, byTable.getIfPresent(table.id())), head);
   }
 

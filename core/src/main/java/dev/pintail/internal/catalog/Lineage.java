@@ -11,7 +11,7 @@ import java.util.function.Supplier;
 /**
  * Asks whether a snapshot that was seen earlier is part of the history that the catalog holds now.
  * After a restore or a failover its id may be another's, but not with the same time to the
- * microsecond. The question travels with the session's next request.
+ * microsecond. The question travels with the session's next request, or else is put only when the answer is needed.
  */
 final class Lineage {
   private final CatalogSession session;
@@ -21,25 +21,29 @@ final class Lineage {
   Lineage(CatalogSession session, Snapshot snapshot) {
     this.session = session;
     this.snapshot = snapshot;
-    this.stored = SnapshotStore.findIfAsked(session, snapshot.id());
+    this.stored =
+        session.dialect().pipelines()
+            ? SnapshotStore.findLater(session, snapshot.id())
+            : () -> SnapshotStore.find(session, snapshot.id());
   }
 
   boolean isPresent() {
-    return stored.get().filter(snapshot::equals).isPresent();
+    return stored.get().equals(Optional.of(snapshot));
   }
 
-  /** Passes for a snapshot that has expired. */
-  void requireNotLost() {
-    if (stored.get().isPresent()
-        ? !isPresent()
+  /** Fails if the snapshot is lost. It is not if it has expired, and then the answer is false. */
+  boolean requireNotLost() {
+    Optional<Snapshot> found = stored.get();
+    if (found.isPresent()
+        ? !found.get().equals(snapshot)
         : SnapshotStore.latest(session).get().id() < snapshot.id()) {
       throw lost(snapshot);
     }
+    return found.isPresent();
   }
 
   void requirePresent() {
-    requireNotLost();
-    if (!isPresent()) {
+    if (!requireNotLost()) {
       throw SnapshotStore.notFound(snapshot.id());
     }
   }

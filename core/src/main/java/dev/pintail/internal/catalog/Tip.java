@@ -50,7 +50,9 @@ public final class Tip {
    *
    * @param guard null unless the rest is a guess. Then the catalog must check it under the lock
    */
-  public record State(Head head, Map<TableId, TableStats> stats, @Nullable Condition guard) {}
+  public record State(Head head, Map<TableId, TableStats> stats, @Nullable Condition guard) {
+public TableStats statsOf(TableId tableId) { return stats.getOrDefault(tableId, TableStats.NONE); }
+}
 
   /** A head as of the given count of writes. */
   private record Seen(Head head, long writeCount) {}
@@ -85,7 +87,7 @@ public final class Tip {
 
   public Head current() {
     database.dialect().requireInPlace();
-    long writeCount = database.writeCount();
+    long writeCount = writeCount();
     Seen known = seen;
     if (known == null || !isExact(known, writeCount)) {
       // Asked for only after the transaction, so that all of it is one request.
@@ -112,6 +114,7 @@ public final class Tip {
         || !database.dialect().pipelines()
         || commitsWithoutRival < patience
         || base.snapshot.id() > last.head.snapshot.id()
+|| base.snapshot.schemaVersion() != last.head.snapshot.schemaVersion()
         || !base.options.equals(last.head.options)
         || !writtenStats.keySet().containsAll(tableIds)) {
       return Optional.empty();
@@ -146,9 +149,8 @@ public final class Tip {
     requireSameDataPath(found.head);
     Snapshot head = found.head.snapshot;
     if (!head.equals(base)) {
-      lineage.requireNotLost();
       // An expired snapshot proves nothing, and conflict checks trust an equal schema version.
-      if (!lineage.isPresent()
+      if (!lineage.requireNotLost()
           && head.schemaVersion() == base.schemaVersion()
           && !definitions.load(session, head).definitions.tables().equals(defined.tables())) {
         throw Lineage.lost(base);
@@ -160,7 +162,7 @@ public final class Tip {
 
   private State find(CatalogSession session, List<TableId> tableIds) {
     Seen last = written;
-    Head exact = last != null && isExact(last, database.writeCount() - 1) ? last.head : null;
+    Head exact = last != null && isExact(last, writeCount() - 1) ? last.head : null;
     Supplier<Head> asked = exact == null ? read(session) : () -> exact;
     Map<TableId, Supplier<TableStats>> askedStats = new HashMap<>();
     for (TableId id : tableIds) {
@@ -189,7 +191,7 @@ public final class Tip {
    */
   public void committed(Snapshot base, Head head, @Nullable Map<TableId, TableStats> stats) {
     definitions.link(base, head.snapshot);
-    written = new Seen(head, database.writeCount() + 1);
+    written = new Seen(head, writeCount() + 1);
     seen = written;
     if (stats == null || writtenStats.size() >= MAX_TABLES) {
       writtenStats.clear();
@@ -219,7 +221,9 @@ public final class Tip {
     }
   }
 
-  private boolean isExact(Seen known, long writeCount) {
+  private long writeCount() { return database.dialect().writeQueue().writeCount(); }
+
+private boolean isExact(Seen known, long writeCount) {
     return known.writeCount == writeCount && database.dialect().isExclusive();
   }
 

@@ -1,5 +1,7 @@
 package dev.pintail.internal.commit;
 
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.model.Relation;
 import dev.pintail.internal.catalog.Tip;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
@@ -44,6 +46,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private static final Duration QUICK = Duration.ofSeconds(5);
 
   private final Workspace workspace;
+private final Catalog catalog;
   private final DefinitionDiff diff;
   private final List<TableCommit> tables = new ArrayList<>();
   private final boolean makesSnapshot;
@@ -52,22 +55,18 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private boolean guessed;
 
   private Commit(Workspace workspace) {
+this.catalog = workspace.catalog;
 
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
     Set<ObjectId> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
     ids.addAll(workspace.altered);
     for (ObjectId id : ids) {
-      workspace
-          .definitions
-          .findTable(id)
-          .ifPresent(
-              table ->
-                  tables.add(
-                      new TableCommit(
-                          workspace,
-                          table,
-                          workspace.tableChanges.getOrDefault(table.id(), new TableChanges()))));
+      Table table = workspace.definitions.findTable(id).orElse(null);
+      if (table != null) {
+        TableChanges changes = workspace.tableChanges.get(table.id());
+        tables.add(new TableCommit(workspace, table, changes == null ? new TableChanges() : changes));
+      }
     }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
     tables.forEach(table -> kinds.addAll(table.kinds));
@@ -98,12 +97,14 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       return Optional.empty();
     }
     // A data path that cannot be written to shows now, and not at the first flush.
-    diff.created.stream()
-        .filter(Table.class::isInstance)
-        .forEach(table -> workspace.storage.createDirectory(((Table) table).directory()));
+    for (Relation relation : diff.created) {
+      if (relation instanceof Table table) {
+        workspace.storage.createDirectory(table.directory());
+      }
+    }
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
-    boolean isOld = workspace.began.isBefore(workspace.catalog.clock().instant().minus(QUICK));
+    boolean isOld = workspace.began.isBefore(catalog.clock().instant().minus(QUICK));
     requireFiles(
         tables.stream()
             .flatMap(table -> table.changes.writtenFiles())
@@ -115,7 +116,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
-      Outcome outcome = workspace.catalog.write(workspace.options.settings(), this);
+      Outcome outcome = catalog.write(workspace.options.settings(), this);
       candidates.addAll(workspace.ownFiles);
       outcome.attempt.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
@@ -145,10 +146,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       if (!diff.isEmpty()) {
         new DefinitionCommit(workspace, attempt).write(diff);
       }
-      tables.forEach(
-          table ->
-              table.writeRows(
-                  attempt, found.stats().getOrDefault(table.table.id(), TableStats.NONE)));
+      tables.forEach(table -> table.writeRows(attempt, found.statsOf(table.table.id())));
       tables.forEach(table -> table.writeRemovals(attempt));
       workspace.loadedFiles.values().forEach(files -> files.write(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
@@ -170,7 +168,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         });
     attempt.writes.applyTo(session);
     if (workspace.retiresInlinedTables) {
-      workspace.catalog.inlined().retireSuperseded(session);
+      catalog.inlined().retireSuperseded(session);
     }
     return new Outcome(found, attempt, snapshot);
   }
@@ -182,7 +180,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         tableIds.add(commit.table.id());
       }
     }
-    Tip tip = workspace.catalog.tip();
+    Tip tip = catalog.tip();
     Optional<Tip.State> guess =
         mayGuess
             ? tip.guess(new Tip.Head(workspace.base, workspace.baseOptions), tableIds)
@@ -202,8 +200,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   public void committed(Outcome outcome) {
     if (outcome.snapshot != null && workspace.changedOptions.isEmpty()) {
       Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
-      workspace
-          .catalog
+      catalog
           .tip()
           .committed(workspace.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
     }

@@ -18,61 +18,43 @@ final class DefinitionDiff {
     }
   }
 
-  final List<Schema> createdSchemas;
-  final List<Schema> droppedSchemas;
-  final List<Relation> created;
-  final List<Relation> dropped;
-  final List<Macro> createdMacros;
-  final List<Macro> droppedMacros;
+  final List<Schema> createdSchemas = new ArrayList<>();
+  final List<Schema> droppedSchemas = new ArrayList<>();
+  final List<Relation> created = new ArrayList<>();
+  final List<Relation> dropped = new ArrayList<>();
+  final List<Macro> createdMacros = new ArrayList<>();
+  final List<Macro> droppedMacros = new ArrayList<>();
   final List<Change> changed = new ArrayList<>();
+  private final boolean empty;
 
   DefinitionDiff(Workspace workspace) {
-    Definitions before = workspace.baseDefinitions;
-    Definitions after = workspace.definitions;
     // Most commits change rows only, and must not pay for the number of tables.
-    boolean same = before == after;
-    createdSchemas =
-        same
-            ? List.of()
-            : after.schemas().stream().filter(schema -> !schema.id().isCommitted()).toList();
-    droppedSchemas =
-        same
-            ? List.of()
-            : before.schemas().stream()
-                .filter(schema -> after.findSchema(schema.id()).isEmpty())
-                .toList();
-    created =
-        same
-            ? List.of()
-            : after.relations().stream().filter(relation -> !relation.id().isCommitted()).toList();
-    dropped =
-        same
-            ? List.of()
-            : before.relations().stream()
-                .filter(relation -> after.findRelation(relation.id()).isEmpty())
-                .toList();
-    createdMacros =
-        same
-            ? List.of()
-            : after.macros().stream().filter(macro -> !macro.id().isCommitted()).toList();
-    droppedMacros =
-        same
-            ? List.of()
-            : before.macros().stream()
-                .filter(macro -> after.findMacro(macro.id()).isEmpty())
-                .toList();
-    for (Relation old : same ? List.<Relation>of() : before.relations()) {
-      after
-          .findRelation(old.id())
-          .map(now -> new Change(old, now, workspace.altered.contains(old.id())))
-          .filter(change -> change.altered || change.renamed())
-          .ifPresent(changed::add);
-    }
+    empty = workspace.baseDefinitions == workspace.definitions || !compare(workspace);
   }
 
   boolean isEmpty() {
-    return Stream.of(
-            createdSchemas, droppedSchemas, created, dropped, createdMacros, droppedMacros, changed)
-        .allMatch(List::isEmpty);
+    return empty;
+  }
+
+  /** Tells whether anything differs. */
+  private boolean compare(Workspace workspace) {
+    Definitions before = workspace.baseDefinitions;
+    Definitions after = workspace.definitions;
+    after.schemas().stream().filter(s -> !s.id().isCommitted()).forEach(createdSchemas::add);
+    after.relations().stream().filter(r -> !r.id().isCommitted()).forEach(created::add);
+    after.macros().stream().filter(m -> !m.id().isCommitted()).forEach(createdMacros::add);
+    before.schemas().stream().filter(s -> after.findSchema(s.id()).isEmpty()).forEach(droppedSchemas::add);
+    before.macros().stream().filter(m -> after.findMacro(m.id()).isEmpty()).forEach(droppedMacros::add);
+    for (Relation old : before.relations()) {
+      Relation now = after.findRelation(old.id()).orElse(null);
+      boolean altered = workspace.altered.contains(old.id());
+      if (now == null) {
+        dropped.add(old);
+      } else if (altered || !old.name().equals(now.name())) {
+        changed.add(new Change(old, now, altered));
+      }
+    }
+    return Stream.of(createdSchemas, droppedSchemas, created, dropped, createdMacros, droppedMacros, changed)
+        .anyMatch(list -> !list.isEmpty());
   }
 }

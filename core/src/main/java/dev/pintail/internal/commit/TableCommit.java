@@ -1,10 +1,15 @@
 package dev.pintail.internal.commit;
 
+import dev.pintail.model.file.TableLayout;
+import java.util.HashSet;
+import java.util.TreeMap;
+import java.util.ArrayList;
+import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.store.DataFileRemoval;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.connection.Writes;
-import dev.pintail.internal.catalog.store.AddedFiles;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.InlinedDeletionStore;
@@ -49,22 +54,40 @@ final class TableCommit {
   final Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
 
   private final Workspace workspace;
+private final Catalog catalog;
   private final FileDeletes deletes;
   private final List<NewFile> files;
+  private final List<NewFile> inserts = new ArrayList<>();
+
+  /** What the commit adds to the table's totals. */
+  private long newRows;
+
+  private long newBytes;
 
   TableCommit(Workspace workspace, Table table, TableChanges changes) {
     this.workspace = workspace;
+this.catalog = workspace.catalog;
     this.table = table;
     this.changes = changes;
     this.deletes = new FileDeletes(workspace, table, changes);
     this.files = changes.newFiles;
-    if (!changes.newRows.isEmpty() && !workspace.catalog.inlined().canWrite(table.columns())) {
+    if (!changes.newRows.isEmpty() && !catalog.inlined().canWrite(table.columns())) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "Table \"%s\" was altered so that the rows added before cannot be inlined, which is not supported. Commit the rows first."
               .formatted(table.name()));
     }
-    note(ChangeKind.INSERTED_INTO_TABLE, !inserts().isEmpty());
+    newRows = changes.newRows.size();
+    for (NewFile added : files) {
+      if (added.origin() == NewFile.Origin.INSERT) {
+        inserts.add(added);
+        newRows += added.file().recordCount();
+      }
+      if (added.origin() == NewFile.Origin.INSERT || added.origin() == NewFile.Origin.FLUSH) {
+        newBytes += added.file().stored().size();
+      }
+    }
+    note(ChangeKind.INSERTED_INTO_TABLE, !inserts.isEmpty());
     note(
         ChangeKind.DELETED_FROM_TABLE,
         deletes.touchesCommittedRows() || !changes.flushedDeletions.isEmpty());
@@ -111,20 +134,13 @@ final class TableCommit {
     }
     if (!changes.newRows.isEmpty()) {
       InlinedTable target = inlinedTable(attempt, committed);
-      List<InlinedRow> rows =
-          changes.newRows.stream()
-              .map(
-                  row ->
-                      new InlinedRow(
-                          target.name(),
-                          row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID
-                              ? assignRowIds(attempt, row.rowId(), 1, nextRowId)
-                              : row.rowId(),
-                          attempt.snapshotId,
-                          Snapshot.NEVER,
-                          row.values()))
-              .toList();
-      workspace.catalog.inlined().insert(attempt.writes, target, rows);
+      List<InlinedRow> rows = new ArrayList<>();
+      for (InlinedRow row : changes.newRows) {
+        boolean isNew = row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID;
+        long rowId = isNew ? assignRowIds(attempt, row.rowId(), 1, nextRowId) : row.rowId();
+        rows.add(new InlinedRow(target.name(), rowId, attempt.snapshotId, Snapshot.NEVER, row.values()));
+      }
+      catalog.inlined().insert(attempt.writes, target, rows);
       if (files.isEmpty()) {
         // DuckDB remembers a table's next row id until this counter moves.
         attempt.newFileId();
@@ -137,10 +153,9 @@ final class TableCommit {
   }
 
   private void sealStaleInlinedTable(Attempt attempt) {
-    InlinedStore inlined = workspace.catalog.inlined();
+    InlinedStore inlined = catalog.inlined();
     if (inlined.misleadsDuckDb(table.columns())) {
-      workspace
-          .catalog
+      catalog
           .newestInlinedTable(attempt.session, table.id(), attempt.head)
           .ifPresent(stale -> inlined.seal(attempt.writes, stale, attempt.snapshotId));
     }
@@ -149,7 +164,7 @@ final class TableCommit {
   /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
   void writeRemovals(Attempt attempt) {
     Writes writes = attempt.writes;
-    InlinedStore inlined = workspace.catalog.inlined();
+    InlinedStore inlined = catalog.inlined();
     deletes.write(attempt);
     changes.endedRows.forEach(
         (source, keys) -> inlined.end(writes, source, keys, attempt.snapshotId));
@@ -162,27 +177,31 @@ final class TableCommit {
       InlinedDeletionStore.insert(
           attempt.session, writes, table.id(), changes.inlinedDeletes, attempt.snapshotId);
     }
-    if (!changes.mergedFiles.isEmpty()) {
-      AddedFiles.removeSparing(
-          writes,
-          workspace.committedLayout(table).files().stream()
-              .filter(file -> changes.mergedFiles.contains(file.id()))
-              .toList(),
-          workspace.catalog);
+    if (!changes.mergedFiles.isEmpty() || !changes.rewrittenFiles.isEmpty()) {
+      retireCompactedFiles(attempt);
     }
-    FileStore.endDataFiles(writes, changes.rewrittenFiles, attempt.snapshotId);
-    FileStore.endDeleteFiles(
-        writes,
-        changes.rewrittenFiles.stream()
-            .flatMap(
-                id ->
-                    workspace
-                        .committedLayout(table)
-                        .deleteFilesAt(id, workspace.base.id())
-                        .stream())
-            .map(DeleteFile::id)
-            .toList(),
-        attempt.snapshotId);
+  }
+
+  private void retireCompactedFiles(Attempt attempt) {
+    TableLayout layout = workspace.committedLayout(table);
+    Map<FileId, String> merged = new TreeMap<>();
+    Set<FileId> added = new HashSet<>();
+    List<FileId> endedDeletes = new ArrayList<>();
+    for (DataFile file : layout.files()) {
+      if (changes.mergedFiles.contains(file.id())) {
+        merged.put(file.id(), file.path());
+        if (file.mappingId() != null) {
+          added.add(file.id());
+        }
+      } else if (changes.rewrittenFiles.contains(file.id())) {
+        layout.deleteFilesAt(file.id(), workspace.base.id()).forEach(old -> endedDeletes.add(old.id()));
+      }
+    }
+    if (!merged.isEmpty()) {
+      DataFileRemoval.write(attempt.writes, merged, added, catalog.dataPath(), catalog.namer());
+    }
+    FileStore.endDataFiles(attempt.writes, changes.rewrittenFiles, attempt.snapshotId);
+    FileStore.endDeleteFiles(attempt.writes, endedDeletes, attempt.snapshotId);
   }
 
   private long assignRowIds(
@@ -195,24 +214,12 @@ final class TableCommit {
 
   private void writeStats(
       Attempt attempt, TableId tableId, TableStats stats, Totals before, long nextRowId) {
-    List<NewFile> inserts = inserts();
-    long rows =
-        inserts.stream().mapToLong(added -> added.file().recordCount()).sum()
-            + changes.newRows.size();
-    if (rows == 0 && stats.totals() == null) {
+    if (newRows == 0 && stats.totals() == null) {
       return;
     }
-    long bytes =
-        files.stream()
-            .filter(
-                added ->
-                    added.origin() == NewFile.Origin.INSERT
-                        || added.origin() == NewFile.Origin.FLUSH)
-            .mapToLong(added -> added.file().stored().size())
-            .sum();
     Map<Long, TableStatsStore.ColumnTotals> columns = stats.columns();
     // Maintenance does not conflict with ALTER, so its idea of the columns may be out of date.
-    if (rows > 0 || workspace.altered.contains(table.id())) {
+    if (newRows > 0 || workspace.altered.contains(table.id())) {
       ColumnTotalsUpdate update =
           new ColumnTotalsUpdate(
               table,
@@ -222,8 +229,7 @@ final class TableCommit {
       changes.newRows.forEach(update::addRow);
       update.forgetFirstBoundsThatMiss(
           () ->
-              workspace
-                  .catalog
+              catalog
                   .layoutIn(attempt.session, table, attempt.head.id())
                   .inlinedTables());
       columns = update.result();
@@ -236,9 +242,9 @@ final class TableCommit {
     }
     TableStats after =
         new TableStats(
-            new Totals(before.recordCount() + rows, nextRowId, before.fileBytes() + bytes),
+            new Totals(before.recordCount() + newRows, nextRowId, before.fileBytes() + newBytes),
             columns);
-    TableStatsStore.write(attempt.writes, tableId, stats, after, workspace.catalog.version());
+    TableStatsStore.write(attempt.writes, tableId, stats, after, catalog.version());
     attempt.stats.put(tableId, after);
   }
 
@@ -247,17 +253,15 @@ final class TableCommit {
     if (created != null) {
       return created;
     }
-    return workspace
-        .catalog
+    return catalog
         .newestInlinedTable(attempt.session, committed.id(), attempt.head)
         .filter(newest -> Projection.sameShape(newest.columns(), table.columns()))
         .orElseGet(
             () -> {
               long schemaVersion = attempt.newSchemaVersion();
-              new DefinitionWriter(attempt.writes, attempt.snapshotId, workspace.catalog.version())
+              new DefinitionWriter(attempt.writes, attempt.snapshotId, catalog.version())
                   .recordSchemaVersion(committed.id(), schemaVersion);
-              return workspace
-                  .catalog
+              return catalog
                   .inlined()
                   .create(attempt.writes, committed, schemaVersion, attempt.snapshotId);
             });
@@ -265,27 +269,18 @@ final class TableCommit {
 
   private Map<NameMapping, MappingId> mappingIds(Attempt attempt, TableId tableId) {
     Map<NameMapping, MappingId> ids = new HashMap<>();
-    List<NameMapping> needed =
-        files.stream()
-            .map(added -> added.written().mapping())
-            .filter(Objects::nonNull)
-            .distinct()
-            .toList();
-    if (!needed.isEmpty()) {
+    if (files.stream().anyMatch(added -> added.written().mapping() != null)) {
       MappingStore.read(attempt.session, tableId).forEach((id, mapping) -> ids.put(mapping, id));
     }
-    for (NameMapping mapping : needed) {
-      if (!ids.containsKey(mapping)) {
+    for (NewFile added : files) {
+      NameMapping mapping = added.written().mapping();
+      if (mapping != null && !ids.containsKey(mapping)) {
         MappingId id = new MappingId(attempt.newFileId());
         MappingStore.insert(attempt.writes, id, tableId, mapping);
         ids.put(mapping, id);
       }
     }
     return ids;
-  }
-
-  private List<NewFile> inserts() {
-    return files.stream().filter(added -> added.origin() == NewFile.Origin.INSERT).toList();
   }
 
   private void note(ChangeKind kind, boolean happened) {

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.connection;
 
+import dev.pintail.model.CatalogKind;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
@@ -29,23 +30,14 @@ import org.jspecify.annotations.Nullable;
 public final class CatalogDatabase implements AutoCloseable {
   private static final int MAX_READERS = 4;
 
-  /** Writers of one process queue here, in order, whichever {@code Lake} they came through. */
-  private static final Cache<Object, WriteQueue> WRITE_QUEUES =
-      Caffeine.newBuilder().weakValues().executor(Runnable::run).build();
-
   private final Dialect dialect;
   private final InstantSource clock;
   private final UnaryOperator<Connection> wrapper;
-  private final WriteQueue writeQueue;
+  
   private final Semaphore readers = new Semaphore(MAX_READERS);
   private final Deque<CatalogSession> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean everConnected;
   private volatile boolean closed;
-
-  private static final class WriteQueue {
-    final ReentrantLock lock = new ReentrantLock(true);
-    final AtomicLong writeCount = new AtomicLong();
-  }
 
   /** Work under the write lock. It may run several times, until one run commits. */
   public interface Work<T> {
@@ -80,8 +72,6 @@ public final class CatalogDatabase implements AutoCloseable {
     this.clock = clock;
     this.wrapper = wrapper;
     this.dialect = dialect;
-    Object key = dialect.file().<Object>map(file -> CatalogFile.identity(file.path())).orElse(this);
-    this.writeQueue = WRITE_QUEUES.get(key, unused -> new WriteQueue());
   }
 
   public InstantSource clock() {
@@ -92,21 +82,16 @@ public final class CatalogDatabase implements AutoCloseable {
     return dialect;
   }
 
-  /** Grows as each write of this process starts and ends, so it is odd during one. */
-  public long writeCount() {
-    return writeQueue.writeCount.get();
-  }
-
   /** Reads one consistent state of the catalog. */
   public <T> T read(Function<CatalogSession, T> work) {
     enterReaders();
     try {
-      Retries retries = new Retries(dialect, Settings.DEFAULT);
+      Retries retries = new Retries(this, Settings.DEFAULT);
       while (true) {
         try {
           return inTransaction(dialect::beginRead, work);
         } catch (CatalogSession.Failure failure) {
-          retries.pauseOrThrow(failure.reason, everConnected);
+          retries.pauseOrThrow(failure.reason);
         }
       }
     } finally {
@@ -116,116 +101,25 @@ public final class CatalogDatabase implements AutoCloseable {
 
   /** Runs work under the lake's write lock, and commits it. */
   public <T> T write(Settings settings, Work<T> work) {
-    enterQueue();
-    writeQueue.writeCount.incrementAndGet();
     try {
-      T result =
-          Cancellation.committing(() -> new Write<>(work).run(new Retries(dialect, settings)));
+      dialect.writeQueue().enter(dialect);
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+      throw new LakeException(
+          ErrorCode.CANCELLED, "Interrupted while waiting for the lake's write lock.", e);
+    }
+    try {
+      T result = Cancellation.committing(new Write<>(this, work, new Retries(this, settings))::run);
       work.committed(result);
       return result;
     } finally {
-      writeQueue.writeCount.incrementAndGet();
-      writeQueue.lock.unlock();
+      dialect.writeQueue().leave();
     }
   }
 
-  /**
-   * The runs of one piece of work. A plain failure tells the caller to delete the work's files, so
-   * it takes proof that no run has committed anywhere.
-   */
-  private final class Write<T> {
-    private record Doubt<T>(T result, String server) {}
-
-    private final Work<T> work;
-    private final List<Doubt<T>> doubts = new ArrayList<>();
-    private @Nullable T attempted;
-
-    /** Whether a run may have committed on a server that has since been replaced. */
-    private boolean strayed;
-
-    Write(Work<T> work) {
-      this.work = work;
-    }
-
-    T run(Retries retries) {
-      for (boolean first = true; ; first = false) {
-        attempted = null;
-        try {
-          return inTransaction(dialect::beginWrite, this::runUnlessCommitted);
-        } catch (CatalogSession.Failure failure) {
-          if (attempted != null && !dialect.provesRollback(failure.reason)) {
-            // Even a database that reports an error may have committed.
-            doubts.add(new Doubt<>(attempted, dialect.lastServer()));
-            if (dialect.mayCommitLater(failure.reason)) {
-              throw unknown(dialect.failure(failure.reason));
-            }
-          }
-          try {
-            if (!(first && work.hasGuessed() && dialect.isTransient(failure.reason))) {
-              retries.pauseOrThrow(failure.reason, everConnected);
-            }
-          } catch (LakeException givenUp) {
-            return settle(givenUp);
-          }
-        } catch (LakeException refusal) {
-          throw verdict(refusal);
-        }
-      }
-    }
-
-    private T runUnlessCommitted(CatalogSession session) {
-      Optional<T> earlier = findCommitted(session);
-      if (earlier.isPresent()) {
-        return earlier.get();
-      }
-      T result = work.run(session);
-      attempted = result;
-      return result;
-    }
-
-    /** A run that is still going on holds the lock, so under the lock it has ended. */
-    private Optional<T> findCommitted(CatalogSession session) {
-      for (Iterator<Doubt<T>> open = doubts.iterator(); open.hasNext(); ) {
-        Doubt<T> doubt = open.next();
-        session.flush();
-        strayed |= !dialect.lastServer().equals(doubt.server);
-        if (work.wasCommitted(session, doubt.result)) {
-          return Optional.of(doubt.result);
-        } else if (!work.mayStillCommit(session, doubt.result)) {
-          open.remove();
-        }
-      }
-      return Optional.empty();
-    }
-
-    /** Finds out whether work that has failed for good was committed all the same. */
-    private T settle(LakeException failure) {
-      Optional<T> earlier;
-      try {
-        earlier =
-            doubts.isEmpty()
-                ? Optional.empty()
-                : inTransaction(dialect::beginWrite, this::findCommitted);
-      } catch (CatalogSession.Failure | LakeException stillFailing) {
-        throw unknown(failure);
-      }
-      return earlier.orElseThrow(() -> verdict(failure));
-    }
-
-    private LakeException verdict(LakeException failure) {
-      return doubts.isEmpty() && !strayed ? failure : unknown(failure);
-    }
-  }
-
-  private static LakeException unknown(LakeException cause) {
-    return cause.code() == ErrorCode.COMMIT_UNKNOWN
-        ? cause
-        : new LakeException(
-            ErrorCode.COMMIT_UNKNOWN,
-            "The catalog was lost during a commit, which may or may not have happened. Look at the"
-                + " lake's snapshots before repeating it. "
-                + cause.getMessage(),
-            cause);
+  /** Until then, a catalog that cannot be reached is not waited for. */
+  boolean hasEverConnected() {
+    return everConnected;
   }
 
   @Override
@@ -250,28 +144,7 @@ public final class CatalogDatabase implements AutoCloseable {
     }
   }
 
-  private void enterQueue() {
-    try {
-      long end = System.nanoTime() + dialect.timeouts().queue().toNanos();
-      // Each new try goes to the end of the queue, so the tries are long.
-      while (!writeQueue.lock.tryLock(
-          dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
-        Cancellation.check();
-        if (System.nanoTime() - end > 0) {
-          throw new LakeException(
-              ErrorCode.LOCKED,
-              "Gave up waiting for another writer of %s in this process."
-                  .formatted(dialect.description()));
-        }
-      }
-    } catch (InterruptedException e) {
-      Thread.currentThread().interrupt();
-      throw new LakeException(
-          ErrorCode.CANCELLED, "Interrupted while waiting for the lake's write lock.", e);
-    }
-  }
-
-  private <T> T inTransaction(Consumer<CatalogSession> begin, Function<CatalogSession, T> work) {
+  <T> T inTransaction(Consumer<CatalogSession> begin, Function<CatalogSession, T> work) {
     CatalogSession session = borrow();
     boolean reusable = false;
     try {
@@ -285,12 +158,14 @@ public final class CatalogDatabase implements AutoCloseable {
       reusable = session.rollback();
       throw refusal;
     } catch (CatalogSession.Failure failure) {
-      if (dialect.isDisconnect(failure.reason) || dialect.isWrongServer(failure.reason)) {
+      Dialect.Remedy remedy = dialect.remedy(failure.reason);
+if (remedy == Dialect.Remedy.RECONNECT || remedy == Dialect.Remedy.OTHER_SERVER) {
         closeIdle();
-      } else if (dialect.provesRollback(failure.reason)) {
+      } else if (dialect.fate(failure.reason) == Dialect.Fate.ROLLED_BACK) {
         reusable = session.rollback();
       } else {
-        reusable = dialect.needsSpaceToConnect() && session.reset();
+        // SQLite's first connection builds the index of its log, which a full disk would not allow.
+reusable = dialect.kind() == CatalogKind.SQLITE && session.reset();
       }
       throw failure;
     } finally {

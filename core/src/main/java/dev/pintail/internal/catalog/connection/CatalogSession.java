@@ -42,7 +42,7 @@ public final class CatalogSession {
   private final Connection connection;
   private final Map<List<String>, PreparedStatement> statements =
       new LinkedHashMap<>(16, 0.75f, true);
-  private final List<Request<?>> queue = new ArrayList<>();
+  private final List<Request> queue = new ArrayList<>();
   private int queuedParameters;
 
   /** A statement has failed, and with it the catalog transaction. */
@@ -55,32 +55,22 @@ public final class CatalogSession {
     }
   }
 
-  private final class Request<T> implements Supplier<List<T>> {
+  private final class Request {
     final String sql;
     final List<@Nullable Object> parameters;
-    final Row.@Nullable Mapper<T> mapper;
-    final List<T> rows = new ArrayList<>();
+    final Row.Visitor visitor;
     boolean answered;
 
-    Request(String sql, List<@Nullable Object> parameters, Row.@Nullable Mapper<T> mapper) {
+    Request(String sql, List<@Nullable Object> parameters, Row.Visitor visitor) {
       this.sql = sql;
       this.parameters = parameters;
-      this.mapper = mapper;
+      this.visitor = visitor;
     }
 
-    void receive(ResultSet results) throws SQLException {
-      Row row = new Row(results);
-      while (mapper != null && results.next()) {
-        rows.add(mapper.map(row));
-      }
-    }
-
-    @Override
-    public List<T> get() {
+    void await() {
       if (!answered) {
         flush();
       }
-      return rows;
     }
   }
 
@@ -119,18 +109,23 @@ public final class CatalogSession {
     return queryLater(sql, mapper, parameters).get();
   }
 
-  public <T> Supplier<List<T>> queryLater(
-      String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
-    return submit(new Request<>(sql, Arrays.asList(parameters), mapper));
+  public void forEach(String sql, Row.Visitor visitor, @Nullable Object... parameters) {
+    submit(new Request(sql, Arrays.asList(parameters), visitor)).await();
   }
 
-  /** Like {@link #queryLater}, but where waiting saves no request, it runs only if it is needed. */
-  public <T> Supplier<List<T>> queryIfAsked(
+  /** Whether the query gives any row. */
+  public boolean finds(String sql, @Nullable Object... parameters) {
+    return !query(sql, row -> true, parameters).isEmpty();
+  }
+
+  public <T> Supplier<List<T>> queryLater(
       String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
-    Request<T> request = new Request<>(sql, Arrays.asList(parameters), mapper);
-    return dialect.pipelines()
-        ? submit(request)
-        : () -> (request.answered ? request : submit(request)).get();
+    List<T> rows = new ArrayList<>();
+    Request request = submit(new Request(sql, Arrays.asList(parameters), row -> rows.add(mapper.map(row))));
+    return () -> {
+      request.await();
+      return rows;
+    };
   }
 
   public void execute(String sql, @Nullable Object... parameters) {
@@ -138,15 +133,11 @@ public final class CatalogSession {
   }
 
   void executeWith(String sql, List<@Nullable Object> parameters) {
-    submit(new Request<Object>(sql, parameters, null));
+    submit(new Request(sql, parameters, row -> {}));
   }
 
   public boolean hasTable(String name) {
-    return !query(
-            "SELECT name FROM (" + dialect.tableNamesQuery() + ") t WHERE name = ?",
-            row -> true,
-            name)
-        .isEmpty();
+    return finds("SELECT name FROM (" + dialect.tableNamesQuery() + ") t WHERE name = ?", name);
   }
 
   public boolean canRead(String table) {
@@ -181,16 +172,14 @@ public final class CatalogSession {
     if (queue.isEmpty()) {
       return;
     }
-    List<Request<?>> requests = List.copyOf(queue);
+    List<Request> requests = List.copyOf(queue);
     discardQueue();
     List<String> sql = new ArrayList<>(requests.size());
-    for (Request<?> request : requests) {
-      sql.add(request.sql);
-    }
+requests.forEach(request -> sql.add(request.sql));
     try {
       PreparedStatement statement = prepare(sql);
       int index = 0;
-      for (Request<?> request : requests) {
+      for (Request request : requests) {
         for (Object parameter : request.parameters) {
           bind(
               statement,
@@ -203,7 +192,8 @@ public final class CatalogSession {
         hasRows = i == 0 ? hasRows : statement.getMoreResults();
         if (hasRows) {
           try (ResultSet results = statement.getResultSet()) {
-            requests.get(i).receive(results);
+            Row row = new Row(results);
+while (results.next()) { requests.get(i).visitor.visit(row); }
           }
         }
         requests.get(i).answered = true;
@@ -258,7 +248,7 @@ public final class CatalogSession {
     }
   }
 
-  private <T> Request<T> submit(Request<T> request) {
+  private Request submit(Request request) {
     if (queuedParameters + request.parameters.size() > MAX_QUEUED_PARAMETERS
         || queue.size() >= MAX_QUEUED_STATEMENTS) {
       flush();
@@ -302,7 +292,7 @@ public final class CatalogSession {
       statement.setLong(index, id.value());
     } else if (value instanceof Instant) {
       statement.setString(index, ValueText.format(Type.TIMESTAMPTZ, value));
-    } else if (value instanceof UUID) {
+} else if (value instanceof UUID) {
       statement.setString(index, value.toString());
     } else {
       statement.setObject(index, value);

@@ -1,8 +1,7 @@
 package dev.pintail.internal.catalog.connection;
 
+import dev.pintail.internal.catalog.embedded.EmbeddedDialect;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
-import dev.pintail.internal.catalog.embedded.DuckDbDialect;
-import dev.pintail.internal.catalog.embedded.SqliteDialect;
 import dev.pintail.internal.catalog.postgres.PostgresDialect;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
@@ -21,6 +20,28 @@ import org.jspecify.annotations.Nullable;
 
 /** All that differs between the catalog databases. */
 public interface Dialect extends AutoCloseable {
+  /** What may help a transaction that has failed. */
+  enum Remedy {
+    NONE,
+    /** It collided with another writer, and may succeed if it runs again. */
+    RETRY,
+    /** One of the short waits has ended that make up a long wait for a lock. */
+    WAIT,
+    /** The connection is gone. */
+    RECONNECT,
+    /** A new connection may find a server that can do what this one cannot. */
+    OTHER_SERVER
+  }
+
+  /** What a failure tells of a commit that was sent. */
+  enum Fate {
+    /** The database has answered that the transaction failed. */
+    ROLLED_BACK,
+    /** It may have committed, which the next transaction can find out. */
+    IN_DOUBT,
+    /** Even if it is not there now, it could still turn up. */
+    MAY_COMMIT_LATER
+  }
   /** Chooses the dialect by the prefix of the location. */
   static Dialect open(LakeConfig config) {
     String location = config.location();
@@ -28,10 +49,10 @@ public interface Dialect extends AutoCloseable {
     String prefix = colon < 0 ? "" : Names.fold(location.substring(0, colon));
     String rest = location.substring(colon + 1);
     return switch (prefix) {
-      case "sqlite", "sqlite3" -> new SqliteDialect(CatalogFile.of(rest, config), config);
+      case "sqlite", "sqlite3" -> EmbeddedDialect.open(CatalogKind.SQLITE, CatalogFile.of(rest, config), config);
       case "postgres", "postgresql" ->
           new PostgresDialect(rest.startsWith("//") ? location : rest, config);
-      case "duckdb" -> new DuckDbDialect(CatalogFile.of(rest, config), config);
+      case "duckdb" -> EmbeddedDialect.open(CatalogKind.DUCKDB, CatalogFile.of(rest, config), config);
       case "mysql", "quack", "md", "motherduck" ->
           throw new LakeException(
               ErrorCode.UNSUPPORTED,
@@ -46,9 +67,7 @@ public interface Dialect extends AutoCloseable {
                   .formatted(prefix));
         }
         CatalogFile file = CatalogFile.of(location, config);
-        yield file.holdsSqlite()
-            ? new SqliteDialect(file, config)
-            : new DuckDbDialect(file, config);
+        yield EmbeddedDialect.open(file.kind(), file, config);
       }
     };
   }
@@ -61,14 +80,15 @@ public interface Dialect extends AutoCloseable {
   String description();
 
   /** Tells the database from a copy of it, however it is reached. */
-  default String home() {
-    return CatalogFile.identity(file().orElseThrow().path()).toString();
-  }
+  String home();
 
   /** The file of an embedded database. */
   Optional<CatalogFile> file();
 
-  /** A connection in auto-commit mode. */
+  /** Where the writers of this process wait for their turn. */
+WriteQueue writeQueue();
+
+/** A connection in auto-commit mode. */
   Link connect() throws SQLException;
 
   /**
@@ -108,8 +128,7 @@ public interface Dialect extends AutoCloseable {
     return false;
   }
 
-  /** Whether the same work may succeed if it is tried again. */
-  boolean isTransient(SQLException e);
+  
 
   Fault fault(SQLException e);
 
@@ -117,40 +136,19 @@ public interface Dialect extends AutoCloseable {
     return fault(e).exception(description(), e);
   }
 
-  /** Whether one of the short waits has ended that make up a long wait for a lock. */
-  default boolean isPauseInWait(SQLException e) {
-    return false;
+  default Remedy remedy(SQLException e) {
+    return Remedy.NONE;
   }
 
-  /** Whether a new connection may find a server that can do what this one cannot. */
-  default boolean isWrongServer(SQLException e) {
-    return false;
+  default Fate fate(SQLException e) {
+    return Fate.IN_DOUBT;
   }
 
-  /** Whether the database has answered that the transaction failed, so that it cannot commit. */
-  default boolean provesRollback(SQLException e) {
-    return false;
-  }
+  /** Called before the metadata tables are created. */
+  default void createSchemaIfMissing(CatalogSession session) {}
 
-  /** Whether the connection is gone, so that the fate of its last request is unknown. */
-  default boolean isDisconnect(SQLException e) {
-    return false;
-  }
-
-  /** Whether a connection is worth keeping after an error, as a full disk would allow no other. */
-  default boolean needsSpaceToConnect() {
-    return false;
-  }
-
-  /** Whether a commit that failed like this, and is not there now, could still turn up. */
-  default boolean mayCommitLater(SQLException e) {
-    return false;
-  }
-
-  /** What must exist before the metadata tables can be created. */
-  default List<String> createNamespace() {
-    return List.of();
-  }
+  /** Called where no lake is found, since to a role that may not use its schema there is none. */
+  default void requireUsableSchema(CatalogSession session) {}
 
   /** Selects the names of the tables in the metadata schema, as {@code name}. */
   String tableNamesQuery();
@@ -166,13 +164,17 @@ public interface Dialect extends AutoCloseable {
   /** Whether the database can have an inlined table with these columns. */
   boolean canHold(List<Column> columns);
 
-  /** Whether values of this type, once inlined, read back the same in every program. */
-  default boolean inlinesExactly(Type type) {
+  /** Whether any row with these columns fits, and reads back the same in every program. */
+  default boolean inlinesExactly(List<Column> columns) {
     // DuckDB spells a top-level struct its own way in a text column, and the two ways cannot be
     // told apart.
-    return type.kind() != TypeKind.STRUCT
-        && !type.contains(kind -> kind == TypeKind.VARIANT)
-        && !(type.isNested() && type.contains(kind -> kind == TypeKind.JSON));
+    return columns.stream()
+        .map(Column::type)
+        .noneMatch(
+            type ->
+                type.kind() == TypeKind.STRUCT
+                    || type.contains(kind -> kind == TypeKind.VARIANT)
+                    || (type.isNested() && type.contains(kind -> kind == TypeKind.JSON)));
   }
 
   /** The SQL that stands for one inlined value. */
@@ -201,5 +203,5 @@ public interface Dialect extends AutoCloseable {
   }
 
   @Override
-  default void close() {}
+default void close() {}
 }

@@ -1,12 +1,13 @@
 package dev.pintail.internal.catalog.connection;
 
+import java.util.Arrays;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.sql.SQLException;
 import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
-/** The causes for which a catalog database fails, and how each database reports them. */
+/** The causes for which a catalog database fails. */
 public enum Fault {
   CONNECTION(ErrorCode.CATALOG, "cannot be reached"),
   CONNECTIONS(ErrorCode.CATALOG, "takes no more connections"),
@@ -76,55 +77,7 @@ public enum Fault {
     };
   }
 
-  public static Fault ofSqlite(SQLException e) {
-    if (!(e instanceof SQLiteException)) {
-      return ofState(e);
-    }
-    return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
-      case SQLITE_BUSY, SQLITE_LOCKED -> LOCKED;
-      case SQLITE_PERM, SQLITE_AUTH, SQLITE_CANTOPEN -> PERMISSION;
-      case SQLITE_READONLY -> READ_ONLY;
-      case SQLITE_INTERRUPT -> CANCELLED;
-      case SQLITE_FULL -> DISK_FULL;
-      case SQLITE_NOMEM, SQLITE_TOOBIG, SQLITE_NOLFS -> LIMIT;
-      case SQLITE_IOERR -> IO;
-      case SQLITE_CORRUPT, SQLITE_NOTADB -> CORRUPT;
-      case SQLITE_CONSTRAINT -> CONSTRAINT;
-      case SQLITE_MISMATCH -> VALUE;
-      default -> says(e, "too many ", "too large") ? LIMIT : OTHER;
-    };
-  }
-
-  /** DuckDB's driver gives nothing but a message, which quotes the operating system's. */
-  public static Fault ofDuckDb(SQLException e) {
-    if (says(e, "No space left on device", "Disk quota exceeded")) {
-      return DISK_FULL;
-    } else if (says(e, "Permission denied", "Access is denied")) {
-      return PERMISSION;
-    } else if (says(e, "read-only mode", "Read-only file system")) {
-      return READ_ONLY;
-    } else if (says(e, "Could not set lock", "used by another process")) {
-      return LOCKED;
-    } else if (says(e, "not a valid DuckDB", "Corrupt database", "Serialization Error:")) {
-      return CORRUPT;
-    } else if (says(e, "Out of Memory Error:")) {
-      return LIMIT;
-    } else if (says(e, "INTERRUPT Error:")) {
-      return CANCELLED;
-    } else if (says(e, "Constraint Error:")) {
-      return CONSTRAINT;
-    } else if (says(e, "Conversion Error:")) {
-      return VALUE;
-    }
-    return says(e, "IO Error:", "Could not write file", "Could not fsync") ? IO : ofState(e);
-  }
-
-  private static boolean says(SQLException e, String... phrases) {
-    for (String phrase : phrases) {
-      if (String.valueOf(e.getMessage()).contains(phrase)) {
-        return true;
-      }
-    }
-    return false;
+  public static boolean says(SQLException e, String... phrases) {
+    return Arrays.stream(phrases).anyMatch(String.valueOf(e.getMessage())::contains);
   }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.connection;
 
+import dev.pintail.internal.catalog.connection.Dialect.Remedy;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -9,7 +10,7 @@ import java.time.Duration;
 
 /** Decides whether a failed catalog transaction gets another try. */
 final class Retries {
-  private final Dialect dialect;
+  private final CatalogDatabase database;
   private final Settings settings;
   private final long start = System.nanoTime();
   private int collisions;
@@ -17,26 +18,28 @@ final class Retries {
   private long firstDisconnect;
   private boolean triedAnotherServer;
 
-  Retries(Dialect dialect, Settings settings) {
-    this.dialect = dialect;
+  Retries(CatalogDatabase database, Settings settings) {
+    this.database = database;
     this.settings = settings;
   }
 
-  void pauseOrThrow(SQLException e, boolean mayReconnect) {
+  void pauseOrThrow(SQLException e) {
+Dialect dialect = database.dialect();
+Remedy remedy = dialect.remedy(e);
     boolean inTime = System.nanoTime() - start < dialect.timeouts().lock().toNanos();
-    if (dialect.isDisconnect(e) && mayReconnect) {
+    if (remedy == Remedy.RECONNECT && database.hasEverConnected()) {
       firstDisconnect = disconnects == 0 ? System.nanoTime() : firstDisconnect;
       if (System.nanoTime() - firstDisconnect < dialect.timeouts().reconnect().toNanos()) {
         Cancellation.pause(Duration.ofMillis(Math.min(500, 50L * disconnects++)));
         return;
       }
-    } else if (dialect.isWrongServer(e) && !triedAnotherServer) {
+    } else if (remedy == Remedy.OTHER_SERVER && !triedAnotherServer) {
       triedAnotherServer = true;
       return;
-    } else if (dialect.isPauseInWait(e) && inTime) {
+    } else if (remedy == Remedy.WAIT && inTime) {
       Cancellation.check();
       return;
-    } else if (dialect.isTransient(e) && collisions < settings.maxRetries() && inTime) {
+    } else if (remedy == Remedy.RETRY && collisions < settings.maxRetries() && inTime) {
       Cancellation.pause(settings.pauseAfter(collisions++));
       return;
     }

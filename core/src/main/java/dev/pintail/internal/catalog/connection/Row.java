@@ -23,7 +23,10 @@ public record Row(ResultSet results) {
     T map(Row row) throws SQLException;
   }
 
-  public long number(int column) throws SQLException {
+  /** Takes in a row. */
+public interface Visitor { void visit(Row row) throws SQLException; }
+
+public long number(int column) throws SQLException {
     return results.getLong(column);
   }
 

@@ -27,20 +27,6 @@ public final class Writes {
   private static final int MAX_ROWS_PER_INSERT = 256;
   private static final int MAX_PARAMETERS = 8_000;
   private static final int MAX_IDS_PER_STATEMENT = 1_000;
-  private static final Map<CatalogTable, Target> FIXED_TARGETS = new EnumMap<>(CatalogTable.class);
-
-  static {
-    for (CatalogTable table : CatalogTable.values()) {
-      List<Field> columns = table.columns();
-      String names =
-          columns.stream().map(column -> Names.quote(column.name())).collect(joining(", "));
-      FIXED_TARGETS.put(
-          table,
-          new Target(
-              table.sqlName() + "(" + names + ")", "(" + placeholders(columns.size()) + ")"));
-    }
-  }
-
   /** A value that stands for the time at which it is written. */
   public enum Moment {
     OF_WRITING
@@ -80,7 +66,7 @@ public final class Writes {
    * Runs a statement that ends in {@code IN} for all the ids, which follow the other parameters.
    */
   public void executeIn(String sql, Collection<?> ids, @Nullable Object... parameters) {
-    List<?> all = List.copyOf(ids);
+    List<?> all = ids.isEmpty() ? List.of() : List.copyOf(ids);
     for (int start = 0; start < all.size(); start += MAX_IDS_PER_STATEMENT) {
       List<?> some = all.subList(start, Math.min(all.size(), start + MAX_IDS_PER_STATEMENT));
       List<@Nullable Object> values = new ArrayList<>(Arrays.asList(parameters));
@@ -90,7 +76,7 @@ public final class Writes {
   }
 
   public void insert(CatalogTable table, @Nullable Object... values) {
-    insert(requireNonNull(FIXED_TARGETS.get(table)), Arrays.asList(values));
+    insert(table.target, Arrays.asList(values));
   }
 
   public void insert(Target target, List<@Nullable Object> values) {

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.embedded;
 
+import dev.pintail.model.CatalogKind;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -72,14 +73,16 @@ public record CatalogFile(String name, Path path, boolean isNew) {
   }
 
   public static boolean isOpen(Path path) {
-    return SqliteDialect.isOpen(path) || DuckDbInstance.isOpen(path);
+    return OpenFile.kindOf(path).isPresent();
   }
 
-  public boolean holdsSqlite() {
+  /** Whatever is not a SQLite file is taken for DuckDB's. */
+  public CatalogKind kind() {
     // Java's descriptor would release this process's locks on the file when it closes.
-    if (isOpen(path)) {
-      return SqliteDialect.isOpen(path);
-    }
+    return OpenFile.kindOf(path).orElseGet(() -> holdsSqlite() ? CatalogKind.SQLITE : CatalogKind.DUCKDB);
+  }
+
+  private boolean holdsSqlite() {
     try (InputStream in = Files.newInputStream(path)) {
       return Arrays.equals(in.readNBytes(SQLITE_MAGIC.length), SQLITE_MAGIC);
     } catch (IOException missingOrUnreadable) {

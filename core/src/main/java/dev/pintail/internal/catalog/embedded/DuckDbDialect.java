@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.embedded;
 
+import static dev.pintail.internal.catalog.connection.Fault.says;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.LakeSetup;
@@ -31,25 +32,31 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog in a DuckDB file, which one process at a time may have open. */
-public final class DuckDbDialect implements Dialect {
-  private final CatalogFile file;
+final class DuckDbDialect extends EmbeddedDialect {
+  
   private final String schema;
-  private final Timeouts timeouts;
+  
   private final DuckDbInstance instance;
   private final boolean writable;
 
-  public DuckDbDialect(CatalogFile file, LakeConfig config) {
-    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
-    this.timeouts = Timeouts.takeFrom(parameters);
+  DuckDbDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
+super(file, shared, config);
+    
+    
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.DUCKDB);
-    this.file = file;
+    
     this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
     this.writable =
-        file.isNew()
-            || file.name().equals(CatalogFile.IN_MEMORY)
-            || FileAccess.mayChange(CatalogFile.identity(file.path()));
+        file.isInMemory() || mayChange(shared.identity);
     try {
-      this.instance = DuckDbInstance.acquire(file, config.readOnly() || !writable);
+      this.instance = shared.duckDb(file, config.readOnly() || !writable);
+      if (config.mayCreate() && writable && config.metadataSchema() != null) {
+        // A connection can only enter a schema that exists.
+        try (Connection connection = instance.connect();
+            Statement statement = connection.createStatement()) {
+          statement.execute("CREATE SCHEMA IF NOT EXISTS " + qualifiedSchema());
+        }
+      }
     } catch (SQLException e) {
       throw failure(e);
     } catch (NoClassDefFoundError e) {
@@ -59,16 +66,6 @@ public final class DuckDbDialect implements Dialect {
               + " For SQLite, start the location with sqlite:.",
           e);
     }
-    if (config.mayCreate() && writable && config.metadataSchema() != null) {
-      // A connection can only enter a schema that exists.
-      try (Connection connection = instance.connect();
-          Statement statement = connection.createStatement()) {
-        statement.execute("CREATE SCHEMA IF NOT EXISTS " + qualifiedSchema());
-      } catch (SQLException e) {
-        close();
-        throw failure(e);
-      }
-    }
   }
 
   @Override
@@ -76,20 +73,14 @@ public final class DuckDbDialect implements Dialect {
     return CatalogKind.DUCKDB;
   }
 
-  @Override
-  public Timeouts timeouts() {
-    return timeouts;
-  }
+  
 
   @Override
   public String description() {
     return file.name();
   }
 
-  @Override
-  public Optional<CatalogFile> file() {
-    return Optional.of(file);
-  }
+  
 
   @Override
   public Link connect() throws SQLException {
@@ -111,11 +102,7 @@ public final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public void requireWritable() {
-    if (!writable) {
-      throw FileAccess.readOnly(description());
-    }
-  }
+  boolean isWritable() { return writable; }
 
   @Override
   public void requireInPlace() {
@@ -127,9 +114,29 @@ public final class DuckDbDialect implements Dialect {
     }
   }
 
+  /** DuckDB's driver gives nothing but a message, which quotes the operating system's. */
   @Override
   public Fault fault(SQLException e) {
-    return Fault.ofDuckDb(e);
+    if (says(e, "No space left on device", "Disk quota exceeded")) {
+      return Fault.DISK_FULL;
+    } else if (says(e, "Permission denied", "Access is denied")) {
+      return Fault.PERMISSION;
+    } else if (says(e, "read-only mode", "Read-only file system")) {
+      return Fault.READ_ONLY;
+    } else if (says(e, "Could not set lock", "used by another process")) {
+      return Fault.LOCKED;
+    } else if (says(e, "not a valid DuckDB", "Corrupt database", "Serialization Error:")) {
+      return Fault.CORRUPT;
+    } else if (says(e, "Out of Memory Error:")) {
+      return Fault.LIMIT;
+    } else if (says(e, "INTERRUPT Error:")) {
+      return Fault.CANCELLED;
+    } else if (says(e, "Constraint Error:")) {
+      return Fault.CONSTRAINT;
+    } else if (says(e, "Conversion Error:")) {
+      return Fault.VALUE;
+    }
+    return says(e, "IO Error:", "Could not write file", "Could not fsync") ? Fault.IO : Fault.ofState(e);
   }
 
   @Override
@@ -137,10 +144,7 @@ public final class DuckDbDialect implements Dialect {
     return true;
   }
 
-  @Override
-  public boolean isTransient(SQLException e) {
-    return false; // All writers are in this process, and take turns.
-  }
+  
 
   @Override
   public String tableNamesQuery() {
@@ -172,7 +176,7 @@ public final class DuckDbDialect implements Dialect {
   }
 
   @Override
-  public boolean inlinesExactly(Type type) {
+  public boolean inlinesExactly(List<Column> columns) {
     return true;
   }
 
@@ -201,14 +205,7 @@ public final class DuckDbDialect implements Dialect {
     return text == null ? null : ValueText.parse(type, text);
   }
 
-  @Override
-  public void close() {
-    try {
-      DuckDbInstance.release(instance);
-    } catch (SQLException e) {
-      throw failure(e);
-    }
-  }
+  
 
   private String qualifiedSchema() {
     return Names.quote(DuckDbInstance.CATALOG) + "." + Names.quote(schema);

@@ -17,27 +17,24 @@ import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
 import org.jspecify.annotations.Nullable;
 
-/**
- * An open DuckDB catalog file. Only one instance may have a file open, so all lakes of this process
- * share it.
- */
+/** An open DuckDB catalog file. */
 final class DuckDbInstance {
   static final String CATALOG = "catalog";
 
   /** The newest format that DuckDB 1.5 reads. The default for new files is newer. */
   private static final String STORAGE_VERSION = "v1.5.0";
 
-  private static final Map<Path, DuckDbInstance> OPEN = new HashMap<>();
+  
 
   private final Path identity;
-  private final boolean readOnly;
+  final boolean readOnly;
   private final DuckDBConnection root;
   private final @Nullable FileStamp opened;
-  private int users;
+  
 
-  private DuckDbInstance(CatalogFile file, boolean readOnly) throws SQLException {
-    this.identity = CatalogFile.identity(file.path());
-    this.readOnly = readOnly;
+  DuckDbInstance(CatalogFile file, boolean readOnly) throws SQLException {
+    this.identity = file.identity();
+this.readOnly = readOnly;
     Properties settings = new Properties();
     settings.setProperty("threads", "1");
     settings.setProperty("autoinstall_known_extensions", "false");
@@ -49,7 +46,7 @@ final class DuckDbInstance {
         readOnly
             ? ", READ_ONLY"
             : Files.exists(file.path()) ? "" : ", STORAGE_VERSION '" + STORAGE_VERSION + "'";
-    String path = file.name().equals(CatalogFile.IN_MEMORY) ? file.name() : file.path().toString();
+    String path = file.isInMemory() ? file.name() : file.path().toString();
     try (Statement statement = root.createStatement()) {
       statement.execute(
           "ATTACH '%s' AS %s (TYPE duckdb%s)"
@@ -58,7 +55,7 @@ final class DuckDbInstance {
       root.close();
       throw e;
     }
-    opened = file.name().equals(CatalogFile.IN_MEMORY) ? null : FileStamp.of(identity);
+    opened = file.isInMemory() ? null : FileStamp.of(identity);
   }
 
   /** Whether the path still leads to the open file. */
@@ -66,33 +63,8 @@ final class DuckDbInstance {
     return opened == null || opened.isSameFile(FileStamp.of(identity));
   }
 
-  static synchronized boolean isOpen(Path path) {
-    return OPEN.containsKey(CatalogFile.identity(path));
-  }
-
-  static synchronized DuckDbInstance acquire(CatalogFile file, boolean readOnly)
-      throws SQLException {
-    DuckDbInstance instance = OPEN.get(CatalogFile.identity(file.path()));
-    if (instance == null) {
-      instance = new DuckDbInstance(file, readOnly);
-      if (!file.name().equals(CatalogFile.IN_MEMORY)) {
-        OPEN.put(instance.identity, instance);
-      }
-    } else if (instance.readOnly && !readOnly) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY,
-          "This process has the catalog \"%s\" open read-only. Close that lake before opening it for writing."
-              .formatted(file.name()));
-    }
-    instance.users++;
-    return instance;
-  }
-
-  static synchronized void release(DuckDbInstance instance) throws SQLException {
-    if (--instance.users == 0) {
-      OPEN.remove(instance.identity, instance);
-      instance.root.close();
-    }
+  void close() throws SQLException {
+    root.close();
   }
 
   Connection connect() throws SQLException {

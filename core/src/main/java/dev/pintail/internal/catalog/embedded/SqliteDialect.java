@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.embedded;
 
+import static dev.pintail.internal.catalog.connection.Fault.says;
 import dev.pintail.internal.catalog.LakeSetup;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Dialect;
@@ -38,31 +39,32 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A catalog in a SQLite file, which several processes may share. */
-public final class SqliteDialect implements Dialect {
+final class SqliteDialect extends EmbeddedDialect {
   private static final int MAX_COLUMNS = 1997;
   private static final int CONNECT_ATTEMPTS = 20;
-  private static final Map<Path, Integer> OPEN_FILES = new ConcurrentHashMap<>();
+  
 
-  private final CatalogFile file;
-  private final Path identity;
+  
+  
   private final SqliteFiles files;
   private final boolean writable;
   private final boolean readOnly;
-  private final Timeouts timeouts;
+  
   private final Duration busyTimeout;
   private volatile @Nullable String journalModeToSet;
 
-  public SqliteDialect(CatalogFile file, LakeConfig config) {
+  SqliteDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
+super(file, shared, config);
     if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "METADATA_SCHEMA is not supported on SQLite, which has no schemas. Use one file for each"
               + " lake.");
     }
-    Map<String, String> parameters = new HashMap<>(config.catalogParameters());
+    
     String journalMode = parameters.remove("journal_mode");
     String timeout = parameters.remove("busy_timeout");
-    this.timeouts = Timeouts.takeFrom(parameters);
+    
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
     if (journalMode != null
         && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
@@ -76,42 +78,34 @@ public final class SqliteDialect implements Dialect {
           ErrorCode.INVALID_ARGUMENT,
           "The busy timeout must be a number of milliseconds, not '%s'.".formatted(timeout));
     }
-    this.file = file;
-    this.identity = CatalogFile.identity(file.path());
-    this.files = new SqliteFiles(description(), identity);
+    
+    
+    this.files = new SqliteFiles(description(), shared.identity);
     this.writable = files.isWritable();
     this.readOnly = config.readOnly() || !writable;
     this.busyTimeout =
-        timeout == null ? timeouts.lock() : Duration.ofMillis(Long.parseLong(timeout));
+        timeout == null ? timeouts().lock() : Duration.ofMillis(Long.parseLong(timeout));
     // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
     boolean isNew = file.path().toFile().length() == 0;
     this.journalModeToSet = readOnly ? null : journalMode == null && isNew ? "wal" : journalMode;
-    OPEN_FILES.merge(identity, 1, Integer::sum);
+    
   }
 
-  static boolean isOpen(Path path) {
-    return OPEN_FILES.containsKey(CatalogFile.identity(path));
-  }
+  
 
   @Override
   public CatalogKind kind() {
     return CatalogKind.SQLITE;
   }
 
-  @Override
-  public Timeouts timeouts() {
-    return timeouts;
-  }
+  
 
   @Override
   public String description() {
     return "sqlite:" + file.name();
   }
 
-  @Override
-  public Optional<CatalogFile> file() {
-    return Optional.of(file);
-  }
+  
 
   @Override
   public Link connect() throws SQLException {
@@ -197,41 +191,47 @@ public final class SqliteDialect implements Dialect {
   }
 
   @Override
-  public void requireWritable() {
-    if (!writable) {
-      throw FileAccess.readOnly(description());
-    }
-  }
-
-  /** A reader that cannot repair the log's index has to wait for a writer that can. */
-  @Override
-  public boolean isTransient(SQLException e) {
-    return fault(e) == Fault.LOCKED
-        || (e instanceof SQLiteException known
-            && known.getResultCode() == SQLiteErrorCode.SQLITE_READONLY_RECOVERY);
-  }
-
-  @Override
-  public boolean isPauseInWait(SQLException e) {
-    return e instanceof SQLTransientException;
-  }
+  boolean isWritable() { return writable; }
 
   @Override
   public Fault fault(SQLException e) {
-    return Fault.ofSqlite(e);
+    if (!(e instanceof SQLiteException)) {
+      return Fault.ofState(e);
+    }
+    return switch (SQLiteErrorCode.getErrorCode(e.getErrorCode() & 0xff)) {
+      case SQLITE_BUSY, SQLITE_LOCKED -> Fault.LOCKED;
+      case SQLITE_PERM, SQLITE_AUTH, SQLITE_CANTOPEN -> Fault.PERMISSION;
+      case SQLITE_READONLY -> Fault.READ_ONLY;
+      case SQLITE_INTERRUPT -> Fault.CANCELLED;
+      case SQLITE_FULL -> Fault.DISK_FULL;
+      case SQLITE_NOMEM, SQLITE_TOOBIG, SQLITE_NOLFS -> Fault.LIMIT;
+      case SQLITE_IOERR -> Fault.IO;
+      case SQLITE_CORRUPT, SQLITE_NOTADB -> Fault.CORRUPT;
+      case SQLITE_CONSTRAINT -> Fault.CONSTRAINT;
+      case SQLITE_MISMATCH -> Fault.VALUE;
+      default -> says(e, "too many ", "too large") ? Fault.LIMIT : Fault.OTHER;
+    };
   }
 
-  /** The first connection builds the index of the write-ahead log, which is a file. */
   @Override
-  public boolean needsSpaceToConnect() {
-    return true;
+  public Remedy remedy(SQLException e) {
+    if (e instanceof SQLTransientException) {
+      return Remedy.WAIT;
+    }
+    // A reader that cannot repair the log's index has to wait for a writer that can.
+    return fault(e) == Fault.LOCKED || has(e, SQLiteErrorCode.SQLITE_READONLY_RECOVERY)
+        ? Remedy.RETRY
+        : Remedy.NONE;
   }
 
-  /** The commit is then in the log, where recovery finds it unless a later one overwrites it. */
+  /** An unsynced commit is in the log, where recovery finds it unless a later one overwrites it. */
   @Override
-  public boolean mayCommitLater(SQLException e) {
-    return e instanceof SQLiteException known
-        && known.getResultCode() == SQLiteErrorCode.SQLITE_IOERR_FSYNC;
+  public Fate fate(SQLException e) {
+    return has(e, SQLiteErrorCode.SQLITE_IOERR_FSYNC) ? Fate.MAY_COMMIT_LATER : Fate.IN_DOUBT;
+  }
+
+  private static boolean has(SQLException e, SQLiteErrorCode code) {
+    return e instanceof SQLiteException known && known.getResultCode() == code;
   }
 
   @Override
@@ -278,10 +278,7 @@ public final class SqliteDialect implements Dialect {
     return binary ? row.getBytes(column) : Dialect.decodeText(type, row.getString(column));
   }
 
-  @Override
-  public void close() {
-    OPEN_FILES.computeIfPresent(identity, (path, count) -> count == 1 ? null : count - 1);
-  }
+  
 
   private static boolean isStoredAsInteger(TypeKind kind) {
     return kind == TypeKind.BOOLEAN

@@ -70,7 +70,7 @@ final class SqliteFiles {
 
   /** Files that a mere reader made would also lock the database's owner out. */
   boolean mayMakeFiles() {
-    return !Files.exists(database) || FileAccess.mayChange(database);
+    return EmbeddedDialect.mayChange(database);
   }
 
   boolean isWritable() {

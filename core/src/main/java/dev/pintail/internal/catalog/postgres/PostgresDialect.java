@@ -1,5 +1,7 @@
 package dev.pintail.internal.catalog.postgres;
 
+import dev.pintail.model.ErrorCode;
+import dev.pintail.internal.catalog.connection.WriteQueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -33,6 +35,11 @@ import org.postgresql.util.ServerErrorMessage;
 public final class PostgresDialect implements Dialect {
   private static final int MAX_NAME_BYTES = 63;
   private static final int MAX_COLUMNS = 1597;
+  /** A row must fit in a page, beside its header and the inlined table's own columns. */
+  private static final int MAX_ROW_BYTES = 8_000;
+
+  private static final Set<String> SMALL_TYPES =
+      Set.of("BOOLEAN", "SMALLINT", "INTEGER", "BIGINT", "REAL", "DOUBLE PRECISION");
   private static final Set<String> SYSTEM_COLUMNS =
       Set.of("tableoid", "xmin", "cmin", "xmax", "cmax", "ctid");
 
@@ -73,6 +80,7 @@ public final class PostgresDialect implements Dialect {
   private final String schema;
   private final String searchPath;
   private final Timeouts timeouts;
+private final WriteQueue writeQueue = new WriteQueue();
   private final String settings;
   private final String lock;
   private volatile PostgresEncoding encoding = PostgresEncoding.UNICODE;
@@ -117,7 +125,10 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public Link connect() throws SQLException {
+public WriteQueue writeQueue() { return writeQueue; }
+
+@Override
+public Link connect() throws SQLException {
     Link link = servers.connect();
     encoding =
         PostgresEncoding.of(
@@ -153,19 +164,11 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public boolean isTransient(SQLException e) {
-    // A duplicate or null snapshot id, a table that a flush has dropped, a deadlock or a
-    // serialization failure.
-    return Set.of("23505", "23502", "42P01", "42P07", "40P01", "40001")
-        .contains(String.valueOf(e.getSQLState()));
-  }
-
-  @Override
   public Fault fault(SQLException e) {
     ServerErrorMessage answer = answerIn(e);
     // The key of that table is how we notice that DuckDB has committed.
     boolean lostRace =
-        answer != null && "ducklake_snapshot".equals(answer.getTable()) && isTransient(e);
+        answer != null && "ducklake_snapshot".equals(answer.getTable()) && isCollision(e);
     return lostRace ? Fault.CONTENDED : Fault.ofState(e);
   }
 
@@ -178,31 +181,34 @@ public final class PostgresDialect implements Dialect {
         : Dialect.super.failure(e);
   }
 
-  /** The server's statement timeout still holds for the statement that lifts it. */
   @Override
-  public boolean isPauseInWait(SQLException e) {
-    return fault(e) == Fault.LOCKED
-        || (fault(e) == Fault.CANCELLED && String.valueOf(e.getMessage()).contains("timeout"));
-  }
-
-  @Override
-  public boolean isWrongServer(SQLException e) {
-    return fault(e) == Fault.READ_ONLY;
+  public Remedy remedy(SQLException e) {
+    return switch (fault(e)) {
+      case CONNECTION, CONNECTIONS -> Remedy.RECONNECT;
+      case READ_ONLY -> Remedy.OTHER_SERVER;
+      case LOCKED -> Remedy.WAIT;
+      // The server's statement timeout still holds for the statement that lifts it.
+      case CANCELLED -> Fault.says(e, "timeout") ? Remedy.WAIT : Remedy.NONE;
+      default -> isCollision(e) ? Remedy.RETRY : Remedy.NONE;
+    };
   }
 
   /** A pooler's own errors name no routine, and say nothing of what the server did. */
   @Override
-  public boolean provesRollback(SQLException e) {
+  public Fate fate(SQLException e) {
     ServerErrorMessage answer = answerIn(e);
-    return answer != null
-        && answer.getRoutine() != null
-        && "ERROR".equals(answer.getSeverity())
-        && !isDisconnect(e);
+    boolean refused =
+        answer != null && answer.getRoutine() != null && "ERROR".equals(answer.getSeverity());
+    return refused && remedy(e) != Remedy.RECONNECT ? Fate.ROLLED_BACK : Fate.IN_DOUBT;
   }
 
-  @Override
-  public boolean isDisconnect(SQLException e) {
-    return fault(e) == Fault.CONNECTION || fault(e) == Fault.CONNECTIONS;
+  /**
+   * A duplicate or null snapshot id, a table that a flush has dropped, a deadlock or a
+   * serialization failure.
+   */
+  private static boolean isCollision(SQLException e) {
+    return Set.of("23505", "23502", "42P01", "42P07", "40P01", "40001")
+        .contains(String.valueOf(e.getSQLState()));
   }
 
   private static @Nullable ServerErrorMessage answerIn(SQLException e) {
@@ -210,10 +216,26 @@ public final class PostgresDialect implements Dialect {
   }
 
   @Override
-  public List<String> createNamespace() {
-    return schema.equals("public")
-        ? List.of()
-        : List.of("CREATE SCHEMA IF NOT EXISTS " + Names.quote(schema));
+  public void createSchemaIfMissing(CatalogSession session) {
+    // The right to create schemas is needed even where IF NOT EXISTS has nothing to do.
+    if (!schema.equals("public") && session.finds("SELECT 1 WHERE current_schema() IS NULL")) {
+      session.execute("CREATE SCHEMA IF NOT EXISTS " + searchPath);
+    }
+  }
+
+  @Override
+  public void requireUsableSchema(CatalogSession session) {
+    session.forEach(
+        """
+        SELECT format('the role %I has no USAGE on the schema %I', current_user, nspname)
+        FROM pg_namespace WHERE nspname = CAST(? AS name) AND NOT has_schema_privilege(oid, 'USAGE')
+        """,
+        row -> {
+          throw new LakeException(
+              ErrorCode.PERMISSION,
+              "The catalog %s denied access: %s.".formatted(description(), row.text(1)));
+        },
+        schema);
   }
 
   @Override
@@ -260,6 +282,14 @@ public final class PostgresDialect implements Dialect {
                 name ->
                     name.getBytes(UTF_8).length > MAX_NAME_BYTES
                         || SYSTEM_COLUMNS.contains(Names.fold(name)));
+  }
+
+  @Override
+  public boolean inlinesExactly(List<Column> columns) {
+    // At most, with padding. A value is moved out of the row only if it is over 24 bytes.
+    int rowBytes =
+        columns.stream().mapToInt(column -> SMALL_TYPES.contains(inlinedType(column.type())) ? 16 : 28).sum();
+    return rowBytes <= MAX_ROW_BYTES && Dialect.super.inlinesExactly(columns);
   }
 
   @Override

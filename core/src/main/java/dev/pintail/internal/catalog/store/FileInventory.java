@@ -24,16 +24,15 @@ public final class FileInventory {
   public FileInventory(CatalogSession session, String dataPath) {
     this.session = session;
     this.dataPath = dataPath;
-    session.query(
+    session.forEach(
         "SELECT schema_id, path, path_is_relative FROM ducklake_schema",
-        row -> schemaDirectories.put(row.number(1), row.path(2, dataPath)) == null);
-    session.query(
+        row -> schemaDirectories.put(row.number(1), row.path(2, dataPath)));
+    session.forEach(
         "SELECT table_id, path, path_is_relative, schema_id FROM ducklake_table",
         row ->
             tableDirectories.put(
                     row.tableId(1),
-                    row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath)))
-                == null);
+                    row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath))));
     allTableDirectories = Set.copyOf(tableDirectories.values());
   }
 
@@ -103,8 +102,8 @@ public final class FileInventory {
 
   private Map<FileId, String> paths(String sql) {
     Map<FileId, String> paths = new TreeMap<>();
-    session.query(
-        sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))) == null);
+    session.forEach(
+        sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))));
     return paths;
   }
 }

@@ -26,39 +26,27 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
 
   public static FileListing read(CatalogSession session, String dataPath) {
     FileInventory inventory = new FileInventory(session, dataPath);
-    String stored =
-        "table_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key";
     return new FileListing(
         session.query(
-            "SELECT "
-                + stored
-                + ", data_file_id, record_count FROM ducklake_data_file ORDER BY data_file_id",
-            row -> new Data(row.fileId(7), row.tableId(1), stored(row, inventory), row.number(8))),
+            "SELECT " + FileStore.STORED + ", data_file_id, table_id, record_count FROM ducklake_data_file ORDER BY data_file_id",
+            row ->
+                new Data(
+                    row.fileId(6),
+                    row.tableId(7),
+                    FileStore.stored(row, inventory.directoryOf(row.tableId(7))),
+                    row.number(8))),
         session.query(
-            "SELECT "
-                + stored
-                + ", delete_file_id, data_file_id, format, begin_snapshot, end_snapshot,"
-                + " partial_max, delete_count FROM ducklake_delete_file ORDER BY delete_file_id",
+            "SELECT " + FileStore.DELETE_FILE + " FROM ducklake_delete_file ORDER BY delete_file_id",
             row ->
                 new Deletes(
-                    row.tableId(1),
-                    new DeleteFile(
-                        row.fileId(7),
-                        row.fileId(8),
-                        stored(row, inventory),
-                        Names.same(row.text(9), "puffin"),
-                        row.number(10),
-                        row.end(11),
-                        row.optionalNumber(12),
-                        row.number(13)))));
+                    row.tableId(13), FileStore.deleteFile(row, inventory.directoryOf(row.tableId(13))))));
   }
 
   /** The number and size of all of each table's files, by table id. */
   public static Map<TableId, FileSizes> sizesByTable(CatalogSession session) {
     Map<TableId, FileSizes> sizes = new HashMap<>();
     for (String table : List.of("ducklake_data_file", "ducklake_delete_file")) {
-      session.query(
-          "SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
+      session.forEach("SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
               + table
               + " GROUP BY table_id",
           row ->
@@ -92,11 +80,4 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
         deleteFiles.stream().map(deletes -> deletes.file.stored()));
   }
 
-  private static StoredFile stored(Row row, FileInventory inventory) throws SQLException {
-    return new StoredFile(
-        row.path(2, inventory.directoryOf(row.tableId(1))),
-        row.number(4),
-        row.optionalNumber(5),
-        row.optionalText(6));
-  }
 }

@@ -31,6 +31,13 @@ import org.jspecify.annotations.Nullable;
 
 /** The catalog's rows about data files and delete files. */
 public final class FileStore {
+  /** The columns that {@link #stored} reads, which come first in a select list. */
+  static final String STORED = "path, path_is_relative, file_size_bytes, footer_size, encryption_key";
+
+  /** The select list of {@link #deleteFile}. It ends with the table's id. */
+  static final String DELETE_FILE =
+      STORED + ", delete_file_id, data_file_id, format, begin_snapshot, end_snapshot, partial_max, delete_count, table_id";
+
   private FileStore() {}
 
   /** A file that waits to be removed from storage. */
@@ -39,16 +46,13 @@ public final class FileStore {
   /** The table's data files with ids from {@code firstId}, ended ones included. */
   static Supplier<List<DataFile>> dataFiles(CatalogSession session, Table table, long firstId) {
     return session.queryLater(
-        """
-        SELECT data_file_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key,
-          begin_snapshot, end_snapshot, partial_max, record_count, row_id_start, partition_id, mapping_id
+        "SELECT " + STORED + """
+        , data_file_id, begin_snapshot, end_snapshot, partial_max, record_count, row_id_start, partition_id, mapping_id
         FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ? ORDER BY data_file_id
         """,
         row ->
             new DataFile(
-                row.fileId(1),
-                stored(row, table),
-                row.number(7),
+                row.fileId(6), stored(row, table.directory()), row.number(7),
                 row.end(8),
                 Math.max(row.number(7), row.number(9)),
                 row.number(10),
@@ -61,21 +65,8 @@ public final class FileStore {
 
   static Supplier<List<DeleteFile>> deleteFiles(CatalogSession session, Table table) {
     return session.queryLater(
-        """
-        SELECT delete_file_id, path, path_is_relative, file_size_bytes, footer_size, encryption_key,
-          data_file_id, format, begin_snapshot, end_snapshot, partial_max, delete_count
-        FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id
-        """,
-        row ->
-            new DeleteFile(
-                row.fileId(1),
-                row.fileId(7),
-                stored(row, table),
-                Names.same(row.text(8), "puffin"),
-                row.number(9),
-                row.end(10),
-                row.optionalNumber(11),
-                row.number(12)),
+        "SELECT " + DELETE_FILE + " FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id",
+        row -> deleteFile(row, table.directory()),
         table.id());
   }
 
@@ -83,7 +74,7 @@ public final class FileStore {
   public static Map<FileId, List<@Nullable String>> partitionValues(
       CatalogSession session, TableId tableId, long firstId) {
     Map<FileId, List<@Nullable String>> values = new HashMap<>();
-    session.query(
+    session.forEach(
         """
         SELECT data_file_id, partition_value FROM ducklake_file_partition_value
         WHERE data_file_id IN (SELECT data_file_id FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ?)
@@ -102,7 +93,7 @@ public final class FileStore {
   public static Map<FileId, ColumnStats> columnStats(
       CatalogSession session, TableId tableId, long columnId, long firstId) {
     Map<FileId, ColumnStats> stats = new HashMap<>();
-    session.query(
+    session.forEach(
         """
         SELECT data_file_id, value_count, null_count, min_value, max_value, contains_nan FROM ducklake_file_column_stats
         WHERE column_id = ? AND data_file_id IN (SELECT data_file_id FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ?)
@@ -117,8 +108,7 @@ public final class FileStore {
                         session.bound(row.optionalText(4)),
                         session.bound(row.optionalText(5)),
                         row.optionalFlag(6),
-                        null))
-                == null,
+                        null)),
         columnId,
         tableId,
         firstId);
@@ -228,21 +218,6 @@ public final class FileStore {
         "UPDATE ducklake_delete_file SET end_snapshot = ? WHERE delete_file_id IN", ids, snapshot);
   }
 
-  /** Forgets data files at every snapshot, and schedules them for deletion. */
-  public static void removeDataFiles(
-      Writes writes, Map<FileId, String> pathsById, String dataPath) {
-    forgetDataFiles(writes, pathsById.keySet());
-    schedule(writes, pathsById, dataPath);
-  }
-
-  /** Forgets data files at every snapshot, and leaves them in storage. */
-  static void forgetDataFiles(Writes writes, Collection<FileId> ids) {
-    for (String table :
-        List.of("data_file", "file_column_stats", "file_variant_stats", "file_partition_value")) {
-      writes.executeIn("DELETE FROM ducklake_" + table + " WHERE data_file_id IN", ids);
-    }
-  }
-
   /** Forgets delete files at every snapshot, and schedules them for deletion. */
   public static void removeDeleteFiles(
       Writes writes, Map<FileId, String> pathsById, String dataPath) {
@@ -263,7 +238,7 @@ public final class FileStore {
         "DELETE FROM ducklake_files_scheduled_for_deletion WHERE data_file_id IN", ids);
   }
 
-  private static void schedule(Writes writes, Map<FileId, String> pathsById, String dataPath) {
+  static void schedule(Writes writes, Map<FileId, String> pathsById, String dataPath) {
 
     pathsById.forEach(
         (id, fullPath) -> {
@@ -277,8 +252,20 @@ public final class FileStore {
         });
   }
 
-  private static StoredFile stored(Row row, Table table) throws SQLException {
+  static DeleteFile deleteFile(Row row, String directory) throws SQLException {
+    return new DeleteFile(
+        row.fileId(6),
+        row.fileId(7),
+        stored(row, directory),
+        Names.same(row.text(8), "puffin"),
+        row.number(9),
+        row.end(10),
+        row.optionalNumber(11),
+        row.number(12));
+  }
+
+  static StoredFile stored(Row row, String directory) throws SQLException {
     return new StoredFile(
-        row.path(2, table.directory()), row.number(4), row.optionalNumber(5), row.optionalText(6));
+        row.path(1, directory), row.number(3), row.optionalNumber(4), row.optionalText(5));
   }
 }

@@ -35,7 +35,7 @@ public final class InlinedDeletionStore {
   /** Returns whether there were any. */
   static boolean removeLost(CatalogSession session, String table) {
     String lost = " FROM " + Names.quote(table) + " WHERE " + IS_LOST;
-    boolean any = !session.query("SELECT 1" + lost + " LIMIT 1", row -> true).isEmpty();
+    boolean any = session.finds("SELECT 1" + lost + " LIMIT 1");
     if (any) {
       session.execute("DELETE" + lost);
     }
@@ -48,8 +48,7 @@ public final class InlinedDeletionStore {
     Map<FileId, Deletions> deletions = new HashMap<>();
     if (session.hasTable(tableName(tableId))) {
       Map<FileId, Deletions.Builder> builders = new HashMap<>();
-      session.query(
-          "SELECT file_id, row_id, begin_snapshot FROM "
+      session.forEach("SELECT file_id, row_id, begin_snapshot FROM "
               + tableName(tableId)
               + " WHERE begin_snapshot > ? AND NOT "
               + IS_LOST,

@@ -46,7 +46,7 @@ final class InlinedRowReader {
   private final List<InlinedRow> added = new ArrayList<>();
   private final Map<InlinedRow.Key, Long> ends = new HashMap<>();
   private long heapBytes;
-  private @Nullable SpilledRows spill;
+  private @Nullable Spool spill;
 
   /** The table has its rows as of the snapshot. */
   InlinedRowReader(
@@ -67,7 +67,7 @@ final class InlinedRowReader {
     String query = "SELECT " + session.dialect().selectInlined(table.columns()) + " " + changedRows;
     // The other drivers hold thousands of rows in memory at once.
     if (session.dialect().kind() == CatalogKind.SQLITE) {
-      session.query(query, row -> take(decode(row)), snapshot, snapshot);
+      session.forEach(query, row -> take(decode(row)), snapshot, snapshot);
     } else {
       List<InlinedRow> few =
           session.query(query + " LIMIT " + FEW_ROWS, this::decode, snapshot, snapshot);
@@ -106,7 +106,7 @@ final class InlinedRowReader {
     List<InlinedRow.Key> lasts = lastRowsOfBatches();
     lasts.add(new InlinedRow.Key(Long.MAX_VALUE, Long.MAX_VALUE));
     for (InlinedRow.Key last : lasts) {
-      session.query(
+      session.forEach(
           query + between,
           row -> take(decode(row)),
           snapshot,
@@ -165,28 +165,27 @@ final class InlinedRowReader {
     return new InlinedRow(table.name(), row.number(1), row.number(2), row.end(3), values);
   }
 
-  private boolean take(InlinedRow row) {
+  private void take(InlinedRow row) {
     if (row.begin() <= snapshot) {
       ends.put(row.key(), row.end());
     } else if (heapBytes < MAX_HEAP_BYTES) {
       heapBytes += ValueSizes.of(row.values());
       added.add(row);
     } else {
-      added.add(row.withValues(spill().add(row.values())));
+      added.add(row.withValues(spill().defer(row.values())));
     }
-    return true;
   }
 
   /** The file that the table's earlier rows are in, if any are. */
-  private SpilledRows spill() {
+  private Spool spill() {
     if (spill == null) {
       spill =
           table.rows().stream()
               .map(InlinedRow::values)
               .filter(DeferredValues.class::isInstance)
-              .map(values -> (SpilledRows) ((DeferredValues) values).source())
+              .map(values -> (Spool) ((DeferredValues) values).source())
               .findFirst()
-              .orElseGet(SpilledRows::new);
+              .orElseGet(Spool::new);
     }
     return spill;
   }

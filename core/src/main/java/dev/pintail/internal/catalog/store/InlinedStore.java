@@ -38,9 +38,6 @@ public final class InlinedStore {
 
   private static final int MAX_WRITTEN_COLUMNS = 400;
 
-  /** A PostgreSQL row must fit in a page, beside its header and the inlined table's own columns. */
-  private static final int MAX_POSTGRES_ROW_BYTES = 8_000;
-
   private final Dialect dialect;
   private final FormatVersion version;
   private final String rowId;
@@ -88,26 +85,11 @@ public final class InlinedStore {
 
   private boolean isWritable(List<Column> columns) {
     return columns.size() <= MAX_WRITTEN_COLUMNS
-        && (dialect.kind() != CatalogKind.POSTGRES
-            || columns.stream().mapToInt(InlinedStore::bytesInPostgresRow).sum()
-                <= MAX_POSTGRES_ROW_BYTES)
         && canCreate(columns)
+        && dialect.inlinesExactly(columns)
         && columns.stream()
-            .allMatch(
-                column ->
-                    dialect.inlinesExactly(column.type())
-                        && !column.type().contains(kind -> kind == TypeKind.TIME_NS)
-                        && !nestsVariant(column.type()));
-  }
-
-  /** At most, with padding. PostgreSQL moves a value out of the row only if it is over 24 bytes. */
-  private static int bytesInPostgresRow(Column column) {
-    TypeKind kind = column.type().kind();
-    boolean fixed =
-        kind == TypeKind.BOOLEAN
-            || kind.isFloat()
-            || (kind.isInteger() && kind.integerBits() <= 64 && kind != TypeKind.UINT64);
-    return fixed ? 16 : 28;
+            .map(Column::type)
+            .noneMatch(type -> type.contains(kind -> kind == TypeKind.TIME_NS) || nestsVariant(type));
   }
 
   /** Whether we inline these rows, which have these columns. */
@@ -122,7 +104,7 @@ public final class InlinedStore {
   }
 
   /** Whether every program would read this value back from the catalog. */
-  public boolean canWriteValue(@Nullable Object value) {
+  private boolean canWriteValue(@Nullable Object value) {
     return value == null || dialect.kind() == CatalogKind.DUCKDB || survivesAsText(value, 0);
   }
 
@@ -224,10 +206,13 @@ public final class InlinedStore {
     return tables;
   }
 
-  /** The rows of a table that {@link #registered} gave, which were written after the snapshot. */
-  public List<InlinedRow> rowsChangedAfter(
-      CatalogSession session, InlinedTable table, long snapshot) {
-    return new InlinedRowReader(session, version, table, snapshot).read().rows();
+  /** All rows of a table that {@link #registered} gave, ended ones included. */
+  public List<InlinedRow> rows(CatalogSession session, InlinedTable table) {
+    return new InlinedRowReader(session, version, table, -1).read().rows();
+  }
+
+  public List<InlinedRow> rowsChangedAfter(CatalogSession session, InlinedTable table, long unused) {
+    return rows(session, table);
   }
 
   /** Creates and registers an inlined table. */
@@ -266,17 +251,11 @@ public final class InlinedStore {
     Writes.Target target = new Writes.Target(Names.quote(table.name()), placeholders.toString());
     for (InlinedRow row : rows) {
       List<@Nullable Object> values = new ArrayList<>(List.of(row.rowId(), row.begin()));
-      encode(dialect, table, row, values);
+      for (int i = 0; i < columns.size(); i++) {
+        Object value = row.values().get(i);
+        values.add(value == null ? null : dialect.encode(columns.get(i).type(), value));
+      }
       writes.insert(target, values);
-    }
-  }
-
-  /** Adds what to bind for a row's values. */
-  public static void encode(
-      Dialect dialect, InlinedTable table, InlinedRow row, List<@Nullable Object> parameters) {
-    for (int i = 0; i < table.columns().size(); i++) {
-      Object value = row.values().get(i);
-      parameters.add(value == null ? null : dialect.encode(table.columns().get(i).type(), value));
     }
   }
 
@@ -304,19 +283,19 @@ public final class InlinedStore {
   /**
    * Unregisters the empty inlined tables that a newer one has replaced. They are dropped only with
    * their table, as a running DuckDB goes on reading them.
-   *
-   * @return the ids of the tables that had any
    */
-  public Set<TableId> retireSuperseded(CatalogSession session) {
-    Set<TableId> tableIds = new HashSet<>();
-    for (Map.Entry<String, TableId> old : superseded(session)) {
-      if (isEmpty(session, old.getKey())) {
-        session.execute(
-            "DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", old.getKey());
-        tableIds.add(old.getValue());
+  public void retireSuperseded(CatalogSession session) {
+    for (String name :
+        session.query(
+            """
+            SELECT i.table_name FROM ducklake_inlined_data_tables i
+            WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
+            """,
+            row -> row.text(1))) {
+      if (!session.finds("SELECT 1 FROM " + Names.quote(name) + " LIMIT 1")) {
+        session.execute("DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", name);
       }
     }
-    return tableIds;
   }
 
   /** Whether a table is an inlined data table that is no longer registered. */
@@ -336,16 +315,4 @@ public final class InlinedStore {
         : Optional.empty();
   }
 
-  private static boolean isEmpty(CatalogSession session, String table) {
-    return session.query("SELECT 1 FROM " + Names.quote(table) + " LIMIT 1", row -> true).isEmpty();
-  }
-
-  private static List<Map.Entry<String, TableId>> superseded(CatalogSession session) {
-    return session.query(
-        """
-        SELECT i.table_name, i.table_id FROM ducklake_inlined_data_tables i
-        WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
-        """,
-        row -> Map.entry(row.text(1), row.tableId(2)));
-  }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.store;
 
+import java.util.function.LongSupplier;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
@@ -25,14 +26,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table's layout, or only what has changed since an earlier one. */
 public final class LayoutLoader {
-  private static final AtomicLong GENERATIONS = new AtomicLong();
+  
 
   private final CatalogSession session;
   private final InlinedStore inlined;
   private final Table table;
+private final LongSupplier newGeneration;
 
-  public LayoutLoader(CatalogSession session, InlinedStore inlined, Table table) {
-    this.session = session;
+  public LayoutLoader(CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
+this.newGeneration = newGeneration;
+this.session = session;
     this.inlined = inlined;
     this.table = table;
   }
@@ -88,7 +91,7 @@ public final class LayoutLoader {
         byDataFile(FileStore.deleteFiles(session, table).get());
     return new TableLayout(
         head,
-        GENERATIONS.incrementAndGet(),
+        newGeneration.getAsLong(),
         files.get(),
         deleteFiles,
         InlinedDeletionStore.readAfter(session, table.id(), -1),

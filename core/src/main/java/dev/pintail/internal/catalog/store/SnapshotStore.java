@@ -54,12 +54,12 @@ public final class SnapshotStore {
   }
 
   public static Optional<Snapshot> find(CatalogSession session, long id) {
-    return findIfAsked(session, id).get();
+    return findLater(session, id).get();
   }
 
-  public static Supplier<Optional<Snapshot>> findIfAsked(CatalogSession session, long id) {
+  public static Supplier<Optional<Snapshot>> findLater(CatalogSession session, long id) {
     Supplier<List<Snapshot>> rows =
-        session.queryIfAsked(
+        session.queryLater(
             "SELECT " + COLUMNS + " FROM ducklake_snapshot s WHERE s.snapshot_id = ?",
             SnapshotStore::snapshot,
             id);
@@ -112,12 +112,11 @@ public final class SnapshotStore {
     ChangeSummary.Builder changes = new ChangeSummary.Builder();
     if (after != last) {
       long[] found = {0};
-      session.query(
-          "SELECT changes_made, count(*) FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
+      session.forEach("SELECT changes_made, count(*) FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
               + " snapshot_id <= ? GROUP BY changes_made",
           row -> {
             found[0] += row.number(2);
-            return changes.addAll(row.optionalText(1));
+            changes.addAll(row.optionalText(1));
           },
           after,
           last);

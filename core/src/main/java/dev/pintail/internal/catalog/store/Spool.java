@@ -1,81 +1,117 @@
 package dev.pintail.internal.catalog.store;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
-import java.io.BufferedInputStream;
-import java.io.BufferedOutputStream;
+import java.util.Arrays;
+import dev.pintail.internal.value.DeferredValues;
+import java.util.ArrayList;
+import dev.pintail.model.value.ValueSizes;
+import java.io.File;
+import java.io.RandomAccessFile;
+import java.io.Serializable;
 import java.io.IOException;
+import java.io.ByteArrayOutputStream;
+import java.io.ByteArrayInputStream;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-import java.io.Serializable;
-import java.nio.channels.Channels;
-import java.nio.channels.FileChannel;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
-import java.nio.file.StandardOpenOption;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 
-/** Batches of rows in a private temporary file, so that a catalog need not fit in memory. */
-public final class Spool implements AutoCloseable {
-  private final FileChannel file;
-  private final ObjectOutputStream out;
-  private long batches;
+/**
+ * A private temporary file for rows that do not fit in the heap. It has no name, and goes when it
+ * is closed or garbage. It is no channel, which an interrupt would close for all its readers.
+ */
+public final class Spool implements DeferredValues.Source, AutoCloseable {
+  private final File name;
+  private final RandomAccessFile file;
+  private final List<Long> batches = new ArrayList<>();
 
   /** Some rows of the table with this index. */
   public record Batch(int table, List<List<@Nullable Object>> rows) implements Serializable {}
 
   public Spool() {
     try {
-      file =
-          FileChannel.open(
-              Files.createTempFile("pintail-catalog-", null),
-              StandardOpenOption.READ,
-              StandardOpenOption.WRITE,
-              StandardOpenOption.DELETE_ON_CLOSE);
-      out = new ObjectOutputStream(new BufferedOutputStream(Channels.newOutputStream(file)));
+      name = Files.createTempFile("pintail-rows-", null).toFile();
+      file = new RandomAccessFile(name, "rw");
+      if (!name.delete()) {
+        name.deleteOnExit();
+      }
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
   public void add(Batch batch) {
-    try {
-      out.writeObject(batch);
-      out.reset();
-      batches++;
-    } catch (IOException e) {
-      throw failure(e);
-    }
+    batches.add(append(batch));
   }
 
-  /** Nothing may be added afterwards. */
   public void forEach(Consumer<Batch> consumer) {
-    try {
-      out.flush();
-      ObjectInputStream in =
-          new ObjectInputStream(new BufferedInputStream(Channels.newInputStream(file.position(0))));
-      for (long i = 0; i < batches; i++) {
-        consumer.accept((Batch) in.readObject());
-      }
-    } catch (IOException | ClassNotFoundException e) {
-      throw failure(e);
-    }
+    batches.forEach(position -> consumer.accept((Batch) objectAt(position)));
+  }
+
+  /** Takes one row's values, which are read again whenever they are needed. */
+  DeferredValues defer(List<@Nullable Object> values) {
+    return new DeferredValues(this, append(values.toArray()), values.size(), ValueSizes.of(values));
+  }
+
+  @Override
+  public List<@Nullable Object> read(long position) {
+    return Arrays.asList((Object[]) objectAt(position));
   }
 
   @Override
   public void close() {
     try {
       file.close();
+      // Windows deletes no open file.
+      Files.deleteIfExists(name.toPath());
     } catch (IOException e) {
       throw failure(e);
     }
   }
 
+  private synchronized long append(Object value) {
+    try {
+      ByteArrayOutputStream record = new ByteArrayOutputStream();
+      record.write(new byte[Integer.BYTES]);
+      try (ObjectOutputStream out = new ObjectOutputStream(record)) {
+        out.writeObject(value);
+      }
+      byte[] bytes = record.toByteArray();
+      ByteBuffer.wrap(bytes).putInt(bytes.length - Integer.BYTES);
+      long position = file.length();
+      file.seek(position);
+      file.write(bytes);
+      return position;
+    } catch (IOException e) {
+      throw failure(e);
+    }
+  }
+
+  private Object objectAt(long position) {
+    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(recordAt(position)))) {
+      return in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw failure(e);
+    }
+  }
+
+  private synchronized byte[] recordAt(long position) throws IOException {
+    byte[] length = new byte[Integer.BYTES];
+    file.seek(position);
+    file.readFully(length);
+    byte[] record = new byte[ByteBuffer.wrap(length).getInt()];
+    file.readFully(record);
+    return record;
+  }
+
   private static LakeException failure(Exception e) {
     return new LakeException(
         ErrorCode.STORAGE,
-        "Cannot use the temporary directory, where the catalog waits to be copied: " + e,
+        "Cannot use the temporary directory for the catalog's rows that do not fit in memory: " + e,
         e);
   }
 }

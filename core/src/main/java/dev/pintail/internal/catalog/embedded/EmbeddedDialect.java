@@ -1,0 +1,98 @@
+package dev.pintail.internal.catalog.embedded;
+
+import java.util.Map;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.CatalogKind;
+import java.nio.file.Files;
+import dev.pintail.model.ErrorCode;
+import java.sql.SQLException;
+import dev.pintail.model.LakeConfig;
+import java.nio.file.Path;
+import java.util.HashMap;
+import dev.pintail.internal.catalog.connection.Timeouts;
+import java.util.Optional;
+import dev.pintail.internal.catalog.connection.WriteQueue;
+import dev.pintail.internal.catalog.connection.Dialect;
+
+/** A catalog in a file, whose database runs in this process. */
+public abstract class EmbeddedDialect implements Dialect {
+  final CatalogFile file;
+  final OpenFile shared;
+
+  /** The catalog parameters that have not been read yet. */
+  final Map<String, String> parameters;
+
+  private final Timeouts timeouts;
+
+  EmbeddedDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
+    this.file = file;
+    this.shared = shared;
+    this.parameters = new HashMap<>(config.catalogParameters());
+    this.timeouts = Timeouts.takeFrom(parameters);
+  }
+
+  public static Dialect open(CatalogKind kind, CatalogFile file, LakeConfig config) {
+    OpenFile shared = OpenFile.acquire(file, kind);
+    try {
+      return kind == CatalogKind.SQLITE
+          ? new SqliteDialect(file, shared, config)
+          : new DuckDbDialect(file, shared, config);
+    } catch (RuntimeException e) {
+      try {
+        OpenFile.release(shared);
+      } catch (SQLException also) {
+        e.addSuppressed(also);
+      }
+      throw e;
+    }
+  }
+
+  /** A database keeps its log beside it, so the folder counts too. */
+  static boolean mayChange(Path database) {
+    Path folder = database.getParent();
+    return !Files.exists(database)
+        || (Files.isWritable(database) && (folder == null || Files.isWritable(folder)));
+  }
+
+  /** Whether this user may write to the file. */
+  abstract boolean isWritable();
+
+  @Override
+  public void requireWritable() {
+    if (!isWritable()) {
+      throw new LakeException(
+          ErrorCode.READ_ONLY,
+          "The catalog %s is read-only: this user cannot write to the file or to its folder."
+              .formatted(description()));
+    }
+  }
+
+  @Override
+  public Timeouts timeouts() {
+    return timeouts;
+  }
+
+  @Override
+  public String home() {
+    return file.identity().toString();
+  }
+
+  @Override
+  public Optional<CatalogFile> file() {
+    return Optional.of(file);
+  }
+
+  @Override
+  public WriteQueue writeQueue() {
+    return shared.writeQueue;
+  }
+
+  @Override
+  public void close() {
+    try {
+      OpenFile.release(shared);
+    } catch (SQLException e) {
+      throw failure(e);
+    }
+  }
+}

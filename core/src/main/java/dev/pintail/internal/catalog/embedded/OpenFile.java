@@ -1,0 +1,65 @@
+package dev.pintail.internal.catalog.embedded;
+
+import dev.pintail.model.ErrorCode;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+import java.sql.SQLException;
+import dev.pintail.model.LakeException;
+import java.nio.file.Path;
+import java.util.HashMap;
+import dev.pintail.model.CatalogKind;
+import java.util.Optional;
+import dev.pintail.internal.catalog.connection.WriteQueue;
+
+/** What the lakes of this process share when they have the same file as their catalog. */
+final class OpenFile {
+  /** One for the process, as the operating system's locks on a file are. */
+  private static final Map<Path, OpenFile> OPEN = new HashMap<>();
+
+  final Path identity;
+  final WriteQueue writeQueue = new WriteQueue();
+  private final CatalogKind kind;
+  private @Nullable DuckDbInstance duckDb;
+  private int users;
+
+  private OpenFile(Path identity, CatalogKind kind) {
+    this.identity = identity;
+    this.kind = kind;
+  }
+
+  /** Empty if the file is not open. */
+  static synchronized Optional<CatalogKind> kindOf(Path path) {
+    return Optional.ofNullable(OPEN.get(CatalogFile.identity(path))).map(file -> file.kind);
+  }
+
+  static synchronized OpenFile acquire(CatalogFile file, CatalogKind kind) {
+    OpenFile open =
+        file.isInMemory() && kind == CatalogKind.DUCKDB
+            ? new OpenFile(file.identity(), kind)
+            : OPEN.computeIfAbsent(file.identity(), identity -> new OpenFile(identity, kind));
+    open.users++;
+    return open;
+  }
+
+  static synchronized void release(OpenFile file) throws SQLException {
+    if (--file.users == 0) {
+      OPEN.remove(file.identity, file);
+      if (file.duckDb != null) {
+        file.duckDb.close();
+      }
+    }
+  }
+
+  /** Only one instance may have a file open. */
+  synchronized DuckDbInstance duckDb(CatalogFile file, boolean readOnly) throws SQLException {
+    if (duckDb == null) {
+      duckDb = new DuckDbInstance(file, readOnly);
+    } else if (duckDb.readOnly && !readOnly) {
+      throw new LakeException(
+          ErrorCode.READ_ONLY,
+          "This process has the catalog \"%s\" open read-only. Close that lake before opening it for writing."
+              .formatted(file.name()));
+    }
+    return duckDb;
+  }
+}
