@@ -1,13 +1,14 @@
 package dev.pintail;
 
-import dev.pintail.model.file.InlinedRow;
 import static java.util.stream.Collectors.groupingBy;
-import static java.util.stream.Collectors.joining;
+
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.InlinedStore;
+import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
@@ -16,6 +17,7 @@ import dev.pintail.model.RowSet;
 import dev.pintail.model.Settings;
 import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
+import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
 import java.time.Duration;
 import java.time.Instant;
@@ -26,13 +28,9 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.internal.catalog.Catalog;
-import dev.pintail.internal.catalog.store.TableStatsStore;
 
 /**
  * The {@code ducklake_*} tables of a lake's catalog, for inspection and repair. They have the same
@@ -148,7 +146,8 @@ public final class MetadataTables {
   private RowSet readInlined(CatalogSession session, InlinedTable table) {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (InlinedRow row : catalog.inlined().rows(session, table)) {
-      List<@Nullable Object> values = new ArrayList<>(RowSet.row(row.rowId(), row.begin(), Writes.end(row.end())));
+      List<@Nullable Object> values =
+          new ArrayList<>(RowSet.row(row.rowId(), row.begin(), Writes.end(row.end())));
       values.addAll(row.values());
       rows.add(values);
     }

@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog;
 
-import java.util.concurrent.atomic.AtomicLong;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
@@ -12,6 +11,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.TableLayout;
+import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -24,7 +24,7 @@ final class LayoutCache {
 
   private final CatalogDatabase database;
   private final InlinedStore inlined;
-private final AtomicLong generations = new AtomicLong();
+  private final AtomicLong generations = new AtomicLong();
   private final Cache<TableId, Loaded> byTable =
       Caffeine.newBuilder()
           .executor(Runnable::run)
@@ -58,7 +58,9 @@ private final AtomicLong generations = new AtomicLong();
             // Expiry takes away what only expired snapshots saw.
             wanted.requirePresent();
           }
-          TableLayout layout = new LayoutLoader(session, inlined, table, generations::incrementAndGet).load(earlier, newest.id());
+          TableLayout layout =
+              new LayoutLoader(session, inlined, table, generations::incrementAndGet)
+                  .load(earlier, newest.id());
           newestByGeneration.put(layout.generation(), newest);
           byTable
               .asMap()

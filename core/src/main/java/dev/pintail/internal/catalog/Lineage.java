@@ -11,7 +11,8 @@ import java.util.function.Supplier;
 /**
  * Asks whether a snapshot that was seen earlier is part of the history that the catalog holds now.
  * After a restore or a failover its id may be another's, but not with the same time to the
- * microsecond. The question travels with the session's next request, or else is put only when the answer is needed.
+ * microsecond. The question travels with the session's next request, or else is put only when the
+ * answer is needed.
  */
 final class Lineage {
   private final CatalogSession session;

@@ -51,8 +51,10 @@ public final class Tip {
    * @param guard null unless the rest is a guess. Then the catalog must check it under the lock
    */
   public record State(Head head, Map<TableId, TableStats> stats, @Nullable Condition guard) {
-public TableStats statsOf(TableId tableId) { return stats.getOrDefault(tableId, TableStats.NONE); }
-}
+    public TableStats statsOf(TableId tableId) {
+      return stats.getOrDefault(tableId, TableStats.NONE);
+    }
+  }
 
   /** A head as of the given count of writes. */
   private record Seen(Head head, long writeCount) {}
@@ -114,7 +116,7 @@ public TableStats statsOf(TableId tableId) { return stats.getOrDefault(tableId, 
         || !database.dialect().pipelines()
         || commitsWithoutRival < patience
         || base.snapshot.id() > last.head.snapshot.id()
-|| base.snapshot.schemaVersion() != last.head.snapshot.schemaVersion()
+        || base.snapshot.schemaVersion() != last.head.snapshot.schemaVersion()
         || !base.options.equals(last.head.options)
         || !writtenStats.keySet().containsAll(tableIds)) {
       return Optional.empty();
@@ -221,9 +223,11 @@ public TableStats statsOf(TableId tableId) { return stats.getOrDefault(tableId, 
     }
   }
 
-  private long writeCount() { return database.dialect().writeQueue().writeCount(); }
+  private long writeCount() {
+    return database.dialect().writeQueue().writeCount();
+  }
 
-private boolean isExact(Seen known, long writeCount) {
+  private boolean isExact(Seen known, long writeCount) {
     return known.writeCount == writeCount && database.dialect().isExclusive();
   }
 

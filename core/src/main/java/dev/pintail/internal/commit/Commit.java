@@ -1,13 +1,13 @@
 package dev.pintail.internal.commit;
 
 import dev.pintail.internal.catalog.Catalog;
-import dev.pintail.model.Relation;
 import dev.pintail.internal.catalog.Tip;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.state.BatchStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
-import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
+import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
@@ -17,6 +17,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
+import dev.pintail.model.Relation;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
@@ -40,13 +41,13 @@ import org.jspecify.annotations.Nullable;
  * read there, which the catalog checks when it gives out the snapshot id.
  */
 public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
-  /** The snapshot is null if only options changed. */
+  /** The snapshot is null if only what has no history changed. */
   record Outcome(Tip.State found, Attempt attempt, @Nullable SnapshotInfo snapshot) {}
 
   private static final Duration QUICK = Duration.ofSeconds(5);
 
   private final Workspace workspace;
-private final Catalog catalog;
+  private final Catalog catalog;
   private final DefinitionDiff diff;
   private final List<TableCommit> tables = new ArrayList<>();
   private final boolean makesSnapshot;
@@ -55,7 +56,7 @@ private final Catalog catalog;
   private boolean guessed;
 
   private Commit(Workspace workspace) {
-this.catalog = workspace.catalog;
+    this.catalog = workspace.catalog;
 
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
@@ -65,7 +66,8 @@ this.catalog = workspace.catalog;
       Table table = workspace.definitions.findTable(id).orElse(null);
       if (table != null) {
         TableChanges changes = workspace.tableChanges.get(table.id());
-        tables.add(new TableCommit(workspace, table, changes == null ? new TableChanges() : changes));
+        tables.add(
+            new TableCommit(workspace, table, changes == null ? new TableChanges() : changes));
       }
     }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
@@ -93,7 +95,7 @@ this.catalog = workspace.catalog;
   }
 
   private Optional<Snapshot> run() {
-    if (!makesSnapshot && workspace.changedOptions.isEmpty() && !workspace.retiresInlinedTables) {
+    if (!makesSnapshot && !changesUnversionedState() && !workspace.retiresInlinedTables) {
       return Optional.empty();
     }
     // A data path that cannot be written to shows now, and not at the first flush.
@@ -137,7 +139,7 @@ this.catalog = workspace.catalog;
     if (workspace.presumed) {
       checkPresumption(head);
     }
-    checkBatchClaims(head);
+
     Attempt attempt = new Attempt(session, head.snapshot());
     SnapshotInfo snapshot = null;
 
@@ -167,6 +169,16 @@ this.catalog = workspace.catalog;
           }
         });
     attempt.writes.applyTo(session);
+    for (LakeChange.ClaimBatch claim : workspace.batches) {
+      long snapshotId = makesSnapshot ? attempt.snapshotId : attempt.head.id();
+      BatchStore.record(
+          session,
+          attempt.finalId(claim.table()),
+          claim.writer(),
+          claim.seen(),
+          claim.batch(),
+          snapshotId);
+    }
     if (workspace.retiresInlinedTables) {
       catalog.inlined().retireSuperseded(session);
     }
@@ -198,11 +210,9 @@ this.catalog = workspace.catalog;
 
   @Override
   public void committed(Outcome outcome) {
-    if (outcome.snapshot != null && workspace.changedOptions.isEmpty()) {
+    if (outcome.snapshot != null && !changesUnversionedState()) {
       Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
-      catalog
-          .tip()
-          .committed(workspace.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
+      catalog.tip().committed(workspace.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
     }
   }
 
@@ -216,12 +226,16 @@ this.catalog = workspace.catalog;
   public boolean wasCommitted(CatalogSession session, Outcome outcome) {
     SnapshotInfo ours = outcome.snapshot;
     if (ours == null) {
-      // Options leave no trace but their values. Retiring inlined tables again does no harm.
-      return !workspace.changedOptions.isEmpty()
+      // These leave no trace but their values. Retiring inlined tables again does no harm.
+      return changesUnversionedState()
           && OptionStore.read(session)
               .get()
               .entrySet()
-              .containsAll(workspace.changedOptions.entrySet());
+              .containsAll(workspace.changedOptions.entrySet())
+          && workspace.batches.stream()
+              .allMatch(
+                  claim ->
+                      BatchStore.last(session, claim.table(), claim.writer()) == claim.batch());
     }
     long id = ours.snapshot().id();
     Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
@@ -235,6 +249,10 @@ this.catalog = workspace.catalog;
     return found.filter(ours::equals).isPresent();
   }
 
+  private boolean changesUnversionedState() {
+    return !workspace.changedOptions.isEmpty() || !workspace.batches.isEmpty();
+  }
+
   private void checkPresumption(Tip.Head head) {
     if (head.snapshot().schemaVersion() != workspace.base.schemaVersion()
         || !head.options().equals(workspace.baseOptions)) {
@@ -242,18 +260,6 @@ this.catalog = workspace.catalog;
           ErrorCode.CONFLICT,
           "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
               .formatted(workspace.base.id()));
-    }
-  }
-
-  private void checkBatchClaims(Tip.Head head) {
-    for (OptionKey key : workspace.changedOptions.keySet()) {
-      if (Options.isLastBatchKey(key)
-          && !Objects.equals(head.options().get(key), workspace.baseOptions.get(key))) {
-        throw new LakeException(
-            ErrorCode.CONFLICT,
-            "Transaction conflict: another run of the same stream has committed a batch meanwhile."
-                + " Nothing was committed; stop one of the two.");
-      }
     }
   }
 

@@ -43,8 +43,12 @@ final class DefinitionDiff {
     after.schemas().stream().filter(s -> !s.id().isCommitted()).forEach(createdSchemas::add);
     after.relations().stream().filter(r -> !r.id().isCommitted()).forEach(created::add);
     after.macros().stream().filter(m -> !m.id().isCommitted()).forEach(createdMacros::add);
-    before.schemas().stream().filter(s -> after.findSchema(s.id()).isEmpty()).forEach(droppedSchemas::add);
-    before.macros().stream().filter(m -> after.findMacro(m.id()).isEmpty()).forEach(droppedMacros::add);
+    before.schemas().stream()
+        .filter(s -> after.findSchema(s.id()).isEmpty())
+        .forEach(droppedSchemas::add);
+    before.macros().stream()
+        .filter(m -> after.findMacro(m.id()).isEmpty())
+        .forEach(droppedMacros::add);
     for (Relation old : before.relations()) {
       Relation now = after.findRelation(old.id()).orElse(null);
       boolean altered = workspace.altered.contains(old.id());
@@ -54,7 +58,8 @@ final class DefinitionDiff {
         changed.add(new Change(old, now, altered));
       }
     }
-    return Stream.of(createdSchemas, droppedSchemas, created, dropped, createdMacros, droppedMacros, changed)
+    return Stream.of(
+            createdSchemas, droppedSchemas, created, dropped, createdMacros, droppedMacros, changed)
         .anyMatch(list -> !list.isEmpty());
   }
 }

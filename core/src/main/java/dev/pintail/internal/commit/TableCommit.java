@@ -1,15 +1,11 @@
 package dev.pintail.internal.commit;
 
-import dev.pintail.model.file.TableLayout;
-import java.util.HashSet;
-import java.util.TreeMap;
-import java.util.ArrayList;
-import dev.pintail.internal.catalog.Catalog;
-import dev.pintail.internal.catalog.store.DataFileRemoval;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.internal.catalog.store.DataFileRemoval;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.InlinedDeletionStore;
@@ -31,18 +27,20 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.Projection;
+import dev.pintail.model.file.TableLayout;
+import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
+import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 
 /** Writes a transaction's changes to the rows and files of one table. */
@@ -54,7 +52,7 @@ final class TableCommit {
   final Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
 
   private final Workspace workspace;
-private final Catalog catalog;
+  private final Catalog catalog;
   private final FileDeletes deletes;
   private final List<NewFile> files;
   private final List<NewFile> inserts = new ArrayList<>();
@@ -66,7 +64,7 @@ private final Catalog catalog;
 
   TableCommit(Workspace workspace, Table table, TableChanges changes) {
     this.workspace = workspace;
-this.catalog = workspace.catalog;
+    this.catalog = workspace.catalog;
     this.table = table;
     this.changes = changes;
     this.deletes = new FileDeletes(workspace, table, changes);
@@ -138,7 +136,8 @@ this.catalog = workspace.catalog;
       for (InlinedRow row : changes.newRows) {
         boolean isNew = row.rowId() >= InternalColumns.FIRST_PROVISIONAL_ROW_ID;
         long rowId = isNew ? assignRowIds(attempt, row.rowId(), 1, nextRowId) : row.rowId();
-        rows.add(new InlinedRow(target.name(), rowId, attempt.snapshotId, Snapshot.NEVER, row.values()));
+        rows.add(
+            new InlinedRow(target.name(), rowId, attempt.snapshotId, Snapshot.NEVER, row.values()));
       }
       catalog.inlined().insert(attempt.writes, target, rows);
       if (files.isEmpty()) {
@@ -194,7 +193,9 @@ this.catalog = workspace.catalog;
           added.add(file.id());
         }
       } else if (changes.rewrittenFiles.contains(file.id())) {
-        layout.deleteFilesAt(file.id(), workspace.base.id()).forEach(old -> endedDeletes.add(old.id()));
+        layout
+            .deleteFilesAt(file.id(), workspace.base.id())
+            .forEach(old -> endedDeletes.add(old.id()));
       }
     }
     if (!merged.isEmpty()) {
@@ -207,7 +208,7 @@ this.catalog = workspace.catalog;
   private long assignRowIds(
       Attempt attempt, long firstProvisional, long count, AtomicLong nextRowId) {
     long first = nextRowId.getAndAdd(count);
-    changes.finalRowIds.put(firstProvisional, first);
+
     attempt.finalRowIds(table.id()).put(firstProvisional, first);
     return first;
   }
@@ -228,10 +229,7 @@ this.catalog = workspace.catalog;
       inserts.forEach(update::addFile);
       changes.newRows.forEach(update::addRow);
       update.forgetFirstBoundsThatMiss(
-          () ->
-              catalog
-                  .layoutIn(attempt.session, table, attempt.head.id())
-                  .inlinedTables());
+          () -> catalog.layoutIn(attempt.session, table, attempt.head.id()).inlinedTables());
       columns = update.result();
       columns
           .values()

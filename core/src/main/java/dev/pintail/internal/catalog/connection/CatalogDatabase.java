@@ -1,30 +1,20 @@
 package dev.pintail.internal.catalog.connection;
 
-import dev.pintail.model.CatalogKind;
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.model.Cancellation;
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.time.InstantSource;
-import java.util.ArrayList;
 import java.util.Deque;
-import java.util.Iterator;
-import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
-import org.jspecify.annotations.Nullable;
 
 /** Runs short transactions on the catalog, over a few connections that it keeps open. */
 public final class CatalogDatabase implements AutoCloseable {
@@ -33,7 +23,7 @@ public final class CatalogDatabase implements AutoCloseable {
   private final Dialect dialect;
   private final InstantSource clock;
   private final UnaryOperator<Connection> wrapper;
-  
+
   private final Semaphore readers = new Semaphore(MAX_READERS);
   private final Deque<CatalogSession> idle = new ConcurrentLinkedDeque<>();
   private volatile boolean everConnected;
@@ -159,13 +149,13 @@ public final class CatalogDatabase implements AutoCloseable {
       throw refusal;
     } catch (CatalogSession.Failure failure) {
       Dialect.Remedy remedy = dialect.remedy(failure.reason);
-if (remedy == Dialect.Remedy.RECONNECT || remedy == Dialect.Remedy.OTHER_SERVER) {
+      if (remedy == Dialect.Remedy.RECONNECT || remedy == Dialect.Remedy.OTHER_SERVER) {
         closeIdle();
       } else if (dialect.fate(failure.reason) == Dialect.Fate.ROLLED_BACK) {
         reusable = session.rollback();
       } else {
         // SQLite's first connection builds the index of its log, which a full disk would not allow.
-reusable = dialect.kind() == CatalogKind.SQLITE && session.reset();
+        reusable = dialect.kind() == CatalogKind.SQLITE && session.reset();
       }
       throw failure;
     } finally {

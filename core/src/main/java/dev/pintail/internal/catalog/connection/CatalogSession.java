@@ -121,7 +121,8 @@ public final class CatalogSession {
   public <T> Supplier<List<T>> queryLater(
       String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
     List<T> rows = new ArrayList<>();
-    Request request = submit(new Request(sql, Arrays.asList(parameters), row -> rows.add(mapper.map(row))));
+    Request request =
+        submit(new Request(sql, Arrays.asList(parameters), row -> rows.add(mapper.map(row))));
     return () -> {
       request.await();
       return rows;
@@ -175,7 +176,7 @@ public final class CatalogSession {
     List<Request> requests = List.copyOf(queue);
     discardQueue();
     List<String> sql = new ArrayList<>(requests.size());
-requests.forEach(request -> sql.add(request.sql));
+    requests.forEach(request -> sql.add(request.sql));
     try {
       PreparedStatement statement = prepare(sql);
       int index = 0;
@@ -193,7 +194,9 @@ requests.forEach(request -> sql.add(request.sql));
         if (hasRows) {
           try (ResultSet results = statement.getResultSet()) {
             Row row = new Row(results);
-while (results.next()) { requests.get(i).visitor.visit(row); }
+            while (results.next()) {
+              requests.get(i).visitor.visit(row);
+            }
           }
         }
         requests.get(i).answered = true;
@@ -292,7 +295,7 @@ while (results.next()) { requests.get(i).visitor.visit(row); }
       statement.setLong(index, id.value());
     } else if (value instanceof Instant) {
       statement.setString(index, ValueText.format(Type.TIMESTAMPTZ, value));
-} else if (value instanceof UUID) {
+    } else if (value instanceof UUID) {
       statement.setString(index, value.toString());
     } else {
       statement.setObject(index, value);

@@ -1,15 +1,15 @@
 package dev.pintail.internal.catalog.connection;
 
-import java.util.HashMap;
-import java.util.Map;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Optional;
 import java.util.StringJoiner;
 
@@ -72,8 +72,8 @@ public enum CatalogTable {
   private final String sqlName = "ducklake_" + name().toLowerCase(Locale.ROOT);
   private final String columnSpec;
 
-@SuppressWarnings("ImmutableEnumChecker") // A record of strings.
-final Writes.Target target;
+  @SuppressWarnings("ImmutableEnumChecker") // A record of strings.
+  final Writes.Target target;
 
   /**
    * Columns are BIGINT unless marked: s for VARCHAR, b for BOOLEAN, u for UUID and t for
@@ -81,8 +81,12 @@ final Writes.Target target;
    */
   CatalogTable(String columnSpec) {
     this.columnSpec = columnSpec;
-List<String> names = parse(columnSpec).stream().map(column -> Names.quote(column.name())).toList();
-this.target = new Writes.Target(sqlName + "(" + String.join(", ", names) + ")", "(" + Writes.placeholders(names.size()) + ")");
+    List<String> names =
+        parse(columnSpec).stream().map(column -> Names.quote(column.name())).toList();
+    this.target =
+        new Writes.Target(
+            sqlName + "(" + String.join(", ", names) + ")",
+            "(" + Writes.placeholders(names.size()) + ")");
   }
 
   public static Optional<CatalogTable> find(String sqlName) {
@@ -90,13 +94,16 @@ this.target = new Writes.Target(sqlName + "(" + String.join(", ", names) + ")", 
   }
 
   /** The columns of a table as it is stored. The format need not know the table, or all of them. */
-  public static List<Field> storedColumns(CatalogSession session, String name, FormatVersion version) {
+  public static List<Field> storedColumns(
+      CatalogSession session, String name, FormatVersion version) {
     Map<String, Type> known = new HashMap<>();
-    find(name).ifPresent(table -> table.columns(version).forEach(c -> known.put(c.name(), c.type())));
+    find(name)
+        .ifPresent(table -> table.columns(version).forEach(c -> known.put(c.name(), c.type())));
     List<Field> fields = new ArrayList<>();
     for (String column : session.columnNames(name)) {
       boolean isNumber = column.endsWith("_id") || column.endsWith("_snapshot");
-      fields.add(new Field(column, known.getOrDefault(column, isNumber ? Type.INT64 : Type.VARCHAR)));
+      fields.add(
+          new Field(column, known.getOrDefault(column, isNumber ? Type.INT64 : Type.VARCHAR)));
     }
     return fields;
   }

@@ -1,7 +1,7 @@
 package dev.pintail.internal.catalog.connection;
 
-import dev.pintail.internal.catalog.embedded.EmbeddedDialect;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
+import dev.pintail.internal.catalog.embedded.EmbeddedDialect;
 import dev.pintail.internal.catalog.postgres.PostgresDialect;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
@@ -42,6 +42,7 @@ public interface Dialect extends AutoCloseable {
     /** Even if it is not there now, it could still turn up. */
     MAY_COMMIT_LATER
   }
+
   /** Chooses the dialect by the prefix of the location. */
   static Dialect open(LakeConfig config) {
     String location = config.location();
@@ -49,10 +50,12 @@ public interface Dialect extends AutoCloseable {
     String prefix = colon < 0 ? "" : Names.fold(location.substring(0, colon));
     String rest = location.substring(colon + 1);
     return switch (prefix) {
-      case "sqlite", "sqlite3" -> EmbeddedDialect.open(CatalogKind.SQLITE, CatalogFile.of(rest, config), config);
+      case "sqlite", "sqlite3" ->
+          EmbeddedDialect.open(CatalogKind.SQLITE, CatalogFile.of(rest, config), config);
       case "postgres", "postgresql" ->
           new PostgresDialect(rest.startsWith("//") ? location : rest, config);
-      case "duckdb" -> EmbeddedDialect.open(CatalogKind.DUCKDB, CatalogFile.of(rest, config), config);
+      case "duckdb" ->
+          EmbeddedDialect.open(CatalogKind.DUCKDB, CatalogFile.of(rest, config), config);
       case "mysql", "quack", "md", "motherduck" ->
           throw new LakeException(
               ErrorCode.UNSUPPORTED,
@@ -86,9 +89,9 @@ public interface Dialect extends AutoCloseable {
   Optional<CatalogFile> file();
 
   /** Where the writers of this process wait for their turn. */
-WriteQueue writeQueue();
+  WriteQueue writeQueue();
 
-/** A connection in auto-commit mode. */
+  /** A connection in auto-commit mode. */
   Link connect() throws SQLException;
 
   /**
@@ -127,8 +130,6 @@ WriteQueue writeQueue();
   default boolean pipelines() {
     return false;
   }
-
-  
 
   Fault fault(SQLException e);
 
@@ -203,5 +204,5 @@ WriteQueue writeQueue();
   }
 
   @Override
-default void close() {}
+  default void close() {}
 }

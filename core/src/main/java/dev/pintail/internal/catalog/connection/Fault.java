@@ -1,11 +1,9 @@
 package dev.pintail.internal.catalog.connection;
 
-import java.util.Arrays;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.sql.SQLException;
-import org.sqlite.SQLiteErrorCode;
-import org.sqlite.SQLiteException;
+import java.util.Arrays;
 
 /** The causes for which a catalog database fails. */
 public enum Fault {

@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.connection;
 
-
 /** The schema that holds a catalog's tables. */
 public final class MetadataSchema {
   private MetadataSchema() {}

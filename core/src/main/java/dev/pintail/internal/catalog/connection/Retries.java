@@ -24,8 +24,8 @@ final class Retries {
   }
 
   void pauseOrThrow(SQLException e) {
-Dialect dialect = database.dialect();
-Remedy remedy = dialect.remedy(e);
+    Dialect dialect = database.dialect();
+    Remedy remedy = dialect.remedy(e);
     boolean inTime = System.nanoTime() - start < dialect.timeouts().lock().toNanos();
     if (remedy == Remedy.RECONNECT && database.hasEverConnected()) {
       firstDisconnect = disconnects == 0 ? System.nanoTime() : firstDisconnect;

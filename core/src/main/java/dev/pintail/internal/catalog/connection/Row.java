@@ -24,9 +24,11 @@ public record Row(ResultSet results) {
   }
 
   /** Takes in a row. */
-public interface Visitor { void visit(Row row) throws SQLException; }
+  public interface Visitor {
+    void visit(Row row) throws SQLException;
+  }
 
-public long number(int column) throws SQLException {
+  public long number(int column) throws SQLException {
     return results.getLong(column);
   }
 

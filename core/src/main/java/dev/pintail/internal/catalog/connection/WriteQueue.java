@@ -1,11 +1,11 @@
 package dev.pintail.internal.catalog.connection;
 
-import java.util.concurrent.locks.ReentrantLock;
-import dev.pintail.model.ErrorCode;
-import java.util.concurrent.atomic.AtomicLong;
 import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.util.concurrent.TimeUnit;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** Writers of one process queue here, in order, whichever {@code Lake} they came through. */
 public final class WriteQueue {

@@ -1,19 +1,13 @@
 package dev.pintail.internal.catalog.connection;
 
-import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Checksums;
-import dev.pintail.model.Field;
-import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
 import java.util.Collections;
-import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -27,6 +21,7 @@ public final class Writes {
   private static final int MAX_ROWS_PER_INSERT = 256;
   private static final int MAX_PARAMETERS = 8_000;
   private static final int MAX_IDS_PER_STATEMENT = 1_000;
+
   /** A value that stands for the time at which it is written. */
   public enum Moment {
     OF_WRITING

@@ -1,12 +1,12 @@
 package dev.pintail.internal.catalog.embedded;
 
-import dev.pintail.model.CatalogKind;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.internal.catalog.LakeSetup;
 import dev.pintail.internal.catalog.postgres.PostgresAddress;
 import dev.pintail.internal.catalog.state.Origin;
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
@@ -79,7 +79,8 @@ public record CatalogFile(String name, Path path, boolean isNew) {
   /** Whatever is not a SQLite file is taken for DuckDB's. */
   public CatalogKind kind() {
     // Java's descriptor would release this process's locks on the file when it closes.
-    return OpenFile.kindOf(path).orElseGet(() -> holdsSqlite() ? CatalogKind.SQLITE : CatalogKind.DUCKDB);
+    return OpenFile.kindOf(path)
+        .orElseGet(() -> holdsSqlite() ? CatalogKind.SQLITE : CatalogKind.DUCKDB);
   }
 
   private boolean holdsSqlite() {

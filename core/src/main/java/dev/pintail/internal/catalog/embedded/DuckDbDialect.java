@@ -5,10 +5,8 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.LakeSetup;
 import dev.pintail.internal.catalog.connection.CatalogSession;
-import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.Fault;
 import dev.pintail.internal.catalog.connection.Link;
-import dev.pintail.internal.catalog.connection.Timeouts;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -24,30 +22,25 @@ import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog in a DuckDB file, which one process at a time may have open. */
 final class DuckDbDialect extends EmbeddedDialect {
-  
+
   private final String schema;
-  
+
   private final DuckDbInstance instance;
   private final boolean writable;
 
   DuckDbDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
-super(file, shared, config);
-    
-    
+    super(file, shared, config);
+
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.DUCKDB);
-    
+
     this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
-    this.writable =
-        file.isInMemory() || mayChange(shared.identity);
+    this.writable = file.isInMemory() || mayChange(shared.identity);
     try {
       this.instance = shared.duckDb(file, config.readOnly() || !writable);
       if (config.mayCreate() && writable && config.metadataSchema() != null) {
@@ -73,14 +66,10 @@ super(file, shared, config);
     return CatalogKind.DUCKDB;
   }
 
-  
-
   @Override
   public String description() {
     return file.name();
   }
-
-  
 
   @Override
   public Link connect() throws SQLException {
@@ -102,7 +91,9 @@ super(file, shared, config);
   }
 
   @Override
-  boolean isWritable() { return writable; }
+  boolean isWritable() {
+    return writable;
+  }
 
   @Override
   public void requireInPlace() {
@@ -136,15 +127,15 @@ super(file, shared, config);
     } else if (says(e, "Conversion Error:")) {
       return Fault.VALUE;
     }
-    return says(e, "IO Error:", "Could not write file", "Could not fsync") ? Fault.IO : Fault.ofState(e);
+    return says(e, "IO Error:", "Could not write file", "Could not fsync")
+        ? Fault.IO
+        : Fault.ofState(e);
   }
 
   @Override
   public boolean isExclusive() {
     return true;
   }
-
-  
 
   @Override
   public String tableNamesQuery() {
@@ -204,8 +195,6 @@ super(file, shared, config);
     String text = row.getString(column);
     return text == null ? null : ValueText.parse(type, text);
   }
-
-  
 
   private String qualifiedSchema() {
     return Names.quote(DuckDbInstance.CATALOG) + "." + Names.quote(schema);

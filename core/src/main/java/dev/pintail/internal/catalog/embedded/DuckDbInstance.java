@@ -2,16 +2,12 @@ package dev.pintail.internal.catalog.embedded;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.util.HashMap;
-import java.util.Map;
 import java.util.Properties;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBDriver;
@@ -24,17 +20,14 @@ final class DuckDbInstance {
   /** The newest format that DuckDB 1.5 reads. The default for new files is newer. */
   private static final String STORAGE_VERSION = "v1.5.0";
 
-  
-
   private final Path identity;
   final boolean readOnly;
   private final DuckDBConnection root;
   private final @Nullable FileStamp opened;
-  
 
   DuckDbInstance(CatalogFile file, boolean readOnly) throws SQLException {
     this.identity = file.identity();
-this.readOnly = readOnly;
+    this.readOnly = readOnly;
     Properties settings = new Properties();
     settings.setProperty("threads", "1");
     settings.setProperty("autoinstall_known_extensions", "false");

@@ -1,18 +1,18 @@
 package dev.pintail.internal.catalog.embedded;
 
-import java.util.Map;
-import dev.pintail.model.LakeException;
-import dev.pintail.model.CatalogKind;
-import java.nio.file.Files;
-import dev.pintail.model.ErrorCode;
-import java.sql.SQLException;
-import dev.pintail.model.LakeConfig;
-import java.nio.file.Path;
-import java.util.HashMap;
-import dev.pintail.internal.catalog.connection.Timeouts;
-import java.util.Optional;
-import dev.pintail.internal.catalog.connection.WriteQueue;
 import dev.pintail.internal.catalog.connection.Dialect;
+import dev.pintail.internal.catalog.connection.Timeouts;
+import dev.pintail.internal.catalog.connection.WriteQueue;
+import dev.pintail.model.CatalogKind;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.sql.SQLException;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Optional;
 
 /** A catalog in a file, whose database runs in this process. */
 public abstract class EmbeddedDialect implements Dialect {

@@ -1,15 +1,15 @@
 package dev.pintail.internal.catalog.embedded;
 
+import dev.pintail.internal.catalog.connection.WriteQueue;
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
-import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import java.sql.SQLException;
 import dev.pintail.model.LakeException;
 import java.nio.file.Path;
+import java.sql.SQLException;
 import java.util.HashMap;
-import dev.pintail.model.CatalogKind;
+import java.util.Map;
 import java.util.Optional;
-import dev.pintail.internal.catalog.connection.WriteQueue;
+import org.jspecify.annotations.Nullable;
 
 /** What the lakes of this process share when they have the same file as their catalog. */
 final class OpenFile {

@@ -1,12 +1,12 @@
 package dev.pintail.internal.catalog.embedded;
 
 import static dev.pintail.internal.catalog.connection.Fault.says;
+
 import dev.pintail.internal.catalog.LakeSetup;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.Fault;
 import dev.pintail.internal.catalog.connection.Link;
-import dev.pintail.internal.catalog.connection.Timeouts;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
@@ -18,18 +18,13 @@ import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.ValueText;
-import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.SQLTransientException;
 import java.sql.Statement;
 import java.time.Duration;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
@@ -42,29 +37,26 @@ import org.sqlite.SQLiteException;
 final class SqliteDialect extends EmbeddedDialect {
   private static final int MAX_COLUMNS = 1997;
   private static final int CONNECT_ATTEMPTS = 20;
-  
 
-  
-  
   private final SqliteFiles files;
   private final boolean writable;
   private final boolean readOnly;
-  
+
   private final Duration busyTimeout;
   private volatile @Nullable String journalModeToSet;
 
   SqliteDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
-super(file, shared, config);
+    super(file, shared, config);
     if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "METADATA_SCHEMA is not supported on SQLite, which has no schemas. Use one file for each"
               + " lake.");
     }
-    
+
     String journalMode = parameters.remove("journal_mode");
     String timeout = parameters.remove("busy_timeout");
-    
+
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
     if (journalMode != null
         && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
@@ -78,8 +70,7 @@ super(file, shared, config);
           ErrorCode.INVALID_ARGUMENT,
           "The busy timeout must be a number of milliseconds, not '%s'.".formatted(timeout));
     }
-    
-    
+
     this.files = new SqliteFiles(description(), shared.identity);
     this.writable = files.isWritable();
     this.readOnly = config.readOnly() || !writable;
@@ -88,24 +79,17 @@ super(file, shared, config);
     // A write-ahead log needs one fsync for a commit, and lets readers work beside a writer.
     boolean isNew = file.path().toFile().length() == 0;
     this.journalModeToSet = readOnly ? null : journalMode == null && isNew ? "wal" : journalMode;
-    
   }
-
-  
 
   @Override
   public CatalogKind kind() {
     return CatalogKind.SQLITE;
   }
 
-  
-
   @Override
   public String description() {
     return "sqlite:" + file.name();
   }
-
-  
 
   @Override
   public Link connect() throws SQLException {
@@ -191,7 +175,9 @@ super(file, shared, config);
   }
 
   @Override
-  boolean isWritable() { return writable; }
+  boolean isWritable() {
+    return writable;
+  }
 
   @Override
   public Fault fault(SQLException e) {
@@ -277,8 +263,6 @@ super(file, shared, config);
     boolean binary = type.kind() == TypeKind.BLOB || type.kind() == TypeKind.VARIANT;
     return binary ? row.getBytes(column) : Dialect.decodeText(type, row.getString(column));
   }
-
-  
 
   private static boolean isStoredAsInteger(TypeKind kind) {
     return kind == TypeKind.BOOLEAN

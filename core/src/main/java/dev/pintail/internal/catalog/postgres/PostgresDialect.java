@@ -1,7 +1,5 @@
 package dev.pintail.internal.catalog.postgres;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.internal.catalog.connection.WriteQueue;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
@@ -10,9 +8,11 @@ import dev.pintail.internal.catalog.connection.Dialect;
 import dev.pintail.internal.catalog.connection.Fault;
 import dev.pintail.internal.catalog.connection.Link;
 import dev.pintail.internal.catalog.connection.Timeouts;
+import dev.pintail.internal.catalog.connection.WriteQueue;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -35,6 +35,7 @@ import org.postgresql.util.ServerErrorMessage;
 public final class PostgresDialect implements Dialect {
   private static final int MAX_NAME_BYTES = 63;
   private static final int MAX_COLUMNS = 1597;
+
   /** A row must fit in a page, beside its header and the inlined table's own columns. */
   private static final int MAX_ROW_BYTES = 8_000;
 
@@ -80,7 +81,7 @@ public final class PostgresDialect implements Dialect {
   private final String schema;
   private final String searchPath;
   private final Timeouts timeouts;
-private final WriteQueue writeQueue = new WriteQueue();
+  private final WriteQueue writeQueue = new WriteQueue();
   private final String settings;
   private final String lock;
   private volatile PostgresEncoding encoding = PostgresEncoding.UNICODE;
@@ -125,10 +126,12 @@ private final WriteQueue writeQueue = new WriteQueue();
   }
 
   @Override
-public WriteQueue writeQueue() { return writeQueue; }
+  public WriteQueue writeQueue() {
+    return writeQueue;
+  }
 
-@Override
-public Link connect() throws SQLException {
+  @Override
+  public Link connect() throws SQLException {
     Link link = servers.connect();
     encoding =
         PostgresEncoding.of(
@@ -288,7 +291,9 @@ public Link connect() throws SQLException {
   public boolean inlinesExactly(List<Column> columns) {
     // At most, with padding. A value is moved out of the row only if it is over 24 bytes.
     int rowBytes =
-        columns.stream().mapToInt(column -> SMALL_TYPES.contains(inlinedType(column.type())) ? 16 : 28).sum();
+        columns.stream()
+            .mapToInt(column -> SMALL_TYPES.contains(inlinedType(column.type())) ? 16 : 28)
+            .sum();
     return rowBytes <= MAX_ROW_BYTES && Dialect.super.inlinesExactly(columns);
   }
 

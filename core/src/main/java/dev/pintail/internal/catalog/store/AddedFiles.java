@@ -1,21 +1,20 @@
 package dev.pintail.internal.catalog.store;
 
-import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FileId;
-import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.FileNamer;
-import dev.pintail.model.file.LakePaths;
-import java.util.Collection;
-import java.util.HashSet;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 
 final class AddedFiles {
   private AddedFiles() {}
 
-  static void removeSparing(Writes writes, Map<FileId, String> paths, Set<FileId> added, String dataPath, FileNamer namer) {
+  static void removeSparing(
+      Writes writes,
+      Map<FileId, String> paths,
+      Set<FileId> added,
+      String dataPath,
+      FileNamer namer) {
     DataFileRemoval.write(writes, paths, added, dataPath, namer);
   }
 }

@@ -31,8 +31,8 @@ public final class FileInventory {
         "SELECT table_id, path, path_is_relative, schema_id FROM ducklake_table",
         row ->
             tableDirectories.put(
-                    row.tableId(1),
-                    row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath))));
+                row.tableId(1),
+                row.path(2, schemaDirectories.getOrDefault(row.number(4), dataPath))));
     allTableDirectories = Set.copyOf(tableDirectories.values());
   }
 
@@ -102,8 +102,7 @@ public final class FileInventory {
 
   private Map<FileId, String> paths(String sql) {
     Map<FileId, String> paths = new TreeMap<>();
-    session.forEach(
-        sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))));
+    session.forEach(sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))));
     return paths;
   }
 }

@@ -1,16 +1,13 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
-import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.model.FileId;
-import dev.pintail.model.Names;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.FileSizes;
-import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -28,7 +25,10 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
     FileInventory inventory = new FileInventory(session, dataPath);
     return new FileListing(
         session.query(
-            "SELECT " + FileStore.STORED + ", data_file_id, table_id, record_count FROM ducklake_data_file ORDER BY data_file_id",
+            "SELECT "
+                + FileStore.STORED
+                + ", data_file_id, table_id, record_count FROM ducklake_data_file ORDER BY"
+                + " data_file_id",
             row ->
                 new Data(
                     row.fileId(6),
@@ -36,17 +36,21 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
                     FileStore.stored(row, inventory.directoryOf(row.tableId(7))),
                     row.number(8))),
         session.query(
-            "SELECT " + FileStore.DELETE_FILE + " FROM ducklake_delete_file ORDER BY delete_file_id",
+            "SELECT "
+                + FileStore.DELETE_FILE
+                + " FROM ducklake_delete_file ORDER BY delete_file_id",
             row ->
                 new Deletes(
-                    row.tableId(13), FileStore.deleteFile(row, inventory.directoryOf(row.tableId(13))))));
+                    row.tableId(13),
+                    FileStore.deleteFile(row, inventory.directoryOf(row.tableId(13))))));
   }
 
   /** The number and size of all of each table's files, by table id. */
   public static Map<TableId, FileSizes> sizesByTable(CatalogSession session) {
     Map<TableId, FileSizes> sizes = new HashMap<>();
     for (String table : List.of("ducklake_data_file", "ducklake_delete_file")) {
-      session.forEach("SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
+      session.forEach(
+          "SELECT table_id, count(*), CAST(sum(file_size_bytes) AS BIGINT) FROM "
               + table
               + " GROUP BY table_id",
           row ->
@@ -79,5 +83,4 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
         dataFiles.stream().map(Data::stored),
         deleteFiles.stream().map(deletes -> deletes.file.stored()));
   }
-
 }

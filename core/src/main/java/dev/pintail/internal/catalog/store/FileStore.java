@@ -32,11 +32,14 @@ import org.jspecify.annotations.Nullable;
 /** The catalog's rows about data files and delete files. */
 public final class FileStore {
   /** The columns that {@link #stored} reads, which come first in a select list. */
-  static final String STORED = "path, path_is_relative, file_size_bytes, footer_size, encryption_key";
+  static final String STORED =
+      "path, path_is_relative, file_size_bytes, footer_size, encryption_key";
 
   /** The select list of {@link #deleteFile}. It ends with the table's id. */
   static final String DELETE_FILE =
-      STORED + ", delete_file_id, data_file_id, format, begin_snapshot, end_snapshot, partial_max, delete_count, table_id";
+      STORED
+          + ", delete_file_id, data_file_id, format, begin_snapshot, end_snapshot, partial_max,"
+          + " delete_count, table_id";
 
   private FileStore() {}
 
@@ -46,13 +49,17 @@ public final class FileStore {
   /** The table's data files with ids from {@code firstId}, ended ones included. */
   static Supplier<List<DataFile>> dataFiles(CatalogSession session, Table table, long firstId) {
     return session.queryLater(
-        "SELECT " + STORED + """
-        , data_file_id, begin_snapshot, end_snapshot, partial_max, record_count, row_id_start, partition_id, mapping_id
-        FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ? ORDER BY data_file_id
-        """,
+        "SELECT "
+            + STORED
+            + """
+            , data_file_id, begin_snapshot, end_snapshot, partial_max, record_count, row_id_start, partition_id, mapping_id
+            FROM ducklake_data_file WHERE table_id = ? AND data_file_id >= ? ORDER BY data_file_id
+            """,
         row ->
             new DataFile(
-                row.fileId(6), stored(row, table.directory()), row.number(7),
+                row.fileId(6),
+                stored(row, table.directory()),
+                row.number(7),
                 row.end(8),
                 Math.max(row.number(7), row.number(9)),
                 row.number(10),
@@ -65,7 +72,9 @@ public final class FileStore {
 
   static Supplier<List<DeleteFile>> deleteFiles(CatalogSession session, Table table) {
     return session.queryLater(
-        "SELECT " + DELETE_FILE + " FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id",
+        "SELECT "
+            + DELETE_FILE
+            + " FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id",
         row -> deleteFile(row, table.directory()),
         table.id());
   }
@@ -100,15 +109,15 @@ public final class FileStore {
         """,
         row ->
             stats.put(
-                    row.fileId(1),
-                    new ColumnStats(
-                        null,
-                        row.optionalNumber(2),
-                        row.optionalNumber(3),
-                        session.bound(row.optionalText(4)),
-                        session.bound(row.optionalText(5)),
-                        row.optionalFlag(6),
-                        null)),
+                row.fileId(1),
+                new ColumnStats(
+                    null,
+                    row.optionalNumber(2),
+                    row.optionalNumber(3),
+                    session.bound(row.optionalText(4)),
+                    session.bound(row.optionalText(5)),
+                    row.optionalFlag(6),
+                    null)),
         columnId,
         tableId,
         firstId);

@@ -48,7 +48,8 @@ public final class InlinedDeletionStore {
     Map<FileId, Deletions> deletions = new HashMap<>();
     if (session.hasTable(tableName(tableId))) {
       Map<FileId, Deletions.Builder> builders = new HashMap<>();
-      session.forEach("SELECT file_id, row_id, begin_snapshot FROM "
+      session.forEach(
+          "SELECT file_id, row_id, begin_snapshot FROM "
               + tableName(tableId)
               + " WHERE begin_snapshot > ? AND NOT "
               + IS_LOST,

@@ -7,7 +7,6 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.FormatVersion;
-import dev.pintail.model.Interval;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
@@ -15,20 +14,18 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.InternalColumns;
-import dev.pintail.model.value.ValueText;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The tables in which the catalog holds small inserts and deletes. */
@@ -89,47 +86,19 @@ public final class InlinedStore {
         && dialect.inlinesExactly(columns)
         && columns.stream()
             .map(Column::type)
-            .noneMatch(type -> type.contains(kind -> kind == TypeKind.TIME_NS) || nestsVariant(type));
+            .noneMatch(
+                type -> type.contains(kind -> kind == TypeKind.TIME_NS) || nestsVariant(type));
   }
 
   /** Whether we inline these rows, which have these columns. */
   public boolean canWrite(List<Column> columns, List<InlinedRow> rows) {
-    return canWrite(columns)
-        && rows.stream().flatMap(row -> row.values().stream()).allMatch(this::canWriteValue);
+    Inlining.Nested nested = Inlining.Nested.in(dialect.kind(), dialect.isPortable("é"));
+    return canWrite(columns) && rows.stream().map(InlinedRow::values).allMatch(nested::keeps);
   }
 
   /** DuckDB cannot write such a value to Parquet, so it could never be flushed. */
   private static boolean nestsVariant(Type type) {
     return type.isNested() && type.contains(kind -> kind == TypeKind.VARIANT);
-  }
-
-  /** Whether every program would read this value back from the catalog. */
-  private boolean canWriteValue(@Nullable Object value) {
-    return value == null || dialect.kind() == CatalogKind.DUCKDB || survivesAsText(value, 0);
-  }
-
-  /**
-   * PostgreSQL's text cannot hold NUL, and DuckDB 1.5 cannot parse huge intervals, or brackets in
-   * deeply nested strings.
-   */
-  private boolean survivesAsText(@Nullable Object value, int depth) {
-    if (value instanceof Map<?, ?> entries) {
-      return Stream.concat(entries.keySet().stream(), entries.values().stream())
-          .allMatch(part -> survivesAsText(part, depth + 1));
-    }
-    if (value instanceof List<?> elements) {
-      return elements.stream().allMatch(element -> survivesAsText(element, depth + 1));
-    }
-    if (value instanceof Interval interval) {
-      return Math.abs((double) interval.micros()) < 3.6e18;
-    }
-    String text =
-        depth > 0 && value instanceof byte[] bytes
-            ? ValueText.format(Type.BLOB, bytes)
-            : value instanceof String string ? string : "";
-    return depth == 0
-        || (dialect.isPortable(text)
-            && text.chars().noneMatch(c -> c == 0 || (depth > 1 && "[]{}()".indexOf(c) >= 0)));
   }
 
   /** A table's inlined tables, oldest first, without their rows. */
@@ -211,7 +180,8 @@ public final class InlinedStore {
     return new InlinedRowReader(session, version, table, -1).read().rows();
   }
 
-  public List<InlinedRow> rowsChangedAfter(CatalogSession session, InlinedTable table, long unused) {
+  public List<InlinedRow> rowsChangedAfter(
+      CatalogSession session, InlinedTable table, long unused) {
     return rows(session, table);
   }
 
@@ -314,5 +284,4 @@ public final class InlinedStore {
         ? Optional.of(new TableId(Long.parseLong(parts.group(1))))
         : Optional.empty();
   }
-
 }

@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.store;
 
-import java.util.function.LongSupplier;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
@@ -18,7 +17,7 @@ import dev.pintail.model.file.TableLayout;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.LongSupplier;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
@@ -26,16 +25,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads a table's layout, or only what has changed since an earlier one. */
 public final class LayoutLoader {
-  
 
   private final CatalogSession session;
   private final InlinedStore inlined;
   private final Table table;
-private final LongSupplier newGeneration;
+  private final LongSupplier newGeneration;
 
-  public LayoutLoader(CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
-this.newGeneration = newGeneration;
-this.session = session;
+  public LayoutLoader(
+      CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
+    this.newGeneration = newGeneration;
+    this.session = session;
     this.inlined = inlined;
     this.table = table;
   }

@@ -112,7 +112,8 @@ public final class SnapshotStore {
     ChangeSummary.Builder changes = new ChangeSummary.Builder();
     if (after != last) {
       long[] found = {0};
-      session.forEach("SELECT changes_made, count(*) FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
+      session.forEach(
+          "SELECT changes_made, count(*) FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
               + " snapshot_id <= ? GROUP BY changes_made",
           row -> {
             found[0] += row.number(2);

@@ -1,24 +1,24 @@
 package dev.pintail.internal.catalog.store;
 
-import java.util.Arrays;
 import dev.pintail.internal.value.DeferredValues;
-import java.util.ArrayList;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.value.ValueSizes;
-import java.io.File;
-import java.io.RandomAccessFile;
-import java.io.Serializable;
-import java.io.IOException;
-import java.io.ByteArrayOutputStream;
 import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.RandomAccessFile;
+import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 
 /**
  * A private temporary file for rows that do not fit in the heap. It has no name, and goes when it
@@ -92,7 +92,8 @@ public final class Spool implements DeferredValues.Source, AutoCloseable {
   }
 
   private Object objectAt(long position) {
-    try (ObjectInputStream in = new ObjectInputStream(new ByteArrayInputStream(recordAt(position)))) {
+    try (ObjectInputStream in =
+        new ObjectInputStream(new ByteArrayInputStream(recordAt(position)))) {
       return in.readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw failure(e);

@@ -128,7 +128,8 @@ public final class TableStatsStore {
   /** How many rows were ever inserted, by table id. */
   public static Map<TableId, Long> recordCounts(CatalogSession session) {
     Map<TableId, Long> counts = new HashMap<>();
-    session.forEach("SELECT table_id, record_count FROM ducklake_table_stats",
+    session.forEach(
+        "SELECT table_id, record_count FROM ducklake_table_stats",
         row -> counts.put(row.tableId(1), row.number(2)));
     return counts;
   }
