@@ -38,11 +38,11 @@ class ProceduresTest extends SparkOnLake {
     }
     assertThat(spark("CALL system.log('data', after => 2)"))
         .hasSize(4)
-        .anyMatch(entry -> entry.contains("15 updated"));
+        .anyMatch(entry -> entry.contains("15 rows updated"));
     assertThat(spark("CALL system.log(max_count => 1, until => 4)"))
         .singleElement()
         .asString()
-        .contains("20 inserted");
+        .contains("20 rows inserted");
     assertThat(spark("CALL system.log(after => current_timestamp())")).isEmpty();
   }
 
