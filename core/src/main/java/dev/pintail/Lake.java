@@ -8,7 +8,6 @@ import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
-import dev.pintail.maintenance.Retention;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Options;
@@ -135,16 +134,9 @@ public final class Lake implements AutoCloseable {
     return id < 0 ? OptionalLong.empty() : OptionalLong.of(id);
   }
 
-  public Maintenance maintenance() {
+  /** The door to the lake's storage. {@code Engine.call} runs the procedures that work on it. */
+public Maintenance maintenance() {
     return upkeep;
-  }
-
-  public Retention retention() {
-    return upkeep.retention();
-  }
-
-  public Ownership ownership() {
-    return upkeep.ownership();
   }
 
   public void checkpoint(JobRunner runner, Settings settings) {

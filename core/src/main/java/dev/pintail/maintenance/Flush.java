@@ -1,5 +1,6 @@
 package dev.pintail.maintenance;
 
+import dev.pintail.internal.maintenance.TableJobs;
 import dev.pintail.internal.maintenance.JobSpecs;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.FileId;
@@ -31,29 +32,21 @@ public final class Flush {
   private static final long MAX_JOB_BYTES =
       Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
 
-  private final Transaction transaction;
-  private final Table table;
+  private final TableJobs jobs;
   private final JobRunner runner;
   private final LayoutEditor editor;
   private final long snapshot;
 
-  private Flush(Transaction transaction, Table table, JobRunner runner) {
-    this.transaction = transaction;
-    this.table = table;
-    this.runner = runner;
-    this.editor = LayoutEditor.of(transaction, table);
-    this.snapshot = transaction.snapshot().id();
+  public Flush(TableJobs jobs) {
+    this.jobs = jobs;
+    this.runner = jobs.runner();
+    this.editor = jobs.editor();
+    this.snapshot = jobs.transaction().snapshot().id();
   }
 
   /** Returns how many rows were moved. */
-  public static long run(Transaction transaction, Table table, JobRunner runner) {
-    return table.isCommitted() && transaction.options().compacts(table)
-        ? new Flush(transaction, table, runner).run()
-        : 0;
-  }
-
-  private long run() {
-    TableLayout layout = transaction.layout(table);
+  public long run() {
+TableLayout layout = jobs.transaction().layout(jobs.table());
     long flushed = 0;
     for (InlinedTable source : layout.inlinedTables()) {
       List<InlinedRow> rows =
@@ -72,12 +65,9 @@ public final class Flush {
 
   private void flushRows(InlinedTable source, List<InlinedRow> rows) {
     WriteSpec spec =
-        JobSpecs.of(
-            transaction,
-            table,
-            table.directory(),
+        jobs.spec(jobs.table().directory(),
             source.columns(),
-            JobSpecs.WITH_HISTORY,
+            TableJobs.WITH_HISTORY,
             editor.history().partitioningAt(source.definedAt()),
             false);
     List<InlinedRow> ordered =

@@ -76,7 +76,12 @@ public interface Argument {
   }
 
   default Object required(Type type, String what) {
-    Object value = as(type);
+    Object value;
+    try {
+      value = as(type);
+    } catch (LakeException e) {
+      throw e.code() == ErrorCode.INVALID_VALUE ? new LakeException(e.code(), what + ": " + e.getMessage(), e) : e;
+    }
     if (value == null) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot be NULL.");
     }

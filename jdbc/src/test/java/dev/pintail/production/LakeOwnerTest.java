@@ -1,9 +1,10 @@
 package dev.pintail.production;
 
+import dev.pintail.engine.Engine;
+import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Lake;
-import dev.pintail.maintenance.Deletion;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.testkit.TestPostgres;
@@ -235,11 +236,11 @@ class LakeOwnerTest {
   @Test
   void cleanupsOfOneCatalogDoNotTakeEachOtherForCopies() throws Exception {
     create(Maker.PINTAIL, "data");
-    try (Lake lake = Lake.open("sqlite:" + catalog)) {
-      Runnable cleanUps =
+    try (Lake lake = Lake.open("sqlite:" + catalog); Engine engine = Engine.start()) {
+Runnable cleanUps =
           () -> {
             for (int i = 0; i < 15; i++) {
-              assertThat(lake.retention().cleanUp(Deletion.ALL, false)).isEmpty();
+              assertThat(engine.call(lake, "cleanup_old_files", Map.of("cleanup_all", true)).rows()).isEmpty();
             }
           };
       CompletableFuture<Void> other = CompletableFuture.runAsync(cleanUps);

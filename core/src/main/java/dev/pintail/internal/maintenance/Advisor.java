@@ -1,5 +1,6 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.maintenance.Ownership;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.Catalog;
@@ -10,7 +11,6 @@ import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Health;
-import dev.pintail.maintenance.Retention;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.LakeOption;
@@ -43,7 +43,7 @@ final class Advisor {
     this.lake = Names.quoteIfNeeded(lakeName);
   }
 
-  Health examine(Catalog catalog, Retention cleanup, Transaction transaction) {
+  Health examine(Catalog catalog, Ownership ownership, Transaction transaction) {
     Definitions definitions = transaction.definitions();
     List<TableHealth> tables = new ArrayList<>();
     for (Table table : byName(definitions)) {
@@ -83,8 +83,7 @@ final class Advisor {
     Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
     long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
-      cleanup
-          .doubt()
+      ownership.doubtFromCatalog()
           .ifPresentOrElse(
               doubt -> onUnclaimed(due, doubt),
               () ->

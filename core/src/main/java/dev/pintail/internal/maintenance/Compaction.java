@@ -62,7 +62,7 @@ public final class Compaction {
   }
 
   /** Files can be combined only if they have all this in common. */
-  public record Group(
+  record Group(
       long definedAt, @Nullable PartitionId partitionId, List<@Nullable String> partitionValues) {}
 
   /** The files of one job. */
@@ -115,7 +115,7 @@ public final class Compaction {
         run ->
             hasConsecutiveRowIds(run.files)
                 ? List.of(InternalColumns.SNAPSHOT_ID)
-                : JobSpecs.WITH_HISTORY,
+                : TableJobs.WITH_HISTORY,
         editor::merge);
   }
 
@@ -182,9 +182,7 @@ public final class Compaction {
     for (Run run : runs) {
       List<Column> columns = columnsOf.apply(run);
       WriteSpec spec =
-          JobSpecs.of(
-              transaction,
-              table,
+          jobs.spec(
               directory(run),
               columns,
               internalColumnsOf.apply(run),
@@ -220,23 +218,17 @@ public final class Compaction {
   /** Splits files into jobs of about the target size. */
   private List<Run> runs(List<DataFile> files, TableHistory history) {
     Map<FileId, List<@Nullable String>> values = editor.partitionValues();
-    Map<Group, List<DataFile>> groups =
-        files.stream()
-            .sorted(
-                Comparator.comparingLong(DataFile::begin)
-                    .thenComparing(
-                        DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
-                    .thenComparing(DataFile::id))
-            // A file may hold columns that were added after its oldest row.
-            .collect(
-                groupingBy(
-                    file ->
-                        new Group(
-                            history.unchangedSince(file.lastSnapshot()),
-                            file.partitionId(),
-                            values.getOrDefault(file.id(), List.of())),
-                    LinkedHashMap::new,
-                    Collectors.toList()));
+    List<DataFile> ordered = new ArrayList<>(files);
+    ordered.sort(Comparator.comparingLong(DataFile::begin)
+                    .thenComparing(DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
+                    .thenComparing(DataFile::id));
+    Map<Group, List<DataFile>> groups = new LinkedHashMap<>();
+    for (DataFile file : ordered) {
+      // A file may hold columns that were added after its oldest row.
+      long definedAt = history.unchangedSince(file.lastSnapshot());
+      Group group = new Group(definedAt, file.partitionId(), values.getOrDefault(file.id(), List.of()));
+      groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(file);
+    }
     List<Run> runs = new ArrayList<>();
     groups.forEach(
         (group, members) -> {

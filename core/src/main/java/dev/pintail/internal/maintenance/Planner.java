@@ -1,5 +1,8 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.model.Field;
+import java.util.Objects;
+import dev.pintail.model.RowSet;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
@@ -43,19 +46,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Planner {
   /**
-   * A step that was taken, or in a dry run would be.
-   *
-   * @param table null for a step of the whole lake
-   * @param before the table's current files; for {@code expire} those of all snapshots, for {@code
-   *     cleanup} those in the data path, and for {@code total} the current files of the tables
-   * @param after null in a dry run
+   * The steps that {@link #maintain} took, or in a dry run would. The files are the table's current
+   * ones; for {@code expire} those of all snapshots, and for {@code cleanup} those in the data path.
    */
-  public record Step(
-      String action,
-      @Nullable TableName table,
-      String detail,
-      FileSizes before,
-      @Nullable FileSizes after) {}
+  public static final List<Field> STEP =
+      RowSet.fields("step table_name detail files_before:int64 files_after:int64 bytes_before:int64 bytes_after:int64");
 
   private final Upkeep lake;
   private final Settings settings;
@@ -63,7 +58,7 @@ public final class Planner {
   private final boolean dryRun;
   private final Definitions definitions;
   private final Options options;
-  private final List<Step> steps = new ArrayList<>();
+  private final List<List<@Nullable Object>> steps = new ArrayList<>();
   private final List<LakeException> failures = new ArrayList<>();
 
   /** Only {@link #maintain} has a dry run. */
@@ -104,29 +99,25 @@ public final class Planner {
   }
 
   /**
-   * Does what {@link Health} advises as routine. Rows leave the catalog and deleted rows their
+   * Does what {@code health} advises as routine. Rows leave the catalog and deleted rows their
    * files first, so that the merge takes in the new files, and expiry last, so that it frees the
    * old ones.
    *
    * @param only the one table to compact, with no expiry and no cleanup; null for the whole lake
    */
-  public List<Step> maintain(@Nullable TableName only) {
-    List<Table> tables;
-    try (Transaction transaction = lake.begin(settings)) {
-      tables =
-          only != null ? List.of(transaction.table(only)) : supported(Advisor.byName(definitions));
-    }
-    FileSizes before = currentFiles(tables);
+  public List<List<@Nullable Object>> maintain(@Nullable TableName only) {
+    List<Table> tables = only == null ? supported(Advisor.byName(definitions)) : List.of(definitions.table(only).requireSupported());
+FileSizes before = currentFiles(tables);
     for (Table table : tables) {
       // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
       attempt(table, () -> advised(table, "flush", this::flush));
       attempt(table, () -> compact(table));
     }
     if (only == null && options.expiryCutoff().isPresent()) {
-      measured("the snapshots", "expire", "snapshot", this::filesOfAllSnapshots, this::expire);
+      attempt("the snapshots", () -> step("expire", null, this::filesOfAllSnapshots, this::expire));
     }
     if (only == null && Deletion.routine(options).isPresent()) {
-      measured("the unused files", "cleanup", "unused file", this::filesInDataPath, this::cleanUp);
+      attempt("the unused files", () -> step("cleanup", null, this::filesInDataPath, this::cleanUp));
     }
     requireNoFailure();
     String summary = steps.isEmpty() ? "nothing to do" : Counts.of(steps.size(), "step");
@@ -157,11 +148,9 @@ public final class Planner {
     if (files.isEmpty()) {
       return Optional.empty();
     }
-    Map<Boolean, List<DataFile>> byFineness =
-        files.stream().collect(groupingBy(survey::isPartitionedMoreFinely));
-    List<DataFile> tooFine = byFineness.getOrDefault(true, List.of());
-    List<DataFile> withDeletes = byFineness.getOrDefault(false, List.of());
-    if (!dryRun) {
+    List<DataFile> tooFine = files.stream().filter(survey::isPartitionedMoreFinely).toList();
+    List<DataFile> withDeletes = files.stream().filter(file -> !survey.isPartitionedMoreFinely(file)).toList();
+if (!dryRun) {
       new Compaction(jobs).rewrite(withDeletes);
       jobs.repartition(tooFine);
     }
@@ -199,22 +188,11 @@ public final class Planner {
   /** Takes a step if the table's survey calls for it, and returns whether it did. */
   private boolean advised(
       Table table, String action, BiFunction<TableJobs, TableSurvey, Optional<String>> work) {
-    record Taken(TableName name, String detail, FileSizes before) {}
-    Optional<Taken> taken =
-        commit(
-                table,
-                new CommitInfo(null, "Maintain " + definitions.nameOf(table), null),
-                jobs -> {
-                  TableSurvey survey =
-                      new TableSurvey(lake.catalog(), jobs.transaction(), jobs.table());
-                  FileSizes before = currentFiles(jobs.transaction(), jobs.table());
-                  return work.apply(jobs, survey).map(text -> new Taken(survey.name, text, before));
-                })
-            .flatMap(Function.identity());
-    taken.ifPresent(
-        step ->
-            note(action, step.name, step.detail, step.before, () -> currentFiles(List.of(table))));
-    return taken.isPresent();
+    TableName name = definitions.nameOf(table);
+    CommitInfo label = new CommitInfo(null, "Maintain " + name, null);
+    Function<TableJobs, Optional<String>> surveyed =
+        jobs -> work.apply(jobs, new TableSurvey(lake.catalog(), jobs.transaction(), jobs.table()));
+    return step(action, name, () -> currentFiles(List.of(table)), () -> commit(table, label, surveyed).flatMap(done -> done));
   }
 
   /**
@@ -238,30 +216,29 @@ public final class Planner {
         });
   }
 
-  private int expire() {
-    return options.expiryCutoff().isEmpty()
-        ? 0
-        : lake.retention().expireSnapshots(Expiry.routine(options), dryRun).size();
+  private Optional<String> expire() {
+    return options.expiryCutoff()
+        .flatMap(set -> removed(lake.expireSnapshots(Expiry.routine(options), dryRun), "snapshot"));
   }
 
-  private int cleanUp() {
+  /** It asks nothing of the user while nothing is due. */
+  private Optional<String> cleanUp() {
     return Deletion.routine(options)
-        .map(due -> lake.retention().tidy(due, dryRun).size())
-        .orElse(0);
+        .map(due -> lake.cleanup(due).addScheduled().addOrphans())
+        .filter(cleanup -> !cleanup.isIdleInDoubt())
+        .flatMap(cleanup -> removed(cleanup.run(dryRun), "unused file"));
   }
 
-  /** Takes a step of the whole lake, which says how many things it has removed. */
-  private void measured(
-      String subject, String action, String thing, Supplier<FileSizes> files, IntSupplier work) {
-    attempt(
-        subject,
-        () -> {
-          FileSizes before = files.get();
-          int count = work.getAsInt();
-          if (count > 0) {
-            note(action, null, Counts.of(count, thing), before, files);
-          }
-        });
+  private static Optional<String> removed(List<?> things, String noun) {
+    return things.isEmpty() ? Optional.empty() : Optional.of(Counts.of(things.size(), noun));
+  }
+
+  /** Notes what the work says it has done, and returns whether that was anything. */
+  private boolean step(String action, @Nullable TableName table, Supplier<FileSizes> files, Supplier<Optional<String>> work) {
+    FileSizes before = files.get();
+    Optional<String> done = work.get();
+    done.ifPresent(detail -> note(action, table, detail, before, files));
+    return done.isPresent();
   }
 
   private void note(
@@ -269,8 +246,9 @@ public final class Planner {
       @Nullable TableName table,
       String detail,
       FileSizes before,
-      Supplier<FileSizes> after) {
-    steps.add(new Step(action, table, detail, before, dryRun ? null : after.get()));
+      Supplier<FileSizes> files) {
+    FileSizes after = dryRun ? null : files.get();
+    steps.add(RowSet.row(action, Objects.toString(table, null), detail, before.files(), after == null ? null : after.files(), before.bytes(), after == null ? null : after.bytes()));
   }
 
   private void attempt(Table table, Runnable work) {
@@ -309,15 +287,10 @@ public final class Planner {
   private FileSizes currentFiles(List<Table> tables) {
     try (Transaction transaction = lake.begin(settings)) {
       return tables.stream()
-          .map(table -> currentFiles(transaction, table))
+          .map(table -> FileTotals.of(transaction, table))
+          .map(files -> new FileSizes(files.dataFiles() + files.deleteFiles(), files.dataBytes() + files.deleteBytes()))
           .reduce(FileSizes.NONE, FileSizes::plus);
     }
-  }
-
-  private static FileSizes currentFiles(Transaction transaction, Table table) {
-    FileTotals totals = FileTotals.of(transaction, table);
-    return new FileSizes(
-        totals.dataFiles() + totals.deleteFiles(), totals.dataBytes() + totals.deleteBytes());
   }
 
   private FileSizes filesOfAllSnapshots() {

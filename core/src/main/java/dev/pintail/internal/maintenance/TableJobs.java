@@ -1,5 +1,7 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.SortKey;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.LayoutEditor;
@@ -23,7 +25,9 @@ import java.util.stream.Stream;
 
 /** Runs the maintenance jobs of one table, in one transaction. */
 public record TableJobs(Transaction transaction, Table table, JobRunner runner) {
-  public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
+  public static final List<Column> WITH_HISTORY = List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
+
+public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
     return new TableJobs(
         transaction,
         table,
@@ -32,7 +36,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
 
   /** Returns how many rows were moved. */
   public long flush() {
-    return Flush.run(transaction, table, runner);
+    return table.isCommitted() && transaction.options().compacts(table) ? new Flush(this).run() : 0;
   }
 
   /** Rewrites files of a former partitioning under the current one. Rows keep their ids. */
@@ -41,9 +45,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
       return;
     }
     WriteSpec spec =
-        JobSpecs.of(
-            transaction,
-            table,
+        spec(
             table.directory(),
             table.columns(),
             List.of(InternalColumns.ROW_ID),
@@ -85,7 +87,22 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
     return runner.run(jobs);
   }
 
-  LayoutEditor editor() {
+  public WriteSpec spec(String directory, List<Column> columns, List<Column> internalColumns, PartitionSpec partitioning, boolean singleFile) {
+// Rows that have since been deleted need not meet today's NOT NULL.
+    List<Column> nullable = columns.stream().map(column -> column.withNullable(true)).toList();
+    return new WriteSpec(
+        table.name(),
+        directory,
+        nullable,
+        internalColumns,
+        partitioning,
+        sortKeys(columns),
+        transaction.options().fileOptions(table),
+        singleFile,
+        editor().namer());
+  }
+
+  public LayoutEditor editor() {
     return LayoutEditor.of(transaction, table);
   }
 
@@ -97,4 +114,38 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
         task.deleteFiles().stream().map(checksums::attach).toList(),
         task.inlinedDeletions());
   }
+
+/**
+   * Today's sort keys in the names of an older version. A key that cannot be worked out from those
+   * columns is left out.
+   */
+  private List<SortKey> sortKeys(List<Column> columns) {
+    List<SortKey> keys = new ArrayList<>();
+    for (SortKey key : table.sortKeys()) {
+      List<Column> used =
+          table.columns().stream().filter(column -> key.uses(column.name())).toList();
+      if (used.stream()
+          .allMatch(
+              column ->
+                  Column.indexOf(columns, column.id()) >= 0
+                      && (!column.type().isNested()
+                          || older(columns, column).type().equals(column.type())))) {
+        // By way of names that no column has, in case two columns have swapped theirs.
+        SortKey renamed = key;
+        for (Column column : used) {
+          renamed = renamed.renaming(column.name(), "\0" + column.id());
+        }
+        for (Column column : used) {
+          renamed = renamed.renaming("\0" + column.id(), older(columns, column).name());
+        }
+        keys.add(renamed);
+      }
+    }
+    return keys;
+  }
+
+  private static Column older(List<Column> columns, Column column) {
+    return columns.get(Column.indexOf(columns, column.id()));
+  }
+
 }

@@ -73,19 +73,9 @@ final class TableSurvey {
     long inlined = inlinedVersions().filter(row -> row.isVisibleAt(snapshot)).count();
     long deletedRows = files.stream().mapToLong(this::deletedIn).sum();
     FileSizes data = sizeOf(files);
-    FileSizes deletes =
-        FileSizes.of(
-            files.stream()
-                .flatMap(file -> layout.deleteFilesAt(file.id(), snapshot).stream())
-                .map(DeleteFile::stored));
-    FileSizes all =
-        sizeOf(layout.files())
-            .plus(
-                FileSizes.of(
-                    layout.deleteFiles().values().stream()
-                        .flatMap(List::stream)
-                        .map(DeleteFile::stored)));
-    PartitionSpec spec = table.partitioning();
+    FileSizes deletes = deleteSizes(files.stream().map(file -> layout.deleteFilesAt(file.id(), snapshot)));
+FileSizes all = sizeOf(layout.files()).plus(deleteSizes(layout.deleteFiles().values().stream()));
+PartitionSpec spec = table.partitioning();
     List<String> keys = spec.directoryKeys(table.columns());
     return new TableHealth(
         name,
@@ -99,18 +89,8 @@ final class TableSurvey {
         TableHealth.histogramOf(files),
         spec.isPartitioned() ? spec.sql(table.columns()) : null,
         partitions(keys.size()).entrySet().stream()
-            .map(
-                partition ->
-                    new TableHealth.Partition(
-                        IntStream.range(0, keys.size())
-                            .mapToObj(
-                                i ->
-                                    keys.get(i)
-                                        + "="
-                                        + requireNonNullElse(partition.getKey().get(i), "NULL"))
-                            .collect(joining("/")),
-                        partition.getValue()))
-            .sorted(Comparator.comparingLong(partition -> -partition.size().bytes()))
+            .map(entry -> new TableHealth.Partition(nameOf(keys, entry.getKey()), entry.getValue()))
+.sorted(Comparator.comparingLong(partition -> -partition.size().bytes()))
             .toList(),
         all.minus(data).minus(deletes));
   }
@@ -253,5 +233,15 @@ final class TableSurvey {
 
   private static FileSizes sizeOf(List<DataFile> some) {
     return FileSizes.of(some.stream().map(DataFile::stored));
+  }
+
+  private static FileSizes deleteSizes(Stream<List<DeleteFile>> some) {
+    return FileSizes.of(some.flatMap(List::stream).map(DeleteFile::stored));
+  }
+
+  private static String nameOf(List<String> keys, List<@Nullable String> values) {
+    return IntStream.range(0, keys.size())
+        .mapToObj(i -> keys.get(i) + "=" + requireNonNullElse(values.get(i), "NULL"))
+        .collect(joining("/"));
   }
 }

@@ -1,12 +1,23 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.internal.catalog.connection.CatalogDatabase;
+import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
+import dev.pintail.internal.catalog.store.ExpiryFence;
+import dev.pintail.internal.catalog.store.ExpiryStore;
+import dev.pintail.model.file.FileNamer;
+import java.util.Set;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.commit.TableBounds;
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.FileListing;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
-import dev.pintail.maintenance.Retention;
 import dev.pintail.model.Settings;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
@@ -22,14 +33,59 @@ public record Upkeep(
     return begin.apply(settings);
   }
 
-  public Retention retention() {
-    return new Retention(catalog, storage, ownership);
+  /** Returns those that have expired, or in a dry run would. It makes no snapshot. */
+  public List<SnapshotInfo> expireSnapshots(Expiry expiry, boolean dryRun) {
+    Function<CatalogSession, List<SnapshotInfo>> choose =
+        session -> {
+          List<SnapshotInfo> all = SnapshotStore.describe(session, 0, Long.MAX_VALUE);
+          Set<Snapshot> chosen =
+              Set.copyOf(expiry.among(all.stream().map(SnapshotInfo::snapshot).toList()));
+          return all.stream().filter(info -> chosen.contains(info.snapshot())).toList();
+        };
+    if (dryRun) {
+      return catalog.read(choose);
+    }
+    FileNamer namer = catalog.namer();
+    try {
+      return catalog.write(
+          Settings.DEFAULT,
+          new CatalogDatabase.Work<>() {
+            @Override
+            public List<SnapshotInfo> run(CatalogSession session) {
+              List<SnapshotInfo> snapshots = choose.apply(session);
+              if (!snapshots.isEmpty()) {
+                TableBounds bounds = new TableBounds(catalog, session);
+                ExpiryStore.expire(
+                    session,
+                    snapshots.stream().map(info -> info.snapshot().id()).toList(),
+                    catalog.dataPath(),
+                    namer,
+                    catalog.version());
+                bounds.narrow();
+                ExpiryFence.raise(session);
+              }
+              return snapshots;
+            }
+
+            @Override
+            public boolean wasCommitted(CatalogSession session, List<SnapshotInfo> expired) {
+              Set<Snapshot> left = Set.copyOf(SnapshotStore.all(session));
+              return expired.stream().map(SnapshotInfo::snapshot).noneMatch(left::contains);
+            }
+          });
+    } finally {
+      catalog.forget();
+    }
+  }
+
+  public Cleanup cleanup(Deletion deletion) {
+    return new Cleanup(catalog, storage, ownership, deletion);
   }
 
   @Override
   public Health health(String lakeName) {
     try (Transaction transaction = begin(Settings.DEFAULT)) {
-      return new Advisor(lakeName).examine(catalog, retention(), transaction);
+      return new Advisor(lakeName).examine(catalog, ownership, transaction);
     }
   }
 

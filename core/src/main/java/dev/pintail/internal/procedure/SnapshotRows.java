@@ -86,13 +86,6 @@ final class SnapshotRows {
 
   private static String shownName(ChangeKind kind, String quoted) {
     return Names.unquoteAll(quoted, '.').stream()
-        .map(
-            part ->
-                kind == ChangeKind.CREATED_SCHEMA
-                    ? part
-                    : Keywords.ALL.contains(Names.fold(part))
-                        ? Names.quote(part)
-                        : Names.quoteIfNeeded(part))
-        .collect(joining("."));
+        .map(part -> kind == ChangeKind.CREATED_SCHEMA ? part : Keywords.quoteIfAny(part)).collect(joining("."));
   }
 }

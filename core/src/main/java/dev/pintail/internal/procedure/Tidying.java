@@ -69,7 +69,7 @@ public final class Tidying {
               .returns("path")
               .needs(WRITE)
               .runs(
-                  call -> paths(upkeep(call).retention().cleanUp(deletion(call), call.isDryRun()))),
+                  call -> paths(upkeep(call).cleanup(deletion(call)).addScheduled().run(call.isDryRun()))),
           Procedure.named("delete_orphaned_files", "Deletes the files that failed writes left")
               .named(DELETION)
               .returns("path")
@@ -77,7 +77,7 @@ public final class Tidying {
               .runs(
                   call ->
                       paths(
-                          upkeep(call).retention().deleteOrphans(deletion(call), call.isDryRun()))),
+                          upkeep(call).cleanup(deletion(call)).addOrphans().run(call.isDryRun()))),
           Procedure.named(
                   "claim_data_path",
                   "Makes this catalog the only one that deletes in its data path")
@@ -90,10 +90,7 @@ public final class Tidying {
           Procedure.named("maintain", "Does the routine work that the advice calls for")
               .optional("table")
               .named("dry_run:boolean schema")
-              .returns(
-                  "step table_name detail files_before:int64 files_after:int64 bytes_before:int64"
-                      + " bytes_after:int64")
-              .needs(WRITE, OWN_COMMIT)
+              .returns(Planner.STEP).needs(WRITE, OWN_COMMIT)
               .runs(Tidying::maintain));
 
   private Tidying() {}
@@ -193,7 +190,7 @@ public final class Tidying {
             .map(ids -> Expiry.versions((List<?>) ids.required(Type.list(Type.INT64), "versions")))
             .or(() -> arguments.time("older_than").map(Expiry::olderThan))
             .orElseGet(() -> Expiry.routine(options));
-    return SnapshotRows.of(upkeep(call).retention().expireSnapshots(expiry, call.isDryRun()));
+    return SnapshotRows.of(upkeep(call).expireSnapshots(expiry, call.isDryRun()));
   }
 
   private static Deletion deletion(Call call) {
@@ -232,22 +229,10 @@ public final class Tidying {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT, "maintain takes a schema only with a table.");
     }
-    return planner(call).maintain(only).stream().map(Tidying::row).toList();
-  }
+    return planner(call).maintain(only);
+}
 
-  private static List<@Nullable Object> row(Planner.Step step) {
-    FileSizes after = step.after();
-    return RowSet.row(
-        step.action(),
-        Objects.toString(step.table(), null),
-        step.detail(),
-        step.before().files(),
-        after == null ? null : after.files(),
-        step.before().bytes(),
-        after == null ? null : after.bytes());
-  }
-
-  private static Planner planner(Call call) {
+private static Planner planner(Call call) {
     return new Planner(upkeep(call), call.caller().settings(), call.runner(), call.isDryRun());
   }
 

@@ -84,10 +84,7 @@ final class ChangesCommand extends LakeCommand {
     }
   }
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {

@@ -39,10 +39,7 @@ final class DiffCommand extends LakeCommand {
       description = "The same. The default is the newest snapshot.")
   private @Nullable String to;
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {

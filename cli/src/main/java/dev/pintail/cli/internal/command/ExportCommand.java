@@ -42,10 +42,7 @@ final class ExportCommand extends LakeCommand {
     return List.of("parquet", "csv");
   }
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {
@@ -54,7 +51,7 @@ final class ExportCommand extends LakeCommand {
             .withTable(table)
             .with(directory)
             .named("format", ownFormat().orElse(null))
-            .named(at != null && at.matches("-?\\d+") ? "version" : "timestamp", at)
+            .at(at)
             .named("overwrite", overwrite)
             .named("exact", context.console().printsExactCsv());
     context.keep(RESULT, call);

@@ -1,5 +1,8 @@
 package dev.pintail.cli.internal.command;
 
+import java.util.Map;
+import java.util.Objects;
+import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -31,6 +34,9 @@ import picocli.CommandLine.Option;
       "  pintail health sqlite:lake.db --verify --html health.html"
     })
 final class HealthCommand extends LakeCommand {
+private static final List<String> PROBLEM = List.of("table_name", "file", "problem");
+
+
   @Option(
       names = "--verify",
       description =
@@ -44,14 +50,12 @@ final class HealthCommand extends LakeCommand {
       description = "Also write the report as one web page, with charts and a timeline.")
   private @Nullable Path html;
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {
-    List<HealthReport.Problem> problems = verify ? problems(context) : List.of();
+    List<Map<String, String>> found = verify ? Queries.rows(context, "FROM " + new LakeCall("verify").sql()) : List.of();
+    List<String> problems = found.stream().map(HealthCommand::describe).toList();
     HealthReport report;
     try {
       report =
@@ -64,33 +68,28 @@ final class HealthCommand extends LakeCommand {
               verify ? lake.maintenance().checksumCoverage() : null);
     } catch (LakeException e) {
       // The problems are why the lake cannot be examined.
-      problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
+      problems.forEach(context.console()::note);
       throw e;
     }
     if (html != null) {
       writePage(html, HealthPage.render(report, lake.history()));
     }
     switch (context.format()) {
-      case JSON -> context.console().print(json(context, report));
+      case JSON -> context.console().print(json(context, report, found));
       case CSV -> {
         context.print("FROM " + new LakeCall("health").sql());
-        problems.forEach(problem -> context.console().note(HealthText.describe(problem)));
+        problems.forEach(context.console()::note);
       }
       default -> context.console().print(new HealthText(report));
     }
     return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static List<HealthReport.Problem> problems(Context context) {
-    return Queries.rows(context, "FROM " + new LakeCall("verify").sql()).stream()
-        .map(
-            row ->
-                new HealthReport.Problem(
-                    row.get("table_name"), row.get("file"), Queries.text(row, "problem")))
-        .toList();
+  private static String describe(Map<String, String> problem) {
+    return Printable.line(PROBLEM.stream().map(problem::get).filter(Objects::nonNull).collect(joining(": ")));
   }
 
-  private static String json(Context context, HealthReport report) {
+  private static String json(Context context, HealthReport report, List<Map<String, String>> problems) {
     JsonObject document = new JsonObject();
     document.addProperty("catalog", report.catalog());
     document.addProperty("data_path", report.dataPath());
@@ -99,21 +98,16 @@ final class HealthCommand extends LakeCommand {
     document.addProperty("retention", report.health().retention());
     document.add("tables", rowsOf(context, "health"));
     document.add("advice", rowsOf(context, "advice"));
-    List<HealthReport.Problem> problems = report.problems();
-    if (problems != null) {
+    Maintenance.Coverage coverage = report.coverage();
+    if (coverage != null) {
       JsonArray list = new JsonArray();
-      for (HealthReport.Problem problem : problems) {
+      for (Map<String, String> problem : problems) {
         JsonObject entry = new JsonObject();
-        entry.addProperty("table_name", problem.table());
-        entry.addProperty("file", problem.file());
-        entry.addProperty("problem", problem.description());
+        PROBLEM.forEach(column -> entry.addProperty(column, problem.get(column)));
         list.add(entry);
       }
       document.add("problems", list);
-    }
-    Maintenance.Coverage coverage = report.coverage();
-    if (coverage != null) {
-      document.addProperty("files_verified", coverage.files());
+document.addProperty("files_verified", coverage.files());
       document.addProperty("checksums_verified", coverage.withChecksum());
     }
     return Printable.line(document.toString()) + "\n";

@@ -41,6 +41,12 @@ final class LakeCall {
     return this;
   }
 
+  /** A {@link Moment} as {@code version} or {@code timestamp}. Null leaves both out. */
+  LakeCall at(@Nullable String moment) {
+    Object value = moment == null ? null : Moment.of(moment);
+    return named(value instanceof Long ? "version" : "timestamp", value);
+  }
+
   /** To follow FROM or CALL. */
   String sql() {
     List<String> arguments = new ArrayList<>(positional);

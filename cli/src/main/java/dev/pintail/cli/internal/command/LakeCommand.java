@@ -18,7 +18,9 @@ abstract class LakeCommand extends Subcommand {
    * {@link LakeOptions#READ} or {@link LakeOptions#WRITE}, or for a command that may create a lake,
    * {@link NewLakeOptions#creating}.
    */
-  abstract LakeOptions lakeOptions();
+  LakeOptions lakeOptions() {
+return LakeOptions.READ;
+}
 
   /** Returns the exit status. */
   abstract int run(Context context, Lake lake);

@@ -59,10 +59,7 @@ final class LogCommand extends LakeCommand {
         .formatted(log.sql());
   }
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {

@@ -1,5 +1,7 @@
 package dev.pintail.cli.internal.command;
 
+import java.util.Map;
+import java.util.stream.Stream;
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
 import dev.pintail.cli.internal.output.Rows;
@@ -67,22 +69,10 @@ final class PublishCommand extends LakeCommand {
       context.print("FROM " + call.sql());
       return 0;
     }
-    Workspace workspace = context.workspace();
-    try (Result result = workspace.call(session -> session.execute("FROM " + call.sql()))) {
-      for (Rows row = new Rows(result, workspace::checkCancelled); row.next(); ) {
-        context
-            .console()
-            .print(
-                "Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n"
-                    .formatted(
-                        row.text(2),
-                        row.text(3),
-                        row.text(4),
-                        row.text(5),
-                        row.text(1),
-                        row.text(0)));
-      }
-    }
+    Map<String, String> row = Queries.rows(context, "FROM " + call.sql()).get(0);
+    Object[] values =
+        Stream.of("version", "snapshot_id", "files", "files_copied", "metadata_file", "location").map(row::get).toArray();
+    context.console().print("Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n".formatted(values));
     return 0;
   }
 }

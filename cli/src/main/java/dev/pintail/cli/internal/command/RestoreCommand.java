@@ -31,12 +31,8 @@ final class RestoreCommand extends LakeCommand {
 
   @Override
   int run(Context context, Lake lake) {
-    Object moment = Moment.of(snapshot);
-    LakeCall call =
-        new LakeCall("restore_table")
-            .withTable(table)
-            .named(moment instanceof Long ? "version" : "timestamp", moment);
-    context.print("CALL " + commit.addTo(call).sql());
+    LakeCall call = new LakeCall("restore_table").withTable(table).at(snapshot);
+context.print("CALL " + commit.addTo(call).sql());
     CommitOptions.report(context, lake);
     return ExitCode.OK;
   }

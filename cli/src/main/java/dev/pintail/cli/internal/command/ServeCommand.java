@@ -67,10 +67,7 @@ final class ServeCommand extends LakeCommand {
     settings();
   }
 
-  @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
-  }
+  
 
   @Override
   int run(Context context, Lake lake) {

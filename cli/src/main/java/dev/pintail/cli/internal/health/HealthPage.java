@@ -97,7 +97,7 @@ public final class HealthPage {
   }
 
   private void problems() {
-    List<HealthReport.Problem> problems = report.problems();
+    List<String> problems = report.problems();
     if (problems != null) {
       Html.text(
           part("verdict"),
@@ -105,7 +105,7 @@ public final class HealthPage {
           problems.isEmpty() ? "badge good" : "badge bad",
           problems.isEmpty() ? "Verified" : Counts.of(problems.size(), "problem"));
       problems.forEach(
-          problem -> Html.text(part("problems"), "li", "", HealthText.describe(problem)));
+          problem -> Html.text(part("problems"), "li", "", problem));
     }
     if (report.coverage() != null) {
       Html.text(part("verdict"), "div", "muted", HealthReport.checksums(report.coverage()));

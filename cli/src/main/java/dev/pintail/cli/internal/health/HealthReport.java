@@ -29,11 +29,8 @@ public record HealthReport(
     String location,
     String dataPath,
     Health health,
-    @Nullable List<Problem> problems,
+    @Nullable List<String> problems,
     Maintenance.@Nullable Coverage coverage) {
-  /** A row of {@code verify}. */
-  public record Problem(@Nullable String table, @Nullable String file, String description) {}
-
   /** Says how much of the verification went down to the bytes. */
   static String checksums(Maintenance.Coverage coverage) {
     return "%s of %s checked against a checksum."

@@ -18,13 +18,6 @@ import java.util.stream.Stream;
 
 /** The health report for a terminal. */
 public record HealthText(HealthReport report) implements Console.Content {
-  public static String describe(HealthReport.Problem problem) {
-    return Printable.line(
-        Stream.of(problem.table(), problem.file(), problem.description())
-            .filter(Objects::nonNull)
-            .collect(joining(": ")));
-  }
-
   @Override
   public void writeTo(Writer out) throws IOException {
     Health health = report.health();
@@ -57,7 +50,7 @@ public record HealthText(HealthReport report) implements Console.Content {
       line(out, "  " + HealthReport.subject(advice) + ": " + advice.finding());
       line(out, "    " + report.command(advice));
     }
-    List<HealthReport.Problem> problems = report.problems();
+    List<String> problems = report.problems();
     if (problems != null) {
       out.append(
           problems.isEmpty()
@@ -65,8 +58,8 @@ public record HealthText(HealthReport report) implements Console.Content {
                   + "Verified: every file agrees with the catalog, and the catalog's invariants"
                   + " hold.\n"
               : "\nVerification found " + Counts.of(problems.size(), "problem") + "\n");
-      for (HealthReport.Problem problem : problems) {
-        line(out, "  " + describe(problem));
+      for (String problem : problems) {
+        line(out, "  " + problem);
       }
     }
     if (report.coverage() != null) {

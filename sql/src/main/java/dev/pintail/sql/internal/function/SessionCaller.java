@@ -1,5 +1,13 @@
 package dev.pintail.sql.internal.function;
 
+import dev.pintail.sql.internal.command.Binders;
+import dev.pintail.engine.query.LakeSql;
+import org.jspecify.annotations.Nullable;
+import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.engine.query.Scope;
+import dev.pintail.model.TableName;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.maintenance.JobRunner;
@@ -17,7 +25,7 @@ import dev.pintail.transaction.Transaction;
 import java.util.Map;
 
 /** A session, as a procedure that it calls on one of its lakes sees it. */
-public final class SessionCaller implements Caller {
+public final class SessionCaller implements Caller, LakeSql {
   private final SessionState state;
   private final Attachment attachment;
   private final String schema;
@@ -64,7 +72,7 @@ public final class SessionCaller implements Caller {
   @Override
   public JobRunner runner() {
     return new DuckJobRunner(
-        state.engine, lake().storage(), new SessionSql(state, attachment.name()), Schema.MAIN);
+        state.engine, lake().storage(), this, Schema.MAIN);
   }
 
   @Override
@@ -84,4 +92,20 @@ public final class SessionCaller implements Caller {
   public LakeConfig newLake(String location, Map<String, String> options) {
     return new LakeAttacher(state, location, options).newLake();
   }
+
+@Override
+  public TableWriter.Binder binder(Scope scope, String schema) {
+    return Binders.of(state, scope, new Place(lakeName(), schema));
+  }
+
+  @Override
+  public String relation(
+      Scope scope, Transaction transaction, TableName name, @Nullable Long snapshot) {
+    return new Rewrite(state, scope, Rewrite.Purpose.RUN)
+        .query(
+            "FROM "
+                + new Place(lakeName(), name.schema()).sql(name.name())
+                + (snapshot == null ? "" : " AT (VERSION => " + snapshot + ")"));
+  }
+
 }

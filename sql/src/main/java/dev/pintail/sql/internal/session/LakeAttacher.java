@@ -88,7 +88,7 @@ public final class LakeAttacher {
     LakeConfig config = config(readOnly.orElse(false), pinned);
 
     Lake lake = state.shared.open(config);
-    lake.ownership()
+    lake.maintenance()
         .setClaimCommand("CALL ducklake_claim_data_path(" + DuckSql.literal(name) + ")");
     try {
       Long snapshot =
