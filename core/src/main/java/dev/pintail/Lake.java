@@ -139,10 +139,6 @@ public Maintenance maintenance() {
     return upkeep;
   }
 
-  public void checkpoint(JobRunner runner, Settings settings) {
-    new Planner(upkeep, settings, runner, false).checkpoint();
-  }
-
   public MetadataTables metadataTables() {
     return new MetadataTables(catalog);
   }
