@@ -2,10 +2,8 @@ package dev.pintail;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.Tip;
-import dev.pintail.internal.maintenance.Planner;
 import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.internal.scan.ScanPlanner;
-import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.CatalogKind;
@@ -135,7 +133,7 @@ public final class Lake implements AutoCloseable {
   }
 
   /** The door to the lake's storage. {@code Engine.call} runs the procedures that work on it. */
-public Maintenance maintenance() {
+  public Maintenance maintenance() {
     return upkeep;
   }
 

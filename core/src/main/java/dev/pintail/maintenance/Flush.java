@@ -1,11 +1,9 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.internal.maintenance.TableJobs;
-import dev.pintail.internal.maintenance.JobSpecs;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
-import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
@@ -17,7 +15,6 @@ import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.value.ValueSizes;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
-import dev.pintail.transaction.Transaction;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -46,7 +43,7 @@ public final class Flush {
 
   /** Returns how many rows were moved. */
   public long run() {
-TableLayout layout = jobs.transaction().layout(jobs.table());
+    TableLayout layout = jobs.transaction().layout(jobs.table());
     long flushed = 0;
     for (InlinedTable source : layout.inlinedTables()) {
       List<InlinedRow> rows =
@@ -65,7 +62,8 @@ TableLayout layout = jobs.transaction().layout(jobs.table());
 
   private void flushRows(InlinedTable source, List<InlinedRow> rows) {
     WriteSpec spec =
-        jobs.spec(jobs.table().directory(),
+        jobs.spec(
+            jobs.table().directory(),
             source.columns(),
             TableJobs.WITH_HISTORY,
             editor.history().partitioningAt(source.definedAt()),

@@ -1,5 +1,7 @@
 package dev.pintail.procedure;
 
+import static java.time.temporal.ChronoField.MICRO_OF_SECOND;
+
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
@@ -32,6 +34,10 @@ public interface Argument {
       public @Nullable Object as(Type type) {
         if (type.equals(Type.VARCHAR) && (value instanceof Number || value instanceof Boolean)) {
           return value.toString();
+        }
+        // A clock gives nanoseconds, and a snapshot's time has none.
+        if (value instanceof Temporal time && time.isSupported(MICRO_OF_SECOND)) {
+          return Values.coerce(type, time.with(MICRO_OF_SECOND, time.get(MICRO_OF_SECOND)));
         }
         return value == null ? null : Values.coerce(type, value);
       }
@@ -80,7 +86,9 @@ public interface Argument {
     try {
       value = as(type);
     } catch (LakeException e) {
-      throw e.code() == ErrorCode.INVALID_VALUE ? new LakeException(e.code(), what + ": " + e.getMessage(), e) : e;
+      throw e.code() == ErrorCode.INVALID_VALUE
+          ? new LakeException(e.code(), what + ": " + e.getMessage(), e)
+          : e;
     }
     if (value == null) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot be NULL.");

@@ -1,10 +1,9 @@
 package dev.pintail.production;
 
-import dev.pintail.engine.Engine;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.Lake;
+import dev.pintail.engine.Engine;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.testkit.TestPostgres;
@@ -16,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
@@ -236,11 +236,13 @@ class LakeOwnerTest {
   @Test
   void cleanupsOfOneCatalogDoNotTakeEachOtherForCopies() throws Exception {
     create(Maker.PINTAIL, "data");
-    try (Lake lake = Lake.open("sqlite:" + catalog); Engine engine = Engine.start()) {
-Runnable cleanUps =
+    try (Lake lake = Lake.open("sqlite:" + catalog);
+        Engine engine = Engine.start()) {
+      Runnable cleanUps =
           () -> {
             for (int i = 0; i < 15; i++) {
-              assertThat(engine.call(lake, "cleanup_old_files", Map.of("cleanup_all", true)).rows()).isEmpty();
+              assertThat(engine.call(lake, "cleanup_old_files", Map.of("cleanup_all", true)).rows())
+                  .isEmpty();
             }
           };
       CompletableFuture<Void> other = CompletableFuture.runAsync(cleanUps);

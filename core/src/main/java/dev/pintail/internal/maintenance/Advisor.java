@@ -1,6 +1,5 @@
 package dev.pintail.internal.maintenance;
 
-import dev.pintail.maintenance.Ownership;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.Catalog;
@@ -11,6 +10,7 @@ import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Health;
+import dev.pintail.maintenance.Ownership;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.LakeOption;
@@ -83,7 +83,8 @@ final class Advisor {
     Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
     long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
-      ownership.doubtFromCatalog()
+      ownership
+          .doubtFromCatalog()
           .ifPresentOrElse(
               doubt -> onUnclaimed(due, doubt),
               () ->

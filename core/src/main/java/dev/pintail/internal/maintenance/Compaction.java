@@ -1,6 +1,5 @@
 package dev.pintail.internal.maintenance;
 
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.internal.transaction.LayoutEditor;
@@ -27,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -183,11 +181,7 @@ public final class Compaction {
       List<Column> columns = columnsOf.apply(run);
       WriteSpec spec =
           jobs.spec(
-              directory(run),
-              columns,
-              internalColumnsOf.apply(run),
-              PartitionSpec.NONE,
-              true);
+              directory(run), columns, internalColumnsOf.apply(run), PartitionSpec.NONE, true);
       copies.add(new TableJobs.Copy(run.files, columns, spec));
     }
     List<List<WrittenFile>> outputs = jobs.copy(copies, selection);
@@ -219,14 +213,16 @@ public final class Compaction {
   private List<Run> runs(List<DataFile> files, TableHistory history) {
     Map<FileId, List<@Nullable String>> values = editor.partitionValues();
     List<DataFile> ordered = new ArrayList<>(files);
-    ordered.sort(Comparator.comparingLong(DataFile::begin)
-                    .thenComparing(DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
-                    .thenComparing(DataFile::id));
+    ordered.sort(
+        Comparator.comparingLong(DataFile::begin)
+            .thenComparing(DataFile::rowIdStart, Comparator.nullsLast(Comparator.naturalOrder()))
+            .thenComparing(DataFile::id));
     Map<Group, List<DataFile>> groups = new LinkedHashMap<>();
     for (DataFile file : ordered) {
       // A file may hold columns that were added after its oldest row.
       long definedAt = history.unchangedSince(file.lastSnapshot());
-      Group group = new Group(definedAt, file.partitionId(), values.getOrDefault(file.id(), List.of()));
+      Group group =
+          new Group(definedAt, file.partitionId(), values.getOrDefault(file.id(), List.of()));
       groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(file);
     }
     List<Run> runs = new ArrayList<>();

@@ -1,9 +1,5 @@
 package dev.pintail.internal.maintenance;
 
-import dev.pintail.model.Field;
-import java.util.Objects;
-import dev.pintail.model.RowSet;
-import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.store.FileListing;
@@ -14,9 +10,11 @@ import dev.pintail.model.Cancellation;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -31,11 +29,11 @@ import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiFunction;
 import java.util.function.Function;
-import java.util.function.IntSupplier;
 import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -47,10 +45,13 @@ import org.jspecify.annotations.Nullable;
 public final class Planner {
   /**
    * The steps that {@link #maintain} took, or in a dry run would. The files are the table's current
-   * ones; for {@code expire} those of all snapshots, and for {@code cleanup} those in the data path.
+   * ones; for {@code expire} those of all snapshots, and for {@code cleanup} those in the data
+   * path.
    */
   public static final List<Field> STEP =
-      RowSet.fields("step table_name detail files_before:int64 files_after:int64 bytes_before:int64 bytes_after:int64");
+      RowSet.fields(
+          "step table_name detail files_before:int64 files_after:int64 bytes_before:int64"
+              + " bytes_after:int64");
 
   private final Upkeep lake;
   private final Settings settings;
@@ -106,8 +107,11 @@ public final class Planner {
    * @param only the one table to compact, with no expiry and no cleanup; null for the whole lake
    */
   public List<List<@Nullable Object>> maintain(@Nullable TableName only) {
-    List<Table> tables = only == null ? supported(Advisor.byName(definitions)) : List.of(definitions.table(only).requireSupported());
-FileSizes before = currentFiles(tables);
+    List<Table> tables =
+        only == null
+            ? supported(Advisor.byName(definitions))
+            : List.of(definitions.table(only).requireSupported());
+    FileSizes before = currentFiles(tables);
     for (Table table : tables) {
       // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
       attempt(table, () -> advised(table, "flush", this::flush));
@@ -117,7 +121,8 @@ FileSizes before = currentFiles(tables);
       attempt("the snapshots", () -> step("expire", null, this::filesOfAllSnapshots, this::expire));
     }
     if (only == null && Deletion.routine(options).isPresent()) {
-      attempt("the unused files", () -> step("cleanup", null, this::filesInDataPath, this::cleanUp));
+      attempt(
+          "the unused files", () -> step("cleanup", null, this::filesInDataPath, this::cleanUp));
     }
     requireNoFailure();
     String summary = steps.isEmpty() ? "nothing to do" : Counts.of(steps.size(), "step");
@@ -149,8 +154,9 @@ FileSizes before = currentFiles(tables);
       return Optional.empty();
     }
     List<DataFile> tooFine = files.stream().filter(survey::isPartitionedMoreFinely).toList();
-    List<DataFile> withDeletes = files.stream().filter(file -> !survey.isPartitionedMoreFinely(file)).toList();
-if (!dryRun) {
+    List<DataFile> withDeletes =
+        files.stream().filter(file -> !survey.isPartitionedMoreFinely(file)).toList();
+    if (!dryRun) {
       new Compaction(jobs).rewrite(withDeletes);
       jobs.repartition(tooFine);
     }
@@ -192,7 +198,11 @@ if (!dryRun) {
     CommitInfo label = new CommitInfo(null, "Maintain " + name, null);
     Function<TableJobs, Optional<String>> surveyed =
         jobs -> work.apply(jobs, new TableSurvey(lake.catalog(), jobs.transaction(), jobs.table()));
-    return step(action, name, () -> currentFiles(List.of(table)), () -> commit(table, label, surveyed).flatMap(done -> done));
+    return step(
+        action,
+        name,
+        () -> currentFiles(List.of(table)),
+        () -> commit(table, label, surveyed).flatMap(done -> done));
   }
 
   /**
@@ -217,7 +227,8 @@ if (!dryRun) {
   }
 
   private Optional<String> expire() {
-    return options.expiryCutoff()
+    return options
+        .expiryCutoff()
         .flatMap(set -> removed(lake.expireSnapshots(Expiry.routine(options), dryRun), "snapshot"));
   }
 
@@ -234,7 +245,11 @@ if (!dryRun) {
   }
 
   /** Notes what the work says it has done, and returns whether that was anything. */
-  private boolean step(String action, @Nullable TableName table, Supplier<FileSizes> files, Supplier<Optional<String>> work) {
+  private boolean step(
+      String action,
+      @Nullable TableName table,
+      Supplier<FileSizes> files,
+      Supplier<Optional<String>> work) {
     FileSizes before = files.get();
     Optional<String> done = work.get();
     done.ifPresent(detail -> note(action, table, detail, before, files));
@@ -248,7 +263,15 @@ if (!dryRun) {
       FileSizes before,
       Supplier<FileSizes> files) {
     FileSizes after = dryRun ? null : files.get();
-    steps.add(RowSet.row(action, Objects.toString(table, null), detail, before.files(), after == null ? null : after.files(), before.bytes(), after == null ? null : after.bytes()));
+    steps.add(
+        RowSet.row(
+            action,
+            Objects.toString(table, null),
+            detail,
+            before.files(),
+            after == null ? null : after.files(),
+            before.bytes(),
+            after == null ? null : after.bytes()));
   }
 
   private void attempt(Table table, Runnable work) {
@@ -288,7 +311,11 @@ if (!dryRun) {
     try (Transaction transaction = lake.begin(settings)) {
       return tables.stream()
           .map(table -> FileTotals.of(transaction, table))
-          .map(files -> new FileSizes(files.dataFiles() + files.deleteFiles(), files.dataBytes() + files.deleteBytes()))
+          .map(
+              files ->
+                  new FileSizes(
+                      files.dataFiles() + files.deleteFiles(),
+                      files.dataBytes() + files.deleteBytes()))
           .reduce(FileSizes.NONE, FileSizes::plus);
     }
   }

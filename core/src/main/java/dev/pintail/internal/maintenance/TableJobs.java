@@ -1,13 +1,13 @@
 package dev.pintail.internal.maintenance;
 
-import dev.pintail.model.PartitionSpec;
-import dev.pintail.model.SortKey;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.maintenance.Flush;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
@@ -25,9 +25,10 @@ import java.util.stream.Stream;
 
 /** Runs the maintenance jobs of one table, in one transaction. */
 public record TableJobs(Transaction transaction, Table table, JobRunner runner) {
-  public static final List<Column> WITH_HISTORY = List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
+  public static final List<Column> WITH_HISTORY =
+      List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
 
-public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
+  public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
     return new TableJobs(
         transaction,
         table,
@@ -87,8 +88,13 @@ public static TableJobs of(Transaction transaction, Table table, JobRunner runne
     return runner.run(jobs);
   }
 
-  public WriteSpec spec(String directory, List<Column> columns, List<Column> internalColumns, PartitionSpec partitioning, boolean singleFile) {
-// Rows that have since been deleted need not meet today's NOT NULL.
+  public WriteSpec spec(
+      String directory,
+      List<Column> columns,
+      List<Column> internalColumns,
+      PartitionSpec partitioning,
+      boolean singleFile) {
+    // Rows that have since been deleted need not meet today's NOT NULL.
     List<Column> nullable = columns.stream().map(column -> column.withNullable(true)).toList();
     return new WriteSpec(
         table.name(),
@@ -115,7 +121,7 @@ public static TableJobs of(Transaction transaction, Table table, JobRunner runne
         task.inlinedDeletions());
   }
 
-/**
+  /**
    * Today's sort keys in the names of an older version. A key that cannot be worked out from those
    * columns is left out.
    */
@@ -147,5 +153,4 @@ public static TableJobs of(Transaction transaction, Table table, JobRunner runne
   private static Column older(List<Column> columns, Column column) {
     return columns.get(Column.indexOf(columns, column.id()));
   }
-
 }

@@ -73,9 +73,11 @@ final class TableSurvey {
     long inlined = inlinedVersions().filter(row -> row.isVisibleAt(snapshot)).count();
     long deletedRows = files.stream().mapToLong(this::deletedIn).sum();
     FileSizes data = sizeOf(files);
-    FileSizes deletes = deleteSizes(files.stream().map(file -> layout.deleteFilesAt(file.id(), snapshot)));
-FileSizes all = sizeOf(layout.files()).plus(deleteSizes(layout.deleteFiles().values().stream()));
-PartitionSpec spec = table.partitioning();
+    FileSizes deletes =
+        deleteSizes(files.stream().map(file -> layout.deleteFilesAt(file.id(), snapshot)));
+    FileSizes all =
+        sizeOf(layout.files()).plus(deleteSizes(layout.deleteFiles().values().stream()));
+    PartitionSpec spec = table.partitioning();
     List<String> keys = spec.directoryKeys(table.columns());
     return new TableHealth(
         name,
@@ -90,7 +92,7 @@ PartitionSpec spec = table.partitioning();
         spec.isPartitioned() ? spec.sql(table.columns()) : null,
         partitions(keys.size()).entrySet().stream()
             .map(entry -> new TableHealth.Partition(nameOf(keys, entry.getKey()), entry.getValue()))
-.sorted(Comparator.comparingLong(partition -> -partition.size().bytes()))
+            .sorted(Comparator.comparingLong(partition -> -partition.size().bytes()))
             .toList(),
         all.minus(data).minus(deletes));
   }

@@ -1,28 +1,28 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
-import dev.pintail.maintenance.Deletion;
-import dev.pintail.maintenance.Expiry;
 import dev.pintail.internal.catalog.store.ExpiryFence;
 import dev.pintail.internal.catalog.store.ExpiryStore;
-import dev.pintail.model.file.FileNamer;
-import java.util.Set;
-import dev.pintail.model.Snapshot;
-import dev.pintail.model.SnapshotInfo;
+import dev.pintail.internal.catalog.store.FileListing;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.internal.commit.TableBounds;
-import dev.pintail.internal.catalog.Catalog;
-import dev.pintail.internal.catalog.store.FileListing;
 import dev.pintail.maintenance.Claims;
+import dev.pintail.maintenance.Deletion;
+import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.Settings;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.SnapshotInfo;
+import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.util.List;
+import java.util.Set;
 import java.util.function.Function;
 
 /** The insides of an open lake, which maintenance and the core's procedures work on. */

@@ -2,6 +2,7 @@ package dev.pintail.internal.procedure;
 
 import dev.pintail.model.Names;
 import java.util.Set;
+
 /** In a snapshot's list of changes DuckLake quotes every keyword of DuckDB's, reserved or not. */
 final class Keywords {
   private static final Set<String> UNRESERVED =

@@ -86,6 +86,7 @@ final class SnapshotRows {
 
   private static String shownName(ChangeKind kind, String quoted) {
     return Names.unquoteAll(quoted, '.').stream()
-        .map(part -> kind == ChangeKind.CREATED_SCHEMA ? part : Keywords.quoteIfAny(part)).collect(joining("."));
+        .map(part -> kind == ChangeKind.CREATED_SCHEMA ? part : Keywords.quoteIfAny(part))
+        .collect(joining("."));
   }
 }

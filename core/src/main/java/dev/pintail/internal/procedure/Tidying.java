@@ -19,7 +19,6 @@ import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
-import dev.pintail.model.value.FileSizes;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Call;
 import dev.pintail.procedure.Procedure;
@@ -27,7 +26,6 @@ import dev.pintail.transaction.Transaction;
 import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BiFunction;
 import java.util.stream.Stream;
@@ -69,7 +67,12 @@ public final class Tidying {
               .returns("path")
               .needs(WRITE)
               .runs(
-                  call -> paths(upkeep(call).cleanup(deletion(call)).addScheduled().run(call.isDryRun()))),
+                  call ->
+                      paths(
+                          upkeep(call)
+                              .cleanup(deletion(call))
+                              .addScheduled()
+                              .run(call.isDryRun()))),
           Procedure.named("delete_orphaned_files", "Deletes the files that failed writes left")
               .named(DELETION)
               .returns("path")
@@ -90,7 +93,8 @@ public final class Tidying {
           Procedure.named("maintain", "Does the routine work that the advice calls for")
               .optional("table")
               .named("dry_run:boolean schema")
-              .returns(Planner.STEP).needs(WRITE, OWN_COMMIT)
+              .returns(Planner.STEP)
+              .needs(WRITE, OWN_COMMIT)
               .runs(Tidying::maintain));
 
   private Tidying() {}
@@ -230,9 +234,9 @@ public final class Tidying {
           ErrorCode.INVALID_ARGUMENT, "maintain takes a schema only with a table.");
     }
     return planner(call).maintain(only);
-}
+  }
 
-private static Planner planner(Call call) {
+  private static Planner planner(Call call) {
     return new Planner(upkeep(call), call.caller().settings(), call.runner(), call.isDryRun());
   }
 

@@ -84,8 +84,6 @@ final class ChangesCommand extends LakeCommand {
     }
   }
 
-  
-
   @Override
   int run(Context context, Lake lake) {
     if (follow && lake.catalogKind() == CatalogKind.DUCKDB) {

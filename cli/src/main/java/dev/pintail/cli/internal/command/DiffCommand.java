@@ -39,8 +39,6 @@ final class DiffCommand extends LakeCommand {
       description = "The same. The default is the newest snapshot.")
   private @Nullable String to;
 
-  
-
   @Override
   int run(Context context, Lake lake) {
     History history = lake.history();

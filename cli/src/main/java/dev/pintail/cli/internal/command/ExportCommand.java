@@ -42,8 +42,6 @@ final class ExportCommand extends LakeCommand {
     return List.of("parquet", "csv");
   }
 
-  
-
   @Override
   int run(Context context, Lake lake) {
     LakeCall call =

@@ -1,8 +1,7 @@
 package dev.pintail.cli.internal.command;
 
-import java.util.Map;
-import java.util.Objects;
 import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -19,6 +18,8 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -34,8 +35,7 @@ import picocli.CommandLine.Option;
       "  pintail health sqlite:lake.db --verify --html health.html"
     })
 final class HealthCommand extends LakeCommand {
-private static final List<String> PROBLEM = List.of("table_name", "file", "problem");
-
+  private static final List<String> PROBLEM = List.of("table_name", "file", "problem");
 
   @Option(
       names = "--verify",
@@ -50,11 +50,10 @@ private static final List<String> PROBLEM = List.of("table_name", "file", "probl
       description = "Also write the report as one web page, with charts and a timeline.")
   private @Nullable Path html;
 
-  
-
   @Override
   int run(Context context, Lake lake) {
-    List<Map<String, String>> found = verify ? Queries.rows(context, "FROM " + new LakeCall("verify").sql()) : List.of();
+    List<Map<String, String>> found =
+        verify ? Queries.rows(context, "FROM " + new LakeCall("verify").sql()) : List.of();
     List<String> problems = found.stream().map(HealthCommand::describe).toList();
     HealthReport report;
     try {
@@ -86,10 +85,12 @@ private static final List<String> PROBLEM = List.of("table_name", "file", "probl
   }
 
   private static String describe(Map<String, String> problem) {
-    return Printable.line(PROBLEM.stream().map(problem::get).filter(Objects::nonNull).collect(joining(": ")));
+    return Printable.line(
+        PROBLEM.stream().map(problem::get).filter(Objects::nonNull).collect(joining(": ")));
   }
 
-  private static String json(Context context, HealthReport report, List<Map<String, String>> problems) {
+  private static String json(
+      Context context, HealthReport report, List<Map<String, String>> problems) {
     JsonObject document = new JsonObject();
     document.addProperty("catalog", report.catalog());
     document.addProperty("data_path", report.dataPath());
@@ -107,7 +108,7 @@ private static final List<String> PROBLEM = List.of("table_name", "file", "probl
         list.add(entry);
       }
       document.add("problems", list);
-document.addProperty("files_verified", coverage.files());
+      document.addProperty("files_verified", coverage.files());
       document.addProperty("checksums_verified", coverage.withChecksum());
     }
     return Printable.line(document.toString()) + "\n";

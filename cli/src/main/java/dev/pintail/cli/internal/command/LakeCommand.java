@@ -19,8 +19,8 @@ abstract class LakeCommand extends Subcommand {
    * {@link NewLakeOptions#creating}.
    */
   LakeOptions lakeOptions() {
-return LakeOptions.READ;
-}
+    return LakeOptions.READ;
+  }
 
   /** Returns the exit status. */
   abstract int run(Context context, Lake lake);

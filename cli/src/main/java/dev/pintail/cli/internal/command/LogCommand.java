@@ -59,8 +59,6 @@ final class LogCommand extends LakeCommand {
         .formatted(log.sql());
   }
 
-  
-
   @Override
   int run(Context context, Lake lake) {
     LakeCall call = new LakeCall("log");

@@ -1,14 +1,11 @@
 package dev.pintail.cli.internal.command;
 
-import java.util.Map;
-import java.util.stream.Stream;
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
-import dev.pintail.cli.internal.output.Rows;
-import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.TableName;
-import dev.pintail.sql.internal.session.Result;
 import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
@@ -71,8 +68,14 @@ final class PublishCommand extends LakeCommand {
     }
     Map<String, String> row = Queries.rows(context, "FROM " + call.sql()).get(0);
     Object[] values =
-        Stream.of("version", "snapshot_id", "files", "files_copied", "metadata_file", "location").map(row::get).toArray();
-    context.console().print("Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n".formatted(values));
+        Stream.of("version", "snapshot_id", "files", "files_copied", "metadata_file", "location")
+            .map(row::get)
+            .toArray();
+    context
+        .console()
+        .print(
+            "Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n"
+                .formatted(values));
     return 0;
   }
 }

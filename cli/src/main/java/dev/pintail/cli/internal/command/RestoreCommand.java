@@ -32,7 +32,7 @@ final class RestoreCommand extends LakeCommand {
   @Override
   int run(Context context, Lake lake) {
     LakeCall call = new LakeCall("restore_table").withTable(table).at(snapshot);
-context.print("CALL " + commit.addTo(call).sql());
+    context.print("CALL " + commit.addTo(call).sql());
     CommitOptions.report(context, lake);
     return ExitCode.OK;
   }

@@ -67,8 +67,6 @@ final class ServeCommand extends LakeCommand {
     settings();
   }
 
-  
-
   @Override
   int run(Context context, Lake lake) {
     Workspace workspace = context.workspace();

@@ -104,8 +104,7 @@ public final class HealthPage {
           "span",
           problems.isEmpty() ? "badge good" : "badge bad",
           problems.isEmpty() ? "Verified" : Counts.of(problems.size(), "problem"));
-      problems.forEach(
-          problem -> Html.text(part("problems"), "li", "", problem));
+      problems.forEach(problem -> Html.text(part("problems"), "li", "", problem));
     }
     if (report.coverage() != null) {
       Html.text(part("verdict"), "div", "muted", HealthReport.checksums(report.coverage()));

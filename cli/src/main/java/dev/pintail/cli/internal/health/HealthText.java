@@ -1,6 +1,5 @@
 package dev.pintail.cli.internal.health;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.cli.internal.output.Console;
 import dev.pintail.cli.internal.output.Printable;
@@ -13,7 +12,6 @@ import dev.pintail.model.value.FileSizes;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Objects;
 import java.util.stream.Stream;
 
 /** The health report for a terminal. */

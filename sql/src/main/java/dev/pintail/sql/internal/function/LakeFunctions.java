@@ -1,23 +1,24 @@
 package dev.pintail.sql.internal.function;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.model.Field;
-import java.util.function.Function;
+import dev.pintail.model.RowSet;
+import dev.pintail.model.Schema;
+import dev.pintail.model.Type;
+import dev.pintail.procedure.Argument;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Procedure;
+import dev.pintail.procedure.Procedures;
+import dev.pintail.sql.internal.session.SessionState;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.procedure.Procedure;
-import dev.pintail.procedure.Procedures;
-import dev.pintail.model.RowSet;
-import dev.pintail.model.Schema;
-import dev.pintail.sql.internal.session.SessionState;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.function.Function;
 import java.util.function.Supplier;
-import dev.pintail.model.Type;
-import static java.util.Objects.requireNonNullElse;
-import dev.pintail.procedure.Argument;
-import dev.pintail.procedure.Arguments;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** A lake's table functions: its procedures, and the feeds that are run as part of a query. */
 public final class LakeFunctions {
@@ -31,7 +32,9 @@ public final class LakeFunctions {
 
   /** Without the prefix {@code ducklake_}. */
   public static List<String> names() {
-    return Stream.concat(CHANGE_FEEDS.stream(), Procedures.all().stream().map(Procedure::name)).sorted().toList();
+    return Stream.concat(CHANGE_FEEDS.stream(), Procedures.all().stream().map(Procedure::name))
+        .sorted()
+        .toList();
   }
 
   static boolean exists(String name) {
@@ -54,7 +57,8 @@ public final class LakeFunctions {
       return new RowSet(columns, List.of());
     }
     RowSet result =
-        new SessionCaller(state, call.lake(), requireNonNullElse(call.schema(), Schema.MAIN)).run(procedure, arguments(call));
+        new SessionCaller(state, call.lake(), requireNonNullElse(call.schema(), Schema.MAIN))
+            .run(procedure, arguments(call));
     if (state.transactions.revision() > 0) {
       // The statement around the call may store its rows.
       state.transactions.expectNestedChange();
@@ -64,8 +68,12 @@ public final class LakeFunctions {
 
   private static Arguments arguments(FunctionCall call) {
     Map<String, Argument> named = new LinkedHashMap<>();
-    call.arguments().named().forEach((name, value) -> named.put(name, adapt(value::type, value::as)));
-    return new Arguments(call.arguments().positional().stream().map(value -> adapt(value::type, value::as)).toList(), named);
+    call.arguments()
+        .named()
+        .forEach((name, value) -> named.put(name, adapt(value::type, value::as)));
+    return new Arguments(
+        call.arguments().positional().stream().map(value -> adapt(value::type, value::as)).toList(),
+        named);
   }
 
   private static Argument adapt(Supplier<Type> type, Function<Type, @Nullable Object> value) {

@@ -1,28 +1,28 @@
 package dev.pintail.sql.internal.function;
 
-import dev.pintail.sql.internal.command.Binders;
-import dev.pintail.engine.query.LakeSql;
-import org.jspecify.annotations.Nullable;
-import dev.pintail.sql.internal.session.Place;
-import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.engine.query.Scope;
-import dev.pintail.model.TableName;
-import dev.pintail.engine.TableWriter;
 import dev.pintail.Lake;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.engine.query.LakeSql;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Settings;
+import dev.pintail.model.TableName;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Caller;
 import dev.pintail.procedure.Procedure;
+import dev.pintail.sql.internal.command.Binders;
+import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.LakeAttacher;
+import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.transaction.Transaction;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A session, as a procedure that it calls on one of its lakes sees it. */
 public final class SessionCaller implements Caller, LakeSql {
@@ -71,8 +71,7 @@ public final class SessionCaller implements Caller, LakeSql {
 
   @Override
   public JobRunner runner() {
-    return new DuckJobRunner(
-        state.engine, lake().storage(), this, Schema.MAIN);
+    return new DuckJobRunner(state.engine, lake().storage(), this, Schema.MAIN);
   }
 
   @Override
@@ -93,7 +92,7 @@ public final class SessionCaller implements Caller, LakeSql {
     return new LakeAttacher(state, location, options).newLake();
   }
 
-@Override
+  @Override
   public TableWriter.Binder binder(Scope scope, String schema) {
     return Binders.of(state, scope, new Place(lakeName(), schema));
   }
@@ -107,5 +106,4 @@ public final class SessionCaller implements Caller, LakeSql {
                 + new Place(lakeName(), name.schema()).sql(name.name())
                 + (snapshot == null ? "" : " AT (VERSION => " + snapshot + ")"));
   }
-
 }
