@@ -135,13 +135,10 @@ public final class Publisher {
               history, newest.definitions().nameOf(table), table, publication.snapshotId())) {
         LakeReader reader =
             info.snapshot().id() == head ? newest : history.at(info.snapshot().id());
-        reader
-            .definitions()
-            .findTable(table.id())
-            .ifPresent(then -> add(publication, reader, then));
+        reader.definitions().findTable(table.id()).ifPresent(then -> publication.add(reader, then));
       }
     }
-    TableView view = add(publication, newest, table);
+    TableView view = publication.add(newest, table);
     claims.make(
         claim(
             table,
@@ -158,7 +155,7 @@ public final class Publisher {
         publication.snapshotId(),
         (long) view.parts().size(),
         view.parts().stream()
-            .filter(part -> part.file().path().startsWith(publication.derivedDirectory()))
+            .filter(part -> part.file().path().startsWith(root + derivedDirectory()))
             .count());
   }
 
@@ -192,14 +189,6 @@ public final class Publisher {
     return format == Format.DELTA
         ? DeltaPublication.DERIVED_DIRECTORY
         : IcebergLog.DERIVED_DIRECTORY;
-  }
-
-  private TableView add(Publication publication, LakeReader reader, Table table) {
-    TableView view =
-        TableViews.of(
-            bench, format, reader, table, publication.derivedDirectory(), publication.previous());
-    publication.add(view);
-    return view;
   }
 
   /**

@@ -5,16 +5,20 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.bridge.internal.view.Part;
 import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.Publication;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Table;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeletionVectors;
+import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import dev.pintail.storage.WholeFiles;
@@ -93,20 +97,16 @@ public final class DeltaPublication implements Publication {
   }
 
   @Override
-  public String derivedDirectory() {
-    return paths.root() + DERIVED_DIRECTORY;
-  }
-
-  @Override
-  public Previous previous() {
+  public TableView add(LakeReader reader, Table table) {
     Map<String, Long> sizes = new HashMap<>();
     state.files.forEach((path, add) -> sizes.put(path, Json.require(add, "size").getAsLong()));
-    return new Previous(
-        state.property(SHAPE).orElse(""), sizes, DeltaSchema.storedNames(state.schema()));
-  }
-
-  @Override
-  public void add(TableView view) {
+    Previous previous =
+        new Previous(
+            state.property(SHAPE).orElse(""), sizes, DeltaSchema.storedNames(state.schema()));
+    TableView view =
+        new TableViews(
+                bench, Format.DELTA, reader, table, paths.root() + DERIVED_DIRECTORY, previous)
+            .build();
     DeltaSchema schema =
         new DeltaSchema(view, state.property(DeltaSchema.MAPPING_MODE).isPresent());
     if (state.property(SHAPE).filter(view.shape()::equals).isPresent()) {
@@ -143,6 +143,7 @@ public final class DeltaPublication implements Publication {
       state.apply(state.version + 1, actions);
       prepared.put(state.version, actions);
     }
+    return view;
   }
 
   @Override

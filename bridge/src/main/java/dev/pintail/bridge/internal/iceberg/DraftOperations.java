@@ -7,17 +7,16 @@ import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotParser;
 import org.apache.iceberg.SnapshotRef;
+import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
-import org.apache.iceberg.io.LocationProvider;
 
 /**
  * Lets Iceberg's library make one snapshot, on metadata that stays in memory, and gives it the id
  * and the time of the lake's.
  */
-final class DraftOperations implements TableOperations {
-  private final FileIO io;
+final class DraftOperations extends StaticTableOperations {
+
   private final long snapshotId;
   private final long timestamp;
   private final boolean onlyAppends;
@@ -25,8 +24,8 @@ final class DraftOperations implements TableOperations {
 
   DraftOperations(
       TableMetadata base, FileIO io, long snapshotId, long timestamp, boolean onlyAppends) {
+    super(base, io, LocationProviders.locationsFor(base.location(), base.properties()));
     this.current = base;
-    this.io = io;
     this.snapshotId = snapshotId;
     this.timestamp = timestamp;
     this.onlyAppends = onlyAppends;
@@ -34,11 +33,6 @@ final class DraftOperations implements TableOperations {
 
   @Override
   public TableMetadata current() {
-    return current;
-  }
-
-  @Override
-  public TableMetadata refresh() {
     return current;
   }
 
@@ -61,18 +55,8 @@ final class DraftOperations implements TableOperations {
   }
 
   @Override
-  public FileIO io() {
-    return io;
-  }
-
-  @Override
   public String metadataFileLocation(String fileName) {
     return current.location() + "/" + IcebergLog.METADATA + fileName;
-  }
-
-  @Override
-  public LocationProvider locationProvider() {
-    return LocationProviders.locationsFor(current.location(), current.properties());
   }
 
   @Override

@@ -2,12 +2,16 @@ package dev.pintail.bridge.internal.iceberg;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.bridge.internal.view.Part;
 import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Table;
+import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Parallel;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -83,10 +87,6 @@ public final class IcebergLog {
     return log;
   }
 
-  public String derivedDirectory() {
-    return files.directory();
-  }
-
   /** The ids of the snapshots, which are those of the lake, oldest first. */
   public List<Long> snapshotIds() {
     return metadata == null
@@ -97,12 +97,6 @@ public final class IcebergLog {
   /** -1 if there is none. */
   public long newestSnapshotId() {
     return metadata == null ? -1 : metadata.currentSnapshot().snapshotId();
-  }
-
-  public Previous previous() {
-    Map<String, Long> sizes = new HashMap<>();
-    entries.forEach((path, entry) -> sizes.put(path, entry.data.fileSizeInBytes()));
-    return new Previous(metadata == null ? "" : metadata.property(SHAPE, ""), sizes, Map.of());
   }
 
   /** The content of the metadata file. */
@@ -118,8 +112,15 @@ public final class IcebergLog {
             .build());
   }
 
-  /** Adds a snapshot, unless the view is that of the newest, and returns whether it did. */
-  public boolean add(TableView view) {
+  /** Adds a snapshot, unless the newest shows the table as the reader has it. */
+  public TableView add(LakeReader reader, Table table) {
+    Map<String, Long> sizes = new HashMap<>();
+    entries.forEach((path, entry) -> sizes.put(path, entry.data.fileSizeInBytes()));
+    Previous previous =
+        new Previous(metadata == null ? "" : metadata.property(SHAPE, ""), sizes, Map.of());
+    TableView view =
+        new TableViews(files.bench(), Format.ICEBERG, reader, table, files.directory(), previous)
+            .build();
     Schema schema = IcebergTypes.schemaOf(view.columns());
     int formatVersion =
         Math.max(
@@ -133,7 +134,7 @@ public final class IcebergLog {
         && metadata.schema().sameSchema(schema)
         && metadata.properties().equals(properties)
         && wanted.equals(entries)) {
-      return false;
+      return view;
     }
     if (view.snapshot().id() == newestSnapshotId()) {
       throw new LakeException(
@@ -143,7 +144,7 @@ public final class IcebergLog {
     TableMetadata.Builder next = withSchema(schema, view.table().uuid().toString());
     next.removeProperties(Set.of("comment")).setProperties(properties);
     commit(next, view.snapshot().id(), view.snapshot().time().toEpochMilli(), wanted);
-    return true;
+    return view;
   }
 
   /** Removes the oldest snapshots, up to the first of the newest few that is wanted or the last. */

@@ -2,10 +2,11 @@ package dev.pintail.bridge.internal.iceberg;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.Publication;
 import dev.pintail.bridge.internal.view.TableView;
 import dev.pintail.bridge.internal.view.Workbench;
+import dev.pintail.model.Table;
+import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
 import dev.pintail.storage.WholeFiles;
 import java.util.Arrays;
@@ -42,19 +43,12 @@ public final class IcebergPublication implements Publication {
   }
 
   @Override
-  public String derivedDirectory() {
-    return log.derivedDirectory();
-  }
-
-  @Override
-  public Previous previous() {
-    return log.previous();
-  }
-
-  @Override
-  public void add(TableView view) {
-    changed |= log.add(view);
+  public TableView add(LakeReader reader, Table table) {
+    long before = log.newestSnapshotId();
+    TableView view = log.add(reader, table);
+    changed |= log.newestSnapshotId() != before;
     log.keepNewest(MAX_SNAPSHOTS, id -> true);
+    return view;
   }
 
   @Override

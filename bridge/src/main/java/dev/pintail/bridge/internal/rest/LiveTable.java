@@ -8,8 +8,6 @@ import static java.util.stream.Collectors.toList;
 
 import dev.pintail.bridge.internal.iceberg.IcebergLog;
 import dev.pintail.bridge.internal.iceberg.IcebergTables;
-import dev.pintail.bridge.internal.view.Format;
-import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Versions;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ChangeKind;
@@ -149,10 +147,12 @@ final class LiveTable {
     for (SnapshotInfo info :
         versions.subList(Math.max(0, versions.size() - maxSnapshots), versions.size())) {
       try {
-        add(
-            log,
-            info.snapshot().id() == head ? newest : history.at(info.snapshot().id()),
-            table.id());
+        LakeReader reader =
+            info.snapshot().id() == head ? newest : history.at(info.snapshot().id());
+        Optional<Table> then = reader.definitions().findTable(table.id());
+        if (then.isPresent()) {
+          log.add(reader, then.get());
+        }
       } catch (LakeException e) {
         if (info.snapshot().id() == head
             || !EnumSet.of(ErrorCode.UNSUPPORTED, ErrorCode.SNAPSHOT_NOT_FOUND)
@@ -165,27 +165,11 @@ final class LiveTable {
       }
     }
     if (log.newestSnapshotId() < 0) {
-      add(log, newest, table.id());
+      log.add(newest, table);
     }
     log.keepNewest(maxSnapshots, id -> !history.snapshots(id, id).isEmpty());
     return new State(
         log, head, log.snapshotIds().equals(before) ? last.served : store(log, newest.snapshot()));
-  }
-
-  private void add(IcebergLog log, LakeReader reader, TableId tableId) {
-    reader
-        .definitions()
-        .findTable(tableId)
-        .ifPresent(
-            table ->
-                log.add(
-                    TableViews.of(
-                        bench,
-                        Format.ICEBERG,
-                        reader,
-                        table,
-                        log.derivedDirectory(),
-                        log.previous())));
   }
 
   private Metadata store(IcebergLog log, Snapshot head) {

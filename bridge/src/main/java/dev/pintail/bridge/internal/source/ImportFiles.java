@@ -6,7 +6,6 @@ import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.file.ExternalFile;
@@ -173,12 +172,7 @@ final class ImportFiles {
   }
 
   private WrittenFile copyOf(Scope scope, ScanPlan plan, WriteSpec usual) {
-    if (!Workbench.keepsOrder(scope)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "An import must copy rows in their order. Run SET preserve_insertion_order = true"
-              + " first.");
-    }
+
     WriteSpec single =
         new WriteSpec(
             usual.tableName(),

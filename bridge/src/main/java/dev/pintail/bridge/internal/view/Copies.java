@@ -3,7 +3,6 @@ package dev.pintail.bridge.internal.view;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
@@ -19,7 +18,6 @@ import java.util.StringJoiner;
 
 /** Writes rows of a table again, with the names, types and defaults that readers expect. */
 record Copies(Workbench bench, Format format, Table table, List<Column> storedColumns) {
-  private static final String POSITION = VirtualColumn.POSITION.columnName();
 
   /** All rows of a file in their order, so that the positions of its deletes still hold. */
   StoredFile ofFile(FileTask task, String path) {
@@ -53,13 +51,9 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
               + " AS "
               + Names.quote(stored.name()));
     }
-    outputs.add(Output.of(VirtualColumn.POSITION));
 
-    return "SELECT %s FROM (%s) s%s"
-        .formatted(
-            list,
-            ScanSource.sql(scope, bench.storage(), plan, outputs),
-            Workbench.keepsOrder(scope) ? "" : " ORDER BY s." + POSITION + " ASC");
+    return "SELECT %s FROM (%s) s"
+        .formatted(list, ScanSource.sql(scope, bench.storage(), plan, outputs));
   }
 
   private String convert(String value, Column own, Column stored, String path) {

@@ -9,6 +9,4 @@ import java.util.Map;
  * @param sizes of its data files, by absolute path
  * @param storedNames by column id, the names under which readers look for its columns in files
  */
-public record Previous(String shape, Map<String, Long> sizes, Map<Long, String> storedNames) {
-  public static final Previous NONE = new Previous("", Map.of(), Map.of());
-}
+public record Previous(String shape, Map<String, Long> sizes, Map<Long, String> storedNames) {}

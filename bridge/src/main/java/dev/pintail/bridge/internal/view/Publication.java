@@ -2,19 +2,19 @@ package dev.pintail.bridge.internal.view;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Table;
+import dev.pintail.scan.LakeReader;
 
 /** The log of a published table, as it was when it was opened. */
 public interface Publication {
   /** The snapshot of the lake that the newest version shows; -1 if there is none. */
   long snapshotId();
 
-  /** Where copies and lists of deletes go. */
-  String derivedDirectory();
-
-  Previous previous();
-
-  /** Prepares a new version, unless the view is that of the newest. Readers see nothing yet. */
-  void add(TableView view);
+  /**
+   * Prepares a new version, unless the newest shows the table as the reader has it. Readers see
+   * nothing yet.
+   */
+  TableView add(LakeReader reader, Table table);
 
   /**
    * Shows the prepared versions to readers. The caller holds the lake's write lock.

@@ -75,7 +75,8 @@ public final class TableViews {
   private final Map<String, ExternalFile> footers = new HashMap<>();
   private List<Column> storedColumns;
 
-  private TableViews(
+  /** Copies go to {@code directory}, which is absolute. */
+  public TableViews(
       Workbench bench,
       Format format,
       LakeReader reader,
@@ -93,17 +94,6 @@ public final class TableViews {
     this.plan = reader.plan(table, Filter.all());
   }
 
-  /** Copies go to {@code directory}, which is absolute. */
-  public static TableView of(
-      Workbench bench,
-      Format format,
-      LakeReader reader,
-      Table table,
-      String directory,
-      Previous previous) {
-    return new TableViews(bench, format, reader, table, directory, previous).build();
-  }
-
   /** Other formats have nowhere to put the keys, and a copy would undo the encryption. */
   public static void requireUnencrypted(Options options) {
     if (options.isEncrypted()) {
@@ -114,7 +104,7 @@ public final class TableViews {
     }
   }
 
-  private TableView build() {
+  public TableView build() {
     List<Source> sources = sources();
     String earlierShape = shape();
     readFooters(sources.stream().filter(source -> known(source, earlierShape).isEmpty()).toList());

@@ -76,7 +76,10 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     }
   }
 
-  /** Runs work in a session of its own, so that no user's settings bear on what it writes. */
+  /**
+   * Runs work in a session of its own, so that no user's settings bear on what it writes, and rows
+   * reach a file in their order.
+   */
   public <T> T call(Function<Scope, T> work) {
     checkCancelled.run();
     try (DuckConnection connection = connections.get();
@@ -92,12 +95,6 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
           work.accept(scope);
           return scope;
         });
-  }
-
-  /** Whether a query's rows reach a file in their order. The setting is the whole engine's. */
-  public static boolean keepsOrder(Scope scope) {
-    return "true"
-        .equals(scope.connection.text("SELECT current_setting('preserve_insertion_order')"));
   }
 
   /**

@@ -1,0 +1,282 @@
+package dev.pintail.load.internal;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.load.Formulas;
+import dev.pintail.load.internal.file.FileRows;
+import dev.pintail.load.internal.file.Source;
+import dev.pintail.load.internal.value.ColumnNames;
+import dev.pintail.load.internal.value.ColumnSurvey;
+import dev.pintail.load.internal.value.LoadOptions;
+import dev.pintail.load.internal.value.NewTypes;
+import dev.pintail.model.Column;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Field;
+import dev.pintail.model.Names;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.Type;
+import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/**
+ * Matches the files' columns with a table's, and creates the table or the columns that it lacks.
+ */
+final class TargetTable {
+  private final Transaction transaction;
+  private final TableName name;
+  private final LoadOptions options;
+
+  /** For each file, the name in the table of each of its columns. */
+  private final Map<Source, List<String>> matches = new LinkedHashMap<>();
+
+  private final Set<String> guessed = new HashSet<>();
+  private final List<String> notes = new ArrayList<>();
+  private final Table table;
+  private final List<String> key;
+
+  TargetTable(Transaction transaction, TableName name, List<Source> sources, LoadOptions options) {
+    this.transaction = transaction;
+    this.name = name;
+    this.options = options;
+    Optional<Table> existing = transaction.definitions().findTable(name);
+    List<String> old = columnNames(existing);
+    List<String> all = new ArrayList<>(old);
+    Map<List<String>, List<String>> byHeader = new HashMap<>();
+    sources.forEach(
+        source ->
+            matches.put(
+                source,
+                byHeader.computeIfAbsent(source.names(), unused -> match(source, all, existing))));
+    options.types().keySet().forEach(column -> require(all, column, "--type"));
+    this.key =
+        options.key().stream().map(column -> require(all, column, "--key")).distinct().toList();
+    List<ColumnSpec> added =
+        all.subList(old.size(), all.size()).stream().map(this::newColumn).toList();
+    if (existing.isEmpty()) {
+      create(added);
+    } else {
+      evolve(existing.get(), added);
+    }
+    this.table = transaction.table(name);
+    sources.forEach(this::requireNeededColumns);
+  }
+
+  private static List<String> columnNames(Optional<Table> table) {
+    return table.stream().flatMap(found -> found.columns().stream()).map(Column::name).toList();
+  }
+
+  Table table() {
+    return table;
+  }
+
+  List<String> key() {
+    return key;
+  }
+
+  List<String> columnsOf(Source source) {
+    return requireNonNull(matches.get(source));
+  }
+
+  List<FileRows.Target> targetsOf(Source source) {
+    return columnsOf(source).stream()
+        .map(table::column)
+        .map(
+            column ->
+                new FileRows.Target(
+                    column.name(),
+                    column.type(),
+                    !column.nullable() || key.contains(column.name()),
+                    guessed.contains(column.name())))
+        .toList();
+  }
+
+  /** What was done to the table. */
+  List<String> notes() {
+    return notes;
+  }
+
+  List<String> notesOn(Source source) {
+    List<String> missing = missingFrom(source).stream().map(Column::name).toList();
+    return missing.isEmpty() || source.rowCount() == 0
+        ? List.of()
+        : List.of(
+            "The file lacks %s, so new rows have the default or NULL there."
+                .formatted(ColumnNames.list(missing)));
+  }
+
+  /** Adds the names that are new to {@code known}. */
+  private List<String> match(Source source, List<String> known, Optional<Table> existing) {
+    List<String> before = List.copyOf(known);
+    Map<String, String> exact = new HashMap<>();
+    before.forEach(column -> exact.put(Names.fold(column), column));
+    Set<String> own = source.names().stream().map(Names::fold).collect(toSet());
+    List<String> unclaimed =
+        before.stream().filter(column -> !own.contains(Names.fold(column))).toList();
+    Set<String> matched = new LinkedHashSet<>();
+    List<String> unknown = new ArrayList<>();
+    for (String column : source.names()) {
+      Optional<String> found =
+          Optional.ofNullable(exact.get(Names.fold(column)))
+              .or(() -> ColumnNames.find(unclaimed, column));
+      if (found.isEmpty()) {
+        unknown.add(column);
+      }
+      if (!matched.add(found.orElse(column))) {
+        throw LoadOptions.invalid(
+            "%s has two columns that both match %s."
+                .formatted(source.file().name(), Names.quote(found.orElse(column))));
+      }
+    }
+    boolean unrelated = unknown.size() == source.names().size();
+    if (existing.isPresent() && !unknown.isEmpty() && (unrelated || !options.evolve())) {
+      throw LoadOptions.invalid(
+          "%s has the column%s %s, which the table %s lacks. It has %s. %s"
+              .formatted(
+                  source.file().name(),
+                  unknown.size() == 1 ? "" : "s",
+                  ColumnNames.list(unknown),
+                  Names.quote(name.name()),
+                  ColumnNames.list(columnNames(existing)),
+                  remedyFor(unknown, unrelated)));
+    }
+    known.addAll(unknown);
+    return List.copyOf(matched);
+  }
+
+  private static String remedyFor(List<String> unknownColumns, boolean unrelated) {
+    if (unknownColumns.stream().allMatch(Formulas::looksGuarded)) {
+      return "If Pintail has put the apostrophe there, --input exported takes it off.";
+    }
+    return unrelated
+        ? "No name matches: check the table's name, or give --no-header, --columns or --separator."
+        : "To add new columns, give --evolve.";
+  }
+
+  private ColumnSpec newColumn(String column) {
+    Optional<Type> given = options.typeOf(column);
+    if (given.isEmpty()) {
+      guessed.add(column);
+    }
+    return ColumnSpec.of(column, given.orElseGet(() -> typeInFiles(column)));
+  }
+
+  private Type typeInFiles(String column) {
+    List<ColumnSurvey> surveys = new ArrayList<>();
+    List<Type> types = new ArrayList<>();
+    matches.forEach(
+        (source, columns) -> {
+          int index = columns.indexOf(column);
+          if (index >= 0) {
+            FileRows.FileColumn found = source.columns().get(index);
+            Optional.ofNullable(found.survey()).ifPresent(surveys::add);
+            Optional.ofNullable(found.type()).ifPresent(types::add);
+          }
+        });
+    types.add(NewTypes.of(surveys));
+    return types.stream().reduce(NewTypes::wider).orElseThrow();
+  }
+
+  private void create(List<ColumnSpec> columns) {
+    if (columns.isEmpty()) {
+      throw LoadOptions.invalid(
+          "%s has no columns from which to create a table."
+              .formatted(matches.keySet().iterator().next().file().name()));
+    }
+    if (transaction.definitions().findSchema(name.schema()).isEmpty()) {
+      transaction.objects().createSchema(name.schema());
+    }
+    transaction.createTable(name, columns);
+    notes.add(
+        "Created the table %s (%s)."
+            .formatted(name, columns.stream().map(TargetTable::describe).collect(joining(", "))));
+  }
+
+  private void evolve(Table existing, List<ColumnSpec> added) {
+    for (Column column : existing.columns()) {
+      if (options.typeOf(column.name()).filter(type -> !type.equals(column.type())).isPresent()) {
+        throw LoadOptions.invalid(
+            "The column %s is %s, and --type cannot change that. Use ALTER TABLE."
+                .formatted(Names.quote(column.name()), column.type()));
+      }
+      if (options.evolve() && column.type().isNested()) {
+        addFields(List.of(column.name()), column.type(), typeInFiles(column.name()));
+      }
+    }
+    added.forEach(column -> add(List.of(), column));
+  }
+
+  private void addFields(List<String> path, Type stored, Type offered) {
+    if (stored.kind() != offered.kind()) {
+      return;
+    }
+    for (Field field : offered.fields()) {
+      stored.fields().stream()
+          .filter(known -> Names.same(known.name(), field.name()))
+          .findAny()
+          .ifPresentOrElse(
+              known ->
+                  addFields(
+                      Stream.concat(path.stream(), Stream.of(known.name())).toList(),
+                      known.type(),
+                      field.type()),
+              () -> add(path, ColumnSpec.of(field.name(), field.type())));
+    }
+  }
+
+  private void add(List<String> parent, ColumnSpec column) {
+    transaction.alter(name).addColumn(parent, column);
+    notes.add(
+        "Added the column %s%s."
+            .formatted(
+                parent.stream().map(part -> Names.quoteIfNeeded(part) + ".").collect(joining()),
+                describe(column)));
+  }
+
+  /** An upsert may only update, and so may leave out a column that a new row needs. */
+  private void requireNeededColumns(Source source) {
+    for (Column column : missingFrom(source)) {
+      boolean needed =
+          key.isEmpty()
+              ? (!column.nullable() && column.defaultValue() == null)
+              : key.contains(column.name());
+      if (needed && source.rowCount() > 0) {
+        throw LoadOptions.invalid(
+            "%s lacks the column %s, which is %s."
+                .formatted(
+                    source.file().name(),
+                    Names.quote(column.name()),
+                    key.isEmpty() ? "NOT NULL" : "part of the key"));
+      }
+    }
+  }
+
+  private List<Column> missingFrom(Source source) {
+    Set<String> given = Set.copyOf(columnsOf(source));
+    return table.columns().stream().filter(column -> !given.contains(column.name())).toList();
+  }
+
+  private static String require(List<String> columns, String wanted, String option) {
+    return ColumnNames.find(columns, wanted)
+        .orElseThrow(
+            () ->
+                LoadOptions.invalid(
+                    "%s names the column %s, but there are only %s."
+                        .formatted(option, Names.quote(wanted), ColumnNames.list(columns))));
+  }
+
+  private static String describe(ColumnSpec column) {
+    return Names.quoteIfNeeded(column.name()) + " " + column.type();
+  }
+}

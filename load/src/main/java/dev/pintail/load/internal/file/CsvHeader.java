@@ -1,0 +1,147 @@
+package dev.pintail.load.internal.file;
+
+import dev.pintail.load.internal.file.CsvLines.Line;
+import dev.pintail.load.internal.value.Cells;
+import dev.pintail.load.internal.value.ColumnNames;
+import dev.pintail.load.internal.value.Numerals;
+import java.util.Collection;
+import java.util.List;
+import java.util.stream.IntStream;
+
+/** Finds the line that names the columns, below any title, or says why it cannot be sure. */
+final class CsvHeader {
+  private static final int MAX_LINES_ABOVE = 30;
+
+  private final InputFile file;
+  private final List<Line> lines;
+  private final int width;
+
+  CsvHeader(InputFile file, CsvSample sample) {
+    this.file = file;
+    this.lines = sample.lines();
+    this.width = sample.usualWidth();
+  }
+
+  /** How many of the line's cells name one of the columns. */
+  static long matches(Line line, Collection<String> columns) {
+    if (columns.isEmpty() || line.number() > MAX_LINES_ABOVE) {
+      return 0;
+    }
+    return line.filled().stream()
+        .limit(20)
+        .distinct()
+        .filter(text -> ColumnNames.find(columns, text).isPresent())
+        .count();
+  }
+
+  /** The index in the sample. */
+  int find(Collection<String> tableColumns) {
+    int searched = Math.min(lines.size(), MAX_LINES_ABOVE);
+    int named = 0;
+    long most = 0;
+    for (int i = 0; i < searched && (i == 0 || !isData(i - 1)); i++) {
+      long count = matches(lines.get(i), tableColumns);
+      if (count > most) {
+        named = i;
+        most = count;
+      }
+    }
+    if (most > 1 || (most == 1 && lines.get(named).width() == width && width <= 2)) {
+      return named;
+    }
+    int header = IntStream.range(0, searched).filter(i -> !isTitle(i)).findFirst().orElse(0);
+    for (int i = header + 1; i < searched && !isData(i - 1); i++) {
+      if (outranks(i, header)) {
+        header = i;
+      }
+    }
+    requireCertainty(header);
+    return header;
+  }
+
+  /** Whether all that the column has below a line, of which there is enough to tell, is values. */
+  boolean hasValuesBelow(int index, int column, int least) {
+    List<String> cells =
+        lines.stream()
+            .skip(index + 1L)
+            .map(line -> line.text(column))
+            .filter(text -> !text.isEmpty() && !Cells.isPlaceholder(text))
+            .toList();
+    return cells.size() >= least && cells.stream().allMatch(Cells::isValue);
+  }
+
+  /** One cell of a wider table. Two columns of which the first has no name are pandas's. */
+  private boolean isTitle(int index) {
+    Line line = lines.get(index);
+    return width > 1 && line.filled().size() == 1 && !(line.width() == 2 && line.text(0).isEmpty());
+  }
+
+  /** A full row with a value in it. Two cells could be a label and its value above the table. */
+  private boolean isData(int index) {
+    List<String> cells = lines.get(index).filled();
+    return cells.size() > 2 && cells.size() * 2 > width && cells.stream().anyMatch(Cells::isValue);
+  }
+
+  private boolean outranks(int later, int earlier) {
+    Line line = lines.get(later);
+    if (line.width() < width || line.filled().stream().anyMatch(Cells::isValue)) {
+      return false;
+    }
+    int more = line.filled().size() - lines.get(earlier).filled().size();
+    boolean setApart = followsGap(later) && later + 1 < lines.size() && !followsGap(later + 1);
+    boolean wider = line.width() > lines.get(earlier).width();
+    return more > 0
+        ? (namesValues(later, wider ? 1 : 2) || setApart)
+        : (more == 0 && setApart && namesValues(later, 1));
+  }
+
+  private boolean followsGap(int index) {
+    Line above = lines.get(index - 1);
+    return lines.get(index).number() > above.number() + 1
+        && above.filled().stream().noneMatch(text -> text.contains("\n"));
+  }
+
+  /** Whether the line has a word on top of a column of numbers or dates. */
+  private boolean namesValues(int index, int least) {
+    Line line = lines.get(index);
+    return IntStream.range(0, line.width())
+        .anyMatch(column -> isWord(line.text(column)) && hasValuesBelow(index, column, least));
+  }
+
+  private void requireCertainty(int header) {
+    Line line = lines.get(header);
+    List<String> values = line.filled().stream().filter(Cells::isValue).toList();
+    if (!values.isEmpty() && !areSuccessiveYears(values)) {
+      throw file.problem(
+          line.number(),
+          "This line looks like data, and not like a header, as it has %s. If it is the header, give --skip %s; --skip counts the lines above the header. If there is none, give --no-header."
+              .formatted(Cells.show(values.get(0)), line.number() - 1));
+    }
+    if (header + 1 < lines.size()
+        && lines.get(header + 1).filled().stream().noneMatch(Cells::isValue)
+        && namesValues(header + 1, 2)) {
+      long next = lines.get(header + 1).number();
+      throw file.problem(
+          next,
+          "The header is ambiguous: this line has words where the rows below have numbers or dates. If it is the header, give --skip %s; if it is data, --skip %s; if it holds units, --skip %s --no-header --columns NAMES."
+              .formatted(next - 1, line.number() - 1, next));
+    }
+  }
+
+  private static boolean isWord(String text) {
+    return !text.isEmpty()
+        && !Cells.isValue(text)
+        && !Cells.isPlaceholder(text)
+        && !Numerals.isNotFinite(text);
+  }
+
+  private static boolean areSuccessiveYears(List<String> cells) {
+    return cells.size() > 1
+        && cells.stream().allMatch(text -> text.matches("(19|20)\\d\\d"))
+        && IntStream.range(1, cells.size())
+            .allMatch(
+                i ->
+                    Math.abs(Integer.parseInt(cells.get(i)) - Integer.parseInt(cells.get(i - 1)))
+                        == 1);
+  }
+}

@@ -1,0 +1,63 @@
+package dev.pintail.load.internal.file;
+
+import dev.pintail.load.internal.value.Json;
+import dev.pintail.load.internal.value.LoadOptions;
+import dev.pintail.model.Type;
+import java.util.ArrayList;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The rows of a file of text, as cells that are each null, a String or a value of {@link Json}'s.
+ */
+abstract class TextFormat {
+  /** A row may lack cells at its end. */
+  record Row(long line, List<? extends @Nullable Object> cells) {}
+
+  /** One pass over the file. */
+  interface Pass extends AutoCloseable {
+    /** Null after the last. */
+    @Nullable Row next();
+
+    @Override
+    void close();
+  }
+
+  final InputFile file;
+  final LoadOptions options;
+
+  /** Complete once a pass has ended, as is what follows. */
+  final List<String> columns = new ArrayList<>();
+
+  final Set<String> notes = new LinkedHashSet<>();
+
+  TextFormat(InputFile file, LoadOptions options) {
+    this.file = file;
+    this.options = options;
+  }
+
+  abstract Pass open(String activity);
+
+  /** A query in which the engine's own reader casts the cells, if it would find the same ones. */
+  Optional<String> engineQuery(List<Type> types) {
+    return Optional.empty();
+  }
+
+  /** Whether such files have this mark so often that one column's use of it speaks for others. */
+  boolean isUsual(LoadOptions.DecimalMark mark) {
+    return mark == LoadOptions.DecimalMark.POINT;
+  }
+
+  /** Whether the file says that a column is text, whatever its values look like. */
+  boolean isText(int column) {
+    return false;
+  }
+
+  /** Whether Pintail wrote it, so that its values are spelled as SQL prints them. */
+  boolean isExport() {
+    return false;
+  }
+}
