@@ -34,9 +34,6 @@ import org.roaringbitmap.RoaringBitmap;
  * kept.
  */
 public final class RowEditor {
-  /** Larger rows go to files, as every reader of the table fetches all of its inlined rows. */
-  public static final int MAX_INLINED_ROW_BYTES = 32 << 10;
-
   private final ChangeLog log;
   private final TableId tableId;
 
@@ -47,15 +44,6 @@ public final class RowEditor {
 
   public Table table() {
     return log.table(tableId);
-  }
-
-  /**
-   * The most rows that one statement may inline. It is 0 if the catalog cannot hold the table's
-   * rows.
-   */
-  public long inliningLimit() {
-    Table table = table();
-    return log.catalog.inlined().canWrite(table.columns()) ? log.options().inliningLimit(table) : 0;
   }
 
   /** Whether one statement's rows should be inlined. */
@@ -72,11 +60,6 @@ public final class RowEditor {
         catalog.inlined().canWrite(table.columns()),
         !table.sortKeys().isEmpty() && log.options().sortsOnInsert(table),
         Inlining.Nested.in(catalog.kind(), catalog.isPortable("é")));
-  }
-
-  /** Whether a statement's rows are sorted even if they are inlined. */
-  public boolean sortsInlinedRows() {
-    return log.options().sortsOnInsert(table());
   }
 
   /** How to write new rows or, with {@code keepRowIds}, new versions of rows. */

@@ -152,7 +152,7 @@ public final class ChangeLog {
   public void requireWritable() {
     requireOpen();
     catalog.requireWritable();
-    if (new Options(baseOptions, settings, catalog.clock()).isEncrypted()) {
+    if (options().isEncrypted()) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "Writing to an encrypted lake is not supported. Pintail can read it; use DuckDB to change"

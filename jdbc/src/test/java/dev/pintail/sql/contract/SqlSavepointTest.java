@@ -105,7 +105,7 @@ class SqlSavepointTest extends OnOneCatalog {
         """
         DROP TABLE IF EXISTS nope; DROP VIEW IF EXISTS lake.main.nope; DROP MACRO IF EXISTS nope;
         ALTER TABLE IF EXISTS nope RENAME TO other; SET VARIABLE v = 1; EXPLAIN ANALYZE FROM t;
-        PRAGMA version; CALL range(1); COPY t TO
+        ANALYZE; PRAGMA version; CALL range(1); COPY t TO
         """ + file("out.csv");
     run("BEGIN; CREATE TEMP TABLE scratch (i INT); INSERT INTO t VALUES (1); SAVEPOINT s; " + nothing);
     client.fails("INSERT INTO nope VALUES (1)", "42704");

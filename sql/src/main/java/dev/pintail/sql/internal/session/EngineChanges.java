@@ -29,21 +29,17 @@ public record EngineChanges(SessionState state) {
   /** The key under which all but temporary tables and views go. */
   private static final String OTHERS = "";
 
+  /** The first words of statements that change nothing that a rollback would undo. */
+  private static final List<Integer> HARMLESS =
+      List.of(ShellLexer.SET, ShellLexer.CALL, ShellLexer.CHECKPOINT, ShellLexer.FORCE, ShellLexer.VACUUM, ShellLexer.ANALYZE, ShellLexer.EXPORT, ShellLexer.DETACH);
+
   /** The pragmas that run statements. */
   private static final Set<String> SCRIPTS =
       Set.of("import_database", "copy_database", "json_execute_serialized_sql");
 
   /** Runs a statement that is left to the engine. */
   public <T> T around(ParsedStatement statement, Supplier<T> run) {
-    return watching(
-        undos -> {
-          plan(statement, undos);
-          if (statement.command().filter(EngineChanges::changesRows).isEmpty()) {
-            // Planning has looked up names that the statement may be about to change.
-            state.forgetTemporaryNames();
-          }
-        },
-        run);
+    return watching(undos -> plan(statement, undos), run);
   }
 
   /** For a table whose rows are about to be changed from within a WITH clause. */
@@ -58,40 +54,38 @@ public record EngineChanges(SessionState state) {
     }
     Map<String, EngineUndo> undos = new HashMap<>();
     planning.accept(undos);
-    if (undos.isEmpty()) {
-      return run.get();
-    }
-    boolean leftTrace = true;
     try {
-      state.transactions.reserveEngine(true);
+      state.transactions.reserveEngine(!undos.isEmpty());
       return run.get();
     } catch (LakeException e) {
-      leftTrace = !state.engine.isUsable() && !Transactions.isMixing(e);
+      if (state.engine.isUsable() || Transactions.isMixing(e)) {
+        // It was refused before it began, and so stands in no rollback's way.
+        undos.values().removeIf(EngineUndo.None.class::isInstance);
+      }
       throw e;
     } finally {
-      if (leftTrace) {
-        savepoints.engineChanged = true;
-        undos.forEach(savepoints::offer);
-      } else {
-        undos.values().forEach(savepoints::discard);
-      }
+      savepoints.engineChanged |= !undos.isEmpty();
+      undos.forEach(savepoints::offer);
+    }
+  }
+
+  private void plan(ParsedStatement statement, Map<String, EngineUndo> undos) {
+    CommandContext command = statement.command().orElse(null);
+    if (command != null && changesRows(command)) {
+      planRows(namesIn(command).get(0), undos);
+    } else if (HARMLESS.stream().noneMatch(statement::startsWith) && (command == null || !changesNothing(statement, command))) {
+      planDefinitions(statement, command, undos);
+      // The names that were just looked up are about to change.
+      state.forgetTemporaryNames();
     }
   }
 
   /** Whatever is not known here counts as a change that cannot be undone. */
-  private void plan(ParsedStatement statement, Map<String, EngineUndo> undos) {
-    CommandContext command = statement.command().orElse(null);
-    if (command != null && changesNothing(statement, command)) {
-      return;
-    }
-    if (command != null && changesRows(command)) {
-      planRows(namesIn(command).get(0), undos);
-      return;
-    }
+  private void planDefinitions(ParsedStatement statement, @Nullable CommandContext command, Map<String, EngineUndo> undos) {
     boolean createsTemporary =
         has(command, ShellParser.TemporaryContext.class)
             && !has(command, ShellParser.OverloadContext.class);
-    // These two reach a second table.
+    // A new name, or a foreign key, reaches a second table.
     if (command == null
         || has(command, ShellParser.RenameRelationContext.class)
         || mentions(statement, ShellLexer.REFERENCES)
@@ -177,11 +171,7 @@ public record EngineChanges(SessionState state) {
     }
     return (command instanceof ShellParser.CopyContext copy && copy.TO() != null)
         || (command instanceof ShellParser.PragmaContext pragma
-            && !SCRIPTS.contains(Names.fold(Tokens.name(pragma.identifier()))))
-        || command instanceof ShellParser.SetVariableContext
-        || command instanceof ShellParser.CallContext
-        || command instanceof ShellParser.CheckpointContext
-        || command instanceof ShellParser.ExportContext;
+            && !SCRIPTS.contains(Names.fold(Tokens.name(pragma.identifier()))));
   }
 
   private boolean isTemporary(List<String> name) {

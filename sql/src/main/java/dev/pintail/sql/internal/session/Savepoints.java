@@ -1,5 +1,7 @@
 package dev.pintail.sql.internal.session;
 
+import java.util.LinkedHashMap;
+import org.jspecify.annotations.Nullable;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.transaction.Savepoint;
@@ -64,14 +66,7 @@ final class Savepoints {
     List<Point> ended = List.copyOf(released);
     released.clear();
     ended.stream().limit(1).forEach(first -> first.lakes.forEach(Transaction::release));
-    for (Point point : ended) {
-      point.undos.forEach(
-          (table, undo) -> {
-            if (!offer(table, undo)) {
-              discard(undo);
-            }
-          });
-    }
+    ended.forEach(point -> point.undos.forEach(this::offer));
   }
 
   /** Whether the newest savepoint can do without an undo for a further change of a table. */
@@ -79,21 +74,17 @@ final class Savepoints {
     return points.get(points.size() - 1).undos.containsKey(table);
   }
 
-  /** Gives the newest savepoint an undo. False if it has no use for it. */
-  boolean offer(String table, EngineUndo undo) {
+  /** Gives the newest savepoint an undo, unless it has no use for it. */
+  void offer(String table, EngineUndo undo) {
     if (points.isEmpty()) {
-      return false;
+      discard(undo);
+      return;
     }
     Map<String, EngineUndo> undos = points.get(points.size() - 1).undos;
-    EngineUndo earlier = undos.get(table);
-    // A table's old rows are of no use once its definition has changed.
-    if (earlier instanceof EngineUndo.Rows && undo instanceof EngineUndo.None) {
-      discard(earlier);
-    } else if (earlier != null) {
-      return false;
+    EngineUndo earlier = undos.putIfAbsent(table, undo);
+    if (earlier != null) {
+      discard(earlier.givesWayTo(undo) ? undos.put(table, undo) : undo);
     }
-    undos.put(table, undo);
-    return true;
   }
 
   /**
@@ -101,20 +92,20 @@ final class Savepoints {
    * lose something.
    */
   boolean needsEngineRollback(int position) {
-    Map<String, EngineUndo> firstUndos = new HashMap<>();
+    Map<String, EngineUndo> undos = new LinkedHashMap<>();
     for (Point point : points.subList(position, points.size())) {
-      for (Map.Entry<String, EngineUndo> entry : point.undos.entrySet()) {
-        firstUndos.putIfAbsent(entry.getKey(), entry.getValue());
-        if (entry.getValue() instanceof EngineUndo.None none
-            && !(firstUndos.get(entry.getKey()) instanceof EngineUndo.Drop)) {
-          if (points.get(position).engineWasChanged) {
-            throw new LakeException(
-                ErrorCode.UNSUPPORTED,
-                "Cannot roll back to savepoint \"%s\" past %s. DuckDB could undo that only together with the transaction's earlier changes outside the lake. Nothing was undone."
-                    .formatted(points.get(position).name, none.change()));
-          }
-          return true;
+      point.undos.forEach(
+          (table, undo) -> undos.merge(table, undo, (first, next) -> first.givesWayTo(next) ? next : first));
+    }
+    for (EngineUndo undo : undos.values()) {
+      if (undo instanceof EngineUndo.None none) {
+        if (points.get(position).engineWasChanged) {
+          throw new LakeException(
+              ErrorCode.UNSUPPORTED,
+              "Cannot roll back to savepoint \"%s\" past %s. DuckDB could undo that only together with the transaction's earlier changes outside the lake. Nothing was undone."
+                  .formatted(points.get(position).name, none.change()));
         }
+        return true;
       }
     }
     return false;
@@ -133,7 +124,7 @@ final class Savepoints {
     engineChanged = point.engineWasChanged;
   }
 
-  void discard(EngineUndo undo) {
+  private void discard(@Nullable EngineUndo undo) {
     if (undo instanceof EngineUndo.Rows rows) {
       copiedRows -= rows.count();
       rows.scope().close();
