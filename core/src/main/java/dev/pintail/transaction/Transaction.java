@@ -169,7 +169,6 @@ public final class Transaction implements LakeReader, AutoCloseable {
       return false;
     }
     log.add(new LakeChange.ClaimBatch(table.id(), writer, last, batch));
-    log.add(new LakeChange.SetOption(Options.lastBatchKey(table, writer), Long.toString(batch)));
     return true;
   }
 

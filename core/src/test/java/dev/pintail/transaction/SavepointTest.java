@@ -1,46 +1,50 @@
 package dev.pintail.transaction;
 
-import dev.pintail.model.TypeKind;
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import dev.pintail.Lake;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
-import dev.pintail.model.file.DeleteFile;
-import dev.pintail.scan.DeleteFileCodec;
-import dev.pintail.model.file.Deletions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
-import java.nio.file.Files;
 import dev.pintail.model.Filter;
-import java.util.HashMap;
-import java.io.IOException;
-import dev.pintail.model.file.InlinedRow;
-import java.util.stream.IntStream;
-import dev.pintail.Lake;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
-import java.util.List;
-import dev.pintail.model.file.LoadedFile;
-import java.util.Map;
-import java.nio.file.Path;
-import org.roaringbitmap.RoaringBitmap;
 import dev.pintail.model.SnapshotInfo;
-import dev.pintail.model.file.StoredFile;
-import java.util.stream.Stream;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.LoadedFile;
+import dev.pintail.model.file.RowIds;
+import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import dev.pintail.scan.DeleteFileCodec;
+import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.time.LocalDate;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.roaringbitmap.RoaringBitmap;
 
-/** Transactions as lists of changes, with no engine: data files are blank, and named by the test. */
+/**
+ * Transactions as lists of changes, with no engine: data files are blank, and named by the test.
+ */
 class SavepointTest {
   private static final TableName T = TableName.of("t");
 
@@ -183,7 +187,6 @@ class SavepointTest {
     commitAndBegin();
     assertThat(inlined()).containsExactlyInAnyOrder(1, 2, 3);
 
-    transaction = lake.begin();
     savepoint = transaction.savepoint();
     List<InlinedRow> seen = transaction.plan(table(), Filter.all()).inlinedRows();
     transaction.rollbackTo(savepoint);
@@ -209,14 +212,43 @@ class SavepointTest {
 
   @Test
   void aChangeThatFailsIsNotRecorded() {
-    Table dates = transaction.createTable(TableName.of("d"), List.of(ColumnSpec.of("d", Type.DATE)));
+    Table dates =
+        transaction.createTable(TableName.of("d"), List.of(ColumnSpec.of("d", Type.DATE)));
     transaction.rows(dates).addRows(List.of(List.of(LocalDate.of(9000, 1, 1))), List.of());
     long revision = transaction.revision();
     assertFails(
         ErrorCode.INVALID_VALUE,
-        () -> transaction.alter(TableName.of("d")).setType(List.of("d"), Type.of(TypeKind.TIMESTAMP_NS)));
+        () ->
+            transaction
+                .alter(TableName.of("d"))
+                .setType(List.of("d"), Type.of(TypeKind.TIMESTAMP_NS)));
     assertThat(transaction.revision()).isEqualTo(revision);
     assertThat(transaction.commit()).isPresent();
+  }
+
+  @Test
+  void changesAreCommittedOnWhatARivalHasLeft() {
+    insert(0);
+    commitAndBegin();
+    Savepoint savepoint = transaction.savepoint();
+    insert(-1);
+    transaction.rollbackTo(savepoint);
+    LoadedFiles loads = transaction.loadedFiles(table());
+    long first = loads.newRows().nextId();
+    insert(2);
+    insert(3);
+    long end = loads.newRows().nextId();
+    loads.put(new LoadedFile("in.csv", "hash", null, RowIds.between(first, end), false, end));
+    assertThat(transaction.claimBatch(table(), "stream", 1)).isTrue();
+    assertThat(transaction.claimBatch(table(), "stream", 2)).isTrue();
+    assertThat(transaction.claimBatch(table(), "stream", 2)).isFalse();
+    try (Lake elsewhere = Lake.open("sqlite:" + directory.resolve("lake.db"))) {
+      elsewhere.transact(rival -> rival.rows(table()).addRows(List.of(List.of(1)), List.of()));
+    }
+    commitAndBegin();
+    assertThat(transaction.loadedFiles(table()).all().get("in.csv").rowIds())
+        .isEqualTo(RowIds.between(2, 4));
+    assertThat(transaction.claimBatch(table(), "stream", 2)).isFalse();
   }
 
   @Test
@@ -260,20 +292,28 @@ class SavepointTest {
   /** It has 100 rows. */
   private void addFile(String name) {
     StoredFile file = create(table().directory() + name + ".parquet");
-    transaction.rows(table()).addFiles(List.of(new WrittenFile(file, 100, Map.of(), List.of(), List.of(), null)));
+    transaction
+        .rows(table())
+        .addFiles(List.of(new WrittenFile(file, 100, Map.of(), List.of(), List.of(), null)));
   }
 
   private void delete(int from, int to) {
     FileId file = transaction.layout(table()).files().get(0).id();
-    transaction.rows(table()).delete(Map.of(file, RoaringBitmap.bitmapOfRange(from, to)), List.of(), codec);
+    transaction
+        .rows(table())
+        .delete(Map.of(file, RoaringBitmap.bitmapOfRange(from, to)), List.of(), codec);
   }
 
   private void deleteInlined() {
-    transaction.rows(table()).delete(Map.of(), transaction.plan(table(), Filter.all()).inlinedRows(), codec);
+    transaction
+        .rows(table())
+        .delete(Map.of(), transaction.plan(table(), Filter.all()).inlinedRows(), codec);
   }
 
   private List<Object> inlined() {
-    return transaction.plan(table(), Filter.all()).inlinedRows().stream().map(row -> row.values().get(0)).toList();
+    return transaction.plan(table(), Filter.all()).inlinedRows().stream()
+        .map(row -> row.values().get(0))
+        .toList();
   }
 
   private long rowCount() {
@@ -282,7 +322,11 @@ class SavepointTest {
 
   private List<String> files() {
     try (Stream<Path> paths = Files.walk(directory)) {
-      return paths.map(path -> path.getFileName().toString()).filter(name -> name.endsWith(".parquet")).sorted().toList();
+      return paths
+          .map(path -> path.getFileName().toString())
+          .filter(name -> name.endsWith(".parquet"))
+          .sorted()
+          .toList();
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

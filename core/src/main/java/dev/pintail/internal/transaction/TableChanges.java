@@ -20,7 +20,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.TreeSet;
@@ -64,9 +63,6 @@ public final class TableChanges {
 
   /** The transaction relies on rows that it leaves alone. */
   public boolean dependsOnAllRows;
-
-  /** The id that a commit has given to each new row, or to the first of each new file. */
-  public final NavigableMap<Long, Long> finalRowIds = new TreeMap<>();
 
   /** What to remember of loaded files, by path, with null for nothing. */
   final Map<String, @Nullable LoadedFile> loads = new LinkedHashMap<>();

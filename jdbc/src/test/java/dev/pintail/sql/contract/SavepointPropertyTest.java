@@ -1,13 +1,14 @@
 package dev.pintail.sql.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.util.ArrayList;
-import java.util.stream.IntStream;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Predicate;
 import java.util.Random;
 import java.util.TreeMap;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.util.function.Predicate;
+import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -40,11 +41,13 @@ class SavepointPropertyTest extends OnOneCatalog {
   void onlyWhatWasNotUndoneHasHappened(long seed) {
     random = new Random(seed);
     Client twin = connect();
-    twin.run("ATTACH 'ducklake:sqlite:%s' AS twin; USE twin".formatted(directory.resolve("twin.db")));
+    twin.run(
+        "ATTACH 'ducklake:sqlite:%s' AS twin; USE twin".formatted(directory.resolve("twin.db")));
     for (int round = 0; round < 3; round++) {
       run("BEGIN");
       if (round == 0) {
-        change("scratch", "CREATE TEMP TABLE scratch (k INT PRIMARY KEY)", new Content(List.of(), 0));
+        change(
+            "scratch", "CREATE TEMP TABLE scratch (k INT PRIMARY KEY)", new Content(List.of(), 0));
       }
       for (int i = 0; i < STEPS; i++) {
         step();
@@ -57,7 +60,8 @@ class SavepointPropertyTest extends OnOneCatalog {
       for (String query :
           List.of(
               "SELECT snapshot_id, schema_version, changes, commit_message FROM snapshots()",
-              "SELECT table_name, column_name, data_type, comment FROM duckdb_columns() WHERE database_name = current_database()",
+              "SELECT table_name, column_name, data_type, comment FROM duckdb_columns() WHERE"
+                  + " database_name = current_database()",
               "SELECT table_name, file_count, delete_file_count FROM table_info()")) {
         assertThat(rows(query)).as(query).containsExactlyInAnyOrderElementsOf(twin.rows(query));
       }
@@ -65,7 +69,10 @@ class SavepointPropertyTest extends OnOneCatalog {
           .containsExactlyInAnyOrderElementsOf(
               rows(
                   "SELECT parse_filename(path) FROM (SELECT path FROM %s UNION SELECT path FROM %s UNION SELECT path FROM %s)"
-                      .formatted(metadata("data_file"), metadata("delete_file"), metadata("files_scheduled_for_deletion"))));
+                      .formatted(
+                          metadata("data_file"),
+                          metadata("delete_file"),
+                          metadata("files_scheduled_for_deletion"))));
     }
   }
 
@@ -89,7 +96,8 @@ class SavepointPropertyTest extends OnOneCatalog {
       }
       if (kind < 17 && tables.containsKey(table)) {
         client.fails(
-            "INSERT INTO %s (k) SELECT CASE WHEN range < 5000 THEN -1 - range ELSE error('boom') END FROM range(6000)".formatted(table),
+            "INSERT INTO %s (k) SELECT CASE WHEN range < 5000 THEN -1 - range ELSE error('boom') END FROM range(6000)"
+                .formatted(table),
             "22000");
       }
       run("ROLLBACK TO " + name);
@@ -119,7 +127,8 @@ class SavepointPropertyTest extends OnOneCatalog {
           case 0, 1, 2, 3 -> {
             IntStream.range(nextKey, nextKey + count).forEach(keys::add);
             nextKey += count;
-            yield "INSERT INTO %s (k) FROM range(%s, %s)".formatted(table, nextKey - count, nextKey);
+            yield "INSERT INTO %s (k) FROM range(%s, %s)"
+                .formatted(table, nextKey - count, nextKey);
           }
           case 4, 5, 6 -> {
             keys.removeIf(matches);
@@ -130,7 +139,10 @@ class SavepointPropertyTest extends OnOneCatalog {
             yield "UPDATE " + table + " SET k = k + 100001" + where;
           }
           case 9 -> "ALTER TABLE %s ADD c%s INT DEFAULT 7".formatted(table, columns++);
-          case 10 -> columns == 0 ? "ALTER TABLE " + table + " ALTER k TYPE BIGINT" : "ALTER TABLE %s DROP c%s".formatted(table, --columns);
+          case 10 ->
+              columns == 0
+                  ? "ALTER TABLE " + table + " ALTER k TYPE BIGINT"
+                  : "ALTER TABLE %s DROP c%s".formatted(table, --columns);
           case 11 -> "CALL flush_inlined_data()";
           case 12 -> "CALL set_commit_message('ana', 'm%s')".formatted(nextKey);
           case 13 -> "CALL set_option('data_inlining_row_limit', %s)".formatted(divisor - 1);
@@ -156,7 +168,8 @@ class SavepointPropertyTest extends OnOneCatalog {
     } else {
       assertThat(rows("FROM " + table))
           .as("%s after %s", table, kept)
-          .containsExactlyInAnyOrderElementsOf(content.keys.stream().map(key -> key + "|7".repeat(content.extraColumns)).toList());
+          .containsExactlyInAnyOrderElementsOf(
+              content.keys.stream().map(key -> key + "|7".repeat(content.extraColumns)).toList());
     }
   }
 }

@@ -1,12 +1,15 @@
 package dev.pintail.sql.contract;
 
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
-import java.util.List;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class SqlSavepointTest extends OnOneCatalog {
-  private static final String FAILING = "SELECT CASE WHEN range < 5000 THEN range ELSE error('boom') END FROM range(6000)";
+  private static final String FAILING =
+      "SELECT CASE WHEN range < 5000 THEN range ELSE error('boom') END FROM range(6000)";
 
   @BeforeEach
   void createTable() {
@@ -52,7 +55,12 @@ class SqlSavepointTest extends OnOneCatalog {
     run("BEGIN; INSERT INTO t FROM range(100)");
     List<String> now = rows("SELECT now()");
     run("SAVEPOINT s");
-    for (String sql : List.of("INSERT INTO t " + FAILING, "CREATE TABLE u AS " + FAILING, FAILING, "UPDATE t SET i = error('boom')")) {
+    for (String sql :
+        List.of(
+            "INSERT INTO t " + FAILING,
+            "CREATE TABLE u AS " + FAILING,
+            FAILING,
+            "UPDATE t SET i = error('boom')")) {
       client.fails(sql, "22000", "boom");
       for (String next : List.of("SELECT 1", "SAVEPOINT other", "RELEASE s")) {
         client.fails(next, "25000", "aborted");
@@ -106,8 +114,11 @@ class SqlSavepointTest extends OnOneCatalog {
         DROP TABLE IF EXISTS nope; DROP VIEW IF EXISTS lake.main.nope; DROP MACRO IF EXISTS nope;
         ALTER TABLE IF EXISTS nope RENAME TO other; SET VARIABLE v = 1; EXPLAIN ANALYZE FROM t;
         ANALYZE; PRAGMA version; CALL range(1); COPY t TO
-        """ + file("out.csv");
-    run("BEGIN; CREATE TEMP TABLE scratch (i INT); INSERT INTO t VALUES (1); SAVEPOINT s; " + nothing);
+        """
+            + file("out.csv");
+    run(
+        "BEGIN; CREATE TEMP TABLE scratch (i INT); INSERT INTO t VALUES (1); SAVEPOINT s; "
+            + nothing);
     client.fails("INSERT INTO nope VALUES (1)", "42704");
     client.fails("CREATE TABLE memory.shared (i INT)", "25000", "both a lake and another database");
     run("ROLLBACK TO s; COMMIT");
@@ -128,7 +139,8 @@ class SqlSavepointTest extends OnOneCatalog {
             "TRUNCATE \"K k\"",
             "WITH gone AS (DELETE FROM \"K k\" RETURNING i) FROM gone",
             "MERGE INTO \"K k\" USING (SELECT 1 AS i) USING (i) WHEN MATCHED THEN DELETE",
-            "CREATE TEMP TABLE t AS SELECT 7; ALTER TABLE t ADD j INT; DROP TABLE t; CREATE TEMP VIEW t AS SELECT 8")) {
+            "CREATE TEMP TABLE t AS SELECT 7; ALTER TABLE t ADD j INT; DROP TABLE t; CREATE TEMP"
+                + " VIEW t AS SELECT 8")) {
       run(change + "; ROLLBACK TO s");
       assertThat(rows("FROM \"K k\"")).as(change).containsExactly("3|6|c", "1|2|a", "2|4|b");
     }
@@ -152,16 +164,22 @@ class SqlSavepointTest extends OnOneCatalog {
 
   @Test
   void whatCannotBeUndoneExactlyIsRefusedAndNothingIsLost() {
-    run("CREATE TEMP TABLE parent (i INT PRIMARY KEY); CREATE TEMP TABLE child (i INT REFERENCES parent (i))");
+    run(
+        "CREATE TEMP TABLE parent (i INT PRIMARY KEY); CREATE TEMP TABLE child (i INT REFERENCES"
+            + " parent (i))");
     run("BEGIN; SAVEPOINT first; CREATE TEMP TABLE scratch (i INT); SAVEPOINT s");
-    run("INSERT INTO t VALUES (1); DROP TABLE scratch; SAVEPOINT tied; INSERT INTO parent VALUES (1)");
+    run(
+        "INSERT INTO t VALUES (1); DROP TABLE scratch; SAVEPOINT tied; INSERT INTO parent VALUES"
+            + " (1)");
     client.fails("ROLLBACK TO tied", "0A000", "\"parent\"", "foreign keys", "Nothing was undone");
     client.fails("ROLLBACK TO s", "0A000", "definition of \"scratch\"");
     expect("FROM t UNION ALL FROM parent", "1", "1");
     run("ROLLBACK TO first");
     expect("FROM t UNION ALL FROM parent");
 
-    run("ROLLBACK; BEGIN; CREATE TABLE memory.shared (i INT); SAVEPOINT s; INSERT INTO memory.shared VALUES (1)");
+    run(
+        "ROLLBACK; BEGIN; CREATE TABLE memory.shared (i INT); SAVEPOINT s; INSERT INTO"
+            + " memory.shared VALUES (1)");
     client.fails("ROLLBACK TO s", "0A000", "\"shared\", which is not a temporary table");
     run("COMMIT");
     expect("FROM memory.shared", "1");

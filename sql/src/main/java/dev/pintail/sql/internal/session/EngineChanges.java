@@ -31,7 +31,15 @@ public record EngineChanges(SessionState state) {
 
   /** The first words of statements that change nothing that a rollback would undo. */
   private static final List<Integer> HARMLESS =
-      List.of(ShellLexer.SET, ShellLexer.CALL, ShellLexer.CHECKPOINT, ShellLexer.FORCE, ShellLexer.VACUUM, ShellLexer.ANALYZE, ShellLexer.EXPORT, ShellLexer.DETACH);
+      List.of(
+          ShellLexer.SET,
+          ShellLexer.CALL,
+          ShellLexer.CHECKPOINT,
+          ShellLexer.FORCE,
+          ShellLexer.VACUUM,
+          ShellLexer.ANALYZE,
+          ShellLexer.EXPORT,
+          ShellLexer.DETACH);
 
   /** The pragmas that run statements. */
   private static final Set<String> SCRIPTS =
@@ -73,7 +81,8 @@ public record EngineChanges(SessionState state) {
     CommandContext command = statement.command().orElse(null);
     if (command != null && changesRows(command)) {
       planRows(namesIn(command).get(0), undos);
-    } else if (HARMLESS.stream().noneMatch(statement::startsWith) && (command == null || !changesNothing(statement, command))) {
+    } else if (HARMLESS.stream().noneMatch(statement::startsWith)
+        && (command == null || !changesNothing(statement, command))) {
       planDefinitions(statement, command, undos);
       // The names that were just looked up are about to change.
       state.forgetTemporaryNames();
@@ -81,7 +90,8 @@ public record EngineChanges(SessionState state) {
   }
 
   /** Whatever is not known here counts as a change that cannot be undone. */
-  private void planDefinitions(ParsedStatement statement, @Nullable CommandContext command, Map<String, EngineUndo> undos) {
+  private void planDefinitions(
+      ParsedStatement statement, @Nullable CommandContext command, Map<String, EngineUndo> undos) {
     boolean createsTemporary =
         has(command, ShellParser.TemporaryContext.class)
             && !has(command, ShellParser.OverloadContext.class);

@@ -9,7 +9,9 @@ sealed interface EngineUndo {
   /** It may be run again after a failure. */
   void run();
 
-  /** Of two undos for one table the first counts, unless it has only rows for a table that changed. */
+  /**
+   * Of two undos for one table the first counts, unless it has only rows for a table that changed.
+   */
   default boolean givesWayTo(EngineUndo later) {
     return this instanceof Rows && later instanceof None;
   }

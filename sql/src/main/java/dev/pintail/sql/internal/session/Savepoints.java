@@ -1,7 +1,5 @@
 package dev.pintail.sql.internal.session;
 
-import java.util.LinkedHashMap;
-import org.jspecify.annotations.Nullable;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.transaction.Savepoint;
@@ -9,8 +7,10 @@ import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The named savepoints of a session's transaction. Lakes have savepoints of their own. The engine
@@ -95,7 +95,8 @@ final class Savepoints {
     Map<String, EngineUndo> undos = new LinkedHashMap<>();
     for (Point point : points.subList(position, points.size())) {
       point.undos.forEach(
-          (table, undo) -> undos.merge(table, undo, (first, next) -> first.givesWayTo(next) ? next : first));
+          (table, undo) ->
+              undos.merge(table, undo, (first, next) -> first.givesWayTo(next) ? next : first));
     }
     for (EngineUndo undo : undos.values()) {
       if (undo instanceof EngineUndo.None none) {
