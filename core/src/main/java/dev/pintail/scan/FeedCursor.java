@@ -36,6 +36,12 @@ public record FeedCursor(UUID table, long snapshot, @Nullable Instant time) {
       Table table,
       History.ChangeFeed feed,
       History.@Nullable Version opening) {
+    /** From the snapshot {@code first} up to a version, in the table that has this name there. */
+    public static Span of(long first, History.Version last, TableName name) {
+      Table table = last.table(name);
+      return new Span(last, table, last.changesSince(first, table), null);
+    }
+
     /** False only if there are none. */
     public boolean mayHaveChanges() {
       return opening != null

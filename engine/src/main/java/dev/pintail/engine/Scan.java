@@ -6,10 +6,14 @@ import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
 import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.FilterSql;
-import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.internal.read.ScanRows;
+import dev.pintail.engine.internal.read.SqlCondition;
+import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.FilterProbe;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.SyntaxTrees;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -24,31 +28,62 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.function.BiFunction;
+import java.util.OptionalLong;
 import java.util.function.Consumer;
+import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
 
 /**
- * A read of one table. It never changes: refining it gives a new scan. Files that the filter rules
- * out are not opened.
+ * A read of one table, or of its changes. It never changes: refining it gives a new scan. Files that
+ * its conditions rule out are not opened.
+ *
+ * <p>The rows of a table also have the virtual columns {@code rowid}, {@code snapshot_id}, {@code
+ * filename}, {@code file_row_number} and {@code file_index}, which are read only where they are named.
  */
 public final class Scan {
   private static final int ROWS_PER_BATCH = 65_536;
 
+  /** DuckDB refuses a greater one, and no table has so many rows. */
+  private static final long MAX_LIMIT = 1L << 62;
+
   private final DuckDb database;
-  private final LakeReader reader;
-  private final Table table;
-  private final List<Column> columns;
+  private final ScanRows rows;
+  private final List<Field> fields;
   private final Filter filter;
+  private final List<SqlCondition> conditions;
+  private final long limit;
 
   Scan(DuckDb database, LakeReader reader, Table table, List<Column> columns, Filter filter) {
+    this(database, ScanSource.of(reader, table));
+  }
+
+  Scan(DuckDb database, ScanSource source) {
+    this(database, new ScanRows.Stored(source));
+  }
+
+  Scan(DuckDb database, Changes changes) {
+    this(database, new ScanRows.Changed(changes));
+  }
+
+  private Scan(DuckDb database, ScanRows rows) {
+    this(database, rows, rows.fields(), Filter.all(), List.of(), Long.MAX_VALUE);
+  }
+
+  private Scan(DuckDb database, ScanRows rows, List<Field> fields, Filter filter, List<SqlCondition> conditions, long limit) {
     this.database = database;
-    this.reader = reader;
-    this.table = table;
-    this.columns = columns;
+    this.rows = rows;
+    this.fields = fields;
     this.filter = filter;
+    this.conditions = conditions;
+    this.limit = limit;
+  }
+
+  /** The names and types of the columns that it gives. */
+  public List<Field> fields() {
+    return fields;
   }
 
   /** Only these columns, in this order. */
@@ -56,39 +91,55 @@ public final class Scan {
     if (names.length == 0) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A scan needs at least one column.");
     }
-    return new Scan(
-        database,
-        reader,
-        table,
-        Arrays.stream(names).map(table::column).distinct().toList(),
-        filter);
+    List<Field> selected = Arrays.stream(names).map(rows::field).distinct().toList();
+    return new Scan(database, rows, selected, filter, conditions, limit);
   }
 
   /** Only the rows that also match this filter. It may use columns that are not selected. */
   public Scan where(Filter condition) {
-    return new Scan(database, reader, table, columns, filter.and(condition));
+    return new Scan(database, rows, fields, filter.and(condition), conditions, limit);
+  }
+
+  /**
+   * The same for an expression in DuckDB's SQL, such as {@code year(day) = 2026}. It has the
+   * built-in functions, but no subqueries and no macros. Values from outside belong in a {@link
+   * Filter}.
+   */
+  public Scan where(Expression condition) {
+    try (DuckConnection connection = database.connect()) {
+      SqlCondition parsed = SqlCondition.parse(new SyntaxTrees(connection), condition.sql());
+      return new Scan(database, rows, fields, filter, Stream.concat(conditions.stream(), Stream.of(parsed)).toList(), limit);
+    }
+  }
+
+  /** At most this many of the rows that match all conditions, also those that are added later. */
+  public Scan limit(long count) {
+    if (count < 0) {
+      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A scan's limit cannot be negative, as %s is.".formatted(count));
+    }
+    return new Scan(database, rows, fields, filter, conditions, Math.min(limit, count));
   }
 
   public long count() {
-    return run((connection, query) -> connection.number("SELECT count(*) FROM (" + query + ")"));
+    try (DuckConnection connection = database.connect(); Scope scope = connection.scope()) {
+      OptionalLong known = rows instanceof ScanRows.Stored stored && conditions.isEmpty() && filter.equals(Filter.all())
+          ? stored.source().rowCount(scope) : OptionalLong.empty();
+      return known.isPresent()
+          ? Math.min(limit, known.getAsLong())
+          : connection.number("SELECT count(*) FROM (" + select(fields.get(0).name()).sql(scope) + ")");
+    }
   }
 
   public void forEach(Consumer<Row> action) {
-    List<Field> fields =
-        columns.stream().map(column -> new Field(column.name(), column.type())).toList();
-    run(
-        (connection, query) -> {
-          connection.forEachRow(
-              ResultValues.selectAll(fields, query),
-              row -> action.accept(new Row(fields, ResultValues.readAll(row, fields))));
-          return fields;
-        });
+    try (DuckConnection connection = database.connect(); Scope scope = connection.scope()) {
+      connection.forEachRow(ResultValues.selectAll(fields, sql(scope)), row -> action.accept(new Row(fields, ResultValues.readAll(row, fields))));
+    }
   }
 
   public List<Row> toList() {
-    List<Row> rows = new ArrayList<>();
-    forEach(rows::add);
-    return rows;
+    List<Row> all = new ArrayList<>();
+    forEach(all::add);
+    return all;
   }
 
   /**
@@ -98,7 +149,7 @@ public final class Scan {
   public void readArrow(BufferAllocator allocator, ArrowAction action) throws IOException {
     try (DuckConnection connection = database.connect();
         Scope scope = connection.scope();
-        Statement statement = connection.run(query(scope));
+        Statement statement = connection.run(sql(scope));
         ArrowReader batches =
             (ArrowReader)
                 statement
@@ -116,27 +167,26 @@ public final class Scan {
     void accept(ArrowReader batches) throws IOException;
   }
 
-  private <T> T run(BiFunction<DuckConnection, String, T> work) {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope()) {
-      return work.apply(connection, query(scope));
+  /** The scan as a query for a connection of the same engine. It is valid while the scope is open. */
+  public String sql(Scope scope) {
+    String list = fields.stream().map(field -> Names.quote(field.name())).collect(joining(", "));
+    String tests = Stream.concat(Stream.of(filter.accept(new FilterSql(rows::field))), conditions.stream().map(SqlCondition::sql)).collect(joining(" AND "));
+    Function<List<String>, String> query = parts -> "SELECT %s FROM (%s) WHERE %s".formatted(list, rows.sql(parts), tests);
+    List<ScanSource> sources = rows.sources(this::needs, filter);
+    if (sources.stream().anyMatch(this::gainsFromProbe)) {
+      sources = FilterProbe.narrow(scope, sources, query);
     }
+    return query.apply(sources.stream().map(source -> source.sql(scope)).toList()) + (limit < MAX_LIMIT ? " LIMIT " + limit : "");
   }
 
-  private String query(Scope scope) {
-    String scan =
-        ScanQuery.of(
-            scope,
-            reader.storage(),
-            reader.plan(table, filter),
-            table.columns().stream()
-                .filter(column -> columns.contains(column) || filter.mentions(column.name()))
-                .map(Output::of)
-                .toList());
-    return "SELECT %s FROM (%s) WHERE %s"
-        .formatted(
-            columns.stream().map(column -> Names.quote(column.name())).collect(joining(", ")),
-            scan,
-            filter.accept(new FilterSql(table)));
+  private boolean needs(String column) {
+    return fields.stream().anyMatch(field -> Names.same(field.name(), column))
+        || filter.mentions(column)
+        || conditions.stream().anyMatch(condition -> condition.names().contains(Names.fold(column)));
+  }
+
+  /** Only the optimizer can tell what a condition in SQL, or a comparison, needs of a source. */
+  private boolean gainsFromProbe(ScanSource source) {
+    return rows instanceof ScanRows.Stored ? !conditions.isEmpty() && source.gainsFromFilter() : source.isRemote();
   }
 }

@@ -38,4 +38,8 @@ public record Output(String name, @Nullable Column column, @Nullable VirtualColu
   public Type type() {
     return column != null ? column.type() : requireNonNull(virtual).type();
   }
+
+  public Field field() {
+    return new Field(name, type());
+  }
 }

@@ -26,6 +26,9 @@ import org.jspecify.annotations.Nullable;
  * SQL is valid while the scope that made it is open.
  */
 public final class ScanSource {
+  /** Tables with fewer rows make a fast join in any order. */
+  public static final int LARGE_JOIN_ROWS = ScanQuery.LARGE_JOIN_ROWS;
+
   /** Beyond this, leaving inlined rows out by a filter is quicker than handing them over. */
   private static final int MANY_INLINED_ROWS = 500;
 
@@ -76,8 +79,7 @@ public final class ScanSource {
   }
 
   /** The same rows with other columns. */
-  public ScanSource giving(List<Output> others) {
-    return new ScanSource(reader, table, planner, others, others, filter);
+  public ScanSource giving(List<Output> others) { return new ScanSource(reader, table, planner, others, others, filter);
   }
 
   /**
@@ -131,7 +133,7 @@ public final class ScanSource {
     return ScanQuery.of(scope, storage, plan, outputs);
   }
 
-  /** The same for a large join, where the optimizer must know how many rows there are. */
+  /** The same for a join of {@link #LARGE_JOIN_ROWS}, whose sizes the optimizer must know. */
   public String sqlForJoin(Scope scope) {
     return padded(ScanQuery.forJoin(scope, reader.storage(), plan(), used));
   }

@@ -3,6 +3,9 @@ package dev.pintail.engine.internal.duckdb;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.model.Names;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB's latest answers about syntax, which are a quarter of a small query that comes again. */
 public final class SyntaxCache {
@@ -17,6 +20,20 @@ public final class SyntaxCache {
           .maximumWeight(MAX_CHARS)
           .weigher((Question question, String answer) -> question.text.length() + answer.length())
           .build();
+
+  private volatile @Nullable Set<String> builtIns;
+
+  /** The folded names of DuckDB's own functions, which it takes many milliseconds to list. */
+  public Set<String> builtIns(DuckConnection connection) {
+    Set<String> names = builtIns;
+    if (names == null) {
+      names = Set.copyOf(connection.query(
+          "SELECT function_name FROM system.main.duckdb_functions() WHERE database_name = 'system'",
+          row -> Names.fold(row.getString(1))));
+      builtIns = names;
+    }
+    return names;
+  }
 
   public String call(DuckConnection connection, String function, String text) {
     Question question = new Question(connection.settings().key(), function, text);

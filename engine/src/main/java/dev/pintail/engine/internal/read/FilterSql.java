@@ -1,18 +1,24 @@
 package dev.pintail.engine.internal.read;
 
-import dev.pintail.model.Column;
+import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.Values;
 import java.util.List;
+import java.util.function.Function;
 
-/** A filter as a condition on a query that has the table's columns under their names. */
-public record FilterSql(Table table) implements Filter.Visitor<String> {
+/** A filter as a condition on a query, whose columns {@code fields} finds by name. */
+public record FilterSql(Function<String, Field> fields) implements Filter.Visitor<String> {
+  /** For a query that has a table's columns under their names. */
+  public FilterSql(Table table) {
+    this(name -> new Field(table.column(name).name(), table.column(name).type()));
+  }
+
   @Override
   public String compare(String name, Filter.Operator operator, Object value) {
-    Column column = table.column(name);
+    Field column = fields.apply(name);
     return Names.quote(column.name())
         + " "
         + operator.sql()
@@ -22,7 +28,7 @@ public record FilterSql(Table table) implements Filter.Visitor<String> {
 
   @Override
   public String nullTest(String name, boolean wantsNull) {
-    return Names.quote(table.column(name).name()) + (wantsNull ? " IS NULL" : " IS NOT NULL");
+    return Names.quote(fields.apply(name).name()) + (wantsNull ? " IS NULL" : " IS NOT NULL");
   }
 
   @Override

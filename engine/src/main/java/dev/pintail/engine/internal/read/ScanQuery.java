@@ -37,6 +37,8 @@ public final class ScanQuery {
   /** Tables with fewer rows make a fast join in any order. */
   public static final int LARGE_JOIN_ROWS = 1_000;
 
+  
+
   /**
    * Beyond this, files that are read alike are read together, even if that changes the order of
    * rows.
@@ -69,16 +71,6 @@ public final class ScanQuery {
     return new ScanQuery(storage, plan, outputs).build(scope, true);
   }
 
-  /**
-   * Has one thread read a small scan, so that its groups come in the same order each time. More
-   * threads would gain nothing, and would race.
-   */
-  public static String inOrderIfSmall(String query, ScanPlan plan) {
-    int sources = plan.files().size() + (plan.inlinedRows().isEmpty() ? 0 : 1);
-    return sources > 1 && sources <= 64 && plan.maxRows() <= 50_000
-        ? query + " LIMIT " + Integer.MAX_VALUE
-        : query;
-  }
 
   /** How many rows the query would give, if that can be told without running it. */
   public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
@@ -231,7 +223,7 @@ public final class ScanQuery {
   }
 
   private List<Field> fields() {
-    return outputs.stream().map(output -> new Field(output.name(), output.type())).toList();
+    return outputs.stream().map(Output::field).toList();
   }
 
   private @Nullable Object virtualValue(VirtualColumn column, InlinedRow row, long index) {

@@ -7,7 +7,6 @@ import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
-import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
 import java.util.List;
 import java.util.stream.Stream;
@@ -22,47 +21,26 @@ public final class RowComparison {
 
   private RowComparison() {}
 
-  /** What a scan must give for {@link #diff}: the row id, and the columns under writers' names. */
+  /** What a scan must give for a comparison: the row id, and the columns under writers' names. */
   public static List<Output> outputs(List<Column> columns) {
-    return Stream.concat(
-            Stream.of(Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID)),
-            values(columns).stream())
-        .toList();
+    return Stream.concat(Stream.of(Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID)), values(columns).stream()).toList();
   }
 
   /**
-   * The rows by which two relations differ, as {@code rowid}, {@code change_type} and the columns.
-   * Duplicates count. A row that was deleted and inserted again unchanged is no difference.
+   * The rows by which two relations differ, with {@link #SIDE}. Duplicates count. A row that was
+   * deleted and inserted again unchanged is no difference.
    *
    * @param sameTable whether the row ids of the two sides have to do with each other
    * @param bothSides false if either is known to be empty
    */
-  public static String diff(
-      String before, String after, List<Column> columns, boolean sameTable, boolean bothSides) {
+  public static String differing(String before, String after, List<Column> columns, boolean sameTable, boolean bothSides) {
     String rows = sides(before, after, bothSides ? columns : List.of());
-    if (bothSides) {
-      // Of several equal rows, those that kept their ids are the ones that stayed.
-      rows = unmatched(sameTable ? unmatchedVersions(rows) : rows, DIGEST);
-    }
-    String isUpdate =
-        sameTable && bothSides
-            ? "min({side}) OVER (PARTITION BY {id}) < max({side}) OVER (PARTITION BY {id})"
-            : "false";
-    return named(
-            """
-            SELECT {id} AS rowid,
-                   CASE WHEN %s THEN CASE WHEN {side} < 0 THEN 'update_preimage' ELSE 'update_postimage' END
-                        WHEN {side} < 0 THEN 'delete' ELSE 'insert' END AS change_type,
-                   %%s
-            FROM (%%s) c ORDER BY {id} ASC, {side} ASC
-            """
-                .formatted(isUpdate))
-        .formatted(
-            columns.stream()
-                .map(column -> "c." + Output.nameFor(column) + " AS " + Names.quote(column.name()))
-                .collect(joining(", ")),
-            rows);
+    // Of several equal rows, those that kept their ids are the ones that stayed.
+    return bothSides ? unmatched(sameTable ? unmatchedVersions(rows) : rows, DIGEST) : rows;
   }
+
+
+
 
   public static List<Output> values(List<Column> columns) {
     return columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList();

@@ -57,10 +57,10 @@ public final class EngineMacros {
     Macros.Found found = new Macros.Found(place, macro, false);
     boolean readsLake =
         !Macros.rewritten(rewrite, found, null, Surroundings.of(state)).equals(macro);
-    boolean isBuiltIn = EngineObjects.isBuiltIn(state.engine, macro.name());
+    boolean isBuiltIn = rewrite.trees.isBuiltIn( macro.name());
     // DuckDB itself will open a file, and must find the macro there.
     boolean hides = isBuiltIn && !isInFile(state, place);
-    objects(state).note(state.engine, macro);
+    objects(state).note(rewrite.trees, macro);
     if (isBuiltIn && !hides) {
       objects(state).hidingBuiltIns.add(place);
     }
@@ -100,12 +100,12 @@ public final class EngineMacros {
   }
 
   /** Takes note of the macros that have come with a database. */
-  static void survey(SessionState state) {
+  static void survey(SessionState state) { Trees trees = new Trees(state.engine);
     for (Listed listed : list(state, "")) {
       MacroText macro = asWritten(state, listed);
-      objects(state).note(state.engine, macro);
+      objects(state).note(trees, macro);
       if (listed.macro.name().equals(macro.name())
-          && EngineObjects.isBuiltIn(state.engine, macro.name())) {
+          && trees.isBuiltIn(macro.name())) {
         if (listed.place.database().equals("temp")) {
           // Nothing can be searched before the temporary schema.
           String statement = "CREATE TEMP MACRO " + Names.quote(macro.name()) + macro.definition();
@@ -177,7 +177,7 @@ public final class EngineMacros {
               boolean isStandIn =
                   quotedStatement(listed.macro.overloads().get(0).body()).isPresent();
               return new Macros.Found(
-                  listed.place, macro, isStandIn || EngineObjects.isBuiltIn(state.engine, name));
+                  listed.place, macro, isStandIn || rewrite.trees.isBuiltIn( name));
             });
   }
 

@@ -3,13 +3,12 @@ package dev.pintail.sql.internal.query;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import com.google.gson.JsonObject;
-import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.session.Place;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -24,8 +23,8 @@ import org.jspecify.annotations.Nullable;
 public final class EngineObjects {
   private static final int MAX_REMEMBERED_CHARS = 16 << 20;
 
-  /** They are the same in every database. */
-  private static volatile @Nullable Set<String> builtIns;
+  /** DuckDB's own views, once they have been asked for. */
+  volatile @Nullable List<EngineViews.Definition> systemViews;
 
   /** For each folded name, the functions that macros of that name call. */
   private final Map<String, Set<String>> calls = new ConcurrentHashMap<>();
@@ -44,31 +43,18 @@ public final class EngineObjects {
           .weigher((Long oid, MacroText macro) -> macro.definition().length())
           .build();
 
-  static boolean isBuiltIn(DuckConnection engine, String name) {
-    Set<String> names = builtIns;
-    if (names == null) {
-      names =
-          Set.copyOf(
-              engine.query(
-                  "SELECT function_name FROM system.main.duckdb_functions() WHERE database_name ="
-                      + " 'system'",
-                  row -> Names.fold(row.getString(1))));
-      builtIns = names;
-    }
-    return names.contains(Names.fold(name)) || Names.fold(name).startsWith(Scope.PREFIX);
-  }
 
   /** Notes a macro, before any session can see it. */
-  void note(DuckConnection engine, MacroText macro) {
+  void note(Trees trees, MacroText macro) {
     String name = Names.fold(macro.name());
     Set<String> called = calls.computeIfAbsent(name, unused -> ConcurrentHashMap.newKeySet());
-    if (macro.returnsTable() || isBuiltIn(engine, name)) {
+    if (macro.returnsTable() || trees.isBuiltIn(name)) {
       needingUs.add(name);
       return;
     }
     for (MacroText.Overload overload : macro.overloads()) {
       Trees.forEach(
-          new Trees(engine).parse(macro.query(overload)).orElseGet(JsonObject::new),
+          trees.parse(macro.query(overload)).orElseGet(JsonObject::new),
           node -> {
             if (Trees.is(node, "SUBQUERY")) {
               needingUs.add(name);

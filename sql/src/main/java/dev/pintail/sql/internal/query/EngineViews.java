@@ -6,15 +6,16 @@ import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.Place;
+import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The views that DuckDB holds and that must see lakes: its own catalog views, and users' views over
@@ -24,8 +25,7 @@ public final class EngineViews {
   /** A view's query, and where its names are looked for. */
   public record Definition(Place place, String name, String query, List<String> columnNames) {}
 
-  /** They are the same in every database. */
-  private static volatile @Nullable List<Definition> systemViews;
+  
 
   private EngineViews() {}
 
@@ -36,7 +36,7 @@ public final class EngineViews {
     if (schema.equals("information_schema")
         || Stream.of("duckdb_", "pg_", "sqlite_", "pragma_").anyMatch(name::startsWith)) {
       Optional<Definition> own =
-          systemViews(engine).stream()
+          systemViews(rewrite.state).stream()
               .filter(
                   view ->
                       view.name.equals(name)
@@ -85,20 +85,16 @@ public final class EngineViews {
             });
   }
 
-  private static List<Definition> systemViews(DuckConnection engine) {
-    List<Definition> views = systemViews;
-    if (views == null) {
-      views =
-          engine
-              .query(
-                  "SELECT schema_name, sql FROM system.main.duckdb_views() WHERE database_name ="
-                      + " 'system' AND contains(split_part(sql, ' AS ', 1), 'VIEW')",
-                  row -> parse(new Place("system", row.getString(1)), row.getString(2)))
-              .stream()
-              .flatMap(Optional::stream)
-              .toList();
-      systemViews = views;
+  private static List<Definition> systemViews(SessionState state) {
+    List<Definition> known = state.shared.engineObjects.systemViews;
+    if (known != null) {
+      return known;
     }
+    List<Definition> views = new ArrayList<>();
+    state.engine.forEachRow(
+        "SELECT schema_name, sql FROM system.main.duckdb_views() WHERE database_name = 'system'",
+        row -> parse(new Place("system", row.getString(1)), row.getString(2)).ifPresent(views::add));
+    state.shared.engineObjects.systemViews = views;
     return views;
   }
 

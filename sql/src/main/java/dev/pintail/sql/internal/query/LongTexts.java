@@ -8,7 +8,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.ThreadLocalRandom;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -19,8 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LongTexts {
   private static final int LONG = 20_000;
-  private static final String MARK = Scope.PREFIX + "text_";
-  private static final AtomicLong MARKS = new AtomicLong();
+  
 
   /** After anything else, a string may have to be a literal. */
   private static final Set<Integer> BEFORE_EXPRESSION =
@@ -33,7 +32,9 @@ final class LongTexts {
 
   private final Map<String, Token> hidden = new HashMap<>();
 
-  String hide(String sql) {
+  boolean isEmpty() { return hidden.isEmpty(); }
+
+String hide(String sql) {
     if (sql.length() < LONG) {
       return sql;
     }
@@ -83,7 +84,7 @@ final class LongTexts {
   }
 
   private String call(Token token) {
-    String name = MARK + MARKS.incrementAndGet();
+    String name = Scope.PREFIX + "text_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
     hidden.put(name, token);
     return name + "()";
   }

@@ -3,11 +3,10 @@ package dev.pintail.sql.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.read.ScanQuery;
-import dev.pintail.engine.internal.write.RowChanges;
+import dev.pintail.engine.query.FilterProbe;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.sql.internal.session.LakeName;
@@ -21,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +34,7 @@ public final class Rewrite {
 
   private static final String OWN = Scope.PREFIX + "own";
   private static final int MAX_VIEW_DEPTH = 1_000;
-  private static final long MANY_ROWS = 500_000;
+  
 
   /** Why the query is rewritten. */
   public enum Purpose {
@@ -59,7 +58,7 @@ public final class Rewrite {
   private final Set<Object> expanding;
 
   private final Map<String, Object> answers;
-  private long plannedRows;
+  
   private @Nullable Target target;
 
   /** The tree of the last query that was made a template, which in the end is the outermost. */
@@ -112,31 +111,16 @@ public final class Rewrite {
 
   /** Lets the query read a table as {@link #TARGET}, with the columns that identify its rows. */
   public Rewrite withTarget(LakeName name, Transaction transaction) {
-    target =
-        new Target(
-            name, ScanSlot.of(transaction, transaction.table(name.name()), RowChanges.IDENTITY));
+    target = new Target(name, new ScanSlot(ScanSource.of(transaction, transaction.table(name.name()))));
+target.slot.include(dev.pintail.engine.query.Target.IDENTITY);
     return this;
   }
 
   /** The plan by which the rewritten query reads the target. */
   public ScanPlan targetPlan() {
-    return requireNonNull(target).slot.plan();
+    return requireNonNull(target).slot.needed.plan();
   }
 
-  /**
-   * Whether the rewritten query keeps the order of one table, or sorts so much that ties would come
-   * in any order anyway.
-   */
-  public boolean isOrderSettled() {
-    if (root == null) {
-      return false;
-    }
-    return (!joins
-            && !groups
-            && root.get("from_table") instanceof JsonObject from
-            && scanNamed(Trees.text(from, "table_name")) != null)
-        || (Trees.hasModifier(root, "ORDER_MODIFIER") && plannedRows > MANY_ROWS);
-  }
 
   /** The query for DuckDB, which is valid while the scope is open. */
   public String query(String sql) {
@@ -177,48 +161,49 @@ public final class Rewrite {
     return rewritten;
   }
 
-  private IntFunction<String> scanQueries(String template, Surroundings around) {
-    List<Integer> scans = slots.scansIn(template);
-    if (scans.isEmpty() || purpose == Purpose.DESCRIBE) {
-      return index ->
-          showsConstraints ? scan(index).emptyTable(scope) : ScanQuery.empty(scan(index).outputs);
+  private Function<ScanSlot, String> scanQueries(String template, Surroundings around) {
+    if (purpose == Purpose.DESCRIBE) {
+      return scan -> showsConstraints ? scan.emptyTable(scope) : scan.whole.sqlWithoutRows();
     }
-    Map<Integer, FilterProbe.Needs> found = Map.of();
-    if (around.macro() == null
-        && scans.stream()
-            .anyMatch(
-                index -> scan(index).isRemote() || (filters && scan(index).gainsFromFilter()))) {
-      found = needs(template, scans);
+    List<ScanSlot> scans = slots.scansIn(template);
+    List<ScanSource> sources = scans.stream().map(scan -> scan.whole).toList();
+    if (around.macro() == null && sources.stream().anyMatch(source -> source.isRemote() || (filters && source.gainsFromFilter()))) {
+      sources = narrowPlainly().map(List::of).orElseGet(() -> narrow(template, scans));
     }
-    for (int index : scans) {
-      plannedRows +=
-          scan(index).planFor(found.getOrDefault(index, FilterProbe.Needs.EVERYTHING)).maxRows();
+    long plannedRows = 0;
+for (int i = 0; i < scans.size(); i++) {
+      scans.get(i).needed = sources.get(i);
+      plannedRows += sources.get(i).plan().maxRows();
     }
-    boolean isLargeJoin = joins && plannedRows >= ScanQuery.LARGE_JOIN_ROWS;
-    Map<Integer, String> queries = new HashMap<>();
-    for (int index : scans) {
-      queries.put(
-          index,
-          scan(index)
-              .sql(
-                  scope,
-                  found.getOrDefault(index, FilterProbe.Needs.EVERYTHING),
-                  isLargeJoin,
-                  groups && !joins));
+    Map<ScanSlot, String> queries = new HashMap<>();
+    for (ScanSlot scan : scans) {
+      queries.put(scan,
+          joins && plannedRows >= ScanSource.LARGE_JOIN_ROWS ? scan.needed.sqlForJoin(scope)
+          : groups && !joins ? scan.sqlInOrderIfSmall(scope) : scan.needed.sql(scope));
     }
-    return index -> requireNonNull(queries.get(index));
+    return scan -> requireNonNull(queries.get(scan));
   }
 
-  private Map<Integer, FilterProbe.Needs> needs(String template, List<Integer> scans) {
-    Optional<Filter> plain =
-        root == null || joins || slots.size() > 1 || scan(0).isRemote()
-            ? Optional.empty()
-            : PlainFilter.of(this, root);
-    if (plain.isPresent()) {
-      return Map.of(0, new FilterProbe.Needs(plain.get(), index -> true));
+  /** For a query of one local table, whose filter may be read off its tree. */
+  private Optional<ScanSource> narrowPlainly() {
+    if (root == null || joins || slots.size() > 1
+        || !(root.get("from_table") instanceof JsonObject from && root.get("where_clause") instanceof JsonObject condition)
+        || !Trees.lacks(root, "sample") || !Trees.lacks(from, "sample", "column_name_alias")) {
+      return Optional.empty();
     }
+    ScanSlot scan = slots.scanNamed(Trees.text(from, "table_name"));
+    return scan == null || scan.whole.isRemote()
+        ? Optional.empty()
+        : FilterProbe.narrowPlainly(scan.whole, Trees.text(from, "alias"), condition, state.shared.mayCollate);
+  }
+
+  private List<ScanSource> narrow(String template, List<ScanSlot> scans) {
     state.transactions.joinEngine();
-    return new FilterProbe(this).needs(template, scans);
+    return FilterProbe.narrow(scope, scans.stream().map(scan -> scan.whole).toList(),
+        standIns -> {
+          String query = slots.fill(template, scan -> standIns.get(scans.indexOf(scan)), null, new ArrayList<>());
+          return hasLongLists ? InLists.split(trees, query) : query;
+        });
   }
 
   /**
@@ -264,7 +249,7 @@ public final class Rewrite {
     Rewrite trial = nested(Purpose.DESCRIBE);
     trial.isTrial = true;
     trial.clashes = assumed;
-    trial.target = target == null ? null : new Target(target.name, target.slot.copy());
+    trial.target = target == null ? null : new Target(target.name, new ScanSlot(target.slot.whole));
     state.engine.describe(trial.query(sql, around.detached()));
   }
 
@@ -340,11 +325,5 @@ public final class Rewrite {
     return slots.placeholderFor(new Slots.Query(query, true));
   }
 
-  @Nullable ScanSlot scanNamed(String name) {
-    return slots.scanNamed(name);
-  }
 
-  ScanSlot scan(int index) {
-    return slots.scan(index);
-  }
 }

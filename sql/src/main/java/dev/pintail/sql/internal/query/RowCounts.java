@@ -14,8 +14,8 @@ final class RowCounts {
       return;
     }
     JsonObject from = select.getAsJsonObject("from_table");
-    ScanSlot scan = rewrite.scanNamed(Trees.text(from, "table_name"));
-    OptionalLong count = scan == null ? OptionalLong.empty() : scan.rowCount(rewrite.scope);
+    ScanSlot scan = rewrite.slots.scanNamed(Trees.text(from, "table_name"));
+    OptionalLong count = scan == null ? OptionalLong.empty() : scan.whole.rowCount(rewrite.scope);
     if (count.isPresent()) {
       JsonObject item = Trees.objects(select, "select_list").get(0);
       if (Trees.text(item, "alias").isEmpty()) {

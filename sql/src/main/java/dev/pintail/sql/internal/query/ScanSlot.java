@@ -1,115 +1,54 @@
 package dev.pintail.sql.internal.query;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Table;
-import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.TableLayout;
-import dev.pintail.model.value.DuckSql;
-import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.OptionalLong;
-import java.util.function.Function;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /**
  * The place in a query where a lake table is read. It is planned last, once the query's filters are
  * known.
  */
 final class ScanSlot {
-  final Table table;
-  final List<Output> outputs;
-  private final LakeReader reader;
-  private final Function<Filter, ScanPlan> planner;
-  private @Nullable ScanPlan plan;
+  /** With each virtual column that the query has been found to name. */
+  ScanSource whole;
 
-  ScanSlot(
-      LakeReader reader, Table table, List<Output> outputs, Function<Filter, ScanPlan> planner) {
-    this.reader = reader;
-    this.table = table;
-    this.outputs = new ArrayList<>(outputs);
-    this.planner = planner;
+  /** What the query needs of that. */
+  ScanSource needed;
+
+  ScanSlot(ScanSource source) {
+    this.whole = source;
+    this.needed = source;
   }
 
-  static ScanSlot of(LakeReader reader, Table table, List<Output> extra) {
-    return new ScanSlot(
-        reader,
-        table,
-        Stream.concat(table.columns().stream().map(Output::of), extra.stream()).toList(),
-        filter -> reader.plan(table, filter));
+  void include(List<Output> more) {
+    whole = whole.giving(Stream.concat(whole.outputs().stream(), more.stream()).distinct().toList());
   }
 
-  ScanSlot copy() {
-    return new ScanSlot(reader, table, outputs, planner);
-  }
-
-  /** Whether a filter could save more than finding it costs. */
-  boolean gainsFromFilter() {
-    TableLayout layout = reader.layout(table);
-    return layout.files().size() > 1
-        || layout.inlinedTables().stream().mapToLong(inlined -> inlined.rows().size()).sum() > 500;
-  }
-
-  /** Whether reading a column that is not needed would mean fetching it. */
-  boolean isRemote() {
-    List<DataFile> files = reader.layout(table).files();
-    return !files.isEmpty()
-        && (reader.storage().isRemote(table.directory())
-            || reader.storage().isRemote(files.get(files.size() - 1).path()));
-  }
-
-  ScanPlan planFor(FilterProbe.Needs needs) {
-    plan = planner.apply(needs.filter());
-    return plan;
-  }
-
-  /** The query for the scan, once it has been planned. */
-  String sql(Scope scope, FilterProbe.Needs needs, boolean inLargeJoin, boolean groupedAlone) {
-    List<Output> used =
-        IntStream.range(0, outputs.size())
-            .filter(needs.usesOutput())
-            .mapToObj(outputs::get)
-            .toList();
-    String scan =
-        inLargeJoin
-            ? ScanQuery.forJoin(scope, reader.storage(), plan(), used)
-            : ScanQuery.of(scope, reader.storage(), plan(), used);
-    if (groupedAlone) {
-      scan = ScanQuery.inOrderIfSmall(scan, plan());
-    }
-    // The query must still bind to the columns that it does not read.
-    return used.size() == outputs.size()
-        ? scan
-        : outputs.stream()
-            .map(
-                output ->
-                    (used.contains(output)
-                            ? "s." + Names.quote(output.name())
-                            : DuckSql.cast("NULL", output.type()))
-                        + " AS "
-                        + Names.quote(output.name()))
-            .collect(joining(", ", "SELECT ", " FROM (" + scan + ") s"));
+  /**
+   * Has one thread read a small scan, so that its groups come in the same order each time. More
+   * threads would gain nothing, and would race.
+   */
+  String sqlInOrderIfSmall(Scope scope) {
+    ScanPlan plan = needed.plan();
+    int sources = plan.files().size() + (plan.inlinedRows().isEmpty() ? 0 : 1);
+    return needed.sql(scope) + (sources > 1 && sources <= 64 && plan.maxRows() <= 50_000 ? " LIMIT " + Integer.MAX_VALUE : "");
   }
 
   /** A query without rows, from which DESCRIBE can tell NOT NULL and the defaults. */
   String emptyTable(Scope scope) {
-    if (table.columns().stream()
+    if (whole.table().columns().stream()
         .allMatch(column -> column.nullable() && column.defaultValue() == null)) {
-      return ScanQuery.empty(outputs);
+      return whole.sqlWithoutRows();
     }
     String columns =
-        outputs.stream()
+        whole.outputs().stream()
             .map(
                 output ->
                     Names.quote(output.name())
@@ -122,15 +61,7 @@ final class ScanSlot {
     try {
       return "FROM " + scope.table(columns);
     } catch (LakeException defaultCallsAMacro) {
-      return ScanQuery.empty(outputs);
+      return whole.sqlWithoutRows();
     }
-  }
-
-  OptionalLong rowCount(Scope scope) {
-    return ScanQuery.rowCount(scope, reader.storage(), planner.apply(Filter.all()));
-  }
-
-  ScanPlan plan() {
-    return requireNonNull(plan);
   }
 }

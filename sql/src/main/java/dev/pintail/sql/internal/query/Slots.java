@@ -14,7 +14,7 @@ import java.util.Set;
 import java.util.TreeSet;
 import java.util.concurrent.ThreadLocalRandom;
 import java.util.function.Consumer;
-import java.util.function.IntFunction;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** What the placeholders in a query's templates stand for: scans, and other templates. */
@@ -33,21 +33,12 @@ final class Slots {
   private final List<Object> slots = new ArrayList<>();
   private final Map<Object, Integer> indexes = new HashMap<>();
 
-  String placeholderFor(ScanSlot scan) {
-    return add(scan);
-  }
 
-  String placeholderFor(Query query) {
-    return add(query);
-  }
 
   int size() {
     return slots.size();
   }
 
-  ScanSlot scan(int index) {
-    return (ScanSlot) slots.get(index);
-  }
 
   @Nullable ScanSlot scanNamed(String name) {
     return name.startsWith(marker) && slots.get(indexAt(name, 0)) instanceof ScanSlot scan
@@ -56,7 +47,7 @@ final class Slots {
   }
 
   /** The scans that a template reads, at any depth. */
-  List<Integer> scansIn(String template) {
+  List<ScanSlot> scansIn(String template) {
     Set<Integer> seen = new TreeSet<>();
     Deque<String> waiting = new ArrayDeque<>(List.of(template));
     while (!waiting.isEmpty()) {
@@ -67,7 +58,7 @@ final class Slots {
         }
       }
     }
-    return seen.stream().filter(index -> slots.get(index) instanceof ScanSlot).toList();
+    return seen.stream().map(slots::get).filter(ScanSlot.class::isInstance).map(ScanSlot.class::cast).toList();
   }
 
   /**
@@ -76,7 +67,7 @@ final class Slots {
    */
   String fill(
       String template,
-      IntFunction<String> scanQuery,
+      Function<ScanSlot, String> scanQuery,
       @Nullable MacroCall macro,
       List<Provenance.Filling> fillings) {
     StringBuilder sql = new StringBuilder();
@@ -87,7 +78,7 @@ final class Slots {
   private void fill(
       StringBuilder sql,
       String template,
-      IntFunction<String> scanQuery,
+      Function<ScanSlot, String> scanQuery,
       @Nullable MacroCall macro,
       Consumer<Provenance.Filling> filled) {
     int done = 0;
@@ -101,7 +92,7 @@ final class Slots {
       StringBuilder into = quotes ? new StringBuilder() : sql;
       sql.append('(');
       if (query == null) {
-        into.append(scanQuery.apply(index));
+        into.append(scanQuery.apply((ScanSlot) slots.get(index)));
       } else {
         fill(into, query.template, scanQuery, quotes ? null : macro, inner -> {});
       }
@@ -126,7 +117,8 @@ final class Slots {
     return Integer.parseInt(template, digits, template.indexOf('x', digits), 10);
   }
 
-  private String add(Object slot) {
+  /** A table name that stands for a {@link ScanSlot} or a {@link Query}. */
+ String placeholderFor(Object slot) {
     Integer known = indexes.putIfAbsent(slot, slots.size());
     if (known == null) {
       slots.add(slot);

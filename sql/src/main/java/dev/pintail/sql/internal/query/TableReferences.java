@@ -4,12 +4,15 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
+import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.View;
+import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.internal.function.FunctionCall;
 import dev.pintail.sql.internal.function.LakeFunctions;
@@ -142,18 +145,13 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
               : result.get(),
           alias);
     }
-    if (call.get().name().equals("diff")) {
-      return rows(new TableDiff(rewrite, call.get()).query(), alias);
+    History history = rewrite.state.transactions.of(call.get().lake()).history();
+    ScanSlot side = ChangeFeeds.singleSide(call.get(), history).map(ScanSlot::new).orElse(null);
+    if (side != null) {
+      return hasOrdinality() ? rows("FROM " + rewrite.placeholderFor(side), alias) : scan(side, alias);
     }
-    ChangeFeeds feeds = new ChangeFeeds(rewrite, call.get());
-    return feeds
-        .singleSide()
-        .map(
-            slot ->
-                hasOrdinality()
-                    ? rows("FROM " + rewrite.placeholderFor(slot), alias)
-                    : scan(slot, alias))
-        .orElseGet(() -> rows(feeds.bothSides(), alias));
+    Changes changes = ChangeFeeds.bothSides(rewrite.state.engine, call.get(), history);
+    return rows(changes.sql(changes.sources().stream().map(ScanSlot::new).map(rewrite::placeholderFor).toList()), alias);
   }
 
   private boolean relation(LakeName found, Surroundings then, String writtenName) {
@@ -171,7 +169,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
                       then.within(found.place())));
       return view(template, view.columnAliases(), alias);
     }
-    return scan(ScanSlot.of(reader, reader.table(found.name()), List.of()), alias);
+    return scan(new ScanSlot(ScanSource.of(reader, reader.table(found.name()))), alias);
   }
 
   /** The reference's own column names come before the view's. */
@@ -199,11 +197,8 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
 
   private boolean scan(ScanSlot slot, String alias) {
     FromClause from = requireNonNull(around.from());
-    from.claimVirtualColumns(slot.table, alias, rewrite.clashes::has).stream()
-        .map(Output::of)
-        .filter(output -> !slot.outputs.contains(output))
-        .forEach(slot.outputs::add);
-    List<Output> extra = slot.outputs.subList(slot.table.columns().size(), slot.outputs.size());
+    slot.include(from.claimVirtualColumns(slot.whole.table(), alias, rewrite.clashes::has).stream().map(Output::of).toList());
+List<Output> extra = slot.whole.outputs().stream().filter(output -> output.column() == null).toList();
     extra.forEach(output -> from.hide(alias, output.name()));
     if (!extra.isEmpty() && from.mentions(alias)) {
       return withWholeRow(slot, alias, from);
@@ -218,11 +213,11 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
    */
   private boolean withWholeRow(ScanSlot slot, String alias, FromClause from) {
     List<String> given = Trees.texts(node, "column_name_alias");
-    List<Column> columns = slot.table.columns();
+    List<Column> columns = slot.whole.table().columns();
     IntFunction<String> name = i -> i < given.size() ? given.get(i) : columns.get(i).name();
     String scan = rewrite.placeholderFor(slot);
     if (IntStream.range(0, columns.size()).anyMatch(i -> Names.same(name.apply(i), alias))
-        || slot.outputs.stream()
+        || slot.whole.outputs().stream()
             .anyMatch(output -> output.column() == null && Names.same(output.name(), alias))
         || rewrite.clashes.has(alias)) {
       replace(node, scan, alias);

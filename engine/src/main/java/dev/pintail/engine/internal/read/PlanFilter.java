@@ -1,4 +1,12 @@
-package dev.pintail.sql.internal.query;
+package dev.pintail.engine.internal.read;
+
+import static dev.pintail.engine.query.SyntaxTrees.arguments;
+import static dev.pintail.engine.query.SyntaxTrees.columnNames;
+import static dev.pintail.engine.query.SyntaxTrees.is;
+import static dev.pintail.engine.query.SyntaxTrees.literalKind;
+import static dev.pintail.engine.query.SyntaxTrees.literalText;
+import static dev.pintail.engine.query.SyntaxTrees.objects;
+import static dev.pintail.engine.query.SyntaxTrees.text;
 
 import com.google.gson.JsonObject;
 import dev.pintail.model.Column;
@@ -18,7 +26,7 @@ import java.util.function.Function;
  * Turns a condition from a query plan into a filter that keeps at least the rows that it keeps.
  * What is not recognised keeps all.
  */
-record PlanFilter(Function<List<String>, Optional<Column>> columns) {
+public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
   private static final Map<String, Filter.Operator> OPERATORS =
       Map.of(
           "COMPARE_EQUAL",
@@ -34,9 +42,9 @@ record PlanFilter(Function<List<String>, Optional<Column>> columns) {
           "COMPARE_GREATERTHANOREQUALTO",
           Filter.Operator.GREATER_OR_EQUAL);
 
-  Filter of(JsonObject node) {
-    String type = Trees.text(node, "type");
-    List<JsonObject> children = Trees.objects(node, "children");
+  public Filter of(JsonObject node) {
+    String type = text(node, "type");
+    List<JsonObject> children = objects(node, "children");
     return switch (type) {
       case "CONJUNCTION_AND" -> new Filter.And(children.stream().map(this::of).toList());
       case "CONJUNCTION_OR" -> new Filter.Or(children.stream().map(this::of).toList());
@@ -64,12 +72,12 @@ record PlanFilter(Function<List<String>, Optional<Column>> columns) {
                       Filter.Operator.LESS_OR_EQUAL,
                       node.getAsJsonObject("upper")));
       case "FUNCTION" ->
-          Trees.text(node, "function_name").equals("prefix") && Trees.arguments(node).size() == 2
-              ? prefix(Trees.arguments(node).get(0), Trees.arguments(node).get(1))
+          text(node, "function_name").equals("prefix") && arguments(node).size() == 2
+              ? prefix(arguments(node).get(0), arguments(node).get(1))
               : Filter.all();
       default -> {
         Filter.Operator operator = OPERATORS.get(type);
-        if (operator == null || !Trees.is(node, "COMPARISON")) {
+        if (operator == null || !is(node, "COMPARISON")) {
           yield Filter.all();
         }
         JsonObject left = node.getAsJsonObject("left");
@@ -86,9 +94,9 @@ record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     if (text == null) {
       return Filter.all();
     }
-    if (Trees.text(subject, "function_name").equals("year")
-        && Trees.arguments(subject).size() == 1) {
-      return column(Trees.arguments(subject).get(0))
+    if (text(subject, "function_name").equals("year")
+        && arguments(subject).size() == 1) {
+      return column(arguments(subject).get(0))
           .map(column -> year(column, operator, text))
           .orElse(Filter.all());
     }
@@ -140,16 +148,16 @@ record PlanFilter(Function<List<String>, Optional<Column>> columns) {
   }
 
   private Optional<Column> column(JsonObject node) {
-    return columns.apply(Trees.texts(node, "column_names"));
+    return columns.apply(columnNames(node));
   }
 
   private static Optional<String> constant(JsonObject node) {
-    JsonObject literal = Trees.is(node, "CAST") ? node.getAsJsonObject("child") : node;
-    String kind = Trees.literalKind(literal);
+    JsonObject literal = is(node, "CAST") ? node.getAsJsonObject("child") : node;
+    String kind = literalKind(literal);
     // A plan shows some characters of a string as escapes, and tidies its white space.
     return kind.isEmpty() || kind.equals("NULL_LITERAL")
         ? Optional.empty()
-        : Optional.of(Trees.literalText(literal))
+        : Optional.of(literalText(literal))
             .filter(text -> text.chars().noneMatch(c -> c == '\\' || c < ' '));
   }
 }
