@@ -1,5 +1,6 @@
 package dev.pintail.engine.query;
 
+import dev.pintail.engine.internal.duckdb.ScalarFunctions;
 import dev.pintail.engine.internal.parquet.CoordinateSystems;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -187,5 +188,10 @@ public final class DuckTypes {
 
   private LakeException unexpected() {
     return new LakeException(ErrorCode.UNSUPPORTED, "Not a lake type: " + text);
+  }
+
+  /** What follows the name in CREATE MACRO for the format's hash of a value of any type. */
+  public static String hashMacro() {
+    return "(value) AS %s(typeof(value), CAST(value AS VARCHAR))".formatted(ScalarFunctions.HASH_TEXT);
   }
 }

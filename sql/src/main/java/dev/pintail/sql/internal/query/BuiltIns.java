@@ -15,7 +15,6 @@ import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.List;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.Token;
 
 /**
  * Keeps the meaning of the functions and types that our own SQL names, where {@link EngineMacros}
@@ -88,14 +87,10 @@ final class BuiltIns {
   }
 
   private static void refuseTypeNamedJson(ParsedStatement statement) {
-    List<Token> head =
-        Tokens.of(statement.sql()).stream()
-            .takeWhile(token -> token.getType() != ShellLexer.AS)
-            .toList();
-    if (head.stream().limit(5).anyMatch(token -> token.getType() == ShellLexer.TYPE)
-        && Names.same(Tokens.value(head.get(head.size() - 1)), JSON)) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
+    List<String> name = Beginnings.parse(Tokens.of(statement.sql()), ShellParser::typeDefinition)
+        .map(type -> Tokens.names(type.qualifiedName())).orElse(List.of(""));
+    if (Names.same(name.get(name.size() - 1), JSON)) {
+      throw new LakeException(ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
     }
   }
 }

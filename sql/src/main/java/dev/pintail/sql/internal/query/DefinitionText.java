@@ -2,18 +2,15 @@ package dev.pintail.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.Names;
-import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** Tables, columns and types as DuckDB's listings show them. */
@@ -39,30 +36,6 @@ final class DefinitionText {
     return bare ? value.text() : value.sql();
   }
 
-  static List<@Nullable Object> columnFacts(
-      String name, int index, String typeName, @Nullable Column column) {
-    Type type = DuckTypes.parse(typeName).orElse(Type.VARCHAR);
-    TypeKind kind = type.kind();
-    int precision =
-        kind == TypeKind.DECIMAL
-            ? type.precision()
-            : kind == TypeKind.FLOAT32
-                ? 24
-                : kind == TypeKind.FLOAT64 ? 53 : kind.isUnsigned() ? 0 : kind.integerBits();
-    boolean numeric = precision > 0;
-    return RowSet.row(
-        name,
-        index + 1,
-        column == null ? null : column.comment(),
-        false,
-        column == null ? null : defaultOf(column),
-        column == null || column.nullable(),
-        typeName,
-        numeric ? precision : null,
-        !numeric ? null : kind == TypeKind.DECIMAL ? (Object) 10 : (Object) 2,
-        numeric ? type.scale() : null,
-        false);
-  }
 
   static String createTable(TableName name, Table table) {
     return table.columns().stream()

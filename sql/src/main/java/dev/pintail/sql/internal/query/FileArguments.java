@@ -74,7 +74,7 @@ public final class FileArguments {
   private boolean inName() {
     String file = String.join(".", Trees.path(item));
     if (Trees.text(item, "table_name").indexOf('.') < 0
-        || around.names().findRelation(Trees.path(item)).isPresent()) {
+        || around.find(Trees.path(item)).isPresent()) {
       return false;
     }
     rewrite.scope.note(Note.READS_FILE);

@@ -5,11 +5,12 @@ import static java.util.stream.Collectors.joining;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Field;
+import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
-import dev.pintail.model.ObjectId;
 import dev.pintail.model.Options;
 import dev.pintail.model.Relation;
 import dev.pintail.model.RowSet;
+import dev.pintail.model.Schema;
 import dev.pintail.model.SchemaId;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
@@ -24,17 +25,19 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.function.BiConsumer;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
- * The rows that the attached lakes add to DuckDB's catalog functions, as this transaction sees
- * them.
+ * Queries for the rows that the attached lakes add to DuckDB's catalog functions, as this
+ * transaction sees them.
  */
 final class LakeListings {
-  private static final Type TAGS = Type.map(Type.VARCHAR, Type.VARCHAR);
-  static final String PLACE = "database_name schema_name schema_oid:int64 ";
+  private static final Field TAGS = new Field("tags", Type.map(Type.VARCHAR, Type.VARCHAR));
+  private static final Type TEXTS = Type.list(Type.VARCHAR);
+  private static final String PLACE = "database_name schema_name schema_oid:int64 ";
+  static final String TABLE = PLACE + "table_name table_oid:int64 ";
+  static final String PLAIN = "false AS internal, MAP {} AS tags";
 
   /** Object ids are moved into a range of each lake's own, far from DuckDB's. */
   private static final long OIDS_PER_LAKE = 1L << 40;
@@ -49,264 +52,148 @@ final class LakeListings {
     this.lakes = List.copyOf(rewrite.state.shared.attachments());
   }
 
-  RowSet databases() {
-    return new RowSet(
-        withTags("database_name path internal:boolean type readonly:boolean encrypted:boolean"),
-        lakes.stream()
-            .map(
-                lake ->
-                    RowSet.row(
-                        Map.of(Options.DATA_PATH, lake.lake().dataPath()),
-                        lake.name(),
-                        lake.lake().toString(),
-                        false,
-                        "ducklake",
-                        lake.readOnly(),
-                        rewrite.state.transactions.of(lake).options().isEncrypted()))
-            .toList());
+  String databases() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      boolean encrypted = rewrite.state.transactions.of(lake).options().isEncrypted();
+      Map<String, String> tags = Map.of(Options.DATA_PATH, lake.lake().dataPath());
+      rows.add(RowSet.row(lake.name(), lake.lake().toString(), lake.readOnly(), encrypted, tags));
+    }
+    return select("false AS internal, 'ducklake' AS type", rows, "database_name path readonly:boolean encrypted:boolean", TAGS);
   }
 
-  RowSet sizes() {
-    return new RowSet(
-        RowSet.fields("database_name bytes:int64"),
-        lakes.stream()
-            .map(
-                lake -> {
-                  LakeReader reader = around.readers().apply(lake);
-                  return RowSet.row(
-                      lake.name(),
-                      reader.definitions().tables().stream()
-                          .filter(table -> table.unsupported() == null)
-                          .map(table -> FileTotals.of(reader, table))
-                          .mapToLong(files -> files.dataBytes() + files.deleteBytes())
-                          .sum());
-                })
-            .toList());
+  String sizes() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      LakeReader reader = around.readers().apply(lake);
+      long bytes = reader.definitions().tables().stream()
+          .filter(table -> table.unsupported() == null)
+          .map(table -> FileTotals.of(reader, table))
+          .mapToLong(files -> files.dataBytes() + files.deleteBytes())
+          .sum();
+      rows.add(RowSet.row(lake.name(), bytes));
+    }
+    return "SELECT database_name, format_bytes(bytes) AS database_size FROM (%s)"
+        .formatted(rewrite.scope.select(new RowSet(RowSet.fields("database_name bytes:int64"), rows)));
   }
 
-  RowSet schemas() {
-    return collect(
-        withTags("oid:int64 database_name schema_name internal:boolean"),
-        (lake, rows) ->
-            definitions(lake)
-                .schemas()
-                .forEach(
-                    schema ->
-                        rows.add(
-                            RowSet.row(
-                                Map.of(),
-                                oid(lake, schema.id()),
-                                lake.name(),
-                                schema.name(),
-                                false))));
+  String schemas() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      for (Schema schema : definitions(lake).schemas()) {
+        rows.add(RowSet.row(oid(lake, schema.id().value()), lake.name(), schema.name()));
+      }
+    }
+    return select(PLAIN, rows, "oid:int64 database_name schema_name");
   }
 
-  RowSet tables() {
-    return collect(
-        withTags(
-            PLACE
-                + "table_name table_oid:int64 comment internal:boolean temporary:boolean"
-                + " has_primary_key:boolean estimated_size:int64 column_count:int64"
-                + " index_count:int64 check_constraint_count:int64 sql"),
-        (lake, rows) -> {
-          Map<TableId, Long> sizes = lake.lake().metadataTables().insertedRowCounts();
-          for (Table table : definitions(lake).tables()) {
-            rows.add(
-                located(
-                    otherTags(table),
-                    lake,
-                    table.schemaId(),
-                    table.name(),
-                    oid(lake, table.id()),
-                    table.comment(),
-                    false,
-                    false,
-                    false,
-                    sizes.getOrDefault(table.id(), 0L),
-                    (long) table.columns().size(),
-                    0L,
-                    0L,
-                    DefinitionText.createTable(definitions(lake).nameOf(table), table)));
+  String tables() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      Map<TableId, Long> sizes = lake.lake().metadataTables().insertedRowCounts();
+      for (Table table : definitions(lake).tables()) {
+        long size = sizes.getOrDefault(table.id(), 0L);
+        String sql = DefinitionText.createTable(definitions(lake).nameOf(table), table);
+        rows.add(row(located(lake, table), table.comment(), size, table.columns().size(), sql, tags(table)));
+      }
+      forEachMetadataTable(lake, (name, place) -> rows.add(row(place, null, null, null, null, Map.of())));
+    }
+    return select(
+        "false AS internal, false AS temporary, false AS has_primary_key, 0 AS index_count, 0 AS check_constraint_count",
+        rows, TABLE + "comment estimated_size:int64 column_count:int32 sql", TAGS);
+  }
+
+  String views() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      for (View view : definitions(lake).views()) {
+        String aliases = view.columnAliases().stream().map(Names::quoteIfNeeded).collect(joining(", "));
+        String sql = "CREATE VIEW %s%s AS %s;".formatted(
+            DefinitionText.shortName(definitions(lake).nameOf(view)),
+            aliases.isEmpty() ? "" : " (" + aliases + ")",
+            StoredSql.forUse(view.sql(), lake));
+        rows.add(row(located(lake, view), view.comment(), sql, tags(view)));
+      }
+    }
+    return select("false AS internal, false AS temporary, true AS is_bound", rows, PLACE + "view_name view_oid:int64 comment sql", TAGS);
+  }
+
+  String constraints() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Attachment lake : lakes) {
+      for (Table table : definitions(lake).tables()) {
+        long index = 0;
+        for (Column column : table.columns()) {
+          if (!column.nullable()) {
+            String name = table.name() + "_" + column.name() + "_not_null";
+            long position = table.columns().indexOf(column);
+            rows.add(row(located(lake, table), index++, name, List.of(column.name()), List.of(position)));
           }
-          forEachMetadataTable(
-              lake,
-              (name, oid) ->
-                  rows.add(
-                      RowSet.row(
-                          Map.of(),
-                          lake.metadataName(),
-                          lake.metadataSchema(),
-                          null,
-                          name,
-                          oid,
-                          null,
-                          false,
-                          false,
-                          false,
-                          null,
-                          null,
-                          0L,
-                          0L,
-                          null)));
-        });
-  }
-
-  RowSet views() {
-    return collect(
-        withTags(
-            PLACE
-                + "view_name view_oid:int64 comment internal:boolean temporary:boolean"
-                + " is_bound:boolean sql"),
-        (lake, rows) -> {
-          for (View view : definitions(lake).views()) {
-            String aliases =
-                view.columnAliases().isEmpty()
-                    ? ""
-                    : view.columnAliases().stream()
-                        .map(Names::quoteIfNeeded)
-                        .collect(joining(", ", " (", ")"));
-            String sql =
-                "CREATE VIEW "
-                    + DefinitionText.shortName(definitions(lake).nameOf(view))
-                    + aliases
-                    + " AS "
-                    + StoredSql.forUse(view.sql(), lake)
-                    + ";";
-            rows.add(
-                located(
-                    otherTags(view),
-                    lake,
-                    view.schemaId(),
-                    view.name(),
-                    oid(lake, view.id()),
-                    view.comment(),
-                    false,
-                    false,
-                    true,
-                    sql));
-          }
-        });
-  }
-
-  RowSet constraints() {
-    List<Field> fields =
-        new ArrayList<>(List.of(new Field("constraint_column_names", Type.list(Type.VARCHAR))));
-    fields.addAll(
-        RowSet.fields(
-            PLACE
-                + "table_name table_oid:int64 constraint_index:int64 constraint_type"
-                + " constraint_text constraint_name"));
-    fields.add(new Field("constraint_column_indexes", Type.list(Type.INT64)));
-    return collect(
-        fields,
-        (lake, rows) -> {
-          for (Table table : definitions(lake).tables()) {
-            long index = 0;
-            for (Column column :
-                table.columns().stream().filter(candidate -> !candidate.nullable()).toList()) {
-              rows.add(
-                  located(
-                      List.of(column.name()),
-                      lake,
-                      table.schemaId(),
-                      table.name(),
-                      oid(lake, table.id()),
-                      index++,
-                      "NOT NULL",
-                      "NOT NULL",
-                      table.name() + "_" + column.name() + "_not_null",
-                      List.of((long) table.columns().indexOf(column))));
-            }
-          }
-        });
+        }
+      }
+    }
+    return select("'NOT NULL' AS constraint_type, 'NOT NULL' AS constraint_text", rows,
+        TABLE + "constraint_index:int64 constraint_name",
+        new Field("constraint_column_names", TEXTS), new Field("constraint_column_indexes", Type.list(Type.INT64)));
   }
 
   /** With those of DuckDB's macros that it lists as stand-ins, by oid. */
-  RowSet macros(Map<Long, Macros.Found> others) {
-    List<Field> fields =
-        withTags(
-            "database_name schema_name function_name function_type macro_definition"
-                + " internal:boolean function_oid:int64");
-    Stream.of("parameters", "parameter_types")
-        .forEach(name -> fields.add(new Field(name, Type.list(Type.VARCHAR))));
+  String macros(Map<Long, Macros.Found> others) {
     Map<Long, Macros.Found> all = new LinkedHashMap<>(others);
     for (Attachment lake : lakes) {
-      definitions(lake)
-          .macros()
-          .forEach(
-              macro ->
-                  all.put(
-                      oid(lake, macro.id()),
-                      Macros.ofLake(rewrite.trees, macro, lake, definitions(lake))));
+      for (Macro macro : definitions(lake).macros()) {
+        all.put(oid(lake, macro.id().value()), Macros.ofLake(rewrite.trees, macro, lake, definitions(lake)));
+      }
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    all.forEach(
-        (oid, found) -> {
-          for (MacroText.Overload overload : found.macro().overloads()) {
-            rows.add(
-                RowSet.row(
-                    Map.of(),
-                    found.place().database(),
-                    found.place().schema(),
-                    found.macro().name(),
-                    found.macro().returnsTable() ? "table_macro" : "macro",
-                    overload.body(),
-                    false,
-                    oid,
-                    overload.parameters().stream().map(MacroText.Parameter::name).toList(),
-                    overload.parameters().stream().map(MacroText.Parameter::type).toList()));
-          }
-        });
-    return new RowSet(fields, rows);
+    all.forEach((oid, found) -> {
+      for (MacroText.Overload overload : found.macro().overloads()) {
+        rows.add(RowSet.row(found.place().database(), found.place().schema(), found.macro().name(),
+            found.macro().returnsTable() ? "table_macro" : "macro", overload.body(), oid,
+            overload.parameters().stream().map(MacroText.Parameter::name).toList(),
+            overload.parameters().stream().map(MacroText.Parameter::type).toList()));
+      }
+    });
+    return select(PLAIN, rows, "database_name schema_name function_name function_type macro_definition function_oid:int64",
+        new Field("parameters", TEXTS), new Field("parameter_types", TEXTS));
   }
 
-  void forEachMetadataTable(Attachment lake, BiConsumer<String, Long> action) {
-    List<String> names = lake.metadataHidden() ? List.of() : lake.lake().metadataTables().names();
-    IntStream.range(0, names.size())
-        .forEach(i -> action.accept(names.get(i), oid(lake, OIDS_PER_LAKE / 2 + i)));
+  /** Gives each one's name, and its columns of {@link #TABLE}. */
+  void forEachMetadataTable(Attachment lake, BiConsumer<String, List<@Nullable Object>> action) {
+    long oid = oid(lake, OIDS_PER_LAKE / 2);
+    for (String name : lake.metadataHidden() ? List.<String>of() : lake.lake().metadataTables().names()) {
+      action.accept(name, RowSet.row(lake.metadataName(), lake.metadataSchema(), null, name, oid++));
+    }
   }
 
-  private RowSet collect(
-      List<Field> fields, BiConsumer<Attachment, List<List<@Nullable Object>>> addRows) {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    lakes.forEach(lake -> addRows.accept(lake, rows));
-    return new RowSet(fields, rows);
+  /** The rows, with {@code constants} as further columns, and the oids of their databases. */
+  String select(String constants, List<List<@Nullable Object>> rows, String fields, Field... more) {
+    List<Field> all = Stream.concat(RowSet.fields(fields).stream(), Stream.of(more)).toList();
+    return "SELECT r.*, %s, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d ON encode(r.database_name) = encode(d.database_name)"
+        .formatted(constants, rewrite.scope.select(new RowSet(all, rows)));
   }
 
-  /** A row of one leading value, the columns of {@link #PLACE}, and the rest. */
-  List<@Nullable Object> located(
-      Object first, Attachment lake, SchemaId schemaId, @Nullable Object... rest) {
-    return concat(
-        RowSet.row(first, lake.name(), definitions(lake).schemaName(schemaId), oid(lake, schemaId)),
-        RowSet.row(rest));
+  /** The columns of {@link #TABLE}. */
+  List<@Nullable Object> located(Attachment lake, Relation relation) {
+    SchemaId schema = relation.schemaId();
+    return RowSet.row(lake.name(), definitions(lake).schemaName(schema), oid(lake, schema.value()), relation.name(), oid(lake, relation.id().value()));
   }
 
-  static List<@Nullable Object> concat(
-      List<@Nullable Object> first, List<@Nullable Object> second) {
-    return Stream.concat(first.stream(), second.stream()).toList();
+  static List<@Nullable Object> row(List<@Nullable Object> place, @Nullable Object... rest) {
+    return Stream.concat(place.stream(), RowSet.row(rest).stream()).toList();
   }
 
-  static List<Field> withTags(String others) {
-    List<Field> fields = new ArrayList<>(List.of(new Field("tags", TAGS)));
-    fields.addAll(RowSet.fields(others));
-    return fields;
+  Definitions definitions(Attachment lake) {
+    return around.readers().apply(lake).definitions();
   }
 
-  private static Map<String, String> otherTags(Relation relation) {
+  private static Map<String, String> tags(Relation relation) {
     Map<String, String> tags = new TreeMap<>(relation.tags());
     tags.remove(Relation.COMMENT_TAG);
     return tags;
   }
 
-  long oid(Attachment lake, ObjectId id) {
-    return oid(lake, id.value());
-  }
-
-  long oid(Attachment lake, long id) {
+  private long oid(Attachment lake, long id) {
     return (lakes.indexOf(lake) + 1) * OIDS_PER_LAKE + id;
-  }
-
-  Definitions definitions(Attachment lake) {
-    return around.readers().apply(lake).definitions();
   }
 }

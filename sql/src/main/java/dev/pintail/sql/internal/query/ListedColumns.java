@@ -2,19 +2,20 @@ package dev.pintail.sql.internal.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Column;
-import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import dev.pintail.model.View;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.Place;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -22,67 +23,49 @@ import org.jspecify.annotations.Nullable;
  * one.
  */
 record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
-  private static final List<Field> FIELDS =
-      LakeListings.withTags(
-          LakeListings.PLACE
-              + "table_name table_oid:int64 column_name column_index:int32 comment"
-              + " internal:boolean column_default is_nullable:boolean data_type"
-              + " numeric_precision:int32 numeric_precision_radix:int32 numeric_scale:int32"
-              + " is_generated:boolean");
+  private static final String FIELDS =
+      LakeListings.TABLE
+          + "column_name column_index:int32 comment column_default is_nullable:boolean data_type"
+          + " numeric_precision:int32 numeric_precision_radix:int32 numeric_scale:int32";
 
   private record Listed(String name, String type, @Nullable Column column) {}
 
   private record EngineView(Place place, long schemaOid, long oid, String sql) {}
 
-  RowSet rows() {
+  String query() {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : rewrite.state.shared.attachments()) {
       for (Relation relation : lakes.definitions(lake).relations()) {
-        add(
-            rows,
-            lakes.located(
-                Map.of(),
-                lake,
-                relation.schemaId(),
-                relation.name(),
-                lakes.oid(lake, relation.id())),
-            columns(lake, relation));
+        add(rows, lakes.located(lake, relation), columns(lake, relation));
       }
-      lakes.forEachMetadataTable(
-          lake,
-          (name, oid) ->
-              add(
-                  rows,
-                  RowSet.row(Map.of(), lake.metadataName(), lake.metadataSchema(), null, name, oid),
-                  lake.lake().metadataTables().columns(name).stream()
-                      .map(field -> new Listed(field.name(), field.type().sql(), null))
-                      .toList()));
+      lakes.forEachMetadataTable(lake, (name, place) -> add(rows, place,
+          lake.lake().metadataTables().columns(name).stream().map(field -> new Listed(field.name(), field.type().sql(), null)).toList()));
     }
     for (EngineView view : unboundViews()) {
-      EngineViews.parse(view.place, view.sql)
-          .ifPresent(
-              parsed ->
-                  add(
-                      rows,
-                      RowSet.row(
-                          Map.of(),
-                          view.place.database(),
-                          view.place.schema(),
-                          view.schemaOid,
-                          parsed.name(),
-                          view.oid),
-                      columns(parsed)));
+      Place place = view.place;
+      EngineViews.parse(place, view.sql).ifPresent(parsed -> add(rows,
+          RowSet.row(place.database(), place.schema(), view.schemaOid, parsed.name(), view.oid), columns(parsed)));
     }
-    return new RowSet(FIELDS, rows);
+    return lakes.select(LakeListings.PLAIN + ", false AS is_generated", rows, FIELDS);
   }
 
-  private static void add(
-      List<List<@Nullable Object>> rows, List<@Nullable Object> relation, List<Listed> columns) {
-    for (int i = 0; i < columns.size(); i++) {
-      Listed listed = columns.get(i);
-      rows.add(
-          LakeListings.concat(
-              relation, DefinitionText.columnFacts(listed.name, i, listed.type, listed.column)));
+  private static void add(List<List<@Nullable Object>> rows, List<@Nullable Object> relation, List<Listed> columns) {
+    int index = 0;
+    for (Listed listed : columns) {
+      Column column = listed.column;
+      Type type = DuckTypes.parse(listed.type).orElse(Type.VARCHAR);
+      int precision = switch (type.kind()) {
+        case DECIMAL -> type.precision();
+        case FLOAT32 -> 24;
+        case FLOAT64 -> 53;
+        default -> type.kind().isUnsigned() ? 0 : type.kind().integerBits();
+      };
+      int radix = type.kind() == TypeKind.DECIMAL ? 10 : 2;
+      rows.add(LakeListings.row(relation, listed.name, ++index,
+          column == null ? null : column.comment(),
+          column == null ? null : DefinitionText.defaultOf(column),
+          column == null || column.nullable(), listed.type,
+          precision > 0 ? precision : null, precision > 0 ? radix : null, precision > 0 ? type.scale() : null));
     }
   }
 

@@ -6,11 +6,10 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.ArrayDeque;
-import java.util.Arrays;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.List;
@@ -52,43 +51,40 @@ final class OpenPivots {
     return tree;
   }
 
+  /** Outer ones first: a PIVOT in the query after an IN is left to the rewriting of that query. */
   private String mark(List<Token> tokens) {
-    String[] texts = tokens.stream().map(Token::getText).toArray(String[]::new);
-    for (PivotColumns.Column column : new PivotColumns(tokens).all()) {
-      List<Token> written = tokens.subList(column.start(), column.end());
-      if (texts[column.start()].isEmpty() || listsValues(Tokens.text(written))) {
-        continue;
-      }
-      String mark = MARK + subqueries.size();
-      int in = subqueryStart(written);
-      if (in < 0) {
-        texts[column.start()] = "(" + texts[column.start()];
-        texts[column.end() - 1] += ") IN " + mark;
-        subqueries.put(mark, Optional.empty());
-      } else {
-        Arrays.fill(texts, column.start() + in, column.end(), "");
-        texts[column.start() + in] = " " + mark;
-        subqueries.put(mark, Optional.of(Tokens.text(written.subList(in + 1, written.size() - 1))));
+    Map<Token, String> texts = new HashMap<>();
+    for (int i = 0; i < tokens.size(); i++) {
+      if (tokens.get(i).getType() == ShellLexer.PIVOT && !texts.containsKey(tokens.get(i))) {
+        List<Token> rest = tokens.subList(i, tokens.size());
+        Beginnings.parse(rest, ShellParser::pivot).stream()
+            .flatMap(pivot -> pivot.pivotColumn().stream())
+            .filter(column -> !listsValues(Tokens.text(column)))
+            .forEach(column -> mark(column, rest, texts));
       }
     }
-    return Tokens.replace(tokens, index -> texts[index]);
+    return Tokens.replace(tokens, index -> texts.get(tokens.get(index)));
+  }
+
+  private void mark(ShellParser.PivotColumnContext column, List<Token> tokens, Map<Token, String> texts) {
+    String mark = MARK + subqueries.size();
+    Token first = column.getStart();
+    Token last = column.getStop();
+    if (column.rest() != null && listsValues(Tokens.text(column.pivotValue()) + " IN (1)")) {
+      tokens.subList(column.OPEN().getSymbol().getTokenIndex(), last.getTokenIndex()).forEach(token -> texts.put(token, ""));
+      texts.put(last, " " + mark);
+      subqueries.put(mark, Optional.of(Tokens.text(column.rest())));
+    } else {
+      texts.put(first, "(" + texts.getOrDefault(first, first.getText()));
+      texts.put(last, texts.getOrDefault(last, last.getText()) + ") IN " + mark);
+      subqueries.put(mark, Optional.empty());
+    }
   }
 
   private boolean listsValues(String column) {
     return rewrite.trees.parse("PIVOT t ON " + column).isPresent();
   }
 
-  /** The index of the bracket in {@code column IN (query)}, or -1. */
-  private int subqueryStart(List<Token> column) {
-    for (int i = 1; i < column.size(); i++) {
-      if (Names.same(column.get(i - 1).getText(), "in")
-          && column.get(i).getType() == ShellLexer.OPEN
-          && Tokens.closingIndex(column, i) == column.size() - 1) {
-        return listsValues(Tokens.text(column.subList(0, i)) + " (1)") ? i : -1;
-      }
-    }
-    return -1;
-  }
 
   /** Inner ones first. {@code ctes} has the definitions in reach, the innermost clause's first. */
   private void close(JsonElement element, Deque<JsonArray> ctes) {

@@ -12,6 +12,7 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.SessionState;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -32,7 +33,7 @@ public final class Rewrite {
   /** The name under which a query reads the table given to {@link #withTarget}. */
   public static final String TARGET = Scope.PREFIX + "target";
 
-  private static final String OWN = Scope.PREFIX + "own";
+  static final String OWN = Scope.PREFIX + "own";
   private static final int MAX_VIEW_DEPTH = 1_000;
   
 
@@ -105,8 +106,8 @@ public final class Rewrite {
     return "FROM (" + query + "\n) AS " + OWN;
   }
 
-  static boolean isOwn(String statementOrAlias) {
-    return statementOrAlias.endsWith(OWN);
+  static boolean isOwn(ParsedStatement statement) {
+    return statement.tokens().get(statement.tokens().size() - 1).getText().equals(OWN);
   }
 
   /** Lets the query read a table as {@link #TARGET}, with the columns that identify its rows. */

@@ -3,7 +3,7 @@ package dev.pintail.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.write.PartitionValues;
+import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.value.DuckSql;
@@ -27,7 +27,7 @@ final class ScalarCalls {
     return switch (Names.fold(Trees.text(call, "function_name"))) {
       case "murmur3_32" -> {
         Trees.setPath(
-            call, List.of(rewrite.scope.macro("murmur3_32", PartitionValues.hashMacro(), false)));
+            call, List.of(rewrite.scope.macro("murmur3_32", DuckTypes.hashMacro(), false)));
         yield true;
       }
       case "current_schema" -> arguments.isEmpty() && currentSchema(rewrite, call);

@@ -81,16 +81,6 @@ final class ShowQueries {
         : Optional.of(rewrite.template(listing, around.writtenBy(Surroundings.Author.PINTAIL)));
   }
 
-  /** The lake table that a name stands for. */
-  static Optional<Table> findTable(List<String> path, Surroundings around) {
-    return around
-        .names()
-        .findRelation(path)
-        .flatMap(
-            found ->
-                around.readers().apply(found.attachment()).definitions().findTable(found.name()))
-        .map(Table::requireSupported);
-  }
 
   private static Optional<String> describe(
       Rewrite rewrite, JsonObject query, boolean summarize, Surroundings around) {
@@ -102,7 +92,7 @@ final class ShowQueries {
     Optional<Table> table =
         wholeTable(query)
             .filter(path -> !around.isCte(path))
-            .flatMap(path -> findTable(path, around));
+            .flatMap(around::find).flatMap(Surroundings.Found::table);
     if (table.isPresent()) {
       return Optional.of(
           rewrite.scope.select(

@@ -11,12 +11,7 @@ public record SortBinder(SessionState state, Scope scope)
     implements Function<Place, UnaryOperator<String>> {
   @Override
   public UnaryOperator<String> apply(Place place) {
-    return expression ->
-        expression.contains("(")
-            ? new Rewrite(state, scope, Rewrite.Purpose.RUN)
-                .expression(
-                    expression,
-                    Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place))
-            : expression;
+    return expression -> new Rewrite(state, scope, Rewrite.Purpose.RUN)
+        .expression(expression, Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place));
   }
 }

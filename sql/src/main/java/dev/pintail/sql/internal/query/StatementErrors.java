@@ -8,7 +8,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
-import dev.pintail.sql.internal.grammar.ShellLexer;
+import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.syntax.Carets;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
@@ -19,8 +19,6 @@ import java.util.OptionalLong;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.IntStream;
-import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -102,7 +100,7 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
       message += didYouMean(suggestion(missing.group(1), name, missing.group(3)));
     }
     message = ScratchNames.remove(message, column, statement.sql());
-    if (span.isEmpty() || Rewrite.isOwn(statement.sql())) {
+    if (span.isEmpty() || Rewrite.isOwn(statement)) {
       return reworded(failure, message);
     }
     Span at = span.get();
@@ -118,7 +116,7 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   private String withOurNames(String message, SqlFault fault, Optional<Span> span) {
     List<String> name =
         span.map(Span::text)
-            .map(StatementErrors::leadingName)
+            .flatMap(text -> Beginnings.parse(Tokens.of(text), ShellParser::qualifiedName)).map(Tokens::names)
             .filter(path -> path.stream().anyMatch(part -> Names.same(part, fault.missingName())))
             .orElse(List.of(fault.missingName()));
     Matcher own = SUGGESTION.matcher(message);
@@ -158,19 +156,10 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   /** The lake table that the statement changes. */
   private Optional<Table> target() {
     return statement.leadingNames().stream()
-        .flatMap(name -> ShowQueries.findTable(name, Surroundings.of(state)).stream())
+        .flatMap(name -> Surroundings.of(state).find(name).flatMap(Surroundings.Found::table).stream())
         .findFirst();
   }
 
-  private static List<String> leadingName(String text) {
-    List<Token> tokens = Tokens.of(text);
-    return IntStream.iterate(0, i -> i < tokens.size(), i -> i + 2)
-        .takeWhile(i -> i == 0 || tokens.get(i - 1).getType() == ShellLexer.DOT)
-        .mapToObj(tokens::get)
-        .takeWhile(Tokens::isName)
-        .map(Tokens::value)
-        .toList();
-  }
 
   private static String didYouMean(Optional<String> name) {
     return name.map(found -> "\nDid you mean \"" + found + "\"?").orElse("");

@@ -1,11 +1,15 @@
 package dev.pintail.sql.internal.query;
 
+import dev.pintail.model.Relation;
+import dev.pintail.model.Table;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.NameResolver;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.SessionState;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -33,6 +37,13 @@ record Surroundings(
     LAKE,
     /** Ourselves or DuckDB, with none. */
     PINTAIL
+  }
+
+  /** A table or view, and the state of its lake in which it is read. */
+  record Found(LakeName name, LakeReader reader, Relation relation) {
+    Optional<Table> table() {
+      return relation instanceof Table table ? Optional.of(table.requireSupported()) : Optional.empty();
+    }
   }
 
   static Surroundings of(SessionState state) {
@@ -75,6 +86,14 @@ record Surroundings(
 
   Surroundings withFrom(@Nullable FromClause clause) {
     return new Surroundings(names, readers, ctes, clause, macro, author);
+  }
+
+  /** What a name means here, if it is a lake's table or view. No query reaches one another way. */
+  Optional<Found> find(List<String> path) {
+    return names.findRelation(path).map(name -> {
+      LakeReader reader = readers.apply(name.attachment());
+      return new Found(name, reader, reader.definitions().findRelation(name.name()).orElseThrow());
+    });
   }
 
   /** Whether a table's name is that of a common table expression, here or at a macro's call. */

@@ -29,33 +29,30 @@ final class SystemFunctions {
     String notScratch = "NOT starts_with(%s, '" + Scope.PREFIX + "')";
     return switch (name) {
       case "duckdb_tables" ->
-          extend(rewrite, name, notScratch.formatted("table_name"), lakes.tables());
-      case "duckdb_views" -> extend(rewrite, name, "true", lakes.views());
+          extend( name, notScratch.formatted("table_name"), lakes.tables());
+      case "duckdb_views" -> extend( name, "true", lakes.views());
       case "duckdb_columns" ->
           extend(
-              rewrite,
               name,
               notScratch.formatted("table_name") + " AND column_name IS NOT NULL",
-              new ListedColumns(rewrite, around, lakes).rows());
-      case "duckdb_constraints" -> extend(rewrite, name, "true", lakes.constraints());
-      case "duckdb_functions" -> functions(rewrite, notScratch.formatted("function_name"), lakes);
+              new ListedColumns(rewrite, around, lakes).query());
+      case "duckdb_constraints" -> extend( name, "true", lakes.constraints());
+      case "duckdb_functions" -> {
+Map<Long, Macros.Found> written = EngineMacros.behindStandIns(rewrite.state);
+String others = written.keySet().stream().map(oid -> " AND function_oid <> " + oid).collect(joining());
+yield extend(name, notScratch.formatted("function_name") + others, lakes.macros(written)); }
       case "duckdb_types" ->
           Optional.of("FROM system.main.duckdb_types() WHERE " + notScratch.formatted("type_name"));
       case "duckdb_variables" ->
           Optional.of("FROM system.main.duckdb_variables() WHERE " + notScratch.formatted("name"));
-      case "duckdb_schemas" -> extend(rewrite, name, notALake(rewrite), lakes.schemas());
-      case "duckdb_databases" -> extend(rewrite, name, notALake(rewrite), lakes.databases());
+      case "duckdb_schemas" -> extend( name, notALake(rewrite), lakes.schemas());
+      case "duckdb_databases" -> extend( name, notALake(rewrite), lakes.databases());
       case "duckdb_secrets" ->
-          Optional.of(union(name, "true", rewrite.scope.select(secrets(rewrite))));
+          extend(name, "true", rewrite.scope.select(secrets(rewrite)));
       case "duckdb_settings" ->
-          Optional.of(union(name, "true", rewrite.scope.select(settings(rewrite))));
+          extend(name, "true", rewrite.scope.select(settings(rewrite)));
       case "pragma_database_size" ->
-          Optional.of(
-              union(
-                  name,
-                  notALake(rewrite),
-                  "SELECT database_name, format_bytes(bytes) AS database_size FROM (%s)"
-                      .formatted(rewrite.scope.select(lakes.sizes()))));
+          extend(name, notALake(rewrite), lakes.sizes());
       case "pragma_table_info" ->
           TextQueries.text(rewrite, Trees.arguments(call), around)
               .flatMap(table -> tableInfo(rewrite, table, around));
@@ -67,7 +64,7 @@ final class SystemFunctions {
                           rewrite, "DESCRIBE " + TextQueries.quoted(table), around));
       case "pragma_storage_info", "duckdb_table_sample" -> {
         if (TextQueries.text(rewrite, Trees.arguments(call), around)
-            .flatMap(table -> around.names().findRelation(TextQueries.path(table)))
+            .flatMap(table -> around.find(TextQueries.path(table)))
             .isPresent()) {
           throw new LakeException(
               ErrorCode.UNSUPPORTED,
@@ -89,29 +86,11 @@ final class SystemFunctions {
     return name.equals("query") || name.equals("query_table");
   }
 
-  private static Optional<String> functions(
-      Rewrite rewrite, String notScratch, LakeListings lakes) {
-    Map<Long, Macros.Found> written = EngineMacros.behindStandIns(rewrite.state);
-    String keep =
-        written.keySet().stream()
-            .map(oid -> " AND function_oid <> " + oid)
-            .collect(joining("", notScratch, ""));
-    return extend(rewrite, "duckdb_functions", keep, lakes.macros(written));
-  }
 
-  private static Optional<String> extend(
-      Rewrite rewrite, String function, String keep, RowSet rows) {
-    return Optional.of(
-        union(
-            function,
-            keep,
-            "SELECT r.*, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d ON encode(r.database_name) = encode(d.database_name)"
-                .formatted(rewrite.scope.select(rows))));
-  }
 
-  private static String union(String function, String keep, String more) {
-    return "SELECT * FROM system.main.%s() WHERE %s UNION ALL BY NAME %s"
-        .formatted(function, keep, more);
+  /** DuckDB's own rows that meet a condition, and more. */
+  private static Optional<String> extend(String function, String keep, String more) {
+    return Optional.of("SELECT * FROM system.main.%s() WHERE %s UNION ALL BY NAME %s".formatted(function, keep, more));
   }
 
   /** Leaves out the empty databases that hold the lakes' names. */
@@ -126,7 +105,7 @@ final class SystemFunctions {
   }
 
   private static Optional<String> tableInfo(Rewrite rewrite, String name, Surroundings around) {
-    return ShowQueries.findTable(TextQueries.path(name), around)
+    return around.find(TextQueries.path(name)).flatMap(Surroundings.Found::table)
         .map(table -> rewrite.scope.select(tableInfo(rewrite, table)))
         .or(
             () ->

@@ -63,7 +63,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
         node.get("at_clause") instanceof JsonObject at
             ? around.reading(TimeTravel.readers(rewrite, at, around))
             : around;
-    Optional<LakeName> relation = then.names().findRelation(path);
+    Optional<Surroundings.Found> relation = then.find(path);
     if (relation.isPresent()) {
       return relation(relation.get(), then, name);
     }
@@ -154,10 +154,9 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     return rows(changes.sql(changes.sources().stream().map(ScanSlot::new).map(rewrite::placeholderFor).toList()), alias);
   }
 
-  private boolean relation(LakeName found, Surroundings then, String writtenName) {
-    LakeReader reader = then.readers().apply(found.attachment());
+  private boolean relation(Surroundings.Found resolved, Surroundings then, String writtenName) { LakeName found = resolved.name(); LakeReader reader = resolved.reader();
     String alias = alias(found.place(), writtenName);
-    if (reader.definitions().findRelation(found.name()).orElseThrow() instanceof View view) {
+    if (resolved.relation() instanceof View view) {
       String template =
           rewrite.expanding(
               List.of(found.attachment().name(), view.id(), reader.snapshot().id()),
@@ -169,7 +168,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
                       then.within(found.place())));
       return view(template, view.columnAliases(), alias);
     }
-    return scan(new ScanSlot(ScanSource.of(reader, reader.table(found.name()))), alias);
+    return scan(new ScanSlot(ScanSource.of(reader, resolved.table().orElseThrow())), alias);
   }
 
   /** The reference's own column names come before the view's. */

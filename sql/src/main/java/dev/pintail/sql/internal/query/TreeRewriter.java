@@ -180,7 +180,7 @@ final class TreeRewriter {
       case "SUBQUERY" ->
           children(
               node,
-              Rewrite.isOwn(Trees.text(node, "alias"))
+              Trees.text(node, "alias").equals(Rewrite.OWN)
                   ? around.writtenBy(Surroundings.Author.PINTAIL)
                   : around);
       case "PIVOT" -> pivot(node, around);
