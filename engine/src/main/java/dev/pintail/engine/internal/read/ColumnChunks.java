@@ -26,18 +26,7 @@ public record ColumnChunks(Map<Key, List<Range>> byColumn) {
   /** By local path. The footers must be there. */
   static Map<String, ColumnChunks> read(Scope scope, String files) {
     Map<String, List<Key>> keyOfLeaf = new HashMap<>();
-    ParquetSchemas.read(scope, files)
-        .forEach(
-            (file, columns) ->
-                keyOfLeaf.put(
-                    file,
-                    columns.stream()
-                        .flatMap(
-                            column ->
-                                Collections.nCopies(
-                                    column.leaves(), new Key(column.name(), column.fieldId()))
-                                    .stream())
-                        .toList()));
+    ParquetSchemas.read(scope, files).forEach((file, columns) -> keyOfLeaf.put(file, keysOfLeaves(columns)));
     Map<String, ColumnChunks> chunks = new HashMap<>();
     scope.connection.forEachRow(
         """
@@ -66,5 +55,13 @@ public record ColumnChunks(Map<Key, List<Range>> byColumn) {
         .filter(column -> wanted.test(column.getKey()))
         .flatMap(column -> column.getValue().stream())
         .toList();
+  }
+
+  private static List<Key> keysOfLeaves(List<ParquetSchemas.TopColumn> columns) {
+    List<Key> keys = new ArrayList<>();
+    for (ParquetSchemas.TopColumn column : columns) {
+      keys.addAll(Collections.nCopies(column.leaves(), new Key(column.name(), column.fieldId())));
+    }
+    return keys;
   }
 }

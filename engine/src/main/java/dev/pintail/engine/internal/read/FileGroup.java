@@ -30,13 +30,14 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.IntFunction;
-import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -83,16 +84,11 @@ final class FileGroup {
   /** With {@code forJoin}, the optimizer is told how many rows there are. */
   String select(List<Output> outputs, boolean forJoin) {
     List<String> conditions = conditions();
-    String list =
-        outputs.stream()
-            .map(
-                output ->
-                    (output.column() != null
-                            ? value(output.column())
-                            : value(requireNonNull(output.virtual())))
-                        + " AS "
-                        + Names.quote(output.name()))
-            .collect(joining(", "));
+    StringJoiner list = new StringJoiner(", ");
+for (Output output : outputs) {
+ String value = output.column() != null ? value(output.column()) : value(requireNonNull(output.virtual()));
+ list.add(value + " AS " + Names.quote(output.name()));
+}
     if (columnsToRead.isEmpty()) {
       columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
     }
@@ -140,15 +136,12 @@ final class FileGroup {
             Stream.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID))
         .forEach(this::read);
     Map<StoredFile, List<LocalFile.Range>> ranges = localFiles().rangesOf(this::isRead);
-    return IntStream.range(0, tasks.size())
-        .boxed()
-        .collect(
-            Collectors.toMap(
-                indexes::get,
-                i ->
-                    ranges.getOrDefault(tasks.get(i).file().stored(), List.of()).stream()
-                        .mapToLong(LocalFile.Range::length)
-                        .sum()));
+    Map<Integer, Long> bytes = new HashMap<>();
+for (int i = 0; i < tasks.size(); i++) {
+ List<LocalFile.Range> parts = ranges.getOrDefault(tasks.get(i).file().stored(), List.of());
+ bytes.put(indexes.get(i), parts.stream().mapToLong(LocalFile.Range::length).sum());
+}
+return bytes;
   }
 
   private LocalFiles localFiles() {
@@ -229,18 +222,7 @@ final class FileGroup {
                   read(InternalColumns.ROW_ID),
                   perFile(Type.INT64, index -> tasks.get(index).file().rowIdStart()),
                   POSITION);
-      case SNAPSHOT_ID ->
-          deletedAt != null
-              ? deletedAt
-              : "coalesce(%s, %s)"
-                  .formatted(
-                      read(InternalColumns.SNAPSHOT_ID),
-                      perFile(
-                          Type.INT64,
-                          index -> {
-                            long begin = tasks.get(index).file().begin();
-                            return begin == Snapshot.PENDING ? null : begin;
-                          }));
+      case SNAPSHOT_ID -> deletedAt != null ? deletedAt : "coalesce(%s, %s)".formatted(read(InternalColumns.SNAPSHOT_ID), perFile(Type.INT64, this::committedAt));
       case FILENAME -> perFile(Type.VARCHAR, index -> tasks.get(index).file().path());
       case FILE_ROW_NUMBER, POSITION -> POSITION;
       case FILE_INDEX, SOURCE -> {
@@ -255,7 +237,12 @@ final class FileGroup {
     };
   }
 
-  private String read(Column column) {
+  private @Nullable Long committedAt(int index) {
+long begin = tasks.get(index).file().begin();
+return begin == Snapshot.PENDING ? null : begin;
+}
+
+private String read(Column column) {
     Column stored = columnsToRead.computeIfAbsent(column.id(), unused -> withDroppedFields(column));
     String value = "f." + Output.nameFor(column);
     // DuckDB pushes the extraction of a field into the reader, which then crashes on a file that

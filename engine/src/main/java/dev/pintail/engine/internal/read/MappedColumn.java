@@ -1,7 +1,5 @@
 package dev.pintail.engine.internal.read;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.Column;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
@@ -12,6 +10,7 @@ import dev.pintail.model.value.DuckSql;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 
 /**
  * A column of a file that is read by name. It is first cast to a type with the file's field names,
@@ -25,13 +24,7 @@ public record MappedColumn(Column column, NameMapping.Entry entry) {
     }
     List<Field> fields = new ArrayList<>();
     for (Column child : column.children()) {
-      child(child)
-          .ifPresent(
-              mapped ->
-                  fields.add(
-                      new Field(
-                          type.kind() == TypeKind.STRUCT ? mapped.entry.sourceName() : child.name(),
-                          mapped.typeInFile())));
+      child(child).ifPresent(mapped -> fields.add(new Field(nameInFile(mapped), mapped.typeInFile())));
     }
     // Of a struct without any field that is wanted, only whether it is NULL counts. Its text tells.
     return fields.isEmpty() ? Type.VARCHAR : new Type(type.kind(), 0, 0, fields);
@@ -56,25 +49,18 @@ public record MappedColumn(Column column, NameMapping.Entry entry) {
   }
 
   private String pack(String struct) {
-    boolean isStruct = column.type().kind() == TypeKind.STRUCT;
-    return column.children().stream()
-        .map(
-            child ->
-                Names.quote(child.name())
-                    + " := "
-                    + child(child)
-                        .map(
-                            mapped ->
-                                mapped.rename(
-                                    "struct_extract(%s, %s)"
-                                        .formatted(
-                                            struct,
-                                            DuckSql.literal(
-                                                isStruct
-                                                    ? mapped.entry.sourceName()
-                                                    : child.name()))))
-                        .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue())))
-        .collect(joining(", ", "struct_pack(", ")"));
+    StringJoiner fields = new StringJoiner(", ", "struct_pack(", ")");
+    for (Column child : column.children()) {
+      String value = child(child)
+          .map(mapped -> mapped.rename("struct_extract(%s, %s)".formatted(struct, DuckSql.literal(nameInFile(mapped)))))
+          .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue()));
+      fields.add(Names.quote(child.name()) + " := " + value);
+    }
+    return fields.toString();
+  }
+
+  private String nameInFile(MappedColumn child) {
+    return column.type().kind() == TypeKind.STRUCT ? child.entry.sourceName() : child.column.name();
   }
 
   /** A list or map without its parts is in the file as a column that holds only NULL. */

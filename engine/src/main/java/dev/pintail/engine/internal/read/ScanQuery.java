@@ -29,6 +29,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -118,12 +119,7 @@ public final class ScanQuery {
       // Only the footers tell how much of the files the wanted columns take.
       for (List<Integer> run : split(all, bytes, storage.readBudget())) {
         try (Scope footers = scope.connection.scope()) {
-          groups(footers, run)
-              .forEach(
-                  group ->
-                      group
-                          .bytesToFetch(outputs)
-                          .forEach((index, needed) -> bytes[index] = needed));
+          for (FileGroup group : groups(footers, run)) { group.bytesToFetch(outputs).forEach((index, needed) -> bytes[index] = needed); }
         }
       }
     }
@@ -180,16 +176,12 @@ public final class ScanQuery {
       run += i > 0 && !mappings.get(i).equals(mappings.get(i - 1)) ? 1 : 0;
       alike.computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>()).add(i);
     }
-    return alike.values().stream()
-        .map(
-            members ->
-                new FileGroup(
-                    scope,
-                    storage,
-                    plan,
-                    members.stream().map(indexes::get).toList(),
-                    mappings.get(members.get(0)).orElse(null)))
-        .toList();
+    List<FileGroup> groups = new ArrayList<>();
+for (List<Integer> members : alike.values()) {
+ NameMapping mapping = mappings.get(members.get(0)).orElse(null);
+ groups.add(new FileGroup(scope, storage, plan, members.stream().map(indexes::get).toList(), mapping));
+}
+return groups;
   }
 
   private String inlinedRows(Scope scope) {
@@ -202,24 +194,14 @@ public final class ScanQuery {
                         ? -1
                         : Column.indexOf(plan.columns(), output.column().id()))
             .toArray();
-    Iterable<List<@Nullable Object>> values =
-        () ->
-            IntStream.range(0, rows.size())
-                .mapToObj(
-                    index -> {
-                      InlinedRow row = rows.get(index);
-                      List<@Nullable Object> selected = new ArrayList<>(positions.length);
-                      for (int i = 0; i < positions.length; i++) {
-                        selected.add(
-                            positions[i] >= 0
-                                ? row.values().get(positions[i])
-                                : virtualValue(
-                                    requireNonNull(outputs.get(i).virtual()), row, index));
-                      }
-                      return selected;
-                    })
-                .iterator();
-    return scope.select(fields(), values, rows.size());
+    IntFunction<List<@Nullable Object>> selected = index -> {
+InlinedRow row = rows.get(index);
+List<@Nullable Object> values = new ArrayList<>(positions.length);
+for (int i = 0; i < positions.length; i++) {
+ values.add(positions[i] >= 0 ? row.values().get(positions[i]) : virtualValue(requireNonNull(outputs.get(i).virtual()), row, index));
+}
+return values; };
+return scope.select(fields(), () -> IntStream.range(0, rows.size()).mapToObj(selected).iterator(), rows.size());
   }
 
   private List<Field> fields() {

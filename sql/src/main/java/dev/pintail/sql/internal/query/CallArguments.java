@@ -23,8 +23,8 @@ final class CallArguments {
       JsonObject value = argument.getAsJsonObject("expression");
       if (name.isEmpty()
           && Trees.text(value, "type").equals("COMPARE_EQUAL")
-          && Trees.texts(value.getAsJsonObject("left"), "column_names").size() == 1) {
-        name = Trees.texts(value.getAsJsonObject("left"), "column_names").get(0);
+          && Trees.columnNames(value.getAsJsonObject("left")).size() == 1) {
+        name = Trees.columnNames(value.getAsJsonObject("left")).get(0);
         value = value.getAsJsonObject("right");
       }
       Argument lazy = ExpressionArgument.of(rewrite, value, around);

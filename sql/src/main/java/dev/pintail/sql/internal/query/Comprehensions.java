@@ -2,6 +2,7 @@ package dev.pintail.sql.internal.query;
 
 import com.google.gson.JsonObject;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
  * DuckDB prints {@code [x FOR x IN list IF ...]} with {@code struct_pack(result := x)} in a lambda.
@@ -13,17 +14,15 @@ final class Comprehensions {
 
   /** The tree, or a copy whose text means the same as the tree. */
   static JsonObject printable(Trees trees, JsonObject tree) {
-    if (!hasBareFields(tree)) {
+    Predicate<JsonObject> hasBareFields = node -> !bareFields(node).isEmpty();
+if (!Trees.contains(tree, hasBareFields)) {
       return tree;
     }
     JsonObject copy = tree.deepCopy();
     Trees.forEach(
         copy,
         node -> {
-          Trees.objects(node, "select_list").stream()
-              .filter(item -> Trees.text(item, "alias").isEmpty() && hasBareFields(item))
-              .filter(item -> !TreeRewriter.expandsToColumns(item))
-              .forEach(item -> item.addProperty("alias", trees.nameOf(item)));
+          trees.pinNames(node, hasBareFields);
           for (JsonObject field : bareFields(node)) {
             JsonObject wrapped = trees.parseExpression("COALESCE(NULL)");
             Trees.array(wrapped, "children").set(0, field.deepCopy());
@@ -33,9 +32,6 @@ final class Comprehensions {
     return copy;
   }
 
-  private static boolean hasBareFields(JsonObject tree) {
-    return Trees.contains(tree, node -> !bareFields(node).isEmpty());
-  }
 
   /** A named field that the user wrote has its name as an alias too. */
   private static List<JsonObject> bareFields(JsonObject node) {

@@ -7,7 +7,6 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Names;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.function.UnaryOperator;
@@ -73,9 +72,7 @@ final class DeepArguments {
   }
 
   private static boolean namesVariant(JsonObject tree) {
-    boolean[] found = {false};
-    Trees.forEach(tree, node -> found[0] |= Names.same(Trees.text(node, "type_name"), "variant"));
-    return found[0];
+    return Trees.contains(tree, node -> Names.same(Trees.text(node, "type_name"), "variant"));
   }
 
   private static boolean wrap(Trees trees, JsonObject operand, UnaryOperator<String> check) {
@@ -83,15 +80,7 @@ final class DeepArguments {
       return false;
     }
     JsonObject checked = trees.parseExpression(check.apply(OPERAND));
-    List<JsonObject> places = new ArrayList<>();
-    Trees.forEach(
-        checked,
-        node -> {
-          if (Trees.texts(node, "column_names").contains(OPERAND)) {
-            places.add(node);
-          }
-        });
-    Trees.overwrite(places.get(0), operand);
+    Trees.overwrite(Trees.find(checked, node -> Trees.columnNames(node).contains(OPERAND)).get(0), operand);
     Trees.overwrite(operand, checked);
     return true;
   }

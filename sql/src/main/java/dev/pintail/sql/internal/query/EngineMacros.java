@@ -228,26 +228,14 @@ public final class EngineMacros {
           if (name.isEmpty()
               || Names.same(listedName, name)
               || Names.same(listedName, HIDDEN + name)) {
-            Listed listed =
-                new Listed(
-                    row.getLong(1),
-                    new Place(row.getString(2), row.getString(3)),
-                    new MacroText(listedName, row.getBoolean(5), new ArrayList<>()));
             Object[] names = (Object[]) row.getArray(7).getArray();
-            Object[] types = (Object[]) row.getArray(8).getArray();
-            macros
-                .computeIfAbsent(listed.oid, unused -> listed)
-                .macro
-                .overloads()
-                .add(
-                    new MacroText.Overload(
-                        IntStream.range(0, names.length)
-                            .mapToObj(
-                                i ->
-                                    new MacroText.Parameter(
-                                        (String) names[i], (String) types[i], null))
-                            .toList(),
-                        row.getString(6)));
+Object[] types = (Object[]) row.getArray(8).getArray();
+List<MacroText.Parameter> parameters = IntStream.range(0, names.length).mapToObj(i -> new MacroText.Parameter((String) names[i], (String) types[i], null)).toList();
+long oid = row.getLong(1);
+Place place = new Place(row.getString(2), row.getString(3));
+MacroText first = new MacroText(listedName, row.getBoolean(5), new ArrayList<>());
+MacroText macro = macros.computeIfAbsent(oid, unused -> new Listed(oid, place, first)).macro;
+macro.overloads().add(new MacroText.Overload(parameters, row.getString(6)));
           }
         });
     return List.copyOf(macros.values());

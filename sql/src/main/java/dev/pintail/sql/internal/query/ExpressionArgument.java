@@ -95,7 +95,7 @@ public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroun
       if (word.isEmpty()) {
         node.asMap().values().forEach(child -> quoteBareWords(trees, child));
       } else if (!VALUE_WORDS.contains(Names.fold(word))) {
-        Trees.overwrite(node, trees.parseExpression(DuckSql.literal(word)));
+        trees.replace(node, DuckSql.literal(word));
       }
     }
   }

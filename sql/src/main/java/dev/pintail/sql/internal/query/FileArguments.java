@@ -22,20 +22,20 @@ public final class FileArguments {
   }
 
   private final Rewrite rewrite;
-  private final Pipes pipes;
+  
   private final JsonObject item;
   private final Surroundings around;
 
-  private FileArguments(Rewrite rewrite, Pipes pipes, JsonObject item, Surroundings around) {
+  private FileArguments(Rewrite rewrite, JsonObject item, Surroundings around) {
     this.rewrite = rewrite;
-    this.pipes = pipes;
+    
     this.item = item;
     this.around = around;
   }
 
   /** For a table or a table function that is no lake's. Tells whether it was changed. */
-  static boolean copyPipes(Rewrite rewrite, Pipes pipes, JsonObject item, Surroundings around) {
-    FileArguments files = new FileArguments(rewrite, pipes, item, around);
+  static boolean copyPipes(Rewrite rewrite, JsonObject item, Surroundings around) {
+    FileArguments files = new FileArguments(rewrite, item, around);
     return item.get("function") instanceof JsonObject call ? files.inCall(call) : files.inName();
   }
 
@@ -48,18 +48,10 @@ public final class FileArguments {
     if (tree == null) {
       return query;
     }
-    List<JsonObject> items = new ArrayList<>();
-    Trees.forEach(
-        tree,
-        node -> {
-          if (Trees.text(node, "type").equals("BASE_TABLE")
-              || (node.get("function") instanceof JsonObject call && isReader(call))) {
-            items.add(node);
-          }
-        });
+    List<JsonObject> items = Trees.find(tree, node -> Trees.text(node, "type").equals("BASE_TABLE") || (node.get("function") instanceof JsonObject call && isReader(call)));
     boolean changed = false;
     for (JsonObject item : items) {
-      changed |= copyPipes(rewrite, pipes, item, Surroundings.of(rewrite.state));
+      changed |= copyPipes(rewrite, item, Surroundings.of(rewrite.state));
     }
     return changed ? rewrite.trees.print(tree) : query;
   }
@@ -120,7 +112,7 @@ public final class FileArguments {
     }
     if (!pipesByCopy.isEmpty()) {
       String sql = copies.size() == 1 ? copies.get(0) : "[" + String.join(", ", copies) + "]";
-      Trees.overwrite(argument, rewrite.trees.parseExpression(sql));
+      rewrite.trees.replace(argument, sql);
     }
     return pipesByCopy;
   }
@@ -146,7 +138,7 @@ public final class FileArguments {
   }
 
   private String copyOf(String file) {
-    return pipes.copyOf(file, rewrite.purpose == Rewrite.Purpose.RUN).orElse(file);
+    return rewrite.state.pipes.copyOf(file, rewrite.purpose == Rewrite.Purpose.RUN).orElse(file);
   }
 
   private boolean givesFilename() {

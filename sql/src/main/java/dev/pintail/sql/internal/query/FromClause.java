@@ -120,7 +120,7 @@ final class FromClause {
 
   /** Turns {@code schema.table.column} into {@code alias.column}, and tells whether it did. */
   boolean requalify(JsonObject columnReference) {
-    List<String> parts = Trees.texts(columnReference, "column_names");
+    List<String> parts = Trees.columnNames(columnReference);
     for (FromClause from = this; from != null; from = from.outer) {
       for (Replaced table : from.replaced) {
         int length = table.qualifierLength(parts);
@@ -233,7 +233,7 @@ final class FromClause {
   }
 
   private static boolean qualify(JsonObject columnReference, String alias, int replacedParts) {
-    Stream<String> rest = Trees.texts(columnReference, "column_names").stream().skip(replacedParts);
+    Stream<String> rest = Trees.columnNames(columnReference).stream().skip(replacedParts);
     columnReference.add(
         "column_names", Trees.toArray(Stream.concat(Stream.of(alias), rest).toList()));
     return true;
@@ -259,7 +259,7 @@ final class FromClause {
                 .count()
             > 1
         && nodes.stream()
-            .anyMatch(node -> table.qualifierLength(Trees.texts(node, "column_names")) > 0);
+            .anyMatch(node -> table.qualifierLength(Trees.columnNames(node)) > 0);
   }
 
   /** The names in the SELECT that end like a virtual column. */

@@ -40,13 +40,7 @@ final class InLists {
     if (tree == null) {
       return query;
     }
-    Trees.forEach(
-        tree,
-        node -> {
-          if (isLong(node)) {
-            Trees.overwrite(node, shortLists(trees, Trees.objects(node, "children")));
-          }
-        });
+    for (JsonObject list : Trees.find(tree, InLists::isLong)) { Trees.overwrite(list, shortLists(trees, Trees.objects(list, "children"))); }
     return trees.print(tree);
   }
 

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Names;
-import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,16 +85,7 @@ final class MacroCall {
   /** A copy of an expression of the body, with the call's arguments in place of parameters. */
   JsonObject withArguments(JsonObject expression) {
     JsonObject copy = expression.deepCopy();
-    List<JsonObject> uses = new ArrayList<>();
-    Trees.forEach(
-        copy,
-        node -> {
-          List<String> name = Trees.columnNames(node);
-          if (name.size() == 1 && arguments.containsKey(Names.fold(name.get(0)))) {
-            uses.add(node);
-          }
-        });
-    for (JsonObject use : uses) {
+    for (JsonObject use : Trees.find(copy, this::isParameter)) {
       JsonObject argument =
           requireNonNull(arguments.get(Names.fold(Trees.columnNames(use).get(0))))
               .orElseThrow(Unbound::new);
@@ -103,5 +93,10 @@ final class MacroCall {
       Trees.overwrite(use, outer == null ? argument.deepCopy() : outer.withArguments(argument));
     }
     return copy;
+  }
+
+  private boolean isParameter(JsonObject node) {
+    List<String> name = Trees.columnNames(node);
+    return name.size() == 1 && arguments.containsKey(Names.fold(name.get(0)));
   }
 }

@@ -34,7 +34,7 @@ final class NamedTables {
             .getAsJsonObject("expression");
     Optional<String> template = TextQueries.tables(rewrite, List.of(source), around);
     template.ifPresent(
-        found -> Trees.overwrite(source, rewrite.trees.parseExpression(DuckSql.literal(TABLE))));
+        found -> rewrite.trees.replace(source, DuckSql.literal(TABLE)));
     return template;
   }
 
@@ -45,13 +45,7 @@ final class NamedTables {
             .trees
             .parse("WITH %s AS NOT MATERIALIZED (FROM t) FROM f()".formatted(TABLE))
             .orElseThrow();
-    Trees.forEach(
-        query,
-        node -> {
-          if (Trees.text(node, "type").equals("BASE_TABLE")) {
-            TableReferences.replace(node, rewrite.placeholderFor(template), "");
-          }
-        });
+    TableReferences.replace(Trees.find(query, node -> node.has("table_name")).get(0), rewrite.placeholderFor(template), "");
     query.getAsJsonObject("from_table").add("function", reference.get("function"));
     TableReferences.replace(
         reference,

@@ -42,15 +42,7 @@ record Provenance(
 
   /** For an error in a macro's body, DuckDB gives a place in the text that created the macro. */
   List<Span> macroCalls() {
-    List<Span> calls = new ArrayList<>();
-    Trees.forEach(
-        tree,
-        node -> {
-          if (Trees.text(node, "function_name").startsWith(Scope.PREFIX)) {
-            Span.of(source, node).ifPresent(calls::add);
-          }
-        });
-    return calls;
+    return Trees.find(tree, node -> Trees.text(node, "function_name").startsWith(Scope.PREFIX)).stream().flatMap(call -> Span.of(source, call).stream()).toList();
   }
 
   private boolean isFilling(Span span) {

@@ -21,8 +21,7 @@ final class RowCounts {
       if (Trees.text(item, "alias").isEmpty()) {
         item.addProperty("alias", rewrite.trees.printExpression(item));
       }
-      Trees.overwrite(
-          item, rewrite.trees.parseExpression("CAST(" + count.getAsLong() + " AS BIGINT)"));
+      rewrite.trees.replace(item, "CAST(" + count.getAsLong() + " AS BIGINT)");
       TableReferences.replace(from, rewrite.placeholderFor("SELECT 1"), "counted");
     }
   }

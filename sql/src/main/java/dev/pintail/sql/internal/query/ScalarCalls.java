@@ -34,8 +34,7 @@ final class ScalarCalls {
       case "current_database", "current_catalog" ->
           arguments.isEmpty()
               && BuiltIns.areHidden(rewrite.state)
-              && replace(
-                  rewrite, call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
+              && rewrite.trees.replace( call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
       case "current_schemas", "in_search_path" -> searchPath(rewrite, call);
       case "current_setting" ->
           arguments.size() == 1
@@ -47,7 +46,7 @@ final class ScalarCalls {
 
   /** For {@code current_schema} without brackets. */
   static boolean rewriteKeyword(Rewrite rewrite, JsonObject reference) {
-    List<String> names = Trees.texts(reference, "column_names");
+    List<String> names = Trees.columnNames(reference);
     return names.size() == 1
         && Names.same(names.get(0), "current_schema")
         && currentSchema(rewrite, reference);
@@ -57,7 +56,7 @@ final class ScalarCalls {
     Place current = rewrite.state.searchPath.get(0);
     return (rewrite.state.shared.lake(current.database()).isPresent()
             || BuiltIns.areHidden(rewrite.state))
-        && replace(rewrite, node, DuckSql.literal(current.schema()));
+        && rewrite.trees.replace( node, DuckSql.literal(current.schema()));
   }
 
   /** DuckDB's own search path has {@code main} in place of any schema of a lake. */
@@ -93,8 +92,7 @@ final class ScalarCalls {
     if (Names.same(name, "search_path")
         && path.stream()
             .anyMatch(place -> rewrite.state.shared.lake(place.database()).isPresent())) {
-      return replace(
-          rewrite,
+      return rewrite.trees.replace(
           node,
           DuckSql.literal(
               path.stream()
@@ -108,8 +106,7 @@ final class ScalarCalls {
     return LakeSettings.Setting.find(name)
         .map(
             setting ->
-                replace(
-                    rewrite,
+                rewrite.trees.replace(
                     node,
                     DuckSql.cast(
                         DuckSql.literal(rewrite.state.shared.settings.get(setting)),
@@ -117,8 +114,4 @@ final class ScalarCalls {
         .orElse(false);
   }
 
-  private static boolean replace(Rewrite rewrite, JsonObject node, String expression) {
-    Trees.overwrite(node, rewrite.trees.parseExpression(expression));
-    return true;
-  }
 }

@@ -71,10 +71,7 @@ public final class StoredSql {
     Trees.forEach(
         tree,
         node -> {
-          Trees.objects(node, "select_list").stream()
-              .filter(item -> Trees.text(item, "alias").isEmpty() && Trees.contains(item, divides))
-              .filter(item -> !TreeRewriter.expandsToColumns(item))
-              .forEach(item -> item.addProperty("alias", trees.nameOf(item)));
+          trees.pinNames(node, divides);
           if (divides.test(node)) {
             // As an operator it would be subject to integer_division again.
             Trees.setPath(node, List.of("/"));

@@ -4,18 +4,15 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Table;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.session.LakeSettings;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** DuckDB's table functions that describe its catalog or look names up in it, extended to lakes. */
@@ -25,7 +22,8 @@ final class SystemFunctions {
   /** A query to run in place of the call; empty if the function is not one of these. */
   static Optional<String> query(
       Rewrite rewrite, String name, JsonObject call, Surroundings around) {
-    LakeListings lakes = new LakeListings(rewrite, around);
+    List<JsonObject> arguments = Trees.arguments(call);
+LakeListings lakes = new LakeListings(rewrite, around);
     String notScratch = "NOT starts_with(%s, '" + Scope.PREFIX + "')";
     return switch (name) {
       case "duckdb_tables" ->
@@ -54,16 +52,14 @@ yield extend(name, notScratch.formatted("function_name") + others, lakes.macros(
       case "pragma_database_size" ->
           extend(name, notALake(rewrite), lakes.sizes());
       case "pragma_table_info" ->
-          TextQueries.text(rewrite, Trees.arguments(call), around)
+          TextQueries.text(rewrite, arguments, around)
               .flatMap(table -> tableInfo(rewrite, table, around));
       case "pragma_show" ->
-          TextQueries.text(rewrite, Trees.arguments(call), around)
+          TextQueries.text(rewrite, arguments, around)
               .flatMap(
-                  table ->
-                      TextQueries.ifRewritten(
-                          rewrite, "DESCRIBE " + TextQueries.quoted(table), around));
+                  table -> describe(rewrite, table, around));
       case "pragma_storage_info", "duckdb_table_sample" -> {
-        if (TextQueries.text(rewrite, Trees.arguments(call), around)
+        if (TextQueries.text(rewrite, arguments, around)
             .flatMap(table -> around.find(TextQueries.path(table)))
             .isPresent()) {
           throw new LakeException(
@@ -73,10 +69,10 @@ yield extend(name, notScratch.formatted("function_name") + others, lakes.macros(
         }
         yield Optional.empty();
       }
-      case "query_table" -> TextQueries.tables(rewrite, Trees.arguments(call), around);
-      case "query" -> TextQueries.query(rewrite, Trees.arguments(call), around);
+      case "query_table" -> TextQueries.tables(rewrite, arguments, around);
+      case "query" -> TextQueries.query(rewrite, arguments, around);
       case "json_execute_serialized_sql" ->
-          TextQueries.serialized(rewrite, Trees.arguments(call), around);
+          TextQueries.serialized(rewrite, arguments, around);
       default -> Optional.empty();
     };
   }
@@ -104,37 +100,20 @@ yield extend(name, notScratch.formatted("function_name") + others, lakes.macros(
         .collect(joining(" AND "));
   }
 
-  private static Optional<String> tableInfo(Rewrite rewrite, String name, Surroundings around) {
-    return around.find(TextQueries.path(name)).flatMap(Surroundings.Found::table)
-        .map(table -> rewrite.scope.select(tableInfo(rewrite, table)))
-        .or(
-            () ->
-                TextQueries.ifRewritten(rewrite, "DESCRIBE " + TextQueries.quoted(name), around)
-                    .map(
-                        view ->
-                            """
-                            SELECT CAST(row_number() OVER () - 1 AS INTEGER) AS cid, column_name AS name, column_type AS type,
-                              false AS "notnull", CAST(NULL AS VARCHAR) AS dflt_value, false AS pk FROM (%s)\
-                            """
-                                .formatted(view)));
+  private static Optional<String> describe(Rewrite rewrite, String name, Surroundings around) {
+    return TextQueries.ifRewritten(rewrite, "DESCRIBE " + TextQueries.quoted(name), around);
   }
 
-  private static RowSet tableInfo(Rewrite rewrite, Table table) {
-    List<Column> columns = table.columns();
-    return new RowSet(
-        RowSet.fields("cid:int32 name type notnull:boolean dflt_value pk:boolean"),
-        IntStream.range(0, columns.size())
-            .mapToObj(
-                i ->
-                    RowSet.row(
-                        i,
-                        columns.get(i).name(),
-                        DefinitionText.typeName(rewrite, columns.get(i).type()),
-                        !columns.get(i).nullable(),
-                        DefinitionText.defaultOf(columns.get(i)),
-                        false))
-            .toList());
+  /** Unlike DESCRIBE, it shows no constraint of the table behind a view. */
+  private static Optional<String> tableInfo(Rewrite rewrite, String name, Surroundings around) {
+    boolean isTable = around.find(TextQueries.path(name)).flatMap(Surroundings.Found::table).isPresent();
+    String query = """
+        SELECT CAST(row_number() OVER () - 1 AS INTEGER) AS cid, column_name AS name, column_type AS type,
+          %1$s AND encode("null") = encode('NO') AS "notnull", CASE WHEN %1$s THEN "default" END AS dflt_value, false AS pk FROM (%2$s)\
+        """;
+    return describe(rewrite, name, around).map(columns -> query.formatted(isTable, columns));
   }
+
 
   private static RowSet secrets(Rewrite rewrite) {
     return new RowSet(

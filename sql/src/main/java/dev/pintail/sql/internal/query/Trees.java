@@ -7,6 +7,7 @@ import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.SqlFault;
 import dev.pintail.engine.query.SyntaxTrees;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -103,9 +104,7 @@ public final class Trees extends SyntaxTrees {
 
 
   static boolean contains(JsonElement element, Predicate<JsonObject> test) {
-    boolean[] found = {false};
-    forEach(element, node -> found[0] |= test.test(node));
-    return found[0];
+    return !find(element, test).isEmpty();
   }
 
   static JsonArray toArray(List<String> texts) {
@@ -150,5 +149,26 @@ public final class Trees extends SyntaxTrees {
   /** Whether the node calls a function by name. */
   static boolean isCall(JsonObject node) {
     return (is(node, "FUNCTION") || is(node, "WINDOW")) && node.has("qualified_name");
+  }
+
+  /** Gives a query's unnamed columns that are about to change the names that they have now. */
+  void pinNames(JsonObject query, Predicate<JsonObject> changes) {
+    objects(query, "select_list").stream()
+        .filter(item -> text(item, "alias").isEmpty() && contains(item, changes))
+        .filter(item -> !TreeRewriter.expandsToColumns(item))
+        .forEach(item -> item.addProperty("alias", nameOf(item)));
+  }
+
+  /** The nodes that pass a test, outer ones first. They may be changed while the list is read. */
+  static List<JsonObject> find(JsonElement element, Predicate<JsonObject> test) {
+    List<JsonObject> found = new ArrayList<>();
+    forEach(element, node -> { if (test.test(node)) { found.add(node); } });
+    return found;
+  }
+
+  /** Turns a node into an expression. It returns true, for callers that report a change. */
+  boolean replace(JsonObject node, String expression) {
+    overwrite(node, parseExpression(expression));
+    return true;
   }
 }
