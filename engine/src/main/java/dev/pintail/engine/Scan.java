@@ -37,11 +37,12 @@ import org.apache.arrow.vector.ipc.ArrowReader;
 import org.duckdb.DuckDBResultSet;
 
 /**
- * A read of one table, or of its changes. It never changes: refining it gives a new scan. Files that
- * its conditions rule out are not opened.
+ * A read of one table, or of its changes. It never changes: refining it gives a new scan. Files
+ * that its conditions rule out are not opened.
  *
  * <p>The rows of a table also have the virtual columns {@code rowid}, {@code snapshot_id}, {@code
- * filename}, {@code file_row_number} and {@code file_index}, which are read only where they are named.
+ * filename}, {@code file_row_number} and {@code file_index}, which are read only where they are
+ * named.
  */
 public final class Scan {
   private static final int ROWS_PER_BATCH = 65_536;
@@ -72,7 +73,13 @@ public final class Scan {
     this(database, rows, rows.fields(), Filter.all(), List.of(), Long.MAX_VALUE);
   }
 
-  private Scan(DuckDb database, ScanRows rows, List<Field> fields, Filter filter, List<SqlCondition> conditions, long limit) {
+  private Scan(
+      DuckDb database,
+      ScanRows rows,
+      List<Field> fields,
+      Filter filter,
+      List<SqlCondition> conditions,
+      long limit) {
     this.database = database;
     this.rows = rows;
     this.fields = fields;
@@ -108,31 +115,48 @@ public final class Scan {
   public Scan where(Expression condition) {
     try (DuckConnection connection = database.connect()) {
       SqlCondition parsed = SqlCondition.parse(new SyntaxTrees(connection), condition.sql());
-      return new Scan(database, rows, fields, filter, Stream.concat(conditions.stream(), Stream.of(parsed)).toList(), limit);
+      return new Scan(
+          database,
+          rows,
+          fields,
+          filter,
+          Stream.concat(conditions.stream(), Stream.of(parsed)).toList(),
+          limit);
     }
   }
 
   /** At most this many of the rows that match all conditions, also those that are added later. */
   public Scan limit(long count) {
     if (count < 0) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A scan's limit cannot be negative, as %s is.".formatted(count));
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A scan's limit cannot be negative, as %s is.".formatted(count));
     }
     return new Scan(database, rows, fields, filter, conditions, Math.min(limit, count));
   }
 
   public long count() {
-    try (DuckConnection connection = database.connect(); Scope scope = connection.scope()) {
-      OptionalLong known = rows instanceof ScanRows.Stored stored && conditions.isEmpty() && filter.equals(Filter.all())
-          ? stored.source().rowCount(scope) : OptionalLong.empty();
+    try (DuckConnection connection = database.connect();
+        Scope scope = connection.scope()) {
+      OptionalLong known =
+          rows instanceof ScanRows.Stored stored
+                  && conditions.isEmpty()
+                  && filter.equals(Filter.all())
+              ? stored.source().rowCount(scope)
+              : OptionalLong.empty();
       return known.isPresent()
           ? Math.min(limit, known.getAsLong())
-          : connection.number("SELECT count(*) FROM (" + select(fields.get(0).name()).sql(scope) + ")");
+          : connection.number(
+              "SELECT count(*) FROM (" + select(fields.get(0).name()).sql(scope) + ")");
     }
   }
 
   public void forEach(Consumer<Row> action) {
-    try (DuckConnection connection = database.connect(); Scope scope = connection.scope()) {
-      connection.forEachRow(ResultValues.selectAll(fields, sql(scope)), row -> action.accept(new Row(fields, ResultValues.readAll(row, fields))));
+    try (DuckConnection connection = database.connect();
+        Scope scope = connection.scope()) {
+      connection.forEachRow(
+          ResultValues.selectAll(fields, sql(scope)),
+          row -> action.accept(new Row(fields, ResultValues.readAll(row, fields))));
     }
   }
 
@@ -167,26 +191,37 @@ public final class Scan {
     void accept(ArrowReader batches) throws IOException;
   }
 
-  /** The scan as a query for a connection of the same engine. It is valid while the scope is open. */
+  /**
+   * The scan as a query for a connection of the same engine. It is valid while the scope is open.
+   */
   public String sql(Scope scope) {
     String list = fields.stream().map(field -> Names.quote(field.name())).collect(joining(", "));
-    String tests = Stream.concat(Stream.of(filter.accept(new FilterSql(rows::field))), conditions.stream().map(SqlCondition::sql)).collect(joining(" AND "));
-    Function<List<String>, String> query = parts -> "SELECT %s FROM (%s) WHERE %s".formatted(list, rows.sql(parts), tests);
+    String tests =
+        Stream.concat(
+                Stream.of(filter.accept(new FilterSql(rows::field))),
+                conditions.stream().map(SqlCondition::sql))
+            .collect(joining(" AND "));
+    Function<List<String>, String> query =
+        parts -> "SELECT %s FROM (%s) WHERE %s".formatted(list, rows.sql(parts), tests);
     List<ScanSource> sources = rows.sources(this::needs, filter);
     if (sources.stream().anyMatch(this::gainsFromProbe)) {
       sources = FilterProbe.narrow(scope, sources, query);
     }
-    return query.apply(sources.stream().map(source -> source.sql(scope)).toList()) + (limit < MAX_LIMIT ? " LIMIT " + limit : "");
+    return query.apply(sources.stream().map(source -> source.sql(scope)).toList())
+        + (limit < MAX_LIMIT ? " LIMIT " + limit : "");
   }
 
   private boolean needs(String column) {
     return fields.stream().anyMatch(field -> Names.same(field.name(), column))
         || filter.mentions(column)
-        || conditions.stream().anyMatch(condition -> condition.names().contains(Names.fold(column)));
+        || conditions.stream()
+            .anyMatch(condition -> condition.names().contains(Names.fold(column)));
   }
 
   /** Only the optimizer can tell what a condition in SQL, or a comparison, needs of a source. */
   private boolean gainsFromProbe(ScanSource source) {
-    return rows instanceof ScanRows.Stored ? !conditions.isEmpty() && source.gainsFromFilter() : source.isRemote();
+    return rows instanceof ScanRows.Stored
+        ? !conditions.isEmpty() && source.gainsFromFilter()
+        : source.isRemote();
   }
 }

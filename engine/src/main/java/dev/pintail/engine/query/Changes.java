@@ -49,39 +49,64 @@ public final class Changes {
    *
    * @param hasUpdates false if no two rows belong together
    */
-  private Changes(List<Column> columns, boolean bySnapshot, boolean hasUpdates, List<ScanSource> sources, Function<List<String>, String> rows) {
+  private Changes(
+      List<Column> columns,
+      boolean bySnapshot,
+      boolean hasUpdates,
+      List<ScanSource> sources,
+      Function<List<String>, String> rows) {
     String key = named(bySnapshot ? SNAPSHOT + " ASC, {id} ASC" : "{id} ASC");
     StringJoiner list = new StringJoiner(", ");
     if (bySnapshot) {
       list.add(select(SNAPSHOT, VirtualColumn.SNAPSHOT_ID.columnName(), Type.INT64));
     }
     list.add(select(named("{id}"), VirtualColumn.ROW_ID.columnName(), Type.INT64));
-    String isUpdate = "min({side}) OVER (PARTITION BY %1$s) < max({side}) OVER (PARTITION BY %1$s)".formatted(bySnapshot ? SNAPSHOT + ", {id}" : "{id}");
-    String changeType = """
+    String isUpdate =
+        "min({side}) OVER (PARTITION BY %1$s) < max({side}) OVER (PARTITION BY %1$s)"
+            .formatted(bySnapshot ? SNAPSHOT + ", {id}" : "{id}");
+    String changeType =
+        """
         CASE WHEN %s THEN CASE WHEN {side} < 0 THEN 'update_preimage' ELSE 'update_postimage' END
           WHEN {side} < 0 THEN 'delete' ELSE 'insert' END
-        """.formatted(hasUpdates ? isUpdate : "false");
+        """
+            .formatted(hasUpdates ? isUpdate : "false");
     list.add(select(named(changeType), "change_type", Type.VARCHAR));
-    columns.forEach(column -> list.add(select(Output.nameFor(column), column.name(), column.type())));
+    columns.forEach(
+        column -> list.add(select(Output.nameFor(column), column.name(), column.type())));
     this.sources = sources;
-    this.query = relations -> "SELECT %s FROM (%s) c ORDER BY %s, %s ASC".formatted(list, rows.apply(relations), key, named("{side}"));
+    this.query =
+        relations ->
+            "SELECT %s FROM (%s) c ORDER BY %s, %s ASC"
+                .formatted(list, rows.apply(relations), key, named("{side}"));
   }
 
-  /** What each snapshot of a span has changed, with a {@code snapshot_id} before the other columns. */
+  /**
+   * What each snapshot of a span has changed, with a {@code snapshot_id} before the other columns.
+   */
   public static Changes feed(FeedCursor.Span span) {
     List<Output> row = RowComparison.outputs(span.table().columns());
-    List<Output> stamped = Stream.concat(Stream.of(Output.of(VirtualColumn.SNAPSHOT_ID).as(SNAPSHOT)), row.stream()).toList();
+    List<Output> stamped =
+        Stream.concat(Stream.of(Output.of(VirtualColumn.SNAPSHOT_ID).as(SNAPSHOT)), row.stream())
+            .toList();
     List<ScanSource> sources = new ArrayList<>();
     sources.add(ScanSource.of(span, RowSelection.Kind.INSERTED).giving(stamped));
     sources.add(ScanSource.of(span, RowSelection.Kind.DELETED).giving(stamped));
-    StringBuilder rows = new StringBuilder(named("SELECT *, 1 AS {side} FROM %s UNION ALL SELECT *, -1 FROM %s"));
+    StringBuilder rows =
+        new StringBuilder(named("SELECT *, 1 AS {side} FROM %s UNION ALL SELECT *, -1 FROM %s"));
     History.Version opening = span.opening();
     if (opening != null) {
-      // The rows that a new reader starts with count as inserted by the oldest snapshot that it gets.
+      // The rows that a new reader starts with count as inserted by the oldest snapshot that it
+      // gets.
       sources.add(ScanSource.of(opening, span.table()).giving(row));
-      rows.append(" UNION ALL SELECT CAST(" + opening.snapshot().id() + " AS BIGINT), *, 1 FROM %s");
+      rows.append(
+          " UNION ALL SELECT CAST(" + opening.snapshot().id() + " AS BIGINT), *, 1 FROM %s");
     }
-    return new Changes(span.table().columns(), true, true, List.copyOf(sources), relations -> rows.toString().formatted(relations.toArray()));
+    return new Changes(
+        span.table().columns(),
+        true,
+        true,
+        List.copyOf(sources),
+        relations -> rows.toString().formatted(relations.toArray()));
   }
 
   /**
@@ -90,8 +115,17 @@ public final class Changes {
    *
    * @param mayBeAbsent whether a table that only the newest has is empty at both, and no error
    */
-  public static Changes diff(DuckConnection connection, TableName name, History.Version from, History.Version to, History.Version newest, boolean mayBeAbsent) {
-    List<Table> namesakes = Stream.of(to, from, newest).flatMap(version -> version.definitions().findTable(name).stream()).toList();
+  public static Changes diff(
+      DuckConnection connection,
+      TableName name,
+      History.Version from,
+      History.Version to,
+      History.Version newest,
+      boolean mayBeAbsent) {
+    List<Table> namesakes =
+        Stream.of(to, from, newest)
+            .flatMap(version -> version.definitions().findTable(name).stream())
+            .toList();
     Optional<Table> before = tableAt(from, name, namesakes);
     Optional<Table> after = tableAt(to, name, namesakes);
     if (before.isPresent() && after.isPresent() && !before.get().id().equals(after.get().id())) {
@@ -99,15 +133,29 @@ public final class Changes {
     }
     // Types only widen, so the later columns can hold the rows of both.
     Table table =
-        (from.snapshot().id() > to.snapshot().id() ? before.or(() -> after) : after.or(() -> before))
+        (from.snapshot().id() > to.snapshot().id()
+                ? before.or(() -> after)
+                : after.or(() -> before))
             .or(() -> mayBeAbsent ? tableAt(newest, name, namesakes) : Optional.empty())
-            .orElseThrow(() -> new LakeException(ErrorCode.NOT_FOUND,
-                "Table \"%s\" exists neither at version %s nor at version %s.".formatted(name, from.snapshot().id(), to.snapshot().id())));
-    Difference difference = Difference.between(plan(from, table, before.isPresent()), plan(to, table, after.isPresent()),
-        new ParquetDeleteFiles(connection.database, to.storage()));
+            .orElseThrow(
+                () ->
+                    new LakeException(
+                        ErrorCode.NOT_FOUND,
+                        "Table \"%s\" exists neither at version %s nor at version %s."
+                            .formatted(name, from.snapshot().id(), to.snapshot().id())));
+    Difference difference =
+        Difference.between(
+            plan(from, table, before.isPresent()),
+            plan(to, table, after.isPresent()),
+            new ParquetDeleteFiles(connection.database, to.storage()));
     boolean both = difference.hasBothSides();
-    return new Changes(table.columns(), false, both,
-        List.of(compared(ScanSource.of(from, table, filter -> difference.before())), compared(ScanSource.of(to, table, filter -> difference.after()))),
+    return new Changes(
+        table.columns(),
+        false,
+        both,
+        List.of(
+            compared(ScanSource.of(from, table, filter -> difference.before())),
+            compared(ScanSource.of(to, table, filter -> difference.after()))),
         sides -> RowComparison.differing(sides.get(0), sides.get(1), table.columns(), true, both));
   }
 
@@ -134,12 +182,16 @@ public final class Changes {
     return expression + " AS " + Names.quote(unique);
   }
 
-
   /** The table of that name, or else the one that has had it at another of the versions. */
-  private static Optional<Table> tableAt(History.Version version, TableName name, List<Table> namesakes) {
+  private static Optional<Table> tableAt(
+      History.Version version, TableName name, List<Table> namesakes) {
     Definitions then = version.definitions();
     return then.findTable(name)
-        .or(() -> namesakes.stream().flatMap(table -> then.findTable(table.id()).stream()).findFirst())
+        .or(
+            () ->
+                namesakes.stream()
+                    .flatMap(table -> then.findTable(table.id()).stream())
+                    .findFirst())
         .map(Table::requireSupported);
   }
 
@@ -160,14 +212,27 @@ public final class Changes {
     }
     List<Column> columns = List.copyOf(byName.values());
 
-    return new Changes(columns, false, false, List.of(compared(before), compared(after)),
-        sides -> RowComparison.differing(withColumns(sides.get(0), before.table(), columns), withColumns(sides.get(1), after.table(), columns), columns, false, true));
+    return new Changes(
+        columns,
+        false,
+        false,
+        List.of(compared(before), compared(after)),
+        sides ->
+            RowComparison.differing(
+                withColumns(sides.get(0), before.table(), columns),
+                withColumns(sides.get(1), after.table(), columns),
+                columns,
+                false,
+                true));
   }
 
   private static String withColumns(String relation, Table table, List<Column> columns) {
     StringJoiner list = new StringJoiner(", ").add(named("{id}"));
     for (Column column : columns) {
-      String value = Column.named(table.columns(), column.name()).map(own -> "s." + Output.nameFor(own)).orElse("NULL");
+      String value =
+          Column.named(table.columns(), column.name())
+              .map(own -> "s." + Output.nameFor(own))
+              .orElse("NULL");
       list.add(DuckSql.cast(value, column.type()) + " AS " + Output.nameFor(column));
     }
     return "(SELECT %s FROM %s s)".formatted(list, relation);
@@ -177,7 +242,8 @@ public final class Changes {
   private static ScanPlan plan(History.Version version, Table table, boolean exists) {
     return exists
         ? version.plan(table, Filter.all())
-        : new ScanPlan(table.columns(), RowSelection.liveAt(version.snapshot().id()), List.of(), List.of());
+        : new ScanPlan(
+            table.columns(), RowSelection.liveAt(version.snapshot().id()), List.of(), List.of());
   }
 
   private static ScanSource compared(ScanSource source) {

@@ -192,6 +192,7 @@ public final class DuckTypes {
 
   /** What follows the name in CREATE MACRO for the format's hash of a value of any type. */
   public static String hashMacro() {
-    return "(value) AS %s(typeof(value), CAST(value AS VARCHAR))".formatted(ScalarFunctions.HASH_TEXT);
+    return "(value) AS %s(typeof(value), CAST(value AS VARCHAR))"
+        .formatted(ScalarFunctions.HASH_TEXT);
   }
 }

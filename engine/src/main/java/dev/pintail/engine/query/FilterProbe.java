@@ -52,22 +52,31 @@ public final class FilterProbe {
    *
    * @param query gives the query's SQL, given that of each source
    */
-  public static List<ScanSource> narrow(Scope scope, List<ScanSource> sources, Function<List<String>, String> query) {
+  public static List<ScanSource> narrow(
+      Scope scope, List<ScanSource> sources, Function<List<String>, String> query) {
     FilterProbe probe = new FilterProbe(scope);
-    List<String> standIns = IntStream.range(0, sources.size()).mapToObj(i -> probe.standIn(i, sources.get(i).outputs())).toList();
+    List<String> standIns =
+        IntStream.range(0, sources.size())
+            .mapToObj(i -> probe.standIn(i, sources.get(i).outputs()))
+            .toList();
     DuckConnection engine = scope.connection;
     List<String> plans;
     try {
       String explain = "EXPLAIN (FORMAT JSON) " + query.apply(standIns);
-      plans = engine.settings().withPlainPlans(() -> engine.query(explain, row -> row.getString(2)));
+      plans =
+          engine.settings().withPlainPlans(() -> engine.query(explain, row -> row.getString(2)));
     } catch (LakeException e) {
       if (engine.isUsable()) {
         return sources; // The real query will fail as well, with a better message.
       }
       throw e;
     }
-    SyntaxTrees.read(plans.get(plans.size() - 1)).getAsJsonArray().forEach(root -> probe.visit(root.getAsJsonObject(), ""));
-    return IntStream.range(0, sources.size()).mapToObj(i -> probe.narrowed(i, sources.get(i))).toList();
+    SyntaxTrees.read(plans.get(plans.size() - 1))
+        .getAsJsonArray()
+        .forEach(root -> probe.visit(root.getAsJsonObject(), ""));
+    return IntStream.range(0, sources.size())
+        .mapToObj(i -> probe.narrowed(i, sources.get(i)))
+        .toList();
   }
 
   /**
@@ -76,8 +85,11 @@ public final class FilterProbe {
    *
    * @param mayCollate whether text may be compared in another way than by its bytes
    */
-  public static Optional<ScanSource> narrowPlainly(ScanSource source, String alias, JsonObject condition, boolean mayCollate) {
-    return new PlainFilter(source.table(), alias, mayCollate).of(condition).map(filter -> source.narrowed(filter, index -> true));
+  public static Optional<ScanSource> narrowPlainly(
+      ScanSource source, String alias, JsonObject condition, boolean mayCollate) {
+    return new PlainFilter(source.table(), alias, mayCollate)
+        .of(condition)
+        .map(filter -> source.narrowed(filter, index -> true));
   }
 
   private String standIn(int source, List<Output> outputs) {
@@ -87,14 +99,16 @@ public final class FilterProbe {
       origins.put(name, new Origin(source, fields.size(), output));
       fields.add(new Field(name, output.type()));
     }
-    return StandInFunction.select(scope, fields, outputs.stream().map(Output::name).toList(), CLAIMED_ROWS);
+    return StandInFunction.select(
+        scope, fields, outputs.stream().map(Output::name).toList(), CLAIMED_ROWS);
   }
 
   private ScanSource narrowed(int index, ScanSource source) {
     Filter filter = filters.get(index);
     return filter == null || sawUnknownScan
         ? source
-        : source.narrowed(filter, i -> used.contains(new Origin(index, i, source.outputs().get(i))));
+        : source.narrowed(
+            filter, i -> used.contains(new Origin(index, i, source.outputs().get(i))));
   }
 
   /** {@code condition} is that of the operator above, if it is a filter. */
@@ -116,16 +130,24 @@ public final class FilterProbe {
     columns.stream().map(origins::get).forEach(used::add);
     int source = requireNonNull(origins.get(columns.get(0))).source;
     // A source that appears twice must serve both places.
-    filters.merge(source, condition.isEmpty() ? Filter.all() : parse(condition, source), Filter::or);
+    filters.merge(
+        source, condition.isEmpty() ? Filter.all() : parse(condition, source), Filter::or);
   }
 
   private Filter parse(String condition, int source) {
-    PlanFilter filter = new PlanFilter(
-        path -> Optional.ofNullable(origins.get(String.join(".", path)))
-            .filter(origin -> origin.source == source && StandInFunction.isNative(origin.output.type()))
-            .map(origin -> origin.output.column()));
+    PlanFilter filter =
+        new PlanFilter(
+            path ->
+                Optional.ofNullable(origins.get(String.join(".", path)))
+                    .filter(
+                        origin ->
+                            origin.source == source
+                                && StandInFunction.isNative(origin.output.type()))
+                    .map(origin -> origin.output.column()));
     try {
-      return condition.length() > MAX_CONDITION_CHARS ? Filter.all() : filter.of(new SyntaxTrees(scope.connection).parseExpression(condition));
+      return condition.length() > MAX_CONDITION_CHARS
+          ? Filter.all()
+          : filter.of(new SyntaxTrees(scope.connection).parseExpression(condition));
     } catch (LakeException notSql) {
       return Filter.all();
     }

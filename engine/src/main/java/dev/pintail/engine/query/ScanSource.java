@@ -79,7 +79,8 @@ public final class ScanSource {
   }
 
   /** The same rows with other columns. */
-  public ScanSource giving(List<Output> others) { return new ScanSource(reader, table, planner, others, others, filter);
+  public ScanSource giving(List<Output> others) {
+    return new ScanSource(reader, table, planner, others, others, filter);
   }
 
   /**

@@ -7,6 +7,7 @@ import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.internal.duckdb.SyntaxCache;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -19,6 +20,7 @@ import java.util.stream.Stream;
 /** DuckDB's syntax trees, which it gives and takes as JSON, and what their nodes say. */
 public class SyntaxTrees {
   private final DuckConnection connection;
+  private final SyntaxCache syntax = new SyntaxCache();
 
   public SyntaxTrees(DuckConnection connection) {
     this.connection = connection;
@@ -60,17 +62,18 @@ public class SyntaxTrees {
 
   /** The query whose tree this is, given as JSON text. */
   public String toSql(String node) {
-    return call("json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
+    return call(
+        "json_deserialize_sql", "{\"error\":false,\"statements\":[{\"node\":" + node + "}]}");
   }
 
   /** Whether DuckDB or Pintail has a function of this name. */
   public boolean isBuiltIn(String function) {
     String name = Names.fold(function);
-    return name.startsWith(Scope.PREFIX) || connection.database.syntax.builtIns(connection).contains(name);
+    return name.startsWith(Scope.PREFIX) || syntax.builtIns(connection).contains(name);
   }
 
   private String call(String function, String text) {
-    return connection.database.syntax.call(connection, function, text);
+    return syntax.call(connection, function, text);
   }
 
   public static JsonElement read(String json) {
@@ -151,5 +154,4 @@ public class SyntaxTrees {
   public static List<String> columnNames(JsonObject expression) {
     return texts(expression, "column_names");
   }
-
 }

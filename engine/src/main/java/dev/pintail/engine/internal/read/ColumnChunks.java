@@ -26,7 +26,8 @@ public record ColumnChunks(Map<Key, List<Range>> byColumn) {
   /** By local path. The footers must be there. */
   static Map<String, ColumnChunks> read(Scope scope, String files) {
     Map<String, List<Key>> keyOfLeaf = new HashMap<>();
-    ParquetSchemas.read(scope, files).forEach((file, columns) -> keyOfLeaf.put(file, keysOfLeaves(columns)));
+    ParquetSchemas.read(scope, files)
+        .forEach((file, columns) -> keyOfLeaf.put(file, keysOfLeaves(columns)));
     Map<String, ColumnChunks> chunks = new HashMap<>();
     scope.connection.forEachRow(
         """

@@ -85,10 +85,13 @@ final class FileGroup {
   String select(List<Output> outputs, boolean forJoin) {
     List<String> conditions = conditions();
     StringJoiner list = new StringJoiner(", ");
-for (Output output : outputs) {
- String value = output.column() != null ? value(output.column()) : value(requireNonNull(output.virtual()));
- list.add(value + " AS " + Names.quote(output.name()));
-}
+    for (Output output : outputs) {
+      String value =
+          output.column() != null
+              ? value(output.column())
+              : value(requireNonNull(output.virtual()));
+      list.add(value + " AS " + Names.quote(output.name()));
+    }
     if (columnsToRead.isEmpty()) {
       columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
     }
@@ -137,11 +140,11 @@ for (Output output : outputs) {
         .forEach(this::read);
     Map<StoredFile, List<LocalFile.Range>> ranges = localFiles().rangesOf(this::isRead);
     Map<Integer, Long> bytes = new HashMap<>();
-for (int i = 0; i < tasks.size(); i++) {
- List<LocalFile.Range> parts = ranges.getOrDefault(tasks.get(i).file().stored(), List.of());
- bytes.put(indexes.get(i), parts.stream().mapToLong(LocalFile.Range::length).sum());
-}
-return bytes;
+    for (int i = 0; i < tasks.size(); i++) {
+      List<LocalFile.Range> parts = ranges.getOrDefault(tasks.get(i).file().stored(), List.of());
+      bytes.put(indexes.get(i), parts.stream().mapToLong(LocalFile.Range::length).sum());
+    }
+    return bytes;
   }
 
   private LocalFiles localFiles() {
@@ -222,7 +225,12 @@ return bytes;
                   read(InternalColumns.ROW_ID),
                   perFile(Type.INT64, index -> tasks.get(index).file().rowIdStart()),
                   POSITION);
-      case SNAPSHOT_ID -> deletedAt != null ? deletedAt : "coalesce(%s, %s)".formatted(read(InternalColumns.SNAPSHOT_ID), perFile(Type.INT64, this::committedAt));
+      case SNAPSHOT_ID ->
+          deletedAt != null
+              ? deletedAt
+              : "coalesce(%s, %s)"
+                  .formatted(
+                      read(InternalColumns.SNAPSHOT_ID), perFile(Type.INT64, this::committedAt));
       case FILENAME -> perFile(Type.VARCHAR, index -> tasks.get(index).file().path());
       case FILE_ROW_NUMBER, POSITION -> POSITION;
       case FILE_INDEX, SOURCE -> {
@@ -238,11 +246,11 @@ return bytes;
   }
 
   private @Nullable Long committedAt(int index) {
-long begin = tasks.get(index).file().begin();
-return begin == Snapshot.PENDING ? null : begin;
-}
+    long begin = tasks.get(index).file().begin();
+    return begin == Snapshot.PENDING ? null : begin;
+  }
 
-private String read(Column column) {
+  private String read(Column column) {
     Column stored = columnsToRead.computeIfAbsent(column.id(), unused -> withDroppedFields(column));
     String value = "f." + Output.nameFor(column);
     // DuckDB pushes the extraction of a field into the reader, which then crashes on a file that

@@ -24,7 +24,8 @@ public record MappedColumn(Column column, NameMapping.Entry entry) {
     }
     List<Field> fields = new ArrayList<>();
     for (Column child : column.children()) {
-      child(child).ifPresent(mapped -> fields.add(new Field(nameInFile(mapped), mapped.typeInFile())));
+      child(child)
+          .ifPresent(mapped -> fields.add(new Field(nameInFile(mapped), mapped.typeInFile())));
     }
     // Of a struct without any field that is wanted, only whether it is NULL counts. Its text tells.
     return fields.isEmpty() ? Type.VARCHAR : new Type(type.kind(), 0, 0, fields);
@@ -51,9 +52,14 @@ public record MappedColumn(Column column, NameMapping.Entry entry) {
   private String pack(String struct) {
     StringJoiner fields = new StringJoiner(", ", "struct_pack(", ")");
     for (Column child : column.children()) {
-      String value = child(child)
-          .map(mapped -> mapped.rename("struct_extract(%s, %s)".formatted(struct, DuckSql.literal(nameInFile(mapped)))))
-          .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue()));
+      String value =
+          child(child)
+              .map(
+                  mapped ->
+                      mapped.rename(
+                          "struct_extract(%s, %s)"
+                              .formatted(struct, DuckSql.literal(nameInFile(mapped)))))
+              .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue()));
       fields.add(Names.quote(child.name()) + " := " + value);
     }
     return fields.toString();

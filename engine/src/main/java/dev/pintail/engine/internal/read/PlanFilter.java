@@ -94,8 +94,7 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     if (text == null) {
       return Filter.all();
     }
-    if (text(subject, "function_name").equals("year")
-        && arguments(subject).size() == 1) {
+    if (text(subject, "function_name").equals("year") && arguments(subject).size() == 1) {
       return column(arguments(subject).get(0))
           .map(column -> year(column, operator, text))
           .orElse(Filter.all());

@@ -38,8 +38,6 @@ public final class ScanQuery {
   /** Tables with fewer rows make a fast join in any order. */
   public static final int LARGE_JOIN_ROWS = 1_000;
 
-  
-
   /**
    * Beyond this, files that are read alike are read together, even if that changes the order of
    * rows.
@@ -71,7 +69,6 @@ public final class ScanQuery {
   public static String forJoin(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
     return new ScanQuery(storage, plan, outputs).build(scope, true);
   }
-
 
   /** How many rows the query would give, if that can be told without running it. */
   public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
@@ -119,7 +116,9 @@ public final class ScanQuery {
       // Only the footers tell how much of the files the wanted columns take.
       for (List<Integer> run : split(all, bytes, storage.readBudget())) {
         try (Scope footers = scope.connection.scope()) {
-          for (FileGroup group : groups(footers, run)) { group.bytesToFetch(outputs).forEach((index, needed) -> bytes[index] = needed); }
+          for (FileGroup group : groups(footers, run)) {
+            group.bytesToFetch(outputs).forEach((index, needed) -> bytes[index] = needed);
+          }
         }
       }
     }
@@ -177,11 +176,13 @@ public final class ScanQuery {
       alike.computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>()).add(i);
     }
     List<FileGroup> groups = new ArrayList<>();
-for (List<Integer> members : alike.values()) {
- NameMapping mapping = mappings.get(members.get(0)).orElse(null);
- groups.add(new FileGroup(scope, storage, plan, members.stream().map(indexes::get).toList(), mapping));
-}
-return groups;
+    for (List<Integer> members : alike.values()) {
+      NameMapping mapping = mappings.get(members.get(0)).orElse(null);
+      groups.add(
+          new FileGroup(
+              scope, storage, plan, members.stream().map(indexes::get).toList(), mapping));
+    }
+    return groups;
   }
 
   private String inlinedRows(Scope scope) {
@@ -194,14 +195,20 @@ return groups;
                         ? -1
                         : Column.indexOf(plan.columns(), output.column().id()))
             .toArray();
-    IntFunction<List<@Nullable Object>> selected = index -> {
-InlinedRow row = rows.get(index);
-List<@Nullable Object> values = new ArrayList<>(positions.length);
-for (int i = 0; i < positions.length; i++) {
- values.add(positions[i] >= 0 ? row.values().get(positions[i]) : virtualValue(requireNonNull(outputs.get(i).virtual()), row, index));
-}
-return values; };
-return scope.select(fields(), () -> IntStream.range(0, rows.size()).mapToObj(selected).iterator(), rows.size());
+    IntFunction<List<@Nullable Object>> selected =
+        index -> {
+          InlinedRow row = rows.get(index);
+          List<@Nullable Object> values = new ArrayList<>(positions.length);
+          for (int i = 0; i < positions.length; i++) {
+            values.add(
+                positions[i] >= 0
+                    ? row.values().get(positions[i])
+                    : virtualValue(requireNonNull(outputs.get(i).virtual()), row, index));
+          }
+          return values;
+        };
+    return scope.select(
+        fields(), () -> IntStream.range(0, rows.size()).mapToObj(selected).iterator(), rows.size());
   }
 
   private List<Field> fields() {

@@ -37,13 +37,19 @@ public sealed interface ScanRows {
 
     @Override
     public Field field(String name) {
-      return offered().filter(output -> Names.same(output.name(), name)).findFirst()
-          .orElseGet(() -> Output.of(source.table().column(name))).field();
+      return offered()
+          .filter(output -> Names.same(output.name(), name))
+          .findFirst()
+          .orElseGet(() -> Output.of(source.table().column(name)))
+          .field();
     }
 
     @Override
     public List<ScanSource> sources(Predicate<String> needsColumn, Filter filter) {
-      return List.of(source.giving(offered().filter(output -> needsColumn.test(output.name())).toList()).narrowed(onColumns(filter), index -> true));
+      return List.of(
+          source
+              .giving(offered().filter(output -> needsColumn.test(output.name())).toList())
+              .narrowed(onColumns(filter), index -> true));
     }
 
     @Override
@@ -52,8 +58,11 @@ public sealed interface ScanRows {
     }
 
     private Stream<Output> offered() {
-      return Stream.concat(source.outputs().stream(),
-          VirtualColumn.VISIBLE.stream().filter(virtual -> !isColumn(virtual.columnName())).map(Output::of));
+      return Stream.concat(
+          source.outputs().stream(),
+          VirtualColumn.VISIBLE.stream()
+              .filter(virtual -> !isColumn(virtual.columnName()))
+              .map(Output::of));
     }
 
     /** A wider filter, which tests no virtual column. */
@@ -64,7 +73,11 @@ public sealed interface ScanRows {
       if (filter instanceof Filter.Or any) {
         return new Filter.Or(any.parts().stream().map(this::onColumns).toList());
       }
-      return VirtualColumn.VISIBLE.stream().map(VirtualColumn::columnName).anyMatch(name -> filter.mentions(name) && !isColumn(name)) ? Filter.all() : filter;
+      return VirtualColumn.VISIBLE.stream()
+              .map(VirtualColumn::columnName)
+              .anyMatch(name -> filter.mentions(name) && !isColumn(name))
+          ? Filter.all()
+          : filter;
     }
 
     private boolean isColumn(String name) {
@@ -81,8 +94,13 @@ public sealed interface ScanRows {
 
     @Override
     public Field field(String name) {
-      return fields().stream().filter(field -> Names.same(field.name(), name)).findFirst()
-          .orElseThrow(() -> new LakeException(ErrorCode.NOT_FOUND, "The changes have no column \"%s\".".formatted(name)));
+      return fields().stream()
+          .filter(field -> Names.same(field.name(), name))
+          .findFirst()
+          .orElseThrow(
+              () ->
+                  new LakeException(
+                      ErrorCode.NOT_FOUND, "The changes have no column \"%s\".".formatted(name)));
     }
 
     @Override

@@ -19,7 +19,8 @@ public record SqlCondition(String sql, Set<String> names) {
   /** DuckDB recurses over a condition on its caller's stack, which may be small. */
   private static final int MAX_DEPTH = 100;
 
- private static final Set<String> REFUSED = Set.of("SUBQUERY", "PARAMETER", "STAR", "POSITIONAL_REFERENCE");
+  private static final Set<String> REFUSED =
+      Set.of("SUBQUERY", "PARAMETER", "STAR", "POSITIONAL_REFERENCE");
 
   /** Refuses any text that is not one whole expression, so it cannot reach the SQL around it. */
   public static SqlCondition parse(SyntaxTrees trees, String sql) {
@@ -35,11 +36,14 @@ public record SqlCondition(String sql, Set<String> names) {
       array.forEach(child -> check(child, depth, names));
     } else if (element instanceof JsonObject node) {
       if (depth > MAX_DEPTH) {
-        throw new LakeException(ErrorCode.LIMIT, "A scan's condition can nest at most %s deep.".formatted(MAX_DEPTH));
+        throw new LakeException(
+            ErrorCode.LIMIT, "A scan's condition can nest at most %s deep.".formatted(MAX_DEPTH));
       }
       if (REFUSED.contains(SyntaxTrees.text(node, "class"))) {
-        throw new LakeException(ErrorCode.UNSUPPORTED,
-            "A scan's condition must name its columns, and can have no subquery or parameter. Give values in a Filter, or query through JDBC.");
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "A scan's condition must name its columns, and can have no subquery or parameter. Give"
+                + " values in a Filter, or query through JDBC.");
       }
       SyntaxTrees.columnNames(node).forEach(name -> names.add(Names.fold(name)));
       int inner = node.has("class") ? depth + 1 : depth;

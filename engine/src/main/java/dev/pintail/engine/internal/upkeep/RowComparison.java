@@ -23,7 +23,10 @@ public final class RowComparison {
 
   /** What a scan must give for a comparison: the row id, and the columns under writers' names. */
   public static List<Output> outputs(List<Column> columns) {
-    return Stream.concat(Stream.of(Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID)), values(columns).stream()).toList();
+    return Stream.concat(
+            Stream.of(Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID)),
+            values(columns).stream())
+        .toList();
   }
 
   /**
@@ -33,14 +36,12 @@ public final class RowComparison {
    * @param sameTable whether the row ids of the two sides have to do with each other
    * @param bothSides false if either is known to be empty
    */
-  public static String differing(String before, String after, List<Column> columns, boolean sameTable, boolean bothSides) {
+  public static String differing(
+      String before, String after, List<Column> columns, boolean sameTable, boolean bothSides) {
     String rows = sides(before, after, bothSides ? columns : List.of());
     // Of several equal rows, those that kept their ids are the ones that stayed.
     return bothSides ? unmatched(sameTable ? unmatchedVersions(rows) : rows, DIGEST) : rows;
   }
-
-
-
 
   public static List<Output> values(List<Column> columns) {
     return columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList();

@@ -7,6 +7,8 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
+import dev.pintail.procedure.Argument;
+import dev.pintail.procedure.Arguments;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.NameResolver;
 import dev.pintail.sql.internal.session.SessionState;
@@ -35,7 +37,8 @@ public record FunctionCall(
       SessionState state, NameResolver names, List<String> path, Supplier<Arguments> arguments) {
     String written = Names.fold(path.get(path.size() - 1));
     String name = written.startsWith(PREFIX) ? written.substring(PREFIX.length()) : written;
-    if (!LakeFunctions.exists(name)) {
+    // DuckDB has a checkpoint(database) of its own.
+    if (!LakeFunctions.exists(name) || (path.size() == 1 && written.equals("checkpoint"))) {
       return Optional.empty();
     }
     boolean imports = name.endsWith(IMPORT_SUFFIX);
@@ -71,30 +74,7 @@ public record FunctionCall(
 
   /** Checks the number of positional arguments, and the names of the others. */
   public void check(int least, int most, String... parameters) {
-    int given = arguments.positional().size();
-    if (given < least || given > most) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "%s takes %s positional arguments%s, not %s."
-              .formatted(
-                  name,
-                  least == most ? least : least + " to " + most,
-                  schema == null
-                      ? (name.endsWith(IMPORT_SUFFIX) ? " besides" : " after") + " the lake's name"
-                      : "",
-                  given));
-    }
-    for (String parameter : arguments.named().keySet()) {
-      if (!List.of(parameters).contains(parameter)) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT,
-            "%s has no parameter \"%s\"%s."
-                .formatted(
-                    name,
-                    parameter,
-                    parameters.length == 0 ? "" : ". It has " + String.join(", ", parameters)));
-      }
-    }
+    arguments.check(name, least, most, List.of(parameters));
   }
 
   /** The table that the first argument names, in the schema that the call names. */

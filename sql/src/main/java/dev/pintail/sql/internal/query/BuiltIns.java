@@ -87,10 +87,13 @@ final class BuiltIns {
   }
 
   private static void refuseTypeNamedJson(ParsedStatement statement) {
-    List<String> name = Beginnings.parse(Tokens.of(statement.sql()), ShellParser::typeDefinition)
-        .map(type -> Tokens.names(type.qualifiedName())).orElse(List.of(""));
+    List<String> name =
+        Beginnings.parse(Tokens.of(statement.sql()), ShellParser::typeDefinition)
+            .map(type -> Tokens.names(type.qualifiedName()))
+            .orElse(List.of(""));
     if (Names.same(name.get(name.size() - 1), JSON)) {
-      throw new LakeException(ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
+      throw new LakeException(
+          ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
     }
   }
 }

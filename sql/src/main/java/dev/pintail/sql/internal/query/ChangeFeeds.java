@@ -4,11 +4,11 @@ import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.model.TableName;
+import dev.pintail.procedure.Argument;
 import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.Timeline;
-import dev.pintail.sql.internal.function.Argument;
 import dev.pintail.sql.internal.function.FunctionCall;
 import java.util.List;
 import java.util.Optional;
@@ -20,8 +20,10 @@ final class ChangeFeeds {
   /** For a function that reads only insertions or only deletions. */
   static Optional<ScanSource> singleSide(FunctionCall call, History history) {
     return switch (call.name()) {
-      case "table_insertions" -> Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.INSERTED));
-      case "table_deletions" -> Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.DELETED));
+      case "table_insertions" ->
+          Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.INSERTED));
+      case "table_deletions" ->
+          Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.DELETED));
       default -> Optional.empty();
     };
   }
@@ -38,8 +40,12 @@ final class ChangeFeeds {
     call.check(2, 3, "schema");
     List<Argument> arguments = call.arguments().positional();
     History.Version newest = history.at(history.newest());
-    return Changes.diff(engine, call.tableName(), arguments.get(1).version(history, "The start"),
-        arguments.size() == 2 ? newest : arguments.get(2).version(history, "The end"), newest,
+    return Changes.diff(
+        engine,
+        call.tableName(),
+        arguments.get(1).version(history, "The start"),
+        arguments.size() == 2 ? newest : arguments.get(2).version(history, "The end"),
+        newest,
         !arguments.stream().skip(1).allMatch(ChangeFeeds::isId));
   }
 

@@ -15,7 +15,7 @@ final class Comprehensions {
   /** The tree, or a copy whose text means the same as the tree. */
   static JsonObject printable(Trees trees, JsonObject tree) {
     Predicate<JsonObject> hasBareFields = node -> !bareFields(node).isEmpty();
-if (!Trees.contains(tree, hasBareFields)) {
+    if (!Trees.contains(tree, hasBareFields)) {
       return tree;
     }
     JsonObject copy = tree.deepCopy();
@@ -31,7 +31,6 @@ if (!Trees.contains(tree, hasBareFields)) {
         });
     return copy;
   }
-
 
   /** A named field that the user wrote has its name as an alias too. */
   private static List<JsonObject> bareFields(JsonObject node) {

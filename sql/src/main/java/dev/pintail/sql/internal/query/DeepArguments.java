@@ -80,7 +80,8 @@ final class DeepArguments {
       return false;
     }
     JsonObject checked = trees.parseExpression(check.apply(OPERAND));
-    Trees.overwrite(Trees.find(checked, node -> Trees.columnNames(node).contains(OPERAND)).get(0), operand);
+    Trees.overwrite(
+        Trees.find(checked, node -> Trees.columnNames(node).contains(OPERAND)).get(0), operand);
     Trees.overwrite(operand, checked);
     return true;
   }

@@ -36,7 +36,6 @@ final class DefinitionText {
     return bare ? value.text() : value.sql();
   }
 
-
   static String createTable(TableName name, Table table) {
     return table.columns().stream()
         .map(

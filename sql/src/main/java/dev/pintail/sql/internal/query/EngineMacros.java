@@ -57,7 +57,7 @@ public final class EngineMacros {
     Macros.Found found = new Macros.Found(place, macro, false);
     boolean readsLake =
         !Macros.rewritten(rewrite, found, null, Surroundings.of(state)).equals(macro);
-    boolean isBuiltIn = rewrite.trees.isBuiltIn( macro.name());
+    boolean isBuiltIn = rewrite.trees.isBuiltIn(macro.name());
     // DuckDB itself will open a file, and must find the macro there.
     boolean hides = isBuiltIn && !isInFile(state, place);
     objects(state).note(rewrite.trees, macro);
@@ -100,12 +100,12 @@ public final class EngineMacros {
   }
 
   /** Takes note of the macros that have come with a database. */
-  static void survey(SessionState state) { Trees trees = new Trees(state.engine);
+  static void survey(SessionState state) {
+    Trees trees = new Trees(state.engine);
     for (Listed listed : list(state, "")) {
       MacroText macro = asWritten(state, listed);
       objects(state).note(trees, macro);
-      if (listed.macro.name().equals(macro.name())
-          && trees.isBuiltIn(macro.name())) {
+      if (listed.macro.name().equals(macro.name()) && trees.isBuiltIn(macro.name())) {
         if (listed.place.database().equals("temp")) {
           // Nothing can be searched before the temporary schema.
           String statement = "CREATE TEMP MACRO " + Names.quote(macro.name()) + macro.definition();
@@ -177,7 +177,7 @@ public final class EngineMacros {
               boolean isStandIn =
                   quotedStatement(listed.macro.overloads().get(0).body()).isPresent();
               return new Macros.Found(
-                  listed.place, macro, isStandIn || rewrite.trees.isBuiltIn( name));
+                  listed.place, macro, isStandIn || rewrite.trees.isBuiltIn(name));
             });
   }
 
@@ -229,13 +229,18 @@ public final class EngineMacros {
               || Names.same(listedName, name)
               || Names.same(listedName, HIDDEN + name)) {
             Object[] names = (Object[]) row.getArray(7).getArray();
-Object[] types = (Object[]) row.getArray(8).getArray();
-List<MacroText.Parameter> parameters = IntStream.range(0, names.length).mapToObj(i -> new MacroText.Parameter((String) names[i], (String) types[i], null)).toList();
-long oid = row.getLong(1);
-Place place = new Place(row.getString(2), row.getString(3));
-MacroText first = new MacroText(listedName, row.getBoolean(5), new ArrayList<>());
-MacroText macro = macros.computeIfAbsent(oid, unused -> new Listed(oid, place, first)).macro;
-macro.overloads().add(new MacroText.Overload(parameters, row.getString(6)));
+            Object[] types = (Object[]) row.getArray(8).getArray();
+            List<MacroText.Parameter> parameters =
+                IntStream.range(0, names.length)
+                    .mapToObj(
+                        i -> new MacroText.Parameter((String) names[i], (String) types[i], null))
+                    .toList();
+            long oid = row.getLong(1);
+            Place place = new Place(row.getString(2), row.getString(3));
+            MacroText first = new MacroText(listedName, row.getBoolean(5), new ArrayList<>());
+            MacroText macro =
+                macros.computeIfAbsent(oid, unused -> new Listed(oid, place, first)).macro;
+            macro.overloads().add(new MacroText.Overload(parameters, row.getString(6)));
           }
         });
     return List.copyOf(macros.values());

@@ -43,7 +43,6 @@ public final class EngineObjects {
           .weigher((Long oid, MacroText macro) -> macro.definition().length())
           .build();
 
-
   /** Notes a macro, before any session can see it. */
   void note(Trees trees, MacroText macro) {
     String name = Names.fold(macro.name());

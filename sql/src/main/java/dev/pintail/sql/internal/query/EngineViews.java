@@ -25,8 +25,6 @@ public final class EngineViews {
   /** A view's query, and where its names are looked for. */
   public record Definition(Place place, String name, String query, List<String> columnNames) {}
 
-  
-
   private EngineViews() {}
 
   static Optional<Definition> find(Rewrite rewrite, List<String> path, Surroundings around) {
@@ -93,7 +91,8 @@ public final class EngineViews {
     List<Definition> views = new ArrayList<>();
     state.engine.forEachRow(
         "SELECT schema_name, sql FROM system.main.duckdb_views() WHERE database_name = 'system'",
-        row -> parse(new Place("system", row.getString(1)), row.getString(2)).ifPresent(views::add));
+        row ->
+            parse(new Place("system", row.getString(1)), row.getString(2)).ifPresent(views::add));
     state.shared.engineObjects.systemViews = views;
     return views;
   }

@@ -10,7 +10,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
-import dev.pintail.sql.internal.function.Argument;
+import dev.pintail.procedure.Argument;
 import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;

@@ -22,13 +22,13 @@ public final class FileArguments {
   }
 
   private final Rewrite rewrite;
-  
+
   private final JsonObject item;
   private final Surroundings around;
 
   private FileArguments(Rewrite rewrite, JsonObject item, Surroundings around) {
     this.rewrite = rewrite;
-    
+
     this.item = item;
     this.around = around;
   }
@@ -48,7 +48,12 @@ public final class FileArguments {
     if (tree == null) {
       return query;
     }
-    List<JsonObject> items = Trees.find(tree, node -> Trees.text(node, "type").equals("BASE_TABLE") || (node.get("function") instanceof JsonObject call && isReader(call)));
+    List<JsonObject> items =
+        Trees.find(
+            tree,
+            node ->
+                Trees.text(node, "type").equals("BASE_TABLE")
+                    || (node.get("function") instanceof JsonObject call && isReader(call)));
     boolean changed = false;
     for (JsonObject item : items) {
       changed |= copyPipes(rewrite, item, Surroundings.of(rewrite.state));

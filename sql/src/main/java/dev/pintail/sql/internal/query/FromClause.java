@@ -258,8 +258,7 @@ final class FromClause {
                 .filter(node -> !node.has("class") && Names.same(visibleName(node), table.table))
                 .count()
             > 1
-        && nodes.stream()
-            .anyMatch(node -> table.qualifierLength(Trees.columnNames(node)) > 0);
+        && nodes.stream().anyMatch(node -> table.qualifierLength(Trees.columnNames(node)) > 0);
   }
 
   /** The names in the SELECT that end like a virtual column. */

@@ -40,7 +40,9 @@ final class InLists {
     if (tree == null) {
       return query;
     }
-    for (JsonObject list : Trees.find(tree, InLists::isLong)) { Trees.overwrite(list, shortLists(trees, Trees.objects(list, "children"))); }
+    for (JsonObject list : Trees.find(tree, InLists::isLong)) {
+      Trees.overwrite(list, shortLists(trees, Trees.objects(list, "children")));
+    }
     return trees.print(tree);
   }
 

@@ -59,22 +59,28 @@ final class LakeListings {
       Map<String, String> tags = Map.of(Options.DATA_PATH, lake.lake().dataPath());
       rows.add(RowSet.row(lake.name(), lake.lake().toString(), lake.readOnly(), encrypted, tags));
     }
-    return select("false AS internal, 'ducklake' AS type", rows, "database_name path readonly:boolean encrypted:boolean", TAGS);
+    return select(
+        "false AS internal, 'ducklake' AS type",
+        rows,
+        "database_name path readonly:boolean encrypted:boolean",
+        TAGS);
   }
 
   String sizes() {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       LakeReader reader = around.readers().apply(lake);
-      long bytes = reader.definitions().tables().stream()
-          .filter(table -> table.unsupported() == null)
-          .map(table -> FileTotals.of(reader, table))
-          .mapToLong(files -> files.dataBytes() + files.deleteBytes())
-          .sum();
+      long bytes =
+          reader.definitions().tables().stream()
+              .filter(table -> table.unsupported() == null)
+              .map(table -> FileTotals.of(reader, table))
+              .mapToLong(files -> files.dataBytes() + files.deleteBytes())
+              .sum();
       rows.add(RowSet.row(lake.name(), bytes));
     }
     return "SELECT database_name, format_bytes(bytes) AS database_size FROM (%s)"
-        .formatted(rewrite.scope.select(new RowSet(RowSet.fields("database_name bytes:int64"), rows)));
+        .formatted(
+            rewrite.scope.select(new RowSet(RowSet.fields("database_name bytes:int64"), rows)));
   }
 
   String schemas() {
@@ -94,28 +100,46 @@ final class LakeListings {
       for (Table table : definitions(lake).tables()) {
         long size = sizes.getOrDefault(table.id(), 0L);
         String sql = DefinitionText.createTable(definitions(lake).nameOf(table), table);
-        rows.add(row(located(lake, table), table.comment(), size, table.columns().size(), sql, tags(table)));
+        rows.add(
+            row(
+                located(lake, table),
+                table.comment(),
+                size,
+                table.columns().size(),
+                sql,
+                tags(table)));
       }
-      forEachMetadataTable(lake, (name, place) -> rows.add(row(place, null, null, null, null, Map.of())));
+      forEachMetadataTable(
+          lake, (name, place) -> rows.add(row(place, null, null, null, null, Map.of())));
     }
     return select(
-        "false AS internal, false AS temporary, false AS has_primary_key, 0 AS index_count, 0 AS check_constraint_count",
-        rows, TABLE + "comment estimated_size:int64 column_count:int32 sql", TAGS);
+        "false AS internal, false AS temporary, false AS has_primary_key, 0 AS index_count, 0 AS"
+            + " check_constraint_count",
+        rows,
+        TABLE + "comment estimated_size:int64 column_count:int32 sql",
+        TAGS);
   }
 
   String views() {
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       for (View view : definitions(lake).views()) {
-        String aliases = view.columnAliases().stream().map(Names::quoteIfNeeded).collect(joining(", "));
-        String sql = "CREATE VIEW %s%s AS %s;".formatted(
-            DefinitionText.shortName(definitions(lake).nameOf(view)),
-            aliases.isEmpty() ? "" : " (" + aliases + ")",
-            StoredSql.forUse(view.sql(), lake));
+        String aliases =
+            view.columnAliases().stream().map(Names::quoteIfNeeded).collect(joining(", "));
+        String sql =
+            "CREATE VIEW %s%s AS %s;"
+                .formatted(
+                    DefinitionText.shortName(definitions(lake).nameOf(view)),
+                    aliases.isEmpty() ? "" : " (" + aliases + ")",
+                    StoredSql.forUse(view.sql(), lake));
         rows.add(row(located(lake, view), view.comment(), sql, tags(view)));
       }
     }
-    return select("false AS internal, false AS temporary, true AS is_bound", rows, PLACE + "view_name view_oid:int64 comment sql", TAGS);
+    return select(
+        "false AS internal, false AS temporary, true AS is_bound",
+        rows,
+        PLACE + "view_name view_oid:int64 comment sql",
+        TAGS);
   }
 
   String constraints() {
@@ -127,14 +151,23 @@ final class LakeListings {
           if (!column.nullable()) {
             String name = table.name() + "_" + column.name() + "_not_null";
             long position = table.columns().indexOf(column);
-            rows.add(row(located(lake, table), index++, name, List.of(column.name()), List.of(position)));
+            rows.add(
+                row(
+                    located(lake, table),
+                    index++,
+                    name,
+                    List.of(column.name()),
+                    List.of(position)));
           }
         }
       }
     }
-    return select("'NOT NULL' AS constraint_type, 'NOT NULL' AS constraint_text", rows,
+    return select(
+        "'NOT NULL' AS constraint_type, 'NOT NULL' AS constraint_text",
+        rows,
         TABLE + "constraint_index:int64 constraint_name",
-        new Field("constraint_column_names", TEXTS), new Field("constraint_column_indexes", Type.list(Type.INT64)));
+        new Field("constraint_column_names", TEXTS),
+        new Field("constraint_column_indexes", Type.list(Type.INT64)));
   }
 
   /** With those of DuckDB's macros that it lists as stand-ins, by oid. */
@@ -142,27 +175,42 @@ final class LakeListings {
     Map<Long, Macros.Found> all = new LinkedHashMap<>(others);
     for (Attachment lake : lakes) {
       for (Macro macro : definitions(lake).macros()) {
-        all.put(oid(lake, macro.id().value()), Macros.ofLake(rewrite.trees, macro, lake, definitions(lake)));
+        all.put(
+            oid(lake, macro.id().value()),
+            Macros.ofLake(rewrite.trees, macro, lake, definitions(lake)));
       }
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
-    all.forEach((oid, found) -> {
-      for (MacroText.Overload overload : found.macro().overloads()) {
-        rows.add(RowSet.row(found.place().database(), found.place().schema(), found.macro().name(),
-            found.macro().returnsTable() ? "table_macro" : "macro", overload.body(), oid,
-            overload.parameters().stream().map(MacroText.Parameter::name).toList(),
-            overload.parameters().stream().map(MacroText.Parameter::type).toList()));
-      }
-    });
-    return select(PLAIN, rows, "database_name schema_name function_name function_type macro_definition function_oid:int64",
-        new Field("parameters", TEXTS), new Field("parameter_types", TEXTS));
+    all.forEach(
+        (oid, found) -> {
+          for (MacroText.Overload overload : found.macro().overloads()) {
+            rows.add(
+                RowSet.row(
+                    found.place().database(),
+                    found.place().schema(),
+                    found.macro().name(),
+                    found.macro().returnsTable() ? "table_macro" : "macro",
+                    overload.body(),
+                    oid,
+                    overload.parameters().stream().map(MacroText.Parameter::name).toList(),
+                    overload.parameters().stream().map(MacroText.Parameter::type).toList()));
+          }
+        });
+    return select(
+        PLAIN,
+        rows,
+        "database_name schema_name function_name function_type macro_definition function_oid:int64",
+        new Field("parameters", TEXTS),
+        new Field("parameter_types", TEXTS));
   }
 
   /** Gives each one's name, and its columns of {@link #TABLE}. */
   void forEachMetadataTable(Attachment lake, BiConsumer<String, List<@Nullable Object>> action) {
     long oid = oid(lake, OIDS_PER_LAKE / 2);
-    for (String name : lake.metadataHidden() ? List.<String>of() : lake.lake().metadataTables().names()) {
-      action.accept(name, RowSet.row(lake.metadataName(), lake.metadataSchema(), null, name, oid++));
+    for (String name :
+        lake.metadataHidden() ? List.<String>of() : lake.lake().metadataTables().names()) {
+      action.accept(
+          name, RowSet.row(lake.metadataName(), lake.metadataSchema(), null, name, oid++));
     }
   }
 
@@ -176,7 +224,12 @@ final class LakeListings {
   /** The columns of {@link #TABLE}. */
   List<@Nullable Object> located(Attachment lake, Relation relation) {
     SchemaId schema = relation.schemaId();
-    return RowSet.row(lake.name(), definitions(lake).schemaName(schema), oid(lake, schema.value()), relation.name(), oid(lake, relation.id().value()));
+    return RowSet.row(
+        lake.name(),
+        definitions(lake).schemaName(schema),
+        oid(lake, schema.value()),
+        relation.name(),
+        oid(lake, relation.id().value()));
   }
 
   static List<@Nullable Object> row(List<@Nullable Object> place, @Nullable Object... rest) {

@@ -38,34 +38,60 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
       for (Relation relation : lakes.definitions(lake).relations()) {
         add(rows, lakes.located(lake, relation), columns(lake, relation));
       }
-      lakes.forEachMetadataTable(lake, (name, place) -> add(rows, place,
-          lake.lake().metadataTables().columns(name).stream().map(field -> new Listed(field.name(), field.type().sql(), null)).toList()));
+      lakes.forEachMetadataTable(
+          lake,
+          (name, place) ->
+              add(
+                  rows,
+                  place,
+                  lake.lake().metadataTables().columns(name).stream()
+                      .map(field -> new Listed(field.name(), field.type().sql(), null))
+                      .toList()));
     }
     for (EngineView view : unboundViews()) {
       Place place = view.place;
-      EngineViews.parse(place, view.sql).ifPresent(parsed -> add(rows,
-          RowSet.row(place.database(), place.schema(), view.schemaOid, parsed.name(), view.oid), columns(parsed)));
+      EngineViews.parse(place, view.sql)
+          .ifPresent(
+              parsed ->
+                  add(
+                      rows,
+                      RowSet.row(
+                          place.database(),
+                          place.schema(),
+                          view.schemaOid,
+                          parsed.name(),
+                          view.oid),
+                      columns(parsed)));
     }
     return lakes.select(LakeListings.PLAIN + ", false AS is_generated", rows, FIELDS);
   }
 
-  private static void add(List<List<@Nullable Object>> rows, List<@Nullable Object> relation, List<Listed> columns) {
+  private static void add(
+      List<List<@Nullable Object>> rows, List<@Nullable Object> relation, List<Listed> columns) {
     int index = 0;
     for (Listed listed : columns) {
       Column column = listed.column;
       Type type = DuckTypes.parse(listed.type).orElse(Type.VARCHAR);
-      int precision = switch (type.kind()) {
-        case DECIMAL -> type.precision();
-        case FLOAT32 -> 24;
-        case FLOAT64 -> 53;
-        default -> type.kind().isUnsigned() ? 0 : type.kind().integerBits();
-      };
+      int precision =
+          switch (type.kind()) {
+            case DECIMAL -> type.precision();
+            case FLOAT32 -> 24;
+            case FLOAT64 -> 53;
+            default -> type.kind().isUnsigned() ? 0 : type.kind().integerBits();
+          };
       int radix = type.kind() == TypeKind.DECIMAL ? 10 : 2;
-      rows.add(LakeListings.row(relation, listed.name, ++index,
-          column == null ? null : column.comment(),
-          column == null ? null : DefinitionText.defaultOf(column),
-          column == null || column.nullable(), listed.type,
-          precision > 0 ? precision : null, precision > 0 ? radix : null, precision > 0 ? type.scale() : null));
+      rows.add(
+          LakeListings.row(
+              relation,
+              listed.name,
+              ++index,
+              column == null ? null : column.comment(),
+              column == null ? null : DefinitionText.defaultOf(column),
+              column == null || column.nullable(),
+              listed.type,
+              precision > 0 ? precision : null,
+              precision > 0 ? radix : null,
+              precision > 0 ? type.scale() : null));
     }
   }
 

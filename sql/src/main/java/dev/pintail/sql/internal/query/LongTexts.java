@@ -19,7 +19,6 @@ import org.jspecify.annotations.Nullable;
  */
 final class LongTexts {
   private static final int LONG = 20_000;
-  
 
   /** After anything else, a string may have to be a literal. */
   private static final Set<Integer> BEFORE_EXPRESSION =
@@ -32,9 +31,11 @@ final class LongTexts {
 
   private final Map<String, Token> hidden = new HashMap<>();
 
-  boolean isEmpty() { return hidden.isEmpty(); }
+  boolean isEmpty() {
+    return hidden.isEmpty();
+  }
 
-String hide(String sql) {
+  String hide(String sql) {
     if (sql.length() < LONG) {
       return sql;
     }

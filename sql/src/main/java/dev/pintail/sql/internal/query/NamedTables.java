@@ -33,8 +33,7 @@ final class NamedTables {
             .orElse(arguments.get(0))
             .getAsJsonObject("expression");
     Optional<String> template = TextQueries.tables(rewrite, List.of(source), around);
-    template.ifPresent(
-        found -> rewrite.trees.replace(source, DuckSql.literal(TABLE)));
+    template.ifPresent(found -> rewrite.trees.replace(source, DuckSql.literal(TABLE)));
     return template;
   }
 
@@ -45,7 +44,10 @@ final class NamedTables {
             .trees
             .parse("WITH %s AS NOT MATERIALIZED (FROM t) FROM f()".formatted(TABLE))
             .orElseThrow();
-    TableReferences.replace(Trees.find(query, node -> node.has("table_name")).get(0), rewrite.placeholderFor(template), "");
+    TableReferences.replace(
+        Trees.find(query, node -> node.has("table_name")).get(0),
+        rewrite.placeholderFor(template),
+        "");
     query.getAsJsonObject("from_table").add("function", reference.get("function"));
     TableReferences.replace(
         reference,

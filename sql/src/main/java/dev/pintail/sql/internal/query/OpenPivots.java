@@ -66,12 +66,15 @@ final class OpenPivots {
     return Tokens.replace(tokens, index -> texts.get(tokens.get(index)));
   }
 
-  private void mark(ShellParser.PivotColumnContext column, List<Token> tokens, Map<Token, String> texts) {
+  private void mark(
+      ShellParser.PivotColumnContext column, List<Token> tokens, Map<Token, String> texts) {
     String mark = MARK + subqueries.size();
     Token first = column.getStart();
     Token last = column.getStop();
     if (column.rest() != null && listsValues(Tokens.text(column.pivotValue()) + " IN (1)")) {
-      tokens.subList(column.OPEN().getSymbol().getTokenIndex(), last.getTokenIndex()).forEach(token -> texts.put(token, ""));
+      tokens
+          .subList(column.OPEN().getSymbol().getTokenIndex(), last.getTokenIndex())
+          .forEach(token -> texts.put(token, ""));
       texts.put(last, " " + mark);
       subqueries.put(mark, Optional.of(Tokens.text(column.rest())));
     } else {
@@ -84,7 +87,6 @@ final class OpenPivots {
   private boolean listsValues(String column) {
     return rewrite.trees.parse("PIVOT t ON " + column).isPresent();
   }
-
 
   /** Inner ones first. {@code ctes} has the definitions in reach, the innermost clause's first. */
   private void close(JsonElement element, Deque<JsonArray> ctes) {

@@ -42,7 +42,10 @@ record Provenance(
 
   /** For an error in a macro's body, DuckDB gives a place in the text that created the macro. */
   List<Span> macroCalls() {
-    return Trees.find(tree, node -> Trees.text(node, "function_name").startsWith(Scope.PREFIX)).stream().flatMap(call -> Span.of(source, call).stream()).toList();
+    return Trees.find(tree, node -> Trees.text(node, "function_name").startsWith(Scope.PREFIX))
+        .stream()
+        .flatMap(call -> Span.of(source, call).stream())
+        .toList();
   }
 
   private boolean isFilling(Span span) {

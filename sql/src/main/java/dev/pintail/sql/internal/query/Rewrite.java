@@ -35,7 +35,6 @@ public final class Rewrite {
 
   static final String OWN = Scope.PREFIX + "own";
   private static final int MAX_VIEW_DEPTH = 1_000;
-  
 
   /** Why the query is rewritten. */
   public enum Purpose {
@@ -59,7 +58,7 @@ public final class Rewrite {
   private final Set<Object> expanding;
 
   private final Map<String, Object> answers;
-  
+
   private @Nullable Target target;
 
   /** The tree of the last query that was made a template, which in the end is the outermost. */
@@ -112,8 +111,9 @@ public final class Rewrite {
 
   /** Lets the query read a table as {@link #TARGET}, with the columns that identify its rows. */
   public Rewrite withTarget(LakeName name, Transaction transaction) {
-    target = new Target(name, new ScanSlot(ScanSource.of(transaction, transaction.table(name.name()))));
-target.slot.include(dev.pintail.engine.query.Target.IDENTITY);
+    target =
+        new Target(name, new ScanSlot(ScanSource.of(transaction, transaction.table(name.name()))));
+    target.slot.include(dev.pintail.engine.query.Target.IDENTITY);
     return this;
   }
 
@@ -121,7 +121,6 @@ target.slot.include(dev.pintail.engine.query.Target.IDENTITY);
   public ScanPlan targetPlan() {
     return requireNonNull(target).slot.needed.plan();
   }
-
 
   /** The query for DuckDB, which is valid while the scope is open. */
   public String query(String sql) {
@@ -168,41 +167,54 @@ target.slot.include(dev.pintail.engine.query.Target.IDENTITY);
     }
     List<ScanSlot> scans = slots.scansIn(template);
     List<ScanSource> sources = scans.stream().map(scan -> scan.whole).toList();
-    if (around.macro() == null && sources.stream().anyMatch(source -> source.isRemote() || (filters && source.gainsFromFilter()))) {
+    if (around.macro() == null
+        && sources.stream()
+            .anyMatch(source -> source.isRemote() || (filters && source.gainsFromFilter()))) {
       sources = narrowPlainly().map(List::of).orElseGet(() -> narrow(template, scans));
     }
     long plannedRows = 0;
-for (int i = 0; i < scans.size(); i++) {
+    for (int i = 0; i < scans.size(); i++) {
       scans.get(i).needed = sources.get(i);
       plannedRows += sources.get(i).plan().maxRows();
     }
     Map<ScanSlot, String> queries = new HashMap<>();
     for (ScanSlot scan : scans) {
-      queries.put(scan,
-          joins && plannedRows >= ScanSource.LARGE_JOIN_ROWS ? scan.needed.sqlForJoin(scope)
-          : groups && !joins ? scan.sqlInOrderIfSmall(scope) : scan.needed.sql(scope));
+      queries.put(
+          scan,
+          joins && plannedRows >= ScanSource.LARGE_JOIN_ROWS
+              ? scan.needed.sqlForJoin(scope)
+              : groups && !joins ? scan.sqlInOrderIfSmall(scope) : scan.needed.sql(scope));
     }
     return scan -> requireNonNull(queries.get(scan));
   }
 
   /** For a query of one local table, whose filter may be read off its tree. */
   private Optional<ScanSource> narrowPlainly() {
-    if (root == null || joins || slots.size() > 1
-        || !(root.get("from_table") instanceof JsonObject from && root.get("where_clause") instanceof JsonObject condition)
-        || !Trees.lacks(root, "sample") || !Trees.lacks(from, "sample", "column_name_alias")) {
+    if (root == null
+        || joins
+        || slots.size() > 1
+        || !(root.get("from_table") instanceof JsonObject from
+            && root.get("where_clause") instanceof JsonObject condition)
+        || !Trees.lacks(root, "sample")
+        || !Trees.lacks(from, "sample", "column_name_alias")) {
       return Optional.empty();
     }
     ScanSlot scan = slots.scanNamed(Trees.text(from, "table_name"));
     return scan == null || scan.whole.isRemote()
         ? Optional.empty()
-        : FilterProbe.narrowPlainly(scan.whole, Trees.text(from, "alias"), condition, state.shared.mayCollate);
+        : FilterProbe.narrowPlainly(
+            scan.whole, Trees.text(from, "alias"), condition, state.shared.mayCollate);
   }
 
   private List<ScanSource> narrow(String template, List<ScanSlot> scans) {
     state.transactions.joinEngine();
-    return FilterProbe.narrow(scope, scans.stream().map(scan -> scan.whole).toList(),
+    return FilterProbe.narrow(
+        scope,
+        scans.stream().map(scan -> scan.whole).toList(),
         standIns -> {
-          String query = slots.fill(template, scan -> standIns.get(scans.indexOf(scan)), null, new ArrayList<>());
+          String query =
+              slots.fill(
+                  template, scan -> standIns.get(scans.indexOf(scan)), null, new ArrayList<>());
           return hasLongLists ? InLists.split(trees, query) : query;
         });
   }
@@ -325,6 +337,4 @@ for (int i = 0; i < scans.size(); i++) {
   String placeholderForPart(String query) {
     return slots.placeholderFor(new Slots.Query(query, true));
   }
-
-
 }

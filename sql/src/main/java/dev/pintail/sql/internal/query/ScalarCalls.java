@@ -34,7 +34,8 @@ final class ScalarCalls {
       case "current_database", "current_catalog" ->
           arguments.isEmpty()
               && BuiltIns.areHidden(rewrite.state)
-              && rewrite.trees.replace( call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
+              && rewrite.trees.replace(
+                  call, DuckSql.literal(rewrite.state.searchPath.get(0).database()));
       case "current_schemas", "in_search_path" -> searchPath(rewrite, call);
       case "current_setting" ->
           arguments.size() == 1
@@ -56,7 +57,7 @@ final class ScalarCalls {
     Place current = rewrite.state.searchPath.get(0);
     return (rewrite.state.shared.lake(current.database()).isPresent()
             || BuiltIns.areHidden(rewrite.state))
-        && rewrite.trees.replace( node, DuckSql.literal(current.schema()));
+        && rewrite.trees.replace(node, DuckSql.literal(current.schema()));
   }
 
   /** DuckDB's own search path has {@code main} in place of any schema of a lake. */
@@ -113,5 +114,4 @@ final class ScalarCalls {
                         setting.type())))
         .orElse(false);
   }
-
 }

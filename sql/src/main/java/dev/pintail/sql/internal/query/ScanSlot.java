@@ -28,7 +28,8 @@ final class ScanSlot {
   }
 
   void include(List<Output> more) {
-    whole = whole.giving(Stream.concat(whole.outputs().stream(), more.stream()).distinct().toList());
+    whole =
+        whole.giving(Stream.concat(whole.outputs().stream(), more.stream()).distinct().toList());
   }
 
   /**
@@ -38,7 +39,10 @@ final class ScanSlot {
   String sqlInOrderIfSmall(Scope scope) {
     ScanPlan plan = needed.plan();
     int sources = plan.files().size() + (plan.inlinedRows().isEmpty() ? 0 : 1);
-    return needed.sql(scope) + (sources > 1 && sources <= 64 && plan.maxRows() <= 50_000 ? " LIMIT " + Integer.MAX_VALUE : "");
+    return needed.sql(scope)
+        + (sources > 1 && sources <= 64 && plan.maxRows() <= 50_000
+            ? " LIMIT " + Integer.MAX_VALUE
+            : "");
   }
 
   /** A query without rows, from which DESCRIBE can tell NOT NULL and the defaults. */

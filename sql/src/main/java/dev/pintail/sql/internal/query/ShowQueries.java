@@ -81,7 +81,6 @@ final class ShowQueries {
         : Optional.of(rewrite.template(listing, around.writtenBy(Surroundings.Author.PINTAIL)));
   }
 
-
   private static Optional<String> describe(
       Rewrite rewrite, JsonObject query, boolean summarize, Surroundings around) {
     String sql = rewrite.trees.print(query);
@@ -92,7 +91,8 @@ final class ShowQueries {
     Optional<Table> table =
         wholeTable(query)
             .filter(path -> !around.isCte(path))
-            .flatMap(around::find).flatMap(Surroundings.Found::table);
+            .flatMap(around::find)
+            .flatMap(Surroundings.Found::table);
     if (table.isPresent()) {
       return Optional.of(
           rewrite.scope.select(

@@ -33,12 +33,9 @@ final class Slots {
   private final List<Object> slots = new ArrayList<>();
   private final Map<Object, Integer> indexes = new HashMap<>();
 
-
-
   int size() {
     return slots.size();
   }
-
 
   @Nullable ScanSlot scanNamed(String name) {
     return name.startsWith(marker) && slots.get(indexAt(name, 0)) instanceof ScanSlot scan
@@ -58,7 +55,11 @@ final class Slots {
         }
       }
     }
-    return seen.stream().map(slots::get).filter(ScanSlot.class::isInstance).map(ScanSlot.class::cast).toList();
+    return seen.stream()
+        .map(slots::get)
+        .filter(ScanSlot.class::isInstance)
+        .map(ScanSlot.class::cast)
+        .toList();
   }
 
   /**
@@ -118,7 +119,7 @@ final class Slots {
   }
 
   /** A table name that stands for a {@link ScanSlot} or a {@link Query}. */
- String placeholderFor(Object slot) {
+  String placeholderFor(Object slot) {
     Integer known = indexes.putIfAbsent(slot, slots.size());
     if (known == null) {
       slots.add(slot);

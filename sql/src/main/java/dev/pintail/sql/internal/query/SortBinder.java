@@ -11,7 +11,10 @@ public record SortBinder(SessionState state, Scope scope)
     implements Function<Place, UnaryOperator<String>> {
   @Override
   public UnaryOperator<String> apply(Place place) {
-    return expression -> new Rewrite(state, scope, Rewrite.Purpose.RUN)
-        .expression(expression, Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place));
+    return expression ->
+        new Rewrite(state, scope, Rewrite.Purpose.RUN)
+            .expression(
+                expression,
+                Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place));
   }
 }

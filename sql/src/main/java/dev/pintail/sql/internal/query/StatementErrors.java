@@ -116,7 +116,8 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   private String withOurNames(String message, SqlFault fault, Optional<Span> span) {
     List<String> name =
         span.map(Span::text)
-            .flatMap(text -> Beginnings.parse(Tokens.of(text), ShellParser::qualifiedName)).map(Tokens::names)
+            .flatMap(text -> Beginnings.parse(Tokens.of(text), ShellParser::qualifiedName))
+            .map(Tokens::names)
             .filter(path -> path.stream().anyMatch(part -> Names.same(part, fault.missingName())))
             .orElse(List.of(fault.missingName()));
     Matcher own = SUGGESTION.matcher(message);
@@ -156,10 +157,10 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   /** The lake table that the statement changes. */
   private Optional<Table> target() {
     return statement.leadingNames().stream()
-        .flatMap(name -> Surroundings.of(state).find(name).flatMap(Surroundings.Found::table).stream())
+        .flatMap(
+            name -> Surroundings.of(state).find(name).flatMap(Surroundings.Found::table).stream())
         .findFirst();
   }
-
 
   private static String didYouMean(Optional<String> name) {
     return name.map(found -> "\nDid you mean \"" + found + "\"?").orElse("");

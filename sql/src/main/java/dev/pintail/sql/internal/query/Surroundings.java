@@ -42,7 +42,9 @@ record Surroundings(
   /** A table or view, and the state of its lake in which it is read. */
   record Found(LakeName name, LakeReader reader, Relation relation) {
     Optional<Table> table() {
-      return relation instanceof Table table ? Optional.of(table.requireSupported()) : Optional.empty();
+      return relation instanceof Table table
+          ? Optional.of(table.requireSupported())
+          : Optional.empty();
     }
   }
 
@@ -90,10 +92,14 @@ record Surroundings(
 
   /** What a name means here, if it is a lake's table or view. No query reaches one another way. */
   Optional<Found> find(List<String> path) {
-    return names.findRelation(path).map(name -> {
-      LakeReader reader = readers.apply(name.attachment());
-      return new Found(name, reader, reader.definitions().findRelation(name.name()).orElseThrow());
-    });
+    return names
+        .findRelation(path)
+        .map(
+            name -> {
+              LakeReader reader = readers.apply(name.attachment());
+              return new Found(
+                  name, reader, reader.definitions().findRelation(name.name()).orElseThrow());
+            });
   }
 
   /** Whether a table's name is that of a common table expression, here or at a macro's call. */

@@ -127,13 +127,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
       boolean runs = rewrite.purpose == Rewrite.Purpose.RUN;
       MacroCall macro = around.macro();
       Supplier<String> result =
-          () ->
-              rewrite.scope.select(
-                  LakeFunctions.run(
-                      call.get(),
-                      rewrite.state,
-                      runs,
-                      new SortBinder(rewrite.state, rewrite.scope)));
+          () -> rewrite.scope.select(LakeFunctions.run(call.get(), rewrite.state, runs));
       // A PIVOT reads its source twice, and the function may change the lake.
       return rows(
           runs && rewrite.hasOpenPivot()
@@ -148,13 +142,20 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     History history = rewrite.state.transactions.of(call.get().lake()).history();
     ScanSlot side = ChangeFeeds.singleSide(call.get(), history).map(ScanSlot::new).orElse(null);
     if (side != null) {
-      return hasOrdinality() ? rows("FROM " + rewrite.placeholderFor(side), alias) : scan(side, alias);
+      return hasOrdinality()
+          ? rows("FROM " + rewrite.placeholderFor(side), alias)
+          : scan(side, alias);
     }
     Changes changes = ChangeFeeds.bothSides(rewrite.state.engine, call.get(), history);
-    return rows(changes.sql(changes.sources().stream().map(ScanSlot::new).map(rewrite::placeholderFor).toList()), alias);
+    return rows(
+        changes.sql(
+            changes.sources().stream().map(ScanSlot::new).map(rewrite::placeholderFor).toList()),
+        alias);
   }
 
-  private boolean relation(Surroundings.Found resolved, Surroundings then, String writtenName) { LakeName found = resolved.name(); LakeReader reader = resolved.reader();
+  private boolean relation(Surroundings.Found resolved, Surroundings then, String writtenName) {
+    LakeName found = resolved.name();
+    LakeReader reader = resolved.reader();
     String alias = alias(found.place(), writtenName);
     if (resolved.relation() instanceof View view) {
       String template =
@@ -196,8 +197,12 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
 
   private boolean scan(ScanSlot slot, String alias) {
     FromClause from = requireNonNull(around.from());
-    slot.include(from.claimVirtualColumns(slot.whole.table(), alias, rewrite.clashes::has).stream().map(Output::of).toList());
-List<Output> extra = slot.whole.outputs().stream().filter(output -> output.column() == null).toList();
+    slot.include(
+        from.claimVirtualColumns(slot.whole.table(), alias, rewrite.clashes::has).stream()
+            .map(Output::of)
+            .toList());
+    List<Output> extra =
+        slot.whole.outputs().stream().filter(output -> output.column() == null).toList();
     extra.forEach(output -> from.hide(alias, output.name()));
     if (!extra.isEmpty() && from.mentions(alias)) {
       return withWholeRow(slot, alias, from);

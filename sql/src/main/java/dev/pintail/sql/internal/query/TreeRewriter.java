@@ -175,7 +175,7 @@ final class TreeRewriter {
       case "BASE_TABLE" ->
           count(
               at(node, new TableReferences(rewrite, node, around)::rewriteTable)
-                  || FileArguments.copyPipes(rewrite,  node, around));
+                  || FileArguments.copyPipes(rewrite, node, around));
       case "TABLE_FUNCTION" -> tableFunction(node, node.getAsJsonObject("function"), around);
       case "SUBQUERY" ->
           children(
@@ -203,14 +203,14 @@ final class TreeRewriter {
     if (!Trees.is(function, "FUNCTION")) {
       walk(function, around);
     } else if (Macros.find(rewrite, Trees.path(function), around, true).isPresent()) {
-      count(FileArguments.copyPipes(rewrite,  node, around));
+      count(FileArguments.copyPipes(rewrite, node, around));
       count(at(node, () -> Macros.rewriteCall(rewrite, function, around, true)));
       children(function, around);
     } else if (new TableReferences(rewrite, node, around).rewriteFunction(function)) {
       changes++;
     } else {
       Optional<String> table = NamedTables.of(rewrite, function, around);
-      count(FileArguments.copyPipes(rewrite,  node, around));
+      count(FileArguments.copyPipes(rewrite, node, around));
       children(function, around);
       count(DeepArguments.guard(rewrite.trees, function));
       table.ifPresent(template -> NamedTables.provide(rewrite, node, template));
@@ -245,7 +245,6 @@ final class TreeRewriter {
       throw new LakeException(e.code(), e.getMessage(), Trees.faultAt(source, node));
     }
   }
-
 
   private void children(JsonObject node, Surroundings around) {
     node.asMap().values().forEach(child -> walk(child, around));

@@ -23,10 +23,10 @@ public final class Trees extends SyntaxTrees {
 
   private final DuckConnection engine;
   private final LongTexts longTexts = new LongTexts();
-  
 
   public Trees(DuckConnection engine) {
-    super(engine); this.engine = engine;
+    super(engine);
+    this.engine = engine;
   }
 
   @Override
@@ -44,7 +44,6 @@ public final class Trees extends SyntaxTrees {
             .filter(tree -> !parse(query).equals(Optional.of(tree)));
   }
 
-
   /** Applies to an expression a change that is made for queries. */
   static String asQuery(String expression, UnaryOperator<String> change) {
     String query = SELECT + "(" + expression + "\n) AS v";
@@ -61,11 +60,12 @@ public final class Trees extends SyntaxTrees {
 
   /** Takes a tree that this very object has parsed. */
   public String print(JsonObject node) {
-    return longTexts.restore(toSql(Comprehensions.printable(this, node).toString())); }
+    return longTexts.restore(toSql(Comprehensions.printable(this, node).toString()));
+  }
 
-
-
-  /** The same for a tree that may come again with another marker, and then be found in the cache. */
+  /**
+   * The same for a tree that may come again with another marker, and then be found in the cache.
+   */
   String print(JsonObject node, String marker) {
     String json = Comprehensions.printable(this, node).toString();
     String common = json.contains(ANY_MARKER) ? marker : ANY_MARKER;
@@ -85,23 +85,10 @@ public final class Trees extends SyntaxTrees {
     return longTexts.restore(toSql(node.toString())).substring(SELECT.length());
   }
 
-
-
-
-
-
-
-
   static boolean hasModifier(JsonObject query, String type) {
     return objects(query, "modifiers").stream()
         .anyMatch(modifier -> text(modifier, "type").equals(type));
   }
-
-
-
-
-
-
 
   static boolean contains(JsonElement element, Predicate<JsonObject> test) {
     return !find(element, test).isEmpty();
@@ -145,7 +132,6 @@ public final class Trees extends SyntaxTrees {
         sql, location(node), node.has(LENGTH) ? node.get(LENGTH).getAsLong() : 0, "", "");
   }
 
-
   /** Whether the node calls a function by name. */
   static boolean isCall(JsonObject node) {
     return (is(node, "FUNCTION") || is(node, "WINDOW")) && node.has("qualified_name");
@@ -162,7 +148,13 @@ public final class Trees extends SyntaxTrees {
   /** The nodes that pass a test, outer ones first. They may be changed while the list is read. */
   static List<JsonObject> find(JsonElement element, Predicate<JsonObject> test) {
     List<JsonObject> found = new ArrayList<>();
-    forEach(element, node -> { if (test.test(node)) { found.add(node); } });
+    forEach(
+        element,
+        node -> {
+          if (test.test(node)) {
+            found.add(node);
+          }
+        });
     return found;
   }
 
