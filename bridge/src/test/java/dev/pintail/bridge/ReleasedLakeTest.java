@@ -157,7 +157,7 @@ class ReleasedLakeTest {
 
   @Test
   void aMigrationThatFailsLeavesNothingBehind() throws Exception {
-    ask("CREATE VIEW pintail_claim AS SELECT 1");
+    ask("CREATE INDEX pintail_claim ON ducklake_tag(object_id)");
     open();
     assertThat(
             ask(
@@ -166,7 +166,7 @@ class ReleasedLakeTest {
         .isEqualTo("pintail_origin");
     assertThat(claims(7)).isFalse();
 
-    ask("DROP VIEW pintail_claim");
+    ask("DROP INDEX pintail_claim");
     assertThat(loadAll()).containsExactly("a.csv skipped", "b.csv skipped", "c.csv loaded");
     assertThat(ask("SELECT count(*) FROM pintail_loaded_file")).isEqualTo("4");
   }

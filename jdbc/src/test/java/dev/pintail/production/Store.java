@@ -2,6 +2,7 @@ package dev.pintail.production;
 
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.s3.S3;
+import dev.pintail.s3.S3Options;
 import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.LocalFile;
@@ -24,7 +25,14 @@ final class Store {
   static Storage open(Path cache, int port) {
     S3Settings settings =
         new S3Settings(
-            TestS3.KEY_ID, TestS3.SECRET, null, TestS3.REGION, "127.0.0.1:" + port, true, false);
+            TestS3.KEY_ID,
+            TestS3.SECRET,
+            null,
+            TestS3.REGION,
+            "127.0.0.1:" + port,
+            true,
+            false,
+            S3Options.NONE);
     return S3.storage(path -> settings, new CacheSettings(cache, 1L << 30));
   }
 

@@ -61,6 +61,7 @@ public final class S3 implements ObjectStore.Provider {
         given.get("region"),
         given.get("endpoint"),
         style.equals("path"),
-        ssl.equals("true") || ssl.equals("1"));
+        ssl.equals("true") || ssl.equals("1"),
+        S3Options.NONE);
   }
 }

@@ -43,17 +43,6 @@ public record S3Settings(
     }
   }
 
-  public S3Settings(
-      @Nullable String keyId,
-      @Nullable String secret,
-      @Nullable String sessionToken,
-      @Nullable String region,
-      @Nullable String endpoint,
-      boolean pathStyle,
-      boolean useSsl) {
-    this(keyId, secret, sessionToken, region, endpoint, pathStyle, useSsl, S3Options.NONE);
-  }
-
   /** For a source of settings that go by bucket. */
   public static String bucketOf(String path) {
     return S3Path.parse(path).bucket();

@@ -2,7 +2,7 @@ package dev.pintail.internal.maintenance;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -51,7 +51,7 @@ public final class Markers {
           .map(file -> file.path().substring(directory.length()))
           .toList();
     }
-    Path local = LocalStorage.toPath(directory);
+    Path local = LocalFile.pathOf(directory);
     if (Files.notExists(local)) {
       return List.of();
     }

@@ -7,6 +7,7 @@ import dev.pintail.internal.catalog.store.FileInventory;
 import dev.pintail.maintenance.Deletion;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Files;
@@ -114,6 +115,6 @@ final class Orphans {
 
   private boolean hasLocalMarkers(String directory) {
     return !storage.isRemote(directory)
-        && Files.isDirectory(LocalStorage.toPath(directory + Markers.DIRECTORY));
+        && Files.isDirectory(LocalFile.pathOf(directory + Markers.DIRECTORY));
   }
 }

@@ -4,6 +4,7 @@ import static dev.pintail.internal.catalog.state.StateTable.CHECKSUM;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.FileId;
 import dev.pintail.model.file.Checksum;
 import java.util.List;
@@ -54,13 +55,21 @@ public final class ChecksumStore {
 
   /** Adds the rows to the writes, if the session may write them. */
   public static void insert(CatalogSession session, Writes writes, Checksums checksums) {
-    if (!checksums.byFile.isEmpty()
-        && CHECKSUM.allows(session, "INSERT").orElseGet(() -> State.prepare(session, CHECKSUM))) {
+    if (!checksums.byFile.isEmpty() && prepareToInsert(session)) {
       Writes.Target rows = CHECKSUM.target();
       checksums.byFile.forEach(
           (file, checksum) ->
               writes.insert(rows, List.of(file.fileId(), file.fileName(), checksum.toString())));
     }
+  }
+
+  /** One statement, as each commit of a file pays for it. */
+  private static boolean prepareToInsert(CatalogSession session) {
+    if (session.dialect().kind() == CatalogKind.DUCKDB) {
+      CHECKSUM.create(session); // Looking for it would take longer with each table of the lake.
+      return true;
+    }
+    return CHECKSUM.allows(session, "INSERT").orElseGet(() -> State.prepare(session, CHECKSUM));
   }
 
   private static void readInto(

@@ -10,7 +10,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.file.LakePaths;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -95,7 +95,7 @@ public final class DataLocation {
   }
 
   static boolean isGone(String dataPath) {
-    return Origin.isLocal(dataPath) && !Files.isDirectory(LocalStorage.toPath(dataPath));
+    return Origin.isLocal(dataPath) && !Files.isDirectory(LocalFile.pathOf(dataPath));
   }
 
   /**
@@ -108,6 +108,6 @@ public final class DataLocation {
         || Origin.canonical(given).equals(canonical)
         || (Origin.isRelative(given)
             && Origin.isLocal(canonical)
-            && Path.of(canonical).endsWith(LocalStorage.toPath(given).normalize()));
+            && Path.of(canonical).endsWith(LocalFile.pathOf(given).normalize()));
   }
 }

@@ -6,7 +6,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.internal.catalog.store.FileInventory;
 import dev.pintail.model.file.LakePaths;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -106,7 +106,7 @@ public final class LakeFolder {
             || (named.endsWith(beside.getFileName()) && someFiles().isEmpty()))) {
       return new Whereabouts(directory(beside), relative ? null : named, !relative);
     }
-    Path tail = relative ? LocalStorage.toPath(stored).normalize() : named;
+    Path tail = relative ? LocalFile.pathOf(stored).normalize() : named;
     Path above = catalog.getParent();
     for (int level = 0;
         above != null && level < MAX_LEVELS_ABOVE_CATALOG && (relative || !named.startsWith(above));

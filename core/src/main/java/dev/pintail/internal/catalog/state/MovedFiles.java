@@ -4,7 +4,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FileId;
 import dev.pintail.model.file.LakePaths;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.List;
 import java.util.Map;
@@ -73,7 +73,7 @@ final class MovedFiles {
       return Optional.empty();
     }
     return Optional.of(to + path.substring(from.length()))
-        .filter(candidate -> Files.exists(LocalStorage.toPath(candidate)));
+        .filter(candidate -> Files.exists(LocalFile.pathOf(candidate)));
   }
 
   private static String above(String directory) {

@@ -5,7 +5,7 @@ import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.internal.storage.Schemes;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.file.LakePaths;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -56,7 +56,7 @@ public record Origin(
   }
 
   public static boolean isRelative(String path) {
-    return isLocal(path) && !LocalStorage.toPath(path).isAbsolute();
+    return isLocal(path) && !LocalFile.pathOf(path).isAbsolute();
   }
 
   /** A data path that means the same in every working directory. */
@@ -82,7 +82,7 @@ public record Origin(
 
   /** The same for every spelling of a local directory, whether or not it exists yet. */
   public static Path real(String directory) {
-    Path path = LocalStorage.toPath(directory).toAbsolutePath();
+    Path path = LocalFile.pathOf(directory).toAbsolutePath();
     Path existing = path;
     while (existing.getParent() != null && !Files.exists(existing)) {
       existing = existing.getParent();

@@ -85,7 +85,7 @@ public enum StateTable {
     session.execute(
         columns().stream()
             .map(c -> Names.quote(c.name()) + " " + session.dialect().metadataType(c.type()))
-            .collect(joining(", ", "CREATE TABLE " + sqlName() + "(", ")")));
+            .collect(joining(", ", "CREATE TABLE IF NOT EXISTS " + sqlName() + "(", ")")));
     if (!index.isEmpty() && session.dialect().kind() != CatalogKind.DUCKDB) {
       session.execute("CREATE INDEX %1$s_lookup ON %1$s(%2$s)".formatted(sqlName(), index));
     }

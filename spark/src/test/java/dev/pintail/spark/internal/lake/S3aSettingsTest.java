@@ -9,7 +9,6 @@ import dev.pintail.s3.S3Options.Source;
 import dev.pintail.s3.S3Settings;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import dev.pintail.testkit.S3Relay;
 import dev.pintail.testkit.S3Relay.Reply;
 import dev.pintail.testkit.S3Relay.Request;
@@ -115,7 +114,7 @@ class S3aSettingsTest {
 
     write(FILE, (16 << 20) + 1);
     try (Storage storage = storage()) {
-      assertThat(WholeFiles.read(storage, FILE)).asString(UTF_8).isEqualTo("x");
+      assertThat(storage.read(FILE)).asString(UTF_8).isEqualTo("x");
     }
 
     for (String method : List.of("POST", "PUT", "HEAD", "GET")) {
@@ -246,7 +245,7 @@ class S3aSettingsTest {
 
   private void write(String path, int bytes) {
     try (Storage storage = storage()) {
-      WholeFiles.write(storage, path, new byte[bytes]);
+      storage.write(path, new byte[bytes]);
     }
   }
 }
