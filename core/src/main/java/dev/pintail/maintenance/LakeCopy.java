@@ -4,7 +4,7 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.copy.CatalogDump;
 import dev.pintail.internal.catalog.copy.CopyTarget;
 import dev.pintail.internal.maintenance.FileCopier;
-import dev.pintail.internal.maintenance.JobSpecs;
+import dev.pintail.internal.maintenance.TableJobs;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
@@ -153,7 +153,7 @@ public final class LakeCopy {
             table.name(),
             table.directory(),
             table.columns().stream().map(column -> column.withNullable(true)).toList(),
-            JobSpecs.WITH_HISTORY,
+            TableJobs.WITH_HISTORY,
             PartitionSpec.NONE,
             List.of(),
             dump.options().fileOptions(table),

@@ -4,7 +4,6 @@ import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
-import dev.pintail.internal.catalog.connection.MetadataSchema;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.internal.catalog.state.LakeFolder;
@@ -128,13 +127,13 @@ public final class LakeSetup {
     if (session.hasTable(CatalogTable.METADATA.sqlName())) {
       return Optional.of(found(session, false));
     }
-    MetadataSchema.requireUsable(session);
+    session.dialect().requireUsableSchema(session);
     return Optional.empty();
   }
 
   private static Found create(CatalogSession session, String dataPath) {
     Dialect dialect = session.dialect();
-    MetadataSchema.createIfMissing(session);
+    session.dialect().createSchemaIfMissing(session);
     State.dropAll(session);
     for (CatalogTable table : CatalogTable.values()) {
       session.execute(table.createSql(dialect));

@@ -16,6 +16,8 @@ import java.util.Objects;
 
 /** Runs each use of the claims as a catalog transaction. */
 public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) implements Claims {
+  private static final int ATTEMPTS = 10;
+
   @Override
   public String markOf(String path) {
     return StoredClaims.markOf(path, catalog.dataPath());
@@ -32,24 +34,20 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
 
   @Override
   public void make(Claim claim, Options seen, Runnable commit) {
-    boolean done = false;
-    while (!done) {
+    if (!claim.holder().matches("[A-Za-z0-9-]+")) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "A claim's holder can have only letters, digits and hyphens.");
+    }
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
       // A transaction of its own, as the claim must be durable before anything relies on it.
       String name = catalog.write(seen.settings(), session -> add(session, claim, seen));
-      done =
-          catalog.write(
-              seen.settings(),
-              session -> {
-                StoredClaims stored = in(session);
-                // Another claim of the same holder may have been completed in between.
-                boolean stands = stored.standing().contains(name);
-                if (stands) {
-                  commit.run();
-                  stored.keepOnly(name);
-                }
-                return stands;
-              });
+      if (catalog.write(seen.settings(), session -> complete(in(session), name, commit))) {
+        return;
+      }
     }
+    throw new LakeException(
+        ErrorCode.CONFLICT, "Others keep publishing or importing the same table. Try again.");
   }
 
   @Override
@@ -73,6 +71,16 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
           ErrorCode.CONFLICT, "Cleanup has just deleted files that were needed. Try again.");
     }
     return in(session).add(claim, ownership.standing(session).doubt().isPresent());
+  }
+
+  /** False if another claim of the same holder has been completed, and has ended this one. */
+  private static boolean complete(StoredClaims stored, String name, Runnable commit) {
+    boolean stands = stored.standing().contains(name);
+    if (stands) {
+      commit.run();
+      stored.keepOnly(name);
+    }
+    return stands;
   }
 
   private StoredClaims in(CatalogSession session) {

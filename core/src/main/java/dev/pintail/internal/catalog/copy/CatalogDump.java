@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.LakeSetup;
-import dev.pintail.internal.catalog.RawTables;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
@@ -214,14 +213,16 @@ public final class CatalogDump implements AutoCloseable {
           && CatalogTable.find(name).isEmpty()
           && InlinedStore.ownerOf(name).isEmpty()) {
         readPlain(
-            session, new Part(name, new RawTables(catalog).plainFields(session, name), null), null);
+            session,
+            new Part(name, CatalogTable.storedColumns(session, name, version), null),
+            null);
       }
     }
     for (TableId tableId :
         session.query(
             "SELECT DISTINCT table_id FROM ducklake_inlined_data_tables", row -> row.tableId(1))) {
       for (InlinedTable table : catalog.inlined().registered(session, tableId)) {
-        readInlined(tableId, table, catalog.inlined().rowsChangedAfter(session, table, -1));
+        readInlined(tableId, table, catalog.inlined().rows(session, table));
       }
     }
   }

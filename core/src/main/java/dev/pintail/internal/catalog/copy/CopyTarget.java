@@ -8,7 +8,6 @@ import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
-import dev.pintail.internal.catalog.connection.MetadataSchema;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.internal.catalog.state.Origin;
@@ -105,7 +104,7 @@ public final class CopyTarget implements AutoCloseable {
           @Override
           public Boolean run(CatalogSession session) {
             requireUnused(session);
-            MetadataSchema.createIfMissing(session);
+            session.dialect().createSchemaIfMissing(session);
             State.dropAll(session);
             fill(session, dump);
             Writes options = new Writes();

@@ -78,7 +78,7 @@ public final class BatchStore {
   }
 
   static boolean hasOptions(CatalogSession session) {
-    return !session.query("SELECT 1" + OPTIONS, row -> true).isEmpty();
+    return session.finds("SELECT 1" + OPTIONS);
   }
 
   static void copyOptions(CatalogSession session) {

@@ -74,12 +74,11 @@ public final class ChecksumStore {
 
   private static void readInto(
       Checksums checksums, CatalogSession session, String condition, List<FileId> parameters) {
-    session.query(
+    session.forEach(
         "SELECT file_id, file_name, crc32c FROM pintail_checksum" + condition,
         row ->
             checksums.byFile.put(
-                    new Checksums.Key(row.fileId(1), row.text(2)), Checksum.parse(row.text(3)))
-                == null,
+                new Checksums.Key(row.fileId(1), row.text(2)), Checksum.parse(row.text(3))),
         parameters.toArray());
   }
 }

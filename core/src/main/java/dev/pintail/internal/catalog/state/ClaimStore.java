@@ -16,11 +16,9 @@ public final class ClaimStore {
   public static Map<String, Boolean> names(CatalogSession session) {
     Map<String, Boolean> names = new TreeMap<>();
     if (StateTable.CLAIM.exists(session)) {
-      session
-          .query(
-              "SELECT name, content IS NOT NULL FROM pintail_claim",
-              row -> Map.entry(row.text(1), row.flag(2)))
-          .forEach(row -> names.put(row.getKey(), row.getValue()));
+      session.forEach(
+          "SELECT name, content IS NOT NULL FROM pintail_claim",
+          row -> names.put(row.text(1), row.flag(2)));
     }
     return names;
   }

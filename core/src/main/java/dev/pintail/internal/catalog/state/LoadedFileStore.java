@@ -88,7 +88,7 @@ public final class LoadedFileStore {
   }
 
   static boolean hasTags(CatalogSession session) {
-    return !session.query(TAGS_AS_ROWS + "LIMIT 1", row -> true).isEmpty();
+    return session.finds(TAGS_AS_ROWS + "LIMIT 1");
   }
 
   static void copyTags(CatalogSession session) {

@@ -30,12 +30,15 @@ public final class OwnerRecord {
   public static OwnerRecord read(CatalogSession session) {
     OwnerRecord record = new OwnerRecord(session);
     if (StateTable.OWNER.isReadable(session)) {
-      session.query(
+      session.forEach(
           "SELECT \"key\", \"value\" FROM pintail_owner",
-          row ->
-              row.text(1).equals(MARKER)
-                  ? record.markers.add(row.text(2))
-                  : record.facts.put(row.text(1), row.text(2)) == null);
+          row -> {
+            if (row.text(1).equals(MARKER)) {
+              record.markers.add(row.text(2));
+            } else {
+              record.facts.put(row.text(1), row.text(2));
+            }
+          });
     }
     return record;
   }

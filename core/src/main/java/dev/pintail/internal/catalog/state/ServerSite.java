@@ -106,8 +106,7 @@ final class ServerSite implements Site {
   }
 
   private static String clusterIdentifier(CatalogSession session) {
-    String mayAsk = "SELECT has_function_privilege('pg_control_system()', 'EXECUTE')";
-    return session.query(mayAsk, row -> row.flag(1)).get(0)
+    return session.finds("SELECT WHERE has_function_privilege('pg_control_system()', 'EXECUTE')")
         ? session
             .query("SELECT system_identifier FROM pg_control_system()", row -> row.text(1))
             .get(0)
@@ -124,21 +123,15 @@ final class ServerSite implements Site {
   }
 
   private boolean hasCounted(String change, StateTable table) {
-    return session
-        .query(
-            "SELECT pg_stat_get_tuples_%s(CAST('%s' AS regclass)) > 0"
-                .formatted(change, table.sqlName()),
-            row -> row.flag(1))
-        .get(0);
+    return session.finds(
+        "SELECT WHERE pg_stat_get_tuples_%s(CAST('%s' AS regclass)) > 0"
+            .formatted(change, table.sqlName()));
   }
 
   /** The counts of a connection reach the server's only after some seconds. */
   private boolean wasCreatedSinceStart() {
-    return !session
-        .query(
-            "SELECT 1 FROM ducklake_snapshot WHERE snapshot_id = 0 AND snapshot_time >"
-                + " pg_postmaster_start_time()",
-            row -> true)
-        .isEmpty();
+    return session.finds(
+        "SELECT FROM ducklake_snapshot WHERE snapshot_id = 0 AND snapshot_time >"
+            + " pg_postmaster_start_time()");
   }
 }

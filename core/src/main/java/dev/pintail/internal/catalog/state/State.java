@@ -6,6 +6,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.util.EnumSet;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 
@@ -103,15 +104,13 @@ public final class State {
 
   /** A role that may use only the format's tables is a program like any other to ours. */
   private static long version(CatalogSession session) {
-    return StateTable.VERSION
-        .allows(session, "SELECT")
-        .map(
-            readable ->
-                readable
-                    ? session.query("SELECT max(version) FROM pintail_version", r -> r.number(1))
-                    : List.of((long) MIGRATIONS.size()))
-        .orElse(List.of(0L))
-        .get(0);
+    Optional<Boolean> readable = StateTable.VERSION.allows(session, "SELECT");
+    if (readable.isEmpty()) {
+      return 0;
+    }
+    return readable.get()
+        ? session.query("SELECT max(version) FROM pintail_version", row -> row.number(1)).get(0)
+        : MIGRATIONS.size();
   }
 
   private static void createMissing(CatalogSession session) {
@@ -127,8 +126,6 @@ public final class State {
 
   private static boolean mayCreate(CatalogSession session) {
     return session.dialect().kind() != CatalogKind.POSTGRES
-        || session
-            .query("SELECT has_schema_privilege(current_schema(), 'CREATE')", row -> row.flag(1))
-            .get(0);
+        || session.finds("SELECT WHERE has_schema_privilege(current_schema(), 'CREATE')");
   }
 }

@@ -7,6 +7,7 @@ import dev.pintail.Lake;
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.ExpiryStore;
 import dev.pintail.maintenance.Claim;
+import dev.pintail.maintenance.Claims;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
@@ -156,6 +157,27 @@ class StateTest {
     try (Lake lake = Lake.open(config)) {
       assertThat(load(lake, "/b", 1)).isTrue();
       assertThat(loaded(lake)).containsExactly("/b");
+    }
+  }
+
+  @Test
+  void aHoldersEarlierClaimStandsUntilTheNextHasSucceeded() {
+    create(TestCatalog.SQLITE.newLocation(directory));
+    try (Lake lake = Lake.open(config);
+        Transaction transaction = lake.begin()) {
+      Claims claims = lake.maintenance().claims();
+      Claim first = new Claim("h", Map.of(), List.of("/1"), List.of(), null);
+      Claim second = new Claim("h", Map.of(), List.of("/2"), List.of(), null);
+      claims.make(first, transaction.options(), () -> {});
+      Runnable failing =
+          () -> {
+            throw new LakeException(ErrorCode.STORAGE, "Cut short");
+          };
+      assertThatThrownBy(() -> claims.make(second, transaction.options(), failing))
+          .hasMessage("Cut short");
+      assertThat(claims.all()).containsExactlyInAnyOrder(first, second);
+      claims.make(second, transaction.options(), () -> {});
+      assertThat(claims.all()).containsExactly(second);
     }
   }
 
