@@ -71,20 +71,12 @@ public record DuckJobRunner(
 
   private List<WrittenFile> run(Job job) {
     job.requireIntactSource(storage);
-    List<Output> outputs = new ArrayList<>();
-    job.target()
-        .columns()
-        .forEach(column -> outputs.add(Output.of(column).as(Output.nameFor(column))));
-    job.target()
-        .internalColumns()
-        .forEach(
-            column ->
-                outputs.add(
-                    Output.of(
-                            column.equals(InternalColumns.ROW_ID)
-                                ? VirtualColumn.ROW_ID
-                                : VirtualColumn.SNAPSHOT_ID)
-                        .as(Output.nameFor(column))));
+    List<Output> outputs = new ArrayList<>(RowComparison.values(job.target().columns()));
+    for (Column column : job.target().internalColumns()) {
+      VirtualColumn source =
+          column.equals(InternalColumns.ROW_ID) ? VirtualColumn.ROW_ID : VirtualColumn.SNAPSHOT_ID;
+      outputs.add(Output.of(source).as(Output.nameFor(column)));
+    }
     try (Scope scope = connection.scope();
         StagedFiles staged =
             StagedFiles.write(

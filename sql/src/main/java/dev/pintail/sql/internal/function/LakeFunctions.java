@@ -5,20 +5,12 @@ import static java.util.Objects.requireNonNullElse;
 import dev.pintail.model.Field;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
-import dev.pintail.model.Type;
-import dev.pintail.procedure.Argument;
-import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Procedure;
 import dev.pintail.procedure.Procedures;
 import dev.pintail.sql.internal.session.SessionState;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.Supplier;
 import java.util.stream.Stream;
-import org.jspecify.annotations.Nullable;
 
 /** A lake's table functions: its procedures, and the feeds that are run as part of a query. */
 public final class LakeFunctions {
@@ -45,10 +37,6 @@ public final class LakeFunctions {
     return CHANGE_FEEDS.contains(name);
   }
 
-  public static RowSet run(FunctionCall call, SessionState state, boolean really, Object unused) {
-    return run(call, state, really);
-  }
-
   /** Runs a procedure or, unless {@code really}, only gives its columns. */
   public static RowSet run(FunctionCall call, SessionState state, boolean really) {
     Procedure procedure = Procedures.get(call.name());
@@ -58,35 +46,11 @@ public final class LakeFunctions {
     }
     RowSet result =
         new SessionCaller(state, call.lake(), requireNonNullElse(call.schema(), Schema.MAIN))
-            .run(procedure, arguments(call));
+            .run(procedure, call.arguments());
     if (state.transactions.revision() > 0) {
       // The statement around the call may store its rows.
       state.transactions.expectNestedChange();
     }
     return new RowSet(columns, result.rows());
-  }
-
-  private static Arguments arguments(FunctionCall call) {
-    Map<String, Argument> named = new LinkedHashMap<>();
-    call.arguments()
-        .named()
-        .forEach((name, value) -> named.put(name, adapt(value::type, value::as)));
-    return new Arguments(
-        call.arguments().positional().stream().map(value -> adapt(value::type, value::as)).toList(),
-        named);
-  }
-
-  private static Argument adapt(Supplier<Type> type, Function<Type, @Nullable Object> value) {
-    return new Argument() {
-      @Override
-      public Type type() {
-        return type.get();
-      }
-
-      @Override
-      public @Nullable Object as(Type wanted) {
-        return value.apply(wanted);
-      }
-    };
   }
 }
