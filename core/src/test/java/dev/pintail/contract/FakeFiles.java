@@ -1,0 +1,71 @@
+package dev.pintail.contract;
+
+import dev.pintail.storage.LocalFile;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.Column;
+import java.util.List;
+import dev.pintail.model.file.Checksum;
+import java.nio.file.Path;
+import dev.pintail.scan.DeleteFileCodec;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import dev.pintail.model.LakeException;
+import dev.pintail.storage.Storage;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.ErrorCode;
+import java.io.IOException;
+import java.io.Serializable;
+import dev.pintail.model.file.InlinedRow;
+import java.util.Map;
+import java.io.ObjectInputStream;
+import java.io.ObjectOutputStream;
+
+/** Files of serialized Java values, where a real engine has Parquet. */
+record FakeFiles(Storage storage) implements DeleteFileCodec {
+  static final long FOOTER_BYTES = 8;
+
+  /** The rows have their ids and snapshots only if the file has those columns. */
+  record Content(List<Column> columns, List<Column> internal, List<InlinedRow> rows) implements Serializable {}
+
+  private record Deleted(Deletions positions, boolean stamped) implements Serializable {}
+
+  Content content(StoredFile file) { return (Content) load(file); }
+
+  @Override
+  public Deletions read(DeleteFile file) {
+    Deleted deleted = (Deleted) load(file.stored());
+    return deleted.stamped ? deleted.positions : Deletions.of(file.begin(), deleted.positions.positions());
+  }
+
+  @Override
+  public StoredFile write(String path, String dataFilePath, Deletions deletions, boolean stamped) {
+    return store(path, new Deleted(deletions, stamped));
+  }
+
+  StoredFile store(String path, Serializable content) {
+    try {
+      Path staging = storage.createStagingDirectory(LakePaths.parent(path));
+      Path staged = staging.resolve("file");
+      try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(staged))) {
+        out.writeObject(content);
+      }
+      long size = Files.size(staged);
+      Checksum checksum = storage.put(Map.of(path, staged)).get(path);
+      Files.deleteIfExists(staging);
+      return new StoredFile(path, size, FOOTER_BYTES, null, checksum);
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
+    }
+  }
+
+  private Object load(StoredFile file) {
+    try (LocalFile local = storage.open(file);
+        ObjectInputStream in = new ObjectInputStream(Files.newInputStream(local.path()))) {
+      return in.readObject();
+    } catch (IOException | ClassNotFoundException e) {
+      throw new LakeException(ErrorCode.CORRUPT, "Cannot read " + file.path(), e);
+    }
+  }
+}
