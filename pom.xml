@@ -22,7 +22,9 @@
   <modules>
     <module>testkit</module>
     <module>core</module>
+    <module>s3</module>
     <module>engine</module>
+    <module>load</module>
     <module>sql</module>
     <module>jdbc</module>
     <module>bridge</module>
@@ -66,7 +68,17 @@
       </dependency>
       <dependency>
         <groupId>dev.pintail</groupId>
+        <artifactId>pintail-s3</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pintail</groupId>
         <artifactId>pintail-engine</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.pintail</groupId>
+        <artifactId>pintail-load</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -19,6 +19,11 @@
       <artifactId>pintail-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pintail</groupId>
+      <artifactId>pintail-s3</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
       <groupId>org.duckdb</groupId>
       <artifactId>duckdb_jdbc</artifactId>
     </dependency>

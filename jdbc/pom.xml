@@ -21,6 +21,11 @@
     </dependency>
     <dependency>
       <groupId>dev.pintail</groupId>
+      <artifactId>pintail-load</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pintail</groupId>
       <artifactId>pintail-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -23,6 +23,10 @@
       <artifactId>pintail-core</artifactId>
     </dependency>
     <dependency>
+      <groupId>dev.pintail</groupId>
+      <artifactId>pintail-s3</artifactId>
+    </dependency>
+    <dependency>
       <groupId>org.apache.spark</groupId>
       <artifactId>spark-sql_2.13</artifactId>
       <version>${spark.version}</version>

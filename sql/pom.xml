@@ -28,6 +28,11 @@
     </dependency>
     <dependency>
       <groupId>dev.pintail</groupId>
+      <artifactId>pintail-load</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.pintail</groupId>
       <artifactId>pintail-testkit</artifactId>
       <scope>test</scope>
     </dependency>

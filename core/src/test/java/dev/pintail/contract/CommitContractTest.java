@@ -1,21 +1,22 @@
 package dev.pintail.contract;
 
-import java.util.List;
-import dev.pintail.transaction.Savepoint;
-import dev.pintail.model.TableName;
-import java.nio.file.Path;
-import dev.pintail.transaction.Transaction;
-import dev.pintail.model.Snapshot;
-import java.nio.file.Files;
-import java.io.IOException;
-import dev.pintail.model.ErrorCode;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 import static dev.pintail.contract.TestLake.fails;
-import org.junit.jupiter.params.ParameterizedClass;
-import org.junit.jupiter.params.Parameter;
-import org.junit.jupiter.params.provider.EnumSource;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.TableName;
 import dev.pintail.testkit.TestCatalog;
+import dev.pintail.transaction.Savepoint;
+import dev.pintail.transaction.Transaction;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.EnumSource;
 
 /** A transaction becomes one snapshot or nothing, on every catalog. */
 @ParameterizedClass
@@ -24,12 +25,15 @@ class CommitContractTest extends OnNewLake {
   @Parameter TestCatalog catalog;
 
   @Override
-  TestCatalog catalog() { return catalog; }
+  TestCatalog catalog() {
+    return catalog;
+  }
 
   @Test
   void aTransactionSeesItsSnapshotAndItsOwnChanges() {
     long before = test.insert(1, 2, 3);
-    try (Transaction writer = test.lake.begin(); Transaction reader = test.lake.begin()) {
+    try (Transaction writer = test.lake.begin();
+        Transaction reader = test.lake.begin()) {
       test.insert(writer, 4);
       test.insert(writer, 5, 6, 7);
       test.delete(writer, 1, 6);
@@ -77,8 +81,12 @@ class CommitContractTest extends OnNewLake {
       test.insert(4, 5, 6);
       transaction.commit();
     }
-    assertThat(test.lake.latest().definitions().tables()).map(table -> table.id().value() + " " + table.name()).containsExactly("1 t", "2 theirs", "3 ours");
-    assertThat(test.rows(test.lake.latest())).map(row -> row.rowId() + " " + TestLake.keyOf(row)).containsExactlyInAnyOrder("0 4", "1 5", "2 6", "3 1", "4 2", "5 3");
+    assertThat(test.lake.latest().definitions().tables())
+        .map(table -> table.id().value() + " " + table.name())
+        .containsExactly("1 t", "2 theirs", "3 ours");
+    assertThat(test.rows(test.lake.latest()))
+        .map(row -> row.rowId() + " " + TestLake.keyOf(row))
+        .containsExactlyInAnyOrder("0 4", "1 5", "2 6", "3 1", "4 2", "5 3");
   }
 
   @Test

@@ -1,56 +1,63 @@
 package dev.pintail.contract;
 
-import dev.pintail.model.file.DataFile;
-import java.util.ArrayList;
-import dev.pintail.model.file.Deletions;
-import dev.pintail.model.file.WrittenFile;
-import java.util.function.Function;
-import dev.pintail.model.file.WriteSpec;
-import java.util.Set;
-import java.time.ZoneOffset;
-import dev.pintail.transaction.Transaction;
-import dev.pintail.model.Snapshot;
-import dev.pintail.model.FileId;
-import dev.pintail.model.file.StoredFile;
-import dev.pintail.scan.ScanPlan;
-import dev.pintail.model.file.InternalColumns;
-import java.util.stream.Collectors;
-import java.util.HashMap;
-import org.roaringbitmap.RoaringBitmap;
-import java.util.TreeMap;
-import java.util.function.Predicate;
-import dev.pintail.model.file.InlinedRow;
-import dev.pintail.transaction.RowEditor;
-import dev.pintail.model.file.DeleteFile;
+import static java.util.stream.Collectors.toSet;
+
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
-import java.util.LinkedHashMap;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.pintail.model.file.ColumnStats;
-import dev.pintail.model.Table;
-import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Filter;
-import dev.pintail.storage.Storage;
+import dev.pintail.model.Snapshot;
+import dev.pintail.model.Table;
+import dev.pintail.model.file.ColumnStats;
+import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.Projection;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.model.file.WriteSpec;
+import dev.pintail.model.file.WrittenFile;
+import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.RowSelection;
-import dev.pintail.model.file.Projection;
-import dev.pintail.maintenance.JobRunner;
-import java.util.Objects;
-import java.util.Map;
-import static java.util.stream.Collectors.toSet;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.storage.Storage;
+import dev.pintail.transaction.RowEditor;
+import dev.pintail.transaction.Transaction;
+import java.time.ZoneOffset;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.roaringbitmap.RoaringBitmap;
 
-/** The least that an engine can be: it does what the core's plans say, and knows no rule of the format. */
+/**
+ * The least that an engine can be: it does what the core's plans say, and knows no rule of the
+ * format.
+ */
 final class FakeEngine implements JobRunner {
   private final FakeFiles files;
 
-  FakeEngine(Storage storage) { this.files = new FakeFiles(storage); }
+  FakeEngine(Storage storage) {
+    this.files = new FakeFiles(storage);
+  }
 
   /** Each row's {@code begin} is the snapshot that the plan reports for it. */
   List<InlinedRow> read(ScanPlan plan) {
     List<InlinedRow> rows = new ArrayList<>();
     plan.files().forEach(task -> rows.addAll(read(plan, task).values()));
-    plan.inlinedRows().forEach(row -> rows.add(row(row.rowId(), plan.selection().snapshotOf(row), row.values())));
+    plan.inlinedRows()
+        .forEach(row -> rows.add(row(row.rowId(), plan.selection().snapshotOf(row), row.values())));
     return rows;
   }
 
@@ -59,8 +66,12 @@ final class FakeEngine implements JobRunner {
     if (editor.inlining().takes(rows)) {
       editor.addRows(rows, rowIds);
     } else {
-      editor.addFiles(write(editor.writeSpec(!rowIds.isEmpty()),
-          IntStream.range(0, rows.size()).mapToObj(i -> row(rowIds.isEmpty() ? 0 : rowIds.get(i), 0, rows.get(i))).toList()));
+      editor.addFiles(
+          write(
+              editor.writeSpec(!rowIds.isEmpty()),
+              IntStream.range(0, rows.size())
+                  .mapToObj(i -> row(rowIds.isEmpty() ? 0 : rowIds.get(i), 0, rows.get(i)))
+                  .toList()));
     }
   }
 
@@ -70,13 +81,19 @@ final class FakeEngine implements JobRunner {
     List<InlinedRow> deleted = read(plan).stream().filter(condition).toList();
     Map<FileId, RoaringBitmap> positions = new TreeMap<>();
     for (FileTask task : plan.files()) {
-      read(plan, task).forEach((position, row) -> {
-        if (condition.test(row)) {
-          positions.computeIfAbsent(task.file().id(), unused -> new RoaringBitmap()).add(position);
-        }
-      });
+      read(plan, task)
+          .forEach(
+              (position, row) -> {
+                if (condition.test(row)) {
+                  positions
+                      .computeIfAbsent(task.file().id(), unused -> new RoaringBitmap())
+                      .add(position);
+                }
+              });
     }
-    transaction.rows(table).delete(positions, plan.inlinedRows().stream().filter(condition).toList(), files);
+    transaction
+        .rows(table)
+        .delete(positions, plan.inlinedRows().stream().filter(condition).toList(), files);
     return deleted;
   }
 
@@ -93,24 +110,34 @@ final class FakeEngine implements JobRunner {
 
   @Override
   public boolean keepsImpliedRowIds(List<StoredFile> sources) {
-    return sources.stream().noneMatch(file -> files.content(file).internal().contains(InternalColumns.ROW_ID));
+    return sources.stream()
+        .noneMatch(file -> files.content(file).internal().contains(InternalColumns.ROW_ID));
   }
 
   @Override
-  public DeleteFileCodec deleteFiles() { return files; }
+  public DeleteFileCodec deleteFiles() {
+    return files;
+  }
 
   @Override
-  public Deletions readAnew(DeleteFile file) { return files.read(file); }
+  public Deletions readAnew(DeleteFile file) {
+    return files.read(file);
+  }
 
   @Override
   public List<Footer> footers(List<StoredFile> sources) {
-    return sources.stream().map(file -> new Footer(files.content(file).rows().size(), FakeFiles.FOOTER_BYTES)).toList();
+    return sources.stream()
+        .map(file -> new Footer(files.content(file).rows().size(), FakeFiles.FOOTER_BYTES))
+        .toList();
   }
 
   @Override
   public Map<Long, Long> countBySnapshot(ScanPlan plan, ScanPlan alsoIn) {
-    Set<InlinedRow.Key> wanted = read(alsoIn == null ? plan : alsoIn).stream().map(InlinedRow::key).collect(toSet());
-    return read(plan).stream().filter(row -> wanted.contains(row.key())).collect(Collectors.groupingBy(InlinedRow::begin, Collectors.counting()));
+    Set<InlinedRow.Key> wanted =
+        read(alsoIn == null ? plan : alsoIn).stream().map(InlinedRow::key).collect(toSet());
+    return read(plan).stream()
+        .filter(row -> wanted.contains(row.key()))
+        .collect(Collectors.groupingBy(InlinedRow::begin, Collectors.counting()));
   }
 
   @Override
@@ -131,12 +158,22 @@ final class FakeEngine implements JobRunner {
     Map<Integer, InlinedRow> rows = new TreeMap<>();
     for (int position = 0; position < content.rows().size(); position++) {
       InlinedRow stored = content.rows().get(position);
-      long written = content.internal().contains(InternalColumns.SNAPSHOT_ID) && file.begin() != file.lastSnapshot() ? stored.begin() : file.begin();
-      if (listed.contains(position) == wantsDeleted && (!selection.splits(file) || selection.covers(written))) {
-        rows.put(position, projection.apply(row(
-            content.internal().contains(InternalColumns.ROW_ID) ? stored.rowId() : file.rowIdStart() + position,
-            wantsDeleted ? deleted.stamps()[listed.rank(position) - 1] : written,
-            stored.values())));
+      long written =
+          content.internal().contains(InternalColumns.SNAPSHOT_ID)
+                  && file.begin() != file.lastSnapshot()
+              ? stored.begin()
+              : file.begin();
+      if (listed.contains(position) == wantsDeleted
+          && (!selection.splits(file) || selection.covers(written))) {
+        rows.put(
+            position,
+            projection.apply(
+                row(
+                    content.internal().contains(InternalColumns.ROW_ID)
+                        ? stored.rowId()
+                        : file.rowIdStart() + position,
+                    wantsDeleted ? deleted.stamps()[listed.rank(position) - 1] : written,
+                    stored.values())));
       }
     }
     return rows;
@@ -146,11 +183,21 @@ final class FakeEngine implements JobRunner {
   private List<WrittenFile> write(WriteSpec spec, List<InlinedRow> rows) {
     Map<List<String>, List<InlinedRow>> partitions = new LinkedHashMap<>();
     for (InlinedRow row : rows) {
-      partitions.computeIfAbsent(
-          spec.partitioning().keys().stream().map(key -> row.values().get(Column.indexOf(spec.columns(), key.columnId())).toString()).toList(),
-          unused -> new ArrayList<>()).add(row);
+      partitions
+          .computeIfAbsent(
+              spec.partitioning().keys().stream()
+                  .map(
+                      key ->
+                          row.values()
+                              .get(Column.indexOf(spec.columns(), key.columnId()))
+                              .toString())
+                  .toList(),
+              unused -> new ArrayList<>())
+          .add(row);
     }
-    return partitions.entrySet().stream().map(part -> write(spec, part.getKey(), part.getValue())).toList();
+    return partitions.entrySet().stream()
+        .map(part -> write(spec, part.getKey(), part.getValue()))
+        .toList();
   }
 
   private WrittenFile write(WriteSpec spec, List<String> partition, List<InlinedRow> rows) {
@@ -160,17 +207,31 @@ final class FakeEngine implements JobRunner {
       stats.put(column.id(), statsOf(rows, row -> row.values().get(index)));
     }
     for (Column column : spec.internalColumns()) {
-      stats.put(column.id(), statsOf(rows, column.equals(InternalColumns.ROW_ID) ? InlinedRow::rowId : InlinedRow::begin));
+      stats.put(
+          column.id(),
+          statsOf(
+              rows, column.equals(InternalColumns.ROW_ID) ? InlinedRow::rowId : InlinedRow::begin));
     }
-    StoredFile stored = files.store(spec.newFilePath(partition), new FakeFiles.Content(spec.columns(), spec.internalColumns(), rows));
+    StoredFile stored =
+        files.store(
+            spec.newFilePath(partition),
+            new FakeFiles.Content(spec.columns(), spec.internalColumns(), rows));
     return new WrittenFile(stored, rows.size(), stats, List.of(), partition, null);
   }
 
   /** Every value is a whole number. */
   private static ColumnStats statsOf(List<InlinedRow> rows, Function<InlinedRow, Object> value) {
-    LongSummaryStatistics all = rows.stream().map(value).filter(Objects::nonNull).mapToLong(number -> ((Number) number).longValue()).summaryStatistics();
-    ColumnStats counts = new ColumnStats(0L, all.getCount(), rows.size() - all.getCount(), null, null, null, null);
-    return all.getCount() == 0 ? counts : counts.withBounds(Long.toString(all.getMin()), Long.toString(all.getMax()));
+    LongSummaryStatistics all =
+        rows.stream()
+            .map(value)
+            .filter(Objects::nonNull)
+            .mapToLong(number -> ((Number) number).longValue())
+            .summaryStatistics();
+    ColumnStats counts =
+        new ColumnStats(0L, all.getCount(), rows.size() - all.getCount(), null, null, null, null);
+    return all.getCount() == 0
+        ? counts
+        : counts.withBounds(Long.toString(all.getMin()), Long.toString(all.getMax()));
   }
 
   private static InlinedRow row(long rowId, long snapshot, List<Object> values) {

@@ -1,42 +1,47 @@
 package dev.pintail.contract;
 
-import dev.pintail.storage.LocalFile;
-import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.Column;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
-import dev.pintail.model.Column;
-import java.util.List;
-import dev.pintail.model.file.Checksum;
-import java.nio.file.Path;
-import dev.pintail.scan.DeleteFileCodec;
-import java.io.UncheckedIOException;
-import java.nio.file.Files;
-import dev.pintail.model.LakeException;
-import dev.pintail.storage.Storage;
-import dev.pintail.model.file.StoredFile;
-import dev.pintail.model.ErrorCode;
-import java.io.IOException;
-import java.io.Serializable;
 import dev.pintail.model.file.InlinedRow;
-import java.util.Map;
+import dev.pintail.model.file.LakePaths;
+import dev.pintail.model.file.StoredFile;
+import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.storage.LocalFile;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
+import java.io.Serializable;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Map;
 
 /** Files of serialized Java values, where a real engine has Parquet. */
 record FakeFiles(Storage storage) implements DeleteFileCodec {
   static final long FOOTER_BYTES = 8;
 
   /** The rows have their ids and snapshots only if the file has those columns. */
-  record Content(List<Column> columns, List<Column> internal, List<InlinedRow> rows) implements Serializable {}
+  record Content(List<Column> columns, List<Column> internal, List<InlinedRow> rows)
+      implements Serializable {}
 
   private record Deleted(Deletions positions, boolean stamped) implements Serializable {}
 
-  Content content(StoredFile file) { return (Content) load(file); }
+  Content content(StoredFile file) {
+    return (Content) load(file);
+  }
 
   @Override
   public Deletions read(DeleteFile file) {
     Deleted deleted = (Deleted) load(file.stored());
-    return deleted.stamped ? deleted.positions : Deletions.of(file.begin(), deleted.positions.positions());
+    return deleted.stamped
+        ? deleted.positions
+        : Deletions.of(file.begin(), deleted.positions.positions());
   }
 
   @Override

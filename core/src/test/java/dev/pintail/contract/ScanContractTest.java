@@ -1,18 +1,19 @@
 package dev.pintail.contract;
 
-import java.util.Arrays;
-import java.util.List;
-import java.nio.file.Path;
-import dev.pintail.model.Filter;
-import java.nio.file.Files;
-import dev.pintail.model.Type;
-import dev.pintail.model.Transform;
-import dev.pintail.model.file.InlinedRow;
-import dev.pintail.model.PartitionSpec;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Filter;
+import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.Transform;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.InlinedRow;
 import dev.pintail.transaction.TableEditor;
 import java.io.IOException;
-import static org.assertj.core.api.Assertions.assertThat;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Arrays;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 /** What a plan leaves out, and how it shows rows that were stored under other columns. */
@@ -33,31 +34,49 @@ class ScanContractTest extends OnNewLake {
 
   @Test
   void eachPartitionHasItsDirectoryAndIsMergedAlone() {
-    test.commit(transaction -> transaction.alter(test.name).setPartitioning(List.of(new PartitionSpec.Key(1, Transform.of(Transform.Kind.IDENTITY)))));
+    test.commit(
+        transaction ->
+            transaction
+                .alter(test.name)
+                .setPartitioning(
+                    List.of(new PartitionSpec.Key(1, Transform.of(Transform.Kind.IDENTITY)))));
     test.insert(1, 1, 2);
     test.insert(1, 2, 2);
     test.call("merge_adjacent_files");
     assertThat(test.plan(Filter.all()).files()).hasSize(2);
-    assertThat(test.plan(Filter.equalTo("k", 2)).files()).singleElement().satisfies(task -> assertThat(task.file().path()).contains("/k=2/"));
+    assertThat(test.plan(Filter.equalTo("k", 2)).files())
+        .singleElement()
+        .satisfies(task -> assertThat(task.file().path()).contains("/k=2/"));
     assertThat(planned(Filter.equalTo("k", 2))).containsExactly(2, 2, 2);
   }
 
   @Test
   void oldRowsTakeTheColumnsOfTheSnapshotThatIsRead() {
-    test.commit(transaction -> { test.insert(transaction, 1); test.insert(transaction, 2, 3, 4); });
+    test.commit(
+        transaction -> {
+          test.insert(transaction, 1);
+          test.insert(transaction, 2, 3, 4);
+        });
     long before = test.newest();
-    test.commit(transaction -> {
-      TableEditor editor = transaction.alter(test.name);
-      editor.dropColumn(List.of("v"));
-      editor.addColumn(List.of(), ColumnSpec.of("v", Type.INT32));
-      editor.setType(List.of("k"), Type.INT64);
-      editor.renameColumn(List.of("k"), "key");
-    });
+    test.commit(
+        transaction -> {
+          TableEditor editor = transaction.alter(test.name);
+          editor.dropColumn(List.of("v"));
+          editor.addColumn(List.of(), ColumnSpec.of("v", Type.INT32));
+          editor.setType(List.of("k"), Type.INT64);
+          editor.renameColumn(List.of("k"), "key");
+        });
     test.reopen();
-    assertThat(test.engine.read(test.plan(Filter.isNull("v")))).map(InlinedRow::values).containsExactlyInAnyOrder(
-        Arrays.asList(1L, null), Arrays.asList(2L, null), Arrays.asList(3L, null), Arrays.asList(4L, null));
-    assertThat(test.rows(test.lake.history().at(before))).map(InlinedRow::values).containsExactlyInAnyOrder(
-        List.of(1, 0), List.of(2, 0), List.of(3, 0), List.of(4, 0));
+    assertThat(test.engine.read(test.plan(Filter.isNull("v"))))
+        .map(InlinedRow::values)
+        .containsExactlyInAnyOrder(
+            Arrays.asList(1L, null),
+            Arrays.asList(2L, null),
+            Arrays.asList(3L, null),
+            Arrays.asList(4L, null));
+    assertThat(test.rows(test.lake.history().at(before)))
+        .map(InlinedRow::values)
+        .containsExactlyInAnyOrder(List.of(1, 0), List.of(2, 0), List.of(3, 0), List.of(4, 0));
   }
 
   @Test

@@ -1,39 +1,42 @@
 package dev.pintail.contract;
 
-import java.util.ArrayList;
-import java.util.stream.Stream;
-import dev.pintail.model.TableName;
-import dev.pintail.model.LakeOption;
-import dev.pintail.transaction.Transaction;
-import java.nio.file.Path;
-import dev.pintail.procedure.Caller;
-import java.time.Instant;
-import java.nio.file.Files;
-import java.time.Duration;
-import java.util.function.Consumer;
-import dev.pintail.scan.ScanPlan;
-import dev.pintail.procedure.Procedures;
-import dev.pintail.model.ColumnSpec;
-import dev.pintail.Lake;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.file.InlinedRow;
-import dev.pintail.scan.LakeReader;
-import java.util.List;
-import java.util.stream.IntStream;
-import dev.pintail.model.Table;
-import dev.pintail.procedure.Arguments;
-import dev.pintail.model.Filter;
-import java.io.UncheckedIOException;
-import dev.pintail.model.LakeException;
-import dev.pintail.model.Type;
-import java.io.IOException;
-import dev.pintail.model.LakeConfig;
-import java.util.Map;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import dev.pintail.testkit.TestCatalog;
 
-/** A lake with a fake engine and clock. Its table has a key and a value, and inlines up to two rows. */
+import dev.pintail.Lake;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
+import dev.pintail.model.LakeConfig;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.LakeOption;
+import dev.pintail.model.Table;
+import dev.pintail.model.TableName;
+import dev.pintail.model.Type;
+import dev.pintail.model.file.InlinedRow;
+import dev.pintail.procedure.Arguments;
+import dev.pintail.procedure.Caller;
+import dev.pintail.procedure.Procedures;
+import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.ScanPlan;
+import dev.pintail.testkit.TestCatalog;
+import dev.pintail.transaction.Transaction;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Consumer;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/**
+ * A lake with a fake engine and clock. Its table has a key and a value, and inlines up to two rows.
+ */
 final class TestLake implements AutoCloseable {
   static final Instant START = Instant.parse("2031-03-01T00:00:00Z");
 
@@ -46,16 +49,24 @@ final class TestLake implements AutoCloseable {
 
   TestLake(TestCatalog catalog, Path directory) {
     data = directory.resolve("data");
-    config = LakeConfig.of(catalog.newLocation(directory)).withDataPath(data.toString()).withClock(() -> now);
+    config =
+        LakeConfig.of(catalog.newLocation(directory))
+            .withDataPath(data.toString())
+            .withClock(() -> now);
     open();
     commit(transaction -> transaction.setOption(LakeOption.DATA_INLINING_ROW_LIMIT, "2"));
     commit(this::create);
   }
 
-  void pass(Duration time) { now = now.plus(time); }
+  void pass(Duration time) {
+    now = now.plus(time);
+  }
 
   /** What follows is read from the catalog, and not from a cache. */
-  void reopen() { lake.close(); open(); }
+  void reopen() {
+    lake.close();
+    open();
+  }
 
   /** Gives the newest snapshot. */
   long commit(Consumer<Transaction> work) {
@@ -63,13 +74,18 @@ final class TestLake implements AutoCloseable {
     return newest();
   }
 
-  long newest() { return lake.history().newest(); }
-
-  void create(Transaction transaction) {
-    transaction.createTable(name, List.of(ColumnSpec.of("k", Type.INT32), ColumnSpec.of("v", Type.INT32)));
+  long newest() {
+    return lake.history().newest();
   }
 
-  long insert(int... keys) { return commit(transaction -> insert(transaction, keys)); }
+  void create(Transaction transaction) {
+    transaction.createTable(
+        name, List.of(ColumnSpec.of("k", Type.INT32), ColumnSpec.of("v", Type.INT32)));
+  }
+
+  long insert(int... keys) {
+    return commit(transaction -> insert(transaction, keys));
+  }
 
   /** Each other column gets 0. */
   void insert(Transaction transaction, int... keys) {
@@ -81,41 +97,63 @@ final class TestLake implements AutoCloseable {
     engine.insert(transaction, table, rows, List.of());
   }
 
-  long delete(int... keys) { return commit(transaction -> delete(transaction, keys)); }
+  long delete(int... keys) {
+    return commit(transaction -> delete(transaction, keys));
+  }
 
   List<InlinedRow> delete(Transaction transaction, int... keys) {
-    return engine.delete(transaction, transaction.table(name), row -> IntStream.of(keys).anyMatch(key -> key == keyOf(row)));
+    return engine.delete(
+        transaction,
+        transaction.table(name),
+        row -> IntStream.of(keys).anyMatch(key -> key == keyOf(row)));
   }
 
   /** Adds one to the value of each row. */
   void update(Transaction transaction, int... keys) {
     List<InlinedRow> old = delete(transaction, keys);
-    engine.insert(transaction, transaction.table(name),
-        old.stream().map(row -> List.<Object>of(keyOf(row), (int) row.values().get(1) + 1)).toList(),
+    engine.insert(
+        transaction,
+        transaction.table(name),
+        old.stream()
+            .map(row -> List.<Object>of(keyOf(row), (int) row.values().get(1) + 1))
+            .toList(),
         old.stream().map(InlinedRow::rowId).toList());
   }
 
-  List<InlinedRow> rows(LakeReader reader) { return engine.read(reader.plan(reader.table(name), Filter.all())); }
+  List<InlinedRow> rows(LakeReader reader) {
+    return engine.read(reader.plan(reader.table(name), Filter.all()));
+  }
 
-  List<Integer> keys(LakeReader reader) { return rows(reader).stream().map(TestLake::keyOf).sorted().toList(); }
+  List<Integer> keys(LakeReader reader) {
+    return rows(reader).stream().map(TestLake::keyOf).sorted().toList();
+  }
 
-  List<Integer> keys() { return keys(lake.latest()); }
+  List<Integer> keys() {
+    return keys(lake.latest());
+  }
 
-  List<Integer> keysAt(long snapshot) { return keys(lake.history().at(snapshot)); }
+  List<Integer> keysAt(long snapshot) {
+    return keys(lake.history().at(snapshot));
+  }
 
   ScanPlan plan(Filter filter) {
     LakeReader reader = lake.latest();
     return reader.plan(reader.table(name), filter);
   }
 
-  List<List<Object>> call(String procedure) { return call(procedure, Map.of()); }
+  List<List<Object>> call(String procedure) {
+    return call(procedure, Map.of());
+  }
 
   List<List<Object>> call(String procedure, Map<String, ?> arguments) {
-    return Procedures.get(procedure).runAlone(lake, "lake", lake::begin, engine, Arguments.of(arguments)).rows();
+    return Procedures.get(procedure)
+        .runAlone(lake, "lake", lake::begin, engine, Arguments.of(arguments))
+        .rows();
   }
 
   void call(Transaction transaction, String procedure, Map<String, ?> arguments) {
-    Procedures.get(procedure).run(new Caller.Plain(lake, "lake", transaction, engine, true), Arguments.of(arguments));
+    Procedures.get(procedure)
+        .run(new Caller.Plain(lake, "lake", transaction, engine, true), Arguments.of(arguments));
   }
 
   /** The data files and delete files that are in storage. */
@@ -127,14 +165,21 @@ final class TestLake implements AutoCloseable {
     }
   }
 
-  static int keyOf(InlinedRow row) { return (int) row.values().get(0); }
+  static int keyOf(InlinedRow row) {
+    return (int) row.values().get(0);
+  }
 
   static void fails(Runnable work, ErrorCode code, String words) {
-    assertThatThrownBy(work::run).isInstanceOfSatisfying(LakeException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code)).hasMessageContaining(words);
+    assertThatThrownBy(work::run)
+        .isInstanceOfSatisfying(
+            LakeException.class, e -> assertThat(e.code()).as(e.getMessage()).isEqualTo(code))
+        .hasMessageContaining(words);
   }
 
   @Override
-  public void close() { lake.close(); }
+  public void close() {
+    lake.close();
+  }
 
   private void open() {
     lake = Lake.open(config);

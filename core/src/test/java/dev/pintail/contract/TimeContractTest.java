@@ -1,16 +1,17 @@
 package dev.pintail.contract;
 
-import dev.pintail.scan.History;
-import dev.pintail.model.LakeOption;
-import java.time.Duration;
-import java.util.List;
-import java.time.Instant;
-import dev.pintail.model.ErrorCode;
-import java.nio.file.Path;
-import java.util.Map;
-import static org.assertj.core.api.Assertions.assertThat;
-import org.junit.jupiter.api.Test;
 import static dev.pintail.contract.TestLake.fails;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeOption;
+import dev.pintail.scan.History;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import org.junit.jupiter.api.Test;
 
 /** Time travel, expiry and cleanup go by the lake's clock. */
 class TimeContractTest extends OnNewLake {
@@ -23,11 +24,15 @@ class TimeContractTest extends OnNewLake {
       test.insert(key);
     }
     History history = test.lake.history();
-    assertThat(history.at(test.newest()).snapshot().time()).isEqualTo(TestLake.START.plus(DAY.multipliedBy(3)));
+    assertThat(history.at(test.newest()).snapshot().time())
+        .isEqualTo(TestLake.START.plus(DAY.multipliedBy(3)));
     Instant second = TestLake.START.plus(DAY.multipliedBy(2));
     assertThat(test.keys(history.at(second))).containsExactly(1, 2);
     assertThat(test.keys(history.at(second.minusNanos(1_000)))).containsExactly(1);
-    fails(() -> history.at(TestLake.START.minusSeconds(1)), ErrorCode.SNAPSHOT_NOT_FOUND, "No snapshot found");
+    fails(
+        () -> history.at(TestLake.START.minusSeconds(1)),
+        ErrorCode.SNAPSHOT_NOT_FOUND,
+        "No snapshot found");
   }
 
   @Test
