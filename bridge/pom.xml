@@ -16,12 +16,17 @@
   <dependencies>
     <dependency>
       <groupId>dev.pintail</groupId>
-      <artifactId>pintail-sql</artifactId>
+      <artifactId>pintail-engine</artifactId>
     </dependency>
     <dependency>
       <groupId>org.apache.iceberg</groupId>
       <artifactId>iceberg-core</artifactId>
       <version>1.12.0</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.pintail</groupId>
+      <artifactId>pintail-sql</artifactId>
+      <scope>test</scope>
     </dependency>
     <dependency>
       <groupId>dev.pintail</groupId>

@@ -23,10 +23,6 @@
       <artifactId>antlr4-runtime</artifactId>
     </dependency>
     <dependency>
-      <groupId>de.siegmar</groupId>
-      <artifactId>fastcsv</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.pintail</groupId>
       <artifactId>pintail-load</artifactId>
       <scope>test</scope>
