@@ -12,10 +12,6 @@ import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
 import java.util.StringJoiner;
-import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBDataChunkReader;
-import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBWritableVector;
 
 /**
  * Refuses values that are nested too deeply for DuckDB, which recurses over them on threads whose
@@ -27,15 +23,7 @@ public final class DeepValues {
 
   public static final int MAX_JSON_DEPTH = 1_000;
 
-  /** The time to read a shredded variant doubles with each array around a value. */
-  private static final int MAX_SHREDDED_DEPTH = 32;
-
-  private static final int LEVELS_PER_SHREDDED_ARRAY = 5;
-
-  private static final String RESISTS_SHREDDING = Scope.PREFIX + "resists_shredding";
-  private static final String IS_SHALLOW = Scope.PREFIX + "is_shallow";
   private static final String VALUE = Scope.PREFIX + "value";
-  private static final String REFUSAL = "A value is nested too deeply: ";
 
   private DeepValues() {}
 
@@ -59,7 +47,7 @@ public final class DeepValues {
 
   /** Whether a variant is too deep to be split into Parquet columns. */
   public static String resistsShredding(String variant) {
-    return "%s(CAST(to_json(%s) AS VARCHAR))".formatted(RESISTS_SHREDDING, variant);
+    return "%s(CAST(to_json(%s) AS VARCHAR))".formatted(DepthFunctions.RESISTS_SHREDDING, variant);
   }
 
   private static boolean holdsVariant(Type type) {
@@ -88,27 +76,11 @@ public final class DeepValues {
 
   /** The engine passes on only the text of a refusal. */
   public static LakeException explain(LakeException failure) {
-    int start = failure.getMessage().indexOf(REFUSAL);
+    int start = failure.getMessage().indexOf(DepthFunctions.REFUSAL);
     return start < 0
         ? failure
         : new LakeException(
             ErrorCode.LIMIT, failure.getMessage().substring(start).lines().findFirst().orElse(""));
-  }
-
-  static void register(Connection connection) throws SQLException {
-    ScalarFunctions.register(
-        connection,
-        IS_SHALLOW,
-        DuckDBColumnType.BOOLEAN,
-        DeepValues::check,
-        DuckDBColumnType.VARCHAR,
-        DuckDBColumnType.INTEGER);
-    ScalarFunctions.register(
-        connection,
-        RESISTS_SHREDDING,
-        DuckDBColumnType.BOOLEAN,
-        DeepValues::findUnshreddable,
-        DuckDBColumnType.VARCHAR);
   }
 
   /** For a type as DuckDB names it. */
@@ -128,55 +100,10 @@ public final class DeepValues {
   private static String isShallow(String json, int limit) {
     return ("list_transform([CAST(%1$s AS VARCHAR)], lambda %2$s_text: CASE WHEN strlen(%2$s_text)"
             + " > %3$s THEN %4$s(%2$s_text, %3$s) ELSE true END)[1]")
-        .formatted(json, VALUE, limit, IS_SHALLOW);
+        .formatted(json, VALUE, limit, DepthFunctions.IS_SHALLOW);
   }
 
-  private static void check(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-    DuckDBReadableVector texts = input.vector(0);
-    for (int row = 0; row < input.rowCount(); row++) {
-      int limit = input.vector(1).getInt(row);
-      if (!texts.isNull(row) && isDeeperThan(texts.getString(row), limit, 1)) {
-        throw new IllegalArgumentException(
-            REFUSAL
-                + (limit == MAX_VARIANT_DEPTH
-                        ? "a VARIANT can have at most %s levels. Keep it as JSON."
-                        : "this JSON function takes at most %s levels.")
-                    .formatted(limit));
-      }
-      output.setBoolean(row, true);
-    }
-  }
-
-  private static void findUnshreddable(DuckDBDataChunkReader input, DuckDBWritableVector output) {
-    DuckDBReadableVector texts = input.vector(0);
-    for (int row = 0; row < input.rowCount(); row++) {
-      output.setBoolean(
-          row,
-          !texts.isNull(row)
-              && isDeeperThan(texts.getString(row), MAX_SHREDDED_DEPTH, LEVELS_PER_SHREDDED_ARRAY));
-    }
-  }
-
-  private static boolean isDeeperThan(String json, int limit, int levelsPerArray) {
-    int depth = 0;
-    boolean inText = false;
-    for (int i = 0; i < json.length() && depth <= limit; i++) {
-      char c = json.charAt(i);
-      if (inText && c == '\\') {
-        i++;
-      } else if (c == '"') {
-        inText = !inText;
-      } else if (!inText) {
-        depth +=
-            switch (c) {
-              case '{' -> 1;
-              case '}' -> -1;
-              case '[' -> levelsPerArray;
-              case ']' -> -levelsPerArray;
-              default -> 0;
-            };
-      }
-    }
-    return depth > limit;
+  static void register(Connection connection) throws SQLException {
+    DepthFunctions.register(connection);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.BatchedScanFunction;
-import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.parquet.ParquetFooters;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
@@ -27,7 +26,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.OptionalLong;
 import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
@@ -68,11 +66,6 @@ public final class ScanQuery {
   /** The same for a scan that is joined, whose size the optimizer must know. */
   public static String forJoin(Scope scope, Storage storage, ScanPlan plan, List<Output> outputs) {
     return new ScanQuery(storage, plan, outputs).build(scope, true);
-  }
-
-  /** How many rows the query would give, if that can be told without running it. */
-  public static OptionalLong rowCount(Scope scope, Storage storage, ScanPlan plan) {
-    return plan.rowCount(new ParquetDeleteFiles(scope.connection.database, storage));
   }
 
   /** A query with these columns and no rows. */
