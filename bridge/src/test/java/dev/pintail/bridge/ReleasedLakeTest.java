@@ -26,7 +26,6 @@ import org.junit.jupiter.api.extension.RegisterExtension;
  * imported {@code s} from within the data path, and dropped both, and also {@code junk}.
  */
 class ReleasedLakeTest {
-  private static final Path FIXTURE = Path.of("src/test/resources/lake-2b5d0d0");
   private static final String LOAD =
       "SELECT parse_filename(file), status FROM lake.load('t', '%s')";
 
@@ -35,11 +34,12 @@ class ReleasedLakeTest {
   private Path home;
 
   @BeforeEach
-  void unpack() throws IOException, SQLException {
+  void unpack() throws Exception {
+    Path fixture = Path.of(getClass().getResource("/lake-2b5d0d0").toURI());
     home = lake.directory.toRealPath().resolve("old");
-    try (Stream<Path> files = Files.walk(FIXTURE)) {
+    try (Stream<Path> files = Files.walk(fixture)) {
       for (Path file : files.toList()) {
-        Files.copy(file, home.resolve(FIXTURE.relativize(file)));
+        Files.copy(file, home.resolve(fixture.relativize(file)));
       }
     }
     try (Connection catalog = connect();

@@ -15,28 +15,18 @@ public record Options(Map<OptionKey, String> stored, Settings settings, InstantS
   public static final String DATA_PATH = "data_path";
   public static final String ENCRYPTED = "encrypted";
 
-  /** Not an option: Pintail changes this value whenever it deletes files. */
+  /**
+   * Not an option, and no lasting state: Pintail changes this value whenever it deletes files. It
+   * is among the options because every commit, of earlier releases too, reads those anyway.
+   */
   public static final String LAST_FILE_DELETION = "pintail_last_file_deletion";
 
   private static final String OWN_PREFIX = "pintail_";
-  private static final String BATCH_PREFIX = OWN_PREFIX + "last_batch_";
   private static final long DEFAULT_FILE_SIZE = 512L << 20;
 
   /** Whether a key holds a record of Pintail's own, and no option. */
   public static boolean isBookkeeping(OptionKey key) {
     return key.key().startsWith(OWN_PREFIX);
-  }
-
-  /**
-   * Where the number of a writer's last batch for a table is kept. Unlike a snapshot, it never
-   * expires.
-   */
-  public static OptionKey lastBatchKey(Table table, String writer) {
-    return new OptionKey(BATCH_PREFIX + writer, table.id());
-  }
-
-  public static boolean isLastBatchKey(OptionKey key) {
-    return key.key().startsWith(BATCH_PREFIX);
   }
 
   public Optional<String> global(String key) {

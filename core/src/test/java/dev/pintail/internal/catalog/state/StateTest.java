@@ -150,7 +150,7 @@ class StateTest {
     edit(
         "DELETE FROM ducklake_snapshot WHERE snapshot_id > 1",
         "DELETE FROM ducklake_snapshot_changes WHERE snapshot_id > 1",
-        "DELETE FROM ducklake_tag",
+        "DELETE FROM ducklake_schema WHERE begin_snapshot > 1",
         "DELETE FROM ducklake_schema_versions WHERE begin_snapshot > 1",
         "ALTER TABLE ducklake_column RENAME TO replaced",
         "CREATE TABLE ducklake_column AS TABLE replaced");
