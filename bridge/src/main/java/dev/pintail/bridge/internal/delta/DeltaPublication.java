@@ -126,19 +126,17 @@ public final class DeltaPublication implements Publication {
     actions.addAll(fileActions(view));
     if (!actions.isEmpty()) {
       long snapshot = view.snapshot().id();
-      actions.add(
-          0,
+      JsonObject info =
           Json.of(
-              "commitInfo",
-              Json.of(
-                  "timestamp",
-                  System.currentTimeMillis(),
-                  "operation",
-                  "PUBLISH",
-                  "operationParameters",
-                  Map.of("snapshotId", Long.toString(snapshot)),
-                  "engineInfo",
-                  "Pintail")));
+              "timestamp",
+              System.currentTimeMillis(),
+              "operation",
+              "PUBLISH",
+              "operationParameters",
+              Map.of("snapshotId", Long.toString(snapshot)),
+              "engineInfo",
+              "Pintail");
+      actions.add(0, Json.of("commitInfo", info));
       actions.add(Json.of("txn", Json.of("appId", APPLICATION, "version", snapshot)));
       state.apply(state.version + 1, actions);
       prepared.put(state.version, actions);
@@ -257,12 +255,9 @@ public final class DeltaPublication implements Publication {
     for (JsonObject old : removed.values()) {
       JsonObject remove =
           Json.of(
-              "path",
-              Json.text(old, "path"),
-              "deletionTimestamp",
-              System.currentTimeMillis(),
-              "dataChange",
-              true);
+              "path", Json.text(old, "path"),
+              "deletionTimestamp", System.currentTimeMillis(),
+              "dataChange", true);
       Json.findObject(old, "deletionVector")
           .ifPresent(descriptor -> remove.add("deletionVector", descriptor));
       actions.add(Json.of("remove", remove));

@@ -52,7 +52,7 @@ final class DeltaSchema {
       for (TableView.Leaf leaf : footer == null ? List.<TableView.Leaf>of() : view.leaves(footer)) {
         Type found = requireNonNull(leaf.node().type());
         if (!found.equals(leaf.column().type())) {
-          narrowerThan(leaf.column()).add(DeltaTypes.nameOf(found));
+          narrowerThan(leaf.column().id()).add(DeltaTypes.nameOf(found));
         }
       }
     }
@@ -79,9 +79,7 @@ final class DeltaSchema {
             Json.list(Json.object(field, "metadata"), "delta.typeChanges")
                 .forEach(
                     change ->
-                        narrower
-                            .computeIfAbsent(id, unused -> new TreeSet<>())
-                            .add(Json.text(change.getAsJsonObject(), "fromType"))));
+                        narrowerThan(id).add(Json.text(change.getAsJsonObject(), "fromType"))));
   }
 
   boolean isMapped() {
@@ -107,8 +105,8 @@ final class DeltaSchema {
     return struct(view.columns(), view.storedColumns());
   }
 
-  private Set<String> narrowerThan(Column column) {
-    return narrower.computeIfAbsent(column.id(), unused -> new TreeSet<>());
+  private Set<String> narrowerThan(long id) {
+    return narrower.computeIfAbsent(id, unused -> new TreeSet<>());
   }
 
   private JsonObject struct(List<Column> columns, List<Column> stored) {
@@ -123,25 +121,15 @@ final class DeltaSchema {
         metadata.addProperty("comment", column.comment());
       }
       JsonArray changes = new JsonArray();
-      narrower
-          .getOrDefault(column.id(), Set.of())
-          .forEach(
-              from ->
-                  changes.add(
-                      Json.of("fromType", from, "toType", DeltaTypes.nameOf(column.type()))));
+      for (String from : narrower.getOrDefault(column.id(), Set.of())) {
+        changes.add(Json.of("fromType", from, "toType", DeltaTypes.nameOf(column.type())));
+      }
       if (!changes.isEmpty()) {
         metadata.add("delta.typeChanges", changes);
       }
+      JsonElement type = type(column, stored.get(i));
       fields.add(
-          Json.of(
-              "name",
-              column.name(),
-              "type",
-              type(column, stored.get(i)),
-              "nullable",
-              true,
-              "metadata",
-              metadata));
+          Json.of("name", column.name(), "type", type, "nullable", true, "metadata", metadata));
     }
     return Json.of("type", "struct", "fields", fields);
   }

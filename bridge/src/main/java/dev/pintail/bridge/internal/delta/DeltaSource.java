@@ -26,7 +26,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Function;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Reads a Delta table for an import. */
@@ -166,26 +165,19 @@ public final class DeltaSource {
     if (!(type instanceof JsonObject nested)) {
       return List.of();
     }
-    Function<String, SourceColumn> inner =
-        name -> {
-          JsonElement innerType = Json.require(nested, name + "Type");
-          List<SourceColumn> children = children(innerType, path);
-          return new SourceColumn(
-              name,
-              name,
-              type(innerType, children, path),
-              children,
-              null,
-              List.of(),
-              false,
-              null,
-              null);
-        };
+
     return switch (kindOf(nested, path)) {
-      case LIST -> List.of(inner.apply("element"));
-      case MAP -> List.of(inner.apply("key"), inner.apply("value"));
+      case LIST -> List.of(part(nested, "element", path));
+      case MAP -> List.of(part(nested, "key", path), part(nested, "value", path));
       default -> fields(nested, path + ".");
     };
+  }
+
+  private SourceColumn part(JsonObject nested, String name, String path) {
+    JsonElement json = Json.require(nested, name + "Type");
+    List<SourceColumn> children = children(json, path);
+    Type type = type(json, children, path);
+    return new SourceColumn(name, name, type, children, null, List.of(), false, null, null);
   }
 
   private static Type type(JsonElement type, List<SourceColumn> children, String path) {

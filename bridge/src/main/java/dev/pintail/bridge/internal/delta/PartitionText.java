@@ -12,8 +12,7 @@ import java.util.Optional;
 
 /** Reads the partition values in a Delta log, as each of its writers spells them. */
 final class PartitionText {
-  private static final String BYTE_ESCAPE = "\\u00";
-  private static final int ESCAPE_LENGTH = BYTE_ESCAPE.length() + 2;
+  private static final HexFormat ESCAPES = HexFormat.of().withPrefix("\\u00");
 
   /** The name of a NULL's directory, which some writers have put in the log too. */
   private static final String HIVE_NULL = "__HIVE_DEFAULT_PARTITION__";
@@ -29,7 +28,7 @@ final class PartitionText {
     }
     Object value =
         switch (type.kind()) {
-          case BLOB -> unescaped(text).orElseGet(() -> text.getBytes(UTF_8));
+          case BLOB -> bytes(text);
           case DECIMAL -> Values.coerce(type, new BigDecimal(text));
           // Java puts a plus before a year of five digits.
           case DATE, TIMESTAMP, TIMESTAMPTZ ->
@@ -40,19 +39,11 @@ final class PartitionText {
   }
 
   /** delta-rs writes an escape for every byte. Spark and Delta Kernel take bytes for UTF-8. */
-  private static Optional<byte[]> unescaped(String text) {
-    if (text.length() % ESCAPE_LENGTH != 0) {
-      return Optional.empty();
+  private static byte[] bytes(String text) {
+    try {
+      return ESCAPES.parseHex(text);
+    } catch (IllegalArgumentException notEscaped) {
+      return text.getBytes(UTF_8);
     }
-    byte[] bytes = new byte[text.length() / ESCAPE_LENGTH];
-    for (int i = 0; i < bytes.length; i++) {
-      int start = i * ESCAPE_LENGTH;
-      String digits = text.substring(start + BYTE_ESCAPE.length(), start + ESCAPE_LENGTH);
-      if (!text.startsWith(BYTE_ESCAPE, start) || !digits.chars().allMatch(HexFormat::isHexDigit)) {
-        return Optional.empty();
-      }
-      bytes[i] = (byte) HexFormat.fromHexDigits(digits);
-    }
-    return Optional.of(bytes);
   }
 }

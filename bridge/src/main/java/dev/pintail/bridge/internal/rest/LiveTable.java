@@ -2,9 +2,6 @@ package dev.pintail.bridge.internal.rest;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.mapping;
-import static java.util.stream.Collectors.partitioningBy;
-import static java.util.stream.Collectors.toList;
 
 import dev.pintail.bridge.internal.iceberg.IcebergLog;
 import dev.pintail.bridge.internal.iceberg.IcebergTables;
@@ -30,7 +27,6 @@ import java.util.Comparator;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.MatchResult;
@@ -208,16 +204,12 @@ final class LiveTable {
     if (old.isEmpty()) {
       return;
     }
-    Map<Boolean, List<String>> byAge =
-        metadataFiles().stream()
-            .filter(file -> !file.path().equals(current))
-            .collect(
-                partitioningBy(
-                    file -> file.modified().isBefore(cutoff),
-                    mapping(Storage.Entry::path, toList())));
-    List<String> replaced = requireNonNull(byAge.get(true));
-    List<String> inUse = new ArrayList<>(requireNonNull(byAge.get(false)));
-    inUse.add(current);
+    List<String> replaced = new ArrayList<>();
+    List<String> inUse = new ArrayList<>(List.of(current));
+    for (Storage.Entry file : metadataFiles()) {
+      boolean isOld = file.modified().isBefore(cutoff) && !file.path().equals(current);
+      (isOld ? replaced : inUse).add(file.path());
+    }
     // However old it is, the last of these may have been served until a moment ago.
     inUse.addAll(replaced.subList(Math.max(0, replaced.size() - 1), replaced.size()));
     Set<String> used = IcebergTables.filesUsedBy(bench, inUse);

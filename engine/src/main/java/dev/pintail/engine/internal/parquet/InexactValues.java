@@ -34,6 +34,11 @@ public final class InexactValues {
    */
   public static String refused(
       String query, List<Map.Entry<String, String>> described, List<Column> columns) {
+    LeafTest zoned =
+        (leaf, from, to) ->
+            from.kind().isZonedTimestamp() && to.kind().isZonedTimestamp()
+                ? changes(leaf, from, to)
+                : NONE;
     List<String> values = new ArrayList<>();
     for (int i = 0; i < columns.size(); i++) {
       Column column = columns.get(i);
@@ -44,16 +49,7 @@ public final class InexactValues {
       String value = Output.nameFor(column);
       String inexact =
           DuckTypes.parse(typeName)
-              .map(
-                  type ->
-                      anyLeaf(
-                          value,
-                          type,
-                          column.type(),
-                          (leaf, from, to) ->
-                              from.kind().isZonedTimestamp() && to.kind().isZonedTimestamp()
-                                  ? changes(leaf, from, to)
-                                  : NONE))
+              .map(type -> anyLeaf(value, type, column.type(), zoned))
               .orElse(NONE);
       String before =
           "Column \"%s\" holds microseconds, which would change the value "

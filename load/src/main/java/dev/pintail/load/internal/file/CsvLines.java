@@ -8,7 +8,7 @@ import de.siegmar.fastcsv.reader.CsvParseException;
 import de.siegmar.fastcsv.reader.CsvReader;
 import dev.pintail.load.internal.value.Cells;
 import dev.pintail.model.LakeException;
-import java.io.IOException;
+import java.io.Closeable;
 import java.io.UncheckedIOException;
 import java.nio.charset.Charset;
 import java.util.ArrayList;
@@ -18,7 +18,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** One pass over the records of a CSV file, whatever they mean. */
-final class CsvLines implements AutoCloseable {
+final class CsvLines implements Closeable {
   /** Well below the longest line that the engine's reader takes. */
   private static final int MAX_ORDINARY_CHARS = 400_000;
 
@@ -76,11 +76,7 @@ final class CsvLines implements AutoCloseable {
       InputFile file, Charset encoding, Dialect dialect, String activity, boolean keepsEmptyLines) {
     this.file = file;
     this.dialect = dialect;
-    try {
-      this.text = new MarkedText(file.text(encoding, activity));
-    } catch (IOException e) {
-      throw file.unreadable(e);
-    }
+    this.text = new MarkedText(file.text(encoding, activity));
     this.lines =
         CsvReader.builder()
             .fieldSeparator(dialect.separator)

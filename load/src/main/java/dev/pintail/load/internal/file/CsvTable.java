@@ -74,7 +74,8 @@ final class CsvTable extends TextFormat {
 
   @Override
   Pass open(String activity) {
-    return new RowPass(new CsvLines(file, options.encoding(), dialect, activity));
+    CsvLines lines = new CsvLines(file, options.encoding(), dialect, activity);
+    return new Pass(new RowPass(lines)::next, lines);
   }
 
   @Override
@@ -171,7 +172,7 @@ final class CsvTable extends TextFormat {
         : headerWidth;
   }
 
-  private final class RowPass implements Pass {
+  private final class RowPass {
     private final CsvLines lines;
 
     /** Read ahead, so that the last rows are known to be the last. */
@@ -186,8 +187,7 @@ final class CsvTable extends TextFormat {
       this.lines = lines;
     }
 
-    @Override
-    public @Nullable Row next() {
+    @Nullable Row next() {
       while (!ended && ahead.size() <= footer + 1L) {
         readAhead();
       }
@@ -203,11 +203,6 @@ final class CsvTable extends TextFormat {
       requireWidth(line, mayBeFooter);
       rows++;
       return new Row(line.number(), cells(line));
-    }
-
-    @Override
-    public void close() {
-      lines.close();
     }
 
     private void readAhead() {

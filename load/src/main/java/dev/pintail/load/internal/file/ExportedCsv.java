@@ -47,6 +47,7 @@ public final class ExportedCsv extends TextFormat {
 
   private boolean unguarded;
   private boolean ordinary;
+  private @Nullable Line last;
 
   ExportedCsv(InputFile file, LoadOptions options, boolean guarded) {
     super(file, options);
@@ -100,25 +101,8 @@ public final class ExportedCsv extends TextFormat {
   Pass open(String activity) {
     CsvLines lines = lines(file, options, activity);
     lines.next();
-    return new Pass() {
-      private @Nullable Line last;
-
-      @Override
-      public @Nullable Row next() {
-        Line line = lines.next();
-        ordinary = line == null && lines.wasOrdinary();
-        if (line == null && last != null && isAddedTotal(last)) {
-          throw file.problem(last.number(), CsvTable.LOOKS_LIKE_FOOTER);
-        }
-        last = line;
-        return line == null ? null : row(line);
-      }
-
-      @Override
-      public void close() {
-        lines.close();
-      }
-    };
+    last = null;
+    return new Pass(() -> next(lines), lines);
   }
 
   @Override
@@ -136,6 +120,16 @@ public final class ExportedCsv extends TextFormat {
   @Override
   boolean isExport() {
     return true;
+  }
+
+  private @Nullable Row next(CsvLines lines) {
+    Line line = lines.next();
+    ordinary = line == null && lines.wasOrdinary();
+    if (line == null && last != null && isAddedTotal(last)) {
+      throw file.problem(last.number(), CsvTable.LOOKS_LIKE_FOOTER);
+    }
+    last = line;
+    return line == null ? null : row(line);
   }
 
   /** As a spreadsheet's user might add to an export. */

@@ -28,6 +28,7 @@ import java.io.OutputStream;
 import java.io.PushbackReader;
 import java.io.Reader;
 import java.nio.charset.Charset;
+import java.nio.charset.CharsetDecoder;
 import java.nio.charset.CodingErrorAction;
 import java.nio.file.Files;
 import java.security.DigestInputStream;
@@ -157,22 +158,23 @@ public final class InputFile implements AutoCloseable {
    * The text, without a byte-order mark. What cannot be decoded becomes {@linkplain Cells#isDamaged
    * half a surrogate pair}, so that a parser can tell its line and column.
    */
-  public Reader text(Charset given, String activity) throws IOException {
-    Charset encoding = encoding(given);
-    PushbackReader text =
-        new PushbackReader(
-            new InputStreamReader(
-                bytes(activity),
-                encoding
-                    .newDecoder()
-                    .onMalformedInput(CodingErrorAction.REPLACE)
-                    .onUnmappableCharacter(CodingErrorAction.REPLACE)
-                    .replaceWith("\uDC00")));
-    int first = text.read();
-    if (first >= 0 && first != '\uFEFF') {
-      text.unread(first);
+  public Reader text(Charset given, String activity) {
+    CharsetDecoder decoder =
+        encoding(given)
+            .newDecoder()
+            .onMalformedInput(CodingErrorAction.REPLACE)
+            .onUnmappableCharacter(CodingErrorAction.REPLACE)
+            .replaceWith("\uDC00");
+    try {
+      PushbackReader text = new PushbackReader(new InputStreamReader(bytes(activity), decoder));
+      int first = text.read();
+      if (first >= 0 && first != '\uFEFF') {
+        text.unread(first);
+      }
+      return text;
+    } catch (IOException e) {
+      throw unreadable(e);
     }
-    return text;
   }
 
   /** For DuckDB's readers, to which a plain string would be a glob. */

@@ -40,7 +40,8 @@ final class JsonLines extends TextFormat {
   @Override
   Pass open(String activity) {
     try {
-      return new ObjectPass(Json.PARSERS.createParser(file.text(options.encoding(), activity)));
+      JsonParser parser = Json.PARSERS.createParser(file.text(options.encoding(), activity));
+      return new Pass(new ObjectPass(parser)::next, parser);
     } catch (IOException e) {
       throw file.unreadable(e);
     }
@@ -71,7 +72,7 @@ final class JsonLines extends TextFormat {
     return index;
   }
 
-  private final class ObjectPass implements Pass {
+  private final class ObjectPass {
     private final JsonParser parser;
     private boolean started;
 
@@ -82,8 +83,7 @@ final class JsonLines extends TextFormat {
       this.parser = parser;
     }
 
-    @Override
-    public @Nullable Row next() {
+    @Nullable Row next() {
       try {
         line = 0;
         JsonToken token = nextValue();
@@ -102,11 +102,6 @@ final class JsonLines extends TextFormat {
       } catch (IOException e) {
         throw file.unreadable(e);
       }
-    }
-
-    @Override
-    public void close() {
-      file.close(parser);
     }
 
     /** Comments may stand between the values of the file, but not inside one. */

@@ -3,11 +3,15 @@ package dev.pintail.load.internal.file;
 import dev.pintail.load.internal.value.Json;
 import dev.pintail.load.internal.value.LoadOptions;
 import dev.pintail.model.Type;
+import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -17,13 +21,35 @@ abstract class TextFormat {
   /** A row may lack cells at its end. */
   record Row(long line, List<? extends @Nullable Object> cells) {}
 
-  /** One pass over the file. */
-  interface Pass extends AutoCloseable {
+  /** One pass over the file. At its end it closes itself, and lets go of its buffers. */
+  final class Pass implements AutoCloseable {
+    private Supplier<@Nullable Row> rows;
+    private Closeable reader;
+
+    Pass(Supplier<@Nullable Row> rows, Closeable reader) {
+      this.rows = rows;
+      this.reader = reader;
+    }
+
     /** Null after the last. */
-    @Nullable Row next();
+    @Nullable Row next() {
+      Row row = rows.get();
+      if (row == null) {
+        close();
+      }
+      return row;
+    }
+
+    Stream<Row> rows() {
+      return Stream.generate(this::next).takeWhile(Objects::nonNull);
+    }
 
     @Override
-    void close();
+    public void close() {
+      file.close(reader);
+      rows = () -> null;
+      reader = () -> {};
+    }
   }
 
   final InputFile file;

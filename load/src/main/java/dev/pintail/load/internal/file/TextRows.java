@@ -24,13 +24,10 @@ import java.util.Collection;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -107,12 +104,11 @@ final class TextRows implements FileRows {
       }
     }
     List<Target> readable = targets.stream().map(this::readable).toList();
-    Set<TextFormat.Pass> unfinished = ConcurrentHashMap.newKeySet();
-    scope.onClose(() -> unfinished.forEach(TextFormat.Pass::close));
+
     String rows =
         scope.select(
             indexes.stream().map(i -> new Field("c" + i, readable.get(i).type())).toList(),
-            () -> converted(readable, unfinished),
+            () -> converted(scope, readable),
             rowCount);
     return readable.equals(targets)
         ? rows
@@ -141,14 +137,7 @@ final class TextRows implements FileRows {
   @Override
   public String place(long row) {
     try (TextFormat.Pass pass = format.open("Checking")) {
-      TextFormat.Row found = pass.next();
-      for (long i = 0; i < row; i++) {
-        found = pass.next();
-      }
-      if (found == null) {
-        throw file.changed();
-      }
-      return file.place(found.line());
+      return file.place(pass.rows().skip(row).findFirst().orElseThrow(file::changed).line());
     }
   }
 
@@ -217,30 +206,23 @@ final class TextRows implements FileRows {
     }
   }
 
-  /** The pass is in {@code unfinished} for as long as it is open. */
-  private Iterator<List<@Nullable Object>> converted(
-      List<Target> targets, Set<TextFormat.Pass> unfinished) {
+  private Iterator<List<@Nullable Object>> converted(Scope scope, List<Target> targets) {
     List<ValueReader> readers =
         IntStream.range(0, targets.size())
             .mapToObj(i -> new ValueReader(targets.get(i).type(), surveys.get(i), options))
             .toList();
     TextFormat.Pass pass = format.open("Loading");
-    unfinished.add(pass);
-    Supplier<@Nullable List<@Nullable Object>> next =
-        () -> {
-          TextFormat.Row row = pass.next();
-          if (row == null) {
-            unfinished.remove(pass);
-            pass.close();
-            return null;
-          }
-          List<@Nullable Object> values = new ArrayList<>(targets.size());
-          for (int i = 0; i < targets.size(); i++) {
-            values.add(convert(row, i, readers.get(i), targets.get(i)));
-          }
-          return values;
-        };
-    return Stream.generate(next).takeWhile(Objects::nonNull).iterator();
+    scope.onClose(pass::close);
+    return pass.rows()
+        .map(
+            row -> {
+              List<@Nullable Object> values = new ArrayList<>(targets.size());
+              for (int i = 0; i < targets.size(); i++) {
+                values.add(convert(row, i, readers.get(i), targets.get(i)));
+              }
+              return values;
+            })
+        .iterator();
   }
 
   private @Nullable Object convert(
