@@ -115,6 +115,17 @@ public final class ConnectionSettings {
     return suspending(SettingReach.PLANS, work);
   }
 
+  /** What gives another connection the settings that the engine has for this one. */
+  List<String> statements() {
+    return applied.entrySet().stream()
+        .map(setting -> statement(setting.getKey(), setting.getValue()))
+        .toList();
+  }
+
+  private static String statement(String name, String value) {
+    return "SET SESSION %s = %s".formatted(Names.quote(name), DuckSql.literal(value));
+  }
+
   private boolean hasApplied(SettingReach reach) {
     return !applied.isEmpty() && reach.settings().stream().anyMatch(applied::containsKey);
   }
@@ -164,8 +175,7 @@ public final class ConnectionSettings {
       wanted.forEach(
           (name, value) -> {
             if (!value.equals(applied.get(name))) {
-              connection.execute(
-                  "SET SESSION %s = %s".formatted(Names.quote(name), DuckSql.literal(value)));
+              connection.execute(statement(name, value));
               applied.put(name, value);
             }
           });

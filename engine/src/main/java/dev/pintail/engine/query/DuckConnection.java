@@ -1,17 +1,23 @@
 package dev.pintail.engine.query;
 
+import dev.pintail.engine.Cursor;
+import dev.pintail.engine.internal.cursor.QueryCursor;
 import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
-import dev.pintail.engine.internal.duckdb.NativeInterrupt;
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.LocalFiles;
-import dev.pintail.model.Cancellation;
+import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Schema;
+import dev.pintail.storage.Storage;
+import java.io.IOException;
 import java.sql.Connection;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.ArrayList;
@@ -21,47 +27,54 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
-import org.duckdb.DuckDBPreparedStatement;
+import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
 /**
- * One session of the embedded DuckDB. It is for one thread at a time, except for {@link #cancel}.
+ * One session of the embedded DuckDB, for a program that writes SQL for it. It is for one thread at
+ * a time, except for {@link #cancel} and {@link #progress}. Its cursors, which come from a {@link
+ * Scope}, stay readable while it runs other statements.
  */
 public final class DuckConnection implements AutoCloseable {
-  /** Reads the current row of a result. */
+  /** How deep a statement may be, counting chained CTEs, joins and operators. */
+  public static final int DEFAULT_DEPTH = 2_000;
+
+  /** The depth that a user may ask for, which the engine's own threads still have the stack for. */
+  public static final int GREATEST_DEPTH = 5_000;
+
+  /** Reads the current row of a result. It must not use the connection. */
   public interface RowReader<T> {
     T read(ResultSet row) throws SQLException;
   }
 
-  /** Takes the current row of a result. */
+  /** Takes the current row of a result. It must not use the connection. */
   public interface RowConsumer {
     void accept(ResultSet row) throws SQLException;
   }
 
   public final DuckDb database;
-  public final DuckDBConnection jdbc;
-  private final Map<String, PreparedStatement> calls = new HashMap<>();
-  private volatile @Nullable Statement running;
+  public volatile DuckDBConnection jdbc;
   private final ConnectionSettings settings = new ConnectionSettings(this);
-  private volatile boolean cancelled;
-
-  /** Guards {@link #calling}, so that an interrupt reaches no other call than the one meant. */
-  private final Object interrupts = new Object();
-
-  private boolean calling;
-  private boolean bindsOnce;
-  private boolean inTransaction;
-  private boolean aborted;
+  private final Calls calls = new Calls(this);
+  private final Map<String, PreparedStatement> functions = new HashMap<>();
+  private final Loans loans = new Loans(this);
   private volatile @Nullable Progress reported;
+  private boolean aborted;
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
   public volatile @Nullable RuntimeException callbackFailure;
 
   /** The remote files that open scopes are reading from the disk cache. */
   public final Set<LocalFiles> cachedFiles = ConcurrentHashMap.newKeySet();
+
+  final List<UnaryOperator<String>> rewordings = new CopyOnWriteArrayList<>();
 
   public DuckConnection(DuckDb database, DuckDBConnection jdbc) {
     this.database = database;
@@ -77,64 +90,55 @@ public final class DuckConnection implements AutoCloseable {
     return new Scope(this);
   }
 
-  /**
-   * Runs a statement. The caller closes it. Its result is complete, and stays readable while others
-   * run.
-   */
+  /** Another connection to the same engine, with the default settings. For any thread. */
+  public DuckConnection connectAgain() {
+    return database.connect();
+  }
+
+  /** This connection as the core sees an engine. */
+  public JobRunner jobRunner(Storage storage) {
+    return jobRunner(storage, LakeSql.PLAIN);
+  }
+
+  public JobRunner jobRunner(Storage storage, LakeSql lakeSql) {
+    return new DuckJobRunner(this, storage, lakeSql, Schema.MAIN);
+  }
+
+  /** Runs a statement. The caller closes it before it runs another. */
   public Statement run(String sql, Object... parameters) {
-    boolean direct = bindsOnce && parameters.length == 0;
-    Statement statement = null;
+    DuckDBConnection driver = loans.connectionFor(sql);
+    callbackFailure = null;
     try {
-      Statement created = direct ? jdbc.createStatement() : prepare(sql);
-      statement = created;
-      running = created;
-      cancellably(
-          () -> direct ? created.execute(sql) : execute((PreparedStatement) created, parameters));
-      statement = null;
-      return created;
+      return calls.run(driver, sql, parameters);
     } catch (SQLException e) {
-      RuntimeException own = callbackFailure;
-      LakeException failure = translate(e, sql);
-      throw own != null ? own : failure;
-    } finally {
-      closeQuietly(statement);
-      running = null;
-      callbackFailure = null;
+      throw failed(e, sql);
     }
   }
 
-  /**
-   * Does work whose queries, if {@code orderIsSettled}, are not prepared first. That saves binding
-   * and optimizing each twice, but makes the groups of even a small table come in a varying order.
-   */
+  /** Does the work. */
   public <T> T quickly(boolean orderIsSettled, Supplier<T> work) {
-    boolean before = bindsOnce;
-    bindsOnce = orderIsSettled;
-    try {
-      return work.get();
-    } finally {
-      bindsOnce = before;
-    }
+    return work.get();
   }
 
   /** Runs a statement, and returns how many rows it changed. */
   public long execute(String sql, Object... parameters) {
     try (Statement statement = run(sql, parameters)) {
+      ResultSet rows = statement.getResultSet();
+      if (rows != null) {
+        calls.forEach(rows, unused -> {});
+      }
       return statement.getLargeUpdateCount();
     } catch (SQLException e) {
-      throw EngineErrors.translate(e);
+      throw failed(e, sql);
     }
   }
 
   public void forEachRow(String sql, RowConsumer consumer, Object... parameters) {
     try (Statement statement = run(sql, parameters);
         ResultSet rows = statement.getResultSet()) {
-      while (rows.next()) {
-        checkCancelled();
-        consumer.accept(rows);
-      }
+      calls.forEach(rows, consumer);
     } catch (SQLException e) {
-      throw EngineErrors.translate(e);
+      throw failed(e, sql);
     }
   }
 
@@ -144,6 +148,11 @@ public final class DuckConnection implements AutoCloseable {
     return values;
   }
 
+  /** All rows of a query that has columns of the fields' names and types, as exact values. */
+  public List<List<@Nullable Object>> rows(List<Field> fields, String query) {
+    return ResultValues.rows(this, fields, query);
+  }
+
   /** The first column of the first row, as text. */
   public @Nullable String text(String sql, Object... parameters) {
     List<Optional<String>> rows =
@@ -151,54 +160,49 @@ public final class DuckConnection implements AutoCloseable {
     return rows.isEmpty() ? null : rows.get(0).orElse(null);
   }
 
+  public long number(String sql) {
+    return query(sql, row -> row.getLong(1)).get(0);
+  }
+
   /**
    * Calls a function from text to text. Its statement stays prepared, which saves most of the time.
    */
   public String call(String function, String argument) {
+    DuckDBConnection driver = loans.connectionFor("");
     try {
-      PreparedStatement statement = calls.get(function);
+      PreparedStatement statement = functions.get(function);
+      String sql = "SELECT system.main." + function + "(CAST(? AS VARCHAR))";
       // The driver closes a statement that fails.
-      if (statement == null || statement.isClosed()) {
-        statement =
-            jdbc.prepareStatement("SELECT system.main." + function + "(CAST(? AS VARCHAR))");
-        calls.put(function, statement);
+      if (statement == null || statement.isClosed() || !driver.equals(statement.getConnection())) {
+        statement = driver.prepareStatement(sql);
       }
-      statement.setString(1, argument);
-      try (ResultSet row = cancellably(statement::executeQuery)) {
+      statement = calls.execute(driver, statement, sql, argument);
+      functions.put(function, statement);
+      try (ResultSet row = statement.getResultSet()) {
         row.next();
-        return row.getString(1);
+        String answer = row.getString(1);
+        row.next();
+        return answer;
       }
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }
   }
 
-  public long number(String sql) {
-    return query(sql, row -> row.getLong(1)).get(0);
-  }
-
   /** The names and DuckDB types of a query's columns, without running it. */
   public List<Map.Entry<String, String>> describe(String query) {
-    try (PreparedStatement statement = cancellably(() -> jdbc.prepareStatement(query))) {
-      ResultSetMetaData columns = statement.getMetaData();
-      List<Map.Entry<String, String>> described = new ArrayList<>();
-      for (int i = 1; i <= columns.getColumnCount(); i++) {
-        described.add(Map.entry(columns.getColumnName(i), columns.getColumnTypeName(i)));
-      }
-      return described;
+    try (PreparedStatement statement = calls.prepare(loans.connectionFor(""), query)) {
+      return QueryCursor.headings(statement.getMetaData()).stream()
+          .map(column -> Map.entry(column.name(), column.type()))
+          .toList();
     } catch (SQLException e) {
-      throw translate(e, query);
+      throw failed(e, query);
     }
   }
 
   /** Stops the running statement, and fails all others until {@link #resume}. */
   public void cancel() {
-    cancelled = true;
-    synchronized (interrupts) {
-      if (calling) {
-        NativeInterrupt.send(jdbc);
-      }
-    }
+    calls.cancel();
   }
 
   /** Makes the engine measure its queries for {@link #progress}. */
@@ -214,50 +218,46 @@ public final class DuckConnection implements AutoCloseable {
 
   /** For another thread. Empty if nothing that can be measured is running. */
   public Optional<Progress> progress() {
-    Progress own = reported;
-    if (own != null || !(running instanceof DuckDBPreparedStatement statement)) {
-      return Optional.ofNullable(own);
-    }
-    try {
-      return Optional.ofNullable(statement.getQueryProgress())
-          .filter(query -> query.getPercentage() > 0)
-          .map(query -> new Progress("", query.getPercentage() / 100));
-    } catch (SQLException finishedMeanwhile) {
-      return Optional.empty();
-    }
+    return Optional.ofNullable(reported).or(calls::progress);
   }
 
+  /** Called before each statement of a user's. */
   public void resume() {
     reported = null;
-    cancelled = false;
     aborted = false;
+    calls.resume();
   }
 
+  /**
+   * Called after each statement of a user's. If its cursor is still open at the next, the session
+   * may move as {@code migration} allows.
+   */
+  public void endStatement(Migration migration) {
+    loans.endStatement(migration);
+  }
+
+  /** Fails if the running statement should stop. */
   public void checkCancelled() {
-    if (cancelled || Cancellation.isRequested()) {
-      throw Cancellation.failure();
-    }
+    calls.checkCancelled();
   }
 
   public void begin(boolean readOnly) {
-    execute(readOnly ? "BEGIN READ ONLY" : "BEGIN");
-    inTransaction = true;
+    loans.begin(readOnly);
+  }
+
+  /** Stands for the engine's open transaction, and no other. Empty if there is none. */
+  public Optional<Object> transaction() {
+    return loans.transaction();
   }
 
   public void rollback() {
-    inTransaction = false;
     aborted = false;
-    tidy("ROLLBACK");
+    loans.rollback();
   }
 
   /** Commits the engine's transaction, even after a cancel. */
   public void commit() {
-    inTransaction = false;
-    try (Statement statement = jdbc.createStatement()) {
-      statement.execute("COMMIT");
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
-    }
+    loans.commit();
   }
 
   /**
@@ -265,16 +265,31 @@ public final class DuckConnection implements AutoCloseable {
    * It fails if another has been changed, as will any later change to another.
    */
   public void forbidOtherDatabases() {
-    execute("CREATE SCHEMA IF NOT EXISTS %s.main".formatted(database.lakeStandIn()));
+    loans.prepareTransaction(
+        "CREATE SCHEMA IF NOT EXISTS %s.main".formatted(database.lakeStandIn()));
   }
 
-  /** Runs a statement that only tidies up: even after a cancel, and without failing. */
+  /** Whether a statement failed because of {@link #forbidOtherDatabases}. */
+  public static boolean isAboutOtherDatabases(LakeException failure) {
+    return failure.code() == ErrorCode.TRANSACTION_STATE
+        && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
+  }
+
+  /**
+   * Attaches a database that has nothing in it and takes nothing, which keeps its name taken. A
+   * hidden one is not listed.
+   */
+  public void attachEmpty(String name, boolean hidden) {
+    database.attachEmpty(this, name, hidden);
+  }
+
+  /**
+   * Runs a statement that only tidies up: even after a cancel, without failing, and perhaps only
+   * when an open cursor has ended.
+   */
   public void tidy(String sql) {
-    try (Statement statement = jdbc.createStatement()) {
-      statement.execute(sql);
-    } catch (SQLException transactionWasAborted) {
-      LoggerFactory.getLogger(DuckConnection.class)
-          .debug("Could not tidy up", transactionWasAborted);
+    if (!loans.defer(sql)) {
+      tidy(jdbc, sql);
     }
   }
 
@@ -287,13 +302,15 @@ public final class DuckConnection implements AutoCloseable {
     return !aborted;
   }
 
-  /** The driver's own connection, for building parameter values and describing the engine. */
+  /** The driver's own connection, which may be another after the next statement. */
   public Connection jdbc() {
     return jdbc;
   }
 
+  /** Also stops its cursors' queries. */
   @Override
   public void close() {
+    loans.haltAll();
     try {
       jdbc.close();
     } catch (SQLException e) {
@@ -301,55 +318,54 @@ public final class DuckConnection implements AutoCloseable {
     }
   }
 
-  /** The driver cannot fetch a deep variant, so a query that gives variants checks them. */
-  private PreparedStatement prepare(String sql) throws SQLException {
-    PreparedStatement plain = cancellably(() -> jdbc.prepareStatement(sql));
-    String checked = DeepValues.checkedResult(sql, plain.getMetaData()).orElse(null);
-    if (checked == null) {
-      return plain;
-    }
-    try (plain) {
-      return cancellably(() -> jdbc.prepareStatement(checked));
-    } catch (SQLException cannotBeASubquery) {
-      return cancellably(() -> jdbc.prepareStatement(sql));
-    }
-  }
-
-  private <T> T cancellably(Cancellation.Call<T, SQLException> call) throws SQLException {
-    setCalling(true);
+  /** Runs a statement for a scope, and gives its cursor or the number of rows that it changed. */
+  <T> T open(Scope scope, String sql, Function<Cursor, T> ofRows, LongFunction<T> ofCount) {
+    Statement statement = run(sql);
     try {
-      checkCancelled();
-      return Cancellation.waking(this::cancel, call);
-    } finally {
-      setCalling(false);
+      if (statement.getResultSet() instanceof DuckDBResultSet rows) {
+        Loan loan = new Loan(jdbc, statement, rows, sql, scope);
+        scope.lendTo(loan);
+        loans.add(loan);
+        return ofRows.apply(loan.cursor);
+      }
+      try (statement) {
+        return ofCount.apply(statement.getLargeUpdateCount());
+      }
+    } catch (SQLException e) {
+      throw failed(e, sql);
     }
   }
 
-  private void setCalling(boolean value) {
-    synchronized (interrupts) {
-      calling = value;
+  static void tidy(Connection driver, String sql) {
+    try (Statement statement = driver.createStatement()) {
+      statement.execute(sql);
+    } catch (SQLException transactionWasAborted) {
+      LoggerFactory.getLogger(DuckConnection.class)
+          .debug("Could not tidy up", transactionWasAborted);
     }
   }
 
-  private boolean execute(PreparedStatement statement, Object[] parameters) throws SQLException {
-    for (int i = 0; i < parameters.length; i++) {
-      statement.setObject(
-          i + 1,
-          parameters[i] instanceof String[] texts
-              ? jdbc.createArrayOf("VARCHAR", texts)
-              : parameters[i]);
+  /** Whatever a statement or a fetch has thrown, in our terms. For any thread. */
+  LakeException translate(Throwable failure, String sql) {
+    if (!(failure instanceof SQLException || failure instanceof IOException)) {
+      return EngineErrors.explain(failure);
     }
-    return statement.execute();
-  }
-
-  private LakeException translate(SQLException e, String sql) {
-    String message = String.valueOf(e.getMessage());
+    String message = String.valueOf(failure.getMessage());
     for (LocalFiles files : cachedFiles) {
       message = files.withStoredPaths(message);
     }
-    LakeException failure = EngineErrors.translate(new SQLException(message, e), sql);
-    aborted |= inTransaction && !leavesNoTrace(failure);
-    return DeepValues.explain(failure);
+    for (UnaryOperator<String> rewording : rewordings) {
+      message = rewording.apply(message);
+    }
+    return DeepValues.explain(EngineErrors.translate(new SQLException(message, failure), sql));
+  }
+
+  private RuntimeException failed(SQLException e, String sql) {
+    RuntimeException own = callbackFailure;
+    callbackFailure = null;
+    LakeException failure = translate(e, sql);
+    aborted |= transaction().isPresent() && !leavesNoTrace(failure);
+    return own != null ? own : failure;
   }
 
   private static boolean leavesNoTrace(LakeException failure) {
@@ -357,15 +373,5 @@ public final class DuckConnection implements AutoCloseable {
         || failure.code() == ErrorCode.NOT_FOUND
         || failure.code() == ErrorCode.ALREADY_EXISTS
         || failure.getMessage().startsWith("Binder Error");
-  }
-
-  private static void closeQuietly(@Nullable Statement statement) {
-    try {
-      if (statement != null) {
-        statement.close();
-      }
-    } catch (SQLException e) {
-      LoggerFactory.getLogger(DuckConnection.class).debug("Could not close a failed statement", e);
-    }
   }
 }

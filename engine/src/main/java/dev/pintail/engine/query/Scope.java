@@ -2,8 +2,12 @@ package dev.pintail.engine.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.engine.internal.duckdb.RowsFunction;
+import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.value.DuckSql;
@@ -13,13 +17,17 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ThreadLocalRandom;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.LongFunction;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The scratch objects that one statement's SQL refers to. They keep data out of SQL text, and go
- * when the scope closes.
+ * when the scope closes or, if it has a cursor, once that has ended too.
  */
 public final class Scope implements AutoCloseable {
   /** The names of scratch tables and variables start with this. */
@@ -38,11 +46,38 @@ public final class Scope implements AutoCloseable {
   private final Map<String, String> macros = new HashMap<>();
   private final List<Object> notes = new ArrayList<>();
 
+  /** Its owner, and the queries of its cursors. */
+  private final AtomicInteger holders = new AtomicInteger(1);
+
+  private final AtomicReference<@Nullable RuntimeException> failure = new AtomicReference<>();
+  private volatile @Nullable Loan loan;
+  private volatile UnaryOperator<LakeException> reporter = UnaryOperator.identity();
+  private volatile boolean closed;
+
   /** The bytes of remote files that the scans of this scope hold in the disk cache. */
   public long remoteBytes;
 
   Scope(DuckConnection connection) {
     this.connection = connection;
+  }
+
+  public DuckConnection connection() {
+    return connection;
+  }
+
+  /** Begins a query. Its cursor may outlive the scope. */
+  public Cursor query(String sql) {
+    return run(
+        sql,
+        cursor -> cursor,
+        count -> {
+          throw new LakeException(ErrorCode.INVALID_STATEMENT, "The statement gives no rows.");
+        });
+  }
+
+  /** Runs any statement, which gives rows, or else how many it changed or -1. */
+  public <T> T run(String sql, Function<Cursor, T> ofRows, LongFunction<T> ofCount) {
+    return connection.open(this, sql, ofRows, ofCount);
   }
 
   /** Runs a query into a temporary table, and returns its name. */
@@ -105,11 +140,13 @@ public final class Scope implements AutoCloseable {
 
   private String createTable(String definition) {
     String name = "temp.main." + PREFIX + NAMES.incrementAndGet();
+    // First, since a query that fails leaves its table in the transaction.
+    tidying.add("DROP TABLE IF EXISTS " + name);
     connection.execute("CREATE TEMP TABLE " + name + " " + definition);
-    tidying.add("DROP TABLE " + name);
     return name;
   }
 
+  /** A number by which SQL gives an object to one of our Java functions. */
   public long handle(Object object) {
     long handle = connection.database.handles.add(object);
     handles.add(handle);
@@ -135,14 +172,75 @@ public final class Scope implements AutoCloseable {
     return "getvariable('" + name + "')";
   }
 
+  /** The bytes of remote files that the scans of this scope hold in the disk cache. */
+  public long remoteBytes() {
+    return remoteBytes;
+  }
+
+  public void addRemoteBytes(long bytes) {
+    remoteBytes += bytes;
+  }
+
+  /** For a Java function that a query calls: fails if that query should stop. */
+  public void checkCancelled() {
+    Loan lent = loan;
+    if (lent == null || !closed) {
+      connection.checkCancelled();
+    } else if (lent.feed().isStopping()) {
+      throw Cancellation.failure();
+    }
+  }
+
+  /** For such a function: the query is to fail with this, of which DuckDB passes on only text. */
+  public void fail(RuntimeException cause) {
+    failure.set(cause);
+    if (!closed) {
+      connection.callbackFailure = cause;
+    }
+  }
+
+  /** Changes the engine's messages while the scope lasts. */
+  public void rewordErrors(UnaryOperator<String> rewording) {
+    connection.rewordings.add(rewording);
+    onClose(() -> connection.rewordings.remove(rewording));
+  }
+
+  /** Has the last word on a failure that the reader of a cursor is about to get, on its thread. */
+  public void onCursorFailure(UnaryOperator<LakeException> action) {
+    reporter = action;
+  }
+
+  /** The action may run on the thread that fetches a cursor's last rows. */
   public void onClose(Runnable action) {
     closers.add(action);
   }
 
   @Override
   public void close() {
-    handles.forEach(connection.database.handles::remove);
-    tidying.forEach(connection::tidy);
-    closers.forEach(Runnable::run);
+    if (!closed) {
+      closed = true;
+      tidying.forEach(connection::tidy);
+      release();
+    }
+  }
+
+  void lendTo(Loan borrower) {
+    holders.incrementAndGet();
+    loan = borrower;
+  }
+
+  void release() {
+    if (holders.decrementAndGet() == 0) {
+      handles.forEach(connection.database.handles::remove);
+      closers.forEach(Runnable::run);
+    }
+  }
+
+  @Nullable RuntimeException takeFailure() {
+    return failure.getAndSet(null);
+  }
+
+  LakeException report(LakeException cause) {
+    return reporter.apply(cause);
   }
 }

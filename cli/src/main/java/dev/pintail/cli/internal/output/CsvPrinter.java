@@ -2,7 +2,7 @@ package dev.pintail.cli.internal.output;
 
 import de.siegmar.fastcsv.writer.CsvWriter;
 import de.siegmar.fastcsv.writer.QuoteStrategies;
-import dev.pintail.load.internal.export.Formulas;
+import dev.pintail.load.Formulas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.io.Writer;

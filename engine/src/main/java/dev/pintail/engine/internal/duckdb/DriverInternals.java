@@ -1,15 +1,23 @@
 package dev.pintail.engine.internal.duckdb;
 
+import static java.util.Objects.requireNonNullElse;
+
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.LongBuffer;
+import java.sql.SQLException;
 import java.util.Arrays;
+import org.duckdb.DuckDBArray;
+import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBColumnTypeMetaData;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBReadableVector;
+import org.duckdb.DuckDBResultSet;
 import org.duckdb.DuckDBScalarFunctionBuilder;
+import org.duckdb.DuckDBStruct;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
@@ -22,15 +30,40 @@ public final class DriverInternals {
   private static final String SERIES = "v2.0.";
 
   // The public accessors take a row at a time, which makes a scan with deletes half as slow again.
-  private static final VarHandle INPUT_DATA = buffer(DuckDBReadableVector.class, "data");
-  private static final VarHandle INPUT_VALIDITY = buffer(DuckDBReadableVector.class, "validity");
-  private static final VarHandle OUTPUT_DATA = buffer(DuckDBWritableVector.class, "data");
-  private static final VarHandle OUTPUT_VALIDITY = buffer(DuckDBWritableVector.class, "validity");
+  private static final VarHandle INPUT_DATA = field(DuckDBReadableVector.class, "data");
+  private static final VarHandle INPUT_VALIDITY = field(DuckDBReadableVector.class, "validity");
+  private static final VarHandle OUTPUT_DATA = field(DuckDBWritableVector.class, "data");
+  private static final VarHandle OUTPUT_VALIDITY = field(DuckDBWritableVector.class, "validity");
 
-  private static final VarHandle CONNECTION = buffer(DuckDBConnection.class, "connRef");
+  private static final VarHandle CONNECTION = field(DuckDBConnection.class, "connRef");
   private static final VarHandle FUNCTION =
-      buffer(DuckDBScalarFunctionBuilder.class, "scalarFunctionRef");
-  private static final Method INTERRUPT = nativeInterrupt();
+      field(DuckDBScalarFunctionBuilder.class, "scalarFunctionRef");
+
+  // The public getters of a result alter dates and times, and cannot keep a batch. The class of a
+  // vector is private too.
+  private static final Class<?> VECTOR = field(DuckDBArray.class, "vector").varType();
+  private static final VarHandle RESULT = field(DuckDBResultSet.class, "resultRef");
+  private static final VarHandle TYPE = field(VECTOR, "duckdb_type");
+  private static final VarHandle DECIMAL = field(VECTOR, "meta");
+  private static final VarHandle NULLS = field(VECTOR, "nullmask");
+  private static final VarHandle FIXED_VALUES = field(VECTOR, "constlen_data");
+  private static final VarHandle VARYING_VALUES = field(VECTOR, "varlen_data");
+  private static final VarHandle ELEMENTS = field(DuckDBArray.class, "vector");
+  private static final VarHandle LIST_OFFSET = field(DuckDBArray.class, "offset");
+  private static final VarHandle LIST_LENGTH = field(DuckDBArray.class, "length");
+  private static final VarHandle FIELD_NAMES = field(DuckDBStruct.class, "keys");
+  private static final VarHandle FIELDS = field(DuckDBStruct.class, "values");
+
+  private static final Method FETCH = method("DuckDBResultSet", "fetchChunk");
+  private static final Method PRINT =
+      method(
+          "DuckDBNative",
+          "duckdb_jdbc_cast_result_to_strings",
+          ByteBuffer.class,
+          ByteBuffer.class,
+          long.class);
+  private static final Method INTERRUPT =
+      method("DuckDBNative", "duckdb_jdbc_interrupt", ByteBuffer.class);
 
   private DriverInternals() {}
 
@@ -52,6 +85,56 @@ public final class DriverInternals {
     } catch (ReflectiveOperationException e) {
       throw otherDriver("cannot be interrupted", e);
     }
+  }
+
+  /** The vectors of a result's next batch, which last until the next call. None at its end. */
+  public static Object[] fetch(DuckDBResultSet result) throws SQLException {
+    return (Object[]) invoke(FETCH, result);
+  }
+
+  /** The engine's text for a column of the last batch. The caller keeps the result open. */
+  public static String[] printLastFetched(DuckDBResultSet result, int column) throws SQLException {
+    DuckDBConnection connection = (DuckDBConnection) result.getStatement().getConnection();
+    return (String[]) invoke(PRINT, null, RESULT.get(result), CONNECTION.get(connection), column);
+  }
+
+  public static DuckDBColumnType typeOf(Object vector) {
+    return (DuckDBColumnType) TYPE.get(vector);
+  }
+
+  public static @Nullable DuckDBColumnTypeMetaData decimalOf(Object vector) {
+    return (DuckDBColumnTypeMetaData) DECIMAL.get(vector);
+  }
+
+  public static boolean[] nullsOf(Object vector) {
+    return (boolean[]) NULLS.get(vector);
+  }
+
+  public static @Nullable ByteBuffer fixedValuesOf(Object vector) {
+    return (ByteBuffer) FIXED_VALUES.get(vector);
+  }
+
+  /** Strings, bytes, lists or structs; for variants, vectors of one row. */
+  public static Object @Nullable [] varyingValuesOf(Object vector) {
+    return (Object[]) VARYING_VALUES.get(vector);
+  }
+
+  public static Object elementsOf(DuckDBArray list) {
+    return ELEMENTS.get(list);
+  }
+
+  /** Where a list starts and ends in the vector of its elements. */
+  public static int[] boundsOf(DuckDBArray list) {
+    int start = (int) LIST_OFFSET.get(list);
+    return new int[] {start, start + (int) LIST_LENGTH.get(list)};
+  }
+
+  public static String[] namesOf(DuckDBStruct struct) {
+    return (String[]) FIELD_NAMES.get(struct);
+  }
+
+  public static Object[] fieldsOf(DuckDBStruct struct) {
+    return (Object[]) FIELDS.get(struct);
   }
 
   /** The function as DuckDB's C API takes it. */
@@ -92,24 +175,34 @@ public final class DriverInternals {
     }
   }
 
-  private static VarHandle buffer(Class<?> owner, String name) {
+  private static VarHandle field(Class<?> owner, String name) {
     try {
       return MethodHandles.privateLookupIn(owner, MethodHandles.lookup())
-          .findVarHandle(owner, name, ByteBuffer.class);
+          .unreflectVarHandle(owner.getDeclaredField(name));
     } catch (ReflectiveOperationException e) {
       throw otherDriver("lacks " + owner.getSimpleName() + "." + name, e);
     }
   }
 
-  private static Method nativeInterrupt() {
+  private static Method method(String owner, String name, Class<?>... parameters) {
     try {
-      Method method =
-          Class.forName("org.duckdb.DuckDBNative")
-              .getDeclaredMethod("duckdb_jdbc_interrupt", ByteBuffer.class);
+      Method method = Class.forName("org.duckdb." + owner).getDeclaredMethod(name, parameters);
       method.setAccessible(true);
       return method;
     } catch (ReflectiveOperationException e) {
-      throw otherDriver("cannot be interrupted", e);
+      throw otherDriver("lacks " + owner + "." + name, e);
+    }
+  }
+
+  private static Object invoke(Method method, @Nullable Object target, Object... arguments)
+      throws SQLException {
+    try {
+      return method.invoke(target, arguments);
+    } catch (ReflectiveOperationException e) {
+      if (e.getCause() instanceof SQLException engine) {
+        throw engine;
+      }
+      throw EngineErrors.explain(requireNonNullElse(e.getCause(), e));
     }
   }
 

@@ -33,11 +33,8 @@ import org.jspecify.annotations.Nullable;
  * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
  */
 public final class DuckDb implements AutoCloseable {
-  /** How deep a statement may be, counting chained CTEs, joins and operators. */
-  public static final int DEFAULT_DEPTH = 2_000;
-
-  /** The depth that a user may ask for, which the engine's own threads still have the stack for. */
-  public static final int GREATEST_DEPTH = 5_000;
+  public static final int DEFAULT_DEPTH = DuckConnection.DEFAULT_DEPTH;
+  public static final int GREATEST_DEPTH = DuckConnection.GREATEST_DEPTH;
 
   /** The hidden database that a transaction changes in the engine when it changes a lake. */
   public static final String LAKE_STAND_IN = "pintail$changed_lake";
@@ -50,6 +47,8 @@ public final class DuckDb implements AutoCloseable {
   private boolean hasLakeStandIn;
   public final Handles handles = new Handles();
   public final WorkerThreads workers = new WorkerThreads();
+  public final SyntaxCache syntax = new SyntaxCache();
+  public final ParquetSchemas footers = new ParquetSchemas();
   public final DeletionCache deletionCache = new DeletionCache();
   public final Cache<StoredFile, List<ParquetSchemas.TopColumn>> fileSchemas =
       Caffeine.newBuilder()
@@ -80,6 +79,7 @@ public final class DuckDb implements AutoCloseable {
       root =
           requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings))
               .unwrap(DuckDBConnection.class);
+      DriverInternals.requireSupported(root.getMetaData().getDatabaseProductVersion());
       RowsFunction.register(root, handles);
       StandInFunction.register(root, handles);
       BatchedScanFunction.register(root, handles);
@@ -91,10 +91,19 @@ public final class DuckDb implements AutoCloseable {
     }
   }
 
+  /** The database behind a connection. */
+  public static DuckDb of(DuckConnection connection) {
+    return connection.database;
+  }
+
   /** A new session, with its own transaction, settings and temporary tables. */
   public DuckConnection connect() {
+    return new DuckConnection(this, connectDriver());
+  }
+
+  public DuckDBConnection connectDriver() {
     try {
-      return new DuckConnection(this, root.duplicate());
+      return root.duplicate();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     }

@@ -5,12 +5,14 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
+import dev.pintail.engine.query.Failures;
 import dev.pintail.engine.query.SqlFault;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.io.StringReader;
 import java.sql.SQLException;
+import java.time.DateTimeException;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -45,6 +47,18 @@ public final class EngineErrors {
     // The quoted SQL is ours, not the user's, and may hold a key.
     int quotedSql = message.indexOf("\n\nLINE ");
     return translate((quotedSql < 0 ? message : message.substring(0, quotedSql)).strip(), null);
+  }
+
+  /** For what is thrown in Java while the driver fetches rows. */
+  public static LakeException explain(Throwable failure) {
+    if (failure instanceof DateTimeException) {
+      return new LakeException(
+          ErrorCode.INVALID_VALUE,
+          "The engine's driver cannot read a nested date or time: %s. Cast the column to VARCHAR."
+              .formatted(failure.getMessage()),
+          failure);
+    }
+    return Failures.explain(failure);
   }
 
   /** What one of DuckDB's error reports says about the SQL that it was given. */

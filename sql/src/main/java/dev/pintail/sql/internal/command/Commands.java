@@ -8,6 +8,7 @@ import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.EngineChanges;
 import dev.pintail.sql.internal.session.LakeAttacher;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
@@ -65,6 +66,7 @@ public final class Commands {
         throw Execution.unsupported(Execution.CHANGE_IN_CTE);
       }
       state.transactions.expectNestedChange();
+      new EngineChanges(state).expectChangeOf(changed);
     }
     if (execution.statement().hasRuns() && isParsedWhole(execution, command.orElse(null))) {
       Optional<Result> result =

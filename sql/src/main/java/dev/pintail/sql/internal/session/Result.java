@@ -1,6 +1,7 @@
 package dev.pintail.sql.internal.session;
 
 import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.query.Scope;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -24,6 +25,11 @@ public final class Result implements AutoCloseable {
 
   public static Result changed(long count) {
     return new Result(null, null, count);
+  }
+
+  /** Has the engine run a statement. */
+  public static Result of(Scope scope, String sql) {
+    return of(scope.connection().run(sql));
   }
 
   /** Takes over a statement that the engine has run. */

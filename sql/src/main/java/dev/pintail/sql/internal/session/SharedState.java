@@ -48,7 +48,7 @@ public final class SharedState implements AutoCloseable {
 
   /** Opens a lake whose files are reached with this database's secrets, as they are at each use. */
   public Lake open(LakeConfig config) {
-    return opener.open(config, Storage.standard(secrets::s3Settings, cache));
+    return opener.open(config, Storage.standard(cache, secrets::open));
   }
 
   public List<Attachment> attachments() {

@@ -1,0 +1,173 @@
+package dev.pintail.engine.internal.cursor;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import java.io.IOException;
+import java.io.InputStream;
+import java.io.OutputStream;
+import java.nio.channels.Channels;
+import java.sql.SQLException;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
+import org.apache.arrow.memory.BufferAllocator;
+import org.apache.arrow.vector.FieldVector;
+import org.apache.arrow.vector.VectorSchemaRoot;
+import org.apache.arrow.vector.VectorUnloader;
+import org.apache.arrow.vector.dictionary.Dictionary;
+import org.apache.arrow.vector.ipc.ArrowReader;
+import org.apache.arrow.vector.ipc.ReadChannel;
+import org.apache.arrow.vector.ipc.WriteChannel;
+import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
+import org.apache.arrow.vector.ipc.message.MessageSerializer;
+import org.apache.arrow.vector.types.pojo.Schema;
+import org.apache.arrow.vector.util.TransferPair;
+import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
+
+/** Gives the Arrow batches that the engine builds, without copying them. */
+final class ArrowSource implements Source {
+  private static final int ROWS_PER_BATCH = 65_536;
+
+  private record Buffers(ArrowRecordBatch batch, int rows, long bytes) implements Batch {
+    Buffers(ArrowRecordBatch batch) {
+      this(batch, batch.getLength(), batch.computeBodyLength());
+    }
+
+    @Override
+    public void write(OutputStream out) throws IOException {
+      MessageSerializer.serialize(new WriteChannel(Channels.newChannel(out)), batch);
+    }
+
+    @Override
+    public void free() {
+      batch.close();
+    }
+  }
+
+  private final BufferAllocator allocator;
+  private final ArrowReader engine;
+  private final VectorSchemaRoot fetched;
+
+  /** The values of each ENUM, which come with the first batch and never change. */
+  private final Map<Long, Dictionary> enums = new ConcurrentHashMap<>();
+
+  private boolean hasEnumValues;
+
+  ArrowSource(DuckDBResultSet result, BufferAllocator allocator) throws SQLException, IOException {
+    this.allocator = allocator;
+    this.engine = (ArrowReader) result.arrowExportStream(allocator, ROWS_PER_BATCH);
+    try {
+      this.fetched = engine.getVectorSchemaRoot();
+      engine
+          .getDictionaryVectors()
+          .forEach(
+              (id, values) -> {
+                FieldVector own = values.getVector().getField().createVector(allocator);
+                enums.put(id, new Dictionary(own, values.getEncoding()));
+              });
+    } catch (IOException | RuntimeException e) {
+      engine.close();
+      throw e;
+    }
+  }
+
+  /** Fails clearly, before the result is touched, in a JVM that does not let Arrow work. */
+  static void requireAccess(BufferAllocator allocator) {
+    try (var probe = allocator.buffer(1)) {
+      probe.nioBuffer(0, 1);
+    } catch (LinkageError e) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "Arrow needs this option on the java command: --add-opens=java.base/java.nio=ALL-UNNAMED",
+          e);
+    }
+  }
+
+  @Override
+  public @Nullable Batch fetch(long maxRows, boolean ahead) throws IOException {
+    if (maxRows <= 0 || !engine.loadNextBatch()) {
+      return null;
+    }
+    if (!hasEnumValues) {
+      hasEnumValues = true;
+      enums.forEach(
+          (id, own) -> {
+            TransferPair pair = engine.lookup(id).getVector().makeTransferPair(own.getVector());
+            pair.transfer();
+          });
+    }
+    if (fetched.getRowCount() > maxRows) {
+      fetched.setRowCount((int) maxRows);
+    }
+    return new Buffers(new VectorUnloader(fetched).getRecordBatch());
+  }
+
+  @Override
+  public boolean likesToRunAhead() {
+    return true;
+  }
+
+  @Override
+  public Batch read(InputStream in) throws IOException {
+    return new Buffers(
+        MessageSerializer.deserializeRecordBatch(
+            new ReadChannel(Channels.newChannel(in)), allocator));
+  }
+
+  @Override
+  public void finish() throws IOException {
+    engine.close();
+  }
+
+  /** A reader of the batches that come from this source. */
+  ArrowReader reader(Supplier<@Nullable Batch> batches, Runnable onClose) {
+    Schema schema = fetched.getSchema();
+    return new ArrowReader(allocator) {
+      private long bytes;
+
+      @Override
+      public boolean loadNextBatch() throws IOException {
+        prepareLoadNextBatch();
+        if (!(batches.get() instanceof Buffers next)) {
+          return false;
+        }
+        bytes += next.bytes;
+        loadRecordBatch(next.batch);
+        return true;
+      }
+
+      @Override
+      public long bytesRead() {
+        return bytes;
+      }
+
+      @Override
+      public Map<Long, Dictionary> getDictionaryVectors() {
+        return Map.copyOf(enums);
+      }
+
+      @Override
+      public @Nullable Dictionary lookup(long id) {
+        return enums.get(id);
+      }
+
+      @Override
+      public Set<Long> getDictionaryIds() {
+        return Set.copyOf(enums.keySet());
+      }
+
+      @Override
+      protected Schema readSchema() {
+        return schema;
+      }
+
+      @Override
+      protected void closeReadSource() {
+        onClose.run();
+        enums.values().forEach(values -> values.getVector().close());
+      }
+    };
+  }
+}

@@ -1,0 +1,187 @@
+package dev.pintail.engine.internal.cursor;
+
+import static java.lang.invoke.MethodHandles.byteArrayViewVarHandle;
+import static java.nio.ByteOrder.nativeOrder;
+
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
+import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
+import java.lang.invoke.VarHandle;
+import java.math.BigDecimal;
+import java.math.BigInteger;
+import java.nio.ByteBuffer;
+import java.time.DateTimeException;
+import java.time.Instant;
+import java.time.LocalDate;
+import java.time.LocalDateTime;
+import java.time.LocalTime;
+import java.time.OffsetTime;
+import java.time.ZoneOffset;
+import java.util.UUID;
+import java.util.concurrent.TimeUnit;
+
+/**
+ * Reads values of a fixed width as DuckDB lays them out. Its driver's own getters shift timestamps
+ * in a gap of the JVM's zone, turn infinities into dates, and fail at 24:00:00.
+ */
+final class Scalars {
+  private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, nativeOrder());
+  private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, nativeOrder());
+  private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, nativeOrder());
+
+  private static final long MICROS_PER_SECOND = 1_000_000;
+  private static final long NANOS_PER_SECOND = 1_000_000_000;
+  private static final long SECONDS_PER_DAY = 86_400;
+
+  // A zoned time has its microseconds above 24 bits that count down from the widest offset.
+  private static final int OFFSET_BITS = 24;
+  private static final int WIDEST_OFFSET_SECONDS = 16 * 3_600 - 1;
+
+  private Scalars() {}
+
+  static Object read(Type type, byte[] data, int row) {
+    return switch (type.kind()) {
+      case BOOLEAN -> data[row] != 0;
+      case INT8, INT16, INT32, UINT8, UINT16 -> (int) toLong(type, data, row);
+      case INT64, UINT32 -> toLong(type, data, row);
+      case UINT64 -> new BigInteger(1, bigEndian(0, int64(data, row)));
+      case INT128 -> new BigInteger(int128(data, row));
+      case UINT128 -> new BigInteger(1, int128(data, row));
+      case FLOAT32 -> Float.intBitsToFloat(int32(data, row));
+      case FLOAT64 -> toDouble(type, data, row);
+      case DECIMAL -> decimal(type, data, row);
+      case UUID -> new UUID(int64(data, 2 * row + 1) ^ Long.MIN_VALUE, int64(data, 2 * row));
+      case DATE -> date(int32(data, row));
+      case TIME -> time(int64(data, row));
+      case TIME_NS -> preciseTime(type, data, row);
+      case TIMETZ -> zonedTime(int64(data, row));
+      case TIMESTAMP_S -> timestamp(int64(data, row), 1);
+      case TIMESTAMP_MS -> timestamp(int64(data, row), 1_000);
+      case TIMESTAMP -> timestamp(int64(data, row), MICROS_PER_SECOND);
+      case TIMESTAMP_NS -> timestamp(int64(data, row), NANOS_PER_SECOND);
+      case TIMESTAMPTZ -> instant(int64(data, row));
+      default -> throw new IllegalStateException("The driver gave the bytes of a " + type);
+    };
+  }
+
+  static boolean isLong(Type type) {
+    return switch (type.kind()) {
+      case INT8, INT16, INT32, INT64, UINT8, UINT16, UINT32 -> true;
+      default -> false;
+    };
+  }
+
+  static long toLong(Type type, byte[] data, int row) {
+    TypeKind kind = type.kind();
+    if (kind == TypeKind.INT64) {
+      return int64(data, row);
+    }
+    return switch (kind) {
+      case INT32 -> int32(data, row);
+      case INT16 -> int16(data, row);
+      case INT8 -> data[row];
+      case UINT32 -> Integer.toUnsignedLong(int32(data, row));
+      case UINT16 -> Short.toUnsignedInt(int16(data, row));
+      case UINT8 -> Byte.toUnsignedInt(data[row]);
+      default -> throw mismatch("getLong");
+    };
+  }
+
+  static double toDouble(Type type, byte[] data, int row) {
+    if (type.kind() == TypeKind.FLOAT64) {
+      return Double.longBitsToDouble(int64(data, row));
+    }
+    if (type.kind() != TypeKind.FLOAT32) {
+      throw mismatch("getDouble");
+    }
+    return Float.intBitsToFloat(int32(data, row));
+  }
+
+  /** It has no {@link LocalTime}, since {@code MAX} is an ordinary time in nanoseconds. */
+  static boolean isEndOfDayInNanos(Type type, byte[] data, int row) {
+    return type.kind() == TypeKind.TIME_NS
+        && int64(data, row) == SECONDS_PER_DAY * NANOS_PER_SECOND;
+  }
+
+  private static short int16(byte[] data, int row) {
+    return (short) SHORTS.get(data, row * Short.BYTES);
+  }
+
+  private static int int32(byte[] data, int row) {
+    return (int) INTS.get(data, row * Integer.BYTES);
+  }
+
+  private static long int64(byte[] data, int row) {
+    return (long) LONGS.get(data, row * Long.BYTES);
+  }
+
+  private static byte[] int128(byte[] data, int row) {
+    return bigEndian(int64(data, 2 * row + 1), int64(data, 2 * row));
+  }
+
+  private static byte[] bigEndian(long upper, long lower) {
+    return ByteBuffer.allocate(2 * Long.BYTES).putLong(upper).putLong(lower).array();
+  }
+
+  private static BigDecimal decimal(Type type, byte[] data, int row) {
+    int digits = type.precision();
+    if (digits > 18) {
+      return new BigDecimal(new BigInteger(int128(data, row)), type.scale());
+    }
+    return BigDecimal.valueOf(
+        digits > 9 ? int64(data, row) : digits > 4 ? int32(data, row) : int16(data, row),
+        type.scale());
+  }
+
+  private static LocalDate date(int days) {
+    if (Math.abs(days) == Integer.MAX_VALUE) {
+      return days > 0 ? LocalDate.MAX : LocalDate.MIN;
+    }
+    return LocalDate.ofEpochDay(days);
+  }
+
+  private static LocalTime time(long micros) {
+    return micros == SECONDS_PER_DAY * MICROS_PER_SECOND
+        ? LocalTime.MAX
+        : LocalTime.ofNanoOfDay(TimeUnit.MICROSECONDS.toNanos(micros));
+  }
+
+  private static LocalTime preciseTime(Type type, byte[] data, int row) {
+    try {
+      return LocalTime.ofNanoOfDay(int64(data, row));
+    } catch (DateTimeException e) {
+      throw new LakeException(
+          ErrorCode.INVALID_VALUE,
+          "No Java class holds 24:00:00 of a %s. Read it as text.".formatted(type.sql()),
+          e);
+    }
+  }
+
+  private static OffsetTime zonedTime(long bits) {
+    int offset = WIDEST_OFFSET_SECONDS - (int) (bits & ((1 << OFFSET_BITS) - 1));
+    return time(bits >>> OFFSET_BITS).atOffset(ZoneOffset.ofTotalSeconds(offset));
+  }
+
+  private static LocalDateTime timestamp(long ticks, long ticksPerSecond) {
+    if (Math.abs(ticks) == Long.MAX_VALUE) {
+      return ticks > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
+    }
+    long nanos = Math.floorMod(ticks, ticksPerSecond) * (NANOS_PER_SECOND / ticksPerSecond);
+    return LocalDateTime.ofEpochSecond(
+        Math.floorDiv(ticks, ticksPerSecond), (int) nanos, ZoneOffset.UTC);
+  }
+
+  private static Instant instant(long micros) {
+    if (Math.abs(micros) == Long.MAX_VALUE) {
+      return micros > 0 ? Instant.MAX : Instant.MIN;
+    }
+    return timestamp(micros, MICROS_PER_SECOND).toInstant(ZoneOffset.UTC);
+  }
+
+  private static LakeException mismatch(String getter) {
+    return new LakeException(
+        ErrorCode.INVALID_ARGUMENT,
+        "%s cannot read a column of this type. Use get.".formatted(getter));
+  }
+}
