@@ -6,6 +6,7 @@ import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.Target;
 import dev.pintail.model.Column;
@@ -136,7 +137,7 @@ public final class Undo {
             sql(
                 "SELECT {source}, {position}, {id}, 1 AS {side}, %s AS {digest} FROM %s SEMI JOIN"
                     + " %s USING ({id})",
-                RowComparison.digest(table.columns()), scan(recent), changed));
+                RowShape.digest(table.columns()), scan(recent), changed));
     String states =
         scope.materialize(
             sql(
