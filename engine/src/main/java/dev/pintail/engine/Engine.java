@@ -3,8 +3,10 @@ package dev.pintail.engine;
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
+import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.LakeSql;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
@@ -12,13 +14,15 @@ import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Schema;
-import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.value.Values;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Caller;
 import dev.pintail.procedure.Procedures;
+import dev.pintail.scan.FeedCursor;
+import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
+import dev.pintail.scan.RowSelection;
 import dev.pintail.transaction.Savepoint;
 import dev.pintail.transaction.Transaction;
 import java.io.IOException;
@@ -60,8 +64,45 @@ public final class Engine implements AutoCloseable {
 
   /** A scan of all rows and columns of a table, as the reader sees it. */
   public Scan scan(LakeReader reader, TableName name) {
-    Table table = reader.table(name);
-    return new Scan(database, reader, table, table.columns(), Filter.all());
+    return new Scan(database, ScanSource.of(reader, reader.table(name)));
+  }
+
+  /**
+   * What the snapshots from {@code first} to {@code last} changed in a table, in order. A row has
+   * {@code snapshot_id}, {@code rowid} and {@code change_type} before the table's columns.
+   */
+  public Scan changes(History history, TableName name, long first, long last) {
+    return changes(FeedCursor.Span.of(first, history.at(last), name));
+  }
+
+  /** The same for what has come after a {@link FeedCursor}. */
+  public Scan changes(FeedCursor.Span span) {
+    return new Scan(database, Changes.feed(span));
+  }
+
+  /** The rows that these snapshots inserted, with the new sides of their updates. */
+  public Scan insertions(History history, TableName name, long first, long last) {
+    FeedCursor.Span span = FeedCursor.Span.of(first, history.at(last), name);
+    return new Scan(database, ScanSource.of(span, RowSelection.Kind.INSERTED));
+  }
+
+  /** The rows that these snapshots deleted, with the old sides of their updates. */
+  public Scan deletions(History history, TableName name, long first, long last) {
+    FeedCursor.Span span = FeedCursor.Span.of(first, history.at(last), name);
+    return new Scan(database, ScanSource.of(span, RowSelection.Kind.DELETED));
+  }
+
+  /**
+   * The rows by which a table differs between two snapshots, whatever happened in between. A row
+   * has {@code rowid} and {@code change_type} before the table's columns.
+   */
+  public Scan diff(History history, TableName name, long from, long to) {
+    History.Version newest = history.at(history.newest());
+    try (DuckConnection connection = database.connect()) {
+      return new Scan(
+          database,
+          Changes.diff(connection, name, history.at(from), history.at(to), newest, false));
+    }
   }
 
   /**
@@ -99,16 +140,12 @@ public final class Engine implements AutoCloseable {
 
   /** Deletes the rows that match a filter, and returns how many. */
   public long delete(Transaction transaction, TableName name, Filter filter) {
-    return write(
-        transaction, name, writer -> writer.delete(writer.target(filter, false), null, null));
+    return write(transaction, name, writer -> writer.delete(filter, null));
   }
 
-  /** The same for a condition in SQL. Unlike a filter, it rules out no file unopened. */
+  /** The same for a condition in SQL. */
   public long delete(Transaction transaction, TableName name, Expression condition) {
-    return write(
-        transaction,
-        name,
-        writer -> writer.delete(writer.target(Filter.all(), true), null, condition));
+    return write(transaction, name, writer -> writer.delete(Filter.all(), condition));
   }
 
   /**
@@ -118,25 +155,19 @@ public final class Engine implements AutoCloseable {
    */
   public long update(
       Transaction transaction, TableName name, Map<String, ?> values, Filter filter) {
-    return write(
-        transaction,
-        name,
-        writer -> writer.update(writer.target(filter, true), values, null, null));
+    return write(transaction, name, writer -> writer.update(values, filter, null));
   }
 
-  /** The same for a condition in SQL. Unlike a filter, it rules out no file unopened. */
+  /** The same for a condition in SQL. */
   public long update(
       Transaction transaction, TableName name, Map<String, ?> values, Expression condition) {
-    return write(
-        transaction,
-        name,
-        writer -> writer.update(writer.target(Filter.all(), true), values, null, condition));
+    return write(transaction, name, writer -> writer.update(values, Filter.all(), condition));
   }
 
   /**
-   * Merges rows that have one value for each of these columns, and returns how many rows were
-   * inserted, updated or deleted. The rows are iterated once, perhaps on another thread, and need
-   * not fit in memory. Two with the same key are refused.
+   * Merges rows that have one value for each of these columns or, if none is named, for each of the
+   * table's. It returns how many rows were inserted, updated or deleted. The rows are iterated
+   * once, perhaps on another thread, and need not fit in memory. Two with the same key are refused.
    */
   public long merge(
       Transaction transaction,

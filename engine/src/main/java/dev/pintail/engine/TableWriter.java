@@ -1,6 +1,9 @@
 package dev.pintail.engine;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.engine.internal.parquet.InexactValues;
+import dev.pintail.engine.internal.read.SqlCondition;
 import dev.pintail.engine.internal.write.ChangeQuery;
 import dev.pintail.engine.internal.write.InputRows;
 import dev.pintail.engine.internal.write.MergeQuery;
@@ -11,6 +14,7 @@ import dev.pintail.engine.internal.write.StoredSource;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.SyntaxTrees;
 import dev.pintail.engine.query.Target;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -150,10 +154,15 @@ public final class TableWriter {
    * the merge's extra ones. Two rows with one key are refused.
    */
   public long merge(Merge merge, String query) {
+    check(merge.condition());
+    for (Merge.Clause clause : merge.clauses()) {
+      check(clause.condition());
+      check(clause.message());
+      requireNonNullElse(clause.values(), Map.of()).values().forEach(this::check);
+    }
     StoredSource source = new StoredSource(scope.get(), table, merge, query);
     return merge(
-        ScanTarget.of(
-            scope.get(), transaction, table, "target", source.candidates(), source::needs),
+        new ScanTarget(scope.get(), transaction, table, source.candidates(), "target"),
         source.spelledOut(binder.defaults),
         source.reference(),
         source.rowNumber());
@@ -164,9 +173,16 @@ public final class TableWriter {
     sink.rehouse();
   }
 
-  /** The rows that match a filter, with the columns that are needed. */
-  Target target(Filter filter, boolean needsColumns) {
-    return ScanTarget.of(scope.get(), transaction, table, null, filter, column -> needsColumns);
+  long delete(Filter filter, @Nullable Expression condition) {
+    check(condition);
+    return delete(new ScanTarget(scope.get(), transaction, table, filter, null), null, condition);
+  }
+
+  long update(Map<String, ?> values, Filter filter, @Nullable Expression condition) {
+    check(condition);
+    values.values().forEach(this::check);
+    return update(
+        new ScanTarget(scope.get(), transaction, table, filter, null), values, null, condition);
   }
 
   long append(ArrowReader batches, BufferAllocator allocator) {
@@ -224,6 +240,13 @@ public final class TableWriter {
         allocator,
         name -> field(name, merge.extraColumns()),
         (names, query) -> merge(merge, query));
+  }
+
+  /** Refuses a program's text that is not one whole expression, or that could exhaust its stack. */
+  private void check(@Nullable Object value) {
+    if (value instanceof Expression expression && !expression.equals(Expression.DEFAULT)) {
+      SqlCondition.parse(new SyntaxTrees(scope.get().connection), expression.sql());
+    }
   }
 
   private Field field(String name, List<Field> extra) {

@@ -116,15 +116,18 @@ class JavaChangesTest {
   }
 
   @Test
-  void mergeOpensNoFileThatIsOutsideItsKeys() throws IOException {
+  void changesOpenNoFileThatTheirKeysOrConditionsRuleOut() throws IOException {
+
     upsert(IntStream.range(100, 150).mapToObj(i -> List.of(i, 0)).toList());
+    upsert(List.of(List.of(200, 0)));
     LakeReader reader = lake.latest();
     Files.delete(
         Path.of(reader.plan(reader.table(NESTS), Filter.all()).files().get(0).file().path()));
     upsert(List.of(List.of(2, 6), List.of(3, 7)));
+    lake.transact(it -> engine.update(it, NESTS, Map.of("eggs", 8), Expression.of("id < 1 + 1")));
     assertThat(engine.scan(lake.latest(), NESTS).where(Filter.lessThan("id", 100)).toList())
         .extracting(row -> row.get("eggs"))
-        .containsExactlyInAnyOrder(4, 6, 7);
+        .containsExactlyInAnyOrder(8, 6, 7);
   }
 
   @Test
@@ -137,6 +140,8 @@ class JavaChangesTest {
               .hasMessageContaining("NOT NULL constraint failed: nests.eggs");
           assertThatThrownBy(() -> engine.update(it, NESTS, Map.of("eggs", "7"), Filter.all()))
               .hasMessageContaining("Column \"eggs\"");
+          assertThatThrownBy(() -> engine.delete(it, NESTS, Expression.of("id = 9) OR (true")))
+              .hasMessageContaining("syntax error");
           engine.update(it, NESTS, Map.of("site", "it's '); --"), Filter.equalTo("id", 3));
         });
     assertThat(rows()).containsExactly("1 4 bank", "2 5 bank", "3 6 it's '); --");

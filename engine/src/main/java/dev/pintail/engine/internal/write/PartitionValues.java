@@ -10,12 +10,6 @@ import dev.pintail.model.value.ValueText;
 public final class PartitionValues {
   private PartitionValues() {}
 
-  /** What follows the name in CREATE MACRO for the format's hash of a value of any type. */
-  public static String hashMacro() {
-    return "(value) AS %s(typeof(value), CAST(value AS VARCHAR))"
-        .formatted(ScalarFunctions.HASH_TEXT);
-  }
-
   private static String hash(String value, Type type) {
     boolean hashedAsLong =
         type.kind().isInteger() && !type.kind().isUnsigned() && type.kind().integerBits() <= 64;

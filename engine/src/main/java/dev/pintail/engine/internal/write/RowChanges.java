@@ -32,9 +32,6 @@ public final class RowChanges {
   /** The column that holds the row id. */
   public static final String ROW_ID = Output.nameFor(InternalColumns.ROW_ID);
 
-  /** The same as {@link Target#IDENTITY}. */
-  public static final List<Output> IDENTITY = Target.IDENTITY;
-
   /** The column that holds the name of a row's {@link Merge.Action}, or NULL if it stays. */
   static final String ACTION = Scope.PREFIX + "action";
 

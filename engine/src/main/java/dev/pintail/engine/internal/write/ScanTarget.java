@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.engine.internal.read.FilterSql;
 import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.query.FilterProbe;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.Target;
 import dev.pintail.engine.query.VirtualColumn;
@@ -16,45 +18,46 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.function.Predicate;
 import java.util.function.ToLongBiFunction;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
-/** The rows of a table that match a filter, for a statement that needs no rewriting. */
-public record ScanTarget(String reference, String alias, ScanPlan plan) implements Target {
-  /**
-   * Only the columns that are {@code needed}, or that the filter tests, are read.
-   *
-   * @param joinedAs the table's alias in a join; null if it is read alone
-   */
-  public static ScanTarget of(
-      Scope scope,
-      Transaction transaction,
-      Table table,
-      @Nullable String joinedAs,
-      Filter filter,
-      Predicate<Column> needed) {
-    List<Output> outputs = new ArrayList<>(IDENTITY);
-    table.columns().stream()
-        .filter(column -> needed.test(column) || filter.mentions(column.name()))
-        .forEach(column -> outputs.add(Output.of(column)));
-    if (Column.named(table.columns(), VirtualColumn.ROW_ID.columnName()).isEmpty()) {
-      outputs.add(Output.of(VirtualColumn.ROW_ID));
-    }
-    ScanPlan plan = transaction.plan(table, filter);
-    String scan =
-        joinedAs != null && plan.maxRows() >= ScanQuery.LARGE_JOIN_ROWS
-            ? ScanQuery.forJoin(scope, transaction.storage(), plan, outputs)
-            : ScanQuery.of(scope, transaction.storage(), plan, outputs);
-    String alias = Names.quote(requireNonNullElse(joinedAs, table.name()));
-    return new ScanTarget(
-        "(FROM (%s) WHERE %s) AS %s".formatted(scan, filter.accept(new FilterSql(table)), alias),
-        alias,
-        plan);
+/**
+ * The rows of a table that match a filter, for a statement that reads no other lake table.
+ *
+ * @param joinedAs the table's alias in a join; null if it is read alone
+ */
+public record ScanTarget(
+    Scope scope, Transaction transaction, Table table, Filter filter, @Nullable String joinedAs)
+    implements Target {
+  private static final String SCAN = Scope.PREFIX + "scan";
+
+  @Override
+  public String reference() {
+    return "(FROM %s WHERE %s) AS %s".formatted(SCAN, filter.accept(new FilterSql(table)), alias());
+  }
+
+  @Override
+  public String alias() {
+    return Names.quote(requireNonNullElse(joinedAs, table.name()));
   }
 
   @Override
   public long run(String query, ToLongBiFunction<ScanPlan, String> change) {
-    return change.applyAsLong(plan, query);
+    ScanSource source = ScanSource.of(transaction, table);
+    List<Output> outputs = new ArrayList<>(source.outputs());
+    outputs.addAll(IDENTITY);
+    if (Column.named(table.columns(), VirtualColumn.ROW_ID.columnName()).isEmpty()) {
+      outputs.add(Output.of(VirtualColumn.ROW_ID));
+    }
+    source = source.giving(outputs).narrowed(filter, output -> true);
+    UnaryOperator<String> over =
+        scan -> "WITH %s AS NOT MATERIALIZED (%s) %s".formatted(SCAN, scan, query);
+    if (source.isRemote() || (filter.equals(Filter.all()) && source.gainsFromFilter())) {
+      source = FilterProbe.narrow(scope, List.of(source), scans -> over.apply(scans.get(0))).get(0);
+    }
+    boolean isLargeJoin = joinedAs != null && source.plan().maxRows() >= ScanQuery.LARGE_JOIN_ROWS;
+    return change.applyAsLong(
+        source.plan(), over.apply(isLargeJoin ? source.sqlForJoin(scope) : source.sql(scope)));
   }
 }

@@ -97,15 +97,6 @@ public final class StoredSource {
     return new Merge(merge.key(), merge.condition(), merge.extraColumns(), clauses);
   }
 
-  /** False for a column of the table that the merge can only overwrite. */
-  public boolean needs(Column column) {
-    return !types.containsKey(column)
-        || merge.condition() != null
-        || merge.key().stream().anyMatch(name -> Names.same(name, column.name()))
-        || merge.clauses().stream()
-            .anyMatch(it -> it.condition() != null || it.values() != null || it.message() != null);
-  }
-
   /** Matches at least the table's rows that the merge can change: those within the keys' bounds. */
   public Filter candidates() {
     Filter filter = Filter.all();
