@@ -45,10 +45,6 @@ public interface Storage extends AutoCloseable {
     return new RoutingStorage(cache, opener);
   }
 
-  static Storage standard(Function<ObjectStore.Provider, ObjectStore> opener, CacheSettings cache) {
-    return standard(cache, opener);
-  }
-
   /** Whether reading the path means fetching it. */
   boolean isRemote(String path);
 

@@ -45,10 +45,6 @@ public final class Secrets {
     return provider.open(path -> optionsFor(provider.schemes().get(0), path));
   }
 
-  ObjectStore s3Settings(ObjectStore.Provider provider) {
-    return open(provider);
-  }
-
   /**
    * From the secret with the longest scope that the path starts with. A secret without a scope is
    * for all paths.
