@@ -1,10 +1,7 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.model.TableName;
-import dev.pintail.model.file.DataFile;
 import dev.pintail.model.value.FileSizes;
-import java.util.ArrayList;
-import java.util.Collections;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -48,33 +45,6 @@ public record TableHealth(
 
   /** A partition, named as its directory would be, and its data files. */
   public record Partition(String name, FileSizes size) {}
-
-  public static TableHealth ofDropped(TableName name, FileSizes history) {
-    return new TableHealth(
-        name,
-        true,
-        null,
-        0,
-        0,
-        0,
-        FileSizes.NONE,
-        FileSizes.NONE,
-        histogramOf(List.of()),
-        null,
-        List.of(),
-        history);
-  }
-
-  public static List<FileSizes> histogramOf(List<DataFile> files) {
-    List<FileSizes> classes =
-        new ArrayList<>(Collections.nCopies(SIZE_CLASSES.size(), FileSizes.NONE));
-    for (DataFile file : files) {
-      long size = file.stored().size();
-      int index = (int) SIZE_CLASSES.stream().filter(smaller -> smaller.below <= size).count();
-      classes.set(index, classes.get(index).plus(new FileSizes(1, size)));
-    }
-    return classes;
-  }
 
   /** Of the rows in data files. */
   public double deletedShare() {

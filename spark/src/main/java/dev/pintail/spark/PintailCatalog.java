@@ -197,17 +197,12 @@ public final class PintailCatalog extends LakeNamespaces
 
   @Override
   public boolean dropTable(Identifier identifier) {
-    return lake()
-        .transact(
-            transaction ->
-                TableNames.of(identifier)
-                    .flatMap(transaction.definitions()::findTable)
-                    .map(
-                        table -> {
-                          transaction.objects().drop(table);
-                          return true;
-                        })
-                    .orElse(false));
+    try (Transaction transaction = lake().begin()) {
+      TableNames.of(identifier)
+          .flatMap(transaction.definitions()::findTable)
+          .ifPresent(transaction.objects()::drop);
+      return transaction.commit().isPresent();
+    }
   }
 
   @Override

@@ -120,8 +120,24 @@ final class Advisor {
                                 new TableName(requireNonNullElse(last.schema(), ""), last.name()),
                                 size,
                                 FileSizes::plus)));
+    FileSizes none = FileSizes.NONE;
+    List<FileSizes> noFiles = TableSurvey.histogramOf(List.of());
     return sizes.entrySet().stream()
-        .map(table -> TableHealth.ofDropped(table.getKey(), table.getValue()))
+        .map(
+            table ->
+                new TableHealth(
+                    table.getKey(),
+                    true,
+                    null,
+                    0,
+                    0,
+                    0,
+                    none,
+                    none,
+                    noFiles,
+                    null,
+                    List.of(),
+                    table.getValue()))
         .toList();
   }
 

@@ -21,6 +21,7 @@ import dev.pintail.model.value.FileSizes;
 import dev.pintail.model.value.ValueSizes;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -88,13 +89,26 @@ final class TableSurvey {
         deletedRows,
         data,
         deletes,
-        TableHealth.histogramOf(files),
+        histogramOf(files),
         spec.isPartitioned() ? spec.sql(table.columns()) : null,
         partitions(keys.size()).entrySet().stream()
             .map(entry -> new TableHealth.Partition(nameOf(keys, entry.getKey()), entry.getValue()))
             .sorted(Comparator.comparingLong(partition -> -partition.size().bytes()))
             .toList(),
         all.minus(data).minus(deletes));
+  }
+
+  static List<FileSizes> histogramOf(List<DataFile> files) {
+    List<FileSizes> classes =
+        new ArrayList<>(Collections.nCopies(TableHealth.SIZE_CLASSES.size(), FileSizes.NONE));
+    for (DataFile file : files) {
+      long size = file.stored().size();
+      int index =
+          (int)
+              TableHealth.SIZE_CLASSES.stream().filter(smaller -> smaller.below() <= size).count();
+      classes.set(index, classes.get(index).plus(new FileSizes(1, size)));
+    }
+    return classes;
   }
 
   boolean mayCompact() {

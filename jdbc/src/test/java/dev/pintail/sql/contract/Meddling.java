@@ -2,7 +2,6 @@ package dev.pintail.sql.contract;
 
 import dev.pintail.Lake;
 import dev.pintail.engine.Engine;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.RowSet;
@@ -15,7 +14,6 @@ import java.lang.reflect.InvocationTargetException;
 import java.lang.reflect.Proxy;
 import java.time.Duration;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 
 /** Runs a procedure with an engine that lets a test do something before each call of one method. */
 record Meddling(String method, Runnable meanwhile) {
@@ -24,8 +22,7 @@ record Meddling(String method, Runnable meanwhile) {
         Engine engine = Engine.start();
         DuckConnection connection = engine.connect()) {
       Settings impatient = Settings.DEFAULT.withRetries(2, Duration.ZERO, 1);
-      JobRunner runner =
-          around(new DuckJobRunner(connection, lake.storage(), UnaryOperator.identity()));
+      JobRunner runner = around(connection.jobRunner(lake.storage()));
       try (Transaction transaction = lake.begin(impatient)) {
         return Procedures.get(procedure)
             .run(

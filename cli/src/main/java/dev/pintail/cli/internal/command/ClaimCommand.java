@@ -1,7 +1,6 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
@@ -28,11 +27,9 @@ final class ClaimCommand extends LakeCommand {
 
   @Override
   LakeOptions lakeOptions() {
-    Map<String, String> options = LakeOptions.WRITE.attachOptions();
-    if (dataPath != null) {
-      options.putAll(Map.of("data_path", dataPath, "override_data_path", "true"));
-    }
-    return new LakeOptions(options);
+    return dataPath == null
+        ? LakeOptions.WRITE
+        : LakeOptions.WRITE.with("data_path", dataPath).with("override_data_path", "true");
   }
 
   @Override

@@ -23,8 +23,6 @@ public final class NewLakeOptions {
   }
 
   public LakeOptions readOnly() {
-    Map<String, String> options = creating().attachOptions();
-    options.putAll(LakeOptions.READ.attachOptions());
-    return new LakeOptions(options);
+    return LakeOptions.READ.with("data_path", dataPath);
   }
 }

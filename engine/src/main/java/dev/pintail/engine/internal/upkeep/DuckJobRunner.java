@@ -133,7 +133,7 @@ public record DuckJobRunner(
       return List.of();
     }
     // A damaged file fails its query, which would end a transaction of the session's.
-    try (DuckConnection own = connection.database.connect();
+    try (DuckConnection own = connection.connectAgain();
         Scope scope = own.scope()) {
       LocalFiles local = new LocalFiles(scope, storage, files).fetchFooters();
       Map<String, Footer> byPath = new HashMap<>();

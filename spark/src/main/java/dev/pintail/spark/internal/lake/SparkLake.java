@@ -11,7 +11,6 @@ import dev.pintail.transaction.Transaction;
 import java.io.File;
 import java.lang.ref.Cleaner;
 import java.time.InstantSource;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -131,23 +130,6 @@ public final class SparkLake {
 
   public Transaction beginAt(long snapshot) {
     return described(lake.beginAt(snapshot, settings()));
-  }
-
-  /** Runs work in a transaction and commits it. */
-  public <T> T transact(Function<Transaction, T> work) {
-    try (Transaction transaction = begin()) {
-      T result = work.apply(transaction);
-      transaction.commit();
-      return result;
-    }
-  }
-
-  public void change(Consumer<Transaction> work) {
-    transact(
-        transaction -> {
-          work.accept(transaction);
-          return transaction;
-        });
   }
 
   /** Looks at the lake as it is now. */

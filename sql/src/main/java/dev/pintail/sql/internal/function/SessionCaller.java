@@ -2,13 +2,11 @@ package dev.pintail.sql.internal.function;
 
 import dev.pintail.Lake;
 import dev.pintail.engine.TableWriter;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Schema;
 import dev.pintail.model.Settings;
 import dev.pintail.model.TableName;
 import dev.pintail.procedure.Arguments;
@@ -71,7 +69,7 @@ public final class SessionCaller implements Caller, LakeSql {
 
   @Override
   public JobRunner runner() {
-    return new DuckJobRunner(state.engine, lake().storage(), this, Schema.MAIN);
+    return state.engine.jobRunner(lake().storage(), this);
   }
 
   @Override
