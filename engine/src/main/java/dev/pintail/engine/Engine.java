@@ -2,18 +2,14 @@ package dev.pintail.engine;
 
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
 import dev.pintail.model.value.Values;
 import dev.pintail.procedure.Arguments;
@@ -207,7 +203,11 @@ public final class Engine implements AutoCloseable {
     try (DuckConnection connection = database.connect()) {
       return Procedures.get(procedure)
           .runAlone(
-              lake, LAKE_NAME, lake::begin, runner(connection, lake), Arguments.of(arguments));
+              lake,
+              LAKE_NAME,
+              lake::begin,
+              connection.jobRunner(lake.storage()),
+              Arguments.of(arguments));
     }
   }
 
@@ -216,7 +216,8 @@ public final class Engine implements AutoCloseable {
       Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
       Caller caller =
-          new Caller.Plain(lake, LAKE_NAME, transaction, runner(connection, lake), true);
+          new Caller.Plain(
+              lake, LAKE_NAME, transaction, connection.jobRunner(lake.storage()), true);
       return atomically(
           transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
     }
@@ -238,10 +239,6 @@ public final class Engine implements AutoCloseable {
           new TableWriter(scope, transaction, transaction.table(name), TableWriter.Binder.NONE);
       return atomically(transaction, () -> work.applyAsLong(writer));
     }
-  }
-
-  private static JobRunner runner(DuckConnection connection, Lake lake) {
-    return new DuckJobRunner(connection, lake.storage(), LakeSql.PLAIN, Schema.MAIN);
   }
 
   /** Work that fails leaves the transaction as it was. */
@@ -284,7 +281,7 @@ public final class Engine implements AutoCloseable {
         try {
           scope.close();
         } finally {
-          scope.connection.close();
+          scope.connection().close();
         }
       }
     }

@@ -87,7 +87,7 @@ public final class TableWriter {
 
   /** Inserts the rows of a query, which runs once and has one column for each given one. */
   public long insert(RowShape shape, String query) {
-    return insert(shape, query, scope.get().connection.describe(query));
+    return insert(shape, query, scope.get().connection().describe(query));
   }
 
   /** The same if the names and DuckDB types of the query's columns are known. */
@@ -187,7 +187,7 @@ public final class TableWriter {
 
   long append(ArrowReader batches, BufferAllocator allocator) {
     return InputRows.withBatches(
-        scope.get().connection,
+        scope.get().connection(),
         batches,
         allocator,
         name -> field(name, List.of()),
@@ -235,7 +235,7 @@ public final class TableWriter {
 
   long merge(Merge merge, ArrowReader batches, BufferAllocator allocator) {
     return InputRows.withBatches(
-        scope.get().connection,
+        scope.get().connection(),
         batches,
         allocator,
         name -> field(name, merge.extraColumns()),
@@ -245,7 +245,7 @@ public final class TableWriter {
   /** Refuses a program's text that is not one whole expression, or that could exhaust its stack. */
   private void check(@Nullable Object value) {
     if (value instanceof Expression expression && !expression.equals(Expression.DEFAULT)) {
-      SqlCondition.parse(new SyntaxTrees(scope.get().connection), expression.sql());
+      SqlCondition.parse(new SyntaxTrees(scope.get().connection()), expression.sql());
     }
   }
 

@@ -3,6 +3,7 @@ package dev.pintail.engine.internal.upkeep;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.TableWriter;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
@@ -95,7 +96,7 @@ public final class Undo {
             transaction,
             table,
             new TableWriter.Binder(bindExpression, UnaryOperator.identity()));
-    this.codec = new ParquetDeleteFiles(scope.connection.database, transaction.storage());
+    this.codec = new ParquetDeleteFiles(DuckDb.of(scope.connection()), transaction.storage());
   }
 
   /** Gives the table exactly the rows that {@code source}, which has its columns, had then. */
@@ -204,24 +205,26 @@ public final class Undo {
                         .formatted(DuckSql.literal(column.name() + " = "), Output.nameFor(column)))
             .collect(joining(", ", "concat_ws(', ', ", ")"));
     List<String> shown =
-        scope.connection.query(
-            sql(
-                """
-                SELECT {id}, left(arg_max(%s, {side}), %s),
-                       any_value(CASE WHEN present.versions = 0 THEN 'deleted'
-                                      WHEN later.versions = 0 THEN 'brought back with other values'
-                                      ELSE 'updated' END)
-                FROM (%s) JOIN (%s ORDER BY {id} ASC LIMIT %s) USING ({id})
-                GROUP BY {id} ORDER BY {id} ASC
-                """,
-                values,
-                CLASH_LENGTH,
-                RowComparison.sides(scan(change.before()), scan(change.after()), List.of()),
-                clashes,
-                CLASHES_SHOWN),
-            row ->
-                "\n  rowid %s (%s) has since been %s"
-                    .formatted(row.getLong(1), row.getString(2), row.getString(3)));
+        scope
+            .connection()
+            .query(
+                sql(
+                    """
+                    SELECT {id}, left(arg_max(%s, {side}), %s),
+                           any_value(CASE WHEN present.versions = 0 THEN 'deleted'
+                                          WHEN later.versions = 0 THEN 'brought back with other values'
+                                          ELSE 'updated' END)
+                    FROM (%s) JOIN (%s ORDER BY {id} ASC LIMIT %s) USING ({id})
+                    GROUP BY {id} ORDER BY {id} ASC
+                    """,
+                    values,
+                    CLASH_LENGTH,
+                    RowComparison.sides(scan(change.before()), scan(change.after()), List.of()),
+                    clashes,
+                    CLASHES_SHOWN),
+                row ->
+                    "\n  rowid %s (%s) has since been %s"
+                        .formatted(row.getLong(1), row.getString(2), row.getString(3)));
     throw new LakeException(
         ErrorCode.IN_USE,
         "Cannot revert snapshot %s: later snapshots have changed %s of its rows in \"%s\" again. Nothing was changed. Revert those snapshots first, or restore the table.%s%s"
@@ -244,7 +247,7 @@ public final class Undo {
   }
 
   private long count(String query, String relation) {
-    return scope.connection.number("SELECT count(*) FROM (" + sql(query, relation) + ")");
+    return scope.connection().number("SELECT count(*) FROM (" + sql(query, relation) + ")");
   }
 
   private static String sql(String template, Object... parts) {

@@ -3,6 +3,7 @@ package dev.pintail.engine.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Merge;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
@@ -58,9 +59,11 @@ public final class RowChanges {
 
   /** A row may come more than once. */
   public long delete(String query) {
-    scope.connection.forEachRow(
-        "SELECT %s FROM (%s)".formatted(String.join(", ", LOCATION), query),
-        row -> remove(row.getLong(1), row.getLong(2)));
+    scope
+        .connection()
+        .forEachRow(
+            "SELECT %s FROM (%s)".formatted(String.join(", ", LOCATION), query),
+            row -> remove(row.getLong(1), row.getLong(2)));
     recordDeletes();
     return removed;
   }
@@ -83,9 +86,12 @@ public final class RowChanges {
   /** The query gives whole rows, with an {@link #ACTION}. */
   public long merge(String query) {
     String rows = "FROM %s WHERE %s".formatted(scope.materialize(query), ACTION);
-    scope.connection.forEachRow(
-        "SELECT %s %s <> '%s'".formatted(String.join(", ", LOCATION), rows, Merge.Action.INSERT),
-        row -> removeOnce(row.getLong(1), row.getLong(2)));
+    scope
+        .connection()
+        .forEachRow(
+            "SELECT %s %s <> '%s'"
+                .formatted(String.join(", ", LOCATION), rows, Merge.Action.INSERT),
+            row -> removeOnce(row.getLong(1), row.getLong(2)));
     recordDeletes();
     String updates = "%s = '%s'".formatted(rows, Merge.Action.UPDATE);
     sink.addVersions(updates, sink.count(updates));
@@ -124,6 +130,6 @@ public final class RowChanges {
     sink.editor.delete(
         positions,
         inlined.values(),
-        new ParquetDeleteFiles(scope.connection.database, sink.storage));
+        new ParquetDeleteFiles(DuckDb.of(scope.connection()), sink.storage));
   }
 }

@@ -2,7 +2,6 @@ package dev.pintail.engine.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
@@ -118,12 +117,12 @@ public final class RowSink {
   }
 
   List<List<@Nullable Object>> read(List<Field> fields, String query) {
-    return ResultValues.rows(scope.get().connection, fields, query);
+    return scope.get().connection().rows(fields, query);
   }
 
   /** {@code from} is a query that starts with FROM. */
   long count(String from) {
-    return scope.get().connection.number("SELECT count(*) " + from);
+    return scope.get().connection().number("SELECT count(*) " + from);
   }
 
   void writeFiles(String query, boolean keepRowIds) {
@@ -161,7 +160,7 @@ public final class RowSink {
             .formatted(
                 scope.get().select(new RowSet(named, rows)),
                 String.join(", ", StagedFiles.order(editor.writeSpec(false), bindSortKey)));
-    return scope.get().connection.settings().withDefaults(() -> read(named, query));
+    return scope.get().connection().settings().withDefaults(() -> read(named, query));
   }
 
   private static Long rowIdOf(List<@Nullable Object> version) {

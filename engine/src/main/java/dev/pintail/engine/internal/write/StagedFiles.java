@@ -2,7 +2,6 @@ package dev.pintail.engine.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
@@ -66,7 +65,7 @@ public final class StagedFiles implements AutoCloseable {
     try {
       // A user's collation or arithmetic must not decide a row's partition or place.
       return scope
-          .connection
+          .connection()
           .settings()
           .withDefaults(
               scope,
@@ -108,14 +107,13 @@ public final class StagedFiles implements AutoCloseable {
   /** The rows of the files, read back. */
   List<List<@Nullable Object>> rows() {
     return scope
-        .connection
+        .connection()
         .settings()
         .withDefaults(
             () ->
-                ResultValues.rows(
-                    scope.connection,
-                    Output.fieldsFor(spec.columns()),
-                    select(files, spec.columns())));
+                scope
+                    .connection()
+                    .rows(Output.fieldsFor(spec.columns()), select(files, spec.columns())));
   }
 
   private String select(List<WrittenFile> sources, List<Column> columns) {
@@ -177,12 +175,13 @@ public final class StagedFiles implements AutoCloseable {
     String rows = source;
     if (ExactStorage.isNeeded(spec.columns())) {
       String table = scope.materialize(source);
-      storedTypes = ExactStorage.choose(scope.connection, spec.columns(), table);
+      storedTypes = ExactStorage.choose(scope.connection(), spec.columns(), table);
       rows = "FROM " + table;
       for (Column column : spec.columns()) {
         if (!column.nullable()
             && storedTypes.containsKey(column.id())
-            && ExactStorage.hasRow(scope.connection, table, Output.nameFor(column) + " IS NULL")) {
+            && ExactStorage.hasRow(
+                scope.connection(), table, Output.nameFor(column) + " IS NULL")) {
           throw WriteSpec.notNullViolation(spec.tableName(), column);
         }
       }
@@ -225,34 +224,36 @@ public final class StagedFiles implements AutoCloseable {
   private void run(ParquetCopy copy, String sql) {
     List<Column> columns = copy.fileColumns();
 
-    scope.connection.forEachRow(
-        sql,
-        row -> {
-          long count = row.getLong("count");
-          if (count > 0) {
-            CopyStats stats =
-                new CopyStats((Map<?, ?>) row.getObject("column_statistics"), columns);
-            for (Column column : spec.columns()) {
-              if (!column.nullable() && stats.hasNull(column)) {
-                throw WriteSpec.notNullViolation(spec.tableName(), column);
+    scope
+        .connection()
+        .forEachRow(
+            sql,
+            row -> {
+              long count = row.getLong("count");
+              if (count > 0) {
+                CopyStats stats =
+                    new CopyStats((Map<?, ?>) row.getObject("column_statistics"), columns);
+                for (Column column : spec.columns()) {
+                  if (!column.nullable() && stats.hasNull(column)) {
+                    throw WriteSpec.notNullViolation(spec.tableName(), column);
+                  }
+                }
+                StoredFile local =
+                    new StoredFile(
+                        row.getString("filename"),
+                        row.getLong("file_size_bytes"),
+                        row.getLong("footer_size_bytes"),
+                        null);
+                files.add(
+                    new WrittenFile(
+                        local,
+                        count,
+                        stats.columns(),
+                        stats.variants(),
+                        copy.partitionValues((Map<?, ?>) row.getObject("partition_keys")),
+                        null));
               }
-            }
-            StoredFile local =
-                new StoredFile(
-                    row.getString("filename"),
-                    row.getLong("file_size_bytes"),
-                    row.getLong("footer_size_bytes"),
-                    null);
-            files.add(
-                new WrittenFile(
-                    local,
-                    count,
-                    stats.columns(),
-                    stats.variants(),
-                    copy.partitionValues((Map<?, ?>) row.getObject("partition_keys")),
-                    null));
-          }
-        });
+            });
   }
 
   private static int comparePartitions(List<@Nullable String> left, List<@Nullable String> right) {

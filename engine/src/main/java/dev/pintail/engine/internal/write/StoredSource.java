@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Expression;
 import dev.pintail.engine.Merge;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.RowShape;
@@ -44,7 +43,7 @@ public final class StoredSource {
   private boolean hidesRowNumber;
 
   public StoredSource(Scope scope, Table table, Merge merge, String query) {
-    this.connection = scope.connection;
+    this.connection = scope.connection();
     this.table = table;
     this.merge = merge;
     this.rows = scope.materialize(query);
@@ -119,9 +118,7 @@ public final class StoredSource {
                         ? "coalesce(current_setting('default_collation'), '') = ''"
                         : "true");
         List<@Nullable Object> bounds =
-            ResultValues.rows(
-                    connection, List.of(new Field("low", type), new Field("high", type)), query)
-                .get(0);
+            connection.rows(List.of(new Field("low", type), new Field("high", type)), query).get(0);
         Object low = bounds.get(0);
         Object high = bounds.get(1);
         if (low != null && high != null) {

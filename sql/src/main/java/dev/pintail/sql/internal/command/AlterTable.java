@@ -1,16 +1,13 @@
 package dev.pintail.sql.internal.command;
 
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckTypes;
-import dev.pintail.engine.query.LakeSql;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
-import dev.pintail.model.Schema;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
@@ -196,10 +193,7 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
   }
 
   static void setNotNull(Execution execution, TableEditor editor, String column) {
-    editor.setNotNull(
-        column,
-        new DuckJobRunner(execution.engine(), editor.storage(), LakeSql.PLAIN, Schema.MAIN)
-            ::holdsNull);
+    editor.setNotNull(column, execution.engine().jobRunner(editor.storage())::holdsNull);
   }
 
   @Override

@@ -23,10 +23,12 @@ final class Collations {
     String table = scope.materialize(query + " LIMIT 0");
     refuseIn(
         requireNonNull(
-            scope.connection.text(
-                "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND"
-                    + " 'temp.main.' || table_name = ?",
-                table)));
+            scope
+                .connection()
+                .text(
+                    "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND"
+                        + " 'temp.main.' || table_name = ?",
+                    table)));
   }
 
   /** The same for a table's definition, as DuckDB lists it. */

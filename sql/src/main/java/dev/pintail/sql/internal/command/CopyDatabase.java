@@ -161,7 +161,7 @@ final class CopyDatabase {
     if (list("SELECT 1 FROM duckdb_functions() WHERE %s AND NOT internal", row -> 1).isEmpty()) {
       return List.of();
     }
-    return ExportedMacros.of(execution.state().shared.engine, source).stream()
+    return ExportedMacros.of(execution.engine(), source).stream()
         .map(macro -> macroCreation(macro.schema(), macro.name(), retargeted(macro.definition())))
         .toList();
   }

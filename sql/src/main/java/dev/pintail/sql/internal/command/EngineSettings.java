@@ -2,8 +2,8 @@ package dev.pintail.sql.internal.command;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.query.ConnectionSettings;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.SettingReach;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -59,12 +59,12 @@ record EngineSettings(SessionState state, String name, boolean global) {
       return value.sql();
     }
     long depth = (Long) ValueText.parse(Type.INT64, value.text().get());
-    if (depth > DuckDb.GREATEST_DEPTH) {
+    if (depth > DuckConnection.GREATEST_DEPTH) {
       throw new LakeException(
-          ErrorCode.LIMIT, "%s can be at most %s.".formatted(DEPTH, DuckDb.GREATEST_DEPTH));
+          ErrorCode.LIMIT, "%s can be at most %s.".formatted(DEPTH, DuckConnection.GREATEST_DEPTH));
     }
     // The scans that we put into a query count toward its depth.
-    return Long.toString(Math.max(depth, DuckDb.DEFAULT_DEPTH));
+    return Long.toString(Math.max(depth, DuckConnection.DEFAULT_DEPTH));
   }
 
   private void setForDatabase(@Nullable Value value) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pintail.engine.Expression;
 import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.duckdb.DeepValues;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.RowShape;
@@ -60,7 +59,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Result query(String sql) {
-    return Result.of(engine().run(rewrite().query(sql)));
+    return Result.of(scope, rewrite().query(sql));
   }
 
   /** The query for DuckDB that gives rows to be stored. */
@@ -97,7 +96,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
       state.shared.mayCollate = true;
     }
     try {
-      return new EngineChanges(state).around(statement, () -> Result.of(engine().run(sql)));
+      return new EngineChanges(state).around(statement, () -> Result.of(scope, sql));
     } catch (LakeException e) {
       boolean aboutLake =
           state.shared.attachments().stream()
@@ -166,8 +165,8 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** Evaluates an expression that refers to no column. */
   @Nullable Object evaluate(String expression, Type type) {
-    return ResultValues.rows(
-            engine(),
+    return engine()
+        .rows(
             List.of(new Field("v", type)),
             rewrite().query("SELECT " + cast(expression, type) + " AS v"))
         .get(0)

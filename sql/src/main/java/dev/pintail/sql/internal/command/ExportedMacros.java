@@ -1,6 +1,5 @@
 package dev.pintail.sql.internal.command;
 
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
@@ -30,7 +29,7 @@ final class ExportedMacros {
 
   private ExportedMacros() {}
 
-  static List<Exported> of(DuckDb engine, String database) {
+  static List<Exported> of(DuckConnection engine, String database) {
     return Script.parse(schemaScript(engine, database)).stream()
         .flatMap(statement -> statement.command().stream())
         .filter(ShellParser.CreateMacroContext.class::isInstance)
@@ -50,9 +49,9 @@ final class ExportedMacros {
   }
 
   /** On a connection of its own, as a transaction of DuckDB's can change only one database. */
-  private static String schemaScript(DuckDb engine, String database) {
+  private static String schemaScript(DuckConnection engine, String database) {
     String copy = Names.quote(Scope.PREFIX + UUID.randomUUID());
-    try (DuckConnection connection = engine.connect()) {
+    try (DuckConnection connection = engine.connectAgain()) {
       Path directory = Files.createTempDirectory("pintail-");
       try {
         connection.execute("ATTACH ':memory:' AS %s (HIDDEN true)".formatted(copy));

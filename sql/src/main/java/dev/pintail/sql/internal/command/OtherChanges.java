@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.MetadataTables;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -67,9 +66,7 @@ record OtherChanges(Execution execution) {
     tables.replace(
         name,
         before,
-        new RowSet(
-            before.fields(),
-            ResultValues.rows(execution.engine(), before.fields(), "FROM " + copy)));
+        new RowSet(before.fields(), execution.engine().rows(before.fields(), "FROM " + copy)));
     return result;
   }
 }
