@@ -65,20 +65,20 @@ public record ExternalFiles(Scope scope, Storage storage) {
   /** What the footers say, in the order of the files, which are distinct. */
   public List<ExternalFile> describe(List<StoredFile> files) {
     return ParquetFooters.batches(files).stream()
-        .flatMap(batch -> ParquetFooters.describe(scope.connection, storage, batch).stream())
+        .flatMap(batch -> ParquetFooters.describe(scope.connection(), storage, batch).stream())
         .toList();
   }
 
   /** Fails if a value of the plan's files would change as it is read in its column's type. */
   public void requireExact(ScanPlan plan) {
-    new FileTrial(scope.connection, storage, plan.columns()).requireExact(plan.files());
+    new FileTrial(scope.connection(), storage, plan.columns()).requireExact(plan.files());
   }
 
   /**
    * Fails if the pages of the plan's files are in a form that cannot be decoded, or are damaged.
    */
   public void requireReadable(ScanPlan plan) {
-    new FileTrial(scope.connection, storage, plan.columns()).requireReadable(plan.files());
+    new FileTrial(scope.connection(), storage, plan.columns()).requireReadable(plan.files());
   }
 
   /** A table function that reads a whole file as it is. */
@@ -113,13 +113,15 @@ public record ExternalFiles(Scope scope, Storage storage) {
             storage,
             path,
             local ->
-                scope.connection.forEachRow(
-                    "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
-                        .formatted(
-                            query,
-                            DuckSql.literal(local.toString()),
-                            ParquetCopy.fieldIds(columns)),
-                    row -> footerSize[0] = row.getLong("footer_size_bytes")));
+                scope
+                    .connection()
+                    .forEachRow(
+                        "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
+                            .formatted(
+                                query,
+                                DuckSql.literal(local.toString()),
+                                ParquetCopy.fieldIds(columns)),
+                        row -> footerSize[0] = row.getLong("footer_size_bytes")));
     return new StoredFile(path, file.size(), footerSize[0], null, file.checksum());
   }
 
@@ -131,7 +133,7 @@ public record ExternalFiles(Scope scope, Storage storage) {
   /** DuckDB's own glob walks no more of a local disk than the pattern needs. */
   private List<Storage.Entry> localMatches(String pattern) {
     return scope
-        .connection
+        .connection()
         .query("SELECT file FROM glob(?)", row -> row.getString(1), pattern)
         .stream()
         .flatMap(path -> storage.find(path).stream())

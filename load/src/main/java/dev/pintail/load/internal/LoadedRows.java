@@ -36,8 +36,11 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
     ScanPlan plan = reader.plan(table, Filter.all());
     return plan.inlinedRows().stream().anyMatch(row -> row.rowId() < limit)
         || plan.files().stream().anyMatch(task -> startsBelow(task, plan, limit))
-        || scope.connection.text(
-                "SELECT 1 FROM %s WHERE id < %s LIMIT 1".formatted(scan(plan, List.of()), limit))
+        || scope
+                .connection()
+                .text(
+                    "SELECT 1 FROM %s WHERE id < %s LIMIT 1"
+                        .formatted(scan(plan, List.of()), limit))
             != null;
   }
 
@@ -124,17 +127,19 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
 
   private Map<Integer, RowIds> ranges(String filesAndIds) {
     Map<Integer, List<RowIds.Range>> ranges = new HashMap<>();
-    scope.connection.forEachRow(
-        """
-        SELECT file, min(id), max(id) + 1
-        FROM (SELECT file, id, id - dense_rank() OVER (PARTITION BY file ORDER BY id ASC) AS run FROM %s)
-        GROUP BY file, run
-        """
-            .formatted(filesAndIds),
-        row ->
-            ranges
-                .computeIfAbsent(row.getInt(1), unused -> new ArrayList<>())
-                .add(new RowIds.Range(row.getLong(2), row.getLong(3))));
+    scope
+        .connection()
+        .forEachRow(
+            """
+            SELECT file, min(id), max(id) + 1
+            FROM (SELECT file, id, id - dense_rank() OVER (PARTITION BY file ORDER BY id ASC) AS run FROM %s)
+            GROUP BY file, run
+            """
+                .formatted(filesAndIds),
+            row ->
+                ranges
+                    .computeIfAbsent(row.getInt(1), unused -> new ArrayList<>())
+                    .add(new RowIds.Range(row.getLong(2), row.getLong(3))));
     Map<Integer, RowIds> ids = new HashMap<>();
     ranges.forEach((file, found) -> ids.put(file, new RowIds(found)));
     return ids;

@@ -111,14 +111,16 @@ final class RowWriter {
       Source source = sources.get(i);
       requireCount(
           source,
-          scope.connection.execute(
-              "INSERT INTO %s (%s, %s) SELECT %s, * FROM (%s)"
-                  .formatted(
-                      staging,
-                      FILE,
-                      staged(target.columnsOf(source)),
-                      i,
-                      source.query(scope, target.targetsOf(source)))));
+          scope
+              .connection()
+              .execute(
+                  "INSERT INTO %s (%s, %s) SELECT %s, * FROM (%s)"
+                      .formatted(
+                          staging,
+                          FILE,
+                          staged(target.columnsOf(source)),
+                          i,
+                          source.query(scope, target.targetsOf(source)))));
     }
     return staging;
   }
@@ -179,20 +181,24 @@ final class RowWriter {
   private void requireUniqueKeys(String staging) {
     String key = staged(target.key());
     List<Long> rowIds =
-        scope.connection.query(
-            "SELECT unnest(list_sort(min(rowid, 2))) FROM (SELECT rowid, %s FROM %s SEMI JOIN (SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1) d USING (%s))"
-                .formatted(key, staging, key, staging, key),
-            row -> row.getLong(1));
+        scope
+            .connection()
+            .query(
+                "SELECT unnest(list_sort(min(rowid, 2))) FROM (SELECT rowid, %s FROM %s SEMI JOIN (SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1) d USING (%s))"
+                    .formatted(key, staging, key, staging, key),
+                row -> row.getLong(1));
     if (!rowIds.isEmpty()) {
       String value =
-          scope.connection.text(
-              "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
-                  .formatted(
-                      target.key().stream()
-                          .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
-                          .collect(joining(", ")),
-                      staging,
-                      rowIds.get(0)));
+          scope
+              .connection()
+              .text(
+                  "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
+                      .formatted(
+                          target.key().stream()
+                              .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
+                              .collect(joining(", ")),
+                          staging,
+                          rowIds.get(0)));
       throw new LakeException(
           ErrorCode.AMBIGUOUS_MERGE,
           "%s, column %s: The key %s is a duplicate of that in %s. Keep one row for each key. To let a later file win, load the files one at a time."
@@ -206,8 +212,9 @@ final class RowWriter {
 
   private String place(String staging, long rowId) {
     long row =
-        scope.connection.number(
-            "SELECT count(*) FROM %s WHERE rowid < %s".formatted(staging, rowId));
+        scope
+            .connection()
+            .number("SELECT count(*) FROM %s WHERE rowid < %s".formatted(staging, rowId));
     int file = 0;
     while (row >= sources.get(file).rowCount()) {
       row -= sources.get(file++).rowCount();

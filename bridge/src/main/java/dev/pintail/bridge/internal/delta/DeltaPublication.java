@@ -301,12 +301,14 @@ public final class DeltaPublication implements Publication {
     writeLines(lines, state.actions());
     bench.run(
         scope ->
-            scope.connection.execute(
-                "COPY (FROM read_json([{filename: %s}], format = 'newline_delimited', hive_partitioning = false, columns = %s)) TO %s (FORMAT parquet)"
-                    .formatted(
-                        DuckSql.literal(lines.toString()),
-                        CHECKPOINT_COLUMNS,
-                        DuckSql.literal(file.toString()))));
+            scope
+                .connection()
+                .execute(
+                    "COPY (FROM read_json([{filename: %s}], format = 'newline_delimited', hive_partitioning = false, columns = %s)) TO %s (FORMAT parquet)"
+                        .formatted(
+                            DuckSql.literal(lines.toString()),
+                            CHECKPOINT_COLUMNS,
+                            DuckSql.literal(file.toString()))));
   }
 
   private static void writeLines(Path file, List<JsonObject> actions) throws IOException {

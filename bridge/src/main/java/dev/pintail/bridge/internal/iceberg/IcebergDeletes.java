@@ -60,13 +60,15 @@ final class IcebergDeletes {
           RoaringBitmap found = new RoaringBitmap();
           bench.run(
               scope ->
-                  scope.connection.forEachRow(
-                      "SELECT data.pos FROM (%s) data SEMI JOIN (%s) gone ON %s"
-                          .formatted(
-                              FileMatch.select(bench, scope, file, keys),
-                              FileMatch.select(bench, scope, gone, keys),
-                              equal),
-                      row -> found.add(Deletions.position(row.getLong(1)))));
+                  scope
+                      .connection()
+                      .forEachRow(
+                          "SELECT data.pos FROM (%s) data SEMI JOIN (%s) gone ON %s"
+                              .formatted(
+                                  FileMatch.select(bench, scope, file, keys),
+                                  FileMatch.select(bench, scope, gone, keys),
+                                  equal),
+                          row -> found.add(Deletions.position(row.getLong(1)))));
           return found;
         });
   }

@@ -184,8 +184,9 @@ final class ImportFiles {
             usual.options(),
             true,
             usual.namer());
-    return bench
-        .runner(scope.connection)
+    return scope
+        .connection()
+        .jobRunner(bench.storage())
         .run(List.of(new JobRunner.Job(plan, single)))
         .get(0)
         .get(0);

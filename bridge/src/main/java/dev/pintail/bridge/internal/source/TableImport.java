@@ -218,7 +218,12 @@ public final class TableImport {
             .setNotNull(
                 column.name(),
                 (plan, checked) ->
-                    bench.call(scope -> bench.runner(scope.connection).holdsNull(plan, checked)));
+                    bench.call(
+                        scope ->
+                            scope
+                                .connection()
+                                .jobRunner(bench.storage())
+                                .holdsNull(plan, checked)));
       }
     }
     transaction.objects().comment(transaction.table(name), source.comment());

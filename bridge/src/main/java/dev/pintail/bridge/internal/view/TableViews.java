@@ -177,10 +177,15 @@ public final class TableViews {
               List.of());
       bench.run(
           scope ->
-              scope.connection.forEachRow(
-                  ScanSource.sql(
-                      scope, bench.storage(), later, List.of(Output.of(VirtualColumn.POSITION))),
-                  row -> hidden.add(Deletions.position(row.getLong(1)))));
+              scope
+                  .connection()
+                  .forEachRow(
+                      ScanSource.sql(
+                          scope,
+                          bench.storage(),
+                          later,
+                          List.of(Output.of(VirtualColumn.POSITION))),
+                      row -> hidden.add(Deletions.position(row.getLong(1)))));
     }
     hidden.remove(Math.min(file.recordCount(), 1L << 32), 1L << 32);
     return hidden;

@@ -3,12 +3,10 @@ package dev.pintail.bridge.internal.view;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.Lake;
-import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.EngineRunner;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
-import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
 import dev.pintail.model.Options;
 import dev.pintail.model.file.ExternalFile;
@@ -27,7 +25,6 @@ import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /**
  * A lake, and the engine that reads and writes Parquet for it. It is safe for many threads.
@@ -47,7 +44,7 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
   public static Workbench of(Call call) {
     return new Workbench(
         call.lake(),
-        EngineRunner.of(call).connection().database::connect,
+        EngineRunner.of(call).connection()::connectAgain,
         call.runner()::checkCancelled);
   }
 
@@ -59,10 +56,6 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     return lake.storage();
   }
 
-  public JobRunner runner(DuckConnection connection) {
-    return new DuckJobRunner(connection, storage(), UnaryOperator.identity());
-  }
-
   public Options options() {
     try (Transaction transaction = lake.begin()) {
       return transaction.options();
@@ -72,7 +65,7 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
   public DeleteFileCodec deleteFiles() {
     // The codec opens connections of its own.
     try (DuckConnection connection = connections.get()) {
-      return runner(connection).deleteFiles();
+      return connection.jobRunner(storage()).deleteFiles();
     }
   }
 
@@ -116,8 +109,10 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
   public void read(StoredFile file, String query, DuckConnection.RowConsumer action) {
     run(
         scope ->
-            scope.connection.forEachRow(
-                query.formatted(new ExternalFiles(scope, storage()).read(file)), action));
+            scope
+                .connection()
+                .forEachRow(
+                    query.formatted(new ExternalFiles(scope, storage()).read(file)), action));
   }
 
   /** By path. */

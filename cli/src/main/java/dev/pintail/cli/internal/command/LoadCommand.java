@@ -2,13 +2,9 @@ package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
-import dev.pintail.cli.internal.output.Rows;
-import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
-import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -122,23 +118,11 @@ final class LoadCommand extends LakeCommand {
                 .named("message", message)
                 .named("author", author));
     context.keep(RESULT, call);
-    printNotes(context);
+    Queries.rows(context, "SELECT file || ': ' || unnest(notes) AS note FROM " + RESULT)
+        .forEach(row -> context.console().note(Queries.text(row, "note")));
     context.print(
         "SELECT * %s FROM %s"
             .formatted(context.format() == Format.JSON ? "" : "EXCLUDE (notes)", RESULT));
     return 0;
-  }
-
-  private static void printNotes(Context context) {
-    Workspace workspace = context.workspace();
-    try (Result result =
-        workspace.call(
-            session ->
-                session.execute(
-                    Rewrite.own("SELECT file || ': ' || unnest(notes) FROM " + RESULT)))) {
-      for (Rows notes = new Rows(result, workspace::checkCancelled); notes.next(); ) {
-        context.console().note(String.valueOf(notes.text(0)));
-      }
-    }
   }
 }

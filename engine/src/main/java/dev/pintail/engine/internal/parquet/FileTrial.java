@@ -137,7 +137,7 @@ public final class FileTrial {
       for (T file : files) {
         connection.checkCancelled();
         // The failure may have ended the session's transaction.
-        try (DuckConnection fresh = connection.database.connect()) {
+        try (DuckConnection fresh = connection.connectAgain()) {
           work.accept(fresh, List.of(file));
         } catch (LakeException own) {
           throw refusal(path.apply(file), own);

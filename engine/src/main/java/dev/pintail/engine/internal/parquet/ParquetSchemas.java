@@ -1,6 +1,8 @@
 package dev.pintail.engine.internal.parquet;
 
 import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.file.LakePaths;
@@ -10,10 +12,24 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
-/** The top-level columns of Parquet files. */
+/** The top-level columns of Parquet files, and what one engine remembers of footers. */
 public final class ParquetSchemas {
+  private static final int MAX_CACHED_COLUMNS = 200_000;
+  private static final int MAX_CACHED_FILES = 50_000;
+
+  private final Cache<StoredFile, List<TopColumn>> schemas =
+      Caffeine.newBuilder()
+          .executor(Runnable::run)
+          .maximumWeight(MAX_CACHED_COLUMNS)
+          .weigher((StoredFile file, List<TopColumn> columns) -> columns.size())
+          .build();
+
+  final Cache<StoredFile, Boolean> soundBounds =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_FILES).build();
+
   /**
    * One top-level column.
    *
@@ -27,7 +43,7 @@ public final class ParquetSchemas {
   /** By local path. The footers must be there. */
   public static Map<String, List<TopColumn>> read(Scope scope, String files) {
     Map<String, List<TopColumn>> schemas = new HashMap<>();
-    SchemaElement.read(scope.connection, files)
+    SchemaElement.read(scope.connection(), files)
         .forEach(
             (file, columns) ->
                 schemas.put(file, columns.stream().map(ParquetSchemas::topColumn).toList()));
@@ -37,22 +53,33 @@ public final class ParquetSchemas {
   /** The schema of each file. It is remembered if the file's name can never be used again. */
   public static Map<StoredFile, List<TopColumn>> of(
       Scope scope, Storage storage, List<StoredFile> files) {
-    Cache<StoredFile, List<TopColumn>> cache = scope.connection.database.fileSchemas;
+    Cache<StoredFile, List<TopColumn>> cache = DuckDb.of(scope.connection()).footers.schemas;
     files.stream().filter(file -> !LakePaths.isWriterNamed(file.path())).forEach(cache::invalidate);
+    return lookUp(cache, scope, storage, files, list -> read(scope, list), List.of());
+  }
+
+  /** {@code read} takes an expression for files, and answers by local path. */
+  static <T> Map<StoredFile, T> lookUp(
+      Cache<StoredFile, T> cache,
+      Scope scope,
+      Storage storage,
+      List<StoredFile> files,
+      Function<String, Map<String, T>> read,
+      T absent) {
     return cache.getAll(
         files,
         unknown -> {
           LocalFiles local = new LocalFiles(scope, storage, List.copyOf(unknown)).fetchFooters();
-          Map<String, List<TopColumn>> byPath = read(scope, local.sql());
-          Map<List<TopColumn>, List<TopColumn>> shared = new HashMap<>();
-          Map<StoredFile, List<TopColumn>> schemas = new HashMap<>();
+          Map<String, T> byPath = read.apply(local.sql());
+          Map<T, T> shared = new HashMap<>();
+          Map<StoredFile, T> found = new HashMap<>();
           for (StoredFile file : unknown) {
-            schemas.put(
+            found.put(
                 file,
                 shared.computeIfAbsent(
-                    byPath.getOrDefault(local.pathOf(file), List.of()), schema -> schema));
+                    byPath.getOrDefault(local.pathOf(file), absent), same -> same));
           }
-          return schemas;
+          return found;
         });
   }
 

@@ -3,8 +3,7 @@ package dev.pintail.engine.internal.parquet;
 import static java.util.Objects.requireNonNullElse;
 
 import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
-import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.file.FooterBounds;
@@ -16,10 +15,6 @@ import java.util.Map;
 
 /** Tells by who wrote a file whether the bounds in its footer can be trusted. */
 public final class ParquetWriters {
-  private static final int MAX_REMEMBERED_FILES = 50_000;
-
-  private static final Cache<StoredFile, Boolean> SOUND =
-      Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_REMEMBERED_FILES).build();
 
   private ParquetWriters() {}
 
@@ -39,18 +34,9 @@ public final class ParquetWriters {
 
   /** The same for all of some files together. The answer for each is remembered. */
   public static boolean allHaveSoundBounds(Scope scope, Storage storage, List<StoredFile> files) {
-    return !SOUND
-        .getAll(
-            files,
-            unknown -> {
-              LocalFiles local =
-                  new LocalFiles(scope, storage, List.copyOf(unknown)).fetchFooters();
-              Map<String, Boolean> byPath = haveSoundBounds(scope.connection, local.sql());
-              Map<StoredFile, Boolean> sound = new HashMap<>();
-              unknown.forEach(
-                  file -> sound.put(file, byPath.getOrDefault(local.pathOf(file), false)));
-              return sound;
-            })
+    Cache<StoredFile, Boolean> cache = DuckDb.of(scope.connection()).footers.soundBounds;
+    return !ParquetSchemas.lookUp(
+            cache, scope, storage, files, list -> haveSoundBounds(scope.connection(), list), false)
         .containsValue(false);
   }
 

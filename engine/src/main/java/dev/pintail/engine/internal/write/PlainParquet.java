@@ -31,7 +31,7 @@ public final class PlainParquet {
         scope.materialize(
             "FROM (%s\n) q(%s)"
                 .formatted(query, columns.stream().map(Output::nameFor).collect(joining(", "))));
-    Map<Long, Type> stored = ExactStorage.choose(scope.connection, columns, table);
+    Map<Long, Type> stored = ExactStorage.choose(scope.connection(), columns, table);
     return columns.stream()
         .map(
             column ->

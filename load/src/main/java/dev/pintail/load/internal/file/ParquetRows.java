@@ -247,27 +247,29 @@ final class ParquetRows implements FileRows {
 
   private void requireNone(
       Scope scope, int column, String rows, String bad, Target target, String advice) {
-    if (scope.connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(rows, bad)) == null) {
+    if (scope.connection().text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(rows, bad)) == null) {
       return;
     }
-    scope.connection.forEachRow(
-        "SELECT n, CAST(c%s AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%s FROM %s) WHERE %s ORDER BY n LIMIT 1"
-            .formatted(column, column, rows, bad),
-        row -> {
-          String text = row.getString(2);
-          throw CellReader.invalid(
-              "%s, column %s: %s"
-                  .formatted(
-                      place(row.getLong(1)),
-                      Names.quote(columns.get(column).name()),
-                      text == null
-                          ? VALUE_REQUIRED
-                          : "The "
-                              + types.get(column)
-                              + " "
-                              + CellReader.wouldChange(text, target.type()).getMessage()
-                              + advice));
-        });
+    scope
+        .connection()
+        .forEachRow(
+            "SELECT n, CAST(c%s AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%s FROM %s) WHERE %s ORDER BY n LIMIT 1"
+                .formatted(column, column, rows, bad),
+            row -> {
+              String text = row.getString(2);
+              throw CellReader.invalid(
+                  "%s, column %s: %s"
+                      .formatted(
+                          place(row.getLong(1)),
+                          Names.quote(columns.get(column).name()),
+                          text == null
+                              ? VALUE_REQUIRED
+                              : "The "
+                                  + types.get(column)
+                                  + " "
+                                  + CellReader.wouldChange(text, target.type()).getMessage()
+                                  + advice));
+            });
     throw file.changed();
   }
 
