@@ -74,7 +74,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     tables.forEach(table -> kinds.addAll(table.kinds));
     this.makesSnapshot = !diff.isEmpty() || !kinds.isEmpty();
     boolean compacts =
-        kinds.removeAll(List.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
+        kinds.removeAll(EnumSet.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
     if (compacts && (!diff.isEmpty() || !kinds.isEmpty())) {
       throw new LakeException(
           ErrorCode.TRANSACTION_STATE,
@@ -107,11 +107,14 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
     boolean isOld = workspace.began.isBefore(catalog.clock().instant().minus(QUICK));
-    requireFiles(
-        tables.stream()
-            .flatMap(table -> table.changes.writtenFiles())
-            .filter(file -> isOld || !workspace.storage.isRemote(file.path()))
-            .toList());
+    List<StoredFile> written = new ArrayList<>();
+    for (TableCommit table : tables) {
+      if (!table.onlyInlinesRows()) {
+        table.changes.writtenFiles().forEach(written::add);
+      }
+    }
+    written.removeIf(file -> !isOld && workspace.storage.isRemote(file.path()));
+    requireFiles(written);
     // A guess that is sent over a connection that has died meanwhile would leave the outcome in
     // doubt.
     mayGuess = makesSnapshot && !isOld;

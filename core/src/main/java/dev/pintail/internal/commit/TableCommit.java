@@ -98,6 +98,11 @@ final class TableCommit {
     note(ChangeKind.REWRITE_DELETE, !changes.rewrittenFiles.isEmpty());
   }
 
+  /** Whether it does no more than a one-row commit, which must not pay for the rest. */
+  boolean onlyInlinesRows() {
+    return files.isEmpty() && kinds.size() == 1 && kinds.contains(ChangeKind.INLINED_INSERT);
+  }
+
   /** Registers new data files and inlined rows, and brings the statistics up to date. */
   void writeRows(Attempt attempt, TableStats stats) {
     Table committed = attempt.withFinalIds(table);
@@ -162,6 +167,7 @@ final class TableCommit {
 
   /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
   void writeRemovals(Attempt attempt) {
+if (onlyInlinesRows()) { return; }
     Writes writes = attempt.writes;
     InlinedStore inlined = catalog.inlined();
     deletes.write(attempt);
@@ -267,11 +273,12 @@ final class TableCommit {
 
   private Map<NameMapping, MappingId> mappingIds(Attempt attempt, TableId tableId) {
     Map<NameMapping, MappingId> ids = new HashMap<>();
-    if (files.stream().anyMatch(added -> added.written().mapping() != null)) {
-      MappingStore.read(attempt.session, tableId).forEach((id, mapping) -> ids.put(mapping, id));
-    }
+    
     for (NewFile added : files) {
       NameMapping mapping = added.written().mapping();
+      if (mapping != null && ids.isEmpty()) {
+        MappingStore.read(attempt.session, tableId).forEach((id, stored) -> ids.put(stored, id));
+      }
       if (mapping != null && !ids.containsKey(mapping)) {
         MappingId id = new MappingId(attempt.newFileId());
         MappingStore.insert(attempt.writes, id, tableId, mapping);

@@ -61,7 +61,7 @@ public final class Writes {
    * Runs a statement that ends in {@code IN} for all the ids, which follow the other parameters.
    */
   public void executeIn(String sql, Collection<?> ids, @Nullable Object... parameters) {
-    List<?> all = ids.isEmpty() ? List.of() : List.copyOf(ids);
+    List<?> all = new ArrayList<>(ids);
     for (int start = 0; start < all.size(); start += MAX_IDS_PER_STATEMENT) {
       List<?> some = all.subList(start, Math.min(all.size(), start + MAX_IDS_PER_STATEMENT));
       List<@Nullable Object> values = new ArrayList<>(Arrays.asList(parameters));

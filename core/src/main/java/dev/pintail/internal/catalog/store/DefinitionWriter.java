@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.store;
 
+import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.connection.CatalogTable;
@@ -63,13 +64,13 @@ public final class DefinitionWriter {
   }
 
   public void dropSchema(SchemaId id) {
-    end("ducklake_schema", "schema_id", id);
+    end("ducklake_schema", "schema_id = ?", id);
   }
 
   /** Writes the row that holds a table's name. */
   public void nameTable(Table table, Schema schema, boolean isNew) {
     if (!isNew) {
-      end("ducklake_table", "table_id", table.id());
+      end("ducklake_table", "table_id = ?", table.id());
     }
     StoredPath path = StoredPath.of(table.directory(), schema.directory());
     writes.insert(
@@ -94,9 +95,9 @@ public final class DefinitionWriter {
             "sort_info",
             "data_file",
             "delete_file")) {
-      end("ducklake_" + table, "table_id", id);
+      end("ducklake_" + table, "table_id = ?", id);
     }
-    end("ducklake_tag", "object_id", id);
+    end("ducklake_tag", "object_id = ?", id);
   }
 
   /** Ends and adds rows for the columns that differ, and tells whether any did. */
@@ -117,25 +118,13 @@ public final class DefinitionWriter {
         .filter(row -> !unchanged.contains(row))
         .forEach(row -> row.insert(writes, snapshot, Snapshot.NEVER));
 
-    Map<Long, String> oldComments = comments(before);
-    Map<Long, String> newComments = comments(after);
+    Map<Long, @Nullable String> oldComments = new HashMap<>();
+    before.forEach(column -> oldComments.put(column.id(), column.comment()));
     for (Column column : after) {
-      if (!Objects.equals(oldComments.get(column.id()), newComments.get(column.id()))) {
-        writes.execute(
-            "UPDATE ducklake_column_tag SET end_snapshot = ? WHERE table_id = ? AND column_id = ?"
-                + " AND \"key\" = ? AND end_snapshot IS NULL",
-            snapshot,
-            tableId,
-            column.id(),
-            Relation.COMMENT_TAG);
+      if (!Objects.equals(oldComments.get(column.id()), column.comment())) {
+        end("ducklake_column_tag", "table_id = ? AND column_id = ? AND \"key\" = ?", tableId, column.id(), Relation.COMMENT_TAG);
         writes.insert(
-            CatalogTable.COLUMN_TAG,
-            tableId,
-            column.id(),
-            snapshot,
-            null,
-            Relation.COMMENT_TAG,
-            column.comment());
+            CatalogTable.COLUMN_TAG, tableId, column.id(), snapshot, null, Relation.COMMENT_TAG, column.comment());
       }
     }
     return !ended.isEmpty() || newRows.size() != unchanged.size();
@@ -149,7 +138,7 @@ public final class DefinitionWriter {
   }
 
   public void setPartitioning(TableId tableId, PartitionId specId, List<PartitionSpec.Key> keys) {
-    end("ducklake_partition_info", "table_id", tableId);
+    end("ducklake_partition_info", "table_id = ?", tableId);
     writes.insert(CatalogTable.PARTITION_INFO, specId, tableId, snapshot, null);
     for (int i = 0; i < keys.size(); i++) {
       writes.insert(
@@ -163,7 +152,7 @@ public final class DefinitionWriter {
   }
 
   public void setSorting(TableId tableId, LongSupplier ids, List<SortKey> keys) {
-    end("ducklake_sort_info", "table_id", tableId);
+    end("ducklake_sort_info", "table_id = ?", tableId);
     if (keys.isEmpty()) {
       return;
     }
@@ -192,12 +181,7 @@ public final class DefinitionWriter {
     keys.addAll(after.keySet());
     for (String key : keys) {
       if (!Objects.equals(before.get(key), after.get(key))) {
-        writes.execute(
-            "UPDATE ducklake_tag SET end_snapshot = ? WHERE object_id = ? AND \"key\" = ? AND"
-                + " end_snapshot IS NULL",
-            snapshot,
-            objectId,
-            key);
+end("ducklake_tag", "object_id = ? AND \"key\" = ?", objectId, key);
         writes.insert(CatalogTable.TAG, objectId, snapshot, null, key, after.get(key));
       }
     }
@@ -206,7 +190,7 @@ public final class DefinitionWriter {
   /** Writes the row that holds a view's name and query. */
   public void nameView(ViewId id, SchemaId schemaId, View view, boolean isNew) {
     if (!isNew) {
-      end("ducklake_view", "view_id", id);
+      end("ducklake_view", "view_id = ?", id);
     }
     writes.insert(
         CatalogTable.VIEW,
@@ -222,10 +206,10 @@ public final class DefinitionWriter {
   }
 
   public void dropView(ViewId id) {
-    end("ducklake_view", "view_id", id);
-    end("ducklake_tag", "object_id", id);
+    end("ducklake_view", "view_id = ?", id);
+    end("ducklake_tag", "object_id = ?", id);
     if (version.isAtLeast11()) {
-      end("ducklake_view_column_tag", "view_id", id);
+      end("ducklake_view_column_tag", "view_id = ?", id);
     }
   }
 
@@ -258,27 +242,17 @@ public final class DefinitionWriter {
   }
 
   public void dropMacro(MacroId id) {
-    end("ducklake_macro", "macro_id", id);
+    end("ducklake_macro", "macro_id = ?", id);
   }
 
   private static String typeName(@Nullable Type type) {
     return type == null ? "unknown" : type.formatName();
   }
 
-  private static Map<Long, String> comments(List<Column> columns) {
-    Map<Long, String> comments = new HashMap<>();
-    columns.forEach(column -> comments.compute(column.id(), (id, none) -> column.comment()));
-    return comments;
-  }
-
-  private void end(String table, String idColumn, ObjectId id) {
+  /** Ends the current rows that meet the condition. */
+  private void end(String table, String condition, Object... parameters) {
     writes.execute(
-        "UPDATE "
-            + table
-            + " SET end_snapshot = ? WHERE "
-            + idColumn
-            + " = ? AND end_snapshot IS NULL",
-        snapshot,
-        id);
+        "UPDATE %s SET end_snapshot = ? WHERE %s AND end_snapshot IS NULL".formatted(table, condition),
+        Stream.concat(Stream.of(snapshot), Stream.of(parameters)).toArray());
   }
 }

@@ -1,5 +1,8 @@
 package dev.pintail.internal.catalog.store;
 
+import java.util.TreeMap;
+import java.util.NavigableMap;
+import static java.util.Objects.requireNonNull;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
@@ -108,15 +111,11 @@ public final class InlinedStore {
 
   /** The same. If they are the ones that are known, those are returned, with their rows. */
   List<InlinedTable> registered(CatalogSession session, TableId tableId, List<InlinedTable> known) {
-    record Registration(String name, @Nullable Long definedAt, long schemaVersion) {}
+    record Registration(String name, long schemaVersion) {}
     List<Registration> registrations =
         session.query(
-            """
-            SELECT i.table_name, (SELECT min(v.begin_snapshot) FROM ducklake_schema_versions v
-              WHERE v.table_id = i.table_id AND v.schema_version = i.schema_version), i.schema_version
-            FROM ducklake_inlined_data_tables i WHERE i.table_id = ? ORDER BY i.schema_version
-            """,
-            row -> new Registration(row.text(1), row.optionalNumber(2), row.number(3)),
+            "SELECT table_name, schema_version FROM ducklake_inlined_data_tables WHERE table_id = ? ORDER BY schema_version",
+            row -> new Registration(row.text(1), row.number(2)),
             tableId);
     if (registrations.stream()
         .map(Registration::name)
@@ -125,35 +124,20 @@ public final class InlinedStore {
       return known;
     }
     TableHistory history = TableHistory.read(session, tableId);
-    return registrations.stream()
-        .map(
-            found -> {
-              long definedAt =
-                  found.definedAt != null
-                      ? found.definedAt
-                      : lastTableChangeUpTo(session, tableId, found.schemaVersion)
-                          .orElse(history.createdAt());
-              return new InlinedTable(
-                  found.name, definedAt, history.columnsAt(definedAt), List.of());
-            })
-        .toList();
-  }
-
-  /**
-   * DuckDB records no version for an inlined table that it made on demand. The columns are those of
-   * the table's last recorded one.
-   */
-  private static Optional<Long> lastTableChangeUpTo(
-      CatalogSession session, TableId tableId, long schemaVersion) {
-    return session
-        .query(
-            "SELECT begin_snapshot FROM ducklake_schema_versions WHERE table_id = ? AND"
-                + " schema_version <= ? ORDER BY schema_version DESC LIMIT 1",
-            row -> row.number(1),
-            tableId,
-            schemaVersion)
-        .stream()
-        .findFirst();
+    // DuckDB records no version for an inlined table that it made on demand. The columns are then
+    // those of the table's last recorded one.
+    NavigableMap<Long, Long> begins = new TreeMap<>();
+    session.forEach(
+        "SELECT schema_version, begin_snapshot FROM ducklake_schema_versions WHERE table_id = ?",
+        row -> begins.merge(row.number(1), row.number(2), Math::min),
+        tableId);
+    begins.put(Long.MIN_VALUE, history.createdAt());
+    List<InlinedTable> tables = new ArrayList<>();
+    for (Registration found : registrations) {
+      long definedAt = requireNonNull(begins.floorEntry(found.schemaVersion)).getValue();
+      tables.add(new InlinedTable(found.name, definedAt, history.columnsAt(definedAt), List.of()));
+    }
+    return tables;
   }
 
   /**

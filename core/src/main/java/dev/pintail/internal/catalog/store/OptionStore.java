@@ -52,8 +52,9 @@ public final class OptionStore {
           text.append('\1').append(option.key()).append('\1').append(value).append('\1');
         });
     return Condition.of(
-        "(SELECT string_agg(concat(scope, scope_id, chr(1), \"key\", chr(1), value, chr(1)), '')"
-            + " FROM ducklake_metadata) = ?",
+        """
+        array_to_string(ARRAY(SELECT concat(scope, scope_id, chr(1), "key", chr(1), value, chr(1))
+          FROM ducklake_metadata), '') = ?""",
         text.toString());
   }
 

@@ -33,19 +33,13 @@ public final class TableStatsStore {
           new StoredField("max_value", ColumnTotals::max),
           new StoredField("extra_stats", ColumnTotals::extra));
 
-  /** A table's statistics, as {@link #areStill} spells them. */
-  private static final String AS_TEXT =
+  /** Compares the statistics of a table's columns to their spelling by {@link #areStill}. */
+  private static final String COLUMNS_ARE =
       """
-      concat(
-        (SELECT string_agg(concat_ws(' ', record_count, next_row_id, file_size_bytes), ',')
-          FROM ducklake_table_stats WHERE table_id = ?),
-        (SELECT string_agg(concat(chr(1), column_id, %s), '' ORDER BY column_id)
-          FROM ducklake_table_column_stats WHERE table_id = ?))\
-      """
+      array_to_string(ARRAY(SELECT concat(chr(1), column_id, %s)
+        FROM ducklake_table_column_stats WHERE table_id = ? ORDER BY column_id), '') = ?"""
           .formatted(
-              FIELDS.stream()
-                  .map(field -> "chr(1), chr(2) || " + field.name)
-                  .collect(joining(", ")));
+              FIELDS.stream().map(field -> "chr(1), chr(2) || " + field.name).collect(joining(", ")));
 
   private record StoredField(String name, Function<ColumnTotals, @Nullable Object> value) {}
 
@@ -100,17 +94,9 @@ public final class TableStatsStore {
     };
   }
 
-  /** For PostgreSQL: a table has these statistics. Expiry narrows them without a snapshot. */
+  /** For PostgreSQL: a table has the statistics that a commit wrote. Expiry narrows them without a snapshot. */
   public static Condition areStill(TableId tableId, TableStats stats) {
     StringBuilder text = new StringBuilder();
-    Totals totals = stats.totals;
-    if (totals != null) {
-      text.append(totals.recordCount)
-          .append(' ')
-          .append(totals.nextRowId)
-          .append(' ')
-          .append(totals.fileBytes);
-    }
     stats.columns.forEach(
         (id, column) -> {
           text.append('\1').append(id);
@@ -122,7 +108,10 @@ public final class TableStatsStore {
             }
           }
         });
-    return Condition.of(AS_TEXT + " = ?", tableId, tableId, text.toString());
+    Totals totals = requireNonNull(stats.totals);
+    return Condition.of(
+        "EXISTS (SELECT FROM ducklake_table_stats WHERE table_id = ? AND record_count = ? AND next_row_id = ? AND file_size_bytes = ?) AND " + COLUMNS_ARE,
+        tableId, totals.recordCount, totals.nextRowId, totals.fileBytes, tableId, text.toString());
   }
 
   /** How many rows were ever inserted, by table id. */
@@ -196,10 +185,10 @@ public final class TableStatsStore {
           totals.fileBytes,
           tableId);
     }
+    List<Long> forgotten = new ArrayList<>(before.columns.keySet());
+    forgotten.removeIf(after.columns::containsKey);
     writes.executeIn(
-        "DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id IN",
-        before.columns.keySet().stream().filter(id -> !after.columns.containsKey(id)).toList(),
-        tableId);
+        "DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id IN", forgotten, tableId);
     List<Long> changed = new ArrayList<>();
 
     after.columns.forEach(
