@@ -167,7 +167,9 @@ final class TableCommit {
 
   /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
   void writeRemovals(Attempt attempt) {
-if (onlyInlinesRows()) { return; }
+    if (onlyInlinesRows()) {
+      return;
+    }
     Writes writes = attempt.writes;
     InlinedStore inlined = catalog.inlined();
     deletes.write(attempt);
@@ -273,7 +275,7 @@ if (onlyInlinesRows()) { return; }
 
   private Map<NameMapping, MappingId> mappingIds(Attempt attempt, TableId tableId) {
     Map<NameMapping, MappingId> ids = new HashMap<>();
-    
+
     for (NewFile added : files) {
       NameMapping mapping = added.written().mapping();
       if (mapping != null && ids.isEmpty()) {

@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.connection;
 
-import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Id;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -139,12 +138,6 @@ public final class CatalogSession {
 
   public boolean hasTable(String name) {
     return finds("SELECT name FROM (" + dialect.tableNamesQuery() + ") t WHERE name = ?", name);
-  }
-
-  public boolean canRead(String table) {
-    return hasTable(table)
-        && (dialect.kind() != CatalogKind.POSTGRES
-            || query("SELECT has_table_privilege(?, 'SELECT')", row -> row.flag(1), table).get(0));
   }
 
   public List<String> tableNames() {

@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.store;
 
-import java.util.stream.Stream;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.connection.CatalogTable;
@@ -31,6 +30,7 @@ import java.util.Objects;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.LongSupplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -122,9 +122,20 @@ public final class DefinitionWriter {
     before.forEach(column -> oldComments.put(column.id(), column.comment()));
     for (Column column : after) {
       if (!Objects.equals(oldComments.get(column.id()), column.comment())) {
-        end("ducklake_column_tag", "table_id = ? AND column_id = ? AND \"key\" = ?", tableId, column.id(), Relation.COMMENT_TAG);
+        end(
+            "ducklake_column_tag",
+            "table_id = ? AND column_id = ? AND \"key\" = ?",
+            tableId,
+            column.id(),
+            Relation.COMMENT_TAG);
         writes.insert(
-            CatalogTable.COLUMN_TAG, tableId, column.id(), snapshot, null, Relation.COMMENT_TAG, column.comment());
+            CatalogTable.COLUMN_TAG,
+            tableId,
+            column.id(),
+            snapshot,
+            null,
+            Relation.COMMENT_TAG,
+            column.comment());
       }
     }
     return !ended.isEmpty() || newRows.size() != unchanged.size();
@@ -181,7 +192,7 @@ public final class DefinitionWriter {
     keys.addAll(after.keySet());
     for (String key : keys) {
       if (!Objects.equals(before.get(key), after.get(key))) {
-end("ducklake_tag", "object_id = ? AND \"key\" = ?", objectId, key);
+        end("ducklake_tag", "object_id = ? AND \"key\" = ?", objectId, key);
         writes.insert(CatalogTable.TAG, objectId, snapshot, null, key, after.get(key));
       }
     }
@@ -252,7 +263,8 @@ end("ducklake_tag", "object_id = ? AND \"key\" = ?", objectId, key);
   /** Ends the current rows that meet the condition. */
   private void end(String table, String condition, Object... parameters) {
     writes.execute(
-        "UPDATE %s SET end_snapshot = ? WHERE %s AND end_snapshot IS NULL".formatted(table, condition),
+        "UPDATE %s SET end_snapshot = ? WHERE %s AND end_snapshot IS NULL"
+            .formatted(table, condition),
         Stream.concat(Stream.of(snapshot), Stream.of(parameters)).toArray());
   }
 }

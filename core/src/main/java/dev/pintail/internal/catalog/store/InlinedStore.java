@@ -1,8 +1,7 @@
 package dev.pintail.internal.catalog.store;
 
-import java.util.TreeMap;
-import java.util.NavigableMap;
 import static java.util.Objects.requireNonNull;
+
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Dialect;
@@ -23,9 +22,11 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashSet;
 import java.util.List;
+import java.util.NavigableMap;
 import java.util.Optional;
 import java.util.Set;
 import java.util.StringJoiner;
+import java.util.TreeMap;
 import java.util.function.Predicate;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -114,7 +115,8 @@ public final class InlinedStore {
     record Registration(String name, long schemaVersion) {}
     List<Registration> registrations =
         session.query(
-            "SELECT table_name, schema_version FROM ducklake_inlined_data_tables WHERE table_id = ? ORDER BY schema_version",
+            "SELECT table_name, schema_version FROM ducklake_inlined_data_tables WHERE table_id = ?"
+                + " ORDER BY schema_version",
             row -> new Registration(row.text(1), row.number(2)),
             tableId);
     if (registrations.stream()
@@ -162,11 +164,6 @@ public final class InlinedStore {
   /** All rows of a table that {@link #registered} gave, ended ones included. */
   public List<InlinedRow> rows(CatalogSession session, InlinedTable table) {
     return new InlinedRowReader(session, version, table, -1).read().rows();
-  }
-
-  public List<InlinedRow> rowsChangedAfter(
-      CatalogSession session, InlinedTable table, long unused) {
-    return rows(session, table);
   }
 
   /** Creates and registers an inlined table. */

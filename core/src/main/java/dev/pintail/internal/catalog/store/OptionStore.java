@@ -54,7 +54,8 @@ public final class OptionStore {
     return Condition.of(
         """
         array_to_string(ARRAY(SELECT concat(scope, scope_id, chr(1), "key", chr(1), value, chr(1))
-          FROM ducklake_metadata), '') = ?""",
+          FROM ducklake_metadata), '') = ?\
+        """,
         text.toString());
   }
 

@@ -37,9 +37,12 @@ public final class TableStatsStore {
   private static final String COLUMNS_ARE =
       """
       array_to_string(ARRAY(SELECT concat(chr(1), column_id, %s)
-        FROM ducklake_table_column_stats WHERE table_id = ? ORDER BY column_id), '') = ?"""
+        FROM ducklake_table_column_stats WHERE table_id = ? ORDER BY column_id), '') = ?\
+      """
           .formatted(
-              FIELDS.stream().map(field -> "chr(1), chr(2) || " + field.name).collect(joining(", ")));
+              FIELDS.stream()
+                  .map(field -> "chr(1), chr(2) || " + field.name)
+                  .collect(joining(", ")));
 
   private record StoredField(String name, Function<ColumnTotals, @Nullable Object> value) {}
 
@@ -94,7 +97,10 @@ public final class TableStatsStore {
     };
   }
 
-  /** For PostgreSQL: a table has the statistics that a commit wrote. Expiry narrows them without a snapshot. */
+  /**
+   * For PostgreSQL: a table has the statistics that a commit wrote. Expiry narrows them without a
+   * snapshot.
+   */
   public static Condition areStill(TableId tableId, TableStats stats) {
     StringBuilder text = new StringBuilder();
     stats.columns.forEach(
@@ -110,8 +116,15 @@ public final class TableStatsStore {
         });
     Totals totals = requireNonNull(stats.totals);
     return Condition.of(
-        "EXISTS (SELECT FROM ducklake_table_stats WHERE table_id = ? AND record_count = ? AND next_row_id = ? AND file_size_bytes = ?) AND " + COLUMNS_ARE,
-        tableId, totals.recordCount, totals.nextRowId, totals.fileBytes, tableId, text.toString());
+        "EXISTS (SELECT FROM ducklake_table_stats WHERE table_id = ? AND record_count = ? AND"
+            + " next_row_id = ? AND file_size_bytes = ?) AND "
+            + COLUMNS_ARE,
+        tableId,
+        totals.recordCount,
+        totals.nextRowId,
+        totals.fileBytes,
+        tableId,
+        text.toString());
   }
 
   /** How many rows were ever inserted, by table id. */
@@ -188,7 +201,9 @@ public final class TableStatsStore {
     List<Long> forgotten = new ArrayList<>(before.columns.keySet());
     forgotten.removeIf(after.columns::containsKey);
     writes.executeIn(
-        "DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id IN", forgotten, tableId);
+        "DELETE FROM ducklake_table_column_stats WHERE table_id = ? AND column_id IN",
+        forgotten,
+        tableId);
     List<Long> changed = new ArrayList<>();
 
     after.columns.forEach(
