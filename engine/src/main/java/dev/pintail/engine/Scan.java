@@ -3,8 +3,6 @@ package dev.pintail.engine;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.DuckDb;
-import dev.pintail.engine.internal.duckdb.EngineErrors;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.FilterSql;
 import dev.pintail.engine.internal.read.ScanRows;
 import dev.pintail.engine.internal.read.SqlCondition;
@@ -14,17 +12,15 @@ import dev.pintail.engine.query.FilterProbe;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.SyntaxTrees;
-import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Table;
-import dev.pintail.scan.LakeReader;
+import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.DuckSql;
+import dev.pintail.model.value.ValueText;
 import java.io.IOException;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -34,7 +30,7 @@ import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.arrow.memory.BufferAllocator;
 import org.apache.arrow.vector.ipc.ArrowReader;
-import org.duckdb.DuckDBResultSet;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A read of one table, or of its changes. It never changes: refining it gives a new scan. Files
@@ -45,7 +41,6 @@ import org.duckdb.DuckDBResultSet;
  * named.
  */
 public final class Scan {
-  private static final int ROWS_PER_BATCH = 65_536;
 
   /** DuckDB refuses a greater one, and no table has so many rows. */
   private static final long MAX_LIMIT = 1L << 62;
@@ -56,10 +51,6 @@ public final class Scan {
   private final Filter filter;
   private final List<SqlCondition> conditions;
   private final long limit;
-
-  Scan(DuckDb database, LakeReader reader, Table table, List<Column> columns, Filter filter) {
-    this(database, ScanSource.of(reader, table));
-  }
 
   Scan(DuckDb database, ScanSource source) {
     this(database, new ScanRows.Stored(source));
@@ -151,12 +142,30 @@ public final class Scan {
     }
   }
 
+  /** Streams the rows. The caller closes the cursor, which stops the read. */
+  public Cursor cursor() {
+    return cursor(Scan::nameOf);
+  }
+
+  /**
+   * Streams the rows to an action. If the read fails, this fails after the rows that came before.
+   */
   public void forEach(Consumer<Row> action) {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope()) {
-      connection.forEachRow(
-          ResultValues.selectAll(fields, sql(scope)),
-          row -> action.accept(new Row(fields, ResultValues.readAll(row, fields))));
+    try (Cursor cursor =
+        cursor(
+            field ->
+                comesAsText(field) ? DuckSql.toText(nameOf(field), field.type()) : nameOf(field))) {
+      while (cursor.next()) {
+        List<@Nullable Object> values = new ArrayList<>(fields.size());
+        for (Field field : fields) {
+          Object value = cursor.get(values.size());
+          values.add(
+              value instanceof String text && comesAsText(field)
+                  ? ValueText.parse(field.type(), text)
+                  : value);
+        }
+        action.accept(new Row(fields, values));
+      }
     }
   }
 
@@ -167,22 +176,12 @@ public final class Scan {
   }
 
   /**
-   * Gives the rows to {@code action} as Arrow batches. The reader is closed when the action
-   * returns.
+   * Streams the rows to an action as Arrow batches. The reader is closed when the action returns.
    */
   public void readArrow(BufferAllocator allocator, ArrowAction action) throws IOException {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope();
-        Statement statement = connection.run(sql(scope));
-        ArrowReader batches =
-            (ArrowReader)
-                statement
-                    .getResultSet()
-                    .unwrap(DuckDBResultSet.class)
-                    .arrowExportStream(allocator, ROWS_PER_BATCH)) {
+    try (Cursor cursor = cursor();
+        ArrowReader batches = cursor.arrow(allocator)) {
       action.accept(batches);
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
     }
   }
 
@@ -195,7 +194,19 @@ public final class Scan {
    * The scan as a query for a connection of the same engine. It is valid while the scope is open.
    */
   public String sql(Scope scope) {
-    String list = fields.stream().map(field -> Names.quote(field.name())).collect(joining(", "));
+    return sql(scope, Scan::nameOf);
+  }
+
+  private Cursor cursor(Function<Field, String> item) {
+    DuckConnection connection = database.connect();
+    try (Scope scope = connection.scope()) {
+      scope.onClose(connection::close);
+      return scope.query(sql(scope, item));
+    }
+  }
+
+  private String sql(Scope scope, Function<Field, String> item) {
+    String list = fields.stream().map(item).collect(joining(", "));
     String tests =
         Stream.concat(
                 Stream.of(filter.accept(new FilterSql(rows::field))),
@@ -223,5 +234,15 @@ public final class Scan {
     return rows instanceof ScanRows.Stored
         ? !conditions.isEmpty() && source.gainsFromFilter()
         : source.isRemote();
+  }
+
+  /** Only its text gives such a value just as it is stored. A cursor would unwrap a variant. */
+  private static boolean comesAsText(Field field) {
+    TypeKind kind = field.type().kind();
+    return field.type().isNested() || kind == TypeKind.VARIANT || kind == TypeKind.GEOMETRY;
+  }
+
+  private static String nameOf(Field field) {
+    return Names.quote(field.name());
   }
 }

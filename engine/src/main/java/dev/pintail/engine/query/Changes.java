@@ -2,6 +2,7 @@ package dev.pintail.engine.query;
 
 import static dev.pintail.engine.internal.upkeep.RowComparison.named;
 
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.upkeep.RowComparison;
 import dev.pintail.model.Column;
@@ -147,7 +148,7 @@ public final class Changes {
         Difference.between(
             plan(from, table, before.isPresent()),
             plan(to, table, after.isPresent()),
-            new ParquetDeleteFiles(connection.database, to.storage()));
+            new ParquetDeleteFiles(DuckDb.of(connection), to.storage()));
     boolean both = difference.hasBothSides();
     return new Changes(
         table.columns(),

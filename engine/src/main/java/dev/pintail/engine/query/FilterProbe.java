@@ -59,7 +59,7 @@ public final class FilterProbe {
         IntStream.range(0, sources.size())
             .mapToObj(i -> probe.standIn(i, sources.get(i).outputs()))
             .toList();
-    DuckConnection engine = scope.connection;
+    DuckConnection engine = scope.connection();
     List<String> plans;
     try {
       String explain = "EXPLAIN (FORMAT JSON) " + query.apply(standIns);
@@ -147,7 +147,7 @@ public final class FilterProbe {
     try {
       return condition.length() > MAX_CONDITION_CHARS
           ? Filter.all()
-          : filter.of(new SyntaxTrees(scope.connection).parseExpression(condition));
+          : filter.of(new SyntaxTrees(scope.connection()).parseExpression(condition));
     } catch (LakeException notSql) {
       return Filter.all();
     }

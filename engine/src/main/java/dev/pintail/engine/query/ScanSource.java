@@ -2,6 +2,7 @@ package dev.pintail.engine.query;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.model.Filter;
@@ -121,7 +122,7 @@ public final class ScanSource {
 
   /** How many rows the query gives, if that can be told without opening a data file. */
   public OptionalLong rowCount(Scope scope) {
-    return plan().rowCount(new ParquetDeleteFiles(scope.connection.database, reader.storage()));
+    return plan().rowCount(new ParquetDeleteFiles(DuckDb.of(scope.connection()), reader.storage()));
   }
 
   /** A query with the outputs as its columns. */

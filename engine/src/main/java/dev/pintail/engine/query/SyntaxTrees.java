@@ -6,8 +6,8 @@ import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
-import dev.pintail.engine.internal.duckdb.SyntaxCache;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -20,7 +20,6 @@ import java.util.stream.Stream;
 /** DuckDB's syntax trees, which it gives and takes as JSON, and what their nodes say. */
 public class SyntaxTrees {
   private final DuckConnection connection;
-  private final SyntaxCache syntax = new SyntaxCache();
 
   public SyntaxTrees(DuckConnection connection) {
     this.connection = connection;
@@ -69,11 +68,12 @@ public class SyntaxTrees {
   /** Whether DuckDB or Pintail has a function of this name. */
   public boolean isBuiltIn(String function) {
     String name = Names.fold(function);
-    return name.startsWith(Scope.PREFIX) || syntax.builtIns(connection).contains(name);
+    return name.startsWith(Scope.PREFIX)
+        || DuckDb.of(connection).syntax.builtIns(connection).contains(name);
   }
 
   private String call(String function, String text) {
-    return syntax.call(connection, function, text);
+    return DuckDb.of(connection).syntax.call(connection, function, text);
   }
 
   public static JsonElement read(String json) {

@@ -5,7 +5,9 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -61,7 +63,7 @@ public final class BatchedScanFunction
             batches,
             expectedRows,
             scope,
-            requireNonNull(scope.connection.text("SELECT current_setting('TimeZone')")));
+            requireNonNull(scope.connection().text("SELECT current_setting('TimeZone')")));
     return IntStream.range(0, fields.size())
         .mapToObj(
             i -> {
@@ -99,7 +101,7 @@ public final class BatchedScanFunction
     try {
       return info.<Cursor>getInitData().copyNext(output);
     } catch (RuntimeException e) {
-      source.outer.connection.callbackFailure = e;
+      source.outer.fail(e);
       throw e;
     }
   }
@@ -138,6 +140,7 @@ public final class BatchedScanFunction
     private final Iterator<Function<Scope, String>> batches;
     private @Nullable DuckConnection connection;
     private @Nullable DuckDBChunkedResult result;
+    private long rowsLeft;
 
     private Cursor(Source source) {
       this.source = source;
@@ -146,15 +149,22 @@ public final class BatchedScanFunction
 
     private synchronized long copyNext(DuckDBDataChunkWriter output) throws SQLException {
       while (result == null || !result.nextChunk()) {
+        // The driver takes a failure for the end of the rows.
+        if (rowsLeft > 0) {
+          throw new LakeException(
+              ErrorCode.STORAGE,
+              "The engine could not read back a batch of remote files from its temporary storage.");
+        }
         endBatch();
         if (!batches.hasNext()) {
           return 0;
         }
-        source.outer.connection.checkCancelled();
+        source.outer.checkCancelled();
         startBatch();
       }
       DuckDBDataChunkReader chunk = result.chunk();
       int rows = (int) chunk.rowCount();
+      rowsLeft -= rows;
       for (int i = 0; i < source.fields.size(); i++) {
         int width = width(source.fields.get(i).type());
         if (width > 0) {
@@ -171,7 +181,7 @@ public final class BatchedScanFunction
      * end.
      */
     private void startBatch() throws SQLException {
-      connection = source.outer.connection.database.connect();
+      connection = DuckDb.of(source.outer.connection()).connect();
       connection.execute("SET TimeZone = " + DuckSql.literal(source.timeZone));
       try (Scope scope = connection.scope()) {
         String list =
@@ -189,9 +199,10 @@ public final class BatchedScanFunction
                 + batches.next().apply(scope)
                 + ") q");
       }
+      rowsLeft = connection.number("SELECT count(*) FROM temp.main.batch");
       result =
           connection
-              .jdbc
+              .jdbc()
               .prepareStatement("FROM temp.main.batch")
               .unwrap(DuckDBPreparedStatement.class)
               .query();

@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBTableFunction;
@@ -36,7 +37,15 @@ public final class RowsFunction
       List<Field> fields,
       Iterable<List<@Nullable Object>> rows,
       long expectedCount,
-      DuckConnection connection) {}
+      Consumer<RuntimeException> onFailure) {
+    public Source(
+        List<Field> fields,
+        Iterable<List<@Nullable Object>> rows,
+        long expectedCount,
+        DuckConnection connection) {
+      this(fields, rows, expectedCount, failure -> connection.callbackFailure = failure);
+    }
+  }
 
   private final Handles handles;
 
@@ -91,7 +100,7 @@ public final class RowsFunction
       }
       return batch.size();
     } catch (RuntimeException e) {
-      source.connection.callbackFailure = e;
+      source.onFailure.accept(e);
       throw e;
     }
   }

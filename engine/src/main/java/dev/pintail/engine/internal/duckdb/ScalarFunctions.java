@@ -55,7 +55,7 @@ public final class ScalarFunctions {
   private ScalarFunctions() {}
 
   static void register(Connection connection, Handles handles) throws SQLException {
-    DriverInternals.requireSupported(connection.getMetaData().getDatabaseProductVersion());
+
     DuckDBColumnType[] position = {
       DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT, DuckDBColumnType.BIGINT
     };

@@ -54,7 +54,7 @@ public final class WorkerThreads {
           .withReturnType(DuckDBColumnType.BIGINT)
           .withVolatile()
           .withVectorizedFunction((input, output) -> meet(absent))
-          .register(connection.jdbc);
+          .register(connection.jdbc());
       String call = "SELECT %s(i) AS v FROM range(1) r(i)".formatted(MEET);
       connection.number(
           "SELECT count(v) FROM (%s)"

@@ -29,25 +29,28 @@ public record ColumnChunks(Map<Key, List<Range>> byColumn) {
     ParquetSchemas.read(scope, files)
         .forEach((file, columns) -> keyOfLeaf.put(file, keysOfLeaves(columns)));
     Map<String, ColumnChunks> chunks = new HashMap<>();
-    scope.connection.forEachRow(
-        """
-        SELECT file_name, column_id, least(nullif(dictionary_page_offset, 0), nullif(index_page_offset, 0), data_page_offset),
-          total_compressed_size, bloom_filter_offset, coalesce(bloom_filter_length, %s)
-        FROM parquet_metadata(%s)
-        """
-            .formatted(MAX_BLOOM_FILTER_BYTES, files),
-        row -> {
-          Key key = requireNonNull(keyOfLeaf.get(row.getString(1))).get(row.getInt(2));
-          List<Range> ranges =
-              chunks
-                  .computeIfAbsent(row.getString(1), unused -> new ColumnChunks(new HashMap<>()))
-                  .byColumn
-                  .computeIfAbsent(key, unused -> new ArrayList<>());
-          ranges.add(new Range(row.getLong(3), row.getLong(4)));
-          if (row.getLong(5) > 0) {
-            ranges.add(new Range(row.getLong(5), row.getLong(6)));
-          }
-        });
+    scope
+        .connection()
+        .forEachRow(
+            """
+            SELECT file_name, column_id, least(nullif(dictionary_page_offset, 0), nullif(index_page_offset, 0), data_page_offset),
+              total_compressed_size, bloom_filter_offset, coalesce(bloom_filter_length, %s)
+            FROM parquet_metadata(%s)
+            """
+                .formatted(MAX_BLOOM_FILTER_BYTES, files),
+            row -> {
+              Key key = requireNonNull(keyOfLeaf.get(row.getString(1))).get(row.getInt(2));
+              List<Range> ranges =
+                  chunks
+                      .computeIfAbsent(
+                          row.getString(1), unused -> new ColumnChunks(new HashMap<>()))
+                      .byColumn
+                      .computeIfAbsent(key, unused -> new ArrayList<>());
+              ranges.add(new Range(row.getLong(3), row.getLong(4)));
+              if (row.getLong(5) > 0) {
+                ranges.add(new Range(row.getLong(5), row.getLong(6)));
+              }
+            });
     return chunks;
   }
 

@@ -172,7 +172,7 @@ final class FileGroup {
 
   private List<String> conditions() {
     List<String> conditions = new ArrayList<>();
-    DeleteFileCodec codec = new ParquetDeleteFiles(scope.connection.database, storage);
+    DeleteFileCodec codec = new ParquetDeleteFiles(DuckDb.of(scope.connection()), storage);
     if (selection.kind() == RowSelection.Kind.DELETED) {
       ScalarFunctions.Stamps[] stamps =
           tasks.stream()
@@ -286,7 +286,7 @@ final class FileGroup {
   }
 
   private String call(String function, Object byFile) {
-    DuckDb database = scope.connection.database;
+    DuckDb database = DuckDb.of(scope.connection());
     database.workers.expect(database, rowsInFiles());
     return "%s(%s, %s, %s)".formatted(function, scope.handle(byFile), FILE, POSITION);
   }

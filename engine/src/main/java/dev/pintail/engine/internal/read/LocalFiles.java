@@ -45,8 +45,7 @@ public final class LocalFiles {
     this.remote = files.stream().filter(file -> storage.isRemote(file.path())).distinct().toList();
     scope.onClose(() -> opened.values().forEach(LocalFile::close));
     if (!remote.isEmpty()) {
-      scope.connection.cachedFiles.add(this);
-      scope.onClose(() -> scope.connection.cachedFiles.remove(this));
+      scope.rewordErrors(this::withStoredPaths);
     }
     forEachRemote(file -> opened.put(file, storage.open(file)));
     files.forEach(file -> opened.computeIfAbsent(file, storage::open));
@@ -168,7 +167,7 @@ public final class LocalFiles {
         remote,
         PARALLEL_FILES,
         file -> {
-          scope.connection.checkCancelled();
+          scope.checkCancelled();
           action.accept(file);
         });
   }

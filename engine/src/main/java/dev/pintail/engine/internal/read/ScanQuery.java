@@ -104,11 +104,11 @@ public final class ScanQuery {
             .map(task -> task.file().stored())
             .mapToLong(file -> storage.isRemote(file.path()) ? file.size() : 0)
             .toArray();
-    long available = storage.readBudget() - scope.remoteBytes;
+    long available = storage.readBudget() - scope.remoteBytes();
     if (Arrays.stream(bytes).sum() > available) {
       // Only the footers tell how much of the files the wanted columns take.
       for (List<Integer> run : split(all, bytes, storage.readBudget())) {
-        try (Scope footers = scope.connection.scope()) {
+        try (Scope footers = scope.connection().scope()) {
           for (FileGroup group : groups(footers, run)) {
             group.bytesToFetch(outputs).forEach((index, needed) -> bytes[index] = needed);
           }
@@ -118,7 +118,7 @@ public final class ScanQuery {
     long total = Arrays.stream(bytes).sum();
     if (total <= Math.max(0, available)
         && Arrays.stream(bytes).filter(size -> size > 0).count() <= MAX_REMOTE_FILES) {
-      scope.remoteBytes += total;
+      scope.addRemoteBytes(total);
       return List.of(all);
     }
     return split(all, bytes, storage.readBudget() / 2);

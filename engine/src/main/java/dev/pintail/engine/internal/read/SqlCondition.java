@@ -11,7 +11,7 @@ import java.util.HashSet;
 import java.util.Set;
 
 /**
- * A condition that a user has written in SQL.
+ * A condition, or another expression, that a user of the Java API has written in SQL.
  *
  * @param names the folded names in it that may be those of columns
  */
@@ -37,13 +37,13 @@ public record SqlCondition(String sql, Set<String> names) {
     } else if (element instanceof JsonObject node) {
       if (depth > MAX_DEPTH) {
         throw new LakeException(
-            ErrorCode.LIMIT, "A scan's condition can nest at most %s deep.".formatted(MAX_DEPTH));
+            ErrorCode.LIMIT, "An expression can nest at most %s deep.".formatted(MAX_DEPTH));
       }
       if (REFUSED.contains(SyntaxTrees.text(node, "class"))) {
         throw new LakeException(
             ErrorCode.UNSUPPORTED,
-            "A scan's condition must name its columns, and can have no subquery or parameter. Give"
-                + " values in a Filter, or query through JDBC.");
+            "An expression must name its columns, and can have no subquery or parameter. Give"
+                + " values as Java objects, or use SQL through JDBC.");
       }
       SyntaxTrees.columnNames(node).forEach(name -> names.add(Names.fold(name)));
       int inner = node.has("class") ? depth + 1 : depth;

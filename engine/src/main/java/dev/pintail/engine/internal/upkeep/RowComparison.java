@@ -1,13 +1,11 @@
 package dev.pintail.engine.internal.upkeep;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.internal.write.RowChanges;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
-import dev.pintail.model.value.DuckSql;
 import java.util.List;
 import java.util.stream.Stream;
 
@@ -50,24 +48,12 @@ public final class RowComparison {
   /** Both relations, with {@link #SIDE} and the {@link #DIGEST} of some columns. */
   static String sides(String before, String after, List<Column> compared) {
     return "SELECT *, %s AS %s FROM (SELECT *, -1 AS %s FROM %s UNION ALL SELECT *, 1 FROM %s)"
-        .formatted(digest(compared), DIGEST, SIDE, before, after);
+        .formatted(RowShape.digest(compared), DIGEST, SIDE, before, after);
   }
 
   /** Leaves out the rows that are on both sides with the same id and values. */
   static String unmatchedVersions(String sides) {
     return unmatched(sides, DIGEST + ", " + RowChanges.ROW_ID);
-  }
-
-  /**
-   * Made from text, in which NULL and NaN equal themselves, while 0.0 and -0.0, or a month and 30
-   * days, differ. No collation has a say.
-   */
-  public static String digest(List<Column> columns) {
-    return columns.isEmpty()
-        ? "CAST(NULL AS UUID)"
-        : columns.stream()
-            .map(column -> DuckSql.toText(Output.nameFor(column), column.type()))
-            .collect(joining(", ", "CAST(substr(sha256(CAST([", "] AS VARCHAR)), 1, 32) AS UUID)"));
   }
 
   /** Puts the names of our columns into a piece of SQL that holds no text of a user's. */

@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.query;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
@@ -67,7 +66,7 @@ public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroun
     String query =
         "SELECT %s AS v FROM (%s)".formatted(DuckSql.cast("v", type), query(rewrite.evaluating()));
     List<List<@Nullable Object>> rows =
-        ResultValues.rows(rewrite.state.engine, List.of(new Field("v", type)), query);
+        rewrite.state.engine.rows(List.of(new Field("v", type)), query);
     return rows.isEmpty() ? null : rows.get(0).get(0);
   }
 
