@@ -1,10 +1,15 @@
 package dev.pintail.sql.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import java.sql.ResultSet;
+import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.List;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 class SqlSavepointTest extends OnOneCatalog {
@@ -74,6 +79,40 @@ class SqlSavepointTest extends OnOneCatalog {
     expect("SELECT count(*) FROM t", "100");
     expect("SELECT table_name FROM duckdb_tables() WHERE temporary OR database_name = 'lake'", "t");
     assertThat(files()).hasSize(1);
+  }
+
+  @Test
+  @Tag("slow")
+  void aCancelledStatementIsUndoneToo() throws SQLException {
+    run("BEGIN; INSERT INTO t FROM range(100); SAVEPOINT s");
+    try (Statement statement = client.connection.createStatement()) {
+      statement.setQueryTimeout(1);
+      assertThatThrownBy(
+              () ->
+                  statement.execute(
+                      "CREATE TABLE u AS SELECT sum(hash(range)) % 2 = 0 AS b FROM"
+                          + " range(1000000000000)"))
+          .isInstanceOfSatisfying(
+              SQLException.class, e -> assertThat(e.getSQLState()).isEqualTo("57014"));
+    }
+    run("ROLLBACK TO s; INSERT INTO t FROM range(100); COMMIT");
+    expect("SELECT count(*) FROM t", "200");
+    client.fails("FROM u", "42704");
+  }
+
+  @Test
+  void anOpenResultOutlivesTheRowsThatItReads() throws SQLException {
+    run("BEGIN; SAVEPOINT s; INSERT INTO t FROM range(200000); INSERT INTO t FROM range(200000)");
+    long count = 0;
+    try (Statement statement = client.connection.createStatement();
+        ResultSet rows = statement.executeQuery("FROM t")) {
+      run("ROLLBACK TO s");
+      while (rows.next()) {
+        count++;
+      }
+    }
+    assertThat(count).isEqualTo(400_000);
+    assertThat(files()).isEmpty();
   }
 
   @Test

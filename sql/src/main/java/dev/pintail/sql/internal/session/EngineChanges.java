@@ -1,5 +1,6 @@
 package dev.pintail.sql.internal.session;
 
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -66,7 +67,7 @@ public record EngineChanges(SessionState state) {
       state.transactions.reserveEngine(!undos.isEmpty());
       return run.get();
     } catch (LakeException e) {
-      if (state.engine.isUsable() || Transactions.isMixing(e)) {
+      if (state.engine.isUsable() || DuckConnection.isAboutOtherDatabases(e)) {
         // It was refused before it began, and so stands in no rollback's way.
         undos.values().removeIf(EngineUndo.None.class::isInstance);
       }

@@ -1,6 +1,5 @@
 package dev.pintail.sql.internal.session;
 
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -213,7 +212,7 @@ public final class Transactions {
    * @return the failure to report
    */
   public LakeException statementFailed(LakeException failure, boolean changedSomething) {
-    boolean mixed = isMixing(failure);
+    boolean mixed = DuckConnection.isAboutOtherDatabases(failure);
     if (!explicit) {
       rollback();
     } else if (mixed || changedSomething || (engineOpen && !engine.isUsable())) {
@@ -225,11 +224,6 @@ public final class Transactions {
             "A transaction cannot change both a lake and another database, as the two could not"
                 + " commit together. Use separate transactions, or TEMP tables.")
         : failure;
-  }
-
-  static boolean isMixing(LakeException failure) {
-    return failure.code() == ErrorCode.TRANSACTION_STATE
-        && failure.getMessage().contains(DuckDb.LAKE_STAND_IN);
   }
 
   /** Commits the lake first. Temporary tables have no rivals, so their commit is not refused. */
