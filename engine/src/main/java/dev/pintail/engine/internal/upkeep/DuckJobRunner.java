@@ -2,7 +2,6 @@ package dev.pintail.engine.internal.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
@@ -16,7 +15,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
-import dev.pintail.model.Schema;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
@@ -33,7 +31,6 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -45,10 +42,6 @@ import org.jspecify.annotations.Nullable;
 public record DuckJobRunner(
     DuckConnection connection, Storage storage, LakeSql lakeSql, String schema)
     implements EngineRunner {
-  public DuckJobRunner(DuckConnection connection, Storage storage, UnaryOperator<String> bind) {
-    this(connection, storage, (scope, schema) -> new TableWriter.Binder(bind, bind), Schema.MAIN);
-  }
-
   @Override
   public JobRunner inSchema(String other) {
     return new DuckJobRunner(connection, storage, lakeSql, other);
