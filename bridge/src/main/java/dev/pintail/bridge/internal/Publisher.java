@@ -55,15 +55,7 @@ public final class Publisher {
 
   public Publisher(Call call) {
     this.bench = Workbench.of(call);
-    this.format =
-        Format.named(
-            call.arguments()
-                .text("format")
-                .orElseThrow(
-                    () ->
-                        new LakeException(
-                            ErrorCode.INVALID_ARGUMENT,
-                            "Give the format: format => 'delta' or format => 'iceberg'.")));
+    this.format = Format.named(call.arguments().text("format").orElse(null));
     this.name = call.tableName();
     this.claims = bench.lake().maintenance().claims();
     this.withHistory = call.arguments().flag("history", false);

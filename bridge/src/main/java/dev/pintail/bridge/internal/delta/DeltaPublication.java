@@ -299,16 +299,13 @@ public final class DeltaPublication implements Publication {
   private void writeCheckpoint(Path file) throws IOException {
     Path lines = file.resolveSibling("actions.json");
     writeLines(lines, state.actions());
-    bench.run(
-        scope ->
-            scope
-                .connection()
-                .execute(
-                    "COPY (FROM read_json([{filename: %s}], format = 'newline_delimited', hive_partitioning = false, columns = %s)) TO %s (FORMAT parquet)"
-                        .formatted(
-                            DuckSql.literal(lines.toString()),
-                            CHECKPOINT_COLUMNS,
-                            DuckSql.literal(file.toString()))));
+    String sql =
+        "COPY (FROM read_json([{filename: %s}], format = 'newline_delimited', hive_partitioning = false, columns = %s)) TO %s (FORMAT parquet)"
+            .formatted(
+                DuckSql.literal(lines.toString()),
+                CHECKPOINT_COLUMNS,
+                DuckSql.literal(file.toString()));
+    bench.call(scope -> scope.connection().execute(sql));
   }
 
   private static void writeLines(Path file, List<JsonObject> actions) throws IOException {

@@ -58,17 +58,14 @@ final class IcebergDeletes {
         deletes.path(),
         file -> {
           RoaringBitmap found = new RoaringBitmap();
-          bench.run(
+          bench.forEachRow(
               scope ->
-                  scope
-                      .connection()
-                      .forEachRow(
-                          "SELECT data.pos FROM (%s) data SEMI JOIN (%s) gone ON %s"
-                              .formatted(
-                                  FileMatch.select(bench, scope, file, keys),
-                                  FileMatch.select(bench, scope, gone, keys),
-                                  equal),
-                          row -> found.add(Deletions.position(row.getLong(1)))));
+                  "SELECT data.pos FROM (%s) data SEMI JOIN (%s) gone ON %s"
+                      .formatted(
+                          FileMatch.select(bench, scope, file, keys),
+                          FileMatch.select(bench, scope, gone, keys),
+                          equal),
+              row -> found.add(Deletions.position(row.getLong(1))));
           return found;
         });
   }

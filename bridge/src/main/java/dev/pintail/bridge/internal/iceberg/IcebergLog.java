@@ -274,20 +274,13 @@ public final class IcebergLog {
       Set<Integer> kept = new HashSet<>(TypeUtil.getProjectedIds(schema));
       kept.removeAll(columns);
       Map<String, Entry> wanted = new LinkedHashMap<>();
-      entriesAt(old, snapshot)
-          .forEach(
-              (path, entry) -> {
-                Entry last = entries.get(path);
-                boolean same =
-                    last != null && Objects.equals(pathOf(last.deletes), pathOf(entry.deletes));
-                wanted.put(
-                    path,
-                    same
-                        ? requireNonNull(last)
-                        : new Entry(
-                            last == null ? entry.data.copyWithStats(kept) : last.data,
-                            entry.deletes));
-              });
+      for (Entry entry : entriesAt(old, snapshot).values()) {
+        String path = entry.data.location();
+        Entry last = entries.get(path);
+        boolean same = last != null && Objects.equals(pathOf(last.deletes), pathOf(entry.deletes));
+        DataFile data = last == null ? entry.data.copyWithStats(kept) : last.data;
+        wanted.put(path, same ? requireNonNull(last) : new Entry(data, entry.deletes));
+      }
       TableMetadata.Builder next = withSchema(schema, old.uuid()).setProperties(old.properties());
       if (wanted.values().stream()
           .anyMatch(entry -> entry.deletes != null && ContentFileUtil.isDV(entry.deletes))) {

@@ -20,6 +20,7 @@ import dev.pintail.storage.Storage;
 import java.time.Instant;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Comparator;
 import java.util.Deque;
 import java.util.HashMap;
@@ -98,20 +99,17 @@ public final class IcebergSource {
     if (numbered != null) {
       return numbered.getValue();
     }
+    List<String> files = metadataFiles(bench, root);
+    if (files.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "\"%s\" is not an Iceberg table: it has no metadata file.".formatted(root));
+    }
     // The file with the greatest number may be that of a commit which failed.
-    throw metadataFiles(bench, root).stream()
-        .max(Comparator.naturalOrder())
-        .map(
-            last ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "Only its catalog knows the current version of the Iceberg table \"%s\". Give the catalog's URL, or a metadata file such as \"%s\"."
-                        .formatted(root, last)))
-        .orElseGet(
-            () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "\"%s\" is not an Iceberg table: it has no metadata file.".formatted(root)));
+    throw new LakeException(
+        ErrorCode.INVALID_ARGUMENT,
+        "Only its catalog knows the current version of the Iceberg table \"%s\". Give the catalog's URL, or a metadata file such as \"%s\"."
+            .formatted(root, Collections.max(files)));
   }
 
   private static List<String> metadataFiles(Workbench bench, String root) {
@@ -254,17 +252,13 @@ public final class IcebergSource {
       return deletes.byPosition(parquet(file), data.location());
     }
     List<Types.NestedField> keys =
-        file.equalityFieldIds().stream()
-            .map(
-                id ->
-                    topLevelField(id)
-                        .orElseThrow(
-                            () ->
-                                new LakeException(
-                                    ErrorCode.UNSUPPORTED,
-                                    "\"%s\" deletes rows by a field inside a struct, which is not supported."
-                                        .formatted(file.location()))))
-            .toList();
+        file.equalityFieldIds().stream().flatMap(id -> topLevelField(id).stream()).toList();
+    if (keys.size() < file.equalityFieldIds().size()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "\"%s\" deletes rows by a field inside a struct, which is not supported."
+              .formatted(file.location()));
+    }
     return deletes.byValue(parquet(file), columns(keys, ""));
   }
 

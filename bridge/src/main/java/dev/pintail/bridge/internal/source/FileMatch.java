@@ -84,15 +84,12 @@ public final class FileMatch {
   public static String select(
       Workbench bench, Scope scope, SourceFile file, List<SourceColumn> sources) {
     AtomicLong ids = new AtomicLong();
-    List<Column> columns =
-        sources.stream()
-            .map(
-                source ->
-                    Column.create(
-                        new ColumnSpec(
-                            source.name(), source.type(), true, source.initialDefault(), null),
-                        ids::incrementAndGet))
-            .toList();
+    List<Column> columns = new ArrayList<>();
+    for (SourceColumn source : sources) {
+      ColumnSpec spec =
+          new ColumnSpec(source.name(), source.type(), true, source.initialDefault(), null);
+      columns.add(Column.create(spec, ids::incrementAndGet));
+    }
     ScanPlan plan = new FileMatch(file, bench.footer(file.stored()), sources, columns).plan();
     List<Output> outputs = new ArrayList<>();
     plan.columns().forEach(column -> outputs.add(Output.of(column).as("c" + outputs.size())));

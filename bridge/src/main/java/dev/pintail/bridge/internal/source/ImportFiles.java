@@ -151,7 +151,7 @@ final class ImportFiles {
     Optional<WrittenFile> shared = copy ? Optional.empty() : match.inPlace(editor);
     return bench.call(
         scope -> {
-          ExternalFiles trial = new ExternalFiles(scope, bench.storage());
+          ExternalFiles trial = bench.files(scope);
           trial.requireExact(plan);
           if (shared.isPresent()) {
             trial.requireReadable(plan);

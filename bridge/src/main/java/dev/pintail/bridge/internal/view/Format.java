@@ -7,7 +7,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
-import java.util.Arrays;
 import java.util.List;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -25,15 +24,17 @@ public enum Format {
     this.title = title;
   }
 
-  public static Format named(String name) {
-    return Arrays.stream(values())
-        .filter(format -> Names.same(format.title, name))
-        .findAny()
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "The format must be delta or iceberg, not '%s'.".formatted(name)));
+  public static Format named(@Nullable String name) {
+    for (Format format : values()) {
+      if (name != null && Names.same(format.title, name)) {
+        return format;
+      }
+    }
+    throw new LakeException(
+        ErrorCode.INVALID_ARGUMENT,
+        name == null
+            ? "Give the format: format => 'delta' or format => 'iceberg'."
+            : "The format must be delta or iceberg, not '%s'.".formatted(name));
   }
 
   /** As options and paths spell it. */

@@ -175,17 +175,10 @@ public final class TableViews {
                   RowSelection.Kind.INSERTED, snapshot.id() + 1, file.lastSnapshot(), Set.of()),
               List.of(task.withoutDeletes()),
               List.of());
-      bench.run(
-          scope ->
-              scope
-                  .connection()
-                  .forEachRow(
-                      ScanSource.sql(
-                          scope,
-                          bench.storage(),
-                          later,
-                          List.of(Output.of(VirtualColumn.POSITION))),
-                      row -> hidden.add(Deletions.position(row.getLong(1)))));
+      List<Output> position = List.of(Output.of(VirtualColumn.POSITION));
+      bench.forEachRow(
+          scope -> ScanSource.sql(scope, bench.storage(), later, position),
+          row -> hidden.add(Deletions.position(row.getLong(1))));
     }
     hidden.remove(Math.min(file.recordCount(), 1L << 32), 1L << 32);
     return hidden;
@@ -275,16 +268,12 @@ public final class TableViews {
   /** By mark. A change of the columns often leaves a copy as good as it was. */
   private Map<String, StoredFile> earlierCopies() {
     Map<String, StoredFile> copies = new HashMap<>();
-    previous
-        .sizes()
-        .forEach(
-            (path, size) -> {
-              if (path.startsWith(directory)) {
-                copies.put(
-                    LakePaths.fileName(path).substring(0, INLINED_MARK.length()),
-                    new StoredFile(path, size, null, null));
-              }
-            });
+    for (Map.Entry<String, Long> file : previous.sizes().entrySet()) {
+      if (file.getKey().startsWith(directory)) {
+        String mark = LakePaths.fileName(file.getKey()).substring(0, INLINED_MARK.length());
+        copies.put(mark, new StoredFile(file.getKey(), file.getValue(), null, null));
+      }
+    }
     return copies;
   }
 

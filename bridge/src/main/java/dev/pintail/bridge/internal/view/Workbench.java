@@ -22,7 +22,6 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -82,10 +81,10 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     }
   }
 
-  public void run(Consumer<Scope> work) {
+  public void forEachRow(Function<Scope, String> query, DuckConnection.RowConsumer action) {
     call(
         scope -> {
-          work.accept(scope);
+          scope.connection().forEachRow(query.apply(scope), action);
           return scope;
         });
   }
@@ -97,22 +96,16 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     return storage()
         .find(path)
         .map(found -> new StoredFile(path, found.size(), null, null))
-        .orElseGet(
-            () ->
-                call(
-                    scope ->
-                        new ExternalFiles(scope, storage())
-                            .write(query.apply(scope), columns, path)));
+        .orElseGet(() -> call(scope -> files(scope).write(query.apply(scope), columns, path)));
   }
 
   /** Runs a query, in which {@code %s} stands for the rows of a Parquet file. */
   public void read(StoredFile file, String query, DuckConnection.RowConsumer action) {
-    run(
-        scope ->
-            scope
-                .connection()
-                .forEachRow(
-                    query.formatted(new ExternalFiles(scope, storage()).read(file)), action));
+    forEachRow(scope -> query.formatted(files(scope).read(file)), action);
+  }
+
+  public ExternalFiles files(Scope scope) {
+    return new ExternalFiles(scope, storage());
   }
 
   /** By path. */
@@ -121,7 +114,7 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     files.forEach(file -> distinct.putIfAbsent(file.path(), file));
     Map<String, ExternalFile> footers = new HashMap<>();
     if (!distinct.isEmpty()) {
-      call(scope -> new ExternalFiles(scope, storage()).describe(List.copyOf(distinct.values())))
+      call(scope -> files(scope).describe(List.copyOf(distinct.values())))
           .forEach(footer -> footers.put(footer.stored().path(), footer));
     }
     return footers;
