@@ -95,7 +95,7 @@ public record Procedure(
       if (needs.contains(Need.OWN_COMMIT) && caller.isInTransaction()) {
         throw new LakeException(
             ErrorCode.TRANSACTION_STATE,
-            "%s cannot be part of a transaction, as it could not be rolled back. Run it outside BEGIN and COMMIT."
+            "%s cannot be part of a transaction, as it could not be rolled back. COMMIT first, and run it without BEGIN."
                 .formatted(name));
       }
     }
