@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Lake;
 import dev.pintail.bridge.internal.view.Format;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
@@ -15,8 +16,6 @@ import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.HashMap;
@@ -90,14 +89,12 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
         session.execute(
             "SELECT concat_ws(' ', *COLUMNS(*)) FROM (SELECT coalesce(CAST(COLUMNS(*) AS VARCHAR), 'NULL') FROM (%s)) ORDER BY 1"
                 .formatted(query))) {
-      ResultSet found = result.rows().orElseThrow();
+      Cursor found = result.rows().orElseThrow();
       List<String> rows = new ArrayList<>();
       while (found.next()) {
-        rows.add(found.getString(1));
+        rows.add(found.getText(0));
       }
       return rows;
-    } catch (SQLException e) {
-      throw new AssertionError(e);
     }
   }
 

@@ -4,17 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.pintail.Lake;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
+import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.storage.CacheSettings;
 import dev.pintail.testkit.TestS3;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,25 +43,23 @@ final class User implements AutoCloseable {
   }
 
   User run(String script) {
-    Script.parse(script).forEach(statement -> session.execute(statement, List.of()).close());
+    SqlStatement.split(script).forEach(statement -> session.execute(statement, List.of()).close());
     return this;
   }
 
   /** Each row as its values, with a bar between them. */
   List<String> rows(String query) {
     try (Result result = session.execute(query)) {
-      ResultSet rows = result.rows().orElseThrow();
+      Cursor rows = result.rows().orElseThrow();
       List<String> lines = new ArrayList<>();
       while (rows.next()) {
         List<String> values = new ArrayList<>();
-        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-          values.add(rows.getString(i));
+        for (int i = 1; i <= rows.columns().size(); i++) {
+          values.add(rows.getText(i - 1));
         }
         lines.add(String.join("|", values));
       }
       return lines;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
     }
   }
 

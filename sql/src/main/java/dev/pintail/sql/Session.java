@@ -1,19 +1,20 @@
 package dev.pintail.sql;
 
 import dev.pintail.Lake;
+import dev.pintail.engine.Cursor;
+import dev.pintail.engine.query.Failures;
 import dev.pintail.engine.query.Progress;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.command.Commands;
+import dev.pintail.sql.internal.function.LakeFunctions;
+import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attempts;
-import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
-import dev.pintail.sql.internal.session.StatementRunner;
 import dev.pintail.sql.internal.session.Transactions;
 import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
-import java.sql.Connection;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -23,6 +24,9 @@ import java.util.Optional;
  * Runs statements. Outside BEGIN and COMMIT, each is a transaction of its own. Every failure is a
  * {@link LakeException}. Calls from several threads take turns, except for {@link #cancel}.
  * Interrupting a thread cancels its statement.
+ *
+ * <p>A statement that changes something has committed, or failed, when its call returns. The rows
+ * of any other are computed as they are read, also while later statements run.
  */
 public final class Session implements AutoCloseable {
   /** The name under which {@link #useLake} attaches a lake. */
@@ -34,36 +38,50 @@ public final class Session implements AutoCloseable {
   private final List<Attempts> retired = new ArrayList<>();
 
   Session(SessionState state) {
-    this.current = new Attempts(state);
+    this.current = new Attempts(state, this);
   }
 
-  /** Runs text that is exactly one statement. {@link Script} splits longer text. */
+  /** The names of the table functions that each lake has, as in {@code lake.snapshots()}. */
+  public static List<String> lakeFunctions() {
+    return LakeFunctions.names();
+  }
+
+  /** Runs text that is exactly one statement. */
   public Result execute(String sql) {
-    ParsedStatement statement;
     try {
-      statement = Script.single(sql);
+      return execute(SqlStatement.of(sql), List.of());
     } catch (OutOfMemoryError e) {
-      throw StatementRunner.explain(e);
+      throw Failures.explain(e);
     }
-    return execute(statement, List.of());
   }
 
-  public synchronized Result execute(ParsedStatement statement, List<Parameter> parameters) {
-    statement.requireParameters(parameters.size());
-    return attempts().execute(statement, parameters);
+  public synchronized Result execute(SqlStatement statement, List<Parameter> parameters) {
+    statement.parsed.requireParameters(parameters.size());
+    return attempts().execute(statement.parsed, parameters);
   }
 
-  /** Runs a query that a tool has written, so that no setting of the user's bends it. */
-  public synchronized Result executeOwn(ParsedStatement query, List<Parameter> parameters) {
+  /**
+   * Runs a statement that a tool has written, so that no setting or macro of the user's bends it,
+   * and no error quotes it.
+   */
+  public synchronized Result executeOwn(String sql, List<Parameter> parameters) {
+    ParsedStatement given = Script.single(sql);
+    ParsedStatement own = given.isQuery() ? Script.single(Rewrite.own(sql)) : given;
     Attempts on = attempts();
-    return on.atomically(
-        false,
-        scope ->
-            on.state
-                .engine
-                .settings()
-                .withDefaults(
-                    () -> on.asUser(scope, query, commands -> commands.run(query, parameters))));
+    return on.runner.here(
+        () ->
+            on.query(
+                own,
+                commands ->
+                    on.state.engine.settings().withDefaults(() -> commands.run(own, parameters))));
+  }
+
+  /**
+   * Computes the rest of a result's rows, as a script must before its next statement. {@link
+   * #cancel} stops that.
+   */
+  public synchronized void complete(Result result) {
+    attempts().runner.here(result::completed);
   }
 
   /**
@@ -72,7 +90,8 @@ public final class Session implements AutoCloseable {
    *
    * @return how many rows each run changed, or -1
    */
-  public synchronized long[] executeBatch(ParsedStatement statement, List<List<Parameter>> batch) {
+  public synchronized long[] executeBatch(SqlStatement given, List<List<Parameter>> batch) {
+    ParsedStatement statement = given.parsed;
     batch.forEach(parameters -> statement.requireParameters(parameters.size()));
     Attempts on = attempts();
     return on.atomically(
@@ -80,11 +99,10 @@ public final class Session implements AutoCloseable {
         scope -> on.asUser(scope, statement, commands -> commands.runBatch(statement, batch)));
   }
 
-  /**
-   * The columns that a query would give, as a result with no rows; {@link Result#NONE} for any
-   * other statement. Nothing is run.
-   */
-  public synchronized Result describe(ParsedStatement statement, List<Parameter> parameters) {
+  /** The columns that a query would give; none for any other statement. Nothing is run. */
+  public synchronized List<Cursor.Heading> describe(
+      SqlStatement given, List<Parameter> parameters) {
+    ParsedStatement statement = given.parsed;
     Attempts on = attempts();
     return on.atomically(
         false,
@@ -152,12 +170,19 @@ public final class Session implements AutoCloseable {
         });
   }
 
-  /** The database and schema in which unqualified names are created. */
-  public synchronized Place currentPlace() {
-    return current.state.searchPath.get(0);
+  /** The database in which unqualified names are created. */
+  public synchronized String currentDatabase() {
+    return current.state.searchPath.get(0).database();
   }
 
-  /** Stops the running statement, if any. A commit that has begun is not interrupted. */
+  public synchronized String currentSchema() {
+    return current.state.searchPath.get(0).schema();
+  }
+
+  /**
+   * Stops the running statement, if any. A commit that has begun is not interrupted, and a cursor
+   * has a {@code cancel} of its own.
+   */
   public void cancel() {
     current.runner.cancel();
   }
@@ -175,14 +200,6 @@ public final class Session implements AutoCloseable {
   /** How far the current step of the running statement has come. It is for another thread. */
   public Optional<Progress> progress() {
     return current.state.engine.progress();
-  }
-
-  /**
-   * The engine's own connection, for building arrays and structs and for asking what the dialect
-   * supports. Do not run statements on it.
-   */
-  public synchronized Connection engineConnection() {
-    return attempts().state.engine.jdbc();
   }
 
   /** Rolls back the open transaction, if any. */

@@ -4,9 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowableOfType;
 
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.query.ErrorLine;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import org.junit.jupiter.api.AfterAll;
@@ -87,7 +84,7 @@ class ErrorMessagesTest {
     String script = "SELECT 1;\n\n" + marked.replace('|', '\n');
     List<String> before = script.substring(0, script.indexOf('«')).lines().toList();
     String text = script.replace("«", "").replace("»", "");
-    ParsedStatement statement = Script.parse(text).get(1);
+    SqlStatement statement = SqlStatement.split(text).get(1);
     LakeException failure =
         catchThrowableOfType(LakeException.class, () -> LAKE.session.execute(statement, List.of()));
 
@@ -102,7 +99,7 @@ class ErrorMessagesTest {
                 + "\n"
                 + " ".repeat(label.length() + column)
                 + "^".repeat(script.indexOf('»') - script.indexOf('«') - 1));
-    assertThat(ErrorLine.of(failure, statement)).isEqualTo(line);
+    assertThat(statement.lineOf(failure)).isEqualTo(line);
   }
 
   @ParameterizedTest
@@ -176,7 +173,8 @@ class ErrorMessagesTest {
     assertThat(failure("SELECT nope, 'password=hunter2' FROM big"))
         .contains("nope")
         .doesNotContain("hunter2");
-    ParsedStatement second = Script.parse("SELECT 'password=hunter2'; SELECT nope FROM big").get(1);
+    SqlStatement second =
+        SqlStatement.split("SELECT 'password=hunter2'; SELECT nope FROM big").get(1);
     assertThat(
             catchThrowableOfType(LakeException.class, () -> LAKE.session.execute(second, List.of()))
                 .getMessage())

@@ -235,7 +235,7 @@ class JavaScanTest {
     assertThatThrownBy(() -> failing.forEach(row -> seen[0]++))
         .isInstanceOf(LakeException.class)
         .hasMessageContaining("the last row");
-    assertThat(seen[0]).isLessThan(3_000_000);
+    assertThat(seen[0]).isPositive().isLessThan(3_000_000);
   }
 
   @Test

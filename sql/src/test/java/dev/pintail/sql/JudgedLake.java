@@ -3,6 +3,7 @@ package dev.pintail.sql;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
@@ -60,7 +61,7 @@ final class JudgedLake implements AutoCloseable {
     String actual;
     try (Result result = lake.session.execute(sql)) {
       actual = result.rows().isPresent() ? show(result.rows().get()) : "";
-    } catch (LakeException | SQLException e) {
+    } catch (LakeException e) {
       actual = FAILS + e.getMessage();
     }
     boolean agrees =
@@ -84,6 +85,21 @@ final class JudgedLake implements AutoCloseable {
   }
 
   /** The names and types of the columns, and the rows in a fixed order. */
+  private static String show(Cursor result) {
+    List<String> rows = new ArrayList<>();
+    while (result.next()) {
+      StringJoiner row = new StringJoiner("|");
+      for (int i = 0; i < result.columns().size(); i++) {
+        row.add(result.getText(i));
+      }
+      rows.add(row.toString());
+    }
+    Collections.sort(rows);
+    return result.columns().stream().map(column -> column.name() + " " + column.type()).toList()
+        + " "
+        + rows;
+  }
+
   private static String show(ResultSet result) throws SQLException {
     ResultSetMetaData columns = result.getMetaData();
     List<String> header = new ArrayList<>();

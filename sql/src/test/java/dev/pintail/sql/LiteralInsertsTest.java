@@ -10,8 +10,6 @@ import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.Random;
@@ -103,18 +101,18 @@ class LiteralInsertsTest {
   }
 
   private static void check(Type type, String item, List<Parameter> parameters) {
-    ParsedStatement fast =
-        Script.single("INSERT INTO %s VALUES (%s)".formatted(tableOf(type), item));
-    ParsedStatement general =
-        Script.single("INSERT INTO %s VALUES ((%s))".formatted(tableOf(type), item));
-    assertThat(fast.literalInsert()).as(item).isPresent();
-    assertThat(general.literalInsert()).isEmpty();
+    SqlStatement fast =
+        SqlStatement.of("INSERT INTO %s VALUES (%s)".formatted(tableOf(type), item));
+    SqlStatement general =
+        SqlStatement.of("INSERT INTO %s VALUES ((%s))".formatted(tableOf(type), item));
+    assertThat(fast.parsed.literalInsert()).as(item).isPresent();
+    assertThat(general.parsed.literalInsert()).isEmpty();
     assertThat(outcome(type, fast, parameters))
         .as("%s %s into %s", item, parameters, type)
         .isEqualTo(outcome(type, general, parameters));
   }
 
-  private static Object outcome(Type type, ParsedStatement insert, List<Parameter> parameters) {
+  private static Object outcome(Type type, SqlStatement insert, List<Parameter> parameters) {
     lake.session.begin(false);
     try {
       try {

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -107,7 +106,7 @@ class ReadOnceTest {
           "SELECT sum(v) FROM keys JOIN read_csv('%s') USING (id) WHERE id > 0"
               .formatted(pipe.path);
 
-      lake.session.describe(Script.single(query), List.of()).close();
+      lake.session.describe(SqlStatement.of(query), List.of());
 
       assertThat(lake.rows(query)).containsExactly(List.of("30"));
     }
@@ -221,7 +220,8 @@ class ReadOnceTest {
     try (OpenPipe pipe = new OpenPipe()) {
       pipe.write(content);
       pipe.end();
-      Script.parse(script.replace("@", pipe.path)).forEach(statement -> lake.run(statement.sql()));
+      SqlStatement.split(script.replace("@", pipe.path))
+          .forEach(statement -> lake.run(statement.sql()));
     }
   }
 

@@ -1,5 +1,6 @@
 package dev.pintail.sql;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.LocalStorage;
@@ -8,8 +9,6 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 
@@ -44,18 +43,16 @@ final class ScratchLake implements AutoCloseable {
 
   List<List<String>> rows(String query) {
     try (Result result = session.execute(query)) {
-      ResultSet cursor = result.rows().orElseThrow();
+      Cursor cursor = result.rows().orElseThrow();
       List<List<String>> rows = new ArrayList<>();
       while (cursor.next()) {
         List<String> row = new ArrayList<>();
-        for (int i = 1; i <= cursor.getMetaData().getColumnCount(); i++) {
-          row.add(cursor.getString(i));
+        for (int i = 1; i <= cursor.columns().size(); i++) {
+          row.add(cursor.getText(i - 1));
         }
         rows.add(row);
       }
       return rows;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
     }
   }
 

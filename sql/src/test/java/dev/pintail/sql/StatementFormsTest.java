@@ -5,8 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.Type;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.stream.LongStream;
@@ -89,7 +87,7 @@ class StatementFormsTest {
 
     long[] counts =
         lake.session.executeBatch(
-            Script.single("INSERT INTO scratch VALUES (?)"),
+            SqlStatement.of("INSERT INTO scratch VALUES (?)"),
             LongStream.range(0, 3_000)
                 .mapToObj(n -> List.of(Parameter.of(Type.INT64, n)))
                 .toList());
@@ -101,8 +99,8 @@ class StatementFormsTest {
 
   @Test
   void anErrorOfTheGrammarShowsItsPlaceInTheScript() {
-    List<ParsedStatement> script =
-        Script.parse(
+    List<SqlStatement> script =
+        SqlStatement.split(
             "SELECT '🦆';\n\nBEGIN\n\tREAD ONYL;\nDETACH;\nINSERT INTO t\nVALUES (1, 'open)");
 
     assertThatThrownBy(() -> lake.session.execute(script.get(1), List.of()))

@@ -5,12 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.Lake;
 import dev.pintail.LakeOpener;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.CacheSettings;
 import java.nio.file.Path;
-import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.concurrent.Semaphore;
 import org.assertj.core.api.ThrowableAssert.ThrowingCallable;
@@ -73,9 +73,9 @@ class StuckStatementTest {
 
   private static String first(Session session, String query) throws SQLException {
     try (Result result = session.execute(query)) {
-      ResultSet rows = result.rows().orElseThrow();
+      Cursor rows = result.rows().orElseThrow();
       rows.next();
-      return rows.getString(1);
+      return rows.getText(0);
     }
   }
 

@@ -2,6 +2,7 @@ package dev.pintail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
@@ -67,8 +68,6 @@ final class Twins implements AutoCloseable {
     } catch (LakeException e) {
       assertThat(e.getMessage()).as(sql).doesNotContain("__pintail", "bug in Pintail");
       return new Outcome(List.of(), e.getMessage());
-    } catch (SQLException e) {
-      throw new AssertionError(sql, e);
     }
   }
 
@@ -81,6 +80,20 @@ final class Twins implements AutoCloseable {
 
   private static Outcome count(long count) {
     return new Outcome(List.of(Math.max(count, 0) + " changed"), null);
+  }
+
+  private static Outcome rows(Cursor rows) {
+    List<String> lines = new ArrayList<>();
+    while (rows.next()) {
+      StringJoiner row = new StringJoiner("|");
+      for (int i = 0; i < rows.columns().size(); i++) {
+        row.add(rows.getText(i));
+      }
+      lines.add(row.toString());
+    }
+    lines.sort(null);
+    rows.columns().forEach(column -> lines.add(column.name() + " " + column.type()));
+    return new Outcome(lines, null);
   }
 
   private static Outcome rows(ResultSet rows) throws SQLException {

@@ -1,7 +1,7 @@
 package dev.pintail.cli.internal;
 
 import dev.pintail.sql.Database;
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CompletionException;
 import java.util.concurrent.Executor;
@@ -21,7 +21,7 @@ final class Preloading {
           new FutureTask<>(
               () -> {
                 SQLiteJDBCLoader.initialize();
-                return Script.parse("SELECT 1");
+                return SqlStatement.split("SELECT 1");
               }),
           NEW_THREAD);
 

@@ -1,12 +1,12 @@
 package dev.pintail.engine.query;
 
 import dev.pintail.engine.Cursor;
+import dev.pintail.engine.internal.cursor.Feed;
 import dev.pintail.engine.internal.cursor.QueryCursor;
 import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
 import dev.pintail.engine.internal.duckdb.ResultValues;
-import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.upkeep.DuckJobRunner;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
@@ -25,12 +25,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.LongFunction;
-import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
@@ -60,7 +57,7 @@ public final class DuckConnection implements AutoCloseable {
   }
 
   public final DuckDb database;
-  public volatile DuckDBConnection jdbc;
+  volatile DuckDBConnection jdbc;
   private final ConnectionSettings settings = new ConnectionSettings(this);
   private final Calls calls = new Calls(this);
   private final Map<String, PreparedStatement> functions = new HashMap<>();
@@ -69,10 +66,7 @@ public final class DuckConnection implements AutoCloseable {
   private boolean aborted;
 
   /** What Java code that DuckDB called has thrown. DuckDB passes on only its text. */
-  public volatile @Nullable RuntimeException callbackFailure;
-
-  /** The remote files that open scopes are reading from the disk cache. */
-  public final Set<LocalFiles> cachedFiles = ConcurrentHashMap.newKeySet();
+  volatile @Nullable RuntimeException callbackFailure;
 
   final List<UnaryOperator<String>> rewordings = new CopyOnWriteArrayList<>();
 
@@ -113,11 +107,6 @@ public final class DuckConnection implements AutoCloseable {
     } catch (SQLException e) {
       throw failed(e, sql);
     }
-  }
-
-  /** Does the work. */
-  public <T> T quickly(boolean orderIsSettled, Supplier<T> work) {
-    return work.get();
   }
 
   /** Runs a statement, and returns how many rows it changed. */
@@ -307,10 +296,20 @@ public final class DuckConnection implements AutoCloseable {
     return jdbc;
   }
 
+  /** Gets an open cursor out of the way now, as the next statement would. */
+  public void makeRoom() {
+    loans.connectionFor("");
+  }
+
+  /** Has its open cursors compute all their rows, so that they need no lake any more. */
+  public void completeCursors() {
+    loans.running().forEach(feed -> feed.drain(this::checkCancelled));
+  }
+
   /** Also stops its cursors' queries. */
   @Override
   public void close() {
-    loans.haltAll();
+    loans.running().forEach(Feed::halt);
     try {
       jdbc.close();
     } catch (SQLException e) {
@@ -351,9 +350,6 @@ public final class DuckConnection implements AutoCloseable {
       return EngineErrors.explain(failure);
     }
     String message = String.valueOf(failure.getMessage());
-    for (LocalFiles files : cachedFiles) {
-      message = files.withStoredPaths(message);
-    }
     for (UnaryOperator<String> rewording : rewordings) {
       message = rewording.apply(message);
     }

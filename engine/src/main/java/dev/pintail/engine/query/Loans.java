@@ -1,5 +1,6 @@
 package dev.pintail.engine.query;
 
+import dev.pintail.engine.internal.cursor.Feed;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
 import java.sql.ResultSet;
@@ -8,6 +9,7 @@ import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
+import java.util.stream.Stream;
 import org.duckdb.DuckDBConnection;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
@@ -122,11 +124,12 @@ final class Loans {
     }
   }
 
-  void haltAll() {
-    if (current != null) {
-      left.add(current);
-    }
-    left.stream().filter(loan -> !loan.hasEnded()).forEach(loan -> loan.feed().halt());
+  /** The cursors whose queries have yet to end. */
+  List<Feed> running() {
+    return Stream.concat(left.stream(), Stream.ofNullable(current))
+        .filter(loan -> !loan.hasEnded())
+        .map(Loan::feed)
+        .toList();
   }
 
   /** A transaction that ends with the statement of an open cursor was begun only to read. */

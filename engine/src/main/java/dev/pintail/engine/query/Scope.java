@@ -39,7 +39,7 @@ public final class Scope implements AutoCloseable {
   private static final AtomicLong NAMES =
       new AtomicLong(ThreadLocalRandom.current().nextLong(1L << 40, 1L << 60));
 
-  public final DuckConnection connection;
+  private final DuckConnection connection;
   private final List<Long> handles = new ArrayList<>();
   private final List<Runnable> closers = new CopyOnWriteArrayList<>();
   private final List<String> tidying = new ArrayList<>();
@@ -54,8 +54,7 @@ public final class Scope implements AutoCloseable {
   private volatile UnaryOperator<LakeException> reporter = UnaryOperator.identity();
   private volatile boolean closed;
 
-  /** The bytes of remote files that the scans of this scope hold in the disk cache. */
-  public long remoteBytes;
+  private long remoteBytes;
 
   Scope(DuckConnection connection) {
     this.connection = connection;
@@ -94,7 +93,7 @@ public final class Scope implements AutoCloseable {
   public String select(
       List<Field> fields, Iterable<List<@Nullable Object>> rows, long expectedCount) {
     return RowsFunction.select(
-        fields, handle(new RowsFunction.Source(fields, rows, expectedCount, connection)));
+        fields, handle(new RowsFunction.Source(fields, rows, expectedCount, this::fail)));
   }
 
   /**

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
  * The part of {@link DatabaseMetaData} that lists objects, those of lakes included, as the
  * connection's transaction sees them.
  */
-abstract class CatalogListings extends Facade<DatabaseMetaData> {
+abstract class CatalogListings implements PartialDatabaseMetaData {
   /** A null argument matches everything. */
   private static final String IN_SCHEMA =
       """
@@ -149,27 +149,31 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
   final PintailConnection connection;
 
   CatalogListings(PintailConnection connection) {
-    super(DatabaseMetaData.class);
     this.connection = connection;
   }
 
+  @Override
   public ResultSet getCatalogs() throws SQLException {
     return list(CATALOGS);
   }
 
+  @Override
   public ResultSet getSchemas() throws SQLException {
     return getSchemas(null, null);
   }
 
+  @Override
   public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
       throws SQLException {
     return list(SCHEMAS, catalog, schemas);
   }
 
+  @Override
   public ResultSet getTableTypes() throws SQLException {
     return list(TABLE_TYPES);
   }
 
+  @Override
   public ResultSet getTables(
       @Nullable String catalog,
       @Nullable String schemas,
@@ -184,6 +188,7 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
     return list(TABLES, catalog, schemas, tables, wanted);
   }
 
+  @Override
   public ResultSet getColumns(
       @Nullable String catalog,
       @Nullable String schemas,
@@ -193,10 +198,12 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
     return list(COLUMNS, catalog, schemas, tables, columns);
   }
 
+  @Override
   public ResultSet getTypeInfo() throws SQLException {
     return list(TYPE_INFO);
   }
 
+  @Override
   public ResultSet getFunctions(
       @Nullable String catalog, @Nullable String schemas, @Nullable String functions)
       throws SQLException {
@@ -205,6 +212,6 @@ abstract class CatalogListings extends Facade<DatabaseMetaData> {
 
   final ResultSet list(String query, @Nullable String... arguments) throws SQLException {
     connection.requireOpen();
-    return new PintailResultSet(connection.queryOwn(query, arguments), null, 0, closed -> {});
+    return connection.list(query, arguments);
   }
 }

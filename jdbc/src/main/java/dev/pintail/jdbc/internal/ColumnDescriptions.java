@@ -2,51 +2,56 @@ package dev.pintail.jdbc.internal;
 
 import static java.util.Objects.requireNonNull;
 
-import java.lang.reflect.Method;
+import dev.pintail.engine.Cursor;
+import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.model.Type;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
  * {@link ResultSetMetaData}: the engine's names, with the types and classes that this driver gives.
  */
-final class ColumnDescriptions extends Facade<ResultSetMetaData> {
+record ColumnDescriptions(List<Cursor.Heading> columns) implements PartialResultSetMetaData {
   private static final int DEFAULT_WIDTH = 80;
 
-  private final ResultSetMetaData engine;
-
-  ColumnDescriptions(ResultSetMetaData engine) {
-    super(ResultSetMetaData.class);
-    this.engine = engine;
-  }
-
-  public int getColumnCount() throws SQLException {
-    return engine.getColumnCount();
+  @Override
+  public int getColumnCount() {
+    return columns.size();
   }
 
   /** Every other method asks about one column. */
   @Override
-  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
-    int column = (Integer) requireNonNull(arguments[0]);
-    if (column < 1 || column > getColumnCount()) {
-      throw SqlErrors.noSuchIndex("column", column, getColumnCount());
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    int index = (Integer) requireNonNull(arguments[0]);
+    if (index < 1 || index > columns.size()) {
+      throw SqlErrors.noSuchIndex("column", index, columns.size());
     }
-    JdbcType type = JdbcType.of(engine.getColumnTypeName(column));
-    boolean decimal = type.code() == Types.DECIMAL;
-    int size = decimal ? engine.getPrecision(column) : type.size();
-    return switch (method.getName()) {
+    Cursor.Heading column = columns.get(index - 1);
+    JdbcType type = JdbcType.of(column.type());
+    Type decimal =
+        type.code() == Types.DECIMAL ? DuckTypes.parse(column.type()).orElseThrow() : null;
+    int size = decimal != null ? decimal.precision() : type.size();
+    return switch (method) {
+      case "getColumnName", "getColumnLabel" -> column.name();
+      case "getColumnTypeName" -> column.type();
       case "getColumnType" -> type.code();
       case "getColumnClassName" -> type.javaClass().getName();
       case "getPrecision" -> size;
-      case "getScale" -> decimal ? engine.getScale(column) : type.scale();
+      case "getScale" -> decimal != null ? decimal.scale() : type.scale();
       case "getColumnDisplaySize" ->
           size == 0 || size > DEFAULT_WIDTH
               ? DEFAULT_WIDTH
               : type.isNumber() ? size + "-.".length() : size;
       case "isSigned" -> type.isSigned();
-      case "isNullable" -> ResultSetMetaData.columnNullableUnknown;
-      default -> forward(engine, method, arguments);
+      case "isNullable" -> columnNullableUnknown;
+      case "getCatalogName", "getSchemaName", "getTableName" -> "";
+      case "isReadOnly", "isCaseSensitive", "isSearchable" -> true;
+      case "isWritable", "isDefinitelyWritable", "isAutoIncrement", "isCurrency" -> false;
+      default -> PartialResultSetMetaData.super.otherwise(method, arguments);
     };
   }
 }

@@ -1,11 +1,14 @@
 package dev.pintail.jdbc.internal;
 
+import dev.pintail.engine.query.Failures;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
 import java.sql.SQLException;
 import java.sql.SQLTimeoutException;
+import java.time.Duration;
+import java.util.Optional;
 import java.util.concurrent.Future;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.ScheduledThreadPoolExecutor;
@@ -26,6 +29,7 @@ final class Execution {
   private final Session session;
   private final Lock turn;
   private final int timeoutSeconds;
+  private final long startNanos = System.nanoTime();
   private volatile boolean stopped;
   private volatile boolean timedOut;
   private boolean running;
@@ -57,13 +61,21 @@ final class Execution {
         finish();
         turn.unlock();
       }
-    } catch (LakeException e) {
-      throw explain(e);
+    } catch (RuntimeException | OutOfMemoryError | StackOverflowError e) {
+      throw explain(Failures.explain(e));
     } finally {
       if (deadline != null) {
         deadline.cancel(false);
       }
     }
+  }
+
+  /** Empty if there is no limit. */
+  Optional<Duration> timeLeft() {
+    return timeoutSeconds == 0
+        ? Optional.empty()
+        : Optional.of(
+            Duration.ofSeconds(timeoutSeconds).minusNanos(System.nanoTime() - startNanos));
   }
 
   /** Called between the statements of a call. */

@@ -4,27 +4,27 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Type;
 import dev.pintail.sql.internal.syntax.Parameter;
-import java.lang.reflect.Method;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;
 
 /** {@link ParameterMetaData}. A parameter has the type of its value, and none before it is set. */
-final class ParameterDescriptions extends Facade<ParameterMetaData> {
+final class ParameterDescriptions implements PartialParameterMetaData {
   private final @Nullable Parameter[] parameters;
 
   ParameterDescriptions(@Nullable Parameter[] parameters) {
-    super(ParameterMetaData.class);
     this.parameters = parameters;
   }
 
+  @Override
   public int getParameterCount() {
     return parameters.length;
   }
 
   /** Every other method asks about one parameter. */
   @Override
-  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
     int index = (Integer) requireNonNull(arguments[0]);
     if (index < 1 || index > parameters.length) {
       throw SqlErrors.noSuchIndex("parameter", index, parameters.length);
@@ -33,7 +33,7 @@ final class ParameterDescriptions extends Facade<ParameterMetaData> {
     Type type = bound == null || bound.value() == null ? null : bound.type();
     String name = type == null ? "UNKNOWN" : type.sql();
     JdbcType jdbc = JdbcType.of(name);
-    return switch (method.getName()) {
+    return switch (method) {
       case "getParameterTypeName" -> name;
       case "getParameterType" -> jdbc.code();
       case "getParameterClassName" -> jdbc.javaClass().getName();
@@ -42,7 +42,7 @@ final class ParameterDescriptions extends Facade<ParameterMetaData> {
       case "isSigned" -> jdbc.isSigned();
       case "isNullable" -> ParameterMetaData.parameterNullableUnknown;
       case "getParameterMode" -> ParameterMetaData.parameterModeIn;
-      default -> super.otherwise(method, arguments);
+      default -> PartialParameterMetaData.super.otherwise(method, arguments);
     };
   }
 }

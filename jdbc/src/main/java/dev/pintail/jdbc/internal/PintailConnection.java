@@ -7,27 +7,22 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.internal.query.Rewrite;
-import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.Script;
 import java.sql.Array;
 import java.sql.Connection;
 import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.SQLWarning;
+import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Properties;
 import java.util.Set;
-import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.Executor;
 import java.util.concurrent.atomic.AtomicBoolean;
@@ -36,18 +31,19 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Connection}: one session, and the statements open on it. */
-public final class PintailConnection extends Facade<Connection> {
+public final class PintailConnection implements PartialConnection {
+  private final Connection jdbc = new GuardedConnection(this);
   private final Address address;
   private final DatabaseLease database;
   private final Session session;
   private final TransactionMode mode;
   private final Lock turn = new ReentrantLock();
   private final Set<PintailStatement> statements = ConcurrentHashMap.newKeySet();
+  private final Set<PintailResultSet> listings = ConcurrentHashMap.newKeySet();
   private final AtomicBoolean closed = new AtomicBoolean();
   private final Properties clientInfo = new Properties();
 
   private PintailConnection(Address address, DatabaseLease database, Session session) {
-    super(Connection.class);
     this.address = address;
     this.database = database;
     this.session = session;
@@ -59,9 +55,7 @@ public final class PintailConnection extends Facade<Connection> {
     Session session = null;
     try {
       Address address = Address.parse(url, properties);
-      CompletableFuture<?> rehearsal = Rehearsal.startOnce();
       database = DatabaseLease.acquire(address.sharedName());
-      rehearsal.join();
       session = database.connect();
       if (address.lake() != null) {
         session.useLake(address.lake(), address.options());
@@ -76,6 +70,11 @@ public final class PintailConnection extends Facade<Connection> {
       }
       throw SqlErrors.translate(e);
     }
+  }
+
+  @Override
+  public Connection jdbc() {
+    return jdbc;
   }
 
   Address address() {
@@ -95,15 +94,18 @@ public final class PintailConnection extends Facade<Connection> {
   }
 
   /** Runs the driver's own SQL, which sees the open transaction but never begins one. */
-  Result runOwn(String sql, @Nullable String... texts) throws SQLException {
+  private Result runOwn(String sql, @Nullable String... texts) throws SQLException {
     List<Parameter> parameters =
         Arrays.stream(texts).map(text -> new Parameter(Type.VARCHAR, text)).toList();
-    return newExecution(0).run(unused -> session.executeOwn(Script.single(sql), parameters));
+    return newExecution(0).run(unused -> session.executeOwn(sql, parameters));
   }
 
-  /** The same for a query, to which the user's macros do not apply. */
-  Result queryOwn(String query, @Nullable String... texts) throws SQLException {
-    return runOwn(Rewrite.own(query), texts);
+  /** The same for a query. */
+  ResultSet list(String query, @Nullable String... texts) throws SQLException {
+    PintailResultSet rows =
+        new PintailResultSet(runOwn(query, texts).rows().orElseThrow(), null, listings::remove);
+    listings.add(rows);
+    return rows;
   }
 
   void forget(PintailStatement statement) {
@@ -111,79 +113,110 @@ public final class PintailConnection extends Facade<Connection> {
   }
 
   @Override
-  void requireOpen() throws SQLException {
+  public void requireOpen() throws SQLException {
     if (closed.get()) {
       throw SqlErrors.of("08003", "The connection is closed.");
     }
   }
 
+  @Override
   public Statement createStatement() {
-    return track(new PintailStatement(Statement.class, this));
+    return track(new PintailStatement(this));
   }
 
+  @Override
   public Statement createStatement(int type, int concurrency) throws SQLException {
     requirePlainCursor(type, concurrency);
     return createStatement();
   }
 
+  @Override
   public Statement createStatement(int type, int concurrency, int holdability) throws SQLException {
     setHoldability(holdability);
     return createStatement(type, concurrency);
   }
 
+  @Override
   public PreparedStatement prepareStatement(String sql) throws SQLException {
     return (PreparedStatement) track(new PintailPreparedStatement(this, sql));
   }
 
+  @Override
   public PreparedStatement prepareStatement(String sql, int generatedKeys) throws SQLException {
     PintailStatement.requireNoKeys(generatedKeys);
     return prepareStatement(sql);
   }
 
+  @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency)
       throws SQLException {
     requirePlainCursor(type, concurrency);
     return prepareStatement(sql);
   }
 
+  @Override
   public PreparedStatement prepareStatement(String sql, int type, int concurrency, int holdability)
       throws SQLException {
     setHoldability(holdability);
     return prepareStatement(sql, type, concurrency);
   }
 
-  public String nativeSQL(String sql) {
-    return sql;
-  }
-
+  @Override
   public boolean getAutoCommit() {
     return mode.autoCommit();
   }
 
+  @Override
   public void setAutoCommit(boolean autoCommit) {
     mode.setAutoCommit(autoCommit);
   }
 
+  @Override
   public void commit() {
     mode.commit();
   }
 
+  @Override
   public void rollback() {
     mode.rollback();
   }
 
+  @Override
+  public void rollback(Savepoint savepoint) throws SQLException {
+    mode.rollback(SqlSavepoint.of(savepoint));
+  }
+
+  @Override
+  public Savepoint setSavepoint() {
+    return mode.setSavepoint(null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(@Nullable String name) {
+    return mode.setSavepoint(name);
+  }
+
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    mode.release(SqlSavepoint.of(savepoint));
+  }
+
+  @Override
   public boolean isReadOnly() {
     return mode.readOnly() || address.lakeIsReadOnly();
   }
 
+  @Override
   public void setReadOnly(boolean readOnly) {
     mode.setReadOnly(readOnly);
   }
 
+  @Override
   public int getTransactionIsolation() {
     return Connection.TRANSACTION_REPEATABLE_READ;
   }
 
+  @Override
   public void setTransactionIsolation(int level) throws SQLException {
     if (!satisfiesIsolation(level)) {
       throw SqlErrors.unsupported(
@@ -198,100 +231,112 @@ public final class PintailConnection extends Facade<Connection> {
         || level == Connection.TRANSACTION_REPEATABLE_READ;
   }
 
+  @Override
   public int getHoldability() {
     return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
+  @Override
   public void setHoldability(int holdability) throws SQLException {
     if (holdability != getHoldability()) {
       throw SqlErrors.unsupported("closing result sets at a commit");
     }
   }
 
+  @Override
   public String getCatalog() {
-    return session.currentPlace().database();
+    return session.currentDatabase();
   }
 
+  @Override
   public void setCatalog(@Nullable String catalog) throws SQLException {
     if (catalog != null && !Names.same(catalog, getCatalog())) {
       // With a schema, since USE would take a lone name for a schema of the current database.
-      runOwn("USE " + new Place(catalog, Schema.MAIN).sql()).close();
+      use(catalog, Schema.MAIN);
     }
   }
 
+  @Override
   public String getSchema() {
-    return session.currentPlace().schema();
+    return session.currentSchema();
   }
 
   /** Null, with which pools undo a change, stands for the default schema. */
+  @Override
   public void setSchema(@Nullable String schema) throws SQLException {
-    runOwn("USE " + new Place(getCatalog(), requireNonNullElse(schema, Schema.MAIN)).sql()).close();
+    use(getCatalog(), requireNonNullElse(schema, Schema.MAIN));
   }
 
+  @Override
   public DatabaseMetaData getMetaData() throws SQLException {
-    return new PintailMetaData(this).jdbc();
+    return new PintailMetaData(this);
   }
 
+  @Override
   public Array createArrayOf(String elementType, @Nullable Object[] elements) throws SQLException {
-    return new SqlArray(canonicalName(elementType), elements.clone()).jdbc();
+    return new SqlArray(canonicalName(elementType), elements.clone());
   }
 
+  @Override
   public Struct createStruct(String type, @Nullable Object[] attributes) throws SQLException {
     return new SqlStruct(canonicalName(type), attributes.clone());
   }
 
-  public Map<String, Class<?>> getTypeMap() {
-    return new HashMap<>();
-  }
-
-  public @Nullable SQLWarning getWarnings() {
-    return null;
-  }
-
-  public void clearWarnings() {}
-
+  @Override
   public Properties getClientInfo() {
     return (Properties) clientInfo.clone();
   }
 
+  @Override
   public @Nullable String getClientInfo(String name) {
     return clientInfo.getProperty(name);
   }
 
+  @Override
   public void setClientInfo(Properties properties) {
     clientInfo.clear();
     clientInfo.putAll(properties);
   }
 
+  @Override
   public void setClientInfo(String name, @Nullable String value) {
     clientInfo.compute(name, (unused, old) -> value);
   }
 
-  public int getNetworkTimeout() {
-    return 0;
+  /** The settings that never vary, and the hints that change nothing. */
+  @Override
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    return switch (method) {
+      case "getTypeMap" -> new HashMap<>();
+      case "getNetworkTimeout" -> 0;
+      case "nativeSQL" -> arguments[0];
+      case "getWarnings", "clearWarnings", "beginRequest", "endRequest" -> null;
+      default -> PartialConnection.super.otherwise(method, arguments);
+    };
   }
 
-  public void beginRequest() {}
-
-  public void endRequest() {}
-
   /** The engine is in this process, so there is no link to test. */
+  @Override
   public boolean isValid(int timeoutSeconds) throws SQLException {
     PintailStatement.requireNotNegative("timeout", timeoutSeconds);
     return !closed.get();
   }
 
+  @Override
   public boolean isClosed() {
     return closed.get();
   }
 
   /** Stops the running statement, and rolls back the open transaction. */
+  @Override
   public void close() {
     if (closed.compareAndSet(false, true)) {
       release();
     }
   }
 
+  @Override
   public void abort(Executor executor) {
     if (closed.compareAndSet(false, true)) {
       executor.execute(this::release);
@@ -303,12 +348,17 @@ public final class PintailConnection extends Facade<Connection> {
     return address.toString();
   }
 
+  private void use(String catalog, String schema) throws SQLException {
+    runOwn("USE " + Names.quote(catalog) + "." + Names.quote(schema)).close();
+  }
+
   private void release() {
     statements.forEach(PintailStatement::cancel);
     turn.lock();
     try (database;
         session) {
       statements.forEach(PintailStatement::close);
+      listings.forEach(PintailResultSet::close);
     } finally {
       turn.unlock();
     }
@@ -326,8 +376,7 @@ public final class PintailConnection extends Facade<Connection> {
     if (DuckTypes.parse(type).isPresent()) {
       return type;
     }
-    try (Result result = queryOwn("SELECT typeof(from_json('null', to_json(?)))", type)) {
-      ResultSet row = result.rows().orElseThrow();
+    try (ResultSet row = list("SELECT typeof(from_json('null', to_json(?)))", type)) {
       row.next();
       return row.getString(1);
     }

@@ -1,12 +1,14 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.jdbc.PintailDriver;
-import java.lang.reflect.Method;
+import dev.pintail.sql.internal.session.Result;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 import java.sql.SQLException;
+import java.util.Arrays;
 import java.util.Optional;
+import org.duckdb.DuckDBDatabaseMetaData;
 import org.jspecify.annotations.Nullable;
 
 /** {@link DatabaseMetaData}. The engine answers for the SQL dialect, which is its own. */
@@ -16,29 +18,41 @@ final class PintailMetaData extends CatalogListings {
   private static final int JDBC_MAJOR_VERSION = 4;
   private static final int JDBC_MINOR_VERSION = 3;
 
-  private final DatabaseMetaData engine;
-
-  PintailMetaData(PintailConnection connection) throws SQLException {
+  PintailMetaData(PintailConnection connection) {
     super(connection);
-    engine = connection.session().engineConnection().getMetaData();
   }
 
+  @Override
+  public int getDriverMajorVersion() {
+    return PintailDriver.MAJOR_VERSION;
+  }
+
+  @Override
+  public int getDriverMinorVersion() {
+    return PintailDriver.MINOR_VERSION;
+  }
+
+  @Override
   public boolean supportsTransactionIsolationLevel(int level) {
     return PintailConnection.satisfiesIsolation(level);
   }
 
+  @Override
   public boolean supportsResultSetType(int type) {
     return type == ResultSet.TYPE_FORWARD_ONLY;
   }
 
+  @Override
   public boolean supportsResultSetConcurrency(int type, int concurrency) {
     return supportsResultSetType(type) && concurrency == ResultSet.CONCUR_READ_ONLY;
   }
 
+  @Override
   public boolean supportsResultSetHoldability(int holdability) {
     return holdability == connection.getHoldability();
   }
 
+  @Override
   public String getSQLKeywords() throws SQLException {
     try (ResultSet words =
         list(
@@ -50,12 +64,13 @@ final class PintailMetaData extends CatalogListings {
   }
 
   @Override
-  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
-    Optional<String> emptyListing = EmptyListings.query(method.getName());
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    Optional<String> emptyListing = EmptyListings.query(method);
     if (emptyListing.isPresent()) {
       return list(emptyListing.get());
     }
-    return switch (method.getName()) {
+    return switch (method) {
       case "getConnection" -> connection.jdbc();
       case "getURL" -> connection.address().toString();
       case "getUserName" -> connection.address().options().getOrDefault("meta_user", "");
@@ -63,8 +78,8 @@ final class PintailMetaData extends CatalogListings {
       case "getDatabaseProductName" -> "Pintail";
       case "getDriverName" -> "Pintail JDBC driver";
       case "getDatabaseProductVersion", "getDriverVersion" -> VERSION;
-      case "getDatabaseMajorVersion", "getDriverMajorVersion" -> PintailDriver.MAJOR_VERSION;
-      case "getDatabaseMinorVersion", "getDriverMinorVersion" -> PintailDriver.MINOR_VERSION;
+      case "getDatabaseMajorVersion" -> PintailDriver.MAJOR_VERSION;
+      case "getDatabaseMinorVersion" -> PintailDriver.MINOR_VERSION;
       case "getJDBCMajorVersion" -> JDBC_MAJOR_VERSION;
       case "getJDBCMinorVersion" -> JDBC_MINOR_VERSION;
       case "getDefaultTransactionIsolation" -> connection.getTransactionIsolation();
@@ -78,6 +93,8 @@ final class PintailMetaData extends CatalogListings {
           "getTimeDateFunctions" ->
           "";
       case "supportsMultipleResultSets",
+          "supportsMultipleOpenResults",
+          "supportsSavepoints",
           "supportsOpenCursorsAcrossCommit",
           "supportsOpenCursorsAcrossRollback",
           "supportsOpenStatementsAcrossCommit",
@@ -99,7 +116,36 @@ final class PintailMetaData extends CatalogListings {
           "deletesAreDetected",
           "insertsAreDetected" ->
           false;
-      default -> forward(engine, method, arguments);
+      case "nullsAreSortedHigh" -> sortsNulls(false, true);
+      case "nullsAreSortedLow" -> sortsNulls(true, false);
+      case "nullsAreSortedAtStart" -> sortsNulls(true, true);
+      case "nullsAreSortedAtEnd" -> sortsNulls(false, false);
+      default -> askEngine(method, arguments);
     };
+  }
+
+  /** It depends on the session's settings. */
+  private boolean sortsNulls(boolean firstGoingUp, boolean firstGoingDown) throws SQLException {
+    String probe =
+        "SELECT first(x ORDER BY x ASC) IS NULL, first(x ORDER BY x DESC) IS NULL"
+            + " FROM (VALUES (1), (NULL)) v(x)";
+    try (Result result = connection.newExecution(0).run(on -> connection.session().execute(probe));
+        ResultSet row = new PintailResultSet(result.rows().orElseThrow(), null, closed -> {})) {
+      return row.next() && row.getBoolean(1) == firstGoingUp && row.getBoolean(2) == firstGoingDown;
+    }
+  }
+
+  /** Its other answers about the dialect are constants, which need no connection. */
+  private static @Nullable Object askEngine(String name, @Nullable Object[] arguments)
+      throws SQLException {
+    Class<?>[] types = new Class<?>[arguments.length];
+    Arrays.fill(types, int.class);
+    try {
+      return DatabaseMetaData.class
+          .getMethod(name, types)
+          .invoke(new DuckDBDatabaseMetaData(null), arguments);
+    } catch (ReflectiveOperationException e) {
+      throw SqlErrors.unsupported("DatabaseMetaData." + name);
+    }
   }
 }

@@ -3,12 +3,11 @@ package dev.pintail.jdbc.internal;
 import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.engine.Cursor;
+import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
 import java.io.InputStream;
 import java.io.Reader;
-import java.lang.reflect.Method;
 import java.math.BigDecimal;
 import java.math.RoundingMode;
 import java.sql.ParameterMetaData;
@@ -29,45 +28,53 @@ import org.jspecify.annotations.Nullable;
  * A {@link PreparedStatement}. Its text is parsed once, and its parameters are numbered across all
  * the statements in it.
  */
-final class PintailPreparedStatement extends PintailStatement {
-  private final List<ParsedStatement> script;
+final class PintailPreparedStatement extends PintailStatement implements PartialPreparedStatement {
+  private final List<SqlStatement> script;
   private final @Nullable Parameter[] parameters;
 
   PintailPreparedStatement(PintailConnection connection, String sql) throws SQLException {
-    super(PreparedStatement.class, connection);
+    super(connection);
     script = parse(sql);
-    parameters = new Parameter[script.stream().mapToInt(ParsedStatement::parameterCount).sum()];
+    parameters = new Parameter[script.stream().mapToInt(SqlStatement::parameterCount).sum()];
     setPoolable(true);
   }
 
+  @Override
   public boolean execute() throws SQLException {
     return runAll(boundCall());
   }
 
+  @Override
   public ResultSet executeQuery() throws SQLException {
     return runQuery(boundCall());
   }
 
+  @Override
   public int executeUpdate() throws SQLException {
     return clamp(executeLargeUpdate());
   }
 
+  @Override
   public long executeLargeUpdate() throws SQLException {
     return runUpdate(boundCall());
   }
 
+  @Override
   public void addBatch() throws SQLException {
     addToBatch(boundCall());
   }
 
+  @Override
   public void clearParameters() {
     Arrays.fill(parameters, null);
   }
 
+  @Override
   public void setObject(int index, @Nullable Object value, int sqlType) throws SQLException {
     set(index, ParameterValues.as(sqlType, value));
   }
 
+  @Override
   public void setObject(int index, @Nullable Object value, int sqlType, int scaleOrLength)
       throws SQLException {
     if (value instanceof BigDecimal number
@@ -78,10 +85,12 @@ final class PintailPreparedStatement extends PintailStatement {
     }
   }
 
+  @Override
   public void setObject(int index, @Nullable Object value, SQLType sqlType) throws SQLException {
     setObject(index, value, sqlType.getVendorTypeNumber());
   }
 
+  @Override
   public void setObject(int index, @Nullable Object value, SQLType sqlType, int scaleOrLength)
       throws SQLException {
     setObject(index, value, sqlType.getVendorTypeNumber(), scaleOrLength);
@@ -91,35 +100,34 @@ final class PintailPreparedStatement extends PintailStatement {
    * The columns of the last statement; null unless that is a query. Parameters that are not yet set
    * count as NULL.
    */
+  @Override
   public @Nullable ResultSetMetaData getMetaData() throws SQLException {
     if (script.isEmpty()) {
       return null;
     }
-    ParsedStatement last = script.get(script.size() - 1);
+    SqlStatement last = script.get(script.size() - 1);
     List<Parameter> values =
         Arrays.stream(parameters, parameters.length - last.parameterCount(), parameters.length)
             .map(value -> value == null ? Parameter.NULL : value)
             .toList();
-    try (Result shape =
-        connection.newExecution(0).run(unused -> connection.session().describe(last, values))) {
-      return shape.rows().isEmpty()
-          ? null
-          : new ColumnDescriptions(shape.rows().get().getMetaData()).jdbc();
-    }
+    List<Cursor.Heading> columns =
+        connection.newExecution(0).run(unused -> connection.session().describe(last, values));
+    return columns.isEmpty() ? null : new ColumnDescriptions(columns);
   }
 
+  @Override
   public ParameterMetaData getParameterMetaData() {
-    return new ParameterDescriptions(parameters).jdbc();
+    return new ParameterDescriptions(parameters);
   }
 
   /** All other setters take an index, a value, and perhaps a calendar or a length. */
   @Override
-  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
-    if (method.getDeclaringClass() != PreparedStatement.class
-        || method.getName().equals("setUnicodeStream")) {
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    if (!method.startsWith("set") || arguments.length < 2 || method.equals("setUnicodeStream")) {
       return super.otherwise(method, arguments);
     }
-    Object value = method.getName().equals("setNull") ? null : arguments[1];
+    Object value = method.equals("setNull") ? null : arguments[1];
     Object detail = arguments.length > 2 ? arguments[2] : null;
     if (detail instanceof Calendar calendar && value instanceof java.util.Date moment) {
       value = LegacyTimes.toLocal(moment, calendar);
@@ -127,7 +135,7 @@ final class PintailPreparedStatement extends PintailStatement {
       value =
           Streams.drain(
               value, detail instanceof Number length ? length.longValue() : Streams.TO_THE_END);
-      if (value instanceof byte[] ascii && method.getName().equals("setAsciiStream")) {
+      if (value instanceof byte[] ascii && method.equals("setAsciiStream")) {
         value = new String(ascii, US_ASCII);
       }
     }

@@ -1,89 +1,69 @@
 package dev.pintail.jdbc.internal;
 
-import static java.util.Objects.requireNonNull;
+import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNullElse;
 
-import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Type;
-import dev.pintail.model.value.ValueText;
-import dev.pintail.sql.internal.session.Result;
-import java.sql.Date;
+import java.io.ByteArrayInputStream;
+import java.io.StringReader;
+import java.math.BigDecimal;
+import java.math.RoundingMode;
+import java.sql.Array;
+import java.sql.Blob;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
-import java.sql.Time;
-import java.sql.Timestamp;
-import java.time.Instant;
 import java.util.Calendar;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Consumer;
-import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBResultSet;
+import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
-/**
- * The rows of a result. Unlike the driver's other objects it is no {@link Facade}, because its
- * methods run once for every value.
- */
-public final class PintailResultSet extends LabelledResultSet {
-  private static final Object[] NO_ROW = {};
+/** The rows of a cursor, which {@link #unwrap} gives too. */
+public final class PintailResultSet implements PartialResultSet {
+  private static final List<Class<?>> INTEGERS =
+      List.of(Byte.class, Short.class, Integer.class, Long.class);
 
-  private final Result result;
-  private final DuckDBResultSet rows;
+  private final Cursor cursor;
   private final @Nullable Statement statement;
-  private final long maxRows;
   private final Consumer<PintailResultSet> onClose;
-  private final int columnCount;
-  private final @Nullable Type[] printedTypes;
+  private final boolean[] isInteger;
+  private final boolean[] isDouble;
   private final Map<String, Integer> columnsByLabel = new HashMap<>();
-  private Object[] chunk = NO_ROW;
-  private int row;
   private long rowNumber;
-  private boolean finished;
+  private boolean onRow;
   private boolean wasNull;
+  private int fetchSize;
+  private volatile boolean closed;
 
-  /**
-   * Takes over a result that has rows.
-   *
-   * @param maxRows 0 for no limit
-   */
-  public PintailResultSet(
-      Result result,
-      @Nullable Statement statement,
-      long maxRows,
-      Consumer<PintailResultSet> onClose)
-      throws SQLException {
-    this.result = result;
-    this.rows = result.rows().orElseThrow().unwrap(DuckDBResultSet.class);
+  PintailResultSet(
+      Cursor cursor, @Nullable Statement statement, Consumer<PintailResultSet> onClose) {
+    this.cursor = cursor;
     this.statement = statement;
-    this.maxRows = maxRows == 0 ? Long.MAX_VALUE : maxRows;
     this.onClose = onClose;
-    this.columnCount = rows.getMetaData().getColumnCount();
-    this.printedTypes = new Type[columnCount];
+    this.isInteger = new boolean[cursor.columns().size()];
+    this.isDouble = new boolean[isInteger.length];
+    for (int i = 0; i < isInteger.length; i++) {
+      Class<?> javaClass = JdbcType.of(cursor.columns().get(i).type()).javaClass();
+      isInteger[i] = INTEGERS.contains(javaClass);
+      isDouble[i] = javaClass == Double.class;
+    }
   }
 
   @Override
   public boolean next() throws SQLException {
     requireOpen();
+    onRow = false;
     try {
-      if (rowNumber < maxRows && rows.next()) {
-        row = Vectors.row(rows);
-        if (row == 0) {
-          chunk = Vectors.chunk(rows);
-        }
-        rowNumber++;
-        return true;
-      }
-    } catch (SQLException | RuntimeException e) {
-      // Going on would skip the rows that could not be fetched.
-      release();
-      throw SqlErrors.fromEngine(e);
+      onRow = cursor.next();
+    } catch (RuntimeException | OutOfMemoryError e) {
+      throw SqlErrors.translate(e);
     }
-    chunk = NO_ROW;
-    finished = true;
-    return false;
+    rowNumber += onRow ? 1 : 0;
+    return onRow;
   }
 
   @Override
@@ -92,76 +72,48 @@ public final class PintailResultSet extends LabelledResultSet {
     return wasNull;
   }
 
-  /** The text that DuckDB prints, with a zoned timestamp in UTC. */
   @Override
   public @Nullable String getString(int column) throws SQLException {
-    Object vector = vector(column);
-    if (wasNull) {
-      return null;
+    try {
+      return cursor.getText(index(column));
+    } catch (LakeException e) {
+      throw SqlErrors.translate(e);
     }
-    return switch (Vectors.type(vector)) {
-      case VARCHAR, JSON -> (String) Vectors.varying(vector, row);
-      case FLOAT,
-          DOUBLE,
-          DECIMAL,
-          DATE,
-          TIME,
-          TIME_WITH_TIME_ZONE,
-          TIMESTAMP,
-          TIMESTAMP_S,
-          TIMESTAMP_MS,
-          TIMESTAMP_NS ->
-          print(column, Cells.exact(vector, row));
-      case TIME_NS ->
-          Cells.isEndOfDayInNanos(vector, row)
-              ? "24:00:00"
-              : print(column, Cells.exact(vector, row));
-      case TIMESTAMP_WITH_TIME_ZONE -> print(column, getObject(column, Instant.class));
-      case BLOB, GEOMETRY, LIST, ARRAY, MAP, STRUCT, UNION, VARIANT ->
-          Vectors.castToText(rows, column);
-      default -> Vectors.decode(vector, row).toString();
-    };
+  }
+
+  @Override
+  public long getLong(int column) throws SQLException {
+    try {
+      int index = index(column);
+      return isInteger[index]
+          ? cursor.getLong(index)
+          : requireNonNullElse(getObject(column, Long.class), 0L);
+    } catch (LakeException e) {
+      throw SqlErrors.translate(e);
+    }
   }
 
   @Override
   public int getInt(int column) throws SQLException {
-    Object vector = vector(column);
-    if (!wasNull && Vectors.type(vector) == DuckDBColumnType.INTEGER) {
-      return Vectors.int32(vector, row);
-    }
     long wide = getLong(column);
     return wide == (int) wide ? (int) wide : Conversions.convert(wide, Integer.class);
   }
 
   @Override
-  public long getLong(int column) throws SQLException {
-    Object vector = vector(column);
-    if (wasNull) {
-      return 0;
-    }
-    DuckDBColumnType type = Vectors.type(vector);
-    if (type == DuckDBColumnType.BIGINT) {
-      return Vectors.int64(vector, row);
-    }
-    return type == DuckDBColumnType.INTEGER
-        ? Vectors.int32(vector, row)
-        : requireNonNullElse(getObject(column, Long.class), 0L);
-  }
-
-  @Override
   public double getDouble(int column) throws SQLException {
-    Object vector = vector(column);
-    if (!wasNull && Vectors.type(vector) == DuckDBColumnType.DOUBLE) {
-      return Double.longBitsToDouble(Vectors.int64(vector, row));
+    try {
+      int index = index(column);
+      return isDouble[index]
+          ? cursor.getDouble(index)
+          : requireNonNullElse(getObject(column, Double.class), 0.0);
+    } catch (LakeException e) {
+      throw SqlErrors.translate(e);
     }
-    return requireNonNullElse(getObject(column, Double.class), 0.0);
   }
 
   @Override
   public @Nullable Object getObject(int column) throws SQLException {
-    Object value = Cells.object(vector(column), row);
-    wasNull = value == null;
-    return value;
+    return JdbcValues.usual(exact(column));
   }
 
   @Override
@@ -180,85 +132,123 @@ public final class PintailResultSet extends LabelledResultSet {
   }
 
   @Override
-  public @Nullable Date getDate(int column, @Nullable Calendar calendar) throws SQLException {
-    Object value = exact(column);
-    return value == null ? null : LegacyTimes.date(value, calendar);
-  }
-
-  @Override
-  public @Nullable Time getTime(int column, @Nullable Calendar calendar) throws SQLException {
-    Object value = exact(column);
-    return value == null ? null : LegacyTimes.time(value, calendar);
-  }
-
-  @Override
-  public @Nullable Timestamp getTimestamp(int column, @Nullable Calendar calendar)
-      throws SQLException {
-    Object value = exact(column);
-    return value == null ? null : LegacyTimes.timestamp(value, calendar);
-  }
-
-  @Override
   public int findColumn(String label) throws SQLException {
     requireOpen();
-    Integer column = columnsByLabel.get(label);
-    if (column == null) {
-      try {
-        column = rows.findColumn(label);
-      } catch (SQLException absent) {
-        throw SqlErrors.of("42703", "The result has no column \"%s\".".formatted(label));
+    Integer known = columnsByLabel.get(label);
+    for (int i = 0; known == null && i < isInteger.length; i++) {
+      if (cursor.columns().get(i).name().equalsIgnoreCase(label)) {
+        known = i + 1;
+        columnsByLabel.put(label, known);
       }
-      columnsByLabel.put(label, column);
     }
-    return column;
+    if (known == null) {
+      throw SqlErrors.of("42703", "The result has no column \"%s\".".formatted(label));
+    }
+    return known;
   }
 
   @Override
   public ResultSetMetaData getMetaData() throws SQLException {
     requireOpen();
-    return new ColumnDescriptions(rows.getMetaData()).jdbc();
+    return new ColumnDescriptions(cursor.columns());
   }
 
   @Override
-  public @Nullable Statement getStatement() throws SQLException {
-    requireOpen();
-    return statement;
+  public boolean isClosed() {
+    return closed;
   }
 
   @Override
-  public int getRow() throws SQLException {
-    requireOpen();
-    return finished ? 0 : PintailStatement.clamp(rowNumber);
+  public void close() {
+    release();
+    onClose.accept(this);
   }
 
   @Override
-  public boolean isFirst() throws SQLException {
-    return getRow() == 1;
+  public <T> T unwrap(Class<T> type) throws SQLException {
+    return Facade.unwrap(type == Cursor.class ? cursor : this, type);
   }
 
   @Override
-  public boolean isAfterLast() throws SQLException {
-    return getRow() == 0 && rowNumber > 0;
+  public boolean isWrapperFor(Class<?> type) {
+    return type == Cursor.class || type.isInstance(this);
   }
 
   @Override
-  public boolean isClosed() throws SQLException {
-    return rows.isClosed();
-  }
-
-  @Override
-  public void close() throws SQLException {
-    try {
-      release();
-      onClose.accept(this);
-    } catch (LakeException e) {
-      throw SqlErrors.translate(e);
+  public void requireOpen() throws SQLException {
+    if (closed) {
+      throw SqlErrors.closed("result set");
     }
+  }
+
+  /** The getters that only convert, and the traits of a cursor that only moves forward. */
+  @Override
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    requireOpen();
+    int number = arguments.length > 0 && arguments[0] instanceof Integer given ? given : 0;
+    Object detail = arguments.length > 1 ? arguments[1] : null;
+    return switch (method) {
+      case "getBoolean" -> requireNonNullElse(getObject(number, Boolean.class), false);
+      case "getByte" -> requireNonNullElse(getObject(number, Byte.class), (byte) 0);
+      case "getShort" -> requireNonNullElse(getObject(number, Short.class), (short) 0);
+      case "getFloat" -> requireNonNullElse(getObject(number, Float.class), 0f);
+      case "getBytes" -> getObject(number, byte[].class);
+      case "getBlob" -> getObject(number, Blob.class);
+      case "getArray" -> getObject(number, Array.class);
+      case "getNString" -> getString(number);
+      case "getClob" -> unlessNull(getString(number), text -> new SerialClob(text.toCharArray()));
+      case "getCharacterStream", "getNCharacterStream" ->
+          unlessNull(getString(number), StringReader::new);
+      case "getAsciiStream" ->
+          unlessNull(getString(number), text -> new ByteArrayInputStream(text.getBytes(US_ASCII)));
+      case "getBinaryStream" -> unlessNull(getBytes(number), ByteArrayInputStream::new);
+      case "getBigDecimal" ->
+          unlessNull(
+              getObject(number, BigDecimal.class),
+              value ->
+                  detail instanceof Integer scale
+                      ? value.setScale(scale, RoundingMode.HALF_UP)
+                      : value);
+      case "getDate" -> unlessNull(exact(number), day -> LegacyTimes.date(day, (Calendar) detail));
+      case "getTime" ->
+          unlessNull(exact(number), time -> LegacyTimes.time(time, (Calendar) detail));
+      case "getTimestamp" ->
+          unlessNull(exact(number), time -> LegacyTimes.timestamp(time, (Calendar) detail));
+      case "getStatement" -> statement;
+      case "getRow" -> onRow ? PintailStatement.clamp(rowNumber) : 0;
+      case "isFirst" -> onRow && rowNumber == 1;
+      case "isAfterLast" -> !onRow && rowNumber > 0;
+      case "getType" -> TYPE_FORWARD_ONLY;
+      case "getConcurrency" -> CONCUR_READ_ONLY;
+      case "getHoldability" -> HOLD_CURSORS_OVER_COMMIT;
+      case "getFetchDirection" -> FETCH_FORWARD;
+      case "getFetchSize" -> fetchSize;
+      case "getWarnings", "clearWarnings" -> null;
+      case "setFetchSize" -> {
+        PintailStatement.requireNotNegative("fetch size", number);
+        fetchSize = number;
+        yield null;
+      }
+      default -> {
+        if (method.equals("setFetchDirection") && number == FETCH_FORWARD) {
+          yield null;
+        }
+        throw SqlErrors.unsupported(
+            "ResultSet.%s: a result is only read, forwards, as the types that a lake has"
+                .formatted(method));
+      }
+    };
+  }
+
+  void cancel() {
+    cursor.cancel();
   }
 
   /** Closes it on the driver's behalf, which does not count for {@code closeOnCompletion}. */
   void release() {
-    result.close();
+    closed = true;
+    cursor.close();
   }
 
   static void requireNoTypeMap(@Nullable Map<String, Class<?>> classes) throws SQLException {
@@ -267,42 +257,39 @@ public final class PintailResultSet extends LabelledResultSet {
     }
   }
 
-  private @Nullable Object exact(int column) throws SQLException {
-    Object value = Cells.exact(vector(column), row);
-    wasNull = value == null;
-    return value;
+  private interface Conversion<T> {
+    Object apply(T value) throws SQLException;
   }
 
-  /** The vector that holds a column of the current row. Notes whether the value is NULL. */
-  private Object vector(int column) throws SQLException {
+  private static <T> @Nullable Object unlessNull(@Nullable T value, Conversion<T> conversion)
+      throws SQLException {
+    return value == null ? null : conversion.apply(value);
+  }
+
+  private @Nullable Object exact(int column) throws SQLException {
+    try {
+      Object value = cursor.get(index(column), JdbcValues.EXACT);
+      wasNull = value == null;
+      return value;
+    } catch (LakeException e) {
+      throw SqlErrors.translate(e);
+    }
+  }
+
+  /** The cursor's number for a column of the current row. Notes whether the value is NULL. */
+  private int index(int column) throws SQLException {
     requireOpen();
-    if (column < 1 || column > chunk.length) {
+    if (!onRow || column < 1 || column > isInteger.length) {
       throw noValue(column);
     }
-    Object vector = chunk[column - 1];
-    wasNull = Vectors.isNull(vector, row);
-    return vector;
+    wasNull = cursor.isNull(column - 1);
+    return column - 1;
   }
 
   private SQLException noValue(int column) {
-    return column < 1 || column > columnCount
-        ? SqlErrors.noSuchIndex("column", column, columnCount)
+    return column < 1 || column > isInteger.length
+        ? SqlErrors.noSuchIndex("column", column, isInteger.length)
         : SqlErrors.of(
             "24000", "The result set is not on a row. Read values only after next() gives true.");
-  }
-
-  private String print(int column, @Nullable Object value) throws SQLException {
-    Type type = printedTypes[column - 1];
-    if (type == null) {
-      type = DuckTypes.parse(rows.getMetaData().getColumnTypeName(column)).orElseThrow();
-      printedTypes[column - 1] = type;
-    }
-    return ValueText.format(type, requireNonNull(value));
-  }
-
-  private void requireOpen() throws SQLException {
-    if (rows.isClosed()) {
-      throw SqlErrors.closed("result set");
-    }
   }
 }

@@ -2,14 +2,13 @@ package dev.pintail.jdbc.internal;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
-import java.lang.reflect.Method;
 import java.sql.BatchUpdateException;
 import java.sql.Connection;
 import java.sql.ResultSet;
@@ -26,12 +25,16 @@ import org.jspecify.annotations.Nullable;
 /**
  * A {@link Statement}. Its text may hold several statements, which run in order until one fails.
  */
-class PintailStatement extends Facade<Statement> {
+class PintailStatement implements PartialStatement {
   /** Statements, and the values of all their parameters in order. */
-  record Call(List<ParsedStatement> script, List<Parameter> parameters) {}
+  record Call(List<SqlStatement> script, List<Parameter> parameters) {}
 
   final PintailConnection connection;
-  private final ResultQueue results = new ResultQueue(jdbc(), this::completed);
+  private final Statement jdbc =
+      this instanceof PartialPreparedStatement prepared
+          ? new GuardedPreparedStatement(prepared)
+          : new GuardedStatement(this);
+  private final ResultQueue results = new ResultQueue(jdbc, this::completed);
   private final List<Call> batch = new ArrayList<>();
   private volatile @Nullable Execution execution;
   private volatile boolean closed;
@@ -41,61 +44,76 @@ class PintailStatement extends Facade<Statement> {
   private int fetchSize;
   private long maxRows;
 
-  PintailStatement(Class<? extends Statement> api, PintailConnection connection) {
-    super(api);
+  PintailStatement(PintailConnection connection) {
     this.connection = connection;
   }
 
   @Override
-  final void requireOpen() throws SQLException {
+  public final Statement jdbc() {
+    return jdbc;
+  }
+
+  @Override
+  public final void requireOpen() throws SQLException {
     connection.requireOpen();
     if (closed) {
       throw SqlErrors.closed("statement");
     }
   }
 
+  @Override
   public boolean execute(String sql) throws SQLException {
     return runAll(callOf(sql));
   }
 
+  @Override
   public boolean execute(String sql, int generatedKeys) throws SQLException {
     requireNoKeys(generatedKeys);
     return execute(sql);
   }
 
+  @Override
   public ResultSet executeQuery(String sql) throws SQLException {
     return runQuery(callOf(sql));
   }
 
+  @Override
   public int executeUpdate(String sql) throws SQLException {
     return clamp(executeLargeUpdate(sql));
   }
 
+  @Override
   public int executeUpdate(String sql, int generatedKeys) throws SQLException {
     return clamp(executeLargeUpdate(sql, generatedKeys));
   }
 
+  @Override
   public long executeLargeUpdate(String sql) throws SQLException {
     return runUpdate(callOf(sql));
   }
 
+  @Override
   public long executeLargeUpdate(String sql, int generatedKeys) throws SQLException {
     requireNoKeys(generatedKeys);
     return executeLargeUpdate(sql);
   }
 
+  @Override
   public void addBatch(String sql) throws SQLException {
     addToBatch(callOf(sql));
   }
 
+  @Override
   public void clearBatch() {
     batch.clear();
   }
 
+  @Override
   public int[] executeBatch() throws SQLException {
     return Arrays.stream(executeLargeBatch()).mapToInt(PintailStatement::clamp).toArray();
   }
 
+  @Override
   public long[] executeLargeBatch() throws SQLException {
     List<Call> calls = List.copyOf(batch);
     batch.clear();
@@ -113,33 +131,41 @@ class PintailStatement extends Facade<Statement> {
         });
   }
 
+  @Override
   public @Nullable ResultSet getResultSet() {
     return results.rows();
   }
 
+  @Override
   public int getUpdateCount() {
     return clamp(results.count());
   }
 
+  @Override
   public long getLargeUpdateCount() {
     return results.count();
   }
 
+  @Override
   public boolean getMoreResults() throws SQLException {
     return results.advance(Statement.CLOSE_CURRENT_RESULT);
   }
 
+  @Override
   public boolean getMoreResults(int whatToClose) throws SQLException {
     return results.advance(whatToClose);
   }
 
+  @Override
   public void cancel() {
     Execution running = execution;
     if (running != null) {
       running.stop();
     }
+    results.cancel();
   }
 
+  @Override
   public void close() {
     closed = true;
     cancel();
@@ -147,86 +173,103 @@ class PintailStatement extends Facade<Statement> {
     connection.forget(this);
   }
 
+  @Override
   public boolean isClosed() {
     return closed || connection.isClosed();
   }
 
+  @Override
   public void closeOnCompletion() {
     closeOnCompletion = true;
   }
 
+  @Override
   public boolean isCloseOnCompletion() {
     return closeOnCompletion;
   }
 
+  @Override
   public int getQueryTimeout() {
     return timeoutSeconds;
   }
 
+  @Override
   public void setQueryTimeout(int seconds) throws SQLException {
     requireNotNegative("timeout", seconds);
     timeoutSeconds = seconds;
   }
 
+  @Override
   public int getMaxRows() {
     return clamp(maxRows);
   }
 
+  @Override
   public long getLargeMaxRows() {
     return maxRows;
   }
 
+  @Override
   public void setMaxRows(int limit) throws SQLException {
     setLargeMaxRows(limit);
   }
 
+  @Override
   public void setLargeMaxRows(long limit) throws SQLException {
     requireNotNegative("row limit", limit);
     maxRows = limit;
   }
 
+  @Override
   public int getFetchSize() {
     return fetchSize;
   }
 
+  @Override
   public void setFetchSize(int hint) throws SQLException {
     requireNotNegative("fetch size", hint);
     fetchSize = hint;
   }
 
+  @Override
   public boolean isPoolable() {
     return poolable;
   }
 
+  @Override
   public void setPoolable(boolean hint) {
     poolable = hint;
   }
 
+  @Override
   public Connection getConnection() {
     return connection.jdbc();
   }
 
   /** The settings that never vary, and the hints that change nothing. */
   @Override
-  @Nullable Object otherwise(Method method, @Nullable Object[] arguments) throws SQLException {
-    return switch (method.getName()) {
+  public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
+      throws SQLException {
+    return switch (method) {
       case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
       case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
       case "getResultSetHoldability" -> connection.getHoldability();
       case "getFetchDirection" -> ResultSet.FETCH_FORWARD;
       case "getMaxFieldSize" -> 0;
       case "setMaxFieldSize" ->
-          Objects.equals(arguments[0], 0) ? null : super.otherwise(method, arguments);
+          Objects.equals(arguments[0], 0)
+              ? null
+              : PartialStatement.super.otherwise(method, arguments);
       case "getWarnings", "clearWarnings", "setFetchDirection", "setEscapeProcessing" -> null;
       case "enquoteLiteral", "enquoteNCharLiteral" -> DuckSql.literal((String) arguments[0]);
       case "enquoteIdentifier" -> quoteOnce(String.valueOf(arguments[0]));
-      default -> super.otherwise(method, arguments);
+      default -> PartialStatement.super.otherwise(method, arguments);
     };
   }
 
   /** The call for text that is given to one of the methods above. */
   Call callOf(@Nullable String sql) throws SQLException {
-    List<ParsedStatement> script = parse(sql);
+    List<SqlStatement> script = parse(sql);
     if (script.stream().anyMatch(statement -> statement.parameterCount() > 0)) {
       throw SqlErrors.of(
           "07001", "The statement has parameters. Give their values through a PreparedStatement.");
@@ -246,11 +289,11 @@ class PintailStatement extends Facade<Statement> {
   }
 
   final boolean runAll(Call call) throws SQLException {
-    return start(running -> results.start(run(running, call, Expectation.ANYTHING), maxRows));
+    return start(running -> results.start(run(running, call, Expectation.ANYTHING)));
   }
 
   final ResultSet runQuery(Call call) throws SQLException {
-    if (!start(running -> results.start(run(running, call, Expectation.ROWS), maxRows))) {
+    if (!start(running -> results.start(run(running, call, Expectation.ROWS)))) {
       throw Expectation.noRows("has been run");
     }
     return requireNonNull(results.rows());
@@ -260,16 +303,16 @@ class PintailStatement extends Facade<Statement> {
     return start(
         running -> {
           long count = countOf(run(running, call, Expectation.COUNT));
-          results.start(List.of(Result.changed(count)), maxRows);
+          results.start(List.of(Result.changed(count)));
           return count;
         });
   }
 
-  static List<ParsedStatement> parse(@Nullable String sql) throws SQLException {
+  static List<SqlStatement> parse(@Nullable String sql) throws SQLException {
     if (sql == null) {
       throw SqlErrors.invalidArgument("The SQL text is null.");
     }
-    return Script.parse(sql);
+    return SqlStatement.split(sql);
   }
 
   static int clamp(long count) {
@@ -307,17 +350,23 @@ class PintailStatement extends Facade<Statement> {
     List<Result> kept = new ArrayList<>(1);
     int bound = 0;
     try {
-      for (ParsedStatement statement : call.script()) {
+      for (SqlStatement statement : call.script()) {
         running.requireNotStopped();
-        if (expected != Expectation.ANYTHING && !kept.isEmpty()) {
-          kept.remove(0).close();
+        if (!kept.isEmpty()) {
+          // A failure among its rows must stop the script.
+          connection.session().complete(kept.get(kept.size() - 1));
+          if (expected != Expectation.ANYTHING) {
+            kept.remove(0).close();
+          }
         }
-        kept.add(
+        Result result =
             connection
                 .mode()
                 .execute(
                     statement,
-                    call.parameters().subList(bound, bound + statement.parameterCount())));
+                    call.parameters().subList(bound, bound + statement.parameterCount()));
+        kept.add(result);
+        result.rows().ifPresent(rows -> limit(rows, running));
         bound += statement.parameterCount();
       }
       return kept;
@@ -327,9 +376,19 @@ class PintailStatement extends Facade<Statement> {
     }
   }
 
+  private void limit(Cursor rows, Execution running) {
+    if (maxRows > 0) {
+      rows.limitRows(maxRows);
+    }
+    running.timeLeft().ifPresent(rows::limitTime);
+  }
+
   /** A CALL is often run only for its effect, so rows count as 0 instead of failing it too late. */
-  private static long countOf(List<Result> lastResult) {
+  private long countOf(List<Result> lastResult) {
     try (Result result = lastResult.isEmpty() ? Result.NONE : lastResult.get(0)) {
+      if (result.rows().isPresent()) {
+        connection.session().complete(result);
+      }
       return Math.max(0, result.count());
     }
   }

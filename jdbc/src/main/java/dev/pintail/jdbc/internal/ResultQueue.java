@@ -16,7 +16,6 @@ final class ResultQueue {
   private final Runnable onCompletion;
   private final Deque<Result> waiting = new ArrayDeque<>();
   private final List<PintailResultSet> open = new ArrayList<>();
-  private long maxRows;
   private @Nullable PintailResultSet rows;
   private long count = -1;
 
@@ -31,8 +30,7 @@ final class ResultQueue {
   }
 
   /** Takes over the results, and moves to the first. */
-  synchronized boolean start(List<Result> results, long rowLimit) throws SQLException {
-    maxRows = rowLimit;
+  synchronized boolean start(List<Result> results) throws SQLException {
     waiting.addAll(results);
     return advance(Statement.KEEP_CURRENT_RESULT);
   }
@@ -54,7 +52,7 @@ final class ResultQueue {
     count = -1;
     Result next = waiting.poll();
     if (next != null && next.rows().isPresent()) {
-      rows = new PintailResultSet(next, owner, maxRows, this::closed);
+      rows = new PintailResultSet(next.rows().get(), owner, this::closed);
       open.add(rows);
     } else if (next != null) {
       count = Math.max(0, next.count());
@@ -69,6 +67,10 @@ final class ResultQueue {
   /** -1 at rows, and after the last result. */
   synchronized long count() {
     return count;
+  }
+
+  synchronized void cancel() {
+    open.forEach(PintailResultSet::cancel);
   }
 
   synchronized void clear() {

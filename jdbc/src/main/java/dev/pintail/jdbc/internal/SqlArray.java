@@ -6,28 +6,31 @@ import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
 /** A list, as an {@link Array}. */
-final class SqlArray extends Facade<Array> {
+final class SqlArray implements PartialArray {
   private final String elementType;
   private final @Nullable Object[] elements;
 
   SqlArray(String elementType, @Nullable Object[] elements) {
-    super(Array.class);
     this.elementType = elementType;
     this.elements = elements;
   }
 
+  @Override
   public String getBaseTypeName() {
     return elementType;
   }
 
+  @Override
   public int getBaseType() {
     return JdbcType.of(elementType).code();
   }
 
+  @Override
   public Object getArray() {
     return elements.clone();
   }
 
+  @Override
   public Object getArray(long first, int count) throws SQLException {
     if (first < 1 || first > elements.length + 1L || count < 0) {
       throw SqlErrors.invalidArgument(
@@ -38,6 +41,7 @@ final class SqlArray extends Facade<Array> {
         elements, (int) first - 1, (int) Math.min(elements.length, first - 1 + count));
   }
 
+  @Override
   public void free() {}
 
   @Override

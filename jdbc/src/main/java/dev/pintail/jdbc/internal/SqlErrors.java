@@ -1,9 +1,8 @@
 package dev.pintail.jdbc.internal;
 
-import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.query.Failures;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.session.StatementRunner;
 import java.sql.SQLDataException;
 import java.sql.SQLException;
 import java.sql.SQLFeatureNotSupportedException;
@@ -12,9 +11,11 @@ import java.sql.SQLInvalidAuthorizationSpecException;
 import java.sql.SQLNonTransientConnectionException;
 import java.sql.SQLNonTransientException;
 import java.sql.SQLSyntaxErrorException;
+import java.sql.SQLTimeoutException;
 import java.sql.SQLTransactionRollbackException;
 import java.sql.SQLTransientException;
 import java.time.DateTimeException;
+import java.util.concurrent.TimeoutException;
 import org.jspecify.annotations.Nullable;
 
 /** Turns failures into the exceptions that JDBC asks for, each with a SQLState. */
@@ -26,26 +27,13 @@ public final class SqlErrors {
     if (failure instanceof SQLException own) {
       return own;
     }
-    LakeException known = StatementRunner.explain(failure);
-    return create(known.code().sqlState(), known.getMessage(), known);
-  }
-
-  /** For what DuckDB's own driver throws. */
-  static SQLException fromEngine(Throwable failure) {
-    if (failure instanceof SQLFeatureNotSupportedException) {
-      return unsupported(String.valueOf(failure.getMessage()));
+    LakeException known = Failures.explain(failure);
+    if (known.getCause() instanceof TimeoutException && known.code() == ErrorCode.CANCELLED) {
+      return new SQLTimeoutException(known.getMessage(), known.code().sqlState(), known);
     }
-    if (failure instanceof SQLException engine) {
-      return translate(EngineErrors.translate(engine));
-    }
-    if (failure instanceof DateTimeException) {
-      return create(
-          "22008",
-          "The engine's driver cannot read a nested date or time: %s. Cast the column to VARCHAR."
-              .formatted(failure.getMessage()),
-          failure);
-    }
-    return translate(failure);
+    boolean overflows =
+        known.getCause() instanceof DateTimeException && known.code() == ErrorCode.INVALID_VALUE;
+    return create(overflows ? "22008" : known.code().sqlState(), known.getMessage(), known);
   }
 
   public static SQLFeatureNotSupportedException unsupported(String feature) {

@@ -2,14 +2,15 @@ package dev.pintail.jdbc.internal;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Names;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.internal.grammar.ShellLexer;
-import dev.pintail.sql.internal.grammar.ShellParser;
+import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Parameter;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
 import java.util.List;
+import java.util.UUID;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Lays JDBC's auto-commit and read-only modes over a session, which knows only BEGIN, COMMIT and
@@ -20,6 +21,7 @@ final class TransactionMode {
   private final boolean alwaysReadOnly;
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
+  private int savepoints;
 
   /** Whether the open transaction was begun for a statement that did not ask for one. */
   private volatile boolean implicit;
@@ -33,14 +35,14 @@ final class TransactionMode {
     this.readOnly = alwaysReadOnly;
   }
 
-  Result execute(ParsedStatement statement, List<Parameter> parameters) {
-    if (statement.startsWith(ShellLexer.BEGIN) || statement.startsWith(ShellLexer.START)) {
+  Result execute(SqlStatement statement, List<Parameter> parameters) {
+    if (statement.beginsTransaction()) {
       return begin(statement, parameters);
     }
     return inTransaction(() -> session.execute(statement, parameters));
   }
 
-  long[] executeBatch(ParsedStatement statement, List<List<Parameter>> batch) {
+  long[] executeBatch(SqlStatement statement, List<List<Parameter>> batch) {
     return inTransaction(() -> session.executeBatch(statement, batch));
   }
 
@@ -81,6 +83,36 @@ final class TransactionMode {
     session.rollback();
   }
 
+  SqlSavepoint setSavepoint(@Nullable String name) {
+    SqlSavepoint savepoint =
+        new SqlSavepoint(++savepoints, name, Names.quote(UUID.randomUUID().toString()));
+    control("SAVEPOINT " + savepoint.sql());
+    showToSql(savepoint);
+    return savepoint;
+  }
+
+  void rollback(SqlSavepoint savepoint) {
+    control("ROLLBACK TO " + savepoint.sql());
+    showToSql(savepoint);
+  }
+
+  void release(SqlSavepoint savepoint) {
+    control("RELEASE SAVEPOINT " + savepoint.sql());
+  }
+
+  /** Statements can name a savepoint as the application did. */
+  private void showToSql(SqlSavepoint savepoint) {
+    String name = savepoint.name();
+    if (name != null && !name.isEmpty()) {
+      control("SAVEPOINT " + Names.quote(name));
+    }
+  }
+
+  private void control(String sql) {
+    // With auto-commit on, the session refuses it, unless BEGIN has been run.
+    (autoCommit ? session.execute(sql) : inTransaction(() -> session.execute(sql))).close();
+  }
+
   private void requireTransaction() {
     if (autoCommit && !session.inTransaction()) {
       throw new LakeException(
@@ -89,7 +121,7 @@ final class TransactionMode {
     }
   }
 
-  private Result begin(ParsedStatement statement, List<Parameter> parameters) {
+  private Result begin(SqlStatement statement, List<Parameter> parameters) {
     if (!session.inTransaction()) {
       implicit = false;
       session.execute(statement, parameters).close();
@@ -101,9 +133,7 @@ final class TransactionMode {
       return Result.NONE;
     }
     // A script cannot know that the driver has begun for it. Its BEGIN adopts that transaction.
-    if (implicit
-        && statement.command().orElse(null) instanceof ShellParser.BeginContext begin
-        && (readOnly || begin.ONLY() == null)) {
+    if (implicit && (readOnly || !statement.beginsReadOnlyTransaction())) {
       implicit = false;
       return Result.NONE;
     }

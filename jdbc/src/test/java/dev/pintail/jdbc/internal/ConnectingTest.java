@@ -11,16 +11,10 @@ import com.zaxxer.hikari.HikariDataSource;
 import dev.pintail.jdbc.PintailDataSource;
 import dev.pintail.jdbc.PintailDriver;
 import dev.pintail.testkit.TestCatalog;
-import java.lang.reflect.Method;
 import java.nio.file.Path;
-import java.sql.Array;
 import java.sql.Connection;
-import java.sql.DatabaseMetaData;
 import java.sql.DriverManager;
-import java.sql.ParameterMetaData;
-import java.sql.PreparedStatement;
 import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
@@ -147,39 +141,6 @@ class ConnectingTest {
       try (Connection connection = pool.getConnection()) {
         assertThat(connection.getAutoCommit()).isTrue();
         assertThat(query(connection, "FROM t")).containsExactly("1");
-      }
-    }
-  }
-
-  /** The compiler cannot check these, as the classes do not declare the interfaces. */
-  @Test
-  void everyPublicMethodOfAFacadeImplementsOneOfItsInterface() throws NoSuchMethodException {
-    Map<Class<?>, Class<?>> interfaces =
-        Map.of(
-            PintailConnection.class,
-            Connection.class,
-            PintailPreparedStatement.class,
-            PreparedStatement.class,
-            PintailMetaData.class,
-            DatabaseMetaData.class,
-            ColumnDescriptions.class,
-            ResultSetMetaData.class,
-            ParameterDescriptions.class,
-            ParameterMetaData.class,
-            SqlArray.class,
-            Array.class);
-    for (Map.Entry<Class<?>, Class<?>> facade : interfaces.entrySet()) {
-      for (Method own : facade.getKey().getMethods()) {
-        if (!List.of(Object.class, Facade.class).contains(own.getDeclaringClass())
-            && !own.getName().equals("toString")) {
-          assertThat(own.getReturnType())
-              .as("%s", own)
-              .isEqualTo(
-                  facade
-                      .getValue()
-                      .getMethod(own.getName(), own.getParameterTypes())
-                      .getReturnType());
-        }
       }
     }
   }

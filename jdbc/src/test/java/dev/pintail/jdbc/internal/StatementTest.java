@@ -155,7 +155,6 @@ class StatementTest extends OnLake {
 
   @Test
   void missingFeaturesAreRefusedAsUnsupported() {
-    assertFails("0A000", connection::setSavepoint);
     assertFails("0A000", () -> connection.prepareCall("CALL f()"));
     assertFails(
         "0A000",

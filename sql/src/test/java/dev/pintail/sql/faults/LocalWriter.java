@@ -2,14 +2,13 @@ package dev.pintail.sql.faults;
 
 import dev.pintail.Lake;
 import dev.pintail.LakeOpener;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.CacheSettings;
 import java.nio.file.Path;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.StringJoiner;
@@ -62,19 +61,17 @@ final class LocalWriter implements Writer, AutoCloseable {
   /** Each row as its values, with a bar between them. */
   List<String> query(String sql) {
     try (Result result = session.execute(sql)) {
-      ResultSet rows = result.rows().orElseThrow();
-      int width = rows.getMetaData().getColumnCount();
+      Cursor rows = result.rows().orElseThrow();
+      int width = rows.columns().size();
       List<String> lines = new ArrayList<>();
       while (rows.next()) {
         StringJoiner line = new StringJoiner("|");
         for (int i = 1; i <= width; i++) {
-          line.add(rows.getString(i));
+          line.add(rows.getText(i - 1));
         }
         lines.add(line.toString());
       }
       return lines;
-    } catch (SQLException e) {
-      throw new IllegalStateException(e);
     }
   }
 

@@ -11,7 +11,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
 import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 import java.nio.file.Path;
 import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
@@ -142,7 +142,7 @@ final class ChangesCommand extends LakeCommand {
                 .named("until", last)
                 .sql();
     if (exec == null) {
-      new ScriptRunner(context.workspace(), context.console()).run(Script.single(query), printer);
+      new ScriptRunner(context.workspace(), context.console()).run(SqlStatement.of(query), printer);
     } else {
       new FeedConsumer(context, exec, follow).deliver(query, last);
     }

@@ -6,7 +6,7 @@ import dev.pintail.cli.internal.output.Format;
 import dev.pintail.cli.internal.run.ScriptRunner;
 import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.Names;
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 
 /** What a command runs with. */
 public record Context(Workspace workspace, Console console, Format format) {
@@ -37,6 +37,6 @@ public record Context(Workspace workspace, Console console, Format format) {
 
   /** Runs a statement, and prints its result in the chosen format. */
   void print(String sql) {
-    new ScriptRunner(workspace, console).run(Script.single(sql), format.printer(console));
+    new ScriptRunner(workspace, console).run(SqlStatement.of(sql), format.printer(console));
   }
 }

@@ -1,12 +1,7 @@
 package dev.pintail.cli.internal.command;
 
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.query.Rewrite;
+import dev.pintail.engine.Cursor;
 import dev.pintail.sql.internal.session.Result;
-import dev.pintail.sql.internal.syntax.Script;
-import java.sql.ResultSet;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -18,21 +13,18 @@ final class Queries {
 
   /** Each row as its values in text, by the names of their columns. A NULL is left out. */
   static List<Map<String, String>> rows(Context context, String sql) {
-    String own = Script.single(sql).isQuery() ? Rewrite.own(sql) : sql;
-    try (Result result = context.workspace().call(session -> session.execute(own))) {
-      ResultSet rows = result.rows().orElseThrow();
+    try (Result result = context.workspace().call(session -> session.executeOwn(sql, List.of()))) {
+      Cursor rows = result.rows().orElseThrow();
       List<Map<String, String>> all = new ArrayList<>();
       while (rows.next()) {
         Map<String, String> row = new HashMap<>();
-        for (int i = 1; i <= rows.getMetaData().getColumnCount(); i++) {
-          String value = rows.getString(i);
-          row.compute(rows.getMetaData().getColumnLabel(i), (name, none) -> value);
+        for (int i = 0; i < rows.columns().size(); i++) {
+          String value = rows.getText(i);
+          row.compute(rows.columns().get(i).name(), (name, none) -> value);
         }
         all.add(row);
       }
       return all;
-    } catch (SQLException e) {
-      throw new LakeException(ErrorCode.INTERNAL, "Cannot read the result: " + e.getMessage(), e);
     }
   }
 

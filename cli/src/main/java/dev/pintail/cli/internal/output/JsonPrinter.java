@@ -1,7 +1,5 @@
 package dev.pintail.cli.internal.output;
 
-import com.google.gson.JsonElement;
-import com.google.gson.JsonObject;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.HashSet;
@@ -15,7 +13,7 @@ import java.util.function.Function;
 public final class JsonPrinter implements Printer {
   @Override
   public void print(Rows rows, Writer out) throws IOException {
-    Map<String, Function<Rows, JsonElement>> readers = readersByKey(rows.columns());
+    Map<String, Function<Rows, String>> readers = readersByKey(rows.columns());
     boolean empty = true;
     while (rows.next()) {
       out.append(empty ? "[" : ",\n ").append(object(rows, readers));
@@ -26,33 +24,38 @@ public final class JsonPrinter implements Printer {
 
   /** JSON Lines: the same objects, with no array around them. */
   static void printLines(Rows rows, Writer out) throws IOException {
-    Map<String, Function<Rows, JsonElement>> readers = readersByKey(rows.columns());
+    Map<String, Function<Rows, String>> readers = readersByKey(rows.columns());
     while (rows.next()) {
       out.append(object(rows, readers)).append('\n');
     }
   }
 
-  private static String object(Rows rows, Map<String, Function<Rows, JsonElement>> readers) {
-    JsonObject row = new JsonObject();
-    readers.forEach((key, reader) -> row.add(key, reader.apply(rows)));
+  private static String object(Rows rows, Map<String, Function<Rows, String>> readers) {
+    StringBuilder row = new StringBuilder();
+    readers.forEach(
+        (key, reader) ->
+            row.append(row.isEmpty() ? '{' : ',')
+                .append(key)
+                .append(':')
+                .append(reader.apply(rows)));
     // Gson leaves a few control characters as they are. All are in strings, where an escape means
     // the same.
-    return Printable.line(row.toString());
+    return Printable.line(row.append('}').toString());
   }
 
   /** A key that came twice would lose one of its values in most parsers. */
-  private static Map<String, Function<Rows, JsonElement>> readersByKey(List<Rows.Column> columns) {
+  private static Map<String, Function<Rows, String>> readersByKey(List<Rows.Column> columns) {
     Set<String> names = new HashSet<>(columns.stream().map(Rows.Column::name).toList());
-    Map<String, Function<Rows, JsonElement>> readers = new LinkedHashMap<>();
+    Map<String, Function<Rows, String>> readers = new LinkedHashMap<>();
     for (int i = 0; i < columns.size(); i++) {
       String name = columns.get(i).name();
       String key = name;
       for (int suffix = 1;
-          readers.containsKey(key) || (!key.equals(name) && names.contains(key));
+          readers.containsKey(JsonValues.quote(key)) || (!key.equals(name) && names.contains(key));
           suffix++) {
         key = name + "_" + suffix;
       }
-      readers.put(key, JsonValues.reader(columns.get(i), i));
+      readers.put(JsonValues.quote(key), JsonValues.reader(columns.get(i), i));
     }
     return readers;
   }

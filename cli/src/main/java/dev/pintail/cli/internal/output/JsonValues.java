@@ -1,163 +1,105 @@
 package dev.pintail.cli.internal.output;
 
-import com.google.gson.JsonArray;
-import com.google.gson.JsonElement;
-import com.google.gson.JsonNull;
-import com.google.gson.JsonObject;
+import static java.util.Objects.requireNonNull;
+import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import com.google.gson.JsonPrimitive;
 import com.google.gson.Strictness;
 import com.google.gson.stream.JsonReader;
-import dev.pintail.model.Field;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.ValueText;
 import java.io.StringReader;
-import java.math.BigDecimal;
-import java.sql.Array;
-import java.sql.Blob;
-import java.sql.SQLException;
-import java.sql.Timestamp;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import org.duckdb.DuckDBStruct;
-import org.duckdb.JsonNode;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Turns values into JSON. It works from their printed form, which is exact where JDBC's objects are
- * not, and uses the objects only for types whose printed form is ambiguous.
- */
-final class JsonValues {
-  private JsonValues() {}
+/** Writes values as JSON, with each scalar as DuckDB prints it. */
+enum JsonValues implements Cursor.ValueBuilder<String> {
+  BUILDER;
+
+  private static final String NULL = "null";
 
   /** Gives the value that the column has in the current row. */
-  static Function<Rows, JsonElement> reader(Rows.Column column, int index) {
-    Optional<Type> outline = TypeNames.outline(column.type());
-    if (outline.isEmpty()) {
-      return rows -> ofObject(rows.object(index));
+  static Function<Rows, String> reader(Rows.Column column, int index) {
+    // Only the engine has text for each value of these.
+    boolean asText =
+        column.type().equals("TIME_NS") || column.type().matches("GEOMETRY(\\(.*\\))?");
+    if (!column.isNumber() && !asText) {
+      return rows -> requireNonNullElse(rows.build(index, BUILDER), NULL);
     }
-    Type type = outline.get();
-    Type allText = type.mapLeaves(leaf -> Type.VARCHAR);
     return rows -> {
       String text = rows.text(index);
-      return ofPrinted(
-          type, text != null && type.isNested() ? ValueText.parse(allText, text) : text);
+      return text == null ? NULL : asText ? quote(text) : number(text);
     };
   }
 
-  private static JsonElement ofPrinted(Type type, @Nullable Object value) {
-    if (value == null) {
-      return JsonNull.INSTANCE;
-    }
-    return switch (type.kind()) {
-      case LIST -> array((List<?>) value, element -> ofPrinted(type.fieldType(0), element));
-      case MAP ->
-          object(
-              (Map<?, ?>) value,
-              key -> ofPrinted(type.fieldType(0), key),
-              entry -> ofPrinted(type.fieldType(1), entry));
-      case STRUCT -> {
-        JsonObject struct = new JsonObject();
-        for (Field field : type.fields()) {
-          struct.add(field.name(), ofPrinted(field.type(), ((Map<?, ?>) value).get(field.name())));
-        }
-        yield struct;
+  static String quote(String text) {
+    for (int i = 0; i < text.length(); i++) {
+      char c = text.charAt(i);
+      if (c < ' ' || c == '"' || c == '\\') {
+        return new JsonPrimitive(text).toString();
       }
-      case BOOLEAN -> new JsonPrimitive(value.equals("true"));
-      case FLOAT64 -> number((String) value);
-      default -> new JsonPrimitive((String) value);
-    };
-  }
-
-  private static JsonElement ofObject(@Nullable Object value) {
-    try {
-      if (value == null) {
-        return JsonNull.INSTANCE;
-      } else if (value instanceof Boolean truth) {
-        return new JsonPrimitive(truth);
-      } else if (value instanceof Number) {
-        return number(
-            value instanceof BigDecimal decimal ? decimal.toPlainString() : value.toString());
-      } else if (value instanceof JsonNode) {
-        return document(value.toString());
-      } else if (value instanceof Array array) {
-        return array(Arrays.asList((Object[]) array.getArray()), JsonValues::ofObject);
-      } else if (value instanceof DuckDBStruct struct) {
-        return ofObject(struct.getMap());
-      } else if (value instanceof Map<?, ?> map) {
-        return object(map, JsonValues::ofObject, JsonValues::ofObject);
-      } else if (value instanceof Blob blob) {
-        return new JsonPrimitive(
-            ValueText.format(Type.BLOB, blob.getBytes(1, (int) blob.length())));
-      } else if (value instanceof Timestamp timestamp) {
-        return new JsonPrimitive(
-            ValueText.format(Type.of(TypeKind.TIMESTAMP_NS), timestamp.toLocalDateTime()));
-      }
-      return new JsonPrimitive(value.toString());
-    } catch (SQLException e) {
-      throw Rows.unreadable(e);
     }
+    return '"' + text + '"';
   }
 
-  private static JsonElement array(
-      List<?> elements, Function<@Nullable Object, JsonElement> convert) {
-    JsonArray array = new JsonArray();
-    elements.forEach(element -> array.add(convert.apply(element)));
-    return array;
+  @Override
+  public String scalar(Type type, Object value) {
+    String text = ValueText.format(type, value);
+    if (value instanceof Number) {
+      return number(text);
+    }
+    return value instanceof Boolean
+        ? text
+        : type.kind() == TypeKind.JSON ? document(text) : quote(text);
   }
 
-  private static JsonElement object(
-      Map<?, ?> entries,
-      Function<@Nullable Object, JsonElement> convertKey,
-      Function<@Nullable Object, JsonElement> convertValue) {
-    JsonObject object = new JsonObject();
-    entries.forEach(
-        (key, value) -> {
-          JsonElement name = convertKey.apply(key);
-          object.add(
-              name.isJsonPrimitive() ? name.getAsString() : name.toString(),
-              convertValue.apply(value));
-        });
-    return object;
+  @Override
+  public String list(String elementType, List<@Nullable String> elements) {
+    return elements.stream().map(String::valueOf).collect(joining(",", "[", "]"));
   }
 
-  private static JsonElement number(String text) {
+  @Override
+  public String struct(String type, List<String> names, List<@Nullable String> fields) {
+    return map(names.stream().<@Nullable String>map(JsonValues::quote).toList(), fields);
+  }
+
+  @Override
+  public String map(List<@Nullable String> keys, List<@Nullable String> values) {
+    StringJoiner object = new StringJoiner(",", "{", "}");
+    for (int i = 0; i < keys.size(); i++) {
+      String key = requireNonNull(keys.get(i));
+      object.add((key.startsWith("\"") ? key : quote(key)) + ":" + values.get(i));
+    }
+    return object.toString();
+  }
+
+  private static String number(String text) {
+    if (text.startsWith(".") || text.startsWith("-.")) {
+      return text.replace(".", "0.");
+    }
     return switch (text) {
-      case "nan", "-nan", "NaN" -> new JsonPrimitive("NaN");
-      case "inf", "Infinity" -> new JsonPrimitive("Infinity");
-      case "-inf", "-Infinity" -> new JsonPrimitive("-Infinity");
-      default -> new JsonPrimitive(new Digits(text));
+      case "nan", "-nan" -> "\"NaN\"";
+      case "inf" -> "\"Infinity\"";
+      case "-inf" -> "\"-Infinity\"";
+      default -> text;
     };
   }
 
   /** DuckDB's JSON allows more than the standard does, such as NaN. Such a document stays text. */
-  private static JsonElement document(String text) {
+  private static String document(String text) {
     JsonReader reader = new JsonReader(new StringReader(text));
     reader.setStrictness(Strictness.STRICT);
     try {
-      return JsonParser.parseReader(reader);
+      return JsonParser.parseReader(reader).toString();
     } catch (JsonParseException notStandard) {
-      return new JsonPrimitive(text);
-    }
-  }
-
-  /** Gson writes a number as its {@code toString} spells it. */
-  private static final class Digits extends BigDecimal {
-    private final String text;
-
-    Digits(String text) {
-      super(text);
-      this.text = text;
-    }
-
-    @Override
-    public String toString() {
-      return text;
+      return quote(text);
     }
   }
 }

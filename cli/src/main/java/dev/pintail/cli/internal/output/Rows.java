@@ -1,15 +1,9 @@
 package dev.pintail.cli.internal.output;
 
-import dev.pintail.jdbc.ResultSets;
-import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
+import dev.pintail.engine.Cursor;
 import dev.pintail.sql.internal.session.Result;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.time.DateTimeException;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /** A result, read once from its first row to its last. Columns count from 0. */
@@ -17,28 +11,25 @@ public final class Rows {
   /** A column, with the name of its type in SQL. */
   record Column(String name, String type, boolean isNumber) {
     Column(String name, String type) {
-      this(name, type, TypeNames.isNumber(type));
+      this(name, type, NUMBER.matcher(type).matches());
     }
   }
 
-  private final ResultSet results;
-  private final ResultSet engineResults;
+  private static final Pattern NUMBER =
+      Pattern.compile(
+          "U?(TINYINT|SMALLINT|INTEGER|BIGINT|HUGEINT)|BIGNUM|FLOAT|DOUBLE|DECIMAL(\\(\\d+,"
+              + " ?\\d+\\))?");
+
+  private final Cursor cursor;
   private final Runnable checkCancelled;
-  private final List<Column> columns = new ArrayList<>();
+  private final List<Column> columns;
   private long count;
 
   public Rows(Result result, Runnable checkCancelled) {
-    this.engineResults = result.rows().orElseThrow();
+    this.cursor = result.rows().orElseThrow();
     this.checkCancelled = checkCancelled;
-    try {
-      this.results = ResultSets.of(result);
-      ResultSetMetaData described = engineResults.getMetaData();
-      for (int i = 1; i <= described.getColumnCount(); i++) {
-        columns.add(new Column(described.getColumnLabel(i), described.getColumnTypeName(i)));
-      }
-    } catch (SQLException e) {
-      throw unreadable(e);
-    }
+    this.columns =
+        cursor.columns().stream().map(column -> new Column(column.name(), column.type())).toList();
   }
 
   List<Column> columns() {
@@ -60,13 +51,9 @@ public final class Rows {
 
   public boolean next() {
     checkCancelled.run();
-    try {
-      boolean found = results.next();
-      count += found ? 1 : 0;
-      return found;
-    } catch (SQLException e) {
-      throw unreadable(e);
-    }
+    boolean found = cursor.next();
+    count += found ? 1 : 0;
+    return found;
   }
 
   /** How many have been read. */
@@ -76,24 +63,10 @@ public final class Rows {
 
   /** The value as DuckDB prints it. */
   public @Nullable String text(int column) {
-    try {
-      return results.getString(column + 1);
-    } catch (SQLException e) {
-      throw unreadable(e);
-    }
+    return cursor.getText(column);
   }
 
-  /** As DuckDB's driver gives it, which keeps the names of fields and tells JSON from text. */
-  @Nullable Object object(int column) {
-    try {
-      return engineResults.getObject(column + 1);
-    } catch (SQLException | DateTimeException e) {
-      throw unreadable(e);
-    }
-  }
-
-  static LakeException unreadable(Exception e) {
-    return new LakeException(
-        ErrorCode.INVALID_VALUE, "Cannot read the result: " + e.getMessage(), e);
+  <T> @Nullable T build(int column, Cursor.ValueBuilder<T> builder) {
+    return cursor.get(column, builder);
   }
 }

@@ -1,16 +1,13 @@
 package dev.pintail.cli.internal.run;
 
 import dev.pintail.cli.internal.output.Console;
-import dev.pintail.cli.internal.output.Passwords;
 import dev.pintail.cli.internal.output.Printer;
 import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.internal.query.ErrorLine;
+import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
 import java.util.Iterator;
 import java.util.List;
 
@@ -41,9 +38,9 @@ public final class ScriptRunner {
 
   /** A failure names the script and the line of the error, or else of its statement. */
   public void run(ScriptSource script, Printer printer) {
-    for (Iterator<ParsedStatement> statements = Script.iterate(script.text());
+    for (Iterator<SqlStatement> statements = SqlStatement.iterate(script.text());
         statements.hasNext(); ) {
-      ParsedStatement statement = statements.next();
+      SqlStatement statement = statements.next();
       String place = script.name() + ", line ";
       if (!workspace.call(Session::inTransaction)) {
         transactionStart = place + statement.line();
@@ -51,18 +48,17 @@ public final class ScriptRunner {
       try {
         run(statement, printer);
       } catch (LakeException e) {
-        throw new LakeException(
-            e.code(), place + ErrorLine.of(e, statement) + ": " + e.getMessage(), e);
+        throw new LakeException(e.code(), place + statement.lineOf(e) + ": " + e.getMessage(), e);
       }
     }
   }
 
-  public void run(ParsedStatement statement, Printer printer) {
+  public void run(SqlStatement statement, Printer printer) {
     try (Result result = workspace.call(session -> session.execute(statement, List.of()))) {
       if (result.rows().isPresent()) {
         Rows rows = new Rows(result, workspace::checkCancelled);
         if (statement.isQuery() || !rows.isAcknowledgement()) {
-          console.print(out -> printer.print(rows, out));
+          workspace.read(result, () -> console.print(out -> printer.print(rows, out)));
         }
       } else if (result.count() >= 0) {
         console.print(out -> printer.printChanged(result.count(), out));
@@ -74,7 +70,7 @@ public final class ScriptRunner {
       }
       // Without its cause, which --debug would show.
       throw statement.mayHoldSecret()
-          ? new LakeException(e.code(), Passwords.hideQuotations(e.getMessage(), statement))
+          ? new LakeException(e.code(), statement.hideQuotations(e.getMessage()))
           : e;
     }
   }

@@ -4,14 +4,17 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 
 import dev.pintail.cli.internal.output.Console;
 import dev.pintail.cli.internal.output.ProgressBar;
+import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Session;
+import dev.pintail.sql.internal.session.Result;
 import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The session of a command. If a signal ends the process, the running statement is cancelled and
@@ -25,6 +28,7 @@ public final class Workspace implements AutoCloseable {
   private final Session session;
   private final ProgressBar progress;
   private final ReentrantLock inUse = new ReentrantLock();
+  private volatile @Nullable Cursor reading;
   private volatile boolean cancelled;
   private volatile boolean ending;
   private volatile boolean closed;
@@ -68,9 +72,20 @@ public final class Workspace implements AutoCloseable {
         });
   }
 
+  /** Reads a result, whose query is still work to be stopped. */
+  public void read(Result result, Runnable reader) {
+    reading = result.rows().orElse(null);
+    try {
+      reader.run();
+    } finally {
+      reading = null;
+    }
+  }
+
   /** Stops the work under way, and refuses more until {@link #resume}. For another thread. */
   public void cancel() {
     cancelled = true;
+    stopReading();
     // Repeated, as a statement that is only starting forgets an earlier request.
     while (cancelIfBusy()) {
       LockSupport.parkNanos(MILLISECONDS.toNanos(CANCEL_INTERVAL_MILLIS));
@@ -108,6 +123,13 @@ public final class Workspace implements AutoCloseable {
     }
   }
 
+  private void stopReading() {
+    Cursor cursor = reading;
+    if (cursor != null) {
+      cursor.cancel();
+    }
+  }
+
   private synchronized boolean cancelIfBusy() {
     boolean busy = cancelled && inUse.isLocked();
     if (busy) {
@@ -123,6 +145,7 @@ public final class Workspace implements AutoCloseable {
     ending = true;
     // From here on, the failures of the main thread are only echoes of the signal.
     console.muteErrors();
+    stopReading();
     try {
       for (int attempt = 0; attempt < CANCEL_ATTEMPTS; attempt++) {
         if (inUse.tryLock(attempt == 0 ? 0 : CANCEL_INTERVAL_MILLIS, MILLISECONDS)) {

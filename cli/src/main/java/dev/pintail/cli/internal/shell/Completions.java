@@ -5,7 +5,6 @@ import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Result;
 import java.util.ArrayList;
 import java.util.List;
@@ -83,7 +82,7 @@ final class Completions implements Completer {
 
   private <T> List<T> query(String sql, Function<Rows, T> reader) {
     List<T> values = new ArrayList<>();
-    try (Result result = workspace.call(session -> session.execute(Rewrite.own(sql)))) {
+    try (Result result = workspace.call(session -> session.executeOwn(sql, List.of()))) {
       Rows rows = new Rows(result, workspace::checkCancelled);
       while (rows.next()) {
         values.add(reader.apply(rows));

@@ -1,6 +1,6 @@
 package dev.pintail.cli.internal.shell;
 
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 import java.util.List;
 import org.jline.reader.CompletingParsedLine;
 import org.jline.reader.EOFError;
@@ -13,7 +13,7 @@ final class InputParser implements Parser {
   public ParsedLine parse(String line, int cursor, ParseContext context) {
     if (context == ParseContext.ACCEPT_LINE
         && !DotCommand.matches(line)
-        && !Script.isComplete(line)) {
+        && !SqlStatement.isComplete(line)) {
       throw new EOFError(-1, -1, "The statement has no semicolon yet");
     }
     int start = cursor;

@@ -9,8 +9,7 @@ import dev.pintail.cli.internal.run.ScriptRunner;
 import dev.pintail.cli.internal.run.ScriptSource;
 import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.Names;
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 import java.util.Locale;
 import org.jline.terminal.Size;
 import org.jline.terminal.Terminal;
@@ -49,7 +48,7 @@ final class Interpreter {
   /** Returns whether to go on. */
   boolean run(String input) {
     if (!DotCommand.matches(input)) {
-      Script.iterate(input).forEachRemaining(this::runTimed);
+      SqlStatement.iterate(input).forEachRemaining(this::runTimed);
       return true;
     }
     String[] words = input.strip().replaceFirst("\\s*;$", "").split("\\s+", 2);
@@ -69,7 +68,7 @@ final class Interpreter {
     return true;
   }
 
-  private void runTimed(ParsedStatement statement) {
+  private void runTimed(SqlStatement statement) {
     long start = System.nanoTime();
     runner.run(statement, printer());
     if (timer) {
@@ -79,7 +78,7 @@ final class Interpreter {
   }
 
   private void printWhole(String query) {
-    runner.run(Script.single(query), format.printer(console));
+    runner.run(SqlStatement.of(query), format.printer(console));
   }
 
   private Printer printer() {

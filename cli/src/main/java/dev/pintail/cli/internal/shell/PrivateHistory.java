@@ -1,7 +1,6 @@
 package dev.pintail.cli.internal.shell;
 
-import dev.pintail.sql.internal.syntax.ParsedStatement;
-import dev.pintail.sql.internal.syntax.Script;
+import dev.pintail.sql.SqlStatement;
 import java.io.IOException;
 import java.nio.file.FileAlreadyExistsException;
 import java.nio.file.Files;
@@ -28,7 +27,7 @@ final class PrivateHistory extends DefaultHistory {
 
   @Override
   public void add(Instant time, String line) {
-    if (Script.parse(line).stream().noneMatch(ParsedStatement::mayHoldSecret)) {
+    if (SqlStatement.split(line).stream().noneMatch(SqlStatement::mayHoldSecret)) {
       super.add(time, line);
     }
   }

@@ -70,7 +70,7 @@ public final class Shell {
 
   private static String prompt(Session session) {
     // JLine expands a percent sign.
-    return Printable.line(session.currentPlace().database()).replace("%", "%%")
+    return Printable.line(session.currentDatabase()).replace("%", "%%")
         + (session.inTransaction() ? "*> " : "> ");
   }
 

@@ -1,17 +1,14 @@
 package dev.pintail.cli.internal.shell;
 
-import static java.util.stream.Collectors.toSet;
-
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
-import dev.pintail.sql.internal.function.LakeFunctions;
-import dev.pintail.sql.internal.syntax.Tokens;
+import dev.pintail.sql.Session;
+import dev.pintail.sql.SqlStatement;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
-import org.antlr.v4.runtime.Token;
 
 /** Chooses the names that make sense at the cursor, from the words around it. */
 final class Suggestions {
@@ -33,21 +30,21 @@ final class Suggestions {
   record Entry(String database, String schema, String table, String column) {}
 
   private final List<Entry> entries;
-  private final List<Token> before;
-  private final List<Token> statement = new ArrayList<>();
+  private final List<String> before;
+  private final List<String> statement = new ArrayList<>();
 
   /** The texts are those on each side of the word that is being typed. */
   Suggestions(List<Entry> entries, String textBefore, String textAfter) {
-    List<Token> earlier = Tokens.of(textBefore);
+    List<String> earlier = SqlStatement.words(textBefore);
     int start = earlier.size();
-    while (start > 0 && !earlier.get(start - 1).getText().equals(";")) {
+    while (start > 0 && !earlier.get(start - 1).equals(";")) {
       start--;
     }
     this.entries = entries;
     this.before = earlier.subList(start, earlier.size());
     statement.addAll(before);
-    Tokens.of(textAfter).stream()
-        .takeWhile(token -> !token.getText().equals(";"))
+    SqlStatement.words(textAfter).stream()
+        .takeWhile(token -> !token.equals(";"))
         .forEach(statement::add);
   }
 
@@ -64,7 +61,7 @@ final class Suggestions {
     }
     entries.forEach(entry -> names.addAll(List.of(entry.database, entry.schema, entry.table)));
     if (allowsKeywords()) {
-      Set<String> words = statement.stream().map(Suggestions::word).collect(toSet());
+      Set<String> words = Set.copyOf(statement);
       List<Entry> mentioned =
           entries.stream().filter(entry -> words.contains(Names.fold(entry.table))).toList();
       (mentioned.isEmpty() ? entries : mentioned).forEach(entry -> names.add(entry.column));
@@ -75,10 +72,9 @@ final class Suggestions {
   private void addMembers(String qualifier, Set<String> names) {
     Set<String> tables = new HashSet<>(Set.of(qualifier));
     for (int i = 1; i < statement.size(); i++) {
-      if (word(statement.get(i)).equals(qualifier)) {
+      if (statement.get(i).equals(qualifier)) {
         // Perhaps an alias, which follows its table.
-        tables.add(
-            word(statement.get(i > 1 && word(statement.get(i - 1)).equals("as") ? i - 2 : i - 1)));
+        tables.add(statement.get(i > 1 && statement.get(i - 1).equals("as") ? i - 2 : i - 1));
       }
     }
     boolean isDatabase = false;
@@ -95,7 +91,7 @@ final class Suggestions {
       }
     }
     if (isDatabase) {
-      names.addAll(LakeFunctions.names());
+      names.addAll(Session.lakeFunctions());
     }
   }
 
@@ -104,10 +100,6 @@ final class Suggestions {
   }
 
   private String wordBefore(int distance) {
-    return before.size() < distance ? "" : word(before.get(before.size() - distance));
-  }
-
-  private static String word(Token token) {
-    return Names.fold(Tokens.isName(token) ? Tokens.value(token) : token.getText());
+    return before.size() < distance ? "" : before.get(before.size() - distance);
   }
 }

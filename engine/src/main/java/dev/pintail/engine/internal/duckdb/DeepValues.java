@@ -7,7 +7,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
-import java.sql.Connection;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
@@ -101,9 +100,5 @@ public final class DeepValues {
     return ("list_transform([CAST(%1$s AS VARCHAR)], lambda %2$s_text: CASE WHEN strlen(%2$s_text)"
             + " > %3$s THEN %4$s(%2$s_text, %3$s) ELSE true END)[1]")
         .formatted(json, VALUE, limit, DepthFunctions.IS_SHALLOW);
-  }
-
-  static void register(Connection connection) throws SQLException {
-    DepthFunctions.register(connection);
   }
 }

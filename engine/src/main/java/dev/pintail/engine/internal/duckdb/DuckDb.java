@@ -3,8 +3,6 @@ package dev.pintail.engine.internal.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import com.github.benmanes.caffeine.cache.Cache;
-import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.engine.internal.parquet.ParquetSchemas;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
@@ -12,7 +10,6 @@ import dev.pintail.engine.query.SettingReach;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeletionCache;
 import dev.pintail.storage.LocalStorage;
@@ -22,7 +19,6 @@ import java.nio.file.Path;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.Arrays;
-import java.util.List;
 import java.util.Properties;
 import java.util.UUID;
 import org.duckdb.DuckDBConnection;
@@ -33,13 +29,9 @@ import org.jspecify.annotations.Nullable;
  * An embedded DuckDB with Pintail's functions. It never loads an extension, so it needs no network.
  */
 public final class DuckDb implements AutoCloseable {
-  public static final int DEFAULT_DEPTH = DuckConnection.DEFAULT_DEPTH;
-  public static final int GREATEST_DEPTH = DuckConnection.GREATEST_DEPTH;
-
   /** The hidden database that a transaction changes in the engine when it changes a lake. */
   public static final String LAKE_STAND_IN = "pintail$changed_lake";
 
-  private static final int MAX_CACHED_COLUMNS = 200_000;
   private static byte @Nullable [] emptyDatabase;
 
   private final DuckDBConnection root;
@@ -50,12 +42,6 @@ public final class DuckDb implements AutoCloseable {
   public final SyntaxCache syntax = new SyntaxCache();
   public final ParquetSchemas footers = new ParquetSchemas();
   public final DeletionCache deletionCache = new DeletionCache();
-  public final Cache<StoredFile, List<ParquetSchemas.TopColumn>> fileSchemas =
-      Caffeine.newBuilder()
-          .executor(Runnable::run)
-          .maximumWeight(MAX_CACHED_COLUMNS)
-          .weigher((StoredFile file, List<ParquetSchemas.TopColumn> columns) -> columns.size())
-          .build();
 
   public DuckDb() {
     spillDirectory = Path.of(System.getProperty("java.io.tmpdir"), "pintail-" + UUID.randomUUID());
@@ -69,10 +55,12 @@ public final class DuckDb implements AutoCloseable {
     settings.setProperty("lambda_syntax", "ENABLE_SINGLE_ARROW");
     // Only this form gives the position of an error.
     settings.setProperty("errors_as_json", "true");
-    settings.setProperty("max_expression_depth", Integer.toString(DEFAULT_DEPTH));
+    settings.setProperty("max_expression_depth", Integer.toString(DuckConnection.DEFAULT_DEPTH));
     settings.setProperty("enable_external_file_cache", "false");
     // With these threads, a COPY that is cancelled may never end.
     settings.setProperty("async_threads", "0");
+    // It cannot be set for one connection.
+    settings.setProperty("jdbc_stream_results", "true");
     // Otherwise one session's internal error fails every later statement of all sessions.
     settings.setProperty("disable_database_invalidation", "true");
     try {
@@ -84,7 +72,7 @@ public final class DuckDb implements AutoCloseable {
       StandInFunction.register(root, handles);
       BatchedScanFunction.register(root, handles);
       ScalarFunctions.register(root, handles);
-      DeepValues.register(root);
+      DepthFunctions.register(root);
       lockConfiguration();
     } catch (SQLException e) {
       throw EngineErrors.translate(e);

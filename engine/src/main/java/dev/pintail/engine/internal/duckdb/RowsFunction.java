@@ -1,6 +1,5 @@
 package dev.pintail.engine.internal.duckdb;
 
-import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
@@ -37,15 +36,7 @@ public final class RowsFunction
       List<Field> fields,
       Iterable<List<@Nullable Object>> rows,
       long expectedCount,
-      Consumer<RuntimeException> onFailure) {
-    public Source(
-        List<Field> fields,
-        Iterable<List<@Nullable Object>> rows,
-        long expectedCount,
-        DuckConnection connection) {
-      this(fields, rows, expectedCount, failure -> connection.callbackFailure = failure);
-    }
-  }
+      Consumer<RuntimeException> onFailure) {}
 
   private final Handles handles;
 

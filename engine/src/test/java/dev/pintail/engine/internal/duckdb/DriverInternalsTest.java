@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import org.duckdb.DuckDBColumnType;
+import org.duckdb.DuckDBConnection;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.Test;
 
@@ -36,7 +37,7 @@ class DriverInternalsTest {
   @Test
   void longsAreReadAndBooleansWrittenInBulk() throws SQLException {
     ScalarFunctions.register(
-        connection.jdbc,
+        connection.jdbc(),
         "is_third",
         DuckDBColumnType.BOOLEAN,
         (input, output) -> {
@@ -58,7 +59,7 @@ class DriverInternalsTest {
   @Test
   void aCopyKeepsValuesAndNulls() throws SQLException {
     ScalarFunctions.register(
-        connection.jdbc,
+        connection.jdbc(),
         "same",
         DuckDBColumnType.INTEGER,
         (input, output) -> DriverInternals.copy(input.vector(0), output, (int) input.rowCount(), 4),
@@ -79,7 +80,7 @@ class DriverInternalsTest {
         CompletableFuture.supplyAsync(
             () -> connection.number("SELECT max(i) FROM range(20_000_000_000) r(i)"));
     while (!endless.isDone()) {
-      DriverInternals.interrupt(connection.jdbc);
+      DriverInternals.interrupt((DuckDBConnection) connection.jdbc());
       Thread.onSpinWait();
     }
     assertThatThrownBy(endless::join).hasMessageContaining("cancelled");

@@ -1,12 +1,12 @@
 package dev.pintail.sql.internal.command;
 
+import dev.pintail.engine.Cursor;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
-import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.EngineChanges;
 import dev.pintail.sql.internal.session.LakeAttacher;
@@ -61,27 +61,55 @@ public final class Commands {
     if (state.transactions.isExplicit()) {
       state.transactions.joinEngine();
     }
-    for (List<String> changed : execution.statement().tablesChangedInCtes()) {
+    List<List<String>> changedInCtes = execution.statement().tablesChangedInCtes();
+    for (List<String> changed : changedInCtes) {
       if (state.names().findRelation(changed).isPresent()) {
         throw Execution.unsupported(Execution.CHANGE_IN_CTE);
       }
       state.transactions.expectNestedChange();
       new EngineChanges(state).expectChangeOf(changed);
     }
-    if (execution.statement().hasRuns() && isParsedWhole(execution, command.orElse(null))) {
+    command.ifPresent(this::prepareFor);
+    Result result = dispatch(execution, command.orElse(null));
+    boolean onlyReads =
+        changedInCtes.isEmpty()
+            && (statement.isQuery()
+                || statement.startsWith(ShellLexer.CALL)
+                || statement.startsWith(ShellLexer.EXECUTE));
+    return onlyReads ? result : result.completed();
+  }
+
+  private void prepareFor(ShellParser.CommandContext command) {
+    boolean detaches = command instanceof ShellParser.DetachContext;
+    if (command instanceof ShellParser.CreateMacroContext
+        || command instanceof ShellParser.SetVariableContext
+        || (state.transactions.isExplicit()
+            && (detaches || command instanceof ShellParser.AttachContext))) {
+      state.tieToConnection();
+    }
+    // A scan of remote files may have yet to fetch them.
+    if (detaches
+        && state.shared.attachments().stream()
+            .map(Attachment::lake)
+            .anyMatch(lake -> lake.storage().isRemote(lake.dataPath()))) {
+      state.engine.completeCursors();
+    }
+  }
+
+  private Result dispatch(Execution execution, ShellParser.@Nullable CommandContext command) {
+    ParsedStatement statement = execution.statement();
+    if (statement.hasRuns() && isParsedWhole(execution, command)) {
       Optional<Result> result =
-          LongLists.areRun(execution.statement(), command.orElse(null))
-              ? LongLists.run(execution, this)
-              : Optional.empty();
+          LongLists.areRun(statement, command) ? LongLists.run(execution, this) : Optional.empty();
       if (result.isPresent()) {
         return result.get();
       }
-      execution.statement().requireParsable();
+      statement.requireParsable();
     }
-    if (command.isPresent()) {
-      return command.get().accept(new Dispatcher(execution, nested()));
+    if (command != null) {
+      return command.accept(new Dispatcher(execution, nested()));
     }
-    return statement.isQuery() ? execution.query(execution.statement().sql()) : unknown(execution);
+    return statement.isQuery() ? execution.query(statement.sql()) : unknown(execution);
   }
 
   /** Runs an INSERT of literals and parameters, if that needs no engine. */
@@ -117,7 +145,7 @@ public final class Commands {
     return counts;
   }
 
-  public Result describe(ParsedStatement statement) {
+  public List<Cursor.Heading> describe(ParsedStatement statement) {
     Optional<ShellParser.CommandContext> command = statement.command();
     String query =
         statement.isQuery()
@@ -126,12 +154,11 @@ public final class Commands {
                 ? "FROM " + Tokens.text(call.rest())
                 : null;
     return query == null
-        ? Result.NONE
-        : Result.of(
-            state.engine.run(
-                "SELECT * FROM ("
-                    + new Rewrite(state, scope, Rewrite.Purpose.DESCRIBE).query(query)
-                    + "\n) LIMIT 0"));
+        ? List.of()
+        : new Execution(state, scope, statement)
+            .describe(query).stream()
+                .map(column -> new Cursor.Heading(column.getKey(), column.getValue()))
+                .toList();
   }
 
   public Attachment attachLake(String location, String name, Map<String, String> options) {

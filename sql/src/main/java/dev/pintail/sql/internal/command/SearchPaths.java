@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * USE and the settings like it. DuckDB's own search path follows ours, except that it knows only
  * the schema {@code main} of a lake.
  */
-record SearchPaths(SessionState state) {
+public record SearchPaths(SessionState state) {
   Result use(List<String> name) {
     return set(List.of(name));
   }
@@ -40,7 +40,8 @@ record SearchPaths(SessionState state) {
     }
   }
 
-  private String engineStatement(List<Place> places) {
+  /** What gives a connection of the engine this search path. */
+  public String engineStatement(List<Place> places) {
     String enginePath =
         places.stream()
             .map(place -> isOurs(place) ? new Place(place.database(), Schema.MAIN) : place)

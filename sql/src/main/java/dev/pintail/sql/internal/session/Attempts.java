@@ -1,29 +1,30 @@
 package dev.pintail.sql.internal.session;
 
+import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.query.Failures;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Settings;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.command.Commands;
 import dev.pintail.sql.internal.command.TransactionCommands;
 import dev.pintail.sql.internal.grammar.ShellLexer;
-import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.UserStatement;
 import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
-import java.time.Duration;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
+import java.util.function.Supplier;
 
 /** Runs statements on one state of a session, each as a whole or not at all. */
 public final class Attempts {
@@ -34,9 +35,12 @@ public final class Attempts {
   public final SessionState state;
   public final StatementRunner runner;
   private final Transactions transactions;
-  private volatile boolean holdsMacrosOrVariables;
 
-  public Attempts(SessionState state) {
+  /** Held by the thread that uses the session. */
+  private final Object turn;
+
+  public Attempts(SessionState state, Object turn) {
+    this.turn = turn;
     this.state = state;
     this.transactions = state.transactions;
     this.runner = new StatementRunner(state.engine::cancel);
@@ -54,10 +58,55 @@ public final class Attempts {
               return Result.changed(inserted.getAsLong());
             }
           }
-          return aside(
-              true,
-              scope -> asUser(scope, statement, commands -> commands.run(statement, parameters)));
+          return query(statement, commands -> commands.run(statement, parameters));
         });
+  }
+
+  /** Runs a statement whose rows may be read later. It is called within {@code runner.here}. */
+  public Result query(ParsedStatement statement, Function<Commands, Result> work) {
+    AtomicReference<Scope> used = new AtomicReference<>();
+    Result result =
+        aside(
+            true,
+            scope -> {
+              used.set(scope);
+              long revision = transactions.revision();
+              return asUser(
+                  scope,
+                  statement,
+                  work.andThen(
+                      given -> transactions.revision() == revision ? given : given.completed()));
+            });
+    Scope scope = requireNonNull(used.get());
+    Optional<Object> transaction = state.engine.transaction();
+    scope.onCursorFailure(failure -> failedLate(failure, scope, statement, transaction));
+    return result;
+  }
+
+  /** A failure among the rows is one of their statement, if its transaction is still open. */
+  private LakeException failedLate(
+      LakeException failure, Scope scope, ParsedStatement statement, Optional<Object> transaction) {
+    synchronized (turn) {
+      runner.tidy(
+          () -> {
+            if (transaction.isPresent() && transaction.equals(state.engine.transaction())) {
+              transactions.statementFailed(failure, true);
+            }
+          });
+      if (failure.code() == ErrorCode.CANCELLED) {
+        return failure;
+      }
+      Supplier<LakeException> failing =
+          () -> {
+            throw failure;
+          };
+      try {
+        return runner.here(
+            () -> runner.aside(() -> UserStatement.run(state, scope, statement, failing)));
+      } catch (LakeException explained) {
+        return explained;
+      }
+    }
   }
 
   public void here(Runnable work) {
@@ -73,10 +122,10 @@ public final class Attempts {
    * does not stop. Empty if it is not, or if it has something that cannot be carried over.
    */
   public Optional<Attempts> successor() {
-    if (!runner.isHeld() || holdsMacrosOrVariables || state.mayHaveTemporaryObjects()) {
+    if (!runner.isHeld() || !state.isPortable() || transactions.hasSavepoints()) {
       return Optional.empty();
     }
-    Attempts next = new Attempts(new SessionState(state.shared));
+    Attempts next = new Attempts(new SessionState(state.shared), turn);
     try {
       next.state.engine.settings().copy(state.engine.settings());
       next.state.prepared.putAll(state.prepared);
@@ -101,34 +150,20 @@ public final class Attempts {
           try {
             return retrying(repeatable, work);
           } finally {
-            state.pipes.forgetConsumed();
+            state.endStatement();
           }
         });
   }
 
   public <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
     try {
-      T result =
-          UserStatement.run(state, scope, statement, () -> work.apply(new Commands(state, scope)));
-      holdsMacrosOrVariables |= mayDefine(statement);
-      return result;
+      return UserStatement.run(
+          state, scope, statement, () -> work.apply(new Commands(state, scope)));
     } finally {
       if (isImport(statement)) {
         state.engine.settings().reassert();
       }
     }
-  }
-
-  private static boolean mayDefine(ParsedStatement statement) {
-    return statement.startsWith(ShellLexer.EXECUTE)
-        || ((statement.startsWith(ShellLexer.CREATE) || statement.startsWith(ShellLexer.SET))
-            && statement
-                .command()
-                .filter(
-                    command ->
-                        command instanceof ShellParser.CreateMacroContext
-                            || command instanceof ShellParser.SetVariableContext)
-                .isPresent());
   }
 
   /** IMPORT DATABASE has the engine run a script, which may hold SET. */
@@ -144,27 +179,17 @@ public final class Attempts {
    */
   private <T> T retrying(boolean repeatable, Function<Scope, T> work) {
     beginStatement();
-    Settings settings = state.shared.settings.current();
-    for (int attempt = 0; ; attempt++) {
-      try {
-        return attempt(work);
-      } catch (LakeException e) {
-        if (e.code() != ErrorCode.CONFLICT
-            || transactions.isExplicit()
-            || !repeatable
-            || attempt >= settings.maxRetries()) {
-          throw e;
-        }
-        Cancellation.pause(attempt < 2 ? Duration.ZERO : settings.pauseAfter(attempt - 2));
-      }
-    }
+    return state
+        .shared
+        .settings
+        .current()
+        .retrying(
+            e -> e.code() == ErrorCode.CONFLICT && repeatable && !transactions.isExplicit(),
+            () -> attempt(work));
   }
 
   private void beginStatement() {
-    if (transactions.isAborted()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
-    }
+    transactions.requireUsable();
     state.beginStatement();
   }
 
@@ -234,7 +259,7 @@ public final class Attempts {
           rows.close();
         }
         throw transactions.statementFailed(
-            StatementRunner.explain(e), result != null || transactions.revision() != revision);
+            Failures.explain(e), result != null || transactions.revision() != revision);
       }
     }
   }

@@ -1,56 +1,34 @@
 package dev.pintail.sql.internal.session;
 
-import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.Cursor;
 import dev.pintail.engine.query.Scope;
-import java.sql.ResultSet;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** What a statement gave: rows, or a count. Close it to free the rows. */
 public final class Result implements AutoCloseable {
   /** The result of a statement that gives nothing. */
-  public static final Result NONE = new Result(null, null, -1);
+  public static final Result NONE = new Result(null, -1);
 
-  private final @Nullable Statement statement;
-  private final @Nullable ResultSet rows;
+  private final @Nullable Cursor rows;
   private final long count;
 
-  private Result(@Nullable Statement statement, @Nullable ResultSet rows, long count) {
-    this.statement = statement;
+  private Result(@Nullable Cursor rows, long count) {
     this.rows = rows;
     this.count = count;
   }
 
   public static Result changed(long count) {
-    return new Result(null, null, count);
+    return new Result(null, count);
   }
 
   /** Has the engine run a statement. */
   public static Result of(Scope scope, String sql) {
-    return of(scope.connection().run(sql));
+    return scope.run(sql, rows -> new Result(rows, -1), Result::changed);
   }
 
-  /** Takes over a statement that the engine has run. */
-  public static Result of(Statement statement) {
-    try {
-      ResultSet rows = statement.getResultSet();
-      if (rows != null) {
-        return new Result(statement, rows, -1);
-      }
-      try (statement) {
-        return changed(statement.getLargeUpdateCount());
-      }
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
-    }
-  }
-
-  /**
-   * The engine's own result set, which is complete and stays readable while other statements run.
-   */
-  public Optional<ResultSet> rows() {
+  /** They stay readable, as of their own snapshot, until the session closes. */
+  public Optional<Cursor> rows() {
     return Optional.ofNullable(rows);
   }
 
@@ -59,14 +37,19 @@ public final class Result implements AutoCloseable {
     return count;
   }
 
+  /** This result, once its rows, if any, have all been computed without a failure. */
+  public Result completed() {
+    try {
+      rows().ifPresent(Cursor::complete);
+      return this;
+    } catch (RuntimeException e) {
+      close();
+      throw e;
+    }
+  }
+
   @Override
   public void close() {
-    try {
-      if (statement != null) {
-        statement.close();
-      }
-    } catch (SQLException e) {
-      throw EngineErrors.translate(e);
-    }
+    rows().ifPresent(Cursor::close);
   }
 }

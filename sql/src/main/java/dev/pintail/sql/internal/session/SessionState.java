@@ -3,10 +3,13 @@ package dev.pintail.sql.internal.session;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
+import dev.pintail.sql.internal.command.SearchPaths;
+import dev.pintail.sql.internal.syntax.ClockReads;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,7 +26,8 @@ public final class SessionState implements AutoCloseable {
   /** Where unqualified names are looked for. The first entry is what USE set. */
   public List<Place> searchPath = List.of(new Place("memory", Schema.MAIN));
 
-  boolean mayHaveTemporaryObjects;
+  volatile boolean mayHaveTemporaryObjects;
+  private volatile boolean tiedToConnection;
   private @Nullable Set<String> temporaryNames;
 
   public SessionState(SharedState shared) {
@@ -40,12 +44,34 @@ public final class SessionState implements AutoCloseable {
     }
   }
 
+  /** Called after each statement. */
+  void endStatement() {
+    pipes.forgetConsumed();
+    engine.endStatement(
+        transaction ->
+            isPortable() && transaction.stream().noneMatch(ClockReads::areIn)
+                ? Optional.of(List.of(new SearchPaths(this).engineStatement(searchPath)))
+                : Optional.empty());
+  }
+
+  /** Called before the engine's connection gets something that another could not be given. */
+  public void tieToConnection() {
+    engine.makeRoom();
+    tiedToConnection = true;
+  }
+
+  /** Whether the session could go on with another connection to the engine. */
+  boolean isPortable() {
+    return !tiedToConnection && !mayHaveTemporaryObjects;
+  }
+
   public NameResolver names() {
     return new NameResolver(this, searchPath, lake -> transactions.of(lake).definitions(), true);
   }
 
   /** Called whenever the engine may have created or dropped temporary tables and views. */
   public void engineCatalogChanged() {
+    engine.makeRoom();
     mayHaveTemporaryObjects = true;
     temporaryNames = null;
   }

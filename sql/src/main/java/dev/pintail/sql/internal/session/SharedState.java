@@ -2,7 +2,7 @@ package dev.pintail.sql.internal.session;
 
 import dev.pintail.Lake;
 import dev.pintail.LakeOpener;
-import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.Engine;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
@@ -19,7 +19,7 @@ import java.util.concurrent.CopyOnWriteArrayList;
  * What the sessions of one database share: the engine, the attached lakes, settings and secrets.
  */
 public final class SharedState implements AutoCloseable {
-  public final DuckDb engine = new DuckDb();
+  public final Engine engine = Engine.start();
   public final LakeSettings settings = new LakeSettings();
 
   public final SharedSettings engineSettings = new SharedSettings();
@@ -77,9 +77,9 @@ public final class SharedState implements AutoCloseable {
    */
   public void attach(Attachment attachment) {
     try (DuckConnection connection = engine.connect()) {
-      engine.attachEmpty(connection, attachment.name(), false);
+      connection.attachEmpty(attachment.name(), false);
       try {
-        engine.attachEmpty(connection, attachment.metadataName(), attachment.metadataHidden());
+        connection.attachEmpty(attachment.metadataName(), attachment.metadataHidden());
       } catch (LakeException e) {
         connection.tidy("DETACH " + Names.quote(attachment.name()));
         throw e;

@@ -4,7 +4,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import java.util.ArrayList;
-import java.util.Iterator;
 import java.util.List;
 import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
@@ -33,12 +32,11 @@ public final class Script {
   }
 
   /** The same, one at a time, for scripts too long to hold as tokens. */
-  public static Iterator<ParsedStatement> iterate(String text) {
+  public static Stream<ParsedStatement> stream(String text) {
     ShellLexer lexer = Tokens.lexer(text);
     return Stream.generate(() -> next(lexer))
         .takeWhile(tokens -> !tokens.isEmpty())
-        .map(ParsedStatement::new)
-        .iterator();
+        .map(ParsedStatement::new);
   }
 
   /** Text that must be exactly one statement. */

@@ -183,6 +183,11 @@ public final class Tokens {
     };
   }
 
+  /** Its text in lower case, and a name without its quotes. */
+  public static String word(Token token) {
+    return Names.fold(isName(token) ? value(token) : token.getText());
+  }
+
   public static String name(ParserRuleContext identifier) {
     return value(identifier.getStart());
   }
