@@ -279,6 +279,9 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   /** Orphan removal cannot tell an open transaction's files from leftovers. */
   private void requireFiles(List<StoredFile> files) {
+    if (files.isEmpty()) {
+      return;
+    }
     Parallel.forEach(
         files,
         16,
