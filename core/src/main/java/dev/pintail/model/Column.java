@@ -81,15 +81,9 @@ public record Column(
   public Column withChildren(List<Column> newChildren) {
     List<Field> fields =
         newChildren.stream().map(child -> new Field(child.name, child.type)).toList();
+    Type nested = new Type(type.kind(), 0, 0, fields);
     return new Column(
-        id,
-        name,
-        new Type(type.kind(), 0, 0, fields),
-        newChildren,
-        nullable,
-        initialDefault,
-        defaultValue,
-        comment);
+        id, name, nested, newChildren, nullable, initialDefault, defaultValue, comment);
   }
 
   public Column withScalarType(Type newType, @Nullable String newInitialDefault) {

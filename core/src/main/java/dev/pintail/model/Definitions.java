@@ -47,17 +47,11 @@ public final class Definitions {
   }
 
   public List<Table> tables() {
-    return relations.values().stream()
-        .filter(Table.class::isInstance)
-        .map(Table.class::cast)
-        .toList();
+    return relationsOf(Table.class);
   }
 
   public List<View> views() {
-    return relations.values().stream()
-        .filter(View.class::isInstance)
-        .map(View.class::cast)
-        .toList();
+    return relationsOf(View.class);
   }
 
   public List<Macro> macros() {
@@ -119,12 +113,8 @@ public final class Definitions {
   }
 
   public Optional<Macro> findMacro(SchemaId schemaId, String name, boolean returnsTable) {
-    return macros.values().stream()
-        .filter(
-            macro ->
-                macro.schemaId().equals(schemaId)
-                    && macro.returnsTable() == returnsTable
-                    && Names.same(macro.name(), name))
+    return macrosIn(schemaId)
+        .filter(macro -> macro.returnsTable() == returnsTable && Names.same(macro.name(), name))
         .findFirst();
   }
 
@@ -138,13 +128,16 @@ public final class Definitions {
 
   /** The names of the tables, views and macros in a schema. */
   public List<String> namesIn(SchemaId schemaId) {
-    return Stream.concat(
-            relations.values().stream()
-                .filter(relation -> relation.schemaId().equals(schemaId))
-                .map(Relation::name),
-            macros.values().stream()
-                .filter(macro -> macro.schemaId().equals(schemaId))
-                .map(Macro::name))
-        .toList();
+    Stream<Relation> own =
+        relations.values().stream().filter(relation -> relation.schemaId().equals(schemaId));
+    return Stream.concat(own.map(Relation::name), macrosIn(schemaId).map(Macro::name)).toList();
+  }
+
+  private Stream<Macro> macrosIn(SchemaId schemaId) {
+    return macros.values().stream().filter(macro -> macro.schemaId().equals(schemaId));
+  }
+
+  private <T extends Relation> List<T> relationsOf(Class<T> kind) {
+    return relations.values().stream().filter(kind::isInstance).map(kind::cast).toList();
   }
 }

@@ -134,28 +134,14 @@ public sealed interface Filter extends Serializable {
   }
 
   default boolean mentions(String column) {
-    return accept(
-        new Visitor<Boolean>() {
-          @Override
-          public Boolean compare(String name, Operator operator, Object value) {
-            return Names.same(name, column);
-          }
-
-          @Override
-          public Boolean nullTest(String name, boolean wantsNull) {
-            return Names.same(name, column);
-          }
-
-          @Override
-          public Boolean and(List<Boolean> parts) {
-            return parts.contains(true);
-          }
-
-          @Override
-          public Boolean or(List<Boolean> parts) {
-            return parts.contains(true);
-          }
-        });
+    if (this instanceof Compare compare) {
+      return Names.same(compare.column(), column);
+    }
+    if (this instanceof NullTest test) {
+      return Names.same(test.column(), column);
+    }
+    List<Filter> parts = this instanceof And and ? and.parts() : ((Or) this).parts();
+    return parts.stream().anyMatch(part -> part.mentions(column));
   }
 
   default Filter or(Filter other) {

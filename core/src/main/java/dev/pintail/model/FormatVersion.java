@@ -1,7 +1,6 @@
 package dev.pintail.model;
 
 import dev.pintail.model.file.InternalColumns;
-import java.util.Arrays;
 import java.util.List;
 
 /** The versions of DuckLake that Pintail opens, and all that differs between them. */
@@ -18,15 +17,15 @@ public enum FormatVersion {
   }
 
   public static FormatVersion parse(String text) {
-    return Arrays.stream(values())
-        .filter(version -> version.text.equals(text))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.UNSUPPORTED,
-                    "The lake has DuckLake format %s, which is not supported: Pintail opens 1.0 and 1.1, and never migrates a lake. To upgrade an older one, back up its catalog and ATTACH it once in DuckDB with AUTOMATIC_MIGRATION true."
-                        .formatted(text)));
+    for (FormatVersion version : values()) {
+      if (version.text.equals(text)) {
+        return version;
+      }
+    }
+    throw new LakeException(
+        ErrorCode.UNSUPPORTED,
+        "The lake has DuckLake format %s, which is not supported: Pintail opens 1.0 and 1.1, and never migrates a lake. To upgrade an older one, back up its catalog and ATTACH it once in DuckDB with AUTOMATIC_MIGRATION true."
+            .formatted(text));
   }
 
   public static FormatVersion of(Options options) {

@@ -37,83 +37,29 @@ public record LakeConfig(
   }
 
   public LakeConfig withDataPath(String path) {
-    return new LakeConfig(
-        location,
-        path,
-        overrideDataPath,
-        readOnly,
-        createIfMissing,
-        metadataSchema,
-        encrypted,
-        catalogParameters,
-        clock);
+    return copy(path, overrideDataPath, readOnly, createIfMissing, metadataSchema, clock);
   }
 
   /** Looks for the lake's files in another place than the stored one. */
   public LakeConfig overridingDataPath(String path) {
-    return new LakeConfig(
-        location,
-        path,
-        true,
-        readOnly,
-        createIfMissing,
-        metadataSchema,
-        encrypted,
-        catalogParameters,
-        clock);
+    return copy(path, true, readOnly, createIfMissing, metadataSchema, clock);
   }
 
   public LakeConfig withMetadataSchema(String schema) {
-    return new LakeConfig(
-        location,
-        dataPath,
-        overrideDataPath,
-        readOnly,
-        createIfMissing,
-        schema,
-        encrypted,
-        catalogParameters,
-        clock);
+    return copy(dataPath, overrideDataPath, readOnly, createIfMissing, schema, clock);
   }
 
   public LakeConfig asReadOnly() {
-    return new LakeConfig(
-        location,
-        dataPath,
-        overrideDataPath,
-        true,
-        false,
-        metadataSchema,
-        encrypted,
-        catalogParameters,
-        clock);
+    return copy(dataPath, overrideDataPath, true, false, metadataSchema, clock);
   }
 
   /** Fails if there is no lake, instead of creating one. */
   public LakeConfig existingOnly() {
-    return new LakeConfig(
-        location,
-        dataPath,
-        overrideDataPath,
-        readOnly,
-        false,
-        metadataSchema,
-        encrypted,
-        catalogParameters,
-        clock);
+    return copy(dataPath, overrideDataPath, readOnly, false, metadataSchema, clock);
   }
 
   public LakeConfig withClock(InstantSource source) {
-    return new LakeConfig(
-        location,
-        dataPath,
-        overrideDataPath,
-        readOnly,
-        createIfMissing,
-        metadataSchema,
-        encrypted,
-        catalogParameters,
-        source);
+    return copy(dataPath, overrideDataPath, readOnly, createIfMissing, metadataSchema, source);
   }
 
   public boolean mayCreate() {
@@ -124,5 +70,16 @@ public record LakeConfig(
   @Override
   public String toString() {
     return "LakeConfig[dataPath=" + dataPath + ", readOnly=" + readOnly + "]";
+  }
+
+  private LakeConfig copy(
+      @Nullable String path,
+      boolean override,
+      boolean readOnly,
+      boolean create,
+      @Nullable String schema,
+      InstantSource clock) {
+    return new LakeConfig(
+        location, path, override, readOnly, create, schema, encrypted, catalogParameters, clock);
   }
 }

@@ -4,7 +4,6 @@ import dev.pintail.model.file.FileOptions;
 import dev.pintail.model.value.Quantities;
 import java.time.Instant;
 import java.time.InstantSource;
-import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -80,12 +79,6 @@ public record Options(Map<OptionKey, String> stored, Settings settings, InstantS
   /** The time before which unused files may be deleted; empty if the lake has turned that off. */
   public Optional<Instant> deletionCutoff() {
     return cutoff(LakeOption.DELETE_OLDER_THAN, "2 days");
-  }
-
-  public Options with(OptionKey key, String value) {
-    Map<OptionKey, String> changed = new LinkedHashMap<>(stored);
-    changed.put(key, value);
-    return new Options(changed, settings, clock);
   }
 
   private Optional<Instant> cutoff(LakeOption option, String fallback) {

@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -14,14 +15,12 @@ public record RowSet(List<Field> fields, List<List<@Nullable Object>> rows) {
    * without saying, and then some more.
    */
   public static List<Field> fields(String list, Field... more) {
-    return Stream.concat(
-            Arrays.stream(list.split(" ", -1))
-                .map(field -> field.split(":", -1))
-                .map(
-                    parts ->
-                        new Field(parts[0], parts.length == 1 ? Type.VARCHAR : type(parts[1]))),
-            Arrays.stream(more))
-        .toList();
+    List<Field> fields = new ArrayList<>();
+    for (String field : list.split(" ", -1)) {
+      String[] parts = field.split(":", -1);
+      fields.add(new Field(parts[0], parts.length == 1 ? Type.VARCHAR : type(parts[1])));
+    }
+    return Stream.concat(fields.stream(), Arrays.stream(more)).toList();
   }
 
   private static Type type(String name) {

@@ -58,94 +58,41 @@ public record Table(
 
   @Override
   public Table withName(String newName) {
-    return new Table(
-        id,
-        uuid,
-        schemaId,
-        newName,
-        directory,
-        columns,
-        lastColumnId,
-        partitioning,
-        sortKeys,
-        tags,
-        unsupported);
+    return copy(id, schemaId, newName, columns, lastColumnId, partitioning, sortKeys, tags);
   }
 
   @Override
   public Table withTags(Map<String, String> newTags) {
-    return new Table(
-        id,
-        uuid,
-        schemaId,
-        name,
-        directory,
-        columns,
-        lastColumnId,
-        partitioning,
-        sortKeys,
-        newTags,
-        unsupported);
+    return copy(id, schemaId, name, columns, lastColumnId, partitioning, sortKeys, newTags);
   }
 
   public Table withIds(TableId newId, SchemaId newSchemaId) {
-    return new Table(
-        newId,
-        uuid,
-        newSchemaId,
-        name,
-        directory,
-        columns,
-        lastColumnId,
-        partitioning,
-        sortKeys,
-        tags,
-        unsupported);
+    return copy(newId, newSchemaId, name, columns, lastColumnId, partitioning, sortKeys, tags);
   }
 
   public Table withColumns(List<Column> newColumns) {
     long last = Column.flatten(newColumns).mapToLong(Column::id).reduce(lastColumnId, Math::max);
-    return new Table(
-        id,
-        uuid,
-        schemaId,
-        name,
-        directory,
-        newColumns,
-        last,
-        partitioning,
-        sortKeys,
-        tags,
-        unsupported);
+    return copy(id, schemaId, name, newColumns, last, partitioning, sortKeys, tags);
   }
 
   public Table withPartitioning(PartitionSpec spec) {
-    return new Table(
-        id,
-        uuid,
-        schemaId,
-        name,
-        directory,
-        columns,
-        lastColumnId,
-        spec,
-        sortKeys,
-        tags,
-        unsupported);
+    return copy(id, schemaId, name, columns, lastColumnId, spec, sortKeys, tags);
   }
 
   public Table withSortKeys(List<SortKey> keys) {
+    return copy(id, schemaId, name, columns, lastColumnId, partitioning, keys, tags);
+  }
+
+  private Table copy(
+      TableId id,
+      SchemaId schemaId,
+      String name,
+      List<Column> columns,
+      long lastId,
+      PartitionSpec spec,
+      List<SortKey> keys,
+      Map<String, String> tags) {
     return new Table(
-        id,
-        uuid,
-        schemaId,
-        name,
-        directory,
-        columns,
-        lastColumnId,
-        partitioning,
-        keys,
-        tags,
-        unsupported);
+        id, uuid, schemaId, name, directory, columns, lastId, spec, keys, tags, unsupported);
   }
 }

@@ -6,6 +6,7 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.regex.Matcher;
@@ -135,13 +136,9 @@ public record Type(TypeKind kind, int precision, int scale, List<Field> fields)
     if (!isNested()) {
       return replacement.apply(this);
     }
-    return new Type(
-        kind,
-        0,
-        0,
-        fields.stream()
-            .map(field -> new Field(field.name(), field.type().mapLeaves(replacement)))
-            .toList());
+    Function<Field, Field> replace =
+        field -> new Field(field.name(), field.type().mapLeaves(replacement));
+    return new Type(kind, 0, 0, fields.stream().map(replace).toList());
   }
 
   @Override

@@ -4,7 +4,9 @@ import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.TableLayout;
+import dev.pintail.model.value.FileSizes;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** The number and size of the files that a table has at one snapshot. */
 public record FileTotals(long dataFiles, long dataBytes, long deleteFiles, long deleteBytes) {
@@ -13,12 +15,10 @@ public record FileTotals(long dataFiles, long dataBytes, long deleteFiles, long 
     long snapshot = reader.snapshot().id();
     List<DataFile> data =
         layout.files().stream().filter(file -> file.isVisibleAt(snapshot)).toList();
-    List<DeleteFile> deletes =
-        data.stream().flatMap(file -> layout.deleteFilesAt(file.id(), snapshot).stream()).toList();
-    return new FileTotals(
-        data.size(),
-        data.stream().mapToLong(file -> file.stored().size()).sum(),
-        deletes.size(),
-        deletes.stream().mapToLong(file -> file.stored().size()).sum());
+    Stream<DeleteFile> deletes =
+        data.stream().flatMap(file -> layout.deleteFilesAt(file.id(), snapshot).stream());
+    FileSizes ofData = FileSizes.of(data.stream().map(DataFile::stored));
+    FileSizes ofDeletes = FileSizes.of(deletes.map(DeleteFile::stored));
+    return new FileTotals(ofData.files(), ofData.bytes(), ofDeletes.files(), ofDeletes.bytes());
   }
 }

@@ -83,9 +83,9 @@ public final class History {
   /** The lake as it was at a moment. */
   public Version at(Instant time) {
     return at(
-        byTime()
+        kept()
             .filter(snapshot -> !snapshot.time().isAfter(time))
-            .reduce((earlier, later) -> later)
+            .max(Comparator.comparing(Snapshot::time).thenComparingLong(Snapshot::id))
             .orElseThrow(() -> noSnapshot(time))
             .id());
   }
@@ -119,10 +119,6 @@ public final class History {
       first--;
     }
     return first;
-  }
-
-  private Stream<Snapshot> byTime() {
-    return kept().sorted(Comparator.comparing(Snapshot::time));
   }
 
   private Stream<Snapshot> kept() {

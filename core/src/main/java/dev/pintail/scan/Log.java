@@ -87,23 +87,16 @@ public final class Log {
     for (Naming given : names.givenAt(snapshot)) {
       String former =
           names.at(given.id(), snapshot - 1).map(naming -> "from " + naming.name()).orElse(null);
-      changes.add(
-          new Change(
-              former == null ? Action.CREATED : Action.RENAMED,
-              given.kind(),
-              given.id(),
-              given.fullName(),
-              former,
-              null));
+      Action action = former == null ? Action.CREATED : Action.RENAMED;
+      changes.add(new Change(action, given.kind(), given.id(), given.fullName(), former, null));
     }
-    info.changes()
-        .entries()
-        .forEach(
-            (kind, ids) -> {
-              if (!kind.holdsName()) {
-                ids.forEach(id -> changes.add(change(kind, Long.parseLong(id), snapshot)));
-              }
-            });
+    for (ChangeKind kind : info.changes().entries().keySet()) {
+      if (!kind.holdsName()) {
+        info.changes()
+            .values(kind)
+            .forEach(id -> changes.add(change(kind, Long.parseLong(id), snapshot)));
+      }
+    }
     return changes.stream().sorted(Comparator.comparing(Change::action)).toList();
   }
 

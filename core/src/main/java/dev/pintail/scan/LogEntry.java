@@ -46,12 +46,8 @@ public record LogEntry(SnapshotInfo info, List<Change> changes) {
     /** Such as {@code changed table main.orders: 3 rows inserted}. */
     public String summary() {
       String more = rows == null ? detail : rows.summary();
-      return "%s %s %s%s"
-          .formatted(
-              action.word(),
-              kind,
-              name,
-              more == null ? "" : (action == Action.RENAMED ? " " : ": ") + more);
+      String ending = more == null ? "" : (action == Action.RENAMED ? " " : ": ") + more;
+      return "%s %s %s%s".formatted(action.word(), kind, name, ending);
     }
 
     public Change counted(RowTotals totals) {

@@ -29,15 +29,13 @@ public record ScanPlan(
         || files.stream().anyMatch(task -> selection.splits(task.file()))) {
       return OptionalLong.empty();
     }
-    return OptionalLong.of(
-        maxRows()
-            - files.stream()
-                .filter(FileTask::hasDeletes)
-                .mapToLong(
-                    task ->
-                        task.excluded(selection, codec)
-                            .rangeCardinality(
-                                0, Math.min(task.file().recordCount(), Integer.MAX_VALUE + 1L)))
-                .sum());
+    long rows = maxRows();
+    for (FileTask task : files) {
+      if (task.hasDeletes()) {
+        long end = Math.min(task.file().recordCount(), Integer.MAX_VALUE + 1L);
+        rows -= task.excluded(selection, codec).rangeCardinality(0, end);
+      }
+    }
+    return OptionalLong.of(rows);
   }
 }

@@ -20,12 +20,9 @@ public record StatsFilter(
     implements Filter.Visitor<Boolean> {
   @Override
   public Boolean compare(String name, Filter.Operator operator, Object value) {
-    return Column.named(columns, name)
-        .map(
-            column ->
-                bounds(column)
-                    .mightMatch(column.type(), operator, Values.coerce(column.type(), value)))
-        .orElse(true);
+    Column column = Column.named(columns, name).orElse(null);
+    return column == null
+        || bounds(column).mightMatch(column.type(), operator, Values.coerce(column.type(), value));
   }
 
   @Override

@@ -43,21 +43,20 @@ public final class Alterations {
     if (old.isEmpty()) {
       return changes;
     }
-    old.forEach(
-        (id, was) -> {
-          if (!now.containsKey(id) && (was.parentId < 0 || now.containsKey(was.parentId))) {
-            changes.add("dropped column " + was.path);
-          }
-        });
-    now.forEach(
-        (id, is) -> {
-          Placed was = old.get(id);
-          if (was != null) {
-            compare(was, is, changes);
-          } else if (is.parentId < 0 || old.containsKey(is.parentId)) {
-            changes.add("added column " + is.path + " " + is.column.type());
-          }
-        });
+    for (Placed was : old.values()) {
+      if (!now.containsKey(was.column.id())
+          && (was.parentId < 0 || now.containsKey(was.parentId))) {
+        changes.add("dropped column " + was.path);
+      }
+    }
+    for (Placed is : now.values()) {
+      Placed was = old.get(is.column.id());
+      if (was != null) {
+        compare(was, is, changes);
+      } else if (is.parentId < 0 || old.containsKey(is.parentId)) {
+        changes.add("added column " + is.path + " " + is.column.type());
+      }
+    }
     return changes;
   }
 

@@ -123,11 +123,8 @@ public record Bounds(
       }
       // The float32 that prints as 0.1 is not the float64 0.1, so step one float32 outwards.
       double printed = (Double) ValueText.parse(Type.FLOAT64, text);
-      float narrow =
-          (float)
-              (DuckSql.mightBeMisprinted(printed) && (printed < 0) == upper
-                  ? printed / 2
-                  : printed);
+      boolean halved = DuckSql.mightBeMisprinted(printed) && (printed < 0) == upper;
+      float narrow = (float) (halved ? printed / 2 : printed);
       float outer = upper ? Math.nextUp(narrow) : Math.nextDown(narrow);
       if (Float.isNaN(outer)) {
         return null;

@@ -11,11 +11,12 @@ import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.value.Bucketing;
 import dev.pintail.model.value.Values;
 import java.util.List;
+import java.util.function.IntPredicate;
 import java.util.function.Predicate;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the indexes of a layout's files, leaving out only those in which no row can match. */
-public record FileFilter(FileIndex index, Table table, TableLayout layout)
+record FileFilter(FileIndex index, Table table, TableLayout layout)
     implements Filter.Visitor<RoaringBitmap> {
   @Override
   public RoaringBitmap compare(String name, Filter.Operator operator, Object given) {
@@ -24,22 +25,17 @@ public record FileFilter(FileIndex index, Table table, TableLayout layout)
     Object value = Values.coerce(type, given);
     RoaringBitmap files = byBounds(column, bounds -> bounds.mightMatch(type, operator, value));
     List<PartitionSpec.Key> keys = table.partitioning().keys();
-    for (int i = 0;
-        operator == Filter.Operator.EQUAL && hashesLikeItCompares(type) && i < keys.size();
-        i++) {
+    // Equal intervals and NaNs can differ in their bytes.
+    boolean hashes =
+        operator == Filter.Operator.EQUAL && ColumnStats.hasBounds(type) && !type.kind().isFloat();
+    for (int i = 0; hashes && i < keys.size(); i++) {
       Transform transform = keys.get(i).transform();
       if (keys.get(i).columnId() == column.id() && transform.kind() == Transform.Kind.BUCKET) {
         int wanted = transform.bucketOf(Bucketing.hash(type, value));
         List<Integer> buckets = index.buckets(table, layout, i, column);
-        files =
-            RoaringBitmap.bitmapOf(
-                files.stream()
-                    .filter(
-                        file ->
-                            file >= buckets.size()
-                                || buckets.get(file) < 0
-                                || buckets.get(file) == wanted)
-                    .toArray());
+        IntPredicate fits =
+            file -> file >= buckets.size() || buckets.get(file) < 0 || buckets.get(file) == wanted;
+        files = RoaringBitmap.bitmapOf(files.stream().filter(fits).toArray());
       }
     }
     return files;
@@ -61,11 +57,6 @@ public record FileFilter(FileIndex index, Table table, TableLayout layout)
   @Override
   public RoaringBitmap or(List<RoaringBitmap> parts) {
     return RoaringBitmap.or(parts.iterator());
-  }
-
-  /** Equal intervals and NaNs can differ in their bytes. */
-  private static boolean hashesLikeItCompares(Type type) {
-    return ColumnStats.hasBounds(type) && !type.kind().isFloat();
   }
 
   private RoaringBitmap byBounds(Column column, Predicate<Bounds> test) {

@@ -8,16 +8,12 @@ import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.value.Values;
 import java.util.List;
-import java.util.function.IntPredicate;
+import java.util.function.Predicate;
 
-/**
- * Compiles a filter into a test of an inlined row's index that is false only when the row does not
- * match.
- */
-public record RowFilter(Table table, List<InlinedRow> rows)
-    implements Filter.Visitor<IntPredicate> {
+/** Compiles a filter into a test of an inlined row that is false only when it does not match. */
+record RowFilter(Table table) implements Filter.Visitor<Predicate<InlinedRow>> {
   @Override
-  public IntPredicate compare(String name, Filter.Operator operator, Object given) {
+  public Predicate<InlinedRow> compare(String name, Filter.Operator operator, Object given) {
     Column column = table.column(name);
     Type type = column.type();
     if (!ColumnStats.hasBounds(type)) {
@@ -26,29 +22,30 @@ public record RowFilter(Table table, List<InlinedRow> rows)
     Object value = Values.coerce(type, given);
     int position = Column.indexOf(table.columns(), column.id());
     return row -> {
-      Object stored = rows.get(row).values().get(position);
+      Object stored = row.values().get(position);
       return stored != null && Bounds.holds(operator, Values.compare(type, stored, value));
     };
   }
 
   @Override
-  public IntPredicate nullTest(String name, boolean wantsNull) {
+  public Predicate<InlinedRow> nullTest(String name, boolean wantsNull) {
     int position = Column.indexOf(table.columns(), table.column(name).id());
-    return row -> (rows.get(row).values().get(position) == null) == wantsNull;
+    return row -> (row.values().get(position) == null) == wantsNull;
   }
 
   @Override
-  public IntPredicate and(List<IntPredicate> parts) {
+  public Predicate<InlinedRow> and(List<Predicate<InlinedRow>> parts) {
     return row -> !anyGives(parts, row, false);
   }
 
   @Override
-  public IntPredicate or(List<IntPredicate> parts) {
+  public Predicate<InlinedRow> or(List<Predicate<InlinedRow>> parts) {
     return row -> anyGives(parts, row, true);
   }
 
-  private static boolean anyGives(List<IntPredicate> parts, int row, boolean answer) {
-    for (IntPredicate part : parts) {
+  private static boolean anyGives(
+      List<Predicate<InlinedRow>> parts, InlinedRow row, boolean answer) {
+    for (Predicate<InlinedRow> part : parts) {
       if (part.test(row) == answer) {
         return true;
       }

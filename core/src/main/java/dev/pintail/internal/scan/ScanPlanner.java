@@ -1,10 +1,13 @@
 package dev.pintail.internal.scan;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.value.DeferredValues;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
+import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
@@ -21,8 +24,7 @@ import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.function.IntPredicate;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Picks from a table's layout what a scan must read. */
@@ -48,12 +50,8 @@ public final class ScanPlanner {
         }
       }
     }
-    IntPredicate matches = filter.accept(new RowFilter(table, rows));
-    return new ScanPlan(
-        table.columns(),
-        selection,
-        tasks,
-        IntStream.range(0, rows.size()).filter(matches).mapToObj(rows::get).toList());
+    Predicate<InlinedRow> matches = filter.accept(new RowFilter(table));
+    return new ScanPlan(table.columns(), selection, tasks, rows.stream().filter(matches).toList());
   }
 
   /** A row that is not kept in memory stays out of it. */
@@ -100,10 +98,8 @@ public final class ScanPlanner {
                 .toList();
         boolean mightHaveAny =
             deleteFiles.stream()
-                    .anyMatch(
-                        deletes ->
-                            deletes.lastSnapshot() == null
-                                || deletes.lastSnapshot() >= selection.first())
+                    .map(deletes -> requireNonNullElse(deletes.lastSnapshot(), Snapshot.NEVER))
+                    .anyMatch(last -> last >= selection.first())
                 || !inlined.stamped(selection::covers).isEmpty()
                 || selection.covers(file.end());
         if (!mightHaveAny || file.end() < selection.first()) {

@@ -9,6 +9,7 @@ import java.nio.file.Path;
 import java.nio.file.StandardOpenOption;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 
 /**
@@ -16,14 +17,7 @@ import java.util.concurrent.locks.LockSupport;
  * byte of a lock file, so a process that dies lets go.
  */
 final class CacheLocks {
-  private static final class Hold {
-    final FileLock lock;
-    int users;
-
-    Hold(FileLock lock) {
-      this.lock = lock;
-    }
-  }
+  private record Hold(FileLock lock, AtomicInteger users) {}
 
   /**
    * This kind of channel is not closed when a thread is interrupted, which would drop every lock.
@@ -46,7 +40,7 @@ final class CacheLocks {
 
   synchronized void unpin(String entry) throws IOException {
     Hold hold = requireNonNull(holds.get(position(entry)));
-    if (--hold.users == 0) {
+    if (hold.users.decrementAndGet() == 0) {
       holds.remove(position(entry));
       hold.lock.release();
     }
@@ -74,10 +68,10 @@ final class CacheLocks {
       if (shared == null) {
         return false;
       }
-      hold = new Hold(shared);
+      hold = new Hold(shared, new AtomicInteger());
       holds.put(position, hold);
     }
-    hold.users++;
+    hold.users.incrementAndGet();
     return true;
   }
 

@@ -21,29 +21,12 @@ import java.util.stream.IntStream;
  * A sparse local copy of a remote file. Processes may fill it at the same time, as they write the
  * same bytes.
  */
-final class CachedFile implements LocalFile {
+record CachedFile(
+    DiskCache cache, Path data, long size, long capacity, Function<LocalFile.Range, byte[]> source)
+    implements LocalFile {
   private static final int BLOCK_BYTES = BlockSums.BLOCK_BYTES;
   private static final int MAX_BLOCKS_PER_REQUEST = 64;
   private static final int PARALLEL_REQUESTS = 4;
-
-  private final DiskCache cache;
-  private final Path data;
-  private final Path blocks;
-  private final BlockSums sums;
-  private final long size;
-  private final long capacity;
-  private final Function<Range, byte[]> download;
-
-  CachedFile(
-      DiskCache cache, Path data, long size, long capacity, Function<Range, byte[]> download) {
-    this.cache = cache;
-    this.data = data;
-    this.blocks = data.resolveSibling(data.getFileName() + DiskCache.BLOCKS_SUFFIX);
-    this.sums = new BlockSums(data, size);
-    this.size = size;
-    this.capacity = capacity;
-    this.download = download;
-  }
 
   static long bytesHeld(Path blocks, Path data) throws IOException {
     byte[] present = Files.readAllBytes(blocks);
@@ -60,6 +43,7 @@ final class CachedFile implements LocalFile {
 
   @Override
   public void fetch(List<Range> ranges) {
+    Path blocks = data.resolveSibling(data.getFileName() + DiskCache.BLOCKS_SUFFIX);
     try (RandomAccessFile index = new RandomAccessFile(blocks.toFile(), "rw")) {
       if (data.toFile().length() != size) {
         // It is new, or someone has tidied it away and left its list of blocks.
@@ -77,7 +61,7 @@ final class CachedFile implements LocalFile {
           (block >= known || present[(int) block] == 0 ? missing : listed).set((int) block);
         }
       }
-      missing.or(sums.damagedAmong(listed));
+      missing.or(new BlockSums(data, size).damagedAmong(listed));
       if (!missing.isEmpty() || size == 0) {
         download(missing);
         for (int block = missing.nextSetBit(0); block >= 0; block = missing.nextSetBit(block + 1)) {
@@ -111,7 +95,7 @@ final class CachedFile implements LocalFile {
     try (RandomAccessFile file = new RandomAccessFile(data.toFile(), "rw")) {
       file.setLength(size);
       Parallel.forEach(
-          requests, PARALLEL_REQUESTS, range -> write(file, range.offset(), download.apply(range)));
+          requests, PARALLEL_REQUESTS, range -> write(file, range.offset(), source.apply(range)));
       // After a crash, a block that is listed must not read as zeros.
       file.getFD().sync();
     } finally {
@@ -123,7 +107,7 @@ final class CachedFile implements LocalFile {
     try {
       file.seek(offset);
       file.write(bytes);
-      sums.record(offset, bytes);
+      new BlockSums(data, size).record(offset, bytes);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

@@ -6,11 +6,13 @@ import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.nio.file.attribute.FileAttribute;
+import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.function.Function;
 import java.util.regex.Matcher;
@@ -57,14 +59,12 @@ final class DiskCache {
   static DiskCache in(Path directory) {
     try {
       if (!Files.isDirectory(directory)) {
-        boolean posix = directory.getFileSystem().supportedFileAttributeViews().contains("posix");
-        Files.createDirectories(
-            directory,
-            posix
-                ? new FileAttribute<?>[] {
-                  PosixFilePermissions.asFileAttribute(PosixFilePermissions.fromString("rwx------"))
-                }
-                : new FileAttribute<?>[0]);
+        if (directory.getFileSystem().supportedFileAttributeViews().contains("posix")) {
+          Set<PosixFilePermission> ownerOnly = PosixFilePermissions.fromString("rwx------");
+          Files.createDirectories(directory, PosixFilePermissions.asFileAttribute(ownerOnly));
+        } else {
+          Files.createDirectories(directory);
+        }
       }
       return OPEN.computeIfAbsent(directory.toRealPath(), DiskCache::new);
     } catch (IOException e) {
@@ -142,14 +142,11 @@ final class DiskCache {
   }
 
   private void evictDownTo(long bytes) throws IOException {
-    List<Usage> entries;
+    List<Usage> entries = new ArrayList<>();
     try (Stream<Path> files = Files.list(directory)) {
-      entries =
-          files
-              .flatMap(DiskCache::usage)
-              .sorted(Comparator.comparingLong(Usage::lastUsed))
-              .toList();
+      files.flatMap(DiskCache::usage).forEach(entries::add);
     }
+    entries.sort(Comparator.comparingLong(Usage::lastUsed));
     estimatedBytes = reservedBytes + entries.stream().mapToLong(Usage::bytes).sum();
     addedSinceSurvey = 0;
     for (int i = 0; i < entries.size() && estimatedBytes > bytes; i++) {
@@ -161,31 +158,24 @@ final class DiskCache {
 
   /** Unless it is being read. The list of blocks goes last, as a survey finds an entry by that. */
   private boolean remove(String entry) throws IOException {
-    return locks.ifUnused(
-        entry,
-        () ->
-            Stream.of(entry, entry + BlockSums.SUFFIX, entry + BLOCKS_SUFFIX)
-                .forEach(name -> directory.resolve(name).toFile().delete()));
+    Stream<Path> files =
+        Stream.of(entry, entry + BlockSums.SUFFIX, entry + BLOCKS_SUFFIX).map(directory::resolve);
+    return locks.ifUnused(entry, () -> files.forEach(file -> file.toFile().delete()));
   }
 
   private static String entryName(String key, String name) {
-    String tail = name.substring(Math.max(0, name.length() - 100));
-    return DigestUtils.sha256Hex(key).substring(0, 32)
-        + "-"
-        + tail.replaceAll("[^\\w.-]", "_")
-        + ".part";
+    String tail = name.substring(Math.max(0, name.length() - 100)).replaceAll("[^\\w.-]", "_");
+    return DigestUtils.sha256Hex(key).substring(0, 32) + "-" + tail + ".part";
   }
 
   private static Stream<Usage> usage(Path file) {
     Matcher name = BLOCKS_FILE.matcher(file.getFileName().toString());
+    if (!name.matches()) {
+      return Stream.empty();
+    }
     try {
-      return name.matches()
-          ? Stream.of(
-              new Usage(
-                  name.group(1),
-                  CachedFile.bytesHeld(file, file.resolveSibling(name.group(1))),
-                  Files.getLastModifiedTime(file).toMillis()))
-          : Stream.empty();
+      long bytes = CachedFile.bytesHeld(file, file.resolveSibling(name.group(1)));
+      return Stream.of(new Usage(name.group(1), bytes, Files.getLastModifiedTime(file).toMillis()));
     } catch (IOException evictedMeanwhile) {
       return Stream.empty();
     }

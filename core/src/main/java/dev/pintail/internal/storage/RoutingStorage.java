@@ -193,11 +193,7 @@ public final class RoutingStorage implements Storage {
   }
 
   private String cacheKey(StoredFile file, @Nullable String version) {
-    return String.join(
-        "\n",
-        storeOf(file.path()).serverOf(file.path()),
-        identity(file.path()),
-        Long.toString(file.size()),
-        String.valueOf(version));
+    String server = storeOf(file.path()).serverOf(file.path());
+    return server + "\n" + identity(file.path()) + "\n" + file.size() + "\n" + version;
   }
 }

@@ -44,8 +44,7 @@ final class BinaryText {
     TextCursor cursor = new TextCursor(text);
     long high = readHex(cursor, 8) << 32 | readGroup(cursor, 4) << 16 | readGroup(cursor, 4);
     long low = readGroup(cursor, 4) << 48 | readGroup(cursor, 12);
-    cursor.expectEnd();
-    return new UUID(high, low);
+    return cursor.last(new UUID(high, low));
   }
 
   private static long readGroup(TextCursor cursor, int digits) {

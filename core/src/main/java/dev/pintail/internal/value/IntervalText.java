@@ -44,24 +44,21 @@ public final class IntervalText {
   }
 
   static Interval parse(String text) {
+    IntervalText parts = new IntervalText(text);
     try {
-      return new IntervalText(text).readParts();
+      do {
+        parts.readPart();
+      } while (parts.cursor.accept(' '));
+      parts.cursor.expectEnd();
+      return new Interval(Math.toIntExact(parts.months), Math.toIntExact(parts.days), parts.micros);
     } catch (ArithmeticException overflow) {
       throw Misfit.outOfRange();
     }
   }
 
-  private Interval readParts() {
-    do {
-      readPart();
-    } while (cursor.accept(' '));
-    cursor.expectEnd();
-    return new Interval(Math.toIntExact(months), Math.toIntExact(days), micros);
-  }
-
   private void readPart() {
     int sign = cursor.acceptMinus() ? -1 : 1;
-    long count = sign < 0 ? cursor.negativeNumber() : cursor.number();
+    long count = cursor.number(sign < 0);
     if (cursor.peek() == ':') {
       micros = plus(micros, count, MICROS_PER_HOUR);
       addNanos(sign * TemporalParser.readNanosOfHour(cursor));

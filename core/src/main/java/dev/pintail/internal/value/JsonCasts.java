@@ -33,7 +33,7 @@ public final class JsonCasts {
     }
     if (value instanceof BigDecimal decimal) {
       return from.precision() <= MAX_DOUBLE_PRECISION
-          ? number(FloatCasts.toDouble(from, decimal))
+          ? number(decimal.doubleValue())
           : NumberText.formatDecimal(from, decimal);
     }
     String text =

@@ -2,6 +2,7 @@ package dev.pintail.internal.value;
 
 import dev.pintail.model.Type;
 import dev.pintail.model.value.ValueText;
+import dev.pintail.model.value.Values;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Set;
@@ -18,7 +19,7 @@ final class MapBuilder {
 
   MapBuilder(Type map) {
     this.keyType = map.fieldType(0);
-    this.keys = new TreeSet<>((left, right) -> ValueOrder.compare(keyType, left, right));
+    this.keys = new TreeSet<>((left, right) -> Values.compare(keyType, left, right));
   }
 
   void put(@Nullable Object key, @Nullable Object value) {

@@ -1,14 +1,15 @@
 package dev.pintail.internal.value;
 
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Reads lists, maps and structs in their normal form. It descends only where the type does, so no
- * text can drive it deeper than that.
+ * Reads the text of lists, maps and structs. It descends only where the type does, so no text can
+ * drive it deeper than that.
  */
 public final class NestedParser {
   /** Characters that end a bare leaf, or have no place in one. */
@@ -16,17 +17,26 @@ public final class NestedParser {
 
   private final TextCursor cursor;
 
-  NestedParser(TextCursor cursor) {
-    this.cursor = cursor;
+  private NestedParser(String text) {
+    this.cursor = new TextCursor(text);
   }
 
   public static Object parse(Type type, String text) {
-    TextCursor cursor = new TextCursor(text);
-    return requireWhole(new NestedParser(cursor).readValue(type), cursor);
+    NestedParser parser = new NestedParser(text);
+    return parser.requireWhole(parser.readValue(type));
+  }
+
+  /**
+   * Reads a struct written as an SQL literal. Structs directly inside it are literals too; lists
+   * and maps, with everything in them, are in the normal form.
+   */
+  public static Object parseLiteral(Type struct, String text) {
+    NestedParser parser = new NestedParser(text);
+    return parser.requireWhole(parser.readLiteral(struct));
   }
 
   /** The value, provided that it is not NULL and nothing follows it. */
-  static Object requireWhole(@Nullable Object value, TextCursor cursor) {
+  private Object requireWhole(@Nullable Object value) {
     cursor.skipSpaces();
     cursor.expectEnd();
     if (value == null) {
@@ -35,7 +45,7 @@ public final class NestedParser {
     return value;
   }
 
-  @Nullable Object readValue(Type type) {
+  private @Nullable Object readValue(Type type) {
     cursor.skipSpaces();
     if (type.isNested() && cursor.accept("NULL")) {
       return null;
@@ -43,13 +53,13 @@ public final class NestedParser {
     return switch (type.kind()) {
       case LIST -> readList(type);
       case MAP -> readMap(type);
-      case STRUCT -> readStruct(type);
+      case STRUCT -> readStruct(type, false);
       default -> readLeaf(type);
     };
   }
 
   /** Reads items that commas separate and brackets enclose. */
-  void readItems(char open, char close, Runnable readItem) {
+  private void readItems(char open, char close, Runnable readItem) {
     cursor.expect(open);
     cursor.skipSpaces();
     if (cursor.accept(close)) {
@@ -83,16 +93,17 @@ public final class NestedParser {
     return map.build();
   }
 
-  private Map<String, @Nullable Object> readStruct(Type type) {
+  private Map<String, @Nullable Object> readStruct(Type type, boolean literal) {
     StructBuilder struct = new StructBuilder(type);
     readItems(
         '{',
         '}',
         () -> {
-          String name = cursor.peek() == '\'' ? readQuoted() : cursor.takeUntil(":");
+          String name =
+              literal ? readString() : cursor.peek() == '\'' ? readQuoted() : cursor.takeUntil(":");
           cursor.skipSpaces();
           cursor.expect(':');
-          struct.put(name, this::readValue);
+          struct.put(name, literal ? this::readLiteral : this::readValue);
         });
     return struct.build();
   }
@@ -108,7 +119,7 @@ public final class NestedParser {
     return bare.equalsIgnoreCase("NULL") ? null : parseLeaf(type, bare);
   }
 
-  static Object parseLeaf(Type type, String text) {
+  private static Object parseLeaf(Type type, String text) {
     try {
       return ScalarText.parse(type, text);
     } catch (Misfit misfit) {
@@ -121,6 +132,57 @@ public final class NestedParser {
     StringBuilder text = new StringBuilder();
     for (char c = cursor.next(); c != '\''; c = cursor.next()) {
       text.append(c == '\\' ? cursor.next() : c);
+    }
+    return text.toString();
+  }
+
+  private @Nullable Object readLiteral(Type type) {
+    cursor.skipSpaces();
+    if (type.kind() == TypeKind.STRUCT && cursor.peek() == '{') {
+      return readStruct(type, true);
+    }
+    String text = type.isNested() ? null : acceptLeaf();
+    return text == null ? readValue(type) : parseLeaf(type, text);
+  }
+
+  /** The text of a string, a cast or a concatenation; null if none of these comes next. */
+  private @Nullable String acceptLeaf() {
+    if (cursor.peek() == '\'') {
+      return readString();
+    }
+    if (cursor.accept("CONCAT(")) {
+      return readConcatenation();
+    }
+    if (!cursor.accept("CAST(")) {
+      return null;
+    }
+    String text = readString();
+    cursor.expect(" AS ");
+    // The name may be that of the catalog's column type, so it tells nothing.
+    cursor.takeUntil("()");
+    if (cursor.accept('(')) {
+      cursor.takeUntil(")");
+      cursor.expect(')');
+    }
+    cursor.expect(')');
+    return text;
+  }
+
+  private String readConcatenation() {
+    StringBuilder text = new StringBuilder();
+    do {
+      cursor.skipSpaces();
+      text.append(cursor.accept("chr(0)") ? "\0" : readString());
+    } while (cursor.accept(','));
+    cursor.expect(')');
+    return text.toString();
+  }
+
+  private String readString() {
+    cursor.expect('\'');
+    StringBuilder text = new StringBuilder();
+    for (char c = cursor.next(); c != '\'' || cursor.accept('\''); c = cursor.next()) {
+      text.append(c);
     }
     return text.toString();
   }

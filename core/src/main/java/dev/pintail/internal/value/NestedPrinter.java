@@ -2,8 +2,10 @@ package dev.pintail.internal.value;
 
 import dev.pintail.model.Field;
 import dev.pintail.model.Type;
+import dev.pintail.model.TypeKind;
 import java.util.List;
 import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Writes lists, maps and structs as DuckDB does. */
@@ -19,63 +21,32 @@ public enum NestedPrinter {
     this.specialCharacters = specialCharacters;
   }
 
-  public String format(Type type, Object value) {
-    StringBuilder out = new StringBuilder();
-    append(out, type, value);
-    return out.toString();
-  }
-
-  private void append(StringBuilder out, Type type, @Nullable Object value) {
+  public String format(Type type, @Nullable Object value) {
     if (value == null) {
-      out.append("NULL");
-      return;
+      return "NULL";
     }
-    switch (type.kind()) {
-      case LIST -> appendList(out, type, (List<?>) value);
-      case MAP -> appendMap(out, type, (Map<?, ?>) value);
-      case STRUCT -> appendStruct(out, type, (Map<?, ?>) value);
-      default -> appendLeaf(out, ScalarText.format(type, value));
+    if (!type.isNested()) {
+      String text = ScalarText.format(type, value);
+      return needsQuotes(text) ? quoted(text) : text;
     }
-  }
-
-  private void appendList(StringBuilder out, Type type, List<?> elements) {
-    out.append('[');
-    String separator = "";
-    for (Object element : elements) {
-      append(out.append(separator), type.fieldType(0), element);
-      separator = ", ";
+    StringJoiner parts = new StringJoiner(", ");
+    if (type.kind() == TypeKind.LIST) {
+      for (Object element : (List<?>) value) {
+        parts.add(format(type.fieldType(0), element));
+      }
+      return "[" + parts + "]";
     }
-    out.append(']');
-  }
-
-  private void appendMap(StringBuilder out, Type type, Map<?, ?> entries) {
-    out.append('{');
-    String separator = "";
-    for (Map.Entry<?, ?> entry : entries.entrySet()) {
-      append(out.append(separator), type.fieldType(0), entry.getKey());
-      append(out.append('='), type.fieldType(1), entry.getValue());
-      separator = ", ";
-    }
-    out.append('}');
-  }
-
-  private void appendStruct(StringBuilder out, Type type, Map<?, ?> values) {
-    out.append('{');
-    String separator = "";
-    for (Field field : type.fields()) {
-      appendQuoted(out.append(separator), field.name());
-      append(out.append(": "), field.type(), values.get(field.name()));
-      separator = ", ";
-    }
-    out.append('}');
-  }
-
-  private void appendLeaf(StringBuilder out, String text) {
-    if (needsQuotes(text)) {
-      appendQuoted(out, text);
+    Map<?, ?> entries = (Map<?, ?>) value;
+    if (type.kind() == TypeKind.MAP) {
+      entries.forEach(
+          (key, item) ->
+              parts.add(format(type.fieldType(0), key) + "=" + format(type.fieldType(1), item)));
     } else {
-      out.append(text);
+      for (Field field : type.fields()) {
+        parts.add(quoted(field.name()) + ": " + format(field.type(), entries.get(field.name())));
+      }
     }
+    return "{" + parts + "}";
   }
 
   private boolean needsQuotes(String text) {
@@ -93,15 +64,7 @@ public enum NestedPrinter {
     return false;
   }
 
-  private static void appendQuoted(StringBuilder out, String text) {
-    out.append('\'');
-    for (int i = 0; i < text.length(); i++) {
-      char c = text.charAt(i);
-      if (c == '\'' || c == '\\') {
-        out.append('\\');
-      }
-      out.append(c);
-    }
-    out.append('\'');
+  private static String quoted(String text) {
+    return "'" + text.replace("\\", "\\\\").replace("'", "\\'") + "'";
   }
 }

@@ -43,12 +43,9 @@ public final class ScalarText {
           NumberText.parseInteger(type, text);
       case FLOAT32, FLOAT64 -> NumberText.parseFloat(kind, text);
       case DECIMAL -> Numbers.fit(type, NumberText.parseExact(text));
-      case DATE -> TemporalParser.date(text);
-      case TIME, TIME_NS -> TemporalParser.time(kind, text);
-      case TIMETZ -> TemporalParser.zonedTime(text);
-      case TIMESTAMP, TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS ->
-          TemporalParser.timestamp(kind, text);
-      case TIMESTAMPTZ, TIMESTAMPTZ_NS -> TemporalParser.zonedTimestamp(kind, text);
+      case DATE, TIME, TIME_NS, TIMETZ, TIMESTAMPTZ, TIMESTAMPTZ_NS ->
+          TemporalParser.parse(kind, text);
+      case TIMESTAMP, TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS -> TemporalParser.parse(kind, text);
       case INTERVAL -> IntervalText.parse(text);
       // JSON goes unchecked, because a bound in the statistics may be cut short.
       case VARCHAR, JSON -> text;

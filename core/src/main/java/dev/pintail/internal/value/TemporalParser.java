@@ -7,7 +7,6 @@ import java.time.Instant;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
-import java.time.OffsetTime;
 import java.time.ZoneOffset;
 
 /** Reads dates, times and timestamps as DuckDB, PostgreSQL and ISO 8601 spell them. */
@@ -17,41 +16,16 @@ final class TemporalParser {
 
   private TemporalParser() {}
 
-  static LocalDate date(String text) {
+  static Object parse(TypeKind kind, String text) {
     TextCursor cursor = new TextCursor(text);
-    LocalDate date = readDate(cursor);
-    cursor.expectEnd();
-    return Ticks.fit(date);
-  }
-
-  static LocalTime time(TypeKind kind, String text) {
-    TextCursor cursor = new TextCursor(text);
-    LocalTime time = readTimeOfDay(kind, cursor);
-    cursor.expectEnd();
-    return time;
-  }
-
-  static OffsetTime zonedTime(String text) {
-    TextCursor cursor = new TextCursor(text);
-    OffsetTime time = OffsetTime.of(readTimeOfDay(TypeKind.TIMETZ, cursor), readOffset(cursor));
-    cursor.expectEnd();
-    return Ticks.fit(time);
-  }
-
-  static LocalDateTime timestamp(TypeKind kind, String text) {
-    TextCursor cursor = new TextCursor(text);
-    LocalDateTime timestamp = readTimestamp(cursor);
-    cursor.expectEnd();
-    return Ticks.fit(kind, timestamp);
-  }
-
-  static Instant zonedTimestamp(TypeKind kind, String text) {
-    TextCursor cursor = new TextCursor(text);
-    LocalDateTime local = readTimestamp(cursor);
-    Instant instant =
-        Ticks.isInfinite(local) ? Ticks.asUtc(local) : local.toInstant(readOffset(cursor));
-    cursor.expectEnd();
-    return Ticks.fit(kind, instant);
+    return switch (kind) {
+      case DATE -> Ticks.fit(cursor.last(readDate(cursor)));
+      case TIME, TIME_NS -> cursor.last(readTimeOfDay(kind, cursor));
+      case TIMETZ ->
+          Ticks.fit(cursor.last(readTimeOfDay(kind, cursor).atOffset(readOffset(cursor))));
+      case TIMESTAMPTZ, TIMESTAMPTZ_NS -> Ticks.fit(kind, cursor.last(readInstant(cursor)));
+      default -> Ticks.fit(kind, cursor.last(readTimestamp(cursor)));
+    };
   }
 
   /** What follows the hours on a clock: minutes, optional seconds and fraction, in nanoseconds. */
@@ -69,7 +43,7 @@ final class TemporalParser {
     if (cursor.accept("infinity")) {
       return negative ? LocalDate.MIN : LocalDate.MAX;
     }
-    long year = cursor.number();
+    long year = cursor.number(false);
     cursor.expect('-');
     int month = cursor.twoDigits();
     cursor.expect('-');
@@ -98,6 +72,11 @@ final class TemporalParser {
     return nanos > LocalTime.MAX.toNanoOfDay()
         ? date.plusDays(1).atStartOfDay()
         : date.atTime(LocalTime.ofNanoOfDay(nanos));
+  }
+
+  private static Instant readInstant(TextCursor cursor) {
+    LocalDateTime local = readTimestamp(cursor);
+    return Ticks.isInfinite(local) ? Ticks.asUtc(local) : local.toInstant(readOffset(cursor));
   }
 
   private static LocalTime readTimeOfDay(TypeKind kind, TextCursor cursor) {

@@ -2,7 +2,6 @@ package dev.pintail.internal.value;
 
 /** A position in a text that only moves forward, so that parsers on top of it take linear time. */
 final class TextCursor {
-  private static final int MAX_LONG_DIGITS = 18;
 
   private final String text;
   private int position;
@@ -76,6 +75,12 @@ final class TextCursor {
     }
   }
 
+  /** The value that has just been read, provided that nothing follows it. */
+  <T> T last(T value) {
+    expectEnd();
+    return value;
+  }
+
   void skipSpaces() {
     while (isSpace(peek())) {
       position++;
@@ -95,9 +100,9 @@ final class TextCursor {
     return text.substring(start, end);
   }
 
-  /** An unsigned number of at least one digit. */
-  long number() {
-    return readDigits(false, Integer.MAX_VALUE, 1);
+  /** At least one digit. After a minus sign they reach {@link Long#MIN_VALUE}. */
+  long number(boolean negative) {
+    return readDigits(negative, Integer.MAX_VALUE, 1);
   }
 
   /** An unsigned number of exactly two digits. */
@@ -105,22 +110,14 @@ final class TextCursor {
     return (int) readDigits(false, 2, 2);
   }
 
-  /** A number whose minus sign has been consumed; this reaches {@link Long#MIN_VALUE}. */
-  long negativeNumber() {
-    return readDigits(true, Integer.MAX_VALUE, 1);
-  }
-
   private long readDigits(boolean negative, int most, int least) {
     long value = 0;
     int count = 0;
     for (; count < most && isDigit(peek()); count++) {
       int digit = next() - '0';
-      int signed = negative ? -digit : digit;
+
       try {
-        value =
-            count < MAX_LONG_DIGITS
-                ? value * 10 + signed
-                : Math.addExact(Math.multiplyExact(value, 10), signed);
+        value = Math.addExact(Math.multiplyExact(value, 10), negative ? -digit : digit);
       } catch (ArithmeticException overflow) {
         throw Misfit.outOfRange();
       }

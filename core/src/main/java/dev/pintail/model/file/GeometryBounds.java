@@ -1,9 +1,5 @@
 package dev.pintail.model.file;
 
-import static java.util.stream.Collectors.joining;
-import static java.util.stream.Collectors.toSet;
-
-import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
@@ -16,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * The box around some geometries, and which kinds they are.
@@ -36,12 +33,9 @@ public record GeometryBounds(Map<String, Double> box, Set<String> types) {
       root.getAsJsonObject("bbox").entrySet().stream()
           .filter(edge -> !edge.getValue().isJsonNull())
           .forEach(edge -> box.put(edge.getKey(), edge.getValue().getAsDouble()));
-      return Optional.of(
-          new GeometryBounds(
-              box,
-              root.getAsJsonArray("types").asList().stream()
-                  .map(JsonElement::getAsString)
-                  .collect(toSet())));
+      Set<String> types = new HashSet<>();
+      root.getAsJsonArray("types").forEach(type -> types.add(type.getAsString()));
+      return Optional.of(new GeometryBounds(box, types));
     } catch (JsonParseException | IllegalStateException | NumberFormatException e) {
       return Optional.empty();
     }
@@ -58,15 +52,11 @@ public record GeometryBounds(Map<String, Double> box, Set<String> types) {
 
   /** The form of the {@code extra_stats} column. */
   public String format() {
-    return "{\"bbox\": {%s}, \"types\": [%s]}"
-        .formatted(
-            EDGES.stream()
-                .map(edge -> "\"" + edge + "\": " + formatEdge(edge))
-                .collect(joining(", ")),
-            types.stream()
-                .sorted()
-                .map(type -> new JsonPrimitive(type).toString())
-                .collect(joining(", ")));
+    StringJoiner edges = new StringJoiner(", ");
+    EDGES.forEach(edge -> edges.add("\"" + edge + "\": " + formatEdge(edge)));
+    StringJoiner kinds = new StringJoiner(", ");
+    types.stream().sorted().forEach(type -> kinds.add(new JsonPrimitive(type).toString()));
+    return "{\"bbox\": {%s}, \"types\": [%s]}".formatted(edges, kinds);
   }
 
   private String formatEdge(String edge) {

@@ -9,6 +9,7 @@ import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntPredicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,16 +67,10 @@ public record Inlining(long limit, boolean holdsColumns, boolean sorted, Nested 
       if (depth == 0) {
         return true;
       }
-      String text =
-          value instanceof byte[] bytes
-              ? ValueText.format(Type.BLOB, bytes)
-              : value instanceof String string ? string : "";
-      return text.chars()
-          .noneMatch(
-              c ->
-                  c == 0
-                      || (this == AS_ASCII && c >= 0x80)
-                      || (depth > 1 && "[]{}()".indexOf(c) >= 0));
+      Object shown = value instanceof byte[] bytes ? ValueText.format(Type.BLOB, bytes) : value;
+      IntPredicate isLost =
+          c -> c == 0 || (this == AS_ASCII && c >= 0x80) || (depth > 1 && "[]{}()".indexOf(c) >= 0);
+      return !(shown instanceof String text) || text.chars().noneMatch(isLost);
     }
   }
 

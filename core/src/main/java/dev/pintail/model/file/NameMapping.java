@@ -3,6 +3,7 @@ package dev.pintail.model.file;
 import dev.pintail.model.Column;
 import dev.pintail.model.TypeKind;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.IntStream;
@@ -36,15 +37,11 @@ public record NameMapping(List<Entry> entries) implements Serializable {
   }
 
   private static Entry byOwnNames(String sourceName, Column column) {
-    return new Entry(
-        sourceName,
-        column.id(),
-        false,
-        column.children().stream()
-            .map(
-                child ->
-                    byOwnNames(
-                        column.type().kind() == TypeKind.LIST ? LIST_ELEMENT : child.name(), child))
-            .toList());
+    List<Entry> children = new ArrayList<>();
+    for (Column child : column.children()) {
+      boolean isElement = column.type().kind() == TypeKind.LIST;
+      children.add(byOwnNames(isElement ? LIST_ELEMENT : child.name(), child));
+    }
+    return new Entry(sourceName, column.id(), false, List.copyOf(children));
   }
 }

@@ -75,12 +75,10 @@ public final class Projection {
       }
       case MAP -> {
         Map<@Nullable Object, @Nullable Object> entries = new LinkedHashMap<>();
-        ((Map<?, ?>) value)
-            .forEach(
-                (key, item) ->
-                    entries.put(
-                        convertChild(key, source, target, 0),
-                        convertChild(item, source, target, 1)));
+        for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+          Object key = convertChild(entry.getKey(), source, target, 0);
+          entries.put(key, convertChild(entry.getValue(), source, target, 1));
+        }
         yield entries;
       }
       case STRUCT -> {

@@ -1,9 +1,9 @@
 package dev.pintail.model.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.apache.commons.codec.digest.MurmurHash3.hash32x86;
 
 import dev.pintail.internal.value.NestedPrinter;
-import dev.pintail.internal.value.ScalarText;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
@@ -16,7 +16,6 @@ import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
-import org.apache.commons.codec.digest.MurmurHash3;
 
 /**
  * The hash behind the {@code bucket(N)} partition transform, whose value is {@code (hash &
@@ -24,7 +23,9 @@ import org.apache.commons.codec.digest.MurmurHash3;
  * UUIDs and nanoseconds.
  */
 public final class Bucketing {
-  private static final int MAX_LONG_PRECISION = 18;
+  /** DuckDB keeps a decimal of more digits in 128 bits. */
+  static final int MAX_LONG_PRECISION = 18;
+
   private static final int OFFSET_BITS = 24;
 
   private Bucketing() {}
@@ -44,29 +45,30 @@ public final class Bucketing {
       case DECIMAL ->
           type.precision() <= MAX_LONG_PRECISION
               ? hashLong(((BigDecimal) value).unscaledValue().longValueExact())
-              : hashText(ScalarText.format(type, value));
+              : hashText(ValueText.format(type, value));
       case DATE -> hashLong(Ticks.of((LocalDate) value));
       case TIME, TIME_NS -> hashLong(Ticks.of(kind, (LocalTime) value));
       case TIMETZ -> hashLong(pack((OffsetTime) value));
       case TIMESTAMP, TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS ->
           hashLong(Ticks.of(kind, Ticks.asUtc((LocalDateTime) value)));
       case TIMESTAMPTZ, TIMESTAMPTZ_NS -> hashLong(Ticks.of(kind, (Instant) value));
-      case BLOB, GEOMETRY -> hashBytes((byte[]) value);
+      case BLOB, GEOMETRY -> hash32x86((byte[]) value);
       case VARCHAR, JSON, UUID, INTERVAL, INT128, UINT8, UINT16, UINT32, UINT64, UINT128 ->
-          hashText(ScalarText.format(type, value));
-      case STRUCT, LIST, MAP -> {
-        if (type.contains(leaf -> leaf == TypeKind.VARIANT || leaf == TypeKind.GEOMETRY)) {
-          throw unsupported(type);
+          hashText(ValueText.format(type, value));
+      case STRUCT, LIST, MAP, VARIANT, NULL -> {
+        if (!type.isNested()
+            || type.contains(leaf -> leaf == TypeKind.VARIANT || leaf == TypeKind.GEOMETRY)) {
+          throw new LakeException(
+              ErrorCode.UNSUPPORTED, "Values of type %s cannot be put in buckets.".formatted(type));
         }
         yield hashText(NestedPrinter.DUCKDB_1.format(type, value));
       }
-      case VARIANT, NULL -> throw unsupported(type);
     };
   }
 
   /** The hash of a signed integer, or of a count of days or ticks. */
   public static int hashLong(long value) {
-    return hashBytes(
+    return hash32x86(
         ByteBuffer.allocate(Long.BYTES).order(ByteOrder.LITTLE_ENDIAN).putLong(value).array());
   }
 
@@ -75,21 +77,12 @@ public final class Bucketing {
   }
 
   private static int hashText(String text) {
-    return hashBytes(text.getBytes(UTF_8));
-  }
-
-  private static int hashBytes(byte[] bytes) {
-    return MurmurHash3.hash32x86(bytes);
+    return hash32x86(text.getBytes(UTF_8));
   }
 
   /** DuckDB's layout: microseconds, above an offset that counts down from the widest. */
   private static long pack(OffsetTime time) {
     return Ticks.of(TypeKind.TIMETZ, time.toLocalTime()) << OFFSET_BITS
         | (Ticks.MAX_OFFSET_SECONDS - time.getOffset().getTotalSeconds());
-  }
-
-  private static LakeException unsupported(Type type) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED, "Values of type %s cannot be put in buckets.".formatted(type));
   }
 }

@@ -1,10 +1,10 @@
 package dev.pintail.model.value;
 
-import static java.util.stream.Collectors.joining;
-
+import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -103,17 +103,12 @@ public final class DuckSql {
 
   private static String mapFields(
       String struct, Type type, BiFunction<String, Type, String> leaf, int depth) {
-    return type.fields().stream()
-        .map(
-            field ->
-                Names.quote(field.name())
-                    + " := "
-                    + mapLeaves(
-                        "struct_extract(%s, %s)".formatted(struct, literal(field.name())),
-                        field.type(),
-                        leaf,
-                        depth))
-        .collect(joining(", ", "struct_pack(", ")"));
+    StringJoiner packed = new StringJoiner(", ", "struct_pack(", ")");
+    for (Field field : type.fields()) {
+      String value = "struct_extract(%s, %s)".formatted(struct, literal(field.name()));
+      packed.add(Names.quote(field.name()) + " := " + mapLeaves(value, field.type(), leaf, depth));
+    }
+    return packed.toString();
   }
 
   private static String leafToText(String value, Type type) {

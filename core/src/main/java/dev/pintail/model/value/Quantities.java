@@ -1,5 +1,6 @@
 package dev.pintail.model.value;
 
+import static dev.pintail.model.value.Ticks.MICROS_PER_DAY;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
@@ -21,7 +22,6 @@ public final class Quantities {
   private static final Pattern SPAN_PART =
       Pattern.compile(
           "\\s*(?:(\\d{1,6}):(\\d\\d)(?::(\\d\\d(?:\\.\\d{1,6})?))?|(\\d{1,12}(?:\\.\\d{1,9})?)\\s*([a-z]+))\\s*");
-  private static final long MICROS_PER_DAY = 86_400_000_000L;
 
   private Quantities() {}
 
@@ -81,13 +81,9 @@ public final class Quantities {
   }
 
   private static OffsetDateTime minusClockTime(OffsetDateTime moment, Matcher time) {
+    long minutes = Long.parseLong(time.group(1)) * 60 + Long.parseLong(time.group(2));
     BigDecimal seconds = new BigDecimal(requireNonNullElse(time.group(3), "0"));
-    return minusMicros(
-        moment
-            .minusHours(Long.parseLong(time.group(1)))
-            .minusMinutes(Long.parseLong(time.group(2))),
-        seconds,
-        1_000_000);
+    return minusMicros(moment.minusMinutes(minutes), seconds, 1_000_000);
   }
 
   private static OffsetDateTime minus(

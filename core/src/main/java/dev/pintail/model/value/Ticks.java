@@ -24,11 +24,11 @@ public final class Ticks {
   // The largest count stands for infinity and its negation for minus infinity.
   private static final Instant MIN_NANOS = Instant.EPOCH.minusNanos(Long.MAX_VALUE - 1);
   private static final Instant MAX_NANOS = Instant.EPOCH.plusNanos(Long.MAX_VALUE - 1);
-  private static final Instant MAX_MICROS = fromMicros(Long.MAX_VALUE - 1);
+  private static final Instant MAX_MICROS = toInstant(TypeKind.TIMESTAMP, Long.MAX_VALUE - 1);
 
   /** DuckDB cannot split the incomplete day before this into a date and a time. */
   private static final Instant MIN_MICROS =
-      fromMicros(Long.MIN_VALUE / MICROS_PER_DAY * MICROS_PER_DAY);
+      toInstant(TypeKind.TIMESTAMP, Long.MIN_VALUE / MICROS_PER_DAY * MICROS_PER_DAY);
 
   private Ticks() {}
 
@@ -168,10 +168,5 @@ public final class Ticks {
     if (time.get(ChronoField.NANO_OF_SECOND) % nanosPerTick(kind) != 0) {
       throw Misfit.losesDigits();
     }
-  }
-
-  private static Instant fromMicros(long micros) {
-    return Instant.ofEpochSecond(
-        micros / MICROS_PER_SECOND, micros % MICROS_PER_SECOND * NANOS_PER_MICRO);
   }
 }

@@ -4,7 +4,6 @@ import dev.pintail.internal.value.Misfit;
 import dev.pintail.internal.value.NestedParser;
 import dev.pintail.internal.value.NestedPrinter;
 import dev.pintail.internal.value.ScalarText;
-import dev.pintail.internal.value.StructLiteralParser;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -64,7 +63,7 @@ public final class ValueText {
       throw new IllegalArgumentException("Not a struct: " + struct);
     }
     try {
-      return StructLiteralParser.parse(struct, text);
+      return NestedParser.parseLiteral(struct, text);
     } catch (Misfit misfit) {
       throw misfit.toException(text, struct);
     }

@@ -1,15 +1,14 @@
 package dev.pintail.model.value;
 
-import dev.pintail.internal.value.FloatCasts;
 import dev.pintail.internal.value.JsonCasts;
 import dev.pintail.internal.value.Misfit;
 import dev.pintail.internal.value.Numbers;
-import dev.pintail.internal.value.ScalarText;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import java.math.BigDecimal;
+import java.math.BigInteger;
 import java.math.RoundingMode;
 import java.time.Instant;
 import java.time.LocalDate;
@@ -67,7 +66,7 @@ public final class Widening {
     try {
       return convert(from, to, value, sessionZone);
     } catch (Misfit misfit) {
-      throw misfit.toException(ScalarText.format(from, value), to);
+      throw misfit.toException(ValueText.format(from, value), to);
     }
   }
 
@@ -115,13 +114,29 @@ public final class Widening {
     return switch (kind) {
       case VARCHAR -> value;
       case JSON -> JsonCasts.toJson(from, value, sessionZone);
-      case FLOAT32 -> FloatCasts.toFloat(from, exact(value));
-      case FLOAT64 ->
-          value instanceof Float single
-              ? single.doubleValue()
-              : FloatCasts.toDouble(from, exact(value));
+      case FLOAT32 ->
+          isTwoWordInteger(from) ? (float) toDouble(from, value) : exact(value).floatValue();
+      case FLOAT64 -> value instanceof Float single ? single.doubleValue() : toDouble(from, value);
       default -> Numbers.fit(to, exact(value).setScale(to.scale(), RoundingMode.HALF_UP));
     };
+  }
+
+  /** The nearest, except that DuckDB converts 128 bits word by word, rounding at each step. */
+  private static double toDouble(Type from, Object number) {
+    if (!isTwoWordInteger(from)) {
+      return exact(number).doubleValue();
+    }
+    BigInteger whole = exact(number).unscaledValue();
+    BigInteger high = whole.shiftRight(64);
+    if (whole.signum() < 0 && high.bitLength() == 0) {
+      return -whole.not().doubleValue() - 1;
+    }
+    return whole.subtract(high.shiftLeft(64)).doubleValue() + high.doubleValue() * 0x1p64;
+  }
+
+  private static boolean isTwoWordInteger(Type type) {
+    return type.kind().integerBits() > Long.SIZE
+        || (type.precision() > Bucketing.MAX_LONG_PRECISION && type.scale() == 0);
   }
 
   private static BigDecimal exact(Object number) {

@@ -1,6 +1,5 @@
 package dev.pintail.s3.internal;
 
-import dev.pintail.storage.LocalFile;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -12,10 +11,10 @@ final class FilePart extends InputStream {
   private final long end;
   private long position;
 
-  FilePart(RandomAccessFile file, LocalFile.Range range) {
+  FilePart(RandomAccessFile file, long offset, long length) {
     this.file = file;
-    this.position = range.offset();
-    this.end = range.offset() + range.length();
+    this.position = offset;
+    this.end = offset + length;
   }
 
   @Override

@@ -1,12 +1,11 @@
 package dev.pintail.s3.internal;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pintail.s3.S3Options;
 import dev.pintail.s3.S3Options.Source;
 import dev.pintail.s3.S3Settings;
 import java.util.List;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.auth.credentials.AnonymousCredentialsProvider;
 import software.amazon.awssdk.auth.credentials.AwsBasicCredentials;
 import software.amazon.awssdk.auth.credentials.AwsCredentialsProvider;
@@ -38,7 +37,7 @@ final class S3Credentials {
               : List.of(Source.KEYS_WITH_TOKEN, Source.KEYS);
     }
     List<AwsCredentialsProvider> providers =
-        sources.stream().flatMap(source -> provider(source, settings)).toList();
+        sources.stream().flatMap(source -> Stream.ofNullable(provider(source, settings))).toList();
     if (providers.isEmpty()) {
       throw SdkClientException.create(
           "the keys that the credential provider asks for are not set.");
@@ -51,31 +50,29 @@ final class S3Credentials {
     return role == null ? own : assume(role, own, settings);
   }
 
-  private static Stream<AwsCredentialsProvider> provider(Source source, S3Settings settings) {
+  private static @Nullable AwsCredentialsProvider provider(Source source, S3Settings settings) {
     String keyId = settings.keyId();
     String token = settings.sessionToken();
-    return Stream.ofNullable(
-        switch (source) {
-          case KEYS ->
-              keyId == null
-                  ? null
-                  : StaticCredentialsProvider.create(
-                      AwsBasicCredentials.create(keyId, requireNonNull(settings.secret())));
-          case KEYS_WITH_TOKEN ->
-              keyId == null || token == null
-                  ? null
-                  : StaticCredentialsProvider.create(
-                      AwsSessionCredentials.create(
-                          keyId, requireNonNull(settings.secret()), token));
-          case ENVIRONMENT -> EnvironmentVariableCredentialsProvider.create();
-          case SYSTEM_PROPERTIES -> SystemPropertyCredentialsProvider.create();
-          case PROFILE -> ProfileCredentialsProvider.create();
-          case WEB_IDENTITY -> WebIdentityTokenFileCredentialsProvider.create();
-          case CONTAINER -> ContainerCredentialsProvider.builder().build();
-          case INSTANCE -> InstanceProfileCredentialsProvider.builder().build();
-          case DEFAULT_CHAIN -> DefaultCredentialsProvider.builder().build();
-          case ANONYMOUS -> AnonymousCredentialsProvider.create();
-        });
+    String secret = settings.secret();
+    return switch (source) {
+      case KEYS ->
+          keyId == null
+              ? null
+              : StaticCredentialsProvider.create(AwsBasicCredentials.create(keyId, secret));
+      case KEYS_WITH_TOKEN ->
+          keyId == null || token == null
+              ? null
+              : StaticCredentialsProvider.create(
+                  AwsSessionCredentials.create(keyId, secret, token));
+      case ENVIRONMENT -> EnvironmentVariableCredentialsProvider.create();
+      case SYSTEM_PROPERTIES -> SystemPropertyCredentialsProvider.create();
+      case PROFILE -> ProfileCredentialsProvider.create();
+      case WEB_IDENTITY -> WebIdentityTokenFileCredentialsProvider.create();
+      case CONTAINER -> ContainerCredentialsProvider.builder().build();
+      case INSTANCE -> InstanceProfileCredentialsProvider.builder().build();
+      case DEFAULT_CHAIN -> DefaultCredentialsProvider.builder().build();
+      case ANONYMOUS -> AnonymousCredentialsProvider.create();
+    };
   }
 
   private static AwsCredentialsProvider assume(

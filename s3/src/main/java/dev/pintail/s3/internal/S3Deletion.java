@@ -31,20 +31,16 @@ record S3Deletion(S3Client client, String bucket) {
     List<String> plain = byFit.getOrDefault(true, List.of());
     List<S3Error> errors = new ArrayList<>();
     for (int start = 0; start < plain.size(); start += MAX_KEYS_PER_REQUEST) {
-      errors.addAll(
-          deleteTogether(
-              plain.subList(start, Math.min(plain.size(), start + MAX_KEYS_PER_REQUEST))));
+      int end = Math.min(plain.size(), start + MAX_KEYS_PER_REQUEST);
+      errors.addAll(deleteTogether(plain.subList(start, end)));
     }
     byFit.getOrDefault(false, List.of()).forEach(this::deleteAlone);
     if (!errors.isEmpty()) {
+      S3Path example = new S3Path(bucket, String.valueOf(errors.get(0).key()));
       throw new LakeException(
           ErrorCode.STORAGE,
           "Cannot delete %s of %s files, such as \"%s\": %s"
-              .formatted(
-                  errors.size(),
-                  keys.size(),
-                  new S3Path(bucket, String.valueOf(errors.get(0).key())),
-                  errors.get(0).code()));
+              .formatted(errors.size(), keys.size(), example, errors.get(0).code()));
     }
     return keys.size();
   }

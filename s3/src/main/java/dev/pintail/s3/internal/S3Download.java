@@ -12,6 +12,7 @@ import software.amazon.awssdk.core.exception.RetryableException;
 import software.amazon.awssdk.core.exception.SdkClientException;
 import software.amazon.awssdk.http.AbortableInputStream;
 import software.amazon.awssdk.services.s3.S3Client;
+import software.amazon.awssdk.services.s3.model.GetObjectRequest;
 import software.amazon.awssdk.services.s3.model.GetObjectResponse;
 import software.amazon.awssdk.services.s3.model.S3Exception;
 
@@ -27,16 +28,11 @@ record S3Download(StoredFile file, @Nullable String version, LocalFile.Range ran
 
   byte[] run(S3Client client, S3Path path) {
     Cancellation.check();
+    GetObjectRequest.Builder request =
+        GetObjectRequest.builder().bucket(path.bucket()).key(path.key()).range("bytes=" + span());
     try {
       return client
-          .getObject(
-              request ->
-                  request
-                      .bucket(path.bucket())
-                      .key(path.key())
-                      .range("bytes=" + span())
-                      .ifMatch(version),
-              this::receive)
+          .getObject(request.ifMatch(version).build(), this::receive)
           .orElseThrow(() -> Mismatch.WRONG_SIZE.of(file));
     } catch (S3Exception e) {
       throw switch (e.statusCode()) {

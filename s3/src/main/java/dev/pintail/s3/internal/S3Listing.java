@@ -35,11 +35,8 @@ final class S3Listing {
           throw SdkClientException.create("the store listed a key from outside the directory.");
         }
         if (!object.key().endsWith("/")) {
-          files.add(
-              new Storage.Entry(
-                  directory + object.key().substring(prefix.key().length()),
-                  object.size(),
-                  object.lastModified()));
+          String path = directory + object.key().substring(prefix.key().length());
+          files.add(new Storage.Entry(path, object.size(), object.lastModified()));
         }
       }
       String token = page.nextContinuationToken();

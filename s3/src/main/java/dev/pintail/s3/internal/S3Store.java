@@ -50,17 +50,17 @@ public final class S3Store implements ObjectStore {
   @Override
   public void delete(Collection<String> paths) {
     record Destination(S3Settings settings, String bucket) {}
-    for (List<String> together :
+    Map<Destination, List<String>> groups =
         paths.stream()
             .filter(path -> S3Path.parse(path).isStorable())
             .collect(
                 groupingBy(
-                    path -> new Destination(settingsFor.apply(path), S3Path.parse(path).bucket())))
-            .values()) {
-      List<String> keys = together.stream().map(path -> S3Path.parse(path).key()).toList();
+                    path -> new Destination(settingsFor.apply(path), S3Path.parse(path).bucket())));
+    for (List<String> group : groups.values()) {
+      List<String> keys = group.stream().map(path -> S3Path.parse(path).key()).toList();
       call(
           "delete",
-          together.get(0),
+          group.get(0),
           (client, first) -> new S3Deletion(client, first.bucket()).run(keys));
     }
   }
@@ -77,27 +77,24 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public Optional<Head> head(String path) {
-    return call(
-        "read",
-        path,
-        (client, object) -> {
-          if (!object.isStorable()) {
-            return Optional.empty();
-          }
-          try {
-            HeadObjectResponse found =
-                client.headObject(request -> request.bucket(object.bucket()).key(object.key()));
-            return Optional.of(
-                new Head(
-                    new Storage.Entry(path, found.contentLength(), found.lastModified()),
-                    found.eTag()));
-          } catch (S3Exception e) {
-            if (e.statusCode() == NOT_FOUND) {
-              return Optional.empty();
-            }
-            throw e;
-          }
-        });
+    return call("read", path, (client, object) -> head(client, object, path));
+  }
+
+  private static Optional<Head> head(S3Client client, S3Path object, String path) {
+    if (!object.isStorable()) {
+      return Optional.empty();
+    }
+    try {
+      HeadObjectResponse found =
+          client.headObject(request -> request.bucket(object.bucket()).key(object.key()));
+      Storage.Entry entry = new Storage.Entry(path, found.contentLength(), found.lastModified());
+      return Optional.of(new Head(entry, found.eTag()));
+    } catch (S3Exception e) {
+      if (e.statusCode() == NOT_FOUND) {
+        return Optional.empty();
+      }
+      throw e;
+    }
   }
 
   @Override
@@ -109,35 +106,26 @@ public final class S3Store implements ObjectStore {
     try {
       return request.apply(
           clients.computeIfAbsent(settingsFor.apply(path), S3Clients::create), S3Path.parse(path));
-    } catch (AwsServiceException e) {
+    } catch (SdkException | UncheckedIOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, reason(e)));
+    }
+  }
+
+  private static String reason(RuntimeException failure) {
+    if (failure instanceof AwsServiceException e) {
       // A store's own message may quote the key that signed the request.
       String code = e.awsErrorDetails() == null ? null : e.awsErrorDetails().errorCode();
-      String hint =
-          e.statusCode() == 403 || e.statusCode() == 400
-              ? ". Check the keys, region and permissions of the s3 secret"
-              : "";
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot %s \"%s\": %s answered %s%s%s."
-              .formatted(
-                  verb,
-                  path,
-                  e instanceof S3Exception ? "the store" : "the token service",
-                  e.statusCode(),
-                  code == null ? "" : " " + code,
-                  hint));
-    } catch (SdkException | UncheckedIOException e) {
-      String reason = String.valueOf(e.getMessage());
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot %s \"%s\": %s"
-              .formatted(
-                  verb,
-                  path,
-                  reason.contains("Unable to load credentials")
-                      ? "no credentials were found. Use CREATE SECRET (TYPE s3, ...), or set up the"
-                          + " AWS SDK's default chain."
-                      : reason));
+      String server = e instanceof S3Exception ? "the store" : "the token service";
+      String answer = server + " answered " + e.statusCode() + (code == null ? "" : " " + code);
+      boolean refused = e.statusCode() == 403 || e.statusCode() == 400;
+      return answer
+          + (refused ? ". Check the keys, region and permissions of the s3 secret." : ".");
     }
+    String reason = String.valueOf(failure.getMessage());
+    return reason.contains("Unable to load credentials")
+        ? "no credentials were found. Use CREATE SECRET (TYPE s3, ...), or set up the"
+            + " AWS SDK's default chain."
+        : reason;
   }
 }

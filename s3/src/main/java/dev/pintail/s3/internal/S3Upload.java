@@ -2,7 +2,6 @@ package dev.pintail.s3.internal;
 
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.file.Checksum;
-import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Parallel;
 import java.io.BufferedInputStream;
 import java.io.IOException;
@@ -16,10 +15,13 @@ import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
+import software.amazon.awssdk.http.ContentStreamProvider;
 import software.amazon.awssdk.services.s3.S3Client;
 import software.amazon.awssdk.services.s3.model.CompletedPart;
 import software.amazon.awssdk.services.s3.model.HeadObjectResponse;
 import software.amazon.awssdk.services.s3.model.NoSuchUploadException;
+import software.amazon.awssdk.services.s3.model.PutObjectRequest;
+import software.amazon.awssdk.services.s3.model.UploadPartRequest;
 
 /**
  * Uploads one file, in parts if it is large. The object appears whole or not at all.
@@ -40,19 +42,9 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
     long size = file.toFile().length();
     Map<String, String> metadata = Map.of(CHECKSUM_KEY, checksum.toString());
     if (size <= PART_BYTES) {
-      send(
-          new LocalFile.Range(0, size),
-          (md5, body) ->
-              client
-                  .putObject(
-                      request ->
-                          request
-                              .bucket(target.bucket())
-                              .key(target.key())
-                              .metadata(metadata)
-                              .contentMD5(md5),
-                      body)
-                  .eTag());
+      PutObjectRequest.Builder put =
+          PutObjectRequest.builder().bucket(target.bucket()).key(target.key()).metadata(metadata);
+      send(0, size, (md5, body) -> client.putObject(put.contentMD5(md5).build(), body).eTag());
       return size;
     }
     String uploadId =
@@ -82,21 +74,14 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
         PARALLEL_PARTS,
         index -> {
           long offset = index * partBytes;
+          UploadPartRequest.Builder part =
+              UploadPartRequest.builder().bucket(target.bucket()).key(target.key());
+          part.uploadId(uploadId).partNumber(index + 1);
           String tag =
               send(
-                  new LocalFile.Range(offset, Math.min(partBytes, size - offset)),
-                  (md5, body) ->
-                      client
-                          .uploadPart(
-                              request ->
-                                  request
-                                      .bucket(target.bucket())
-                                      .key(target.key())
-                                      .uploadId(uploadId)
-                                      .partNumber(index + 1)
-                                      .contentMD5(md5),
-                              body)
-                          .eTag());
+                  offset,
+                  Math.min(partBytes, size - offset),
+                  (md5, body) -> client.uploadPart(part.contentMD5(md5).build(), body).eTag());
           parts[index] = CompletedPart.builder().partNumber(index + 1).eTag(tag).build();
         });
     return parts;
@@ -123,16 +108,14 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
   }
 
   /** Makes a request with a range's digest and bytes, and returns their entity tag. */
-  private String send(LocalFile.Range range, BiFunction<String, RequestBody, String> request) {
+  private String send(long offset, long length, BiFunction<String, RequestBody, String> request) {
     Cancellation.check();
     try (RandomAccessFile source = new RandomAccessFile(file.toFile(), "r")) {
+      ContentStreamProvider bytes = () -> new FilePart(source, offset, length);
+      byte[] md5 = DigestUtils.md5(new BufferedInputStream(bytes.newStream(), BUFFER_BYTES));
       return request.apply(
-          Base64.getEncoder()
-              .encodeToString(
-                  DigestUtils.md5(
-                      new BufferedInputStream(new FilePart(source, range), BUFFER_BYTES))),
-          RequestBody.fromContentProvider(
-              () -> new FilePart(source, range), range.length(), "application/octet-stream"));
+          Base64.getEncoder().encodeToString(md5),
+          RequestBody.fromContentProvider(bytes, length, "application/octet-stream"));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

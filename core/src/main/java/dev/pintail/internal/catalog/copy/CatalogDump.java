@@ -119,14 +119,12 @@ public final class CatalogDump implements AutoCloseable {
 
   /** The original of each file, by its path relative to the copy's data path. */
   public Map<String, StoredFile> files() {
-    return relocation.files();
+    return relocation.files;
   }
 
   /** Takes the checksums of the files' copies, by their relative paths. */
   public void addChecksums(Map<String, Checksum> copies) {
-    relocation
-        .pathsById()
-        .forEach((id, path) -> additions.checksums.add(id, path, copies.get(path)));
+    relocation.pathsById.forEach((id, path) -> additions.checksums.add(id, path, copies.get(path)));
   }
 
   public List<Misfits> misfits() {
@@ -149,7 +147,7 @@ public final class CatalogDump implements AutoCloseable {
   public DataFile addDataFile(Misfits source, WrittenFile written) {
     DataFile file =
         new DataFile(
-            new FileId(newFileId()),
+            newFileId(),
             written.stored(),
             written.least(InternalColumns.SNAPSHOT_ID),
             source.end,
@@ -163,18 +161,11 @@ public final class CatalogDump implements AutoCloseable {
   }
 
   public void addDeleteFile(Misfits source, DataFile file, StoredFile stored, Deletions deletions) {
-    FileStore.insertDeleteFile(
-        additions,
-        source.table,
-        new DeleteFile(
-            new FileId(newFileId()),
-            file.id(),
-            stored,
-            false,
-            deletions.firstStamp(),
-            source.end,
-            null,
-            deletions.count()));
+    FileId id = newFileId();
+    long begin = deletions.firstStamp();
+    DeleteFile deletes =
+        new DeleteFile(id, file.id(), stored, false, begin, source.end, null, deletions.count());
+    FileStore.insertDeleteFile(additions, source.table, deletes);
   }
 
   @Override
@@ -182,40 +173,29 @@ public final class CatalogDump implements AutoCloseable {
     spool.close();
   }
 
-  private long newFileId() {
+  private FileId newFileId() {
     additions.execute(
         "UPDATE ducklake_snapshot SET next_file_id = ? WHERE snapshot_id = ?",
         nextFileId + 1,
         newest.id());
-    return nextFileId++;
+    return new FileId(nextFileId++);
   }
 
   private void readAll(CatalogSession session, Catalog catalog) {
     LakeSetup.requireKnownColumns(session, version);
     for (StateTable table : STATE) {
-      Part part = new Part(table.sqlName(), table.columns(), null);
-      if (table.exists(session)) {
-        readPlain(session, part, null);
-      } else {
-        parts.add(part);
-      }
+      readPlain(session, table.sqlName(), table.columns(), table.exists(session));
     }
     for (CatalogTable table : CatalogTable.values()) {
-      Part part = new Part(table.sqlName(), table.columns(version), null);
-      if (table == CatalogTable.FILES_SCHEDULED_FOR_DELETION) {
-        parts.add(part); // Those files stay behind.
-      } else {
-        readPlain(session, part, table);
-      }
+      // Files that are about to be deleted stay behind.
+      boolean withRows = table != CatalogTable.FILES_SCHEDULED_FOR_DELETION;
+      readPlain(session, table.sqlName(), table.columns(version), withRows);
     }
     for (String name : session.tableNames()) {
       if (name.startsWith("ducklake_")
           && CatalogTable.find(name).isEmpty()
           && InlinedStore.ownerOf(name).isEmpty()) {
-        readPlain(
-            session,
-            new Part(name, CatalogTable.storedColumns(session, name, version), null),
-            null);
+        readPlain(session, name, CatalogTable.storedColumns(session, name, version), true);
       }
     }
     for (TableId tableId :
@@ -227,17 +207,22 @@ public final class CatalogDump implements AutoCloseable {
     }
   }
 
-  private void readPlain(CatalogSession session, Part part, @Nullable CatalogTable known) {
+  private void readPlain(
+      CatalogSession session, String name, List<Field> fields, boolean withRows) {
+    Part part = new Part(name, fields, null);
     parts.add(part);
+    if (!withRows) {
+      return;
+    }
+    CatalogTable known = CatalogTable.find(name).orElse(null);
     stream(
         session,
         part,
         row -> {
           Map<String, @Nullable Object> values = new LinkedHashMap<>();
           for (Field field : part.fields) {
-            values.put(
-                field.name(),
-                Dialect.decodeText(field.type(), row.optionalText(values.size() + 1)));
+            String text = row.optionalText(values.size() + 1);
+            values.put(field.name(), Dialect.decodeText(field.type(), text));
           }
           if (hasUnreadableBounds(session, values)) {
             // For a whole table, null bounds would mean that it has no values.

@@ -30,7 +30,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -73,14 +72,10 @@ public final class CopyTarget implements AutoCloseable {
 
   /** Whether a local file is the catalog's own, or its journal. */
   public boolean ownsFile(String identity) {
-    return dialect
-        .file()
-        .map(file -> CatalogFile.identity(file.path()))
-        .filter(
-            file ->
-                Stream.of("", "-wal", "-shm", "-journal", ".wal")
-                    .anyMatch(suffix -> identity.equals(file + suffix)))
-        .isPresent();
+    Path file = dialect.file().map(own -> CatalogFile.identity(own.path())).orElse(null);
+    return file != null
+        && Stream.of("", "-wal", "-shm", "-journal", ".wal")
+            .anyMatch(suffix -> identity.equals(file + suffix));
   }
 
   /** Whether one of the copy's data path and another lies within the other. */
@@ -175,28 +170,24 @@ public final class CopyTarget implements AutoCloseable {
   }
 
   private void create(CatalogSession session, CatalogDump.Part part) {
-    Function<Field, String> definition =
-        field ->
-            Names.quote(field.name())
-                + " "
-                + (part.inlined() == null
-                    ? dialect.metadataType(field.type())
-                    : dialect.inlinedType(field.type()));
-    Optional<CatalogTable> known = CatalogTable.find(part.name());
-    if (known.isEmpty()) {
+    List<String> columns = new ArrayList<>();
+    for (Field field : part.fields()) {
+      String type =
+          part.inlined() == null
+              ? dialect.metadataType(field.type())
+              : dialect.inlinedType(field.type());
+      columns.add(Names.quote(field.name()) + " " + type);
+    }
+    CatalogTable known = CatalogTable.find(part.name()).orElse(null);
+    if (known == null) {
       session.execute(
-          part.fields().stream()
-              .map(definition)
-              .collect(joining(", ", "CREATE TABLE " + Names.quote(part.name()) + "(", ")")));
+          "CREATE TABLE " + Names.quote(part.name()) + "(" + String.join(", ", columns) + ")");
       return;
     }
-    session.execute(known.get().createSql(dialect));
-    part.fields().stream()
-        .skip(known.get().columns().size())
-        .forEach(
-            later ->
-                session.execute(
-                    "ALTER TABLE " + part.name() + " ADD COLUMN " + definition.apply(later)));
+    session.execute(known.createSql(dialect));
+    columns.stream()
+        .skip(known.columns().size())
+        .forEach(later -> session.execute("ALTER TABLE " + part.name() + " ADD COLUMN " + later));
   }
 
   private void insert(

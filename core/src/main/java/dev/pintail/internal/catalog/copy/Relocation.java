@@ -26,24 +26,19 @@ final class Relocation {
 
   private final Directory root;
   private final Checksums checksums;
-  private final Map<FileId, String> pathsById = new HashMap<>();
+
   private final Map<Long, Directory> schemas = new HashMap<>();
   private final Map<Long, Directory> tables = new HashMap<>();
-  private final Map<String, StoredFile> files = new LinkedHashMap<>();
+
+  /** The original of each file, by its path relative to the copy's data path. */
+  final Map<String, StoredFile> files = new LinkedHashMap<>();
+
+  /** Of the data files and delete files, relative to the copy's data path. */
+  final Map<FileId, String> pathsById = new HashMap<>();
 
   Relocation(String dataPath, Checksums checksums) {
     this.checksums = checksums;
     this.root = new Directory(dataPath, "");
-  }
-
-  /** The original of each file, by its path relative to the copy's data path. */
-  Map<String, StoredFile> files() {
-    return files;
-  }
-
-  /** Of the data files and delete files, relative to the copy's data path. */
-  Map<FileId, String> pathsById() {
-    return pathsById;
   }
 
   /** Relative to the copy's data path. */
@@ -56,13 +51,10 @@ final class Relocation {
     switch (table) {
       case SCHEMA ->
           schemas.put(id(row, "schema_id"), directory(row, root, "schema-" + row.get("schema_id")));
-      case TABLE ->
-          tables.put(
-              id(row, "table_id"),
-              directory(
-                  row,
-                  schemas.getOrDefault(id(row, "schema_id"), root),
-                  "table-" + row.get("table_id")));
+      case TABLE -> {
+        Directory schema = schemas.getOrDefault(id(row, "schema_id"), root);
+        tables.put(id(row, "table_id"), directory(row, schema, "table-" + row.get("table_id")));
+      }
       case DATA_FILE -> file(row, new FileId(id(row, "data_file_id")));
       case DELETE_FILE -> file(row, new FileId(id(row, "delete_file_id")));
       default -> {}

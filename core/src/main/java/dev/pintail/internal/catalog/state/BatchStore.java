@@ -1,7 +1,5 @@
 package dev.pintail.internal.catalog.state;
 
-import static java.util.stream.Collectors.toMap;
-
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.ExpiryStore;
@@ -38,17 +36,16 @@ public final class BatchStore {
   /** By writer. */
   public static Map<String, Long> all(CatalogSession session, TableId tableId) {
     String both = StateTable.BATCH.exists(session) ? " UNION ALL SELECT * FROM pintail_batch" : "";
-    return session
-        .query(
-            """
-            SELECT writer, batch FROM (%s) b
-            WHERE table_id = ? AND snapshot_id <= (SELECT max(snapshot_id) FROM ducklake_snapshot)
-            """
-                .formatted(OPTIONS_AS_ROWS + both),
-            row -> Map.entry(row.text(1), row.number(2)),
-            tableId)
-        .stream()
-        .collect(toMap(Map.Entry::getKey, Map.Entry::getValue, Math::max, TreeMap::new));
+    Map<String, Long> batches = new TreeMap<>();
+    session.forEach(
+        """
+        SELECT writer, batch FROM (%s) b
+        WHERE table_id = ? AND snapshot_id <= (SELECT max(snapshot_id) FROM ducklake_snapshot)
+        """
+            .formatted(OPTIONS_AS_ROWS + both),
+        row -> batches.merge(row.text(1), row.number(2), Math::max),
+        tableId);
+    return batches;
   }
 
   /** A conflict unless the last batch is still the one that the transaction has {@code seen}. */

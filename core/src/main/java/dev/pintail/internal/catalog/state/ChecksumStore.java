@@ -31,11 +31,8 @@ public final class ChecksumStore {
     if (CHECKSUM.isReadable(session)) {
       for (int start = 0; start < fileIds.size(); start += IDS_PER_QUERY) {
         List<FileId> some = fileIds.subList(start, Math.min(fileIds.size(), start + IDS_PER_QUERY));
-        readInto(
-            checksums,
-            session,
-            " WHERE file_id IN (" + Writes.placeholders(some.size()) + ")",
-            some);
+        String condition = " WHERE file_id IN (" + Writes.placeholders(some.size()) + ")";
+        readInto(checksums, session, condition, some);
       }
     }
     return checksums;

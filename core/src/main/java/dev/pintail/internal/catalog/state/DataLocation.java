@@ -77,11 +77,8 @@ public final class DataLocation {
     OptionStore.set(writes, OptionKey.global(Options.DATA_PATH), dataPath);
     writes.applyTo(session);
     Path before = own.before();
-    new MovedFiles(
-            List.of(
-                stored, before == null ? own.dataPath() : LakePaths.asDirectory(before.toString())),
-            dataPath)
-        .update(session);
+    String former = before == null ? own.dataPath() : LakePaths.asDirectory(before.toString());
+    new MovedFiles(List.of(stored, former), dataPath).update(session);
   }
 
   /** To be called once {@link #store} has been committed. */

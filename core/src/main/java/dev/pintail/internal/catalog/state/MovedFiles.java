@@ -7,46 +7,34 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 
 /**
  * Points the catalog's absolute paths at a lake's new place. They are mostly those of added files,
  * which are stored in full unless they lie in their table's directory.
+ *
+ * @param oldDataPaths each spelling of the old data path
  */
-final class MovedFiles {
+record MovedFiles(List<String> oldDataPaths, String dataPath) {
   private static final List<String> TABLES =
       List.of("schema", "table", "data_file", "delete_file", "files_scheduled_for_deletion");
-
-  private final List<String> oldDataPaths;
-  private final String dataPath;
-
-  /** Takes each spelling of the old data path. */
-  MovedFiles(List<String> oldDataPaths, String dataPath) {
-    this.oldDataPaths = oldDataPaths;
-    this.dataPath = dataPath;
-  }
 
   void update(CatalogSession session) {
     for (String table : TABLES) {
       String name = "ducklake_" + table;
       String id = table.startsWith("files") ? "data_file_id" : table + "_id";
+      String update = "UPDATE %s SET path = ? WHERE %s = ? AND path = ?".formatted(name, id);
       Writes writes = new Writes();
-      for (Map.Entry<FileId, String> row :
-          session.query(
-              "SELECT %s, path FROM %s WHERE NOT path_is_relative".formatted(id, name),
-              found -> Map.entry(found.fileId(1), found.text(2)))) {
-        newPath(row.getValue())
-            // An added file may take a column's value from any key=value directory of its path.
-            .filter(path -> LakePaths.hiveValues(path).equals(LakePaths.hiveValues(row.getValue())))
-            .ifPresent(
-                path ->
-                    writes.execute(
-                        "UPDATE %s SET path = ? WHERE %s = ? AND path = ?".formatted(name, id),
-                        path,
-                        row.getKey(),
-                        row.getValue()));
-      }
+      session.forEach(
+          "SELECT %s, path FROM %s WHERE NOT path_is_relative".formatted(id, name),
+          row -> {
+            FileId fileId = row.fileId(1);
+            String old = row.text(2);
+            newPath(old)
+                // An added file may take a column's value from any key=value directory of its path.
+                .filter(path -> LakePaths.hiveValues(path).equals(LakePaths.hiveValues(old)))
+                .ifPresent(path -> writes.execute(update, path, fileId, old));
+          });
       writes.applyTo(session);
     }
   }

@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.state;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.internal.storage.Schemes;
 import dev.pintail.model.CatalogKind;
@@ -39,16 +40,14 @@ public record Origin(
 
   static Optional<Origin> read(CatalogSession session) {
     // A role that may read only the format's tables must still be able to open the lake.
-    return !StateTable.ORIGIN.isReadable(session)
-        ? Optional.empty()
-        : session
-            .query(
-                "SELECT catalog_file, data_directory, database_id FROM pintail_origin",
-                row ->
-                    new Origin(
-                        path(row.optionalText(1)), path(row.optionalText(2)), row.optionalText(3)))
-            .stream()
-            .findFirst();
+    if (!StateTable.ORIGIN.isReadable(session)) {
+      return Optional.empty();
+    }
+    Row.Mapper<Origin> origin =
+        row ->
+            new Origin(path(row.optionalText(1)), path(row.optionalText(2)), row.optionalText(3));
+    String sql = "SELECT catalog_file, data_directory, database_id FROM pintail_origin";
+    return session.query(sql, origin).stream().findFirst();
   }
 
   public static boolean isLocal(String path) {

@@ -5,6 +5,7 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -50,13 +51,8 @@ public final class OwnerRecord {
 
   /** The same for a catalog and all its copies. */
   public String lakeId() {
-    return session
-        .query(
-            "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1",
-            row -> row.uuid(1).toString())
-        .stream()
-        .findFirst()
-        .orElse("lake");
+    String sql = "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1";
+    return session.query(sql, row -> row.uuid(1).toString()).stream().findFirst().orElse("lake");
   }
 
   /**
@@ -75,12 +71,10 @@ public final class OwnerRecord {
     if (site.cameWith(location.dataPath(), origin, facts)) {
       return Optional.empty();
     }
+    Path firstData = origin.dataDirectory();
     String owned =
         facts.getOrDefault(
-            DATA_PATH,
-            origin.dataDirectory() == null
-                ? location.lakesOwnPath()
-                : origin.dataDirectory() + "/");
+            DATA_PATH, firstData == null ? location.lakesOwnPath() : firstData + "/");
     boolean samePath = Origin.isSamePlace(location.dataPath(), owned);
     Optional<String> difference = site.difference(origin, facts);
     if (!samePath && location.isElsewhere()) {

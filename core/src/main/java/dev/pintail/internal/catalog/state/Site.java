@@ -1,17 +1,15 @@
 package dev.pintail.internal.catalog.state;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.embedded.CatalogFile;
 import java.util.Map;
 import java.util.Optional;
 
 /** What tells a catalog from a copy of it: facts about its file or server that no copy inherits. */
 interface Site {
   static Site of(CatalogSession session) {
-    return session
-        .dialect()
-        .file()
-        .<Site>map(FileSite::new)
-        .orElseGet(() -> new ServerSite(session));
+    Optional<CatalogFile> file = session.dialect().file();
+    return file.isPresent() ? new FileSite(file.get()) : new ServerSite(session);
   }
 
   /** What to record, for a later {@link #difference}. */

@@ -8,8 +8,7 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
-import dev.pintail.model.Type;
-import java.util.Arrays;
+import dev.pintail.model.RowSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Optional;
@@ -19,18 +18,17 @@ import java.util.Optional;
  * programs ignore them. Changing one takes a migration in {@link State}.
  */
 public enum StateTable {
-  VERSION("", "version"),
-  ORIGIN("", "catalog_file:s data_directory:s database_id:s"),
-  OWNER("", "key:s value:s"),
-  CHECKSUM("file_id", "file_id file_name:s crc32c:s"),
-  LOADED_FILE("table_id", "table_id begin_snapshot end_snapshot file:s facts:s"),
-  BATCH("", "table_id writer:s batch snapshot_id"),
-  CLAIM("", "name:s content:s");
+  VERSION("", "version:int64"),
+  ORIGIN("", "catalog_file data_directory database_id"),
+  OWNER("", "key value"),
+  CHECKSUM("file_id", "file_id:int64 file_name crc32c"),
+  LOADED_FILE("table_id", "table_id:int64 begin_snapshot:int64 end_snapshot:int64 file facts"),
+  BATCH("", "table_id:int64 writer batch:int64 snapshot_id:int64"),
+  CLAIM("", "name content");
 
   private final String index;
   private final String columnSpec;
 
-  /** Columns are BIGINT, or VARCHAR if marked with s. */
   StateTable(String index, String columnSpec) {
     this.index = index;
     this.columnSpec = columnSpec;
@@ -41,9 +39,7 @@ public enum StateTable {
   }
 
   public List<Field> columns() {
-    return Arrays.stream(columnSpec.split(" ", -1))
-        .map(c -> new Field(c.replace(":s", ""), c.endsWith(":s") ? Type.VARCHAR : Type.INT64))
-        .toList();
+    return RowSet.fields(columnSpec);
   }
 
   public boolean exists(CatalogSession session) {
@@ -55,17 +51,12 @@ public enum StateTable {
     if (session.dialect().kind() != CatalogKind.POSTGRES) {
       return exists(session) ? Optional.of(true) : Optional.empty();
     }
-    return session
-        .query(
-            """
-            SELECT has_table_privilege(c.oid, ?) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
-            WHERE n.nspname = current_schema() AND c.relname = ?
-            """,
-            row -> row.flag(1),
-            privilege,
-            sqlName())
-        .stream()
-        .findFirst();
+    String sql =
+        """
+        SELECT has_table_privilege(c.oid, ?) FROM pg_class c JOIN pg_namespace n ON n.oid = c.relnamespace
+        WHERE n.nspname = current_schema() AND c.relname = ?
+        """;
+    return session.query(sql, row -> row.flag(1), privilege, sqlName()).stream().findFirst();
   }
 
   boolean isReadable(CatalogSession session) {
