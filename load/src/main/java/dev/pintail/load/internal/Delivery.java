@@ -7,8 +7,10 @@ import dev.pintail.load.internal.file.Source;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.LoadedFile;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
@@ -72,16 +74,14 @@ final class Delivery {
     long rows = source().rowCount();
     Map<Long, String> digests =
         source().digests(contents(candidates).map(LoadedFile.Content::rows).collect(toSet()));
-    return candidates.stream()
-        .flatMap(
-            earlier ->
-                Stream.ofNullable(earlier.content())
-                    .filter(content -> content.rowDigest().equals(digests.get(content.rows())))
-                    .map(
-                        content ->
-                            new Continuation(
-                                earlier, content.rows() == rows, content.rows(), null)))
-        .max(Comparator.comparingLong(Continuation::keptRows));
+    List<Continuation> found = new ArrayList<>();
+    for (LoadedFile earlier : candidates) {
+      LoadedFile.Content content = earlier.content();
+      if (content != null && content.rowDigest().equals(digests.get(content.rows()))) {
+        found.add(new Continuation(earlier, content.rows() == rows, content.rows(), null));
+      }
+    }
+    return found.stream().max(Comparator.comparingLong(Continuation::keptRows));
   }
 
   /** For a last line that has been continued, and for a content of which only the hash is known. */

@@ -23,6 +23,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Finds the rows of a table that a file has brought, and deletes them. */
 record LoadedRows(Scope scope, Transaction transaction, Table table) {
@@ -112,17 +113,13 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
     String span =
         "FROM %s WHERE id >= %s AND id < %s"
             .formatted(scan, ranges.get(0).first(), ranges.get(ranges.size() - 1).end());
-    return ranges.size() == 1
-        ? span
-        : "SELECT s.* FROM (%s) s ASOF JOIN (%s) r ON id >= r.low WHERE id < r.high"
-            .formatted(
-                span,
-                scope.select(
-                    new RowSet(
-                        RowSet.fields("low:int64 high:int64"),
-                        ranges.stream()
-                            .map(range -> RowSet.row(range.first(), range.end()))
-                            .toList())));
+    if (ranges.size() == 1) {
+      return span;
+    }
+    List<List<@Nullable Object>> ends =
+        ranges.stream().map(range -> RowSet.row(range.first(), range.end())).toList();
+    return "SELECT s.* FROM (%s) s ASOF JOIN (%s) r ON id >= r.low WHERE id < r.high"
+        .formatted(span, scope.select(new RowSet(RowSet.fields("low:int64 high:int64"), ends)));
   }
 
   private Map<Integer, RowIds> ranges(String filesAndIds) {

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Merge;
 import dev.pintail.engine.TableWriter;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.file.Source;
@@ -42,6 +43,7 @@ final class RowWriter {
 
   private final TableWriter writer;
   private final Scope scope;
+  private final DuckConnection connection;
 
   private final TargetTable target;
   private final NewRows newRows;
@@ -53,6 +55,7 @@ final class RowWriter {
 
   RowWriter(Scope scope, Transaction transaction, TargetTable target, TableWriter.Binder binder) {
     this.scope = scope;
+    this.connection = scope.connection();
     this.writer = new TableWriter(scope, transaction, target.table(), binder);
     this.target = target;
     this.newRows = transaction.loadedFiles(target.table()).newRows();
@@ -95,8 +98,7 @@ final class RowWriter {
 
   private void insertAlone(Source source) {
     long mark = newRows.nextId();
-    requireCount(
-        source, insert(target.columnsOf(source), source.query(scope, target.targetsOf(source))));
+    requireCount(source, insert(target.columnsOf(source), rowsOf(source)));
     written.put(source, RowIds.between(mark, newRows.nextId()));
   }
 
@@ -109,18 +111,10 @@ final class RowWriter {
                 .collect(joining(", ", FILE + " INTEGER, ", "")));
     for (int i = 0; i < sources.size(); i++) {
       Source source = sources.get(i);
-      requireCount(
-          source,
-          scope
-              .connection()
-              .execute(
-                  "INSERT INTO %s (%s, %s) SELECT %s, * FROM (%s)"
-                      .formatted(
-                          staging,
-                          FILE,
-                          staged(target.columnsOf(source)),
-                          i,
-                          source.query(scope, target.targetsOf(source)))));
+      String insert =
+          "INSERT INTO %s (%s, %s) SELECT %s, * FROM (%s)"
+              .formatted(staging, FILE, staged(target.columnsOf(source)), i, rowsOf(source));
+      requireCount(source, connection.execute(insert));
     }
     return staging;
   }
@@ -181,24 +175,19 @@ final class RowWriter {
   private void requireUniqueKeys(String staging) {
     String key = staged(target.key());
     List<Long> rowIds =
-        scope
-            .connection()
-            .query(
-                "SELECT unnest(list_sort(min(rowid, 2))) FROM (SELECT rowid, %s FROM %s SEMI JOIN (SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1) d USING (%s))"
-                    .formatted(key, staging, key, staging, key),
-                row -> row.getLong(1));
+        connection.query(
+            "SELECT unnest(list_sort(min(rowid, 2))) FROM (SELECT rowid, %s FROM %s SEMI JOIN (SELECT %s FROM %s GROUP BY ALL HAVING count(*) > 1 ORDER BY ALL LIMIT 1) d USING (%s))"
+                .formatted(key, staging, key, staging, key),
+            row -> row.getLong(1));
     if (!rowIds.isEmpty()) {
+      String texts =
+          target.key().stream()
+              .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
+              .collect(joining(", "));
       String value =
-          scope
-              .connection()
-              .text(
-                  "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
-                      .formatted(
-                          target.key().stream()
-                              .map(column -> DuckSql.cast(staged(column), Type.VARCHAR))
-                              .collect(joining(", ")),
-                          staging,
-                          rowIds.get(0)));
+          connection.text(
+              "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
+                  .formatted(texts, staging, rowIds.get(0)));
       throw new LakeException(
           ErrorCode.AMBIGUOUS_MERGE,
           "%s, column %s: The key %s is a duplicate of that in %s. Keep one row for each key. To let a later file win, load the files one at a time."
@@ -212,14 +201,16 @@ final class RowWriter {
 
   private String place(String staging, long rowId) {
     long row =
-        scope
-            .connection()
-            .number("SELECT count(*) FROM %s WHERE rowid < %s".formatted(staging, rowId));
+        connection.number("SELECT count(*) FROM %s WHERE rowid < %s".formatted(staging, rowId));
     int file = 0;
     while (row >= sources.get(file).rowCount()) {
       row -= sources.get(file++).rowCount();
     }
     return sources.get(file).place(row);
+  }
+
+  private String rowsOf(Source source) {
+    return source.query(scope, target.targetsOf(source));
   }
 
   private String staged(String column) {

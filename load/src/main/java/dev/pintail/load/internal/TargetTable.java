@@ -54,11 +54,10 @@ final class TargetTable {
     List<String> old = columnNames(existing);
     List<String> all = new ArrayList<>(old);
     Map<List<String>, List<String>> byHeader = new HashMap<>();
-    sources.forEach(
-        source ->
-            matches.put(
-                source,
-                byHeader.computeIfAbsent(source.names(), unused -> match(source, all, existing))));
+    for (Source source : sources) {
+      matches.put(
+          source, byHeader.computeIfAbsent(source.names(), unused -> match(source, all, existing)));
+    }
     options.types().keySet().forEach(column -> require(all, column, "--type"));
     this.key =
         options.key().stream().map(column -> require(all, column, "--key")).distinct().toList();
@@ -222,16 +221,14 @@ final class TargetTable {
       return;
     }
     for (Field field : offered.fields()) {
-      stored.fields().stream()
-          .filter(known -> Names.same(known.name(), field.name()))
-          .findAny()
-          .ifPresentOrElse(
-              known ->
-                  addFields(
-                      Stream.concat(path.stream(), Stream.of(known.name())).toList(),
-                      known.type(),
-                      field.type()),
-              () -> add(path, ColumnSpec.of(field.name(), field.type())));
+      Optional<Field> known =
+          stored.fields().stream().filter(own -> Names.same(own.name(), field.name())).findAny();
+      if (known.isEmpty()) {
+        add(path, ColumnSpec.of(field.name(), field.type()));
+      } else {
+        List<String> inner = Stream.concat(path.stream(), Stream.of(known.get().name())).toList();
+        addFields(inner, known.get().type(), field.type());
+      }
     }
   }
 

@@ -4,6 +4,7 @@ import com.google.gson.Gson;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
+import dev.pintail.model.Column;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
@@ -13,6 +14,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.LakePaths;
+import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.WholeFiles;
 import dev.pintail.transaction.Transaction;
@@ -213,20 +215,15 @@ public final class TableImport {
   private void finish(Transaction transaction, List<SourceColumn> columns) {
     for (SourceColumn column : columns) {
       if (column.required()) {
-        transaction
-            .alter(name)
-            .setNotNull(
-                column.name(),
-                (plan, checked) ->
-                    bench.call(
-                        scope ->
-                            scope
-                                .connection()
-                                .jobRunner(bench.storage())
-                                .holdsNull(plan, checked)));
+        transaction.alter(name).setNotNull(column.name(), this::holdsNull);
       }
     }
     transaction.objects().comment(transaction.table(name), source.comment());
+  }
+
+  private boolean holdsNull(ScanPlan plan, Column column) {
+    return bench.call(
+        scope -> scope.connection().jobRunner(bench.storage()).holdsNull(plan, column));
   }
 
   private void undo(Set<String> looseCopies, RuntimeException failure) {

@@ -13,7 +13,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.function.Predicate;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -128,20 +127,17 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
       return fieldsFit(
           own.children(), stored.children(), node.children(), entries, false, mayWiden);
     }
-    return IntStream.range(0, own.children().size())
-        .allMatch(
-            i -> {
-              Column child = own.children().get(i);
-              FileField inner = node.children().get(i);
-              boolean byName = format.matchesByName();
-              return (Objects.equals(inner.id(), child.id()) || (byName && mapping != null))
-                  && valuesFit(
-                      child,
-                      stored.children().get(i),
-                      inner,
-                      entriesBelow(child, entries),
-                      mayWiden && !byName);
-            });
+    boolean byName = format.matchesByName();
+    for (int i = 0; i < own.children().size(); i++) {
+      Column child = own.children().get(i);
+      FileField inner = node.children().get(i);
+      List<NameMapping.Entry> below = entriesBelow(child, entries);
+      if (!(Objects.equals(inner.id(), child.id()) || (byName && mapping != null))
+          || !valuesFit(child, stored.children().get(i), inner, below, mayWiden && !byName)) {
+        return false;
+      }
+    }
+    return true;
   }
 
   private static @Nullable FileField first(List<FileField> nodes, Predicate<FileField> test) {

@@ -45,19 +45,15 @@ record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
       if (from.equals(to) || !columns.test(name)) {
         continue;
       }
+      String column = ParquetWriters.withoutBounds("p." + Names.quote(name));
       BiPredicate<String, InexactValues.LeafTest> any =
-          (rows, test) ->
-              connection.text(
-                      "SELECT 1 FROM %s p WHERE %s LIMIT 1"
-                          .formatted(
-                              rows,
-                              InexactValues.anyLeaf(
-                                  ParquetWriters.withoutBounds("p." + Names.quote(name)),
-                                  from,
-                                  to,
-                                  (value, a, b) ->
-                                      a.equals(b) ? InexactValues.NONE : test.of(value, a, b))))
-                  != null;
+          (rows, test) -> {
+            InexactValues.LeafTest ofInt96 =
+                (value, a, b) -> a.equals(b) ? InexactValues.NONE : test.of(value, a, b);
+            String found = InexactValues.anyLeaf(column, from, to, ofInt96);
+            return connection.text("SELECT 1 FROM %s p WHERE %s LIMIT 1".formatted(rows, found))
+                != null;
+          };
       hasNanoseconds |= any.test(fine, InexactValues::changes);
       if (any.test(fine, (value, a, b) -> isBeyondNanoseconds(value))) {
         fit = false;

@@ -157,15 +157,13 @@ public final class Exporter {
       String file = entry.path().substring(directory.length());
       boolean ours = OWN_NAME.matcher(file).matches();
       if (!ours || !overwrite) {
+        String remedy =
+            ours
+                ? "To replace an earlier export, give --overwrite."
+                : "Export to a new or empty directory.";
         throw new LakeException(
             ErrorCode.ALREADY_EXISTS,
-            "%s is not empty: it has %s. %s"
-                .formatted(
-                    directory,
-                    file,
-                    ours
-                        ? "To replace an earlier export, give --overwrite."
-                        : "Export to a new or empty directory."));
+            "%s is not empty: it has %s. %s".formatted(directory, file, remedy));
       }
       files.add(entry.path());
     }

@@ -122,7 +122,7 @@ final class ParquetRows implements FileRows {
               ? "(c%s IS NULL OR %s)".formatted(i, conversion.changes)
               : conversion.changes;
       if (!bad.equals("false")) {
-        requireNone(scope, i, rows, bad, target, conversion.advice);
+        requireNone(i, rows, bad, target, conversion.advice);
       }
       values.add(conversion.value);
     }
@@ -245,31 +245,27 @@ final class ParquetRows implements FileRows {
     return kind == TypeKind.TIME_NS ? TypeKind.TIME : kind;
   }
 
-  private void requireNone(
-      Scope scope, int column, String rows, String bad, Target target, String advice) {
-    if (scope.connection().text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(rows, bad)) == null) {
+  private void requireNone(int column, String rows, String bad, Target target, String advice) {
+    if (file.engine.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(rows, bad)) == null) {
       return;
     }
-    scope
-        .connection()
-        .forEachRow(
-            "SELECT n, CAST(c%s AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%s FROM %s) WHERE %s ORDER BY n LIMIT 1"
-                .formatted(column, column, rows, bad),
-            row -> {
-              String text = row.getString(2);
-              throw CellReader.invalid(
-                  "%s, column %s: %s"
+    file.engine.forEachRow(
+        "SELECT n, CAST(c%s AS VARCHAR) FROM (SELECT row_number() OVER () - 1 AS n, c%s FROM %s) WHERE %s ORDER BY n LIMIT 1"
+            .formatted(column, column, rows, bad),
+        row -> {
+          String text = row.getString(2);
+          String problem =
+              text == null
+                  ? VALUE_REQUIRED
+                  : "The %s %s%s"
                       .formatted(
-                          place(row.getLong(1)),
-                          Names.quote(columns.get(column).name()),
-                          text == null
-                              ? VALUE_REQUIRED
-                              : "The "
-                                  + types.get(column)
-                                  + " "
-                                  + CellReader.wouldChange(text, target.type()).getMessage()
-                                  + advice));
-            });
+                          types.get(column),
+                          CellReader.wouldChange(text, target.type()).getMessage(),
+                          advice);
+          String name = Names.quote(columns.get(column).name());
+          throw CellReader.invalid(
+              "%s, column %s: %s".formatted(place(row.getLong(1)), name, problem));
+        });
     throw file.changed();
   }
 

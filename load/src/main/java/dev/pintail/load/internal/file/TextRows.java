@@ -119,19 +119,16 @@ final class TextRows implements FileRows {
 
   /** An export has variants as JSON and geometries as WKT, which only the engine reads. */
   private Target readable(Target target) {
-    Type type =
-        target
-            .type()
-            .mapLeaves(
-                leaf ->
-                    switch (leaf.kind()) {
-                      case VARIANT -> Type.of(TypeKind.JSON);
-                      case GEOMETRY -> Type.VARCHAR;
-                      default -> leaf;
-                    });
-    return format.isExport()
-        ? new Target(target.name(), type, target.required(), target.guessed())
-        : target;
+    Type type = format.isExport() ? target.type().mapLeaves(TextRows::asExported) : target.type();
+    return new Target(target.name(), type, target.required(), target.guessed());
+  }
+
+  private static Type asExported(Type leaf) {
+    return switch (leaf.kind()) {
+      case VARIANT -> Type.of(TypeKind.JSON);
+      case GEOMETRY -> Type.VARCHAR;
+      default -> leaf;
+    };
   }
 
   @Override
@@ -194,14 +191,8 @@ final class TextRows implements FileRows {
     for (int i = 0; i < targets.size(); i++) {
       Target target = targets.get(i);
       if (target.guessed() && !format.isText(i)) {
-        surveys
-            .get(i)
-            .spoiler()
-            .ifPresent(
-                reason ->
-                    format.notes.add(
-                        "The column %s is text, because %s."
-                            .formatted(Names.quote(target.name()), reason)));
+        String start = "The column %s is text, because ".formatted(Names.quote(target.name()));
+        surveys.get(i).spoiler().ifPresent(reason -> format.notes.add(start + reason + "."));
       }
     }
   }

@@ -155,16 +155,9 @@ public record CellReader(
                 ? new StringBuilder(text).insert(6, '-').insert(4, '-').toString()
                 : text);
     if (moment == null) {
+      String hint = " If a spreadsheet wrote it, format the column as dates and save it again.";
       return printed(type, text)
-          .orElseThrow(
-              () ->
-                  notA(
-                      "a date",
-                      text,
-                      Numerals.isPlain(text)
-                          ? " If a spreadsheet wrote it, format the column as dates and save it"
-                              + " again."
-                          : ""));
+          .orElseThrow(() -> notA("a date", text, Numerals.isPlain(text) ? hint : ""));
     }
     LocalDate date = date(moment, text);
     LocalDateTime local = date.atTime(requireNonNullElse(moment.time(), LocalTime.MIDNIGHT));
@@ -173,16 +166,11 @@ public record CellReader(
       return fit(type, local.toInstant(offset == null ? offsetAt(local, text) : offset), text);
     }
     if (offset != null) {
-      local =
-          local
-              .atOffset(offset)
-              .atZoneSameInstant(
-                  zone(
-                      text,
-                      "has a time zone, which "
-                          + type
-                          + " cannot hold. To store the time that it is in one zone"))
-              .toLocalDateTime();
+      String problem =
+          "has a time zone, which "
+              + type
+              + " cannot hold. To store the time that it is in one zone";
+      local = LocalDateTime.ofInstant(local.toInstant(offset), zone(text, problem));
     }
     if (type.kind() != TypeKind.DATE) {
       return fit(type, local, text);
