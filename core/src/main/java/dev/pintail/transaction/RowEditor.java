@@ -46,11 +46,6 @@ public final class RowEditor {
     return log.table(tableId);
   }
 
-  /** Whether one statement's rows should be inlined. */
-  public boolean shouldInline(List<List<@Nullable Object>> rows) {
-    return inlining().takes(rows);
-  }
-
   /** Which of a statement's changes stay in the catalog. */
   public Inlining inlining() {
     Table table = table();

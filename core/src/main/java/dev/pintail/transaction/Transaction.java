@@ -204,14 +204,6 @@ public final class Transaction implements LakeReader, AutoCloseable {
     log.release(savepoint);
   }
 
-  /**
-   * For a reader that outlives its statement: whatever becomes of the transaction, it deletes none
-   * of its files until the result has been run. That may happen on any thread.
-   */
-  public Runnable keepFiles() {
-    return log.files.keep();
-  }
-
   /** The state behind the transaction, for the core's own maintenance. */
   public <T> T unwrap(Class<T> type) {
     return type.cast(log);

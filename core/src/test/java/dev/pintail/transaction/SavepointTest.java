@@ -161,21 +161,6 @@ class SavepointTest {
   }
 
   @Test
-  void aReaderKeepsFilesPastARollback() {
-    Savepoint savepoint = transaction.savepoint();
-    addFile("a");
-    Runnable first = transaction.keepFiles();
-    Runnable second = transaction.keepFiles();
-    transaction.rollbackTo(savepoint);
-    transaction.close();
-    first.run();
-    first.run();
-    assertThat(files()).containsExactly("a.parquet");
-    second.run();
-    assertThat(files()).isEmpty();
-  }
-
-  @Test
   void whatWasReadStaysReadButAnUndoneDeleteClashesWithNothing() {
     insert(1);
     commitAndBegin();

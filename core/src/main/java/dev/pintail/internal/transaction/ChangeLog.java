@@ -42,7 +42,7 @@ public final class ChangeLog {
   public final Catalog catalog;
   public final Storage storage;
   public final Snapshot base;
-  public final OwnFiles files;
+  final OwnFiles files;
   final Instant began;
   final Definitions baseDefinitions;
   final Map<OptionKey, String> baseOptions;

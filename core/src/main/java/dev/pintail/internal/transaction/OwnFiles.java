@@ -6,22 +6,18 @@ import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import org.slf4j.LoggerFactory;
 
 /** The files that a transaction has written, which are its to delete unless they get committed. */
-public final class OwnFiles {
+final class OwnFiles {
   private final Storage storage;
   private final List<String> written = new ArrayList<>();
 
   /** The position in {@link #written} of each that is neither deleted nor committed. */
   private final Map<String, Integer> positions = new HashMap<>();
-
-  private final Set<Object> readers = new HashSet<>();
-  private final List<String> unwanted = new ArrayList<>();
 
   OwnFiles(Storage storage) {
     this.storage = storage;
@@ -53,37 +49,23 @@ public final class OwnFiles {
     later.clear();
   }
 
-  /** Deletes those of the files that are ours, as soon as nobody reads them. */
-  synchronized void delete(Collection<String> paths) {
+  /**
+   * Deletes those of the files that are ours. What cannot be deleted is left for orphan removal.
+   */
+  void delete(Collection<String> paths) {
+    List<String> ours = new ArrayList<>();
     for (String path : paths) {
       if (positions.remove(path) != null) {
-        unwanted.add(path);
+        ours.add(path);
       }
     }
-    sweep();
-  }
-
-  /** Puts off deleting until the result has been run, on any thread. */
-  public synchronized Runnable keep() {
-    Object reader = new Object();
-    readers.add(reader);
-    return () -> {
-      synchronized (this) {
-        readers.remove(reader);
-        sweep();
+    try {
+      if (!ours.isEmpty()) {
+        storage.delete(ours);
       }
-    };
-  }
-
-  private void sweep() {
-    if (readers.isEmpty() && !unwanted.isEmpty()) {
-      try {
-        storage.delete(List.copyOf(unwanted));
-      } catch (LakeException e) {
-        LoggerFactory.getLogger(Transaction.class)
-            .warn("Left unused files for orphan removal: {}", e.getMessage());
-      }
-      unwanted.clear();
+    } catch (LakeException e) {
+      LoggerFactory.getLogger(Transaction.class)
+          .warn("Left unused files for orphan removal: {}", e.getMessage());
     }
   }
 }
