@@ -69,8 +69,14 @@ public final class Commands {
       state.transactions.expectNestedChange();
       new EngineChanges(state).expectChangeOf(changed);
     }
-    command.ifPresent(this::prepareFor);
+    // A scan of remote files may have yet to fetch them.
+    if (command.orElse(null) instanceof ShellParser.DetachContext && hasRemoteLake()) {
+      state.engine.completeCursors();
+    }
     Result result = dispatch(execution, command.orElse(null));
+    if (command.filter(this::staysWithConnection).isPresent()) {
+      state.tieToConnection();
+    }
     boolean onlyReads =
         changedInCtes.isEmpty()
             && (statement.isQuery()
@@ -79,21 +85,18 @@ public final class Commands {
     return onlyReads ? result : result.completed();
   }
 
-  private void prepareFor(ShellParser.CommandContext command) {
-    boolean detaches = command instanceof ShellParser.DetachContext;
-    if (command instanceof ShellParser.CreateMacroContext
+  private boolean staysWithConnection(ShellParser.CommandContext command) {
+    return command instanceof ShellParser.CreateMacroContext
         || command instanceof ShellParser.SetVariableContext
         || (state.transactions.isExplicit()
-            && (detaches || command instanceof ShellParser.AttachContext))) {
-      state.tieToConnection();
-    }
-    // A scan of remote files may have yet to fetch them.
-    if (detaches
-        && state.shared.attachments().stream()
-            .map(Attachment::lake)
-            .anyMatch(lake -> lake.storage().isRemote(lake.dataPath()))) {
-      state.engine.completeCursors();
-    }
+            && (command instanceof ShellParser.AttachContext
+                || command instanceof ShellParser.DetachContext));
+  }
+
+  private boolean hasRemoteLake() {
+    return state.shared.attachments().stream()
+        .map(Attachment::lake)
+        .anyMatch(lake -> lake.storage().isRemote(lake.dataPath()));
   }
 
   private Result dispatch(Execution execution, ShellParser.@Nullable CommandContext command) {

@@ -54,7 +54,7 @@ public final class SessionState implements AutoCloseable {
                 : Optional.empty());
   }
 
-  /** Called before the engine's connection gets something that another could not be given. */
+  /** Called when the engine's connection has got something that another could not be given. */
   public void tieToConnection() {
     engine.makeRoom();
     tiedToConnection = true;
