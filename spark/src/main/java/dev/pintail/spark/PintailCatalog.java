@@ -1,7 +1,5 @@
 package dev.pintail.spark;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -27,6 +25,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.Function;
 import org.apache.spark.sql.catalyst.analysis.NoSuchFunctionException;
 import org.apache.spark.sql.catalyst.analysis.NoSuchNamespaceException;
@@ -115,9 +114,7 @@ public final class PintailCatalog extends LakeNamespaces
 
   private Optional<TableVersion> find(LakeReader reader, Identifier identifier) {
     Optional<TableName> name = TableNames.of(identifier);
-    if (name.flatMap(reader.definitions()::findRelation)
-        .filter(View.class::isInstance)
-        .isPresent()) {
+    if (name.flatMap(reader.definitions()::findRelation).orElse(null) instanceof View) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
           "\"%s\" is a view in DuckDB's SQL, which Spark cannot run."
@@ -143,7 +140,14 @@ public final class PintailCatalog extends LakeNamespaces
   public Table createTable(Identifier identifier, TableInfo info)
       throws TableAlreadyExistsException, NoSuchNamespaceException {
     stageCreate(identifier, info).commitStagedChanges();
-    return reload(identifier);
+    try {
+      return loadTable(identifier);
+    } catch (NoSuchTableException e) {
+      throw new LakeException(
+          ErrorCode.CONFLICT,
+          "The table %s was created, but someone has dropped it since.".formatted(identifier),
+          e);
+    }
   }
 
   @Override
@@ -174,9 +178,8 @@ public final class PintailCatalog extends LakeNamespaces
 
   private StagedTable stage(Transaction transaction, Identifier identifier, TableInfo info)
       throws NoSuchNamespaceException {
-    TableName name =
-        new TableName(
-            schema(transaction.definitions(), identifier.namespace()).name(), identifier.name());
+    Schema schema = schema(transaction.definitions(), identifier.namespace());
+    TableName name = new TableName(schema.name(), identifier.name());
     transaction.definitions().findTable(name).ifPresent(transaction.objects()::drop);
     return new StagedLakeTable(
         lake(), transaction, new TableDefinitions(transaction).create(name, info));
@@ -212,21 +215,16 @@ public final class PintailCatalog extends LakeNamespaces
       TableName name = nameOf(transaction, from);
       // Spark passes the new name as it was written, which may be with the catalog's.
       List<String> schema = List.of(to.namespace());
-      schema =
-          !schema.isEmpty()
-                  && Names.same(schema.get(0), name())
-                  && !Names.same(schema.get(0), name.schema())
-              ? schema.subList(1, schema.size())
-              : schema;
+      if (!schema.isEmpty() && Names.same(schema.get(0), name())) {
+        schema = schema.subList(1, schema.size());
+      }
       if (!schema.stream().allMatch(part -> Names.same(part, name.schema()))) {
         throw new LakeException(
             ErrorCode.UNSUPPORTED, "A table cannot be moved to another namespace.");
       }
+      TableName renamed = new TableName(name.schema(), to.name());
       if (!Names.same(name.name(), to.name())
-          && transaction
-              .definitions()
-              .findRelation(new TableName(name.schema(), to.name()))
-              .isPresent()) {
+          && transaction.definitions().findRelation(renamed).isPresent()) {
         throw new TableAlreadyExistsException(to);
       }
       transaction.objects().rename(transaction.table(name), to.name());
@@ -236,26 +234,19 @@ public final class PintailCatalog extends LakeNamespaces
 
   @Override
   public UnboundProcedure loadProcedure(Identifier identifier) {
-    List<LakeProcedure> all = LakeProcedure.all(lake());
-    lake()
-        .lake()
-        .maintenance()
-        .setClaimCommand(
-            "CALL %s.system.claim_data_path()".formatted(QuotingUtils.quoteIfNeeded(name())));
-    return all.stream()
-        .filter(
-            procedure ->
-                isSystem(identifier.namespace()) && Names.same(procedure.name(), identifier.name()))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "There is no procedure %s. Those in %s.system are %s."
-                        .formatted(
-                            identifier,
-                            name(),
-                            all.stream().map(UnboundProcedure::name).collect(joining(", ")))));
+    String claim = "CALL %s.system.claim_data_path()".formatted(QuotingUtils.quoteIfNeeded(name()));
+    lake().lake().maintenance().setClaimCommand(claim);
+    StringJoiner names = new StringJoiner(", ");
+    for (LakeProcedure procedure : LakeProcedure.all(lake())) {
+      if (isSystem(identifier.namespace()) && Names.same(procedure.name(), identifier.name())) {
+        return procedure;
+      }
+      names.add(procedure.name());
+    }
+    throw new LakeException(
+        ErrorCode.NOT_FOUND,
+        "There is no procedure %s. Those in %s.system are %s."
+            .formatted(identifier, name(), names));
   }
 
   @Override
@@ -275,17 +266,6 @@ public final class PintailCatalog extends LakeNamespaces
   public UnboundFunction loadFunction(Identifier identifier) throws NoSuchFunctionException {
     return PartitionFunction.find(identifier.name())
         .orElseThrow(() -> new NoSuchFunctionException(identifier));
-  }
-
-  private Table reload(Identifier created) {
-    try {
-      return loadTable(created);
-    } catch (NoSuchTableException e) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "The table %s was created, but someone has dropped it since.".formatted(created),
-          e);
-    }
   }
 
   private static TableName nameOf(Transaction transaction, Identifier identifier)

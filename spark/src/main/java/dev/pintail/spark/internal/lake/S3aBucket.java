@@ -4,6 +4,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.spark.internal.lake.S3aConfiguration.Setting;
+import java.util.List;
 import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
@@ -18,15 +19,22 @@ record S3aBucket(S3aConfiguration configuration, String name) {
   }
 
   boolean flag(String setting, boolean fallback) {
-    return find(setting)
-        .map(
-            found ->
-                switch (Names.fold(found.value())) {
-                  case "true" -> true;
-                  case "false" -> false;
-                  default -> throw invalid(found, "true or false");
-                })
-        .orElse(fallback);
+    Setting found = find(setting).orElse(null);
+    return found == null
+        ? fallback
+        : switch (Names.fold(found.value())) {
+          case "true" -> true;
+          case "false" -> false;
+          default -> throw invalid(found, "true or false");
+        };
+  }
+
+  /** Refuses a setting unless it has a harmless value, in lower case. */
+  void refuse(String setting, String what, String... harmless) {
+    Setting found = find(setting).orElse(null);
+    if (found != null && !List.of(harmless).contains(Names.fold(found.value()))) {
+      throw unsupported(found, what);
+    }
   }
 
   static LakeException invalid(Setting setting, String expected) {

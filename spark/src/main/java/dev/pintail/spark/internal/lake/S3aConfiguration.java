@@ -43,14 +43,8 @@ record S3aConfiguration(Map<String, String> values, Set<String> unreadable)
   /** Without Hadoop's defaults. A session's settings come before the application's. */
   static Map<String, String> given(Configuration hadoop, Map<String, String> session) {
     Map<String, String> given = new HashMap<>();
-    hadoop
-        .getPropsWithPrefix(PREFIX)
-        .forEach(
-            (name, value) -> {
-              if (!value.equals(DEFAULTS.get(PREFIX + name))) {
-                given.put(PREFIX + name, value);
-              }
-            });
+    hadoop.getPropsWithPrefix(PREFIX).forEach((name, value) -> given.put(PREFIX + name, value));
+    given.entrySet().removeIf(entry -> entry.getValue().equals(DEFAULTS.get(entry.getKey())));
     Optional.ofNullable(hadoop.get(HADOOP_STORE)).ifPresent(path -> given.put(HADOOP_STORE, path));
     session.forEach(
         (key, value) -> {

@@ -9,11 +9,11 @@ import dev.pintail.s3.S3Options.Role;
 import dev.pintail.s3.S3Options.Source;
 import dev.pintail.spark.internal.lake.S3aConfiguration.Setting;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
-import java.util.stream.Stream;
 import org.apache.hadoop.conf.Configuration;
 import org.jspecify.annotations.Nullable;
 
@@ -54,49 +54,35 @@ record S3aCredentials(List<Source> sources, @Nullable Role role) {
           List.of("software", "amazon", "awssdk"));
 
   static S3aCredentials of(S3aBucket bucket) {
-    bucket
-        .configuration()
-        .unreadableStore(bucket.name())
-        .ifPresent(
-            key -> {
-              throw new LakeException(
-                  ErrorCode.STORAGE,
-                  "Cannot open the credential store that %s names.".formatted(key));
-            });
-    for (String name : List.of("delegation.token.binding", "aws.credentials.provider.mapping")) {
-      bucket
-          .find(name)
-          .ifPresent(
-              setting -> {
-                throw bucket.unsupported(setting, "a plug-in that gives credentials");
-              });
+    String store = bucket.configuration().unreadableStore(bucket.name()).orElse(null);
+    if (store != null) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot open the credential store that %s names.".formatted(store));
     }
+    bucket.refuse("delegation.token.binding", "a plug-in that gives credentials");
+    bucket.refuse("aws.credentials.provider.mapping", "a plug-in that gives credentials");
     Setting providers = bucket.find("aws.credentials.provider").orElse(null);
     if (providers == null) {
       return USUAL;
     }
-    if (!names(providers).toList().equals(List.of(ASSUMED_ROLE))) {
+    if (!names(providers).equals(List.of(ASSUMED_ROLE))) {
       return new S3aCredentials(sources(bucket, providers), null);
     }
+    Setting own = bucket.find("assumed.role.credentials.provider").orElse(null);
     return new S3aCredentials(
-        bucket
-            .find("assumed.role.credentials.provider")
-            .map(own -> sources(bucket, own))
-            .orElse(List.of(Source.KEYS)),
-        role(bucket, providers));
+        own == null ? List.of(Source.KEYS) : sources(bucket, own), role(bucket, providers));
   }
 
   private static Role role(S3aBucket bucket, Setting providers) {
+    String arn = bucket.text("assumed.role.arn");
+    if (arn == null) {
+      throw S3aBucket.invalid(providers, "given with fs.s3a.assumed.role.arn");
+    }
+    Setting duration = bucket.find("assumed.role.session.duration").orElse(null);
     return new Role(
-        bucket
-            .find("assumed.role.arn")
-            .orElseThrow(() -> S3aBucket.invalid(providers, "given with fs.s3a.assumed.role.arn"))
-            .value(),
+        arn,
         requireNonNullElse(bucket.text("assumed.role.session.name"), "pintail"),
-        bucket
-            .find("assumed.role.session.duration")
-            .map(S3aCredentials::duration)
-            .orElse(Duration.ofMinutes(30)),
+        duration == null ? Duration.ofMinutes(30) : duration(duration),
         bucket.text("assumed.role.external.id"),
         bucket.text("assumed.role.policy"),
         bucket.text("assumed.role.sts.endpoint"),
@@ -114,24 +100,23 @@ record S3aCredentials(List<Source> sources, @Nullable Role role) {
   }
 
   private static List<Source> sources(S3aBucket bucket, Setting providers) {
-    return names(providers)
-        .flatMap(
-            name -> {
-              List<Source> known = PROVIDERS.get(name);
-              if (known == null) {
-                throw bucket.unsupported(
-                    providers,
-                    name.equals(ASSUMED_ROLE)
-                        ? "an assumed role among other credential providers"
-                        : "a credential provider other than the usual ones of Hadoop and AWS");
-              }
-              return known.stream();
-            })
-        .toList();
+    List<Source> sources = new ArrayList<>();
+    for (String name : names(providers)) {
+      List<Source> known = PROVIDERS.get(name);
+      if (known == null) {
+        throw bucket.unsupported(
+            providers,
+            name.equals(ASSUMED_ROLE)
+                ? "an assumed role among other credential providers"
+                : "a credential provider other than the usual ones of Hadoop and AWS");
+      }
+      sources.addAll(known);
+    }
+    return List.copyOf(sources);
   }
 
   /** A class of Hadoop's or AWS's loses its package. */
-  private static Stream<String> names(Setting providers) {
+  private static List<String> names(Setting providers) {
     return Arrays.stream(providers.value().split(",", -1))
         .map(String::strip)
         .filter(name -> !name.isEmpty())
@@ -139,6 +124,7 @@ record S3aCredentials(List<Source> sources, @Nullable Role role) {
             name ->
                 VENDORS.stream().anyMatch(vendor -> name.startsWith(String.join(".", vendor) + "."))
                     ? name.substring(name.lastIndexOf('.') + 1)
-                    : name);
+                    : name)
+        .toList();
   }
 }

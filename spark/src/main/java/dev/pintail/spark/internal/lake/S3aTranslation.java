@@ -8,7 +8,6 @@ import dev.pintail.spark.internal.lake.S3aConfiguration.Setting;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -19,28 +18,6 @@ import org.jspecify.annotations.Nullable;
  * @param own the catalog's {@code s3.*} settings, which come first
  */
 record S3aTranslation(S3aBucket bucket, Map<String, String> own) {
-  /** A setting that is refused unless it has a harmless value, in lower case. */
-  private record Refusal(String name, String what, Set<String> harmless) {}
-
-  private static final Set<String> OFF = Set.of("false");
-  private static final Set<String> USUAL_SIGNERS = Set.of("aws4signertype", "awss3v4signertype");
-  private static final List<Refusal> REFUSALS =
-      List.of(
-          new Refusal("accesspoint.arn", "an access point", Set.of()),
-          new Refusal("accesspoint.required", "an access point", OFF),
-          new Refusal("access.grants.enabled", "S3 Access Grants", OFF),
-          new Refusal("signing-algorithm", "another way of signing", USUAL_SIGNERS),
-          new Refusal("s3.signing-algorithm", "another way of signing", USUAL_SIGNERS),
-          new Refusal("sts.signing-algorithm", "another way of signing", USUAL_SIGNERS),
-          new Refusal("http.signer.enabled", "another way of signing", OFF),
-          new Refusal("client.s3.custom.headers", "headers of its own", Set.of()),
-          new Refusal("client.sts.custom.headers", "headers of its own", Set.of()),
-          new Refusal("proxy.domain", "a Windows login to the proxy", Set.of()),
-          new Refusal(
-              "s3.client.factory.impl",
-              "a client of its own",
-              Set.of("org.apache.hadoop.fs.s3a.defaults3clientfactory")));
-
   private static final List<String> ACLS =
       List.of(
           "private",
@@ -52,12 +29,7 @@ record S3aTranslation(S3aBucket bucket, Map<String, String> own) {
           "bucket-owner-full-control");
 
   S3Settings settings() {
-    for (Refusal refusal : REFUSALS) {
-      Setting setting = bucket.find(refusal.name).orElse(null);
-      if (setting != null && !refusal.harmless.contains(Names.fold(setting.value()))) {
-        throw bucket.unsupported(setting, refusal.what);
-      }
-    }
+    refuseUnsupported();
     boolean ownKeys = own.containsKey("s3.access.key") || own.containsKey("s3.secret.key");
     S3aCredentials credentials = ownKeys ? S3aCredentials.USUAL : S3aCredentials.of(bucket);
     boolean useSsl = bucket.flag("connection.ssl.enabled", true);
@@ -85,6 +57,24 @@ record S3aTranslation(S3aBucket bucket, Map<String, String> own) {
   @Override
   public String toString() {
     return bucket.name();
+  }
+
+  private void refuseUnsupported() {
+    bucket.refuse("accesspoint.arn", "an access point");
+    bucket.refuse("accesspoint.required", "an access point", "false");
+    bucket.refuse("access.grants.enabled", "S3 Access Grants", "false");
+    for (String setting :
+        List.of("signing-algorithm", "s3.signing-algorithm", "sts.signing-algorithm")) {
+      bucket.refuse(setting, "another way of signing", "aws4signertype", "awss3v4signertype");
+    }
+    bucket.refuse("http.signer.enabled", "another way of signing", "false");
+    bucket.refuse("client.s3.custom.headers", "headers of its own");
+    bucket.refuse("client.sts.custom.headers", "headers of its own");
+    bucket.refuse("proxy.domain", "a Windows login to the proxy");
+    bucket.refuse(
+        "s3.client.factory.impl",
+        "a client of its own",
+        "org.apache.hadoop.fs.s3a.defaults3clientfactory");
   }
 
   private @Nullable S3Encryption encryption() {

@@ -10,7 +10,6 @@ import dev.pintail.storage.LocalStorage;
 import dev.pintail.transaction.Transaction;
 import java.io.File;
 import java.lang.ref.Cleaner;
-import java.time.InstantSource;
 import java.util.function.Function;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.SparkSession;
@@ -51,18 +50,7 @@ public final class SparkLake {
   /** A new lake would keep its files in the driver's working directory. */
   private Lake openExisting(LakeConfig config) {
     try {
-      return open(
-          new LakeConfig(
-              config.location(),
-              null,
-              false,
-              config.readOnly(),
-              false,
-              config.metadataSchema(),
-              null,
-              config.catalogParameters(),
-              InstantSource.system()),
-          storage);
+      return open(config.existingOnly(), storage);
     } catch (LakeException e) {
       if (e.code() != ErrorCode.NOT_FOUND || !config.mayCreate()) {
         throw e;

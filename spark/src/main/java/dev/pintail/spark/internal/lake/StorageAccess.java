@@ -14,21 +14,14 @@ import org.apache.spark.SparkEnv;
 import org.apache.spark.util.Utils;
 
 /** What a task needs to reach a lake's files. It says nothing of the catalog. */
-public final class StorageAccess implements Serializable {
+public record StorageAccess(Map<String, String> own, S3aConfiguration hadoop)
+    implements Serializable {
   /**
    * The tasks of a process share their connections. One that is evicted may still be in use, so it
    * is not closed.
    */
   private static final LoadingCache<StorageAccess, Storage> SHARED =
       Caffeine.newBuilder().maximumSize(32).build(access -> newStorage(access::settingsFor));
-
-  private final Map<String, String> own;
-  private final S3aConfiguration hadoop;
-
-  StorageAccess(Map<String, String> own, S3aConfiguration hadoop) {
-    this.own = own;
-    this.hadoop = hadoop;
-  }
 
   public Storage storage() {
     return SHARED.get(this);
@@ -46,15 +39,9 @@ public final class StorageAccess implements Serializable {
         settings, new CacheSettings(cache, CacheSettings.fromEnvironment().capacity()));
   }
 
+  /** Leaves out the settings, as some are secret. */
   @Override
-  public boolean equals(Object other) {
-    return other instanceof StorageAccess access
-        && own.equals(access.own)
-        && hadoop.equals(access.hadoop);
-  }
-
-  @Override
-  public int hashCode() {
-    return 31 * own.hashCode() + hadoop.hashCode();
+  public String toString() {
+    return "StorageAccess";
   }
 }

@@ -13,7 +13,6 @@ import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.DeletionCache;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
-import java.time.ZoneOffset;
 import java.util.List;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.catalyst.expressions.GenericInternalRow;
@@ -68,16 +67,13 @@ public record DeleteFiles(Storage storage) implements DeleteFileCodec {
             "The delete file \"%s\" has no column of positions.".formatted(file.stored().path()));
       }
       Deletions.Builder deletions = new Deletions.Builder();
-      source
-          .read(columns.subList(1, columns.size()), finder, source.rowGroups(), ZoneOffset.UTC)
-          .forEachRemaining(
-              rows -> {
-                for (int row = 0; row < rows.size(); row++) {
-                  deletions.add(
-                      stamped ? rows.columns().get(1).getLong(row) : file.begin(),
-                      rows.columns().get(0).getLong(row));
-                }
-              });
+      for (ParquetSource.Rows rows : source.readAll(columns.subList(1, columns.size()), finder)) {
+        for (int row = 0; row < rows.size(); row++) {
+          deletions.add(
+              stamped ? rows.columns().get(1).getLong(row) : file.begin(),
+              rows.columns().get(0).getLong(row));
+        }
+      }
       return deletions.build();
     }
   }

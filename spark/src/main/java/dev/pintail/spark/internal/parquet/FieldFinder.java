@@ -22,16 +22,14 @@ public record FieldFinder(@Nullable List<NameMapping.Entry> entries) {
           .filter(field -> field.getId() != null && field.getId().intValue() == column.id())
           .findFirst();
     }
-    return entry(column)
-        .filter(entry -> !entry.fromPath())
-        .map(NameMapping.Entry::sourceName)
-        .flatMap(
-            name ->
-                group.containsField(name)
-                    ? Optional.of(group.getType(name))
-                    : group.getFields().stream()
-                        .filter(field -> Names.same(field.getName(), name))
-                        .findFirst());
+    NameMapping.Entry entry = entry(column).orElse(null);
+    if (entry == null || entry.fromPath()) {
+      return Optional.empty();
+    }
+    String name = entry.sourceName();
+    return group.containsField(name)
+        ? Optional.of(group.getType(name))
+        : group.getFields().stream().filter(field -> Names.same(field.getName(), name)).findFirst();
   }
 
   public Optional<NameMapping.Entry> entry(Column column) {

@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.parquet;
 
 import dev.pintail.model.Column;
-import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.spark.internal.types.SparkTypes;
 import dev.pintail.spark.internal.types.SparkValues;
@@ -17,11 +16,13 @@ import org.apache.parquet.io.ParquetDecodingException;
 import org.apache.parquet.schema.GroupType;
 import org.apache.parquet.schema.LogicalTypeAnnotation.UnknownLogicalTypeAnnotation;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.apache.parquet.schema.Type.Repetition;
 import org.apache.spark.sql.execution.datasources.parquet.ParquetToSparkSchemaConverter;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.types.DataType;
 import org.apache.spark.sql.types.DataTypes;
+import org.apache.spark.sql.types.StructField;
 import org.apache.spark.sql.types.StructType;
 import org.apache.spark.sql.vectorized.ColumnVector;
 
@@ -33,19 +34,16 @@ import org.apache.spark.sql.vectorized.ColumnVector;
  * @param view shows the decoded values in the column's type
  */
 record FieldReading(
-    org.apache.parquet.schema.Type parquet,
-    DataType decoded,
-    Function<WritableColumnVector, ColumnVector> view) {
+    Type parquet, DataType decoded, Function<WritableColumnVector, ColumnVector> view) {
   private static final ParquetToSparkSchemaConverter SCHEMAS =
       new ParquetToSparkSchemaConverter(SparkDecoding.settings());
 
   static StructType schemaOf(Collection<FieldReading> readings) {
-    return DataTypes.createStructType(
-        readings.stream()
-            .map(
-                reading ->
-                    DataTypes.createStructField(reading.parquet.getName(), reading.decoded, true))
-            .toList());
+    List<StructField> fields = new ArrayList<>();
+    for (FieldReading reading : readings) {
+      fields.add(DataTypes.createStructField(reading.parquet.getName(), reading.decoded, true));
+    }
+    return DataTypes.createStructType(fields);
   }
 
   /** Works out the readings of the fields at one level of a file. */
@@ -55,7 +53,7 @@ record FieldReading(
       Map<String, FieldReading> readings = new LinkedHashMap<>();
       List<Function<WritableColumnVector, ColumnVector>> views = new ArrayList<>();
       for (Column column : columns) {
-        org.apache.parquet.schema.Type field = finder.find(group, column).orElse(null);
+        Type field = finder.find(group, column).orElse(null);
         if (field == null) {
           ColumnVector constant = ValueVector.constant(column.type(), column.initialValue());
           views.add(unused -> constant);
@@ -69,7 +67,7 @@ record FieldReading(
       // Only a field tells whether the struct is NULL. And with a single one, an old list of
       // structs reads as a list of that field.
       int least = group.isRepetition(Repetition.REPEATED) ? 2 : 1;
-      for (org.apache.parquet.schema.Type field : group.getFields()) {
+      for (Type field : group.getFields()) {
         if (readings.size() < least) {
           readings.putIfAbsent(field.getName(), unused(field));
         }
@@ -84,14 +82,14 @@ record FieldReading(
                   views.stream().map(view -> view.apply(struct)).toArray(ColumnVector[]::new)));
     }
 
-    FieldReading field(org.apache.parquet.schema.Type field, Column column) {
+    FieldReading field(Type field, Column column) {
       // In the oldest form of a list, the element is repeated with no group around it.
       return field.isRepetition(Repetition.REPEATED) && column.type().kind() == TypeKind.LIST
           ? list(column, field, element -> element)
           : value(field, column);
     }
 
-    private FieldReading value(org.apache.parquet.schema.Type field, Column column) {
+    private FieldReading value(Type field, Column column) {
       TypeKind kind = column.type().kind();
       if (field.getLogicalTypeAnnotation() instanceof UnknownLogicalTypeAnnotation) {
         // A writer gives this type to a column that is all NULL.
@@ -109,12 +107,12 @@ record FieldReading(
         case LIST -> list(field.asGroupType(), column);
         case MAP -> map(field.asGroupType(), column);
         case VARIANT -> new FieldReading(field, shown, vector -> vector);
-        default -> leaf(StoredLeaf.of(field.asPrimitiveType()), column.type());
+        default -> leaf(StoredLeaf.of(field.asPrimitiveType()), column.type(), shown);
       };
     }
 
-    private FieldReading leaf(StoredLeaf stored, Type target) {
-      DataType shown = SparkTypes.toSpark(target);
+    private FieldReading leaf(StoredLeaf stored, dev.pintail.model.Type target, DataType shown) {
+
       if (stored.decodesAs(target)) {
         return new FieldReading(stored.parquet(), shown, vector -> vector);
       }
@@ -131,7 +129,7 @@ record FieldReading(
     }
 
     private FieldReading list(GroupType group, Column column) {
-      org.apache.parquet.schema.Type repeated = group.getType(0);
+      Type repeated = group.getType(0);
       return SCHEMAS.isElementType(repeated, group.getName())
           ? list(column, repeated, element -> group.withNewFields(element))
           : list(
@@ -140,10 +138,7 @@ record FieldReading(
               element -> group.withNewFields(repeated.asGroupType().withNewFields(element)));
     }
 
-    private FieldReading list(
-        Column column,
-        org.apache.parquet.schema.Type field,
-        UnaryOperator<org.apache.parquet.schema.Type> enclose) {
+    private FieldReading list(Column column, Type field, UnaryOperator<Type> enclose) {
       FieldReading element = inside(column).value(field, column.children().get(0));
       DataType shown = SparkTypes.toSpark(column.type());
       return new FieldReading(
@@ -169,22 +164,21 @@ record FieldReading(
       return new Planner(finder.inside(column), zone);
     }
 
-    private static FieldReading unused(org.apache.parquet.schema.Type field) {
-      org.apache.parquet.schema.Type raw = withoutLeafTypes(field);
+    private static FieldReading unused(Type field) {
+      Type raw = withoutLeafTypes(field);
       return new FieldReading(
           raw,
           SCHEMAS.convert(new MessageType("unused", raw)).apply(0).dataType(),
           vector -> vector);
     }
 
-    private static org.apache.parquet.schema.Type withoutLeafTypes(
-        org.apache.parquet.schema.Type field) {
-      return field.isPrimitive()
-          ? StoredLeaf.of(field.asPrimitiveType()).raw()
-          : field
-              .asGroupType()
-              .withNewFields(
-                  field.asGroupType().getFields().stream().map(Planner::withoutLeafTypes).toList());
+    private static Type withoutLeafTypes(Type field) {
+      if (field.isPrimitive()) {
+        return StoredLeaf.of(field.asPrimitiveType()).raw();
+      }
+      GroupType group = field.asGroupType();
+      return group.withNewFields(
+          group.getFields().stream().map(Planner::withoutLeafTypes).toList());
     }
   }
 }

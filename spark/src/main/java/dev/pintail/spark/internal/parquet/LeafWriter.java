@@ -1,6 +1,5 @@
 package dev.pintail.spark.internal.parquet;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Column;
@@ -128,11 +127,10 @@ final class LeafWriter extends ValueWriter {
     switch (descriptor.getPrimitiveType().getPrimitiveTypeName()) {
       case INT32 -> to.write((int) value.toUnscaledLong(), repetition, level);
       case INT64 -> to.write(value.toUnscaledLong(), repetition, level);
-      default ->
-          to.write(
-              wide(value.toJavaBigDecimal().setScale(type.scale()).unscaledValue()),
-              repetition,
-              level);
+      default -> {
+        BigInteger unscaled = value.toJavaBigDecimal().setScale(type.scale()).unscaledValue();
+        to.write(wide(unscaled), repetition, level);
+      }
     }
   }
 
@@ -146,32 +144,21 @@ final class LeafWriter extends ValueWriter {
       case UINT64 -> to.write(((BigInteger) value).longValue(), repetition, level);
       case INT128, UINT128 -> to.write(wide((BigInteger) value), repetition, level);
       case TIME, TIME_NS -> to.write(Ticks.of(kind, (LocalTime) value), repetition, level);
-      case TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS ->
-          to.write(
-              Ticks.of(
-                  kind == TypeKind.TIMESTAMP_S ? TypeKind.TIMESTAMP : kind,
-                  Ticks.asUtc((LocalDateTime) value)),
-              repetition,
-              level);
-      case TIMESTAMPTZ_NS -> to.write(Ticks.of(kind, (Instant) value), repetition, level);
-      case UUID -> {
-        UUID id = (UUID) value;
-        to.write(
-            Binary.fromConstantByteArray(
-                ByteBuffer.allocate(ParquetSchema.WIDE_BYTES)
-                    .putLong(id.getMostSignificantBits())
-                    .putLong(id.getLeastSignificantBits())
-                    .array()),
-            repetition,
-            level);
+      case TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP_NS -> {
+        TypeKind tick = kind == TypeKind.TIMESTAMP_S ? TypeKind.TIMESTAMP : kind;
+        to.write(Ticks.of(tick, Ticks.asUtc((LocalDateTime) value)), repetition, level);
       }
+      case TIMESTAMPTZ_NS -> to.write(Ticks.of(kind, (Instant) value), repetition, level);
+      case UUID -> to.write(uuid((UUID) value), repetition, level);
       case GEOMETRY -> to.write(geometry((byte[]) value), repetition, level);
-      default ->
-          to.write(
-              Binary.fromConstantByteArray(ValueText.format(type, value).getBytes(UTF_8)),
-              repetition,
-              level);
+      default -> to.write(Binary.fromString(ValueText.format(type, value)), repetition, level);
     }
+  }
+
+  private static Binary uuid(UUID id) {
+    ByteBuffer halves = ByteBuffer.allocate(ParquetSchema.WIDE_BYTES);
+    halves.putLong(id.getMostSignificantBits()).putLong(id.getLeastSignificantBits());
+    return Binary.fromConstantByteArray(halves.array());
   }
 
   private static Binary text(UTF8String value) {

@@ -14,13 +14,13 @@ import java.io.BufferedInputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.time.ZoneId;
+import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.function.Function;
 import org.apache.parquet.HadoopReadOptions;
@@ -33,6 +33,7 @@ import org.apache.parquet.hadoop.metadata.FileMetaData;
 import org.apache.parquet.hadoop.metadata.ParquetMetadata;
 import org.apache.parquet.io.SeekableInputStream;
 import org.apache.parquet.schema.MessageType;
+import org.apache.parquet.schema.Type;
 import org.apache.spark.sql.execution.vectorized.WritableColumnVector;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -95,7 +96,7 @@ public final class ParquetSource implements AutoCloseable {
   }
 
   public List<String> fieldNames() {
-    return schema().getFields().stream().map(org.apache.parquet.schema.Type::getName).toList();
+    return schema().getFields().stream().map(Type::getName).toList();
   }
 
   /** How the table's columns are found in the file. */
@@ -138,45 +139,26 @@ public final class ParquetSource implements AutoCloseable {
 
   /** What the footer says of a top-level column in a row group; null if nothing. */
   public @Nullable ColumnStats stats(RowGroup group, Column column, FieldFinder finder) {
-    return finder
-        .find(schema(), column)
-        .filter(field -> field.isPrimitive() && !column.type().isNested())
-        .map(
-            field ->
-                FooterStats.of(
-                    List.of(group.block), ColumnPath.get(field.getName()), column.type()))
-        .map(stats -> hasSoundBounds ? stats : stats.withBounds(null, null))
-        .orElse(null);
+    Type field = finder.find(schema(), column).orElse(null);
+    if (field == null || !field.isPrimitive() || column.type().isNested()) {
+      return null;
+    }
+    ColumnStats stats =
+        FooterStats.of(List.of(group.block), ColumnPath.get(field.getName()), column.type());
+    return hasSoundBounds ? stats : stats.withBounds(null, null);
   }
 
   /** Starts the one reading of this file. */
   public Iterator<Rows> read(
       List<Column> columns, FieldFinder finder, List<RowGroup> groups, ZoneId zone) {
-    if (groups.isEmpty()) {
-      return Collections.emptyIterator();
-    }
-    return attempt(
-        file,
-        () -> {
-          FieldReading.Planner planner = new FieldReading.Planner(finder, zone);
-          List<Optional<FieldReading>> readings =
-              columns.stream()
-                  .map(
-                      column ->
-                          finder.find(schema(), column).map(field -> planner.field(field, column)))
-                  .toList();
-          List<FieldReading> found = readings.stream().flatMap(Optional::stream).toList();
-          MessageType listed =
-              new MessageType(
-                  schema().getName(), found.stream().map(FieldReading::parquet).toList());
-          ParquetMetadata narrowed =
-              new ParquetMetadata(
-                  new FileMetaData(listed, Map.of(), footer.getFileMetaData().getCreatedBy()),
-                  groups.stream().map(RowGroup::block).toList());
-          decoding = SparkDecoding.open(input, narrowed, FieldReading.schemaOf(found));
-          return new Batches(
-              decoding, listed, groups.iterator(), batch -> views(batch, columns, readings));
-        });
+    return groups.isEmpty()
+        ? Collections.emptyIterator()
+        : attempt(file, () -> new Batches(columns, finder, groups, zone));
+  }
+
+  /** The same for all rows, of columns whose values no time zone affects. */
+  public Iterable<Rows> readAll(List<Column> columns, FieldFinder finder) {
+    return () -> read(columns, finder, rowGroups(), ZoneOffset.UTC);
   }
 
   @Override
@@ -202,20 +184,6 @@ public final class ParquetSource implements AutoCloseable {
     return footer.getFileMetaData().getSchema();
   }
 
-  private static List<ColumnVector> views(
-      ColumnarBatch batch, List<Column> columns, List<Optional<FieldReading>> readings) {
-    List<ColumnVector> views = new ArrayList<>();
-    int decoded = 0;
-    for (Column column : columns) {
-      Optional<FieldReading> reading = readings.get(views.size());
-      views.add(
-          reading.isPresent()
-              ? reading.get().view().apply((WritableColumnVector) batch.column(decoded++))
-              : ValueVector.constant(column.type(), column.initialValue()));
-    }
-    return views;
-  }
-
   private static <T> T attempt(StoredFile file, Callable<T> work) {
     try {
       return work.call();
@@ -231,20 +199,34 @@ public final class ParquetSource implements AutoCloseable {
     private final SparkDecoding decoder;
     private final MessageType listed;
     private final Iterator<RowGroup> groups;
-    private final Function<ColumnarBatch, List<ColumnVector>> views;
+    private final List<Function<ColumnarBatch, ColumnVector>> views = new ArrayList<>();
     private final Map<Integer, DictionaryStrings> dictionaries = new HashMap<>();
     private long position;
     private long groupEnd;
 
-    Batches(
-        SparkDecoding decoder,
-        MessageType listed,
-        Iterator<RowGroup> groups,
-        Function<ColumnarBatch, List<ColumnVector>> views) {
-      this.decoder = decoder;
-      this.listed = listed;
-      this.groups = groups;
-      this.views = views;
+    Batches(List<Column> columns, FieldFinder finder, List<RowGroup> chosen, ZoneId zone)
+        throws IOException {
+      List<FieldReading> found = new ArrayList<>();
+      for (Column column : columns) {
+        Type field = finder.find(schema(), column).orElse(null);
+        if (field == null) {
+          views.add(batch -> ValueVector.constant(column.type(), column.initialValue()));
+        } else {
+          int index = found.size();
+          FieldReading reading = new FieldReading.Planner(finder, zone).field(field, column);
+          found.add(reading);
+          views.add(batch -> reading.view().apply((WritableColumnVector) batch.column(index)));
+        }
+      }
+      listed =
+          new MessageType(schema().getName(), found.stream().map(FieldReading::parquet).toList());
+      ParquetMetadata narrowed =
+          new ParquetMetadata(
+              new FileMetaData(listed, Map.of(), footer.getFileMetaData().getCreatedBy()),
+              chosen.stream().map(RowGroup::block).toList());
+      decoder = SparkDecoding.open(input, narrowed, FieldReading.schemaOf(found));
+      decoding = decoder;
+      groups = chosen.iterator();
     }
 
     @Override
@@ -267,11 +249,10 @@ public final class ParquetSource implements AutoCloseable {
       }
       ColumnarBatch batch = attempt(file, decoder::next);
       List<ColumnVector> columns = new ArrayList<>();
-      for (ColumnVector column : views.apply(batch)) {
+      for (int i = 0; i < views.size(); i++) {
+        ColumnVector column = views.get(i).apply(batch);
         columns.add(
-            dictionaries
-                .computeIfAbsent(columns.size(), unused -> new DictionaryStrings())
-                .view(column));
+            dictionaries.computeIfAbsent(i, unused -> new DictionaryStrings()).view(column));
       }
       Rows rows = new Rows(position, batch.numRows(), columns);
       position += rows.size;

@@ -13,23 +13,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
-import org.apache.spark.sql.connector.read.Batch;
 import org.apache.spark.sql.connector.read.InputPartition;
-import org.apache.spark.sql.connector.read.PartitionReaderFactory;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
-import org.apache.spark.sql.types.StructType;
 
 /** Prepares a scan of a table's change feed. */
 public final class ChangeScanBuilder extends PrunedScanBuilder {
   private final ReadOptions options;
-  private final Function<TaskReaders, MicroBatchStream> stream;
 
   public ChangeScanBuilder(
       TableVersion version, ReadOptions options, Function<TaskReaders, MicroBatchStream> stream) {
-    super(version, outputsOf(version.table()), List.of());
+    super(version, outputsOf(version.table()), List.of(), stream);
     this.options = options;
-    this.stream = stream;
   }
 
   /** Underscores set the feed's own columns apart from any of the table's that have their names. */
@@ -61,7 +56,7 @@ public final class ChangeScanBuilder extends PrunedScanBuilder {
 
   @Override
   public Scan build() {
-    return new ChangeScan(TaskReaders.of(version, outputs), filters().allOf(given));
+    return new ChangeScan();
   }
 
   /**
@@ -71,48 +66,28 @@ public final class ChangeScanBuilder extends PrunedScanBuilder {
   private long leastSnapshot() {
     Column snapshots =
         InternalColumns.SNAPSHOT_ID.withName(outputsOf(version.table()).get(0).name());
-    return new SparkFilters(List.of(snapshots))
-        .allOf(given)
-        .accept(
-            new Filter.Visitor<Long>() {
-              @Override
-              public Long compare(String column, Filter.Operator operator, Object value) {
-                return switch (operator) {
-                  case EQUAL, GREATER_OR_EQUAL -> (Long) value;
-                  case GREATER -> Math.min((Long) value, version.snapshot()) + 1;
-                  default -> 0L;
-                };
-              }
-
-              @Override
-              public Long nullTest(String column, boolean wantsNull) {
-                return 0L;
-              }
-
-              @Override
-              public Long and(List<Long> parts) {
-                return parts.stream().reduce(0L, Math::max);
-              }
-
-              @Override
-              public Long or(List<Long> parts) {
-                return parts.stream().reduce(Long.MAX_VALUE, Math::min);
-              }
-            });
+    return leastSnapshot(new SparkFilters(List.of(snapshots)).allOf(given));
   }
 
-  private final class ChangeScan implements Scan, Batch {
-    private final TaskReaders readers;
-    private final Filter filter;
-
-    ChangeScan(TaskReaders readers, Filter filter) {
-      this.readers = readers;
-      this.filter = filter;
+  private long leastSnapshot(Filter filter) {
+    if (filter instanceof Filter.Compare compare) {
+      return switch (compare.operator()) {
+        case EQUAL, GREATER_OR_EQUAL -> (Long) compare.value();
+        case GREATER -> Math.min((Long) compare.value(), version.snapshot()) + 1;
+        default -> 0L;
+      };
     }
+    if (filter instanceof Filter.And all) {
+      return all.parts().stream().mapToLong(this::leastSnapshot).reduce(0, Math::max);
+    }
+    return filter instanceof Filter.Or any
+        ? any.parts().stream().mapToLong(this::leastSnapshot).reduce(Long.MAX_VALUE, Math::min)
+        : 0;
+  }
 
-    @Override
-    public StructType readSchema() {
-      return Output.schemaOf(readers.outputs());
+  private final class ChangeScan extends LakeScan {
+    ChangeScan() {
+      super(ChangeScanBuilder.this);
     }
 
     @Override
@@ -121,34 +96,12 @@ public final class ChangeScanBuilder extends PrunedScanBuilder {
     }
 
     @Override
-    public ColumnarSupportMode columnarSupportMode() {
-      return ColumnarSupportMode.SUPPORTED;
-    }
-
-    @Override
-    public Batch toBatch() {
-      return this;
-    }
-
-    @Override
-    public MicroBatchStream toMicroBatchStream(String checkpointLocation) {
-      return stream.apply(readers);
-    }
-
-    @Override
     public InputPartition[] planInputPartitions() {
       History history = version.lake().read(Transaction::history);
       long first = Math.max(options.startingVersion().orElse(0), leastSnapshot());
-      History.ChangeFeed feed =
-          history
-              .at(options.endingVersion().orElse(version.snapshot()))
-              .changesSince(first, version.table());
-      return tasks(version, readers, feed, filter).toArray(InputPartition[]::new);
-    }
-
-    @Override
-    public PartitionReaderFactory createReaderFactory() {
-      return readers;
+      long last = options.endingVersion().orElse(version.snapshot());
+      History.ChangeFeed feed = history.at(last).changesSince(first, version.table());
+      return tasks(version, readers, feed, pushed).toArray(InputPartition[]::new);
     }
   }
 }

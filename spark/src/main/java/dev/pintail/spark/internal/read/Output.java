@@ -6,7 +6,9 @@ import dev.pintail.model.Column;
 import dev.pintail.spark.internal.types.SparkTypes;
 import java.io.Serializable;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.spark.sql.types.DataType;
@@ -43,14 +45,10 @@ public record Output(String name, @Nullable Column column, @Nullable RowFact fac
 
   /** Those that Spark asks for. Of two with one name, the first counts. */
   static List<Output> choose(List<Output> offered, StructType wanted) {
+    Map<String, Output> byName = new HashMap<>();
+    offered.forEach(output -> byName.putIfAbsent(output.name, output));
     return Arrays.stream(wanted.fields())
-        .map(
-            field ->
-                offered.stream()
-                    .filter(output -> output.name.equals(field.name()))
-                    .findFirst()
-                    .orElseThrow()
-                    .prunedTo(field.dataType()))
+        .map(field -> requireNonNull(byName.get(field.name())).prunedTo(field.dataType()))
         .toList();
   }
 

@@ -4,6 +4,7 @@ import dev.pintail.model.Filter;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.RowSelection;
+import dev.pintail.scan.ScanPlan;
 import java.io.Serializable;
 import java.util.List;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -26,6 +27,18 @@ public record ScanTask(
     public static Slice whole(FileTask file) {
       return new Slice(file, 0, file.file().stored().size());
     }
+  }
+
+  public ScanTask(ScanPlan plan, Filter filter, List<Slice> slices, List<InlinedRow> inlinedRows) {
+    this(plan.selection(), filter, slices, inlinedRows, UpdatedRows.NONE);
+  }
+
+  String changeType(long snapshot, long rowId) {
+    boolean deleted = selection.kind() == RowSelection.Kind.DELETED;
+    if (updates.contains(snapshot, rowId)) {
+      return deleted ? "update_preimage" : "update_postimage";
+    }
+    return deleted ? "delete" : "insert";
   }
 
   ScanTask with(UpdatedRows newUpdates) {

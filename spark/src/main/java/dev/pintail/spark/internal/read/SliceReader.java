@@ -67,16 +67,13 @@ final class SliceReader implements AutoCloseable {
 
     FieldFinder finder = source.finder(fileTask.mapping(), readers.tableColumns());
     for (Column column : Output.columnsOf(outputs)) {
-      finder
-          .entry(column)
-          .filter(NameMapping.Entry::fromPath)
-          .ifPresentOrElse(
-              entry ->
-                  fromPath.put(
-                      column.id(),
-                      ValueVector.constant(
-                          column.type(), fileTask.pathValue(entry, column.type()))),
-              () -> stored.add(column));
+      NameMapping.Entry entry = finder.entry(column).orElse(null);
+      if (entry != null && entry.fromPath()) {
+        Object value = fileTask.pathValue(entry, column.type());
+        fromPath.put(column.id(), ValueVector.constant(column.type(), value));
+      } else {
+        stored.add(column);
+      }
     }
     if (wants(RowFact.ROW_ID, RowFact.KEPT_ID, RowFact.CHANGE_TYPE)
         && source.has(InternalColumns.ROW_ID, finder)) {
@@ -86,22 +83,19 @@ final class SliceReader implements AutoCloseable {
         && source.has(InternalColumns.SNAPSHOT_ID, finder)) {
       stored.add(InternalColumns.SNAPSHOT_ID);
     }
-    List<ParquetSource.RowGroup> groups =
-        source.rowGroups().stream()
-            .filter(group -> group.middle() >= slice.start() && group.middle() < slice.end())
-            .filter(
-                group ->
-                    marksIn(group.firstPosition(), group.endPosition())
-                        != (stamps == null ? group.block().getRowCount() : 0))
-            .filter(
-                group ->
-                    task.filter()
-                        .accept(
-                            new StatsFilter(
-                                readers.tableColumns(),
-                                column -> source.stats(group, column, finder),
-                                group.block().getRowCount())))
-            .toList();
+    List<ParquetSource.RowGroup> groups = new ArrayList<>();
+    for (ParquetSource.RowGroup group : source.rowGroups()) {
+      long rows = group.block().getRowCount();
+      StatsFilter stats =
+          new StatsFilter(
+              readers.tableColumns(), column -> source.stats(group, column, finder), rows);
+      if (group.middle() >= slice.start()
+          && group.middle() < slice.end()
+          && marksIn(group.firstPosition(), group.endPosition()) != (stamps == null ? rows : 0)
+          && task.filter().accept(stats)) {
+        groups.add(group);
+      }
+    }
     this.batches = source.read(stored, finder, groups, readers.zone());
   }
 
@@ -217,13 +211,10 @@ final class SliceReader implements AutoCloseable {
     return new ValueVector(
         DataTypes.StringType,
         row -> false,
-        row ->
-            UTF8String.fromString(
-                task.updates()
-                    .changeType(
-                        selection.kind(),
-                        snapshots.getLong(row),
-                        ids.isNullAt(row) ? -1 : ids.getLong(row))));
+        row -> {
+          long id = ids.isNullAt(row) ? -1 : ids.getLong(row);
+          return UTF8String.fromString(task.changeType(snapshots.getLong(row), id));
+        });
   }
 
   private @Nullable ColumnVector storedVector(Column column, ParquetSource.Rows rows) {

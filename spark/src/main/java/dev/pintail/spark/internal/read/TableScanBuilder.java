@@ -9,6 +9,7 @@ import dev.pintail.spark.internal.parquet.DeleteFiles;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Function;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
@@ -21,15 +22,15 @@ import org.jspecify.annotations.Nullable;
 /** Prepares a scan of a table's live rows. */
 public final class TableScanBuilder extends PrunedScanBuilder
     implements SupportsPushDownAggregates {
-  private final Function<TaskReaders, MicroBatchStream> stream;
+
   private @Nullable RowSet counts;
 
   public TableScanBuilder(TableVersion version, Function<TaskReaders, MicroBatchStream> stream) {
     super(
         version,
         Output.all(version.table().columns(), List.of()),
-        Output.all(List.of(), RowFact.metadata()));
-    this.stream = stream;
+        Output.all(List.of(), RowFact.metadata()),
+        stream);
   }
 
   /** For a scan that is never a stream's. */
@@ -58,28 +59,20 @@ public final class TableScanBuilder extends PrunedScanBuilder
       return false;
     }
     if (counts == null) {
-      version
-          .plan(Filter.all())
-          .rowCount(new DeleteFiles(version.reader().storage()))
-          .ifPresent(
-              count ->
-                  counts =
-                      new RowSet(
-                          Collections.nCopies(functions.length, new Field("count", Type.INT64)),
-                          List.of(Collections.<@Nullable Object>nCopies(functions.length, count))));
+      OptionalLong count =
+          version.plan(Filter.all()).rowCount(new DeleteFiles(version.reader().storage()));
+      if (count.isPresent()) {
+        List<@Nullable Object> row = Collections.nCopies(functions.length, count.getAsLong());
+        counts =
+            new RowSet(
+                Collections.nCopies(row.size(), new Field("count", Type.INT64)), List.of(row));
+      }
     }
     return counts != null;
   }
 
   @Override
   public Scan build() {
-    return counts != null
-        ? new RowSetScan(counts)
-        : new TableScan(
-            version,
-            TaskReaders.of(version, outputs),
-            filters().allOf(given),
-            Arrays.toString(pushedPredicates()),
-            stream);
+    return counts != null ? new RowSetScan(counts) : new TableScan(this);
   }
 }

@@ -8,7 +8,9 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.spark.internal.parquet.ValueVector;
 import dev.pintail.spark.internal.types.SparkTypes;
 import dev.pintail.spark.internal.types.SparkValues;
+import java.util.ArrayList;
 import java.util.Iterator;
+import java.util.List;
 import org.apache.spark.sql.connector.read.PartitionReader;
 import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.sql.vectorized.ColumnarBatch;
@@ -66,18 +68,13 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
     int index =
         column == null ? -1 : Column.indexOf(Output.columnsOf(readers.outputs()), column.id());
     Type type = column != null ? column.type() : requireNonNull(output.fact()).type();
-    @Nullable Object[] values =
-        task.inlinedRows().stream()
-            .map(
-                row ->
-                    SparkValues.toSpark(
-                        type,
-                        column != null
-                            ? row.values().get(index)
-                            : fact(requireNonNull(output.fact()), row)))
-            .toArray();
-    return new ValueVector(
-        SparkTypes.toSpark(type), row -> values[row] == null, row -> values[row]);
+    List<@Nullable Object> values = new ArrayList<>();
+    for (InlinedRow row : task.inlinedRows()) {
+      Object value =
+          column != null ? row.values().get(index) : fact(requireNonNull(output.fact()), row);
+      values.add(SparkValues.toSpark(type, value));
+    }
+    return new ValueVector(SparkTypes.toSpark(type), row -> values.get(row) == null, values::get);
   }
 
   private @Nullable Object fact(RowFact fact, InlinedRow row) {
@@ -87,7 +84,7 @@ final class TaskReader implements PartitionReader<ColumnarBatch> {
       case SNAPSHOT_ID -> snapshot;
       case SOURCE -> ~row.begin();
       case FILENAME, FILE_ROW_NUMBER -> null;
-      case CHANGE_TYPE -> task.updates().changeType(task.selection().kind(), snapshot, row.rowId());
+      case CHANGE_TYPE -> task.changeType(snapshot, row.rowId());
     };
   }
 }

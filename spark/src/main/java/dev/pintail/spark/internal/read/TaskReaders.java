@@ -38,13 +38,9 @@ public record TaskReaders(
     long openCost = session.filesOpenCostInBytes();
     long total =
         plan.files().stream().mapToLong(task -> task.file().stored().size() + openCost).sum();
+    long perCore = total / SparkSession.active().sparkContext().defaultParallelism();
     long target =
-        Math.max(
-            1,
-            Math.min(
-                session.filesMaxPartitionBytes(),
-                Math.max(
-                    openCost, total / SparkSession.active().sparkContext().defaultParallelism())));
+        Math.max(1, Math.min(session.filesMaxPartitionBytes(), Math.max(openCost, perCore)));
     List<List<ScanTask.Slice>> packs = new ArrayList<>();
     long packed = target;
     for (FileTask file : plan.files()) {
@@ -63,21 +59,14 @@ public record TaskReaders(
       }
     }
     List<ScanTask> tasks = new ArrayList<>();
-    packs.forEach(
-        slices ->
-            tasks.add(new ScanTask(plan.selection(), filter, slices, List.of(), UpdatedRows.NONE)));
+    packs.forEach(slices -> tasks.add(new ScanTask(plan, filter, slices, List.of())));
     Projection narrowing = new Projection(plan.columns(), Output.columnsOf(outputs), zone);
-    for (int first = 0; first < plan.inlinedRows().size(); first += INLINED_ROWS_PER_TASK) {
+    List<InlinedRow> inlined = plan.inlinedRows();
+    for (int first = 0; first < inlined.size(); first += INLINED_ROWS_PER_TASK) {
       List<InlinedRow> rows =
-          plan.inlinedRows()
-              .subList(first, Math.min(first + INLINED_ROWS_PER_TASK, plan.inlinedRows().size()));
+          inlined.subList(first, Math.min(first + INLINED_ROWS_PER_TASK, inlined.size()));
       tasks.add(
-          new ScanTask(
-              plan.selection(),
-              filter,
-              List.of(),
-              rows.stream().map(narrowing::apply).toList(),
-              UpdatedRows.NONE));
+          new ScanTask(plan, filter, List.of(), rows.stream().map(narrowing::apply).toList()));
     }
     return tasks;
   }

@@ -50,15 +50,6 @@ public record UpdatedRows(Map<Long, Roaring64NavigableMap> bySnapshot) implement
     return ids != null && ids.contains(rowId);
   }
 
-  String changeType(RowSelection.Kind side, long snapshot, long rowId) {
-
-    boolean deleted = side == RowSelection.Kind.DELETED;
-    if (contains(snapshot, rowId)) {
-      return deleted ? "update_preimage" : "update_postimage";
-    }
-    return deleted ? "delete" : "insert";
-  }
-
   private static Map<Long, Roaring64NavigableMap> ids(TaskReaders readers, ScanPlan plan) {
     Map<Long, Roaring64NavigableMap> all = new HashMap<>();
     SparkTasks.map(readers.divide(plan, Filter.all()), task -> ids(readers, task))

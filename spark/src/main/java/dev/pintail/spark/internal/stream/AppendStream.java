@@ -7,6 +7,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.TableId;
 import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileTask;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
@@ -25,8 +26,8 @@ import java.util.TreeSet;
  * Follows the rows that are added to a table. It has no way to tell of a row that is deleted or
  * updated.
  */
-final class AppendStream extends TableStream {
-  AppendStream(TableVersion version, TaskReaders readers, ReadOptions options) {
+public final class AppendStream extends TableStream {
+  public AppendStream(TableVersion version, TaskReaders readers, ReadOptions options) {
     super(version, readers, options);
   }
 
@@ -77,13 +78,11 @@ final class AppendStream extends TableStream {
     DeleteFileCodec codec = new DeleteFiles(version.reader().storage());
     NavigableSet<Long> snapshots = new TreeSet<>();
     deleted.inlinedRows().forEach(row -> snapshots.add(row.end()));
-    deleted
-        .files()
-        .forEach(
-            file ->
-                Arrays.stream(file.deleted(deleted.selection(), codec).stamps())
-                    .distinct()
-                    .forEach(snapshots::add));
+    for (FileTask file : deleted.files()) {
+      Arrays.stream(file.deleted(deleted.selection(), codec).stamps())
+          .distinct()
+          .forEach(snapshots::add);
+    }
     return snapshots;
   }
 }

@@ -62,12 +62,6 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
     this.options = options;
   }
 
-  /** A stream of the rows that are added. */
-  public static TableStream ofAppends(
-      TableVersion version, TaskReaders readers, ReadOptions options) {
-    return new AppendStream(version, readers, options);
-  }
-
   /** A stream of the change feed. */
   public static TableStream ofChanges(
       TableVersion version, TaskReaders readers, ReadOptions options) {
@@ -115,16 +109,13 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
   @Override
   public Offset latestOffset(Offset start, ReadLimit limit) {
     StreamOffset from = (StreamOffset) start;
-    return version
-        .lake()
-        .read(
-            lake -> {
-              requireSameHistory(lake.history(), from);
-              long end = end(lake, from.next, limit);
-              return end == from.next
-                  ? from
-                  : new StreamOffset(from.table, end, timeOf(lake.history(), end - 1).orElse(null));
-            });
+    try (Transaction lake = version.lake().begin()) {
+      requireSameHistory(lake.history(), from);
+      long end = end(lake, from.next, limit);
+      return end == from.next
+          ? from
+          : new StreamOffset(from.table, end, timeOf(lake.history(), end - 1).orElse(null));
+    }
   }
 
   /** Spark puts it aside for a trigger that runs only one batch. */
@@ -198,22 +189,17 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
   private void requireKnownColumns(Table now) {
     Map<Long, Column> current =
         Column.flatten(now.columns()).collect(Collectors.toMap(Column::id, column -> column));
-    Column.flatten(version.table().columns())
-        .filter(
-            column -> {
-              Column same = current.get(column.id());
-              return same == null
-                  || (same.nullable() && !column.nullable())
-                  || (!column.type().isNested() && !same.type().equals(column.type()));
-            })
-        .findFirst()
-        .ifPresent(
-            column -> {
-              throw new LakeException(
-                  ErrorCode.CONFLICT,
-                  "The column \"%s\" of %s has been dropped or changed. Start the stream again, and it goes on with the new columns."
-                      .formatted(column.name(), version.name()));
-            });
+    for (Column column : Column.flatten(version.table().columns()).toList()) {
+      Column same = current.get(column.id());
+      if (same == null
+          || (same.nullable() && !column.nullable())
+          || (!column.type().isNested() && !same.type().equals(column.type()))) {
+        throw new LakeException(
+            ErrorCode.CONFLICT,
+            "The column \"%s\" of %s has been dropped or changed. Start the stream again, and it goes on with the new columns."
+                .formatted(column.name(), version.name()));
+      }
+    }
   }
 
   @Override

@@ -25,12 +25,8 @@ public final class InspectionTables {
   /** The table that a word after a table's name stands for. */
   public static Optional<SupportsRead> of(TableVersion version, String word) {
     String name = version.name() + "." + word;
-    Map<String, String> table =
-        Map.of(
-            "table",
-            version.table().name(),
-            "schema",
-            version.reader().definitions().schemaName(version.table().schemaId()));
+    String schema = version.reader().definitions().schemaName(version.table().schemaId());
+    Map<String, String> table = Map.of("table", version.table().name(), "schema", schema);
     return Optional.ofNullable(
         switch (Names.fold(word)) {
           case "changes" -> new ChangesTable(version);

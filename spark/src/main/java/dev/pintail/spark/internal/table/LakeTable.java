@@ -5,10 +5,10 @@ import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.spark.internal.read.ReadOptions;
 import dev.pintail.spark.internal.read.RowFact;
 import dev.pintail.spark.internal.read.TableScanBuilder;
-import dev.pintail.spark.internal.stream.TableStream;
+import dev.pintail.spark.internal.stream.AppendStream;
 import dev.pintail.spark.internal.types.SparkTypes;
 import dev.pintail.spark.internal.write.RowChanges;
-import dev.pintail.spark.internal.write.TableWriteBuilder;
+import dev.pintail.spark.internal.write.TableWrite;
 import dev.pintail.spark.internal.write.Target;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -69,19 +69,19 @@ public class LakeTable
 
   @Override
   public MetadataColumn[] metadataColumns() {
-    return RowFact.metadata().stream()
-        .map(
-            fact ->
-                new Hidden(
-                    fact.columnName(),
-                    SparkTypes.toSpark(fact.type()),
-                    fact.isNullable(),
-                    fact.description()))
-        .toArray(MetadataColumn[]::new);
+    return RowFact.metadata().stream().map(Hidden::new).toArray(MetadataColumn[]::new);
   }
 
   private record Hidden(String name, DataType dataType, boolean isNullable, String comment)
-      implements MetadataColumn {}
+      implements MetadataColumn {
+    Hidden(RowFact fact) {
+      this(
+          fact.columnName(),
+          SparkTypes.toSpark(fact.type()),
+          fact.isNullable(),
+          fact.description());
+    }
+  }
 
   @Override
   public org.apache.spark.sql.connector.expressions.Transform[] partitioning() {
@@ -114,13 +114,13 @@ public class LakeTable
     }
     ForeignOptions.refuseForReading(given, name());
     return new TableScanBuilder(
-        version, readers -> TableStream.ofAppends(version, readers, new ReadOptions(given)));
+        version, readers -> new AppendStream(version, readers, new ReadOptions(given)));
   }
 
   @Override
   public WriteBuilder newWriteBuilder(LogicalWriteInfo info) {
     ForeignOptions.refuseForWriting(info.options(), name());
-    return new TableWriteBuilder(target(), info);
+    return new TableWrite(target(), info);
   }
 
   @Override

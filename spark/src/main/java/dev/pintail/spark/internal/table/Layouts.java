@@ -1,7 +1,5 @@
 package dev.pintail.spark.internal.table;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -18,6 +16,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.catalyst.parser.ParseException;
@@ -40,32 +39,27 @@ final class Layouts {
    */
   private static final Map<String, List<Kind>> SPANS =
       Map.of(
-          "years",
-          List.of(Kind.YEAR),
-          "months",
-          List.of(Kind.YEAR, Kind.MONTH),
-          "days",
-          List.of(Kind.YEAR, Kind.MONTH, Kind.DAY),
-          "hours",
-          List.of(Kind.YEAR, Kind.MONTH, Kind.DAY, Kind.HOUR));
+          "years", List.of(Kind.YEAR),
+          "months", List.of(Kind.YEAR, Kind.MONTH),
+          "days", List.of(Kind.YEAR, Kind.MONTH, Kind.DAY),
+          "hours", List.of(Kind.YEAR, Kind.MONTH, Kind.DAY, Kind.HOUR));
 
   private Layouts() {}
 
   static Transform[] toSpark(Table table) {
-    return table.partitioning().keys().stream()
-        .map(
-            key -> {
-              String column =
-                  QuotingUtils.quoteIfNeeded(
-                      table.columns().get(Column.indexOf(table.columns(), key.columnId())).name());
-              return switch (key.transform().kind()) {
-                case IDENTITY -> Expressions.identity(column);
-                case BUCKET -> Expressions.bucket(key.transform().buckets(), column);
-                default ->
-                    Expressions.apply(key.transform().kind().word(), Expressions.column(column));
-              };
-            })
-        .toArray(Transform[]::new);
+    List<Transform> transforms = new ArrayList<>();
+    for (PartitionSpec.Key key : table.partitioning().keys()) {
+      Column source = table.columns().get(Column.indexOf(table.columns(), key.columnId()));
+      String column = QuotingUtils.quoteIfNeeded(source.name());
+      Kind kind = key.transform().kind();
+      transforms.add(
+          switch (kind) {
+            case IDENTITY -> Expressions.identity(column);
+            case BUCKET -> Expressions.bucket(key.transform().buckets(), column);
+            default -> Expressions.apply(kind.word(), Expressions.column(column));
+          });
+    }
+    return transforms.toArray(Transform[]::new);
   }
 
   /** Takes PARTITIONED BY, and CLUSTER BY as a sort order. */
@@ -111,28 +105,23 @@ final class Layouts {
               "Spark can sort a table only by columns and fields, not by %s."
                   .formatted(order.child().sql()));
         }
-        keys.add(
-            sortKey(
-                editor.table(),
-                CollectionConverters.asJava(column.nameParts()),
-                !order.isAscending(),
-                order.nullOrdering().sql().equals("NULLS FIRST")));
+        List<String> names = CollectionConverters.asJava(column.nameParts());
+        boolean nullsFirst = order.nullOrdering().sql().equals("NULLS FIRST");
+        keys.add(sortKey(editor.table(), names, !order.isAscending(), nullsFirst));
       }
     }
     editor.setSortKeys(keys);
   }
 
   static String describeSort(Table table) {
-    return table.sortKeys().stream()
-        .map(
-            key ->
-                SortColumn.leading(List.of(key), table.columns()).stream()
-                        .map(SortColumn::sql)
-                        .findFirst()
-                        .orElse(key.expression())
-                    + (key.descending() ? " DESC" : " ASC")
-                    + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"))
-        .collect(joining(", "));
+    StringJoiner text = new StringJoiner(", ");
+    for (SortKey key : table.sortKeys()) {
+      text.add(
+          SortColumn.of(key, table.columns()).map(SortColumn::sql).orElse(key.expression())
+              + (key.descending() ? " DESC" : " ASC")
+              + (key.nullsFirst() ? " NULLS FIRST" : " NULLS LAST"));
+    }
+    return text.toString();
   }
 
   private static SortKey sortKey(

@@ -13,10 +13,10 @@ import java.util.Set;
 import java.util.regex.Pattern;
 import org.apache.spark.sql.catalyst.expressions.Cast;
 import org.apache.spark.sql.catalyst.expressions.EvalMode;
+import org.apache.spark.sql.catalyst.expressions.Literal;
 import org.apache.spark.sql.catalyst.parser.CatalystSqlParser;
 import org.apache.spark.sql.connector.catalog.ColumnDefaultValue;
 import org.apache.spark.sql.connector.catalog.DefaultValue;
-import org.apache.spark.sql.connector.expressions.Literal;
 import org.apache.spark.sql.connector.expressions.LiteralValue;
 import org.apache.spark.sql.internal.SQLConf;
 import org.apache.spark.sql.types.DataType;
@@ -30,16 +30,11 @@ public final class Defaults {
   /** The expressions that both dialects have: by DuckDB's spelling without parentheses, Spark's. */
   private static final Map<String, String> SHARED =
       Map.of(
-          "now",
-          "current_timestamp()",
-          "current_timestamp",
-          "current_timestamp()",
-          "get_current_timestamp",
-          "current_timestamp()",
-          "current_date",
-          "current_date()",
-          "today",
-          "current_date()");
+          "now", "current_timestamp()",
+          "current_timestamp", "current_timestamp()",
+          "get_current_timestamp", "current_timestamp()",
+          "current_date", "current_date()",
+          "today", "current_date()");
 
   private static final Pattern CONSTANT = Pattern.compile("-?\\d+(\\.\\d+)?|'[^'\\\\]*'");
 
@@ -64,9 +59,8 @@ public final class Defaults {
 
   private static String literal(Column column, String text, DataType type) {
     try {
-      return new org.apache.spark.sql.catalyst.expressions.Literal(
-              SparkValues.toSpark(column.type(), ValueText.parse(column.type(), text)), type)
-          .sql();
+      Object value = SparkValues.toSpark(column.type(), ValueText.parse(column.type(), text));
+      return new Literal(value, type).sql();
     } catch (LakeException needsDuckDbsCast) {
       return refusal(column, text);
     }
@@ -104,10 +98,7 @@ public final class Defaults {
         "Spark cannot work out the default of \"%s\", which is %s. Give the column a value."
             .formatted(column.name(), sql);
     return "raise_error(%s)"
-        .formatted(
-            new org.apache.spark.sql.catalyst.expressions.Literal(
-                    UTF8String.fromString(message), DataTypes.StringType)
-                .sql());
+        .formatted(new Literal(UTF8String.fromString(message), DataTypes.StringType).sql());
   }
 
   /** Null for no default. */
@@ -134,13 +125,14 @@ public final class Defaults {
         && column.getValue().value() == null;
   }
 
-  private static Literal<?> constant(DefaultValue given) {
-    if (given.getExpression() instanceof Literal<?> literal) {
+  private static org.apache.spark.sql.connector.expressions.Literal<?> constant(
+      DefaultValue given) {
+    if (given.getExpression()
+        instanceof org.apache.spark.sql.connector.expressions.Literal<?> literal) {
       return literal;
     }
     if (given.getSql() != null
-        && new CatalystSqlParser().parseExpression(given.getSql())
-            instanceof org.apache.spark.sql.catalyst.expressions.Literal parsed) {
+        && new CatalystSqlParser().parseExpression(given.getSql()) instanceof Literal parsed) {
       return new LiteralValue<>(parsed.value(), parsed.dataType());
     }
     throw new LakeException(
@@ -150,11 +142,11 @@ public final class Defaults {
   }
 
   /** The text form of a constant, as a value of the type. */
-  public static @Nullable String text(Literal<?> literal, Type type) {
+  public static @Nullable String text(
+      org.apache.spark.sql.connector.expressions.Literal<?> literal, Type type) {
     Object value =
         new Cast(
-                new org.apache.spark.sql.catalyst.expressions.Literal(
-                    literal.value(), literal.dataType()),
+                new Literal(literal.value(), literal.dataType()),
                 SparkTypes.toSpark(type),
                 Option.apply(SQLConf.get().sessionLocalTimeZone()),
                 EvalMode.ANSI())

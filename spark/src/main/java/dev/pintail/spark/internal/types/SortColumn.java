@@ -41,7 +41,7 @@ public record SortColumn(List<String> path, boolean descending, boolean nullsFir
     return path.stream().map(QuotingUtils::quoteIfNeeded).collect(joining("."));
   }
 
-  private static Optional<SortColumn> of(SortKey key, List<Column> columns) {
+  public static Optional<SortColumn> of(SortKey key, List<Column> columns) {
     if (!PATH.matcher(key.expression()).matches()) {
       return Optional.empty();
     }

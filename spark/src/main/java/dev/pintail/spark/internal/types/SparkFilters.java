@@ -26,20 +26,13 @@ public record SparkFilters(List<Column> columns) {
 
   private static final Map<String, Filter.Operator> COMPARISONS =
       Map.of(
-          "=",
-          Filter.Operator.EQUAL,
-          "<=>",
-          Filter.Operator.EQUAL,
-          "<>",
-          Filter.Operator.NOT_EQUAL,
-          "<",
-          Filter.Operator.LESS,
-          "<=",
-          Filter.Operator.LESS_OR_EQUAL,
-          ">",
-          Filter.Operator.GREATER,
-          ">=",
-          Filter.Operator.GREATER_OR_EQUAL);
+          "=", Filter.Operator.EQUAL,
+          "<=>", Filter.Operator.EQUAL,
+          "<>", Filter.Operator.NOT_EQUAL,
+          "<", Filter.Operator.LESS,
+          "<=", Filter.Operator.LESS_OR_EQUAL,
+          ">", Filter.Operator.GREATER,
+          ">=", Filter.Operator.GREATER_OR_EQUAL);
 
   public Filter allOf(Predicate[] predicates) {
     return Arrays.stream(predicates)
@@ -87,13 +80,11 @@ public record SparkFilters(List<Column> columns) {
   }
 
   private Optional<Filter> compare(Expression left, Filter.Operator operator, Expression right) {
-    return column(left)
-        .filter(
-            column -> operator == Filter.Operator.EQUAL || !SparkTypes.isShownAsText(column.type()))
-        .flatMap(
-            column ->
-                value(column, right)
-                    .map(value -> new Filter.Compare(column.name(), operator, value)));
+    Column column = column(left).orElse(null);
+    return column == null
+            || (operator != Filter.Operator.EQUAL && SparkTypes.isShownAsText(column.type()))
+        ? Optional.empty()
+        : value(column, right).map(value -> new Filter.Compare(column.name(), operator, value));
   }
 
   private static Optional<Filter> in(Column column, List<Expression> list) {

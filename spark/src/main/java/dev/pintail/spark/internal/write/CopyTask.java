@@ -1,6 +1,7 @@
 package dev.pintail.spark.internal.write;
 
 import dev.pintail.maintenance.JobRunner;
+import dev.pintail.model.Column;
 import dev.pintail.model.Filter;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
@@ -12,7 +13,6 @@ import dev.pintail.spark.internal.read.Output;
 import dev.pintail.spark.internal.read.RowFact;
 import dev.pintail.spark.internal.read.ScanTask;
 import dev.pintail.spark.internal.read.TaskReaders;
-import dev.pintail.spark.internal.read.UpdatedRows;
 import dev.pintail.spark.internal.types.SortColumn;
 import java.io.IOException;
 import java.time.ZoneId;
@@ -22,11 +22,14 @@ import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.sql.catalyst.InternalRow;
+import org.apache.spark.sql.catalyst.expressions.Ascending$;
 import org.apache.spark.sql.catalyst.expressions.BoundReference;
+import org.apache.spark.sql.catalyst.expressions.Descending$;
 import org.apache.spark.sql.catalyst.expressions.GetStructField;
+import org.apache.spark.sql.catalyst.expressions.NullsFirst$;
+import org.apache.spark.sql.catalyst.expressions.NullsLast$;
 import org.apache.spark.sql.catalyst.expressions.RowOrdering;
 import org.apache.spark.sql.catalyst.expressions.SortOrder;
 import org.apache.spark.sql.catalyst.expressions.UnsafeProjection;
@@ -42,12 +45,10 @@ record CopyTask(StorageAccess access, JobRunner.Job job, ZoneId zone) {
   List<WrittenFile> run() throws IOException {
     job.requireIntactSource(access.storage());
     WriteSpec spec = job.target();
-    List<RowFact> facts =
-        spec.internalColumns().stream()
-            .map(
-                column ->
-                    column.equals(InternalColumns.ROW_ID) ? RowFact.ROW_ID : RowFact.SNAPSHOT_ID)
-            .toList();
+    List<RowFact> facts = new ArrayList<>();
+    for (Column column : spec.internalColumns()) {
+      facts.add(column.equals(InternalColumns.ROW_ID) ? RowFact.ROW_ID : RowFact.SNAPSHOT_ID);
+    }
     TaskReaders readers =
         new TaskReaders(access, job.source().columns(), Output.all(spec.columns(), facts), zone);
     List<SortColumn> keys = SortColumn.leading(spec.sortKeys(), spec.columns());
@@ -67,30 +68,18 @@ record CopyTask(StorageAccess access, JobRunner.Job job, ZoneId zone) {
   private List<ScanTask> partitions() {
     ScanPlan source = job.source();
     Map<List<@Nullable String>, List<InlinedRow>> inlined = new LinkedHashMap<>();
-    source
-        .inlinedRows()
-        .forEach(
-            row ->
-                inlined
-                    .computeIfAbsent(
-                        Partitioner.valuesOf(
-                            job.target().partitioning(), source.columns(), row.values()),
-                        unused -> new ArrayList<>())
-                    .add(row));
-    return Stream.concat(
-            Stream.of(
-                new ScanTask(
-                    source.selection(),
-                    Filter.all(),
-                    source.files().stream().map(ScanTask.Slice::whole).toList(),
-                    List.of(),
-                    UpdatedRows.NONE)),
-            inlined.values().stream()
-                .map(
-                    rows ->
-                        new ScanTask(
-                            source.selection(), Filter.all(), List.of(), rows, UpdatedRows.NONE)))
-        .toList();
+    for (InlinedRow row : source.inlinedRows()) {
+      List<@Nullable String> partition =
+          Partitioner.valuesOf(job.target().partitioning(), source.columns(), row.values());
+      inlined.computeIfAbsent(partition, unused -> new ArrayList<>()).add(row);
+    }
+    List<ScanTask.Slice> files = source.files().stream().map(ScanTask.Slice::whole).toList();
+    List<ScanTask> tasks = new ArrayList<>();
+    tasks.add(new ScanTask(source, Filter.all(), files, List.of()));
+    inlined
+        .values()
+        .forEach(rows -> tasks.add(new ScanTask(source, Filter.all(), List.of(), rows)));
+    return tasks;
   }
 
   /** Spark's sorter spills to disk what does not fit in the task's memory. */
@@ -98,16 +87,13 @@ record CopyTask(StorageAccess access, JobRunner.Job job, ZoneId zone) {
       TaskReaders readers, ScanTask task, List<SortColumn> keys, DataFiles files)
       throws IOException {
     StructType schema = Output.schemaOf(readers.outputs());
+    List<SortOrder> orders = keys.stream().map(key -> order(key, schema)).toList();
     UnsafeExternalRowSorter.PrefixComputer.Prefix noPrefix =
         new UnsafeExternalRowSorter.PrefixComputer.Prefix();
     UnsafeExternalRowSorter sorter =
         UnsafeExternalRowSorter.create(
             schema,
-            RowOrdering.create(
-                Catalyst.seq(keys.stream().map(key -> order(key, schema)).toList()),
-                Catalyst.seq(
-                    CollectionConverters.asJava(
-                        org.apache.spark.sql.catalyst.types.DataTypeUtils.toAttributes(schema)))),
+            RowOrdering.create(Catalyst.seq(orders), Catalyst.seq(List.of())),
             PrefixComparators.LONG,
             new UnsafeExternalRowSorter.PrefixComputer() {
               @Override
@@ -140,12 +126,8 @@ record CopyTask(StorageAccess access, JobRunner.Job job, ZoneId zone) {
     }
     return new SortOrder(
         value,
-        key.descending()
-            ? org.apache.spark.sql.catalyst.expressions.Descending$.MODULE$
-            : org.apache.spark.sql.catalyst.expressions.Ascending$.MODULE$,
-        key.nullsFirst()
-            ? org.apache.spark.sql.catalyst.expressions.NullsFirst$.MODULE$
-            : org.apache.spark.sql.catalyst.expressions.NullsLast$.MODULE$,
+        key.descending() ? Descending$.MODULE$ : Ascending$.MODULE$,
+        key.nullsFirst() ? NullsFirst$.MODULE$ : NullsLast$.MODULE$,
         Catalyst.seq(List.of()));
   }
 }

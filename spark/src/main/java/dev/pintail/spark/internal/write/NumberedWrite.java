@@ -2,16 +2,17 @@ package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import java.util.Optional;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
+import org.jspecify.annotations.Nullable;
 
 /** A batch write that says who makes it and which of theirs it is, so that a repeat is dropped. */
 record NumberedWrite(String writer, long batch) {
-  static Optional<NumberedWrite> of(CaseInsensitiveStringMap options, Target target) {
+  /** Null unless the options name one. */
+  static @Nullable NumberedWrite of(CaseInsensitiveStringMap options, Target target) {
     String writer = options.get("txnAppId");
     String batch = options.get("txnVersion");
     if (writer == null && batch == null) {
-      return Optional.empty();
+      return null;
     }
     if (writer == null || batch == null || !batch.matches("\\d{1,18}")) {
       throw new LakeException(
@@ -24,6 +25,6 @@ record NumberedWrite(String writer, long batch) {
           "The option txnAppId is not supported for a write that creates or replaces its table."
               + " Create the table first.");
     }
-    return Optional.of(new NumberedWrite(writer, Long.parseLong(batch)));
+    return new NumberedWrite(writer, Long.parseLong(batch));
   }
 }

@@ -14,7 +14,6 @@ import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -27,21 +26,21 @@ import scala.jdk.javaapi.CollectionConverters;
 
 /** Which of a table's rows a write removes. */
 interface Replacement {
-  /** The version is the transaction's. Empty for an append, which conflicts with less. */
-  Optional<RowLocations> locate(TableVersion version, List<TaskResult> results);
+  /** The version is the transaction's. Null for an append, which conflicts with less. */
+  @Nullable RowLocations locate(TableVersion version, List<TaskResult> results);
 
   static Replacement nothing() {
-    return (version, results) -> Optional.empty();
+    return (version, results) -> null;
   }
 
   static Replacement everything() {
-    return (version, results) -> Optional.of(RowLocations.everything(version));
+    return (version, results) -> RowLocations.everything(version);
   }
 
   /** The rows that the tasks of a DELETE, UPDATE or MERGE have named. */
   static Replacement chosenByTasks() {
     return (version, results) ->
-        Optional.of(RowLocations.union(results.stream().map(TaskResult::deleted).toList()));
+        RowLocations.union(results.stream().map(TaskResult::deleted).toList());
   }
 
   /** Exactly the rows for which all predicates hold, even where they share a file with others. */
@@ -62,14 +61,11 @@ interface Replacement {
     return (version, results) -> {
       List<Column> columns = names.stream().map(version.table()::column).distinct().toList();
       Expression bound = Catalyst.bind(List.of(condition), SparkTypes.schemaOf(columns)).get(0);
-      return Optional.of(
-          RowLocations.find(
-              version,
-              new SparkFilters(columns).allOf(predicates),
-              columns,
-              () ->
-                  org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(bound)
-                      ::eval));
+      return RowLocations.find(
+          version,
+          new SparkFilters(columns).allOf(predicates),
+          columns,
+          () -> org.apache.spark.sql.catalyst.expressions.Predicate$.MODULE$.create(bound)::eval);
     };
   }
 
@@ -87,27 +83,25 @@ interface Replacement {
       Set<List<@Nullable String>> written = new HashSet<>();
       for (TaskResult result : results) {
         result.inserted().files().forEach(file -> written.add(file.partitionValues()));
-        result
-            .inserted()
-            .rows()
-            .forEach(row -> written.add(Partitioner.valuesOf(spec, table.columns(), row)));
+        for (List<@Nullable Object> row : result.inserted().rows()) {
+          written.add(Partitioner.valuesOf(spec, table.columns(), row));
+        }
       }
       if (written.isEmpty()) {
-        return Optional.empty();
+        return null;
       }
       List<Column> columns =
           table.columns().stream()
               .filter(column -> spec.keys().stream().anyMatch(key -> key.columnId() == column.id()))
               .toList();
-      return Optional.of(
-          RowLocations.find(
-              version,
-              covering(table, written),
-              columns,
-              () -> {
-                Partitioner partitioner = new Partitioner(spec, columns);
-                return row -> written.contains(partitioner.valuesOf(row));
-              }));
+      return RowLocations.find(
+          version,
+          covering(table, written),
+          columns,
+          () -> {
+            Partitioner partitioner = new Partitioner(spec, columns);
+            return row -> written.contains(partitioner.valuesOf(row));
+          });
     };
   }
 

@@ -6,7 +6,6 @@ import java.util.List;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
 import org.apache.spark.sql.connector.read.ScanBuilder;
-import org.apache.spark.sql.connector.write.DeltaWrite;
 import org.apache.spark.sql.connector.write.DeltaWriteBuilder;
 import org.apache.spark.sql.connector.write.LogicalWriteInfo;
 import org.apache.spark.sql.connector.write.RowLevelOperation;
@@ -42,28 +41,12 @@ public record RowChanges(Target target, RowLevelOperation.Command command)
 
   @Override
   public DeltaWriteBuilder newWriteBuilder(LogicalWriteInfo info) {
-    return new DeltaWriteBuilder() {
-      @Override
-      public DeltaWrite build() {
-        return new ChangeWrite(target, info);
-      }
-    };
+    return new TableWrite(target, info, Replacement.chosenByTasks());
   }
 
   private static NamedReference[] references(List<RowFact> facts) {
     return facts.stream()
         .map(fact -> Expressions.column(fact.columnName()))
         .toArray(NamedReference[]::new);
-  }
-
-  private static final class ChangeWrite extends TableWrite implements DeltaWrite {
-    /** A statement that only deletes has no columns to sort by. */
-    ChangeWrite(Target target, LogicalWriteInfo info) {
-      super(
-          target,
-          info,
-          Replacement.chosenByTasks(),
-          info.schema().isEmpty() ? RowLayout.ANY : target.layout());
-    }
   }
 }

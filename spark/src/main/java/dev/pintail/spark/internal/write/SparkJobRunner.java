@@ -12,7 +12,6 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.spark.internal.lake.Parcel;
 import dev.pintail.spark.internal.lake.SparkLake;
@@ -26,15 +25,14 @@ import dev.pintail.spark.internal.read.RowFact;
 import dev.pintail.spark.internal.read.TaskReaders;
 import dev.pintail.spark.internal.read.UpdatedRows;
 import java.time.ZoneId;
-import java.time.ZoneOffset;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.atomic.AtomicBoolean;
-import java.util.stream.IntStream;
 import org.apache.spark.api.java.function.Function;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.vectorized.ColumnVector;
 import org.apache.spark.util.CollectionAccumulator;
 import org.jspecify.annotations.Nullable;
 
@@ -48,22 +46,18 @@ public record SparkJobRunner(SparkLake lake) implements JobRunner {
     // too.
     CollectionAccumulator<Parcel<List<WrittenFile>>> finished =
         SparkSession.active().sparkContext().collectionAccumulator();
-    boolean succeeded = false;
+
     try {
-      List<List<WrittenFile>> outputs =
-          onExecutors(
-              jobs,
-              job -> {
-                List<WrittenFile> files = new CopyTask(access, job, zone).run();
-                finished.add(new Parcel<>(files));
-                return files;
-              });
-      succeeded = true;
-      return outputs;
-    } finally {
-      if (!succeeded) {
-        finished.value().forEach(files -> DataFiles.discard(access.storage(), files.open()));
-      }
+      return onExecutors(
+          jobs,
+          job -> {
+            List<WrittenFile> files = new CopyTask(access, job, zone).run();
+            finished.add(new Parcel<>(files));
+            return files;
+          });
+    } catch (Throwable failure) {
+      finished.value().forEach(files -> DataFiles.discard(access.storage(), files.open()));
+      throw failure;
     }
   }
 
@@ -72,21 +66,13 @@ public record SparkJobRunner(SparkLake lake) implements JobRunner {
   public List<InlinedRow.Key> rowKeys(StoredFile file) {
     List<InlinedRow.Key> keys = new ArrayList<>();
     try (ParquetSource source = ParquetSource.open(lake.lake().storage(), file)) {
-      source
-          .read(
-              List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID),
-              FieldFinder.BY_ID,
-              source.rowGroups(),
-              ZoneOffset.UTC)
-          .forEachRemaining(
-              rows ->
-                  IntStream.range(0, rows.size())
-                      .forEach(
-                          row ->
-                              keys.add(
-                                  new InlinedRow.Key(
-                                      rows.columns().get(0).getLong(row),
-                                      rows.columns().get(1).getLong(row)))));
+      List<Column> columns = List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
+      for (ParquetSource.Rows rows : source.readAll(columns, FieldFinder.BY_ID)) {
+        List<ColumnVector> key = rows.columns();
+        for (int row = 0; row < rows.size(); row++) {
+          keys.add(new InlinedRow.Key(key.get(0).getLong(row), key.get(1).getLong(row)));
+        }
+      }
     }
     return keys;
   }
@@ -100,13 +86,13 @@ public record SparkJobRunner(SparkLake lake) implements JobRunner {
   }
 
   @Override
-  public DeleteFileCodec deleteFiles() {
+  public DeleteFiles deleteFiles() {
     return new DeleteFiles(lake.lake().storage());
   }
 
   @Override
   public Deletions readAnew(DeleteFile file) {
-    return new DeleteFiles(lake.lake().storage()).readAnew(file);
+    return deleteFiles().readAnew(file);
   }
 
   @Override

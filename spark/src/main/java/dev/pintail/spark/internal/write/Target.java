@@ -48,10 +48,6 @@ public record Target(TableVersion version, Transaction transaction, boolean isSt
     }
   }
 
-  RowLayout layout() {
-    return RowLayout.of(transaction.rows(asItIsNow().version.table()).writeSpec(false));
-  }
-
   /** Takes the commit's author and message from a write's options, where it has them. */
   Target describedBy(CaseInsensitiveStringMap options) {
     if (options.containsKey("commitAuthor") || options.containsKey("commitMessage")) {

@@ -146,9 +146,10 @@ final class WriteJob implements DeltaBatchWrite, StreamingWrite {
   }
 
   private void record(List<TaskResult> results) {
-    replacement
-        .locate(version, results)
-        .ifPresent(rows -> rows.delete(transaction, version.table()));
+    RowLocations replaced = replacement.locate(version, results);
+    if (replaced != null) {
+      replaced.delete(transaction, version.table());
+    }
     handedOver = true;
     add(results.stream().map(TaskResult::updated).toList());
     add(results.stream().map(TaskResult::inserted).toList());
