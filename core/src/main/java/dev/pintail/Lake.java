@@ -4,11 +4,11 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.Tip;
 import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.internal.scan.ScanPlanner;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.maintenance.Maintenance;
 import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.scan.History;
@@ -173,12 +173,8 @@ public final class Lake implements AutoCloseable {
 
   private Transaction begin(Tip.Head head, Settings settings, boolean presumed) {
     return new Transaction(
-        catalog,
-        storage,
+        new ChangeLog(catalog, storage, head, settings, presumed),
         planner,
-        head.snapshot(),
-        new Options(head.options(), settings, catalog.clock()),
-        presumed,
         snapshot -> lastCommitted.accumulateAndGet(snapshot.id(), Math::max));
   }
 

@@ -29,7 +29,6 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.StringJoiner;
 import java.util.stream.Collectors;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -99,12 +98,7 @@ public final class MetadataTables {
     after.rows().stream()
         .filter(row -> !Objects.equals(oldCounts.get(row), newCounts.get(row)))
         .forEach(row -> writes.insert(target, row));
-    catalog.write(
-        Settings.DEFAULT.withRetries(0, Duration.ZERO, 1),
-        session -> {
-          writes.applyTo(session);
-          return true;
-        });
+    catalog.change(Settings.DEFAULT.withRetries(0, Duration.ZERO, 1), writes::applyTo);
     catalog.forget();
   }
 
@@ -136,11 +130,13 @@ public final class MetadataTables {
   }
 
   private List<Field> inlinedFields(InlinedTable table) {
-    return Stream.concat(
-            catalog.version().inlinedSystemColumns().stream()
-                .map(name -> new Field(name, Type.INT64)),
-            table.columns().stream().map(column -> new Field(column.name(), column.type())))
-        .toList();
+    List<Field> fields = new ArrayList<>();
+    catalog
+        .version()
+        .inlinedSystemColumns()
+        .forEach(name -> fields.add(new Field(name, Type.INT64)));
+    table.columns().forEach(column -> fields.add(new Field(column.name(), column.type())));
+    return List.copyOf(fields);
   }
 
   private RowSet readInlined(CatalogSession session, InlinedTable table) {

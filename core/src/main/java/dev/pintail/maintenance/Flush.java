@@ -1,6 +1,7 @@
 package dev.pintail.maintenance;
 
 import dev.pintail.internal.maintenance.TableJobs;
+import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
@@ -13,14 +14,15 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.value.ValueSizes;
+import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.TreeSet;
 
 /** Moves a table's inlined rows and deletions to files, with all their history. */
@@ -55,7 +57,7 @@ public final class Flush {
     }
     flushDeletions(layout);
     if (layout.inlinedTables().size() > 1 || flushed > 0) {
-      editor.retireInlinedTables();
+      editor.log().add(new LakeChange.RetireInlinedTables());
     }
     return flushed;
   }
@@ -68,11 +70,8 @@ public final class Flush {
             TableJobs.WITH_HISTORY,
             editor.history().partitioningAt(source.definedAt()),
             false);
-    List<InlinedRow> ordered =
-        rows.stream()
-            .sorted(
-                Comparator.comparingLong(InlinedRow::rowId).thenComparingLong(InlinedRow::begin))
-            .toList();
+    List<InlinedRow> ordered = new ArrayList<>(rows);
+    ordered.sort(Comparator.comparingLong(InlinedRow::rowId).thenComparingLong(InlinedRow::begin));
     int start = 0;
     long bytes = 0;
     for (int end = 1; end <= ordered.size(); end++) {
@@ -124,25 +123,19 @@ public final class Flush {
     Set<FileId> flushed = new TreeSet<>();
     Map<FileId, DataFile> files =
         layout.inlinedDeletions().isEmpty() ? Map.of() : layout.filesById();
-    new TreeMap<>(layout.inlinedDeletions())
-        .forEach(
-            (id, all) -> {
-              Deletions inlined = all.stamped(stamp -> stamp <= snapshot);
-              DataFile file = files.get(id);
-              if (inlined.isEmpty() || file == null) {
-                return;
-              }
-              flushed.add(id);
-              // A file that has ended keeps its deletes too, for the snapshots that still see it.
-              List<DeleteFile> existing = layout.deleteFilesOf(id);
-              editor.checks().requireIntact(existing);
-              long end = existing.stream().mapToLong(DeleteFile::end).max().orElse(file.end());
-              editor.replaceDeletes(
-                  file,
-                  runner.deleteFiles().readAll(existing).plus(inlined),
-                  Math.max(end, file.end()),
-                  runner.deleteFiles());
-            });
+    DeleteFileCodec codec = runner.deleteFiles();
+    for (FileId id : new TreeSet<>(layout.inlinedDeletions().keySet())) {
+      Deletions inlined = layout.inlinedDeletionsOf(id).stamped(stamp -> stamp <= snapshot);
+      DataFile file = files.get(id);
+      if (!inlined.isEmpty() && file != null) {
+        flushed.add(id);
+        // A file that has ended keeps its deletes too, for the snapshots that still see it.
+        List<DeleteFile> existing = layout.deleteFilesOf(id);
+        editor.log().requireIntact(existing);
+        long end = existing.stream().mapToLong(DeleteFile::end).reduce(file.end(), Math::max);
+        editor.replaceDeletes(file, codec.readAll(existing).plus(inlined), end, codec);
+      }
+    }
     if (!flushed.isEmpty()) {
       editor.flushDeletions(flushed);
     }

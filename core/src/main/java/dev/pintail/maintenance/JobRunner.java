@@ -10,12 +10,13 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileTask;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** All that the core asks of an engine, as it opens no Parquet file itself. */
@@ -24,15 +25,12 @@ public interface JobRunner {
   record Job(ScanPlan source, WriteSpec target) implements Serializable {
     /** An engine calls this first, where it will read the files. */
     public void requireIntactSource(Storage storage) {
-      Integrity.requireIntact(
-          storage,
-          source.files().stream()
-              .flatMap(
-                  task ->
-                      Stream.concat(
-                          Stream.of(task.file().stored()),
-                          task.deleteFiles().stream().map(DeleteFile::stored)))
-              .toList());
+      List<StoredFile> files = new ArrayList<>();
+      for (FileTask task : source.files()) {
+        files.add(task.file().stored());
+        task.deleteFiles().forEach(deletes -> files.add(deletes.stored()));
+      }
+      Integrity.requireIntact(storage, files);
     }
   }
 

@@ -9,6 +9,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.PartitionSpec;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.Deletions;
@@ -23,7 +24,7 @@ import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.DoubleConsumer;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Copies a lake with all its history, as it was at one moment, while others go on using it. The
@@ -33,34 +34,21 @@ import java.util.function.DoubleConsumer;
 public final class LakeCopy {
   private static final int MAX_ROUNDS = 50;
 
-  /**
-   * What was copied.
-   *
-   * @param catalog names the copy, without any password
-   */
-  public record Result(
-      String catalog, String dataPath, long newestSnapshot, long snapshots, FileSizes files) {}
-
   private final CopyTarget target;
   private final FileCopier files;
   private final JobRunner runner;
-  private final DoubleConsumer progress;
 
-  private LakeCopy(Storage storage, CopyTarget target, JobRunner runner, DoubleConsumer progress) {
-
+  private LakeCopy(Storage storage, CopyTarget target, JobRunner runner) {
     this.target = target;
-    this.files = new FileCopier(storage, target.dataPath(), progress);
+    this.files = new FileCopier(storage, target.dataPath(), this::report);
     this.runner = runner;
-    this.progress = progress;
   }
 
-  /** Applications call {@code Lake.copyTo}. */
-  public static Result run(
-      Catalog source,
-      Storage storage,
-      LakeConfig config,
-      JobRunner runner,
-      DoubleConsumer progress) {
+  /**
+   * Returns the row of the procedure {@code copy}, which names the catalog without any password.
+   */
+  public static List<@Nullable Object> run(
+      Catalog source, Storage storage, LakeConfig config, JobRunner runner) {
     try (CopyTarget target = new CopyTarget(config)) {
       storage.identity(target.dataPath()); // Refuses a malformed path, which may hold keys.
       if (target.overlaps(source.dataPath())) {
@@ -69,27 +57,36 @@ public final class LakeCopy {
             "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."
                 .formatted(target.dataPath(), source.dataPath()));
       }
-      return new LakeCopy(storage, target, runner, progress).from(source);
+      return new LakeCopy(storage, target, runner).from(source);
+    } finally {
+      runner.report("Copying", 1);
     }
   }
 
-  private Result from(Catalog source) {
-    Result result;
+  private void report(double share) {
+    runner.checkCancelled();
+    runner.report("Copying", share);
+  }
+
+  private List<@Nullable Object> from(Catalog source) {
+    List<@Nullable Object> result;
     try {
       files.claim(target::ownsFile);
       try (CatalogDump dump = copyFiles(source)) {
         files.keepOnly(dump.files().keySet());
         dump.addChecksums(files.checksums());
         dump.misfits().forEach(misfits -> flush(dump, misfits, source.namer()));
-        progress.accept(1);
+        report(1);
         target.load(dump);
+        FileSizes sizes = files.sizes();
         result =
-            new Result(
+            RowSet.row(
                 target.description(),
                 target.dataPath(),
                 dump.newestSnapshot(),
                 dump.snapshots(),
-                files.sizes());
+                sizes.files(),
+                sizes.bytes());
       }
     } catch (RuntimeException e) {
       if (!(e instanceof LakeException known && known.code() == ErrorCode.COMMIT_UNKNOWN)) {
@@ -168,10 +165,8 @@ public final class LakeCopy {
       Deletions deletions =
           Flush.deletionsIn(written.stored(), Flush.endsOf(misfits.rows(), newest), runner);
       if (!deletions.isEmpty()) {
-        StoredFile stored =
-            runner
-                .deleteFiles()
-                .write(namer.newDeleteFile(table.directory()), file.path(), deletions, true);
+        String path = namer.newDeleteFile(table.directory());
+        StoredFile stored = runner.deleteFiles().write(path, file.path(), deletions, true);
         files.adopt(stored);
         dump.addDeleteFile(misfits, file, stored, deletions);
       }

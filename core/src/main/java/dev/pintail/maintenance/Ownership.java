@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.state.DataLocation;
 import dev.pintail.internal.catalog.state.OwnerRecord;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.RestoreLeftovers;
-import dev.pintail.internal.maintenance.LakeClaims;
 import dev.pintail.internal.maintenance.Markers;
 import dev.pintail.internal.maintenance.StoredClaims;
 import dev.pintail.model.ErrorCode;
@@ -53,7 +52,7 @@ public final class Ownership {
     this.catalog = catalog;
     this.location = catalog.location();
     this.storage = storage;
-    this.markers = new Markers(storage, catalog.dataPath());
+    this.markers = Markers.in(storage, catalog.dataPath());
   }
 
   /** Says how this lake's user calls {@link #claim}, for the message of a refusal. */
@@ -61,12 +60,7 @@ public final class Ownership {
     claimCommand = command;
   }
 
-  /** Why no file will be deleted until {@link #claim} is called; empty if files may be. */
-  public Optional<String> doubt() {
-    return look().doubt;
-  }
-
-  /** The same without asking the storage, so that it may miss a rival's marker. */
+  /** Why no file will be deleted. It does not ask the storage, so it may miss a rival's marker. */
   public Optional<String> doubtFromCatalog() {
     return catalog.read(session -> OwnerRecord.read(session).doubt(location, true));
   }
@@ -84,7 +78,7 @@ public final class Ownership {
               .formatted(catalog.dataPath()));
     }
     boolean stores = location.isOverridden() || location.isOutdated();
-    catalog.write(
+    catalog.change(
         Settings.DEFAULT,
         session -> {
           OwnerRecord record = OwnerRecord.read(session);
@@ -99,7 +93,6 @@ public final class Ownership {
           // If the commit fails, no catalog knows the marker, and all refuse until one claims
           // again.
           replaceMarkers(markers.names(), marker);
-          return true;
         });
     if (stores) {
       stored();
@@ -114,7 +107,7 @@ public final class Ownership {
   public void settleIn() {
     try {
       if (!catalog.wasCreated() && catalog.read(State::isOutdated)) {
-        catalog.write(Settings.DEFAULT, this::migrate);
+        catalog.change(Settings.DEFAULT, this::migrate);
       }
       if (location.isOutdated() && storeOwnPath()) {
         renew();
@@ -125,11 +118,6 @@ public final class Ownership {
             .warn("Could not bring {} up to date: {}", catalog.description(), e.getMessage());
       }
     }
-  }
-
-  /** What published and imported tables need of the lake's files. */
-  public Claims claims() {
-    return new LakeClaims(catalog, storage, this);
   }
 
   /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
@@ -170,7 +158,7 @@ public final class Ownership {
               standing.record.save(location, known);
               return known.get(known.size() - 1);
             });
-    catalog.write(
+    catalog.change(
         Settings.DEFAULT,
         session -> {
           Standing standing = require(session);
@@ -179,7 +167,6 @@ public final class Ownership {
             replaceMarkers(standing.ours, marker);
             standing.record.save(location, List.of(marker));
           }
-          return true;
         });
   }
 
@@ -209,7 +196,7 @@ public final class Ownership {
     return location.lacksFiles(session, path -> storage.find(path).isPresent());
   }
 
-  private boolean migrate(CatalogSession session) {
+  private void migrate(CatalogSession session) {
     State.migrate(session);
     try {
       new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
@@ -217,7 +204,6 @@ public final class Ownership {
       // A secret may yet be given. The files count meanwhile, and cleanup copies them.
       LoggerFactory.getLogger(Ownership.class).debug("Left the claim files for later", e);
     }
-    return true;
   }
 
   public Standing standing(CatalogSession session) {

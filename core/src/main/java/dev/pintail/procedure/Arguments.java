@@ -70,19 +70,18 @@ public record Arguments(List<Argument> positional, Map<String, Argument> named) 
 
   /** The constant that the argument names, in any letter case. */
   public <E extends Enum<E>> Optional<E> choice(String name, Class<E> type) {
+    String given = text(name).orElse(null);
     List<E> choices = List.of(type.getEnumConstants());
-    return text(name)
-        .map(
-            given ->
-                choices.stream()
-                    .filter(choice -> Names.same(choice.name(), given))
-                    .findAny()
-                    .orElseThrow(
-                        () ->
-                            new LakeException(
-                                ErrorCode.INVALID_ARGUMENT,
-                                "%s must be one of %s, not '%s'."
-                                    .formatted(name, Names.fold(choices.toString()), given))));
+    Optional<E> chosen =
+        choices.stream()
+            .filter(choice -> given != null && Names.same(choice.name(), given))
+            .findAny();
+    if (given != null && chosen.isEmpty()) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "%s must be one of %s, not '%s'.".formatted(name, Names.fold(choices.toString()), given));
+    }
+    return chosen;
   }
 
   public boolean flag(String name, boolean fallback) {

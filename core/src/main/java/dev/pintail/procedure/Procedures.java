@@ -44,16 +44,14 @@ public final class Procedures {
   }
 
   public static Procedure get(String name) {
-    return find(name)
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "There is no procedure named \"%s\". There are %s."
-                        .formatted(
-                            name,
-                            String.join(
-                                ", ", all().stream().map(Procedure::name).sorted().toList()))));
+    return find(name).orElseThrow(() -> notFound(name));
+  }
+
+  private static LakeException notFound(String name) {
+    String names = String.join(", ", all().stream().map(Procedure::name).sorted().toList());
+    return new LakeException(
+        ErrorCode.NOT_FOUND,
+        "There is no procedure named \"%s\". There are %s.".formatted(name, names));
   }
 
   private static Optional<Procedure> among(List<Procedure> procedures, String name) {

@@ -46,12 +46,8 @@ public final class ObjectEditor {
           ErrorCode.ALREADY_EXISTS, "Schema \"%s\" already exists.".formatted(name));
     }
     UUID uuid = LakePaths.newUuid();
-    Schema schema =
-        new Schema(
-            new SchemaId(log.provisionalId()),
-            uuid,
-            name,
-            LakePaths.childDirectory(log.catalog.dataPath(), name, uuid));
+    String directory = LakePaths.childDirectory(log.catalog.dataPath(), name, uuid);
+    Schema schema = new Schema(new SchemaId(log.provisionalId()), uuid, name, directory);
     log.add(new LakeChange.DefineSchema(schema));
     return schema;
   }
@@ -106,15 +102,9 @@ public final class ObjectEditor {
 
   /** The query is DuckDB SQL, in which {@link View#CATALOG_PLACEHOLDER} may stand for the lake. */
   public View createView(TableName name, String sql, List<String> columnAliases) {
-    View view =
-        new View(
-            new ViewId(log.provisionalId()),
-            UUID.randomUUID(),
-            schemaFor(name, "view").id(),
-            name.name(),
-            sql,
-            columnAliases,
-            Map.of());
+    ViewId id = new ViewId(log.provisionalId());
+    SchemaId schema = schemaFor(name, "view").id();
+    View view = new View(id, UUID.randomUUID(), schema, name.name(), sql, columnAliases, Map.of());
     log.add(new LakeChange.DefineRelation(view, false));
     return view;
   }
@@ -149,9 +139,8 @@ public final class ObjectEditor {
           ErrorCode.ALREADY_EXISTS,
           "%s \"%s\" already exists.".formatted(returnsTable ? "Table macro" : "Macro", name));
     }
-    Macro macro =
-        new Macro(
-            new MacroId(log.provisionalId()), schema.id(), name.name(), returnsTable, overloads);
+    MacroId id = new MacroId(log.provisionalId());
+    Macro macro = new Macro(id, schema.id(), name.name(), returnsTable, overloads);
     log.add(new LakeChange.DefineMacro(macro));
     return macro;
   }
@@ -170,29 +159,24 @@ public final class ObjectEditor {
   }
 
   private Relation current(Relation relation) {
-    Relation current =
-        log.definitions()
-            .findRelation(relation.id())
-            .orElseThrow(
-                () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND,
-                        "\"%s\" has been dropped.".formatted(relation.name())));
+    Relation current = log.definitions().findRelation(relation.id()).orElse(null);
+    if (current == null) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "\"%s\" has been dropped.".formatted(relation.name()));
+    }
     return current instanceof Table table ? table.requireSupported() : current;
   }
 
   private Schema schemaFor(TableName name, String kind) {
     ColumnRules.checkName(name.name(), kind);
     Schema schema = log.definitions().schema(name.schema());
-    log.definitions()
-        .findRelation(schema.id(), name.name())
-        .ifPresent(
-            existing -> {
-              throw new LakeException(
-                  ErrorCode.ALREADY_EXISTS,
-                  "%s \"%s\" already exists."
-                      .formatted(existing instanceof Table ? "Table" : "View", name));
-            });
+    Relation existing = log.definitions().findRelation(schema.id(), name.name()).orElse(null);
+    if (existing != null) {
+      throw new LakeException(
+          ErrorCode.ALREADY_EXISTS,
+          "%s \"%s\" already exists."
+              .formatted(existing instanceof Table ? "Table" : "View", name));
+    }
     if (log.catalog.version().isAtLeast11() && schema.name().contains(".")) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,

@@ -26,6 +26,7 @@ import dev.pintail.model.value.Widening;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
+import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -33,8 +34,8 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.BiPredicate;
+import java.util.function.Consumer;
 import java.util.function.UnaryOperator;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -90,11 +91,7 @@ public final class TableEditor {
     }
     Column added = Column.create(spec, new AtomicLong(table.lastColumnId())::incrementAndGet);
     apply(
-        table.withColumns(
-            editSiblings(
-                table.columns(),
-                parent,
-                siblings -> Stream.concat(siblings.stream(), Stream.of(added)).toList())),
+        withSiblings(parent, siblings -> siblings.add(added)),
         parent.isEmpty() ? List.of(spec.name()) : List.of());
     if (!spec.nullable()) {
       log.add(new LakeChange.Constrain(tableId));
@@ -105,9 +102,9 @@ public final class TableEditor {
     Table table = table();
     Column column = column(path);
     List<String> parent = path.subList(0, path.size() - 1);
-    if ((parent.isEmpty() ? table.columns() : requireStruct(parent, "dropped from").children())
-            .size()
-        == 1) {
+    List<Column> level =
+        parent.isEmpty() ? table.columns() : requireStruct(parent, "dropped from").children();
+    if (level.size() == 1) {
       throw new LakeException(
           ErrorCode.INVALID_STATEMENT,
           "Cannot drop \"%s\": it is the only column or field that is left."
@@ -126,13 +123,7 @@ public final class TableEditor {
           "Cannot drop \"%s\": the table is sorted by this column. Change the sort order first."
               .formatted(column.name()));
     }
-    apply(
-        table.withColumns(
-            editSiblings(
-                table.columns(),
-                parent,
-                siblings ->
-                    siblings.stream().filter(other -> other.id() != column.id()).toList())));
+    apply(withSiblings(parent, siblings -> siblings.removeIf(other -> other.id() == column.id())));
   }
 
   public void renameColumn(List<String> path, String newName) {
@@ -277,12 +268,10 @@ public final class TableEditor {
               .formatted(column.name(), old, type));
     }
     Object initial = column.initialValue();
+    ZoneId zone = log.options().settings().zone();
     return column.withScalarType(
         type,
-        initial == null
-            ? null
-            : ValueText.format(
-                type, Widening.apply(old, type, initial, log.options().settings().zone())));
+        initial == null ? null : ValueText.format(type, Widening.apply(old, type, initial, zone)));
   }
 
   public Column column(List<String> path) {
@@ -308,30 +297,30 @@ public final class TableEditor {
 
   private Table edited(List<String> path, UnaryOperator<Column> edit) {
     long id = column(path).id();
-    Table table = table();
-    return table.withColumns(
-        editSiblings(
-            table.columns(),
-            path.subList(0, path.size() - 1),
-            siblings ->
-                siblings.stream()
-                    .map(column -> column.id() == id ? edit.apply(column) : column)
-                    .toList()));
+    return withSiblings(
+        path.subList(0, path.size() - 1),
+        siblings -> siblings.replaceAll(column -> column.id() == id ? edit.apply(column) : column));
+  }
+
+  /** The table with an edit to the fields below a path, or to its columns if that is empty. */
+  private Table withSiblings(List<String> parent, Consumer<List<Column>> edit) {
+    return table().withColumns(editSiblings(table().columns(), parent, edit));
   }
 
   private static List<Column> editSiblings(
-      List<Column> columns, List<String> parent, UnaryOperator<List<Column>> edit) {
+      List<Column> columns, List<String> parent, Consumer<List<Column>> edit) {
+    List<Column> edited = new ArrayList<>(columns);
     if (parent.isEmpty()) {
-      return edit.apply(columns);
+      edit.accept(edited);
+    } else {
+      List<String> rest = parent.subList(1, parent.size());
+      edited.replaceAll(
+          column ->
+              Names.same(column.name(), parent.get(0))
+                  ? column.withChildren(editSiblings(column.children(), rest, edit))
+                  : column);
     }
-    return columns.stream()
-        .map(
-            column ->
-                Names.same(column.name(), parent.get(0))
-                    ? column.withChildren(
-                        editSiblings(column.children(), parent.subList(1, parent.size()), edit))
-                    : column)
-        .toList();
+    return List.copyOf(edited);
   }
 
   private void apply(Table edited) {

@@ -1,6 +1,5 @@
 package dev.pintail.transaction;
 
-import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.commit.Commit;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
@@ -43,15 +42,8 @@ public final class Transaction implements LakeReader, AutoCloseable {
   private final Consumer<Snapshot> onCommit;
 
   /** Applications call {@code Lake.begin}. */
-  public Transaction(
-      Catalog catalog,
-      Storage storage,
-      ScanPlanner planner,
-      Snapshot base,
-      Options options,
-      boolean presumed,
-      Consumer<Snapshot> onCommit) {
-    this.log = new ChangeLog(catalog, storage, base, options, presumed);
+  public Transaction(ChangeLog log, ScanPlanner planner, Consumer<Snapshot> onCommit) {
+    this.log = log;
     this.planner = planner;
     this.onCommit = onCommit;
   }
@@ -221,7 +213,7 @@ public final class Transaction implements LakeReader, AutoCloseable {
     log.requireOpen();
     try {
       Optional<Snapshot> snapshot =
-          log.revision() == 0 ? Optional.empty() : Commit.run(new Workspace(log));
+          log.revision() == 0 ? Optional.empty() : new Commit(new Workspace(log)).run();
       snapshot.ifPresent(onCommit);
       return snapshot;
     } finally {

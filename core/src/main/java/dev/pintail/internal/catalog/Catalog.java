@@ -30,6 +30,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -40,7 +41,7 @@ public final class Catalog implements AutoCloseable {
   private final FormatVersion version;
   private final Tip tip;
   private final DataLocation location;
-  private final String dataPath;
+
   private volatile @Nullable FileNamer namer;
   private final boolean created;
   private final boolean readOnly;
@@ -57,12 +58,12 @@ public final class Catalog implements AutoCloseable {
     this.database = database;
     this.version = Tip.versionOf(found.stored());
     this.location = new DataLocation(options, config, found.files());
-    this.dataPath = location.dataPath();
+
     this.created = found.created();
     this.columnsChecked = found.created();
     this.readOnly = config.readOnly();
     this.inlined = new InlinedStore(database.dialect(), version);
-    this.definitions = new DefinitionCache(dataPath, version);
+    this.definitions = new DefinitionCache(location.dataPath(), version);
     this.layouts = new LayoutCache(database, inlined);
     this.tip = new Tip(database, version, definitions, location, options);
 
@@ -106,7 +107,7 @@ public final class Catalog implements AutoCloseable {
   }
 
   public String dataPath() {
-    return dataPath;
+    return location.dataPath();
   }
 
   public DataLocation location() {
@@ -117,16 +118,10 @@ public final class Catalog implements AutoCloseable {
   public FileNamer namer() {
     FileNamer known = namer;
     if (known == null) {
-      List<String> firstSchema =
-          read(
-              session ->
-                  session.query(
-                      "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1",
-                      row -> row.text(1)));
-      known =
-          new FileNamer(
-              UUID.nameUUIDFromBytes((firstSchema + database.dialect().home()).getBytes(UTF_8))
-                  .hashCode());
+      String query = "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1";
+      List<String> firstSchema = read(session -> session.query(query, row -> row.text(1)));
+      byte[] place = (firstSchema + database.dialect().home()).getBytes(UTF_8);
+      known = new FileNamer(UUID.nameUUIDFromBytes(place).hashCode());
       namer = known;
     }
     return known;
@@ -147,6 +142,16 @@ public final class Catalog implements AutoCloseable {
 
   public <T> T read(Function<CatalogSession, T> work) {
     return database.read(work);
+  }
+
+  /** The same as {@link #write}, for work that has no result. */
+  public void change(Settings settings, Consumer<CatalogSession> work) {
+    write(
+        settings,
+        session -> {
+          work.accept(session);
+          return true;
+        });
   }
 
   public <T> T write(Settings settings, CatalogDatabase.Work<T> work) {

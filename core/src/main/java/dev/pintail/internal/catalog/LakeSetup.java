@@ -150,9 +150,8 @@ public final class LakeSetup {
     writes.insert(CatalogTable.METADATA, Options.ENCRYPTED, "false", null, null);
     ChangeSummary changes =
         new ChangeSummary.Builder().addName(ChangeKind.CREATED_SCHEMA, Schema.MAIN).build();
-    SnapshotStore.insert(
-        session,
-        new SnapshotInfo(new Snapshot(0, session.now(), 0, 1, 0), changes, CommitInfo.NONE));
+    Snapshot first = new Snapshot(0, session.now(), 0, 1, 0);
+    SnapshotStore.insert(session, new SnapshotInfo(first, changes, CommitInfo.NONE), null);
     writes.applyTo(session);
     Origin.record(session, dataPath);
     return found(session, true);

@@ -87,14 +87,12 @@ final class ColumnRange {
           cut ? text.substring(0, text.offsetByCodePoints(0, MAX_TEXT_BOUND / 2)) : text,
           cut ? textAbove(text) : text);
     } else {
-      min =
-          min == null || Values.compare(type, value, min.value) < 0
-              ? new Bound(value, ValueText.format(type, value))
-              : min;
-      max =
-          max == null || Values.compare(type, value, max.value) > 0
-              ? new Bound(value, ValueText.format(type, value))
-              : max;
+      if (min == null || Values.compare(type, value, min.value) < 0) {
+        min = new Bound(value, ValueText.format(type, value));
+      }
+      if (max == null || Values.compare(type, value, max.value) > 0) {
+        max = new Bound(value, ValueText.format(type, value));
+      }
     }
   }
 

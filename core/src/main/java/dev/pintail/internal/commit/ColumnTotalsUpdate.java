@@ -88,20 +88,17 @@ final class ColumnTotalsUpdate {
   }
 
   void addFile(NewFile file) {
-    Column.flatten(columns)
-        .forEach(
-            column -> {
-              ColumnRange range = ranges.get(column.id());
-              if (range != null && file.columnIds().contains(column.id())) {
-                range.addFile(
-                    file.written().stats().getOrDefault(column.id(), ColumnStats.UNKNOWN));
-              } else if (range != null) {
-                range.addValue(column.initialValue());
-                if (Column.indexOf(columns, column.id()) < 0) {
-                  range.addValue(null);
-                }
-              }
-            });
+    for (Column column : Column.flatten(columns).toList()) {
+      ColumnRange range = ranges.get(column.id());
+      if (range != null && file.columnIds().contains(column.id())) {
+        range.addFile(file.written().stats().getOrDefault(column.id(), ColumnStats.UNKNOWN));
+      } else if (range != null) {
+        range.addValue(column.initialValue());
+        if (Column.indexOf(columns, column.id()) < 0) {
+          range.addValue(null);
+        }
+      }
+    }
   }
 
   void addRow(InlinedRow row) {
@@ -125,12 +122,10 @@ final class ColumnTotalsUpdate {
     } else if (value instanceof List<?> elements) {
       elements.forEach(element -> addValue(children.get(0), element));
     } else if (column.type().kind() == TypeKind.MAP) {
-      ((Map<?, ?>) value)
-          .forEach(
-              (key, item) -> {
-                addValue(children.get(0), key);
-                addValue(children.get(1), item);
-              });
+      for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+        addValue(children.get(0), entry.getKey());
+        addValue(children.get(1), entry.getValue());
+      }
     } else {
       children.forEach(child -> addValue(child, ((Map<?, ?>) value).get(child.name())));
     }

@@ -12,6 +12,7 @@ import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.CommitInfo;
+import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.ObjectId;
@@ -33,6 +34,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -55,13 +57,13 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private boolean mayGuess;
   private boolean guessed;
 
-  private Commit(Workspace workspace) {
+  public Commit(Workspace workspace) {
     this.catalog = workspace.catalog;
 
     this.workspace = workspace;
     this.diff = new DefinitionDiff(workspace);
     Set<ObjectId> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
-    ids.addAll(workspace.altered);
+    ids.addAll(workspace.lake.altered);
     for (ObjectId id : ids) {
       Table table = workspace.definitions.findTable(id).orElse(null);
       if (table != null) {
@@ -82,7 +84,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     if (makesSnapshot
         && workspace.options.requiresCommitMessage()
-        && workspace.commitInfo.equals(CommitInfo.NONE)) {
+        && workspace.lake.commitInfo.equals(CommitInfo.NONE)) {
       throw new LakeException(
           ErrorCode.CONSTRAINT,
           "This lake requires a commit message. Call set_commit_message(author, message) in the"
@@ -90,30 +92,26 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
   }
 
-  public static Optional<Snapshot> run(Workspace workspace) {
-    return new Commit(workspace).run();
-  }
-
-  private Optional<Snapshot> run() {
-    if (!makesSnapshot && !changesUnversionedState() && !workspace.retiresInlinedTables) {
+  public Optional<Snapshot> run() {
+    if (!makesSnapshot && !changesUnversionedState() && !workspace.lake.retiresInlinedTables) {
       return Optional.empty();
     }
     // A data path that cannot be written to shows now, and not at the first flush.
     for (Relation relation : diff.created) {
       if (relation instanceof Table table) {
-        workspace.storage.createDirectory(table.directory());
+        workspace.log.storage.createDirectory(table.directory());
       }
     }
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
-    boolean isOld = workspace.began.isBefore(catalog.clock().instant().minus(QUICK));
+    boolean isOld = workspace.log.began.isBefore(catalog.clock().instant().minus(QUICK));
     List<StoredFile> written = new ArrayList<>();
     for (TableCommit table : tables) {
       if (!table.onlyInlinesRows()) {
         table.changes.writtenFiles().forEach(written::add);
       }
     }
-    written.removeIf(file -> !isOld && workspace.storage.isRemote(file.path()));
+    written.removeIf(file -> !isOld && workspace.log.storage.isRemote(file.path()));
     requireFiles(written);
     // A guess that is sent over a connection that has died meanwhile would leave the outcome in
     // doubt.
@@ -139,7 +137,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   public Outcome run(CatalogSession session) {
     Tip.State found = find(session);
     Tip.Head head = found.head();
-    if (workspace.presumed) {
+    if (workspace.log.presumed) {
       checkPresumption(head);
     }
 
@@ -155,16 +153,16 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       tables.forEach(table -> table.writeRemovals(attempt));
       workspace.loadedFiles.values().forEach(files -> files.write(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
-      if (!Objects.equals(head.options().get(deletion), workspace.baseOptions.get(deletion))) {
+      if (!Objects.equals(head.options().get(deletion), workspace.log.baseOptions.get(deletion))) {
         // We delete only under the lock, and announce it, so what is here now stays.
         requireFiles(attempt.files);
       }
 
       snapshot =
-          new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.commitInfo);
+          new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.lake.commitInfo);
       SnapshotStore.insert(session, snapshot, found.guard());
     }
-    workspace.changedOptions.forEach(
+    workspace.lake.changedOptions.forEach(
         (key, value) -> {
           ObjectId scope = attempt.findFinalId(key.scope());
           if (scope != null || key.scope() == null) {
@@ -174,15 +172,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     attempt.writes.applyTo(session);
     for (LakeChange.ClaimBatch claim : workspace.batches) {
       long snapshotId = makesSnapshot ? attempt.snapshotId : attempt.head.id();
-      BatchStore.record(
-          session,
-          attempt.finalId(claim.table()),
-          claim.writer(),
-          claim.seen(),
-          claim.batch(),
-          snapshotId);
+      TableId table = attempt.finalId(claim.table());
+      BatchStore.record(session, table, claim.writer(), claim.seen(), claim.batch(), snapshotId);
     }
-    if (workspace.retiresInlinedTables) {
+    if (workspace.lake.retiresInlinedTables) {
       catalog.inlined().retireSuperseded(session);
     }
     return new Outcome(found, attempt, snapshot);
@@ -198,7 +191,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     Tip tip = catalog.tip();
     Optional<Tip.State> guess =
         mayGuess
-            ? tip.guess(new Tip.Head(workspace.base, workspace.baseOptions), tableIds)
+            ? tip.guess(new Tip.Head(workspace.base, workspace.log.baseOptions), tableIds)
             : Optional.empty();
     mayGuess = false;
     guessed = guess.isPresent();
@@ -230,15 +223,14 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     SnapshotInfo ours = outcome.snapshot;
     if (ours == null) {
       // These leave no trace but their values. Retiring inlined tables again does no harm.
+      Predicate<LakeChange.ClaimBatch> isRecorded =
+          claim -> BatchStore.last(session, claim.table(), claim.writer()) == claim.batch();
       return changesUnversionedState()
           && OptionStore.read(session)
               .get()
               .entrySet()
-              .containsAll(workspace.changedOptions.entrySet())
-          && workspace.batches.stream()
-              .allMatch(
-                  claim ->
-                      BatchStore.last(session, claim.table(), claim.writer()) == claim.batch());
+              .containsAll(workspace.lake.changedOptions.entrySet())
+          && workspace.batches.stream().allMatch(isRecorded);
     }
     long id = ours.snapshot().id();
     Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
@@ -253,12 +245,12 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   }
 
   private boolean changesUnversionedState() {
-    return !workspace.changedOptions.isEmpty() || !workspace.batches.isEmpty();
+    return !workspace.lake.changedOptions.isEmpty() || !workspace.batches.isEmpty();
   }
 
   private void checkPresumption(Tip.Head head) {
     if (head.snapshot().schemaVersion() != workspace.base.schemaVersion()
-        || !head.options().equals(workspace.baseOptions)) {
+        || !head.options().equals(workspace.log.baseOptions)) {
       throw new LakeException(
           ErrorCode.CONFLICT,
           "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
@@ -272,7 +264,8 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     Rivals rivals = new Rivals(attempt.session, workspace.base, attempt.head);
     if (!diff.isEmpty() && attempt.head.schemaVersion() != workspace.base.schemaVersion()) {
-      new DefinitionConflicts(workspace, diff, rivals).check();
+      Definitions now = catalog.definitionsIn(attempt.session, attempt.head);
+      new DefinitionConflicts(workspace.baseDefinitions, now, rivals).check(diff);
     }
     tables.forEach(table -> RowConflicts.check(workspace, table, rivals));
   }
@@ -286,7 +279,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         files,
         16,
         file -> {
-          if (workspace.storage.find(file.path()).isEmpty()) {
+          if (workspace.log.storage.find(file.path()).isEmpty()) {
             throw new LakeException(
                 ErrorCode.CONFLICT,
                 "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."

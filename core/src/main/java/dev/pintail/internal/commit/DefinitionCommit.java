@@ -1,5 +1,6 @@
 package dev.pintail.internal.commit;
 
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.transaction.TableChanges;
@@ -42,16 +43,14 @@ final class DefinitionCommit {
   void write(DefinitionDiff diff) {
     writeDrops(diff);
     for (Schema schema : diff.createdSchemas) {
-      writer.createSchema(
-          attempt.assign(schema.id(), new SchemaId(attempt.newCatalogId())),
-          schema,
-          workspace.catalog.dataPath());
+      SchemaId id = attempt.assign(schema.id(), new SchemaId(attempt.newCatalogId()));
+      writer.createSchema(id, schema, workspace.catalog.dataPath());
       attempt.changes.addName(ChangeKind.CREATED_SCHEMA, schema.name());
     }
     for (Relation relation : diff.created) {
       long id = attempt.newCatalogId();
       attempt.assign(relation.id(), relation instanceof Table ? new TableId(id) : new ViewId(id));
-      write(null, relation, workspace.altered.contains(relation.id()));
+      write(null, relation, workspace.lake.altered.contains(relation.id()));
     }
     diff.changed.forEach(change -> write(change.before(), change.after(), change.altered()));
     for (Macro macro : diff.createdMacros) {
@@ -71,12 +70,11 @@ final class DefinitionCommit {
     for (Relation relation : diff.dropped) {
       if (relation instanceof Table table) {
         writer.dropTable(table.id());
+        attempt.changes.add(ChangeKind.DROPPED_TABLE, table.id());
       } else if (relation instanceof View view) {
         writer.dropView(view.id());
+        attempt.changes.add(ChangeKind.DROPPED_VIEW, view.id());
       }
-      attempt.changes.add(
-          relation instanceof Table ? ChangeKind.DROPPED_TABLE : ChangeKind.DROPPED_VIEW,
-          relation.id());
     }
     for (Macro macro : diff.droppedMacros) {
       writer.dropMacro(macro.id());
@@ -128,10 +126,8 @@ final class DefinitionCommit {
     PartitionId specId = table.partitioning().id();
     boolean repartitioned = specId != null && !specId.isCommitted();
     if (specId != null && repartitioned) {
-      writer.setPartitioning(
-          table.id(),
-          attempt.assign(specId, new PartitionId(attempt.newCatalogId())),
-          table.partitioning().keys());
+      PartitionId id = attempt.assign(specId, new PartitionId(attempt.newCatalogId()));
+      writer.setPartitioning(table.id(), id, table.partitioning().keys());
     }
     if (!table.sortKeys().equals(before == null ? List.of() : before.sortKeys())) {
       writer.setSorting(table.id(), attempt::newCatalogId, table.sortKeys());
@@ -156,13 +152,11 @@ final class DefinitionCommit {
    * must be replaced.
    */
   private boolean needsInlinedTable(Table table, @Nullable TableChanges rows) {
+    Catalog catalog = workspace.catalog;
     return workspace.options.inliningLimit(table) > 0
         || (rows != null && !rows.newRows.isEmpty())
         || (table.isCommitted()
-            && workspace
-                .catalog
-                .newestInlinedTable(attempt.session, table.id(), attempt.head)
-                .isPresent());
+            && catalog.newestInlinedTable(attempt.session, table.id(), attempt.head).isPresent());
   }
 
   private static List<String> names(List<Column> columns) {

@@ -1,6 +1,5 @@
 package dev.pintail.internal.commit;
 
-import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.Definitions;
@@ -21,31 +20,13 @@ import java.util.function.Predicate;
  * Decides whether a transaction's DDL still holds, by comparing the objects that it began with to
  * those that are there now.
  */
-final class DefinitionConflicts {
-  private final Workspace workspace;
-  private final DefinitionDiff diff;
-  private final Rivals rivals;
-  private final Definitions now;
+record DefinitionConflicts(Definitions base, Definitions now, Rivals rivals) {
 
-  DefinitionConflicts(Workspace workspace, DefinitionDiff diff, Rivals rivals) {
-    this.workspace = workspace;
-    this.diff = diff;
-    this.rivals = rivals;
-    this.now = workspace.catalog.definitionsIn(rivals.session, rivals.head);
-  }
-
-  void check() {
+  void check(DefinitionDiff diff) {
     for (Schema schema : diff.droppedSchemas) {
       String ours = "drops schema \"" + schema.name() + "\"";
       requirePresent(now.findSchema(schema.id()), schema.id(), ours);
-      boolean gainedObjects =
-          now.relations().stream()
-                  .anyMatch(
-                      relation ->
-                          relation.schemaId().equals(schema.id()) && isTheirs(relation.id()))
-              || now.macros().stream()
-                  .anyMatch(macro -> macro.schemaId().equals(schema.id()) && isTheirs(macro.id()));
-      if (gainedObjects) {
+      if (hasTheirObjects(schema.id())) {
         throw rivals.conflict(ours, "has created an object in it", created(schema.name()));
       }
     }
@@ -55,16 +36,14 @@ final class DefinitionConflicts {
             "creates schema \"" + schema.name() + "\"", "has created it", created(schema.name()));
       }
     }
-    diff.dropped.forEach(
-        relation ->
-            requirePresent(
-                now.findRelation(relation.id()), relation.id(), "drops " + describe(relation)));
+    for (Relation relation : diff.dropped) {
+      requirePresent(now.findRelation(relation.id()), relation.id(), "drops " + describe(relation));
+    }
     diff.created.forEach(this::requireFreeName);
     diff.changed.forEach(this::checkChange);
-    diff.droppedMacros.forEach(
-        macro ->
-            requirePresent(
-                now.findMacro(macro.id()), macro.id(), "drops macro \"" + macro.name() + "\""));
+    for (Macro macro : diff.droppedMacros) {
+      requirePresent(now.findMacro(macro.id()), macro.id(), "drops macro \"" + macro.name() + "\"");
+    }
     for (Macro macro : diff.createdMacros) {
       String ours = "creates macro \"" + macro.name() + "\"";
       requireSchema(macro.schemaId(), ours);
@@ -74,6 +53,12 @@ final class DefinitionConflicts {
         throw rivals.conflict(ours, "has created it", created(macro.name()));
       }
     }
+  }
+
+  private boolean hasTheirObjects(SchemaId schema) {
+    return now.relations().stream()
+            .anyMatch(in -> in.schemaId().equals(schema) && isTheirs(in.id()))
+        || now.macros().stream().anyMatch(in -> in.schemaId().equals(schema) && isTheirs(in.id()));
   }
 
   private void checkChange(DefinitionDiff.Change change) {
@@ -95,16 +80,11 @@ final class DefinitionConflicts {
     String ours = "creates " + describe(relation);
     requireSchema(relation.schemaId(), ours);
     // The name may still be held by an object that this transaction drops or renames.
-    Optional<Relation> holder = now.findRelation(relation.schemaId(), relation.name());
-    if (holder
-        .filter(
-            other ->
-                workspace
-                    .baseDefinitions
-                    .findRelation(other.id())
-                    .filter(old -> Names.same(old.name(), other.name()))
-                    .isEmpty())
-        .isPresent()) {
+    Relation holder = now.findRelation(relation.schemaId(), relation.name()).orElse(null);
+    if (holder != null
+        && base.findRelation(holder.id())
+            .filter(old -> Names.same(old.name(), holder.name()))
+            .isEmpty()) {
       throw rivals.conflict(
           ours, "has created a table or view of that name", created(relation.name()));
     }

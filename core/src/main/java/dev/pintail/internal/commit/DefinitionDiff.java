@@ -51,7 +51,7 @@ final class DefinitionDiff {
         .forEach(droppedMacros::add);
     for (Relation old : before.relations()) {
       Relation now = after.findRelation(old.id()).orElse(null);
-      boolean altered = workspace.altered.contains(old.id());
+      boolean altered = workspace.lake.altered.contains(old.id());
       if (now == null) {
         dropped.add(old);
       } else if (altered || !old.name().equals(now.name())) {

@@ -112,7 +112,7 @@ final class RowConflicts {
               case COMPACT ->
                   commit.kinds.contains(MERGE_ADJACENT) || commit.kinds.contains(REWRITE_DELETE);
               case REWRITE -> commit.kinds.contains(REWRITE_DELETE);
-              case ADD_NOT_NULL -> workspace.constrained.contains(commit.table.id());
+              case ADD_NOT_NULL -> workspace.lake.constrained.contains(commit.table.id());
             });
     return actions;
   }

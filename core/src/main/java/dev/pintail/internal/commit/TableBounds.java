@@ -17,7 +17,9 @@ import dev.pintail.model.Type;
 import dev.pintail.model.value.FileSizes;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
+import java.util.TreeSet;
 
 /** Takes values that no file holds any more out of the bounds of whole tables. */
 public final class TableBounds {
@@ -35,13 +37,11 @@ public final class TableBounds {
   /** Narrows the bounds of the tables that have lost files since. */
   public void narrow() {
     Map<TableId, FileSizes> filesNow = FileListing.sizesByTable(session);
-    new TreeMap<>(filesBefore)
-        .forEach(
-            (tableId, files) -> {
-              if (!files.equals(filesNow.get(tableId))) {
-                narrow(tableId);
-              }
-            });
+    for (TableId tableId : new TreeSet<>(filesBefore.keySet())) {
+      if (!Objects.equals(filesBefore.get(tableId), filesNow.get(tableId))) {
+        narrow(tableId);
+      }
+    }
   }
 
   private void narrow(TableId tableId) {

@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
-import dev.pintail.internal.catalog.store.DataFileRemoval;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.InlinedDeletionStore;
@@ -113,12 +113,11 @@ final class TableCommit {
     AtomicLong nextRowId = new AtomicLong(before.nextRowId());
     for (NewFile added : files) {
       DataFile file = added.file();
-      Long rowIdStart =
-          added.origin() == NewFile.Origin.INSERT
-              ? (Long)
-                  assignRowIds(
-                      attempt, requireNonNull(file.rowIdStart()), file.recordCount(), nextRowId)
-              : file.rowIdStart();
+      Long rowIdStart = file.rowIdStart();
+      if (added.origin() == NewFile.Origin.INSERT) {
+        rowIdStart =
+            assignRowIds(attempt, requireNonNull(rowIdStart), file.recordCount(), nextRowId);
+      }
       long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
       DataFile registered =
           new DataFile(
@@ -150,7 +149,7 @@ final class TableCommit {
         attempt.newFileId();
       }
     }
-    if (table.isCommitted() && workspace.altered.contains(table.id())) {
+    if (table.isCommitted() && workspace.lake.altered.contains(table.id())) {
       sealStaleInlinedTable(attempt);
     }
     writeStats(attempt, committed.id(), stats, before, nextRowId.get());
@@ -190,7 +189,7 @@ final class TableCommit {
   }
 
   private void retireCompactedFiles(Attempt attempt) {
-    TableLayout layout = workspace.committedLayout(table);
+    TableLayout layout = workspace.log.committedLayout(table);
     Map<FileId, String> merged = new TreeMap<>();
     Set<FileId> added = new HashSet<>();
     List<FileId> endedDeletes = new ArrayList<>();
@@ -207,7 +206,7 @@ final class TableCommit {
       }
     }
     if (!merged.isEmpty()) {
-      DataFileRemoval.write(attempt.writes, merged, added, catalog.dataPath(), catalog.namer());
+      FileStore.removeDataFiles(attempt.writes, merged, added, catalog.dataPath(), catalog.namer());
     }
     FileStore.endDataFiles(attempt.writes, changes.rewrittenFiles, attempt.snapshotId);
     FileStore.endDeleteFiles(attempt.writes, endedDeletes, attempt.snapshotId);
@@ -228,23 +227,18 @@ final class TableCommit {
     }
     Map<Long, TableStatsStore.ColumnTotals> columns = stats.columns();
     // Maintenance does not conflict with ALTER, so its idea of the columns may be out of date.
-    if (newRows > 0 || workspace.altered.contains(table.id())) {
-      ColumnTotalsUpdate update =
-          new ColumnTotalsUpdate(
-              table,
-              workspace.baseDefinitions.findTable(table.id()).orElse(table).columns(),
-              stats);
+    if (newRows > 0 || workspace.lake.altered.contains(table.id())) {
+      Table stored = workspace.baseDefinitions.findTable(table.id()).orElse(table);
+      ColumnTotalsUpdate update = new ColumnTotalsUpdate(table, stored.columns(), stats);
       inserts.forEach(update::addFile);
       changes.newRows.forEach(update::addRow);
       update.forgetFirstBoundsThatMiss(
           () -> catalog.layoutIn(attempt.session, table, attempt.head.id()).inlinedTables());
       columns = update.result();
+      CatalogSession session = attempt.session;
       columns
           .values()
-          .removeIf(
-              totals ->
-                  !attempt.session.isPortable(totals.min())
-                      || !attempt.session.isPortable(totals.max()));
+          .removeIf(all -> !session.isPortable(all.min()) || !session.isPortable(all.max()));
     }
     TableStats after =
         new TableStats(
@@ -259,18 +253,15 @@ final class TableCommit {
     if (created != null) {
       return created;
     }
-    return catalog
-        .newestInlinedTable(attempt.session, committed.id(), attempt.head)
-        .filter(newest -> Projection.sameShape(newest.columns(), table.columns()))
-        .orElseGet(
-            () -> {
-              long schemaVersion = attempt.newSchemaVersion();
-              new DefinitionWriter(attempt.writes, attempt.snapshotId, catalog.version())
-                  .recordSchemaVersion(committed.id(), schemaVersion);
-              return catalog
-                  .inlined()
-                  .create(attempt.writes, committed, schemaVersion, attempt.snapshotId);
-            });
+    InlinedTable newest =
+        catalog.newestInlinedTable(attempt.session, committed.id(), attempt.head).orElse(null);
+    if (newest != null && Projection.sameShape(newest.columns(), table.columns())) {
+      return newest;
+    }
+    long schemaVersion = attempt.newSchemaVersion();
+    new DefinitionWriter(attempt.writes, attempt.snapshotId, catalog.version())
+        .recordSchemaVersion(committed.id(), schemaVersion);
+    return catalog.inlined().create(attempt.writes, committed, schemaVersion, attempt.snapshotId);
   }
 
   private Map<NameMapping, MappingId> mappingIds(Attempt attempt, TableId tableId) {

@@ -20,6 +20,7 @@ import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.value.Counts;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /** Examines a lake, and words what it finds, with the SQL that mends it. */
@@ -60,11 +62,8 @@ final class Advisor {
 
     Options options = transaction.options();
     List<Snapshot> snapshots = catalog.read(SnapshotStore::all);
-    String retention =
-        options
-            .global(LakeOption.EXPIRE_OLDER_THAN.key())
-            .filter(span -> !span.isBlank())
-            .orElse(null);
+    Optional<String> span = options.global(LakeOption.EXPIRE_OLDER_THAN.key());
+    String retention = span.filter(text -> !text.isBlank()).orElse(null);
     if (retention == null) {
       onNoRetention(
           snapshots.size(),
@@ -83,15 +82,14 @@ final class Advisor {
     Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
     long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
-      ownership
-          .doubtFromCatalog()
-          .ifPresentOrElse(
-              doubt -> onUnclaimed(due, doubt),
-              () ->
-                  onLake(
-                      Advice.Kind.UNUSED_FILES,
-                      "No snapshot or reader needs %s any more.".formatted(Counts.of(due, "file")),
-                      "cleanup_old_files"));
+      Optional<String> doubt = ownership.doubtFromCatalog();
+      if (doubt.isPresent()) {
+        onUnclaimed(due, doubt.get());
+      } else {
+        String finding =
+            "No snapshot or reader needs %s any more.".formatted(Counts.of(due, "file"));
+        onLake(Advice.Kind.UNUSED_FILES, finding, "cleanup_old_files");
+      }
     }
     return new Health(
         transaction.snapshot(), snapshots.size(), retention, scheduled.size(), tables, advice);
@@ -107,38 +105,20 @@ final class Advisor {
   private static List<TableHealth> droppedTables(Catalog catalog, long snapshot) {
     ObjectNames names = catalog.read(ObjectNames::read);
     Map<TableName, FileSizes> sizes = new TreeMap<>(Comparator.comparing(TableName::toString));
-    catalog
-        .read(FileListing::sizesByTable)
-        .forEach(
-            (id, size) ->
-                names
-                    .at(id, snapshot)
-                    .filter(last -> last.end() <= snapshot)
-                    .ifPresent(
-                        last ->
-                            sizes.merge(
-                                new TableName(requireNonNullElse(last.schema(), ""), last.name()),
-                                size,
-                                FileSizes::plus)));
+    for (Map.Entry<TableId, FileSizes> files : catalog.read(FileListing::sizesByTable).entrySet()) {
+      ObjectNames.Naming last = names.at(files.getKey(), snapshot).orElse(null);
+      if (last != null && last.end() <= snapshot) {
+        TableName name = new TableName(requireNonNullElse(last.schema(), ""), last.name());
+        sizes.merge(name, files.getValue(), FileSizes::plus);
+      }
+    }
+    return sizes.entrySet().stream().map(each -> dropped(each.getKey(), each.getValue())).toList();
+  }
+
+  private static TableHealth dropped(TableName name, FileSizes files) {
     FileSizes none = FileSizes.NONE;
     List<FileSizes> noFiles = TableSurvey.histogramOf(List.of());
-    return sizes.entrySet().stream()
-        .map(
-            table ->
-                new TableHealth(
-                    table.getKey(),
-                    true,
-                    null,
-                    0,
-                    0,
-                    0,
-                    none,
-                    none,
-                    noFiles,
-                    null,
-                    List.of(),
-                    table.getValue()))
-        .toList();
+    return new TableHealth(name, true, null, 0, 0, 0, none, none, noFiles, null, List.of(), files);
   }
 
   private void onTable(TableSurvey survey, TableHealth health) {
@@ -169,51 +149,38 @@ final class Advisor {
     }
     int keys = survey.table.partitioning().keys().size();
     if (survey.isTooFine(keys)) {
-      advice.add(
-          new Advice(
-              Advice.Kind.FINE_PARTITIONS,
-              survey.name,
-              "Its %s are too fine for the data: the median holds %s."
-                  .formatted(
-                      Counts.of(health.partitions().size(), "partition"),
-                      FileSizes.format(survey.medianPartitionBytes(keys))),
-              coarsen(survey, keys - 1) + "; " + maintain(survey),
-              false));
+      String partitions = Counts.of(health.partitions().size(), "partition");
+      String median = FileSizes.format(survey.medianPartitionBytes(keys));
+      String finding =
+          "Its %s are too fine for the data: the median holds %s.".formatted(partitions, median);
+      String fix = coarsen(survey, keys - 1) + "; " + maintain(survey);
+      advice.add(new Advice(Advice.Kind.FINE_PARTITIONS, survey.name, finding, fix, false));
     }
   }
 
   private void onUnsupported(TableName name, Table table) {
+    String finding =
+        "It uses %s, so Pintail neither examines nor maintains it. Run this in DuckDB."
+            .formatted(table.unsupported());
     advice.add(
-        new Advice(
-            Advice.Kind.UNSUPPORTED_TABLE,
-            name,
-            "It uses %s, so Pintail neither examines nor maintains it. Run this in DuckDB."
-                .formatted(table.unsupported()),
-            "CHECKPOINT " + lake,
-            false));
+        new Advice(Advice.Kind.UNSUPPORTED_TABLE, name, finding, "CHECKPOINT " + lake, false));
   }
 
   private void onNoRetention(long snapshots, FileSizes history) {
-    advice.add(
-        new Advice(
-            Advice.Kind.NO_RETENTION,
-            null,
-            "No retention is set, so every snapshot is kept for ever: %s so far, and %s that only history needs."
-                .formatted(Counts.of(snapshots), FileSizes.format(history.bytes())),
-            "CALL %s.set_option('%s', '30 days')"
-                .formatted(lake, LakeOption.EXPIRE_OLDER_THAN.key()),
-            false));
+    String finding =
+        "No retention is set, so every snapshot is kept for ever: %s so far, and %s that only history needs."
+            .formatted(Counts.of(snapshots), FileSizes.format(history.bytes()));
+    String fix =
+        "CALL %s.set_option('%s', '30 days')".formatted(lake, LakeOption.EXPIRE_OLDER_THAN.key());
+    advice.add(new Advice(Advice.Kind.NO_RETENTION, null, finding, fix, false));
   }
 
   private void onUnclaimed(long unusedFiles, String doubt) {
-    advice.add(
-        new Advice(
-            Advice.Kind.UNCLAIMED_FILES,
-            null,
-            "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
-                .formatted(Counts.of(unusedFiles, "unused file"), doubt),
-            "CALL %s.claim_data_path()".formatted(lake),
-            false));
+    String finding =
+        "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
+            .formatted(Counts.of(unusedFiles, "unused file"), doubt);
+    String fix = "CALL %s.claim_data_path()".formatted(lake);
+    advice.add(new Advice(Advice.Kind.UNCLAIMED_FILES, null, finding, fix, false));
   }
 
   private void onLake(Advice.Kind kind, String finding, String procedure) {
@@ -221,13 +188,8 @@ final class Advisor {
   }
 
   private void routine(TableSurvey survey, Advice.Kind kind, String finding) {
-    advice.add(
-        new Advice(
-            kind,
-            survey.name,
-            survey.mayCompact() ? finding : finding + " Its option auto_compact is off.",
-            maintain(survey),
-            survey.mayCompact()));
+    String text = survey.mayCompact() ? finding : finding + " Its option auto_compact is off.";
+    advice.add(new Advice(kind, survey.name, text, maintain(survey), survey.mayCompact()));
   }
 
   private String maintain(TableSurvey survey) {

@@ -9,12 +9,12 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.Storage;
 import java.util.Collection;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 
 /** The files that one run of cleanup must leave to tables of other formats. */
 final class ClaimedFiles {
@@ -70,25 +70,20 @@ final class ClaimedFiles {
   void deleteDerived(Collection<String> gone, Predicate<String> isInDataPath) {
     Set<String> marks =
         gone.stream().map(path -> StoredClaims.markOf(path, dataPath)).collect(toSet());
+    Predicate<String> isMarked =
+        path ->
+            MARK.matcher(LakePaths.fileName(path))
+                .results()
+                .anyMatch(mark -> marks.contains(mark.group()));
     for (String directory : marks.isEmpty() ? Set.<String>of() : derivedDirectories) {
-      List<String> derived =
-          storage.list(directory).stream()
-              .map(Storage.Entry::path)
-              .filter(
-                  path ->
-                      MARK.matcher(LakePaths.fileName(path))
-                          .results()
-                          .anyMatch(mark -> marks.contains(mark.group())))
-              .filter(isInDataPath)
-              .toList();
-      storage.delete(derived);
+      Stream<String> files = storage.list(directory).stream().map(Storage.Entry::path);
+      storage.delete(files.filter(isMarked).filter(isInDataPath).toList());
     }
   }
 
   private boolean isInForeignDirectory(String path) {
     return IntStream.range(0, path.length())
-        .anyMatch(
-            end ->
-                path.charAt(end) == '/' && foreignDirectories.contains(path.substring(0, end + 1)));
+        .filter(end -> path.charAt(end) == '/')
+        .anyMatch(end -> foreignDirectories.contains(path.substring(0, end + 1)));
   }
 }

@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Objects;
 import java.util.Set;
 import java.util.UUID;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run that deletes files. It takes none outside the data path, or that anything needs. */
@@ -47,10 +48,10 @@ public final class Cleanup {
   private final Ownership.Standing standing;
   private final List<Batch> batches = new ArrayList<>();
 
-  public Cleanup(Catalog catalog, Storage storage, Ownership ownership, Deletion deletion) {
-    this.catalog = catalog;
-    this.storage = storage;
-    this.ownership = ownership;
+  public Cleanup(Upkeep lake, Deletion deletion) {
+    this.catalog = lake.catalog();
+    this.storage = lake.storage();
+    this.ownership = lake.ownership();
     this.deletion = deletion;
     this.bounds = new DataPathBounds(storage, catalog.dataPath());
     this.claimed = new ClaimedFiles(storage, catalog.dataPath(), catalog.namer());
@@ -59,14 +60,14 @@ public final class Cleanup {
 
   public Cleanup addScheduled() {
     List<Candidate> due = new ArrayList<>();
-    FilesInUse inUse = new FilesInUse(catalog, storage);
+    FilesInUse inUse = new FilesInUse(catalog, storage, false);
     for (FileStore.Scheduled file :
         catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()))) {
       if (file.since().isBefore(deletion.cutoff())) {
         due.add(new Candidate(file.path(), file.id(), isOurs(file)));
       } else {
         // Under another id, the same file may have been in use until just now.
-        inUse.add(List.of(file.path()));
+        inUse.add(file.path());
       }
     }
     add(due, inUse);
@@ -85,11 +86,9 @@ public final class Cleanup {
         }
       }
     }
-    add(
-        found.stream()
-            .map(path -> new Candidate(path, null, bounds.locate(path).isPresent()))
-            .toList(),
-        orphans.inUse());
+    Stream<Candidate> candidates =
+        found.stream().map(path -> new Candidate(path, null, bounds.locate(path).isPresent()));
+    add(candidates.toList(), orphans.inUse());
     return this;
   }
 
@@ -115,14 +114,16 @@ public final class Cleanup {
       return List.copyOf(deleted);
     }
     ownership.renew();
-    catalog.write(
+    catalog.change(
         Settings.DEFAULT,
         session -> {
           State.prune(session);
           ChecksumStore.prune(session);
           new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
           // Once beforehand, as a batch may fail after it has deleted.
-          return !batches.isEmpty() && announceDeletion(session);
+          if (!batches.isEmpty()) {
+            announceDeletion(session);
+          }
         });
     for (Batch batch : batches) {
       Cancellation.check();
@@ -155,14 +156,11 @@ public final class Cleanup {
    * with {@code cleanup_all}, unless it is the duplicate that a copy of the lake has made of one.
    */
   private boolean isOurs(FileStore.Scheduled file) {
-    return bounds
-        .locate(file.path())
-        .filter(
-            place ->
-                LakePaths.isWriterNamed(place)
-                    || deletion.equals(Deletion.ALL)
-                    || place.contains("/added-" + file.id() + "/"))
-        .isPresent();
+    String place = bounds.locate(file.path()).orElse(null);
+    return place != null
+        && (LakePaths.isWriterNamed(place)
+            || deletion.equals(Deletion.ALL)
+            || place.contains("/added-" + file.id() + "/"));
   }
 
   private void add(List<Candidate> candidates, FilesInUse inUse) {
@@ -191,11 +189,10 @@ public final class Cleanup {
    * Tells open transactions that their files may be gone, so that only then must a commit look for
    * them under the lock.
    */
-  private static boolean announceDeletion(CatalogSession session) {
+  private static void announceDeletion(CatalogSession session) {
     Writes writes = new Writes();
     OptionStore.set(
         writes, OptionKey.global(Options.LAST_FILE_DELETION), UUID.randomUUID().toString());
     writes.applyTo(session);
-    return true;
   }
 }

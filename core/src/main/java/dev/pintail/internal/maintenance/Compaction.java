@@ -1,6 +1,5 @@
 package dev.pintail.internal.maintenance;
 
-
 import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
@@ -26,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.Function;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -35,7 +35,7 @@ public final class Compaction {
   private static final int MAX_FILES_PER_JOB = 5_000;
 
   /** What one job did. */
-  public record Result(int filesProcessed, int filesCreated) {}
+  public record Result(long filesProcessed, long filesCreated) {}
 
   /**
    * Narrows a merge.
@@ -87,15 +87,10 @@ public final class Compaction {
     TableLayout layout = transaction.layout(table);
     List<DataFile> candidates =
         liveFiles(layout)
-            .filter(
-                file -> {
-                  long size = file.stored().size();
-                  return size < targetSize
-                      && size >= limits.minFileSize
-                      && size < limits.maxFileSize
-                      && layout.deleteFilesOf(file.id()).isEmpty()
-                      && layout.inlinedDeletionsOf(file.id()).isEmpty();
-                })
+            .filter(file -> file.stored().size() >= limits.minFileSize)
+            .filter(file -> file.stored().size() < Math.min(targetSize, limits.maxFileSize))
+            .filter(file -> layout.deleteFilesOf(file.id()).isEmpty())
+            .filter(file -> layout.inlinedDeletionsOf(file.id()).isEmpty())
             .toList();
     if (candidates.size() < 2) {
       return List.of();
@@ -142,15 +137,12 @@ public final class Compaction {
           ErrorCode.INVALID_ARGUMENT, "The delete_threshold must be between 0 and 1.");
     }
     TableLayout layout = transaction.layout(table);
-    List<DataFile> candidates =
-        liveFiles(layout)
-            .filter(
-                file -> {
-                  long deleted = layout.deletedCount(file.id(), snapshot);
-                  return deleted > 0 && (double) deleted / (double) file.recordCount() >= threshold;
-                })
-            .toList();
-    return rewrite(candidates);
+    Predicate<DataFile> isHeavy =
+        file -> {
+          long deleted = layout.deletedCount(file.id(), snapshot);
+          return deleted > 0 && (double) deleted / (double) file.recordCount() >= threshold;
+        };
+    return rewrite(liveFiles(layout).filter(isHeavy).toList());
   }
 
   /** The files are live ones of the table. */
@@ -188,25 +180,18 @@ public final class Compaction {
     List<Result> results = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
       Run run = runs.get(i);
-      recorder.record(
-          run.files,
-          copies.get(i).target(),
-          outputs.get(i).stream()
-              .map(file -> file.withPartitionValues(run.group.partitionValues))
-              .toList());
-      results.add(new Result(run.files.size(), outputs.get(i).size()));
+      List<WrittenFile> files = new ArrayList<>(outputs.get(i));
+      files.replaceAll(file -> file.withPartitionValues(run.group.partitionValues));
+      recorder.record(run.files, copies.get(i).target(), files);
+      results.add(new Result(run.files.size(), files.size()));
     }
     return results;
   }
 
   private Stream<DataFile> liveFiles(TableLayout layout) {
     return layout.files().stream()
-        .filter(
-            file ->
-                transaction.options().compacts(table)
-                    && file.id().isCommitted()
-                    && file.end() == Snapshot.NEVER
-                    && file.lastSnapshot() <= snapshot);
+        .filter(file -> transaction.options().compacts(table) && file.id().isCommitted())
+        .filter(file -> file.end() == Snapshot.NEVER && file.lastSnapshot() <= snapshot);
   }
 
   /** Splits files into jobs of about the target size. */

@@ -7,7 +7,6 @@ import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.storage.Storage;
 import java.util.HashSet;
-import java.util.List;
 import java.util.Set;
 
 /** The files that some table of the lake refers to, under any spelling of their paths. */
@@ -16,38 +15,33 @@ final class FilesInUse {
   private final Storage storage;
   private final Set<String> paths = new HashSet<>();
   private final Set<String> identities = new HashSet<>();
+  private final boolean countsScheduled;
   private long nextFileId;
-  private boolean countsScheduled;
 
-  FilesInUse(Catalog catalog, Storage storage) {
+  /** It may also count files that wait for cleanup, which running readers may still need. */
+  FilesInUse(Catalog catalog, Storage storage, boolean countsScheduled) {
+    this.countsScheduled = countsScheduled;
     this.catalog = catalog;
     this.storage = storage;
-  }
-
-  /** Also counts files that wait for cleanup, which running readers may still need. */
-  FilesInUse withScheduled() {
-    countsScheduled = true;
-    return this;
   }
 
   /** Learns of the files that were registered since the last call. */
   FilesInUse refresh(CatalogSession session) {
     long next = SnapshotStore.latest(session).get().nextFileId();
     if (next != nextFileId || paths.isEmpty()) {
-      add(new FileInventory(session, catalog.dataPath()).pathsFrom(nextFileId));
+      new FileInventory(session, catalog.dataPath()).pathsFrom(nextFileId).forEach(this::add);
       if (countsScheduled) {
-        add(
-            FileStore.scheduled(session, catalog.dataPath()).stream()
-                .map(FileStore.Scheduled::path)
-                .toList());
+        FileStore.scheduled(session, catalog.dataPath()).forEach(file -> add(file.path()));
       }
       nextFileId = next;
     }
     return this;
   }
 
-  void add(List<String> more) {
-    more.stream().filter(paths::add).map(storage::identity).forEach(identities::add);
+  void add(String path) {
+    if (paths.add(path)) {
+      identities.add(storage.identity(path));
+    }
   }
 
   Set<String> paths() {

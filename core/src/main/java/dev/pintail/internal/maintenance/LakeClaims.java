@@ -15,7 +15,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Runs each use of the claims as a catalog transaction. */
-public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) implements Claims {
+record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) implements Claims {
   private static final int ATTEMPTS = 10;
 
   @Override
@@ -52,14 +52,13 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
 
   @Override
   public void release(String holder, Options seen, Runnable first) {
-    catalog.write(
+    catalog.change(
         seen.settings(),
         session -> {
           // In a copy of the catalog, the claim and its files would be the original's.
           ownership.require(session);
           first.run();
           in(session).deleteAll(holder);
-          return true;
         });
   }
 

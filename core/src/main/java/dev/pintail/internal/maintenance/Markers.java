@@ -16,16 +16,12 @@ import java.util.stream.Stream;
  * The names that catalogs have left in a data path, to show that they own it. On a disk each is an
  * empty directory, so that whoever counts or reads all files there meets none but the lake's.
  */
-public final class Markers {
+public record Markers(Storage storage, String directory) {
   /** No schema has this directory, as a name with a dot never becomes one. */
   public static final String DIRECTORY = "_pintail.owner/";
 
-  private final Storage storage;
-  private final String directory;
-
-  public Markers(Storage storage, String dataPath) {
-    this.storage = storage;
-    this.directory = dataPath + DIRECTORY;
+  public static Markers in(Storage storage, String dataPath) {
+    return new Markers(storage, dataPath + DIRECTORY);
   }
 
   public List<String> names() {

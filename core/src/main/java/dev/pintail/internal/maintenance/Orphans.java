@@ -41,7 +41,7 @@ final class Orphans {
     this.namer = catalog.namer();
     // Listed first, so that a file that is committed meanwhile counts as in use.
     this.listing = storage.list(dataPath);
-    this.inUse = catalog.read(new FilesInUse(catalog, storage).withScheduled()::refresh);
+    this.inUse = catalog.read(new FilesInUse(catalog, storage, true)::refresh);
     this.inventory = catalog.read(session -> new FileInventory(session, dataPath));
     this.namesInUse = inUse.paths().stream().map(LakePaths::fileName).collect(toSet());
     this.duckDbWritesHere = namesInUse.stream().anyMatch(this::isNamedByDuckDb);

@@ -179,12 +179,9 @@ public final class Planner {
     List<Compaction.Result> results =
         new Compaction(jobs)
             .merge(new Compaction.MergeLimits(0, survey.smallFileLimit(), Long.MAX_VALUE));
-    return results.isEmpty()
-        ? Optional.empty()
-        : Optional.of(
-            merged(
-                results.stream().mapToLong(Compaction.Result::filesProcessed).sum(),
-                results.stream().mapToLong(Compaction.Result::filesCreated).sum()));
+    long sources = results.stream().mapToLong(Compaction.Result::filesProcessed).sum();
+    long outputs = results.stream().mapToLong(Compaction.Result::filesCreated).sum();
+    return results.isEmpty() ? Optional.empty() : Optional.of(merged(sources, outputs));
   }
 
   private static String merged(long sources, long outputs) {
@@ -198,11 +195,8 @@ public final class Planner {
     CommitInfo label = new CommitInfo(null, "Maintain " + name, null);
     Function<TableJobs, Optional<String>> surveyed =
         jobs -> work.apply(jobs, new TableSurvey(lake.catalog(), jobs.transaction(), jobs.table()));
-    return step(
-        action,
-        name,
-        () -> currentFiles(List.of(table)),
-        () -> commit(table, label, surveyed).flatMap(done -> done));
+    Supplier<FileSizes> files = () -> currentFiles(List.of(table));
+    return step(action, name, files, () -> commit(table, label, surveyed).flatMap(done -> done));
   }
 
   /**
@@ -235,7 +229,7 @@ public final class Planner {
   /** It asks nothing of the user while nothing is due. */
   private Optional<String> cleanUp() {
     return Deletion.routine(options)
-        .map(due -> lake.cleanup(due).addScheduled().addOrphans())
+        .map(due -> new Cleanup(lake, due).addScheduled().addOrphans())
         .filter(cleanup -> !cleanup.isIdleInDoubt())
         .flatMap(cleanup -> removed(cleanup.run(dryRun), "unused file"));
   }
@@ -309,14 +303,13 @@ public final class Planner {
 
   private FileSizes currentFiles(List<Table> tables) {
     try (Transaction transaction = lake.begin(settings)) {
-      return tables.stream()
-          .map(table -> FileTotals.of(transaction, table))
-          .map(
-              files ->
-                  new FileSizes(
-                      files.dataFiles() + files.deleteFiles(),
-                      files.dataBytes() + files.deleteBytes()))
-          .reduce(FileSizes.NONE, FileSizes::plus);
+      FileSizes sum = FileSizes.NONE;
+      for (Table table : tables) {
+        FileTotals files = FileTotals.of(transaction, table);
+        sum = sum.plus(new FileSizes(files.dataFiles(), files.dataBytes()));
+        sum = sum.plus(new FileSizes(files.deleteFiles(), files.deleteBytes()));
+      }
+      return sum;
     }
   }
 

@@ -6,11 +6,11 @@ import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.maintenance.Flush;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
+import dev.pintail.model.FileId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.file.WriteSpec;
@@ -21,7 +21,6 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.stream.Stream;
 
 /** Runs the maintenance jobs of one table, in one transaction. */
 public record TableJobs(Transaction transaction, Table table, JobRunner runner) {
@@ -29,10 +28,8 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
       List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
 
   public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
-    return new TableJobs(
-        transaction,
-        table,
-        runner.inSchema(transaction.definitions().schemaName(table.schemaId())));
+    String schema = transaction.definitions().schemaName(table.schemaId());
+    return new TableJobs(transaction, table, runner.inSchema(schema));
   }
 
   /** Returns how many rows were moved. */
@@ -45,13 +42,8 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
     if (files.isEmpty()) {
       return;
     }
-    WriteSpec spec =
-        spec(
-            table.directory(),
-            table.columns(),
-            List.of(InternalColumns.ROW_ID),
-            table.partitioning(),
-            false);
+    List<Column> rowId = List.of(InternalColumns.ROW_ID);
+    WriteSpec spec = spec(table.directory(), table.columns(), rowId, table.partitioning(), false);
     RowSelection live = RowSelection.liveAt(transaction.snapshot().id());
     List<WrittenFile> written = copy(List.of(new Copy(files, table.columns(), spec)), live).get(0);
     editor().rewrite(files, spec, written, table.partitioning().idForFiles());
@@ -63,18 +55,14 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
   /** The files get their checksums, so that an engine refuses a damaged one. */
   List<List<WrittenFile>> copy(List<Copy> copies, RowSelection selection) {
     TableLayout layout = transaction.layout(table);
-    Checksums checksums =
-        editor()
-            .checks()
-            .checksumsOf(
-                copies.stream()
-                    .flatMap(copy -> copy.files.stream())
-                    .flatMap(
-                        file ->
-                            Stream.concat(
-                                Stream.of(file.id()),
-                                layout.deleteFilesOf(file.id()).stream().map(DeleteFile::id)))
-                    .toList());
+    List<FileId> ids = new ArrayList<>();
+    for (Copy copy : copies) {
+      for (DataFile file : copy.files) {
+        ids.add(file.id());
+        layout.deleteFilesOf(file.id()).forEach(deletes -> ids.add(deletes.id()));
+      }
+    }
+    Checksums checksums = editor().log().checksumsOf(ids);
     List<JobRunner.Job> jobs = new ArrayList<>();
     for (Copy copy : copies) {
       List<FileTask> tasks =
@@ -105,7 +93,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
         sortKeys(columns),
         transaction.options().fileOptions(table),
         singleFile,
-        editor().namer());
+        editor().log().catalog.namer());
   }
 
   public LayoutEditor editor() {
@@ -130,12 +118,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
     for (SortKey key : table.sortKeys()) {
       List<Column> used =
           table.columns().stream().filter(column -> key.uses(column.name())).toList();
-      if (used.stream()
-          .allMatch(
-              column ->
-                  Column.indexOf(columns, column.id()) >= 0
-                      && (!column.type().isNested()
-                          || older(columns, column).type().equals(column.type())))) {
+      if (used.stream().allMatch(column -> isUsableIn(columns, column))) {
         // By way of names that no column has, in case two columns have swapped theirs.
         SortKey renamed = key;
         for (Column column : used) {
@@ -148,6 +131,11 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
       }
     }
     return keys;
+  }
+
+  private static boolean isUsableIn(List<Column> columns, Column column) {
+    return Column.indexOf(columns, column.id()) >= 0
+        && (!column.type().isNested() || older(columns, column).type().equals(column.type()));
   }
 
   private static Column older(List<Column> columns, Column column) {

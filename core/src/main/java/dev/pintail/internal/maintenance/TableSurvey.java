@@ -192,21 +192,17 @@ final class TableSurvey {
   /** The small files that would end up together, where that is more than one. */
   private List<List<DataFile>> groupsOfSmallFiles() {
     long limit = smallFileLimit();
-    long currentDefinition = history.unchangedSince(snapshot);
+
     Map<Compaction.Group, List<DataFile>> groups = new LinkedHashMap<>();
     for (DataFile file : files) {
       if (file.stored().size() < limit) {
         List<@Nullable String> coarser = coarserValues(file);
+        boolean isRewritten = coarser != null || deletedIn(file) > 0;
+        long definedAt = history.unchangedSince(isRewritten ? snapshot : file.lastSnapshot());
         Compaction.Group group =
             coarser != null
-                ? new Compaction.Group(
-                    currentDefinition, table.partitioning().idForFiles(), coarser)
-                : new Compaction.Group(
-                    deletedIn(file) > 0
-                        ? currentDefinition
-                        : history.unchangedSince(file.lastSnapshot()),
-                    file.partitionId(),
-                    valuesOf(file));
+                ? new Compaction.Group(definedAt, table.partitioning().idForFiles(), coarser)
+                : new Compaction.Group(definedAt, file.partitionId(), valuesOf(file));
         groups.computeIfAbsent(group, unused -> new ArrayList<>()).add(file);
       }
     }

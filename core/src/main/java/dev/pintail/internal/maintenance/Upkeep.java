@@ -9,7 +9,6 @@ import dev.pintail.internal.catalog.store.FileListing;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.internal.commit.TableBounds;
 import dev.pintail.maintenance.Claims;
-import dev.pintail.maintenance.Deletion;
 import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.Maintenance;
@@ -55,12 +54,8 @@ public record Upkeep(
               List<SnapshotInfo> snapshots = choose.apply(session);
               if (!snapshots.isEmpty()) {
                 TableBounds bounds = new TableBounds(catalog, session);
-                ExpiryStore.expire(
-                    session,
-                    snapshots.stream().map(info -> info.snapshot().id()).toList(),
-                    catalog.dataPath(),
-                    namer,
-                    catalog.version());
+                List<Long> ids = snapshots.stream().map(info -> info.snapshot().id()).toList();
+                ExpiryStore.expire(session, ids, catalog.dataPath(), namer, catalog.version());
                 bounds.narrow();
                 ExpiryFence.raise(session);
               }
@@ -78,10 +73,6 @@ public record Upkeep(
     }
   }
 
-  public Cleanup cleanup(Deletion deletion) {
-    return new Cleanup(catalog, storage, ownership, deletion);
-  }
-
   @Override
   public Health health(String lakeName) {
     try (Transaction transaction = begin(Settings.DEFAULT)) {
@@ -92,19 +83,17 @@ public record Upkeep(
   @Override
   public Coverage checksumCoverage() {
     List<StoredFile> files =
-        catalog.read(
-            session ->
-                FileListing.read(session, catalog.dataPath())
-                    .withChecksums(session)
-                    .storedFiles()
-                    .toList());
+        catalog
+            .read(session -> FileListing.read(session, catalog.dataPath()))
+            .storedFiles()
+            .toList();
     return new Coverage(
         files.size(), files.stream().filter(file -> file.checksum() != null).count());
   }
 
   @Override
   public Claims claims() {
-    return ownership.claims();
+    return new LakeClaims(catalog, storage, ownership);
   }
 
   @Override

@@ -39,7 +39,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.function.BiConsumer;
 import org.jspecify.annotations.Nullable;
@@ -100,7 +99,7 @@ public final class Verification {
   }
 
   private FileListing checkOwnership(CatalogSession session) {
-    FileListing listing = listing(session).withChecksums(session);
+    FileListing listing = listing(session);
     Set<String> scheduled =
         FileStore.scheduled(session, catalog.dataPath()).stream()
             .map(file -> storage.identity(file.path()))
@@ -147,16 +146,14 @@ public final class Verification {
 
   /** One bad file fails all that are read with it, so the search for it goes by halves. */
   private void checkFooters(List<FileListing.Data> files) {
+    // The recorded size of the footer is in doubt, so it must not decide what is fetched.
+    List<StoredFile> unsized = new ArrayList<>();
+    for (FileListing.Data file : files) {
+      unsized.add(new StoredFile(file.stored().path(), file.stored().size(), null, null));
+    }
     List<JobRunner.Footer> footers;
     try {
-      // The recorded size of the footer is in doubt, so it must not decide what is fetched.
-      footers =
-          runner.footers(
-              files.stream()
-                  .map(
-                      file ->
-                          new StoredFile(file.stored().path(), file.stored().size(), null, null))
-                  .toList());
+      footers = runner.footers(unsized);
     } catch (LakeException e) {
       if (files.size() == 1 || e.code() == ErrorCode.CANCELLED) {
         unreadable(files.get(0).tableId(), files.get(0).stored(), e);
@@ -170,12 +167,8 @@ public final class Verification {
       FileListing.Data file = files.get(i);
       JobRunner.Footer footer = footers.get(i);
       compare(file.tableId(), file.stored(), "rows", footer.recordCount(), file.recordCount());
-      compare(
-          file.tableId(),
-          file.stored(),
-          "bytes in its footer",
-          footer.size(),
-          requireNonNullElse(file.stored().footerSize(), footer.size()));
+      long recorded = requireNonNullElse(file.stored().footerSize(), footer.size());
+      compare(file.tableId(), file.stored(), "bytes in its footer", footer.size(), recorded);
     }
   }
 
@@ -236,7 +229,12 @@ public final class Verification {
 
   private boolean isIntact(TableId tableId, StoredFile file) {
     runner.checkCancelled();
-    if (!isThere(tableId, file)) {
+    Storage.Entry entry = storage.find(file.path()).orElse(null);
+    if (entry == null) {
+      report(tableId, file, "The file is missing.");
+      return false;
+    }
+    if (!compare(tableId, file, "bytes", entry.size(), file.size())) {
       return false;
     }
     try {
@@ -262,23 +260,16 @@ public final class Verification {
     return false;
   }
 
-  private boolean isThere(TableId tableId, StoredFile file) {
-    Optional<Storage.Entry> found = storage.find(file.path());
-    if (found.isEmpty()) {
-      report(tableId, file, "The file is missing.");
-      return false;
-    }
-    compare(tableId, file, "bytes", found.get().size(), file.size());
-    return found.get().size() == file.size();
-  }
-
-  private void compare(TableId tableId, StoredFile file, String what, long actual, long recorded) {
+  /** Returns whether the two agree. */
+  private boolean compare(
+      TableId tableId, StoredFile file, String what, long actual, long recorded) {
     if (actual != recorded) {
       report(
           tableId,
           file,
           "The file has %s %s, but the catalog says %s.".formatted(actual, what, recorded));
     }
+    return actual == recorded;
   }
 
   private void unreadable(TableId tableId, StoredFile file, LakeException cause) {

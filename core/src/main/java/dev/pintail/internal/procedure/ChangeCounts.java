@@ -1,12 +1,12 @@
 package dev.pintail.internal.procedure;
 
-import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ObjectId;
+import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.TableLayout;
@@ -27,6 +27,7 @@ import java.util.Map;
 import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Predicate;
 
 /**
  * Counts the rows that some snapshots changed in one table. A data file is read only if it holds
@@ -69,19 +70,13 @@ final class ChangeCounts {
     Map<ObjectId, Map<Long, RowTotals>> totals = new HashMap<>();
     countable.forEach(
         (tableId, snapshots) -> {
-          History.Version version =
-              newest.definitions().findTable(tableId).isPresent()
-                  ? newest
-                  : history.at(snapshots.last());
-          version
-              .definitions()
-              .findTable(tableId)
-              .filter(table -> table.unsupported() == null)
-              .ifPresent(
-                  table ->
-                      totals.put(
-                          tableId,
-                          new ChangeCounts(version.layout(table), snapshots, runner).bySnapshot()));
+          boolean lives = newest.definitions().findTable(tableId).isPresent();
+          History.Version version = lives ? newest : history.at(snapshots.last());
+          Table table = version.definitions().findTable(tableId).orElse(null);
+          if (table != null && table.unsupported() == null) {
+            totals.put(
+                tableId, new ChangeCounts(version.layout(table), snapshots, runner).bySnapshot());
+          }
         });
     return entries.stream().map(entry -> counted(entry, totals)).toList();
   }
@@ -137,15 +132,16 @@ final class ChangeCounts {
                 new ScanPlan(
                     List.of(), insertions, insertedFiles(mixed), inlinedRows(insertions, mixed)),
                 new ScanPlan(List.of(), deletions, mayHoldUpdates, inlinedRows(deletions, mixed)));
-    return snapshots.stream()
-        .collect(
-            toMap(
-                snapshot -> snapshot,
-                snapshot ->
-                    RowTotals.ofVersions(
-                        begun.getOrDefault(snapshot, 0L),
-                        ended.getOrDefault(snapshot, 0L),
-                        updated.getOrDefault(snapshot, 0L))));
+    Map<Long, RowTotals> totals = new HashMap<>();
+    for (long id : snapshots) {
+      totals.put(
+          id,
+          RowTotals.ofVersions(
+              begun.getOrDefault(id, 0L),
+              ended.getOrDefault(id, 0L),
+              updated.getOrDefault(id, 0L)));
+    }
+    return totals;
   }
 
   private List<FileTask> files(RowSelection selection) {
@@ -155,13 +151,9 @@ final class ChangeCounts {
   }
 
   private List<FileTask> insertedFiles(NavigableSet<Long> wanted) {
-    return files(insertions).stream()
-        .filter(
-            task ->
-                !wanted
-                    .subSet(task.file().begin(), true, task.file().lastSnapshot(), true)
-                    .isEmpty())
-        .toList();
+    Predicate<DataFile> mayHoldWanted =
+        file -> !wanted.subSet(file.begin(), true, file.lastSnapshot(), true).isEmpty();
+    return files(insertions).stream().filter(task -> mayHoldWanted.test(task.file())).toList();
   }
 
   private List<InlinedRow> inlinedRows(RowSelection selection, Set<Long> wanted) {

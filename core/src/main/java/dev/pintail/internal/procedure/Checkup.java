@@ -8,20 +8,20 @@ import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.internal.maintenance.Verification;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
-import dev.pintail.maintenance.JobRunner;
 import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.Field;
+import dev.pintail.model.LakeConfig;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.FileSizes;
 import dev.pintail.procedure.Call;
 import dev.pintail.procedure.Procedure;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** The procedures that go over all of a lake's storage, and change none of it. */
@@ -69,29 +69,8 @@ public final class Checkup {
     call.arguments().named().forEach((name, value) -> options.put(name, value.text(name)));
     String location = requireNonNull(options.remove("location")).replaceFirst("(?i)^ducklake:", "");
     Upkeep lake = Tidying.upkeep(call);
-    JobRunner runner = call.runner();
-    try {
-      LakeCopy.Result copy =
-          LakeCopy.run(
-              lake.catalog(),
-              lake.storage(),
-              call.caller().newLake(location, options),
-              runner,
-              share -> {
-                runner.checkCancelled();
-                runner.report("Copying", share);
-              });
-      return List.of(
-          RowSet.row(
-              copy.catalog(),
-              copy.dataPath(),
-              copy.newestSnapshot(),
-              copy.snapshots(),
-              copy.files().files(),
-              copy.files().bytes()));
-    } finally {
-      runner.report("Copying", 1);
-    }
+    LakeConfig config = call.caller().newLake(location, options);
+    return List.of(LakeCopy.run(lake.catalog(), lake.storage(), config, call.runner()));
   }
 
   private static Health examine(Call call) {
@@ -110,6 +89,11 @@ public final class Checkup {
   }
 
   private static List<@Nullable Object> row(TableHealth table) {
+    List<Object> histogram = new ArrayList<>();
+    for (FileSizes size : table.histogram()) {
+      histogram.add(
+          sized(SIZE_CLASS, TableHealth.SIZE_CLASSES.get(histogram.size()).label(), size));
+    }
     return RowSet.row(
         table.name().schema(),
         table.name().name(),
@@ -125,16 +109,9 @@ public final class Checkup {
         table.history().files(),
         table.history().bytes(),
         table.partitionedBy(),
-        IntStream.range(0, table.histogram().size())
-            .mapToObj(
-                i ->
-                    sized(
-                        SIZE_CLASS,
-                        TableHealth.SIZE_CLASSES.get(i).label(),
-                        table.histogram().get(i)))
-            .toList(),
+        histogram,
         table.partitions().stream()
-            .map(partition -> sized(PARTITION, partition.name(), partition.size()))
+            .map(part -> sized(PARTITION, part.name(), part.size()))
             .toList());
   }
 

@@ -35,14 +35,11 @@ public final class Labels {
     LakeOption option = LakeOption.named(arguments.get("option").text("The option's name"));
     String value = arguments.get("value").text("The option's value");
     Transaction transaction = call.transaction();
+    Optional<ObjectId> table = call.findTableName().map(name -> transaction.table(name).id());
     Optional<ObjectId> scope =
-        call.findTableName()
-            .<ObjectId>map(name -> transaction.table(name).id())
-            .or(
-                () ->
-                    arguments
-                        .text("schema")
-                        .map(name -> transaction.definitions().schema(name).id()));
+        table.or(
+            () ->
+                arguments.text("schema").map(name -> transaction.definitions().schema(name).id()));
     transaction.setOption(option, value, scope.orElse(null));
     return List.of();
   }

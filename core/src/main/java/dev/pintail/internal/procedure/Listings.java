@@ -48,12 +48,10 @@ public final class Listings {
               .runs(Listings::snapshots),
           Procedure.named("current_snapshot", "Gives the snapshot that the caller reads")
               .returns("id:uint64")
-              .runs(
-                  call ->
-                      List.of(RowSet.row(BigInteger.valueOf(call.transaction().snapshot().id())))),
+              .runs(call -> snapshotId(OptionalLong.of(call.transaction().snapshot().id()))),
           Procedure.named("last_committed_snapshot", "Gives the last snapshot committed from here")
               .returns("id:uint64")
-              .runs(Listings::lastCommittedSnapshot),
+              .runs(call -> snapshotId(call.lake().lastCommitted())),
           Procedure.named("table_info", "Counts the files of each table")
               .returns(
                   "table_name schema_id:int64 table_id:int64 table_uuid:uuid file_count:int64"
@@ -104,8 +102,7 @@ public final class Listings {
             && info.snapshot().nextCatalogId() > table.id().value());
   }
 
-  private static List<List<@Nullable Object>> lastCommittedSnapshot(Call call) {
-    OptionalLong id = call.lake().lastCommitted();
+  private static List<List<@Nullable Object>> snapshotId(OptionalLong id) {
     return List.of(RowSet.row(id.isPresent() ? BigInteger.valueOf(id.getAsLong()) : null));
   }
 
@@ -133,10 +130,7 @@ public final class Listings {
     return plan(call).files().stream()
         .map(
             task ->
-                Stream.concat(
-                        fileColumns(task.file().stored()).stream(),
-                        fileColumns(deleteFile(task)).stream())
-                    .toList())
+                Stream.concat(columns(task.file().stored()), columns(deleteFile(task))).toList())
         .toList();
   }
 
@@ -170,27 +164,24 @@ public final class Listings {
 
   private static List<List<@Nullable Object>> options(Call call) {
     Transaction transaction = call.transaction();
-    Definitions definitions = transaction.definitions();
     return transaction.options().stored().entrySet().stream()
         .filter(option -> !Options.isBookkeeping(option.getKey()))
         .sorted(Comparator.comparing(option -> option.getKey().key()))
-        .map(
-            option -> {
-              OptionKey key = option.getKey();
-              Optional<String> entry =
-                  key.scope() instanceof SchemaId schema
-                      ? definitions.findSchema(schema).map(Schema::name)
-                      : Optional.ofNullable(key.scope())
-                          .flatMap(definitions::findTable)
-                          .map(table -> definitions.nameOf(table).toString());
-              return RowSet.row(
-                  key.key(),
-                  LakeOption.find(key.key()).map(LakeOption::description).orElse(null),
-                  option.getValue(),
-                  key.scopeKind().toUpperCase(Locale.ROOT),
-                  entry.orElse(null));
-            })
+        .map(option -> option(option.getKey(), option.getValue(), transaction.definitions()))
         .toList();
+  }
+
+  private static List<@Nullable Object> option(
+      OptionKey key, String value, Definitions definitions) {
+    Optional<String> entry =
+        key.scope() instanceof SchemaId schema
+            ? definitions.findSchema(schema).map(Schema::name)
+            : Optional.ofNullable(key.scope())
+                .flatMap(definitions::findTable)
+                .map(table -> definitions.nameOf(table).toString());
+    String description = LakeOption.find(key.key()).map(LakeOption::description).orElse(null);
+    String scope = key.scopeKind().toUpperCase(Locale.ROOT);
+    return RowSet.row(key.key(), description, value, scope, entry.orElse(null));
   }
 
   private static List<List<@Nullable Object>> settings(Call call) {
@@ -200,9 +191,9 @@ public final class Listings {
         RowSet.row(call.lake().catalogKind().word(), "Pintail " + version, call.lake().dataPath()));
   }
 
-  private static List<@Nullable Object> fileColumns(@Nullable StoredFile file) {
+  private static Stream<@Nullable Object> columns(@Nullable StoredFile file) {
     if (file == null) {
-      return RowSet.row(null, null, null, null);
+      return RowSet.row(null, null, null, null).stream();
     }
     Long footer = file.footerSize();
     String key = file.encryptionKey();
@@ -210,6 +201,7 @@ public final class Listings {
         file.path(),
         BigInteger.valueOf(file.size()),
         footer == null ? null : BigInteger.valueOf(footer),
-        key == null ? null : Base64.getDecoder().decode(key));
+        key == null ? null : Base64.getDecoder().decode(key))
+        .stream();
   }
 }

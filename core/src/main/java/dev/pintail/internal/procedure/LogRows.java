@@ -44,17 +44,11 @@ public final class LogRows {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, "max_count cannot be negative.");
     }
 
+    long first = arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L);
+    long last =
+        arguments.find("until").map(until -> lastUntil(until, history)).orElse(history.newest());
     List<LogEntry> entries =
-        history
-            .log()
-            .entries(
-                arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L),
-                arguments
-                    .find("until")
-                    .map(until -> lastUntil(until, history))
-                    .orElse(history.newest()),
-                call.findTableName().orElse(null),
-                limit);
+        history.log().entries(first, last, call.findTableName().orElse(null), limit);
     return ChangeCounts.addTo(history, entries, call.runner()).stream().map(LogRows::row).toList();
   }
 

@@ -3,6 +3,7 @@ package dev.pintail.internal.procedure;
 import static dev.pintail.procedure.Procedure.Need.OWN_COMMIT;
 import static dev.pintail.procedure.Procedure.Need.WRITE;
 
+import dev.pintail.internal.maintenance.Cleanup;
 import dev.pintail.internal.maintenance.Compaction;
 import dev.pintail.internal.maintenance.Planner;
 import dev.pintail.internal.maintenance.TableJobs;
@@ -28,6 +29,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.BiFunction;
+import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -66,21 +68,12 @@ public final class Tidying {
               .named(DELETION)
               .returns("path")
               .needs(WRITE)
-              .runs(
-                  call ->
-                      paths(
-                          upkeep(call)
-                              .cleanup(deletion(call))
-                              .addScheduled()
-                              .run(call.isDryRun()))),
+              .runs(call -> paths(cleanup(call).addScheduled().run(call.isDryRun()))),
           Procedure.named("delete_orphaned_files", "Deletes the files that failed writes left")
               .named(DELETION)
               .returns("path")
               .needs(WRITE)
-              .runs(
-                  call ->
-                      paths(
-                          upkeep(call).cleanup(deletion(call)).addOrphans().run(call.isDryRun()))),
+              .runs(call -> paths(cleanup(call).addOrphans().run(call.isDryRun()))),
           Procedure.named(
                   "claim_data_path",
                   "Makes this catalog the only one that deletes in its data path")
@@ -106,13 +99,10 @@ public final class Tidying {
   /** A name without a schema stands for the tables of that name in every schema. */
   private static List<List<@Nullable Object>> flush(Call call) {
     Optional<String> name = call.arguments().text("table_name");
-    List<Table> tables =
-        tablesOf(call, "schema_name")
-            .filter(
-                table ->
-                    name.map(wanted -> Names.same(wanted, table.name()))
-                        .orElse(table.unsupported() == null))
-            .toList();
+    Predicate<Table> wanted =
+        table ->
+            name.isPresent() ? Names.same(name.get(), table.name()) : table.unsupported() == null;
+    List<Table> tables = tablesOf(call, "schema_name").filter(wanted).toList();
     if (name.isPresent() && tables.isEmpty()) {
       throw new LakeException(
           ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(name.get()));
@@ -153,23 +143,17 @@ public final class Tidying {
   private static List<List<@Nullable Object>> compact(
       Call call, BiFunction<Compaction, Table, List<Compaction.Result>> step) {
     Transaction transaction = call.transaction();
+    Optional<Table> only = call.findTableName().map(transaction::table);
     List<Table> tables =
-        call.findTableName()
-            .map(name -> List.of(transaction.table(name)))
-            .orElseGet(
-                () ->
-                    tablesOf(call, "schema").filter(table -> table.unsupported() == null).toList());
+        only.isPresent()
+            ? List.of(only.get())
+            : tablesOf(call, "schema").filter(table -> table.unsupported() == null).toList();
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Table table : tables) {
       TableName name = transaction.definitions().nameOf(table);
       Compaction compaction = new Compaction(TableJobs.of(transaction, table, call.runner()));
       for (Compaction.Result job : step.apply(compaction, table)) {
-        rows.add(
-            RowSet.row(
-                name.schema(),
-                name.name(),
-                (long) job.filesProcessed(),
-                (long) job.filesCreated()));
+        rows.add(RowSet.row(name.schema(), name.name(), job.filesProcessed(), job.filesCreated()));
       }
     }
     return rows;
@@ -195,6 +179,10 @@ public final class Tidying {
             .or(() -> arguments.time("older_than").map(Expiry::olderThan))
             .orElseGet(() -> Expiry.routine(options));
     return SnapshotRows.of(upkeep(call).expireSnapshots(expiry, call.isDryRun()));
+  }
+
+  private static Cleanup cleanup(Call call) {
+    return new Cleanup(upkeep(call), deletion(call));
   }
 
   private static Deletion deletion(Call call) {

@@ -3,7 +3,11 @@ package dev.pintail.internal.transaction;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.catalog.Catalog;
+import dev.pintail.internal.catalog.Tip;
 import dev.pintail.internal.catalog.state.BatchStore;
+import dev.pintail.internal.catalog.state.ChecksumStore;
+import dev.pintail.internal.catalog.state.Checksums;
+import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
@@ -18,6 +22,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
+import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.TableLayout;
@@ -43,10 +48,12 @@ public final class ChangeLog {
   public final Storage storage;
   public final Snapshot base;
   final OwnFiles files;
-  final Instant began;
+  public final Instant began;
+  public final Map<OptionKey, String> baseOptions;
   final Definitions baseDefinitions;
-  final Map<OptionKey, String> baseOptions;
-  final boolean presumed;
+
+  /** Whether the base was remembered, and so may not have been the newest snapshot. */
+  public final boolean presumed;
 
   /** A table's layout is kept from its first use, as our deletes name its files. */
   final Map<TableId, TableLayout> readLayouts = new HashMap<>();
@@ -67,16 +74,16 @@ public final class ChangeLog {
       implements Savepoint {}
 
   public ChangeLog(
-      Catalog catalog, Storage storage, Snapshot base, Options options, boolean presumed) {
+      Catalog catalog, Storage storage, Tip.Head head, Settings settings, boolean presumed) {
     this.catalog = catalog;
     this.storage = storage;
-    this.base = base;
+    this.base = head.snapshot();
     this.files = new OwnFiles(storage);
     this.began = catalog.clock().instant();
     this.baseDefinitions = catalog.definitions(base);
-    this.baseOptions = options.stored();
+    this.baseOptions = head.options();
     this.presumed = presumed;
-    this.settings = options.settings();
+    this.settings = settings;
     this.lake = new Fold<>(() -> new LakeChanges(baseDefinitions, baseOptions));
   }
 
@@ -188,7 +195,7 @@ public final class ChangeLog {
     return changesTo(table.id()).overlay(committedLayout(table), table, base.id());
   }
 
-  TableLayout committedLayout(Table table) {
+  public TableLayout committedLayout(Table table) {
     requireOpen();
     table.requireSupported();
     return table.isCommitted()
@@ -257,6 +264,23 @@ public final class ChangeLog {
       files.add(file.path());
     }
     return file;
+  }
+
+  /** For an engine to check its inputs with, wherever it reads them. */
+  public Checksums checksumsOf(List<FileId> ids) {
+    return ids.isEmpty()
+        ? new Checksums()
+        : catalog.read(session -> ChecksumStore.read(session, ids));
+  }
+
+  /**
+   * Checks files before others take their place. Damage would otherwise get a good checksum, and
+   * the file that proves it would be deleted.
+   */
+  public void requireIntact(List<DeleteFile> deletes) {
+    Checksums checksums = checksumsOf(deletes.stream().map(DeleteFile::id).toList());
+    Integrity.requireIntact(
+        storage, deletes.stream().map(file -> checksums.attach(file).stored()).toList());
   }
 
   /** The path for a delete file, of which the transaction takes charge. */

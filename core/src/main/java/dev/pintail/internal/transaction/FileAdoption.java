@@ -65,25 +65,13 @@ public final class FileAdoption {
               .findFirst();
       field.ifPresent(unused::remove);
       if (prefix.isEmpty() && hiveValues.containsKey(Names.fold(column.name()))) {
-        stats.put(
-            column.id(),
-            ColumnStats.constant(
-                column.type(),
-                FileTask.pathValue(file.stored().path(), column.name(), column.type()),
-                file.recordCount()));
+        Object value = FileTask.pathValue(file.stored().path(), column.name(), column.type());
+        stats.put(column.id(), ColumnStats.constant(column.type(), value, file.recordCount()));
         entries.add(new NameMapping.Entry(column.name(), column.id(), true, List.of()));
       } else if (field.isPresent()) {
         entries.add(map(column, field.get(), field.get().name(), prefix + column.name()));
       } else if (rules.allowMissing()) {
-        Column.flatten(List.of(column))
-            .forEach(
-                part ->
-                    stats.put(
-                        part.id(),
-                        ColumnStats.constant(
-                            part.type(),
-                            part.id() == column.id() ? part.initialValue() : null,
-                            file.recordCount())));
+        setConstant(column, column.initialValue());
         if (!prefix.isEmpty() && column.initialDefault() != null) {
           stats.put(column.id(), ColumnStats.UNKNOWN);
         }
@@ -110,32 +98,31 @@ public final class FileAdoption {
     }
     if (found.kind() == TypeKind.NULL) {
       // It counts as a missing column would, but for the default.
-      Column.flatten(List.of(column))
-          .forEach(
-              part ->
-                  stats.put(
-                      part.id(), ColumnStats.constant(part.type(), null, file.recordCount())));
+      setConstant(column, null);
       return new NameMapping.Entry(sourceName, column.id(), false, List.of());
     }
     stats.put(column.id(), statsAs(column.type(), found, field.stats()));
     List<Column> children = column.children();
+    List<FileField> inner = field.children();
     List<NameMapping.Entry> entries =
         switch (found.kind()) {
-          case STRUCT -> mapFields(children, field.children(), path + ".");
+          case STRUCT -> mapFields(children, inner, path + ".");
           case LIST ->
               List.of(
-                  map(
-                      children.get(0),
-                      field.children().get(0),
-                      NameMapping.LIST_ELEMENT,
-                      path + ".element"));
+                  map(children.get(0), inner.get(0), NameMapping.LIST_ELEMENT, path + ".element"));
           case MAP ->
               List.of(
-                  map(children.get(0), field.children().get(0), "key", path + ".key"),
-                  map(children.get(1), field.children().get(1), "value", path + ".value"));
+                  map(children.get(0), inner.get(0), "key", path + ".key"),
+                  map(children.get(1), inner.get(1), "value", path + ".value"));
           default -> List.of();
         };
     return new NameMapping.Entry(sourceName, column.id(), false, entries);
+  }
+
+  /** Notes that a column has one value in all rows, and that its fields have none. */
+  private void setConstant(Column column, @Nullable Object value) {
+    stats.put(column.id(), ColumnStats.constant(column.type(), value, file.recordCount()));
+    column.children().forEach(child -> setConstant(child, null));
   }
 
   private static ColumnStats statsAs(Type wanted, Type found, ColumnStats stats) {

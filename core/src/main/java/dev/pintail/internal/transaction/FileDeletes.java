@@ -1,6 +1,5 @@
 package dev.pintail.internal.transaction;
 
-
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.commit.Attempt;
 import dev.pintail.model.FileId;
@@ -14,6 +13,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 
 /**
@@ -29,12 +29,12 @@ public record FileDeletes(Workspace workspace, Table table, TableChanges changes
 
   /** Whether rows that other transactions can see are deleted. */
   public boolean touchesCommittedRows() {
-    return changes.fileDeletes.keySet().stream().anyMatch(FileId::isCommitted)
+    Set<FileId> files = changes.fileDeletes.keySet();
+    return files.stream().anyMatch(FileId::isCommitted)
         || changes.newFiles.stream()
             .anyMatch(
                 added ->
-                    added.origin() == NewFile.Origin.FLUSH
-                        && changes.fileDeletes.containsKey(added.file().id()));
+                    added.origin() == NewFile.Origin.FLUSH && files.contains(added.file().id()));
   }
 
   public void write(Attempt attempt) {
@@ -54,6 +54,7 @@ public record FileDeletes(Workspace workspace, Table table, TableChanges changes
     files.forEach(
         (id, file) -> {
           workspace
+              .log
               .committedLayout(table)
               .deleteFilesOf(id)
               .forEach(old -> replaced.put(old.id(), old.stored().path()));

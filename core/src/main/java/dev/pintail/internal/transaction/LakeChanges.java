@@ -19,12 +19,16 @@ import org.jspecify.annotations.Nullable;
 
 /** What a transaction's {@link LakeChange}s add up to. Only they write to it. */
 public final class LakeChanges {
-  final Set<ObjectId> altered = new LinkedHashSet<>();
-  final Set<TableId> constrained = new HashSet<>();
-  final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
+  /** Tables and views that were altered, even if back to what they were. */
+  public final Set<ObjectId> altered = new LinkedHashSet<>();
+
+  /** Tables that gained a NOT NULL. */
+  public final Set<TableId> constrained = new HashSet<>();
+
+  public final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
   final Map<Map.Entry<TableId, String>, LakeChange.ClaimBatch> batches = new LinkedHashMap<>();
-  CommitInfo commitInfo = CommitInfo.NONE;
-  boolean retiresInlinedTables;
+  public CommitInfo commitInfo = CommitInfo.NONE;
+  public boolean retiresInlinedTables;
 
   /** What has been defined since {@link #definitions} was built, with null for a drop. */
   private final Map<ObjectId, @Nullable Object> pending = new LinkedHashMap<>();

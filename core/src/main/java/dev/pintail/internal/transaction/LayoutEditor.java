@@ -13,13 +13,13 @@ import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
-import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.transaction.Transaction;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -29,26 +29,11 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * Records how maintenance has moved the rows of one table. No snapshot sees other rows afterwards.
  */
-public final class LayoutEditor {
-  private final ChangeLog log;
-  private final Table table;
-
-  private LayoutEditor(ChangeLog log, Table table) {
-    this.log = log;
-    this.table = table;
-  }
+public record LayoutEditor(ChangeLog log, Table table) {
 
   public static LayoutEditor of(Transaction transaction, Table table) {
     transaction.requireWritable();
     return new LayoutEditor(transaction.unwrap(ChangeLog.class), table.requireSupported());
-  }
-
-  public FileNamer namer() {
-    return log.catalog.namer();
-  }
-
-  public FileChecks checks() {
-    return new FileChecks(log);
   }
 
   public TableHistory history() {
@@ -60,11 +45,6 @@ public final class LayoutEditor {
     return log.catalog.read(session -> FileStore.partitionValues(session, table.id(), 0));
   }
 
-  /** Has the commit unregister the inlined tables that are empty and superseded. */
-  public void retireInlinedTables() {
-    log.add(new LakeChange.RetireInlinedTables());
-  }
-
   /**
    * Replaces the committed rows of an inlined table by files, which it returns. Deletes of the rows
    * must follow.
@@ -72,17 +52,12 @@ public final class LayoutEditor {
   public List<DataFile> flushRows(InlinedTable source, WriteSpec spec, List<WrittenFile> files) {
     log.add(new TableChange.FlushRows(table.id(), source.name()));
     PartitionId partitionId = spec.partitioning().idForFiles();
-    return files.stream()
-        .map(
-            file ->
-                log.addFile(
-                    table.id(),
-                    FLUSH,
-                    file,
-                    spec.columns(),
-                    partitionId,
-                    file.least(InternalColumns.ROW_ID)))
-        .toList();
+    List<DataFile> added = new ArrayList<>();
+    for (WrittenFile file : files) {
+      long rowIdStart = file.least(InternalColumns.ROW_ID);
+      added.add(log.addFile(table.id(), FLUSH, file, spec.columns(), partitionId, rowIdStart));
+    }
+    return added;
   }
 
   /**

@@ -59,13 +59,10 @@ public final class LoadCommit {
     // Dated back, so that reverting this snapshot does not bring back files without their rows.
     long end = changes.loadsWereObsolete ? base.id() : attempt.snapshotId;
     Predicate<LoadedFile> changed = file -> paths.contains(file.path());
-    LoadedFileStore.write(
-        attempt.session,
-        id,
-        end,
-        stored.stream().filter(changed).toList(),
-        attempt.snapshotId,
-        withFinalRowIds(after.values().stream().filter(changed).toList(), attempt));
+    List<LoadedFile> ended = stored.stream().filter(changed).toList();
+    List<LoadedFile> begun =
+        withFinalRowIds(after.values().stream().filter(changed).toList(), attempt);
+    LoadedFileStore.write(attempt.session, id, end, ended, attempt.snapshotId, begun);
   }
 
   /** Two loads of one file must not both succeed, although their inserts do not clash. */
@@ -147,15 +144,12 @@ public final class LoadCommit {
     List<RowIds.Range> found = new ArrayList<>(ids.committed().ranges());
     for (RowIds.Range range : ids.provisional().ranges()) {
       Long from = runs.floorKey(range.first());
-      runs.subMap(from == null ? range.first() : from, range.end())
-          .forEach(
-              (first, end) -> {
-                long shift = requireNonNull(finalStarts.get(first)) - first;
-                found.add(
-                    new RowIds.Range(
-                        Math.max(range.first(), first) + shift,
-                        Math.min(range.end(), end) + shift));
-              });
+      long start = from == null ? range.first() : from;
+      for (Map.Entry<Long, Long> run : runs.subMap(start, range.end()).entrySet()) {
+        long shift = requireNonNull(finalStarts.get(run.getKey())) - run.getKey();
+        long first = Math.max(range.first(), run.getKey());
+        found.add(new RowIds.Range(first + shift, Math.min(range.end(), run.getValue()) + shift));
+      }
     }
     return new RowIds(found);
   }

@@ -1,12 +1,12 @@
 package dev.pintail.internal.transaction;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
 import java.util.List;
+import java.util.StringJoiner;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the default of a struct, list or map true when fields inside it are added, dropped or
@@ -19,27 +19,29 @@ public final class NestedDefaults {
    * The columns after a change, with each default's values in the fields that they were given to.
    */
   public static List<Column> carry(List<Column> before, List<Column> after) {
-    return after.stream()
-        .map(
-            column -> {
-              int index = Column.indexOf(before, column.id());
-              ColumnDefault fallback = column.defaultValue();
-              if (fallback == null
-                  || index < 0
-                  || !fallback.equals(before.get(index).defaultValue())
-                  || hasSameFields(before.get(index), column)) {
-                return column;
-              }
-              Column old = before.get(index);
-              // The list lets the expression be named, and so be worked out once.
-              return column.withDefault(
-                  ColumnDefault.expression(
-                      "list_transform([%s], lambda item0: %s)[1]"
-                          .formatted(
-                              DuckSql.cast("(" + fallback.sql() + ")", old.type()),
-                              converted("item0", old, column, 1))));
-            })
-        .toList();
+    return after.stream().map(column -> carry(before, column)).toList();
+  }
+
+  private static Column carry(List<Column> before, Column column) {
+    Column old = earlier(before, column);
+    ColumnDefault fallback = column.defaultValue();
+    if (fallback == null
+        || old == null
+        || !fallback.equals(old.defaultValue())
+        || hasSameFields(old, column)) {
+      return column;
+    }
+    // The list lets the expression be named, and so be worked out once.
+    String value = DuckSql.cast("(" + fallback.sql() + ")", old.type());
+    String sql =
+        "list_transform([%s], lambda item0: %s)[1]"
+            .formatted(value, converted("item0", old, column, 1));
+    return column.withDefault(ColumnDefault.expression(sql));
+  }
+
+  private static @Nullable Column earlier(List<Column> before, Column column) {
+    int index = Column.indexOf(before, column.id());
+    return index < 0 ? null : before.get(index);
   }
 
   private static boolean hasSameFields(Column old, Column column) {
@@ -72,21 +74,16 @@ public final class NestedDefaults {
   }
 
   private static String struct(String value, Column old, Column column, int depth) {
-    return column.children().stream()
-        .map(
-            field -> {
-              int index = Column.indexOf(old.children(), field.id());
-              Column was = index < 0 ? null : old.children().get(index);
-              return Names.quote(field.name())
-                  + " := "
-                  + (was == null
-                      ? DuckSql.cast("NULL", field.type())
-                      : converted(
-                          "struct_extract(%s, %s)".formatted(value, DuckSql.literal(was.name())),
-                          was,
-                          field,
-                          depth));
-            })
-        .collect(joining(", ", "struct_pack(", ")"));
+    StringJoiner fields = new StringJoiner(", ", "struct_pack(", ")");
+    for (Column field : column.children()) {
+      Column was = earlier(old.children(), field);
+      String sql = DuckSql.cast("NULL", field.type());
+      if (was != null) {
+        String part = "struct_extract(%s, %s)".formatted(value, DuckSql.literal(was.name()));
+        sql = converted(part, was, field, depth);
+      }
+      fields.add(Names.quote(field.name()) + " := " + sql);
+    }
+    return fields.toString();
   }
 }

@@ -39,12 +39,11 @@ public record PreparedDeletes(
     TableLayout layout = log.layout(table);
     Map<FileId, DataFile> files = layout.filesById();
     Map<FileId, PreparedDeletes> known = log.changesTo(table.id()).preparedDeletes;
-    new FileChecks(log)
-        .requireIntact(
-            positions.keySet().stream()
-                .filter(id -> !known.containsKey(id))
-                .flatMap(id -> layout.deleteFilesOf(id).stream())
-                .toList());
+    log.requireIntact(
+        positions.keySet().stream()
+            .filter(id -> !known.containsKey(id))
+            .flatMap(id -> layout.deleteFilesOf(id).stream())
+            .toList());
     List<TableChange.DeleteFromFile> changes = new ArrayList<>();
     positions.forEach(
         (id, more) -> {

@@ -132,12 +132,10 @@ public final class TableChanges {
       return base;
     }
     List<DataFile> files = new ArrayList<>(base.files());
-    if (!mergedFiles.isEmpty() || !rewrittenFiles.isEmpty()) {
-      files.replaceAll(
-          file ->
-              mergedFiles.contains(file.id()) || rewrittenFiles.contains(file.id())
-                  ? file.endedAt(Snapshot.PENDING)
-                  : file);
+    for (Set<FileId> gone : List.of(mergedFiles, rewrittenFiles)) {
+      if (!gone.isEmpty()) {
+        files.replaceAll(file -> gone.contains(file.id()) ? file.endedAt(Snapshot.PENDING) : file);
+      }
     }
     Map<MappingId, NameMapping> mappings = new HashMap<>(base.mappings());
     for (NewFile added : newFiles) {
@@ -158,14 +156,9 @@ public final class TableChanges {
                   Deletions.of(Snapshot.PENDING, positions),
                   (committed, own) -> committed.at(snapshot).plus(own)));
     }
+    List<InlinedTable> inlined = inlinedTables(base, table);
     return new TableLayout(
-        base.loadedAt(),
-        base.generation(),
-        files,
-        deleteFiles,
-        deletions,
-        inlinedTables(base, table),
-        mappings);
+        base.loadedAt(), base.generation(), files, deleteFiles, deletions, inlined, mappings);
   }
 
   private List<InlinedTable> inlinedTables(TableLayout base, Table table) {

@@ -9,7 +9,6 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
-import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.Type;
 import dev.pintail.transaction.Transaction;
@@ -40,7 +39,12 @@ public record TableRestorer(ChangeLog log, Transaction transaction) {
     Table empty = transaction.createTable(name, List.of(ColumnSpec.of("replaced", Type.INT32)));
     Table created = definedLike(empty, earlier);
     log.add(new LakeChange.DefineRelation(created, false));
-    copyOptions(earlier.id(), created.id());
+    for (Map.Entry<OptionKey, String> option : log.options().stored().entrySet()) {
+      if (earlier.id().equals(option.getKey().scope())) {
+        OptionKey key = new OptionKey(option.getKey().key(), created.id());
+        log.add(new LakeChange.SetOption(key, option.getValue()));
+      }
+    }
     log.committedBatches(earlier.id())
         .forEach(
             (writer, batch) ->
@@ -60,25 +64,11 @@ public record TableRestorer(ChangeLog log, Transaction transaction) {
                 : new PartitionSpec(new PartitionId(log.provisionalId()), keys));
   }
 
-  private void copyOptions(TableId fromTableId, TableId toTableId) {
-    log.options()
-        .stored()
-        .forEach(
-            (key, value) -> {
-              if (fromTableId.equals(key.scope())) {
-                log.add(new LakeChange.SetOption(new OptionKey(key.key(), toTableId), value));
-              }
-            });
-  }
-
   /** Whether every earlier column and field is there, with its type, under whatever name. */
   private static boolean stillHas(List<Column> columns, List<Column> earlier) {
-    Map<Long, Column> byId = Column.flatten(columns).collect(toMap(Column::id, column -> column));
+    Map<Long, String> types =
+        Column.flatten(columns).collect(toMap(Column::id, column -> column.type().formatName()));
     return Column.flatten(earlier)
-        .allMatch(
-            old -> {
-              Column now = byId.get(old.id());
-              return now != null && now.type().formatName().equals(old.type().formatName());
-            });
+        .allMatch(old -> old.type().formatName().equals(types.get(old.id())));
   }
 }

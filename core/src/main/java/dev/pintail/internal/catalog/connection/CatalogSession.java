@@ -175,10 +175,8 @@ public final class CatalogSession {
       int index = 0;
       for (Request request : requests) {
         for (Object parameter : request.parameters) {
-          bind(
-              statement,
-              ++index,
-              parameter instanceof Bound bound ? bound(bound.text()) : parameter);
+          Object value = parameter instanceof Bound bound ? bound(bound.text()) : parameter;
+          bind(statement, ++index, value);
         }
       }
       boolean hasRows = statement.execute();

@@ -139,11 +139,9 @@ public enum CatalogTable {
             case METADATA -> i < 2 ? " NOT NULL" : "";
             default -> "";
           };
+      Field column = columns.get(i);
       definitions.add(
-          Names.quote(columns.get(i).name())
-              + " "
-              + dialect.metadataType(columns.get(i).type())
-              + constraint);
+          Names.quote(column.name()) + " " + dialect.metadataType(column.type()) + constraint);
     }
     return definitions.toString();
   }

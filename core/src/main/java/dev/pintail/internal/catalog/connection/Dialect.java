@@ -86,7 +86,9 @@ public interface Dialect extends AutoCloseable {
   String home();
 
   /** The file of an embedded database. */
-  Optional<CatalogFile> file();
+  default Optional<CatalogFile> file() {
+    return Optional.empty();
+  }
 
   /** Where the writers of this process wait for their turn. */
   WriteQueue writeQueue();
@@ -157,13 +159,17 @@ public interface Dialect extends AutoCloseable {
   /** Selects the table and the name of each column of the format's fixed tables, in order. */
   String columnNamesQuery();
 
-  String metadataType(Type type);
+  default String metadataType(Type type) {
+    return type.sql();
+  }
 
   /** The declared type of an inlined column. */
   String inlinedType(Type type);
 
   /** Whether the database can have an inlined table with these columns. */
-  boolean canHold(List<Column> columns);
+  default boolean canHold(List<Column> columns) {
+    return true;
+  }
 
   /** Whether any row with these columns fits, and reads back the same in every program. */
   default boolean inlinesExactly(List<Column> columns) {

@@ -93,12 +93,8 @@ public final class Writes {
             List<@Nullable Object> values = new ArrayList<>();
             some.forEach(values::addAll);
             values.replaceAll(value -> value == Moment.OF_WRITING ? now : value);
-            session.executeWith(
-                "INSERT INTO "
-                    + target.table
-                    + " VALUES "
-                    + String.join(", ", Collections.nCopies(some.size(), target.row)),
-                values);
+            String tuples = String.join(", ", Collections.nCopies(some.size(), target.row));
+            session.executeWith("INSERT INTO " + target.table + " VALUES " + tuples, values);
           }
         });
   }

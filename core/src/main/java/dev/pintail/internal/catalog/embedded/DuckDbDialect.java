@@ -152,18 +152,8 @@ final class DuckDbDialect extends EmbeddedDialect {
   }
 
   @Override
-  public String metadataType(Type type) {
-    return type.sql();
-  }
-
-  @Override
   public String inlinedType(Type type) {
     return type.mapLeaves(leaf -> leaf.kind() == TypeKind.NULL ? Type.INT32 : leaf).sql();
-  }
-
-  @Override
-  public boolean canHold(List<Column> columns) {
-    return true;
   }
 
   @Override

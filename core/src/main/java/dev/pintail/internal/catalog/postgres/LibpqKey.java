@@ -95,15 +95,11 @@ enum LibpqKey {
   /** The value in its usual spelling. No message shows it, as it could be part of a password. */
   String check(String value) {
     String known =
-        choices.isEmpty()
-            ? value
-            : choices.stream()
-                .filter(choice -> Names.same(choice, value))
-                .findFirst()
-                .orElseThrow(
-                    () ->
-                        PostgresAddress.malformed(
-                            "its %s is none of %s".formatted(word(), String.join(", ", choices))));
+        choices.stream().filter(each -> Names.same(each, value)).findFirst().orElse(value);
+    if (!choices.isEmpty() && !choices.contains(known)) {
+      throw PostgresAddress.malformed(
+          "its %s is none of %s".formatted(word(), String.join(", ", choices)));
+    }
     if (isNumber() && !known.matches("\\s*[+-]?\\d{1,9}\\s*")) {
       throw PostgresAddress.malformed("its %s is not a number".formatted(word()));
     }

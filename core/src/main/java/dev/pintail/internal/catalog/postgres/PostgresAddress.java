@@ -113,12 +113,9 @@ public final class PostgresAddress {
   }
 
   Optional<String> password(Host host) {
+    List<String> login = List.of(host.name, Integer.toString(host.port), database(), user());
     return Optional.ofNullable(find(LibpqKey.PASSWORD))
-        .or(
-            () ->
-                files.password(
-                    find(LibpqKey.PASSFILE),
-                    List.of(host.name, Integer.toString(host.port), database(), user())));
+        .or(() -> files.password(find(LibpqKey.PASSFILE), login));
   }
 
   String sslMode() {
@@ -253,13 +250,12 @@ public final class PostgresAddress {
   }
 
   private void set(String name, String value) {
-    LibpqKey key =
-        LibpqKey.find(name)
-            .orElseThrow(
-                () ->
-                    malformed(
-                        "it has a key that libpq does not know. Keys are such as host, port,"
-                            + " dbname, user, password and sslmode"));
+    LibpqKey key = LibpqKey.find(name).orElse(null);
+    if (key == null) {
+      throw malformed(
+          "it has a key that libpq does not know. Keys are such as host, port, dbname, user,"
+              + " password and sslmode");
+    }
     // At login, NUL would end the value and start another setting.
     if (value.indexOf('\0') >= 0) {
       throw malformed("its %s holds a NUL character".formatted(key.word()));

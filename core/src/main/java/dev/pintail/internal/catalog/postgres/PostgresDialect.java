@@ -9,7 +9,6 @@ import dev.pintail.internal.catalog.connection.Fault;
 import dev.pintail.internal.catalog.connection.Link;
 import dev.pintail.internal.catalog.connection.Timeouts;
 import dev.pintail.internal.catalog.connection.WriteQueue;
-import dev.pintail.internal.catalog.embedded.CatalogFile;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -23,7 +22,6 @@ import java.sql.SQLException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
 import java.util.UUID;
 import org.jspecify.annotations.Nullable;
@@ -118,11 +116,6 @@ public final class PostgresDialect implements Dialect {
   @Override
   public String home() {
     return address.database() + "." + schema;
-  }
-
-  @Override
-  public Optional<CatalogFile> file() {
-    return Optional.empty();
   }
 
   @Override
@@ -255,11 +248,6 @@ public final class PostgresDialect implements Dialect {
       AND c.relkind IN ('r', 'p') AND c.relname !~ '_[0-9]+$' AND a.attnum > 0 AND NOT a.attisdropped
     ORDER BY a.attnum
     """;
-  }
-
-  @Override
-  public String metadataType(Type type) {
-    return type.sql();
   }
 
   @Override

@@ -30,7 +30,11 @@ final class PostgresServers {
   private static final int CONNECT_SECONDS = 10;
   private static final int LOGIN_SECONDS = 60;
 
-  private record Role(boolean standby, boolean readOnly) {}
+  private record Role(boolean standby, boolean readOnly) {
+    String word() {
+      return standby ? "standby" : readOnly ? "read-only primary" : "primary";
+    }
+  }
 
   private final PostgresAddress address;
   private final Timeouts timeouts;
@@ -58,12 +62,10 @@ final class PostgresServers {
   Link connect() throws SQLException {
     List<SQLException> failures = new ArrayList<>();
     Link link = connectToFirst(false, failures);
-    if (link == null && (target.equals("prefer-standby") || (wantsPrimary() && !foundPrimary))) {
-      // Only a host that answered is worth a second try.
-      link =
-          failures.stream().anyMatch(Unsuitable.class::isInstance)
-              ? connectToFirst(true, new ArrayList<>())
-              : null;
+    boolean anyRoleWillDo = target.equals("prefer-standby") || (wantsPrimary() && !foundPrimary);
+    // Only a host that answered is worth a second try.
+    if (link == null && anyRoleWillDo && failures.stream().anyMatch(Unsuitable.class::isInstance)) {
+      link = connectToFirst(true, new ArrayList<>());
     }
     if (link != null) {
       return link;
@@ -111,10 +113,9 @@ final class PostgresServers {
       row.next();
       Role role = new Role(row.getBoolean(1), row.getBoolean(2));
       if (!anyRole && !suits(role)) {
-        throw new Unsuitable(
-            host,
-            role,
-            wantsPrimary() ? "a writer needs the primary" : "target_session_attrs is " + target);
+        String need =
+            wantsPrimary() ? "a writer needs the primary" : "target_session_attrs is " + target;
+        throw new Unsuitable(host, role, need);
       }
       // A pooler makes up the process id, and its other clients would inherit our statements.
       PGConnection driver = connection.unwrap(PGConnection.class);
@@ -166,12 +167,9 @@ final class PostgresServers {
   }
 
   private Connection logIn(PostgresAddress.Host host, InetAddress resolved) throws SQLException {
-    String url =
-        "jdbc:postgresql://%s:%s/%s"
-            .formatted(
-                host.name().contains(":") ? "[" + host.name() + "]" : host.name(),
-                host.port(),
-                URLEncoder.encode(address.database(), StandardCharsets.UTF_8));
+    String name = host.name().contains(":") ? "[" + host.name() + "]" : host.name();
+    String database = URLEncoder.encode(address.database(), StandardCharsets.UTF_8);
+    String url = "jdbc:postgresql://%s:%s/%s".formatted(name, host.port(), database);
     try {
       return Objects.requireNonNull(new Driver().connect(url, properties(host, resolved)));
     } catch (SQLException e) {
@@ -225,13 +223,7 @@ final class PostgresServers {
   private static final class Unsuitable extends SQLException {
     Unsuitable(PostgresAddress.Host host, Role role, String need) {
       super(
-          "%s:%s is a %s, but %s."
-              .formatted(
-                  host.name(),
-                  host.port(),
-                  role.standby ? "standby" : role.readOnly ? "read-only primary" : "primary",
-                  need),
-          "08001");
+          "%s:%s is a %s, but %s.".formatted(host.name(), host.port(), role.word(), need), "08001");
     }
   }
 }

@@ -140,13 +140,12 @@ public final class PostgresTls extends WrappedFactory {
       return new TrustManager[] {new NonValidatingFactory.NonValidatingTM()};
     }
     if (!hasRoots) {
+      String lack =
+          roots.isEmpty()
+              ? "no sslrootcert is given"
+              : "the sslrootcert " + roots + " does not exist";
       throw unusable(
-          "sslmode is %s, but %s. Name a file, or write sslrootcert=system"
-              .formatted(
-                  mode,
-                  roots.isEmpty()
-                      ? "no sslrootcert is given"
-                      : "the sslrootcert " + roots + " does not exist"));
+          "sslmode is %s, but %s. Name a file, or write sslrootcert=system".formatted(mode, lack));
     }
     Set<TrustAnchor> anchors = new HashSet<>();
     for (X509Certificate root :

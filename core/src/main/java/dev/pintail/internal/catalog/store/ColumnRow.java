@@ -131,15 +131,14 @@ record ColumnRow(
     for (ColumnRow row :
         requireNonNullElse(byParent.remove(parent), Map.<Long, ColumnRow>of()).values()) {
       List<Column> children = childrenOf(Optional.of(row.id), byParent, comments);
-      Type type =
-          Type.fromFormatName(
-                  row.typeName,
-                  children.stream().map(child -> new Field(child.name(), child.type())).toList())
-              .orElseThrow(
-                  () ->
-                      new LakeException(
-                          ErrorCode.UNSUPPORTED,
-                          "the type %s in column \"%s\"".formatted(row.typeName, row.name)));
+      List<Field> fields =
+          children.stream().map(child -> new Field(child.name(), child.type())).toList();
+      Type type = Type.fromFormatName(row.typeName, fields).orElse(null);
+      if (type == null) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "the type %s in column \"%s\"".formatted(row.typeName, row.name));
+      }
       columns.add(
           new Column(
               row.id,

@@ -22,35 +22,26 @@ import dev.pintail.model.TableId;
 import dev.pintail.model.Type;
 import dev.pintail.model.View;
 import dev.pintail.model.ViewId;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.Set;
+import java.util.function.LongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Loads the schemas, tables, views and macros of one snapshot. A table that we cannot understand is
  * marked, and harms no other.
  */
-public final class DefinitionReader {
+public record DefinitionReader(CatalogSession session, long snapshot) {
   private static final String VISIBLE =
       "begin_snapshot <= ? AND (end_snapshot IS NULL OR end_snapshot > ?)";
 
-  private final CatalogSession session;
-  private final long snapshot;
-
   private record SchemaRow(Schema schema, @Nullable SchemaId parent) {}
-
-  private record Tag(long objectId, long columnId, String key, @Nullable String value) {}
-
-  public DefinitionReader(CatalogSession session, long snapshot) {
-    this.session = session;
-    this.snapshot = snapshot;
-  }
 
   public Definitions read(String dataPath, FormatVersion version) {
     Map<SchemaId, SchemaRow> schemas = new LinkedHashMap<>();
@@ -62,17 +53,15 @@ public final class DefinitionReader {
                     new Schema(row.schemaId(1), row.uuid(2), row.text(3), row.path(4, dataPath)),
                     row.optionalId(6, SchemaId::new)))
         .forEach(row -> schemas.put(row.schema.id(), row));
-    Map<Long, List<Tag>> tags =
-        visible(
-                "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '"
-                    + LoadedFileStore.KEY_PREFIX
-                    + "%' AND "
-                    + VISIBLE
-                    + " ORDER BY begin_snapshot",
-                row -> new Tag(row.number(1), 0, row.text(2), row.optionalText(3)))
-            .stream()
-            .collect(groupingBy(Tag::objectId));
-    List<Relation> relations = new ArrayList<>(tables(schemas, tags));
+    Map<Long, Map<String, String>> tags = new HashMap<>();
+    forEachVisible(
+        "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '"
+            + LoadedFileStore.KEY_PREFIX
+            + "%' AND "
+            + VISIBLE
+            + " ORDER BY begin_snapshot",
+        row -> addTag(tags, row.number(1), row));
+    List<Relation> relations = tables(schemas, tags);
     relations.addAll(
         visible(
             "SELECT view_id, view_uuid, schema_id, view_name, \"sql\", column_aliases FROM"
@@ -87,7 +76,7 @@ public final class DefinitionReader {
                     row.text(4),
                     row.text(5),
                     Names.unquoteAll(row.text(6), ','),
-                    tagMap(tags.getOrDefault(row.number(1), List.of())))));
+                    tags.getOrDefault(row.number(1), Map.of()))));
     return new Definitions(
         schemas.values().stream().map(row -> withFullName(row, schemas)).toList(),
         relations,
@@ -106,76 +95,67 @@ public final class DefinitionReader {
     return new Schema(row.schema.id(), row.schema.uuid(), name, row.schema.directory());
   }
 
-  private List<Table> tables(Map<SchemaId, SchemaRow> schemas, Map<Long, List<Tag>> tags) {
+  private List<Relation> tables(
+      Map<SchemaId, SchemaRow> schemas, Map<Long, Map<String, String>> tags) {
     Map<TableId, List<ColumnRow>> columns =
         visible(ColumnRow.SELECT + "WHERE " + VISIBLE + ColumnRow.ORDER, ColumnRow::read).stream()
             .collect(groupingBy(ColumnRow::tableId));
-    Map<Long, List<Tag>> columnTags =
-        visible(
-                "SELECT table_id, column_id, \"key\", \"value\" FROM ducklake_column_tag WHERE "
-                    + VISIBLE
-                    + " ORDER BY begin_snapshot",
-                row -> new Tag(row.number(1), row.number(2), row.text(3), row.optionalText(4)))
-            .stream()
-            .collect(groupingBy(Tag::objectId));
+    Map<List<Long>, Map<String, String>> columnTags = new HashMap<>();
+    forEachVisible(
+        "SELECT table_id, \"key\", \"value\", column_id FROM ducklake_column_tag WHERE "
+            + VISIBLE
+            + " ORDER BY begin_snapshot",
+        row -> addTag(columnTags, List.of(row.number(1), row.number(4)), row));
     Map<TableId, List<PartitionRow>> partitions =
         visible(PartitionRow.select(VISIBLE), PartitionRow::read).stream()
             .collect(groupingBy(PartitionRow::tableId));
     Map<TableId, List<SortKey>> sortKeys = sortKeys();
     Map<TableId, Long> lastColumnIds = new HashMap<>();
-    session
-        .query(
-            "SELECT table_id, max(column_id) FROM ducklake_column GROUP BY table_id",
-            row -> Map.entry(row.tableId(1), row.number(2)))
-        .forEach(entry -> lastColumnIds.put(entry.getKey(), entry.getValue()));
-
-    return visible(
-            "SELECT table_id, table_uuid, schema_id, table_name, path, path_is_relative FROM"
-                + " ducklake_table WHERE "
-                + VISIBLE
-                + " ORDER BY table_id, begin_snapshot",
-            row -> {
-              TableId id = row.tableId(1);
-              SchemaRow schema = schemas.get(row.schemaId(3));
-              // A rename that raced with a drop leaves a table row with no columns.
-              if (schema == null || !columns.containsKey(id)) {
-                return Optional.<Table>empty();
-              }
-              List<Column> assembled = List.of();
-              PartitionSpec spec = PartitionSpec.NONE;
-              String unsupported = schema.parent == null ? null : "a nested schema";
-              try {
-                List<Tag> comments = columnTags.getOrDefault(id.value(), List.of());
-                assembled =
-                    ColumnRow.assemble(
-                        columns.get(id),
-                        columnId ->
-                            tagMap(
-                                    comments.stream()
-                                        .filter(tag -> tag.columnId == columnId)
-                                        .toList())
-                                .get(Relation.COMMENT_TAG));
-                spec = PartitionRow.assemble(partitions.getOrDefault(id, List.of()));
-              } catch (LakeException e) {
-                unsupported = e.getMessage();
-              }
-              return Optional.of(
-                  new Table(
-                      id,
-                      row.uuid(2),
-                      schema.schema.id(),
-                      row.text(4),
-                      row.path(5, schema.schema.directory()),
-                      assembled,
-                      lastColumnIds.getOrDefault(id, 0L),
-                      spec,
-                      sortKeys.getOrDefault(id, List.of()),
-                      tagMap(tags.getOrDefault(id.value(), List.of())),
-                      unsupported));
-            })
-        .stream()
-        .flatMap(Optional::stream)
-        .toList();
+    session.forEach(
+        "SELECT table_id, max(column_id) FROM ducklake_column GROUP BY table_id",
+        row -> lastColumnIds.put(row.tableId(1), row.number(2)));
+    List<Relation> relations = new ArrayList<>();
+    forEachVisible(
+        "SELECT table_id, table_uuid, schema_id, table_name, path, path_is_relative FROM"
+            + " ducklake_table WHERE "
+            + VISIBLE
+            + " ORDER BY table_id, begin_snapshot",
+        row -> {
+          TableId id = row.tableId(1);
+          SchemaRow schema = schemas.get(row.schemaId(3));
+          // A rename that raced with a drop leaves a table row with no columns.
+          if (schema == null || !columns.containsKey(id)) {
+            return;
+          }
+          List<Column> assembled = List.of();
+          PartitionSpec spec = PartitionSpec.NONE;
+          String unsupported = schema.parent == null ? null : "a nested schema";
+          LongFunction<@Nullable String> comments =
+              column ->
+                  columnTags
+                      .getOrDefault(List.of(id.value(), column), Map.of())
+                      .get(Relation.COMMENT_TAG);
+          try {
+            assembled = ColumnRow.assemble(columns.get(id), comments);
+            spec = PartitionRow.assemble(partitions.getOrDefault(id, List.of()));
+          } catch (LakeException e) {
+            unsupported = e.getMessage();
+          }
+          relations.add(
+              new Table(
+                  id,
+                  row.uuid(2),
+                  schema.schema.id(),
+                  row.text(4),
+                  row.path(5, schema.schema.directory()),
+                  assembled,
+                  lastColumnIds.getOrDefault(id, 0L),
+                  spec,
+                  sortKeys.getOrDefault(id, List.of()),
+                  tags.getOrDefault(id.value(), Map.of()),
+                  unsupported));
+        });
+    return relations;
   }
 
   private Map<TableId, List<SortKey>> sortKeys() {
@@ -235,26 +215,29 @@ public final class DefinitionReader {
                       parameters.getOrDefault(List.of(row.number(1), row.number(2)), List.of()),
                       row.text(3)));
         });
-    return heads.stream()
-        .map(
-            head ->
-                new Macro(
-                    head.id(),
-                    head.schemaId(),
-                    head.name(),
-                    returningTables.contains(head.id().value()),
-                    overloads.getOrDefault(head.id().value(), List.of())))
-        .toList();
+    List<Macro> macros = new ArrayList<>();
+    for (Macro head : heads) {
+      boolean returnsTable = returningTables.contains(head.id().value());
+      List<Macro.Overload> bodies = overloads.getOrDefault(head.id().value(), List.of());
+      macros.add(new Macro(head.id(), head.schemaId(), head.name(), returnsTable, bodies));
+    }
+    return macros;
   }
 
   private static @Nullable Type scalarType(String name) {
     return Type.fromFormatName(name, List.of()).orElse(null);
   }
 
-  private static Map<String, String> tagMap(List<Tag> tags) {
-    Map<String, String> map = new HashMap<>();
-    tags.forEach(tag -> map.compute(tag.key, (key, earlier) -> tag.value));
-    return map;
+  /** The key and value are the second and third columns. A null value removes the tag. */
+  private static <K> void addTag(Map<K, Map<String, String>> tags, K owner, Row row)
+      throws SQLException {
+    String value = row.optionalText(3);
+    tags.computeIfAbsent(owner, unused -> new HashMap<>())
+        .compute(row.text(2), (key, old) -> value);
+  }
+
+  private void forEachVisible(String sql, Row.Visitor visitor) {
+    session.forEach(sql, visitor, snapshot, snapshot);
   }
 
   private <T> List<T> visible(String sql, Row.Mapper<T> mapper) {

@@ -37,18 +37,8 @@ import org.jspecify.annotations.Nullable;
  * Writes the rows that create, change and end schemas, tables, views and macros in one commit. All
  * ids are final.
  */
-public final class DefinitionWriter {
+public record DefinitionWriter(Writes writes, long snapshot, FormatVersion version) {
   private static final String DIALECT = "duckdb";
-
-  private final Writes writes;
-  private final long snapshot;
-  private final FormatVersion version;
-
-  public DefinitionWriter(Writes writes, long snapshot, FormatVersion version) {
-    this.writes = writes;
-    this.snapshot = snapshot;
-    this.version = version;
-  }
 
   public void createSchema(SchemaId id, Schema schema, String dataPath) {
     StoredPath path = StoredPath.of(schema.directory(), dataPath);
@@ -122,20 +112,15 @@ public final class DefinitionWriter {
     before.forEach(column -> oldComments.put(column.id(), column.comment()));
     for (Column column : after) {
       if (!Objects.equals(oldComments.get(column.id()), column.comment())) {
+        String key = Relation.COMMENT_TAG;
+        long id = column.id();
         end(
             "ducklake_column_tag",
             "table_id = ? AND column_id = ? AND \"key\" = ?",
             tableId,
-            column.id(),
-            Relation.COMMENT_TAG);
-        writes.insert(
-            CatalogTable.COLUMN_TAG,
-            tableId,
-            column.id(),
-            snapshot,
-            null,
-            Relation.COMMENT_TAG,
-            column.comment());
+            id,
+            key);
+        writes.insert(CatalogTable.COLUMN_TAG, tableId, id, snapshot, null, key, column.comment());
       }
     }
     return !ended.isEmpty() || newRows.size() != unchanged.size();
@@ -151,14 +136,11 @@ public final class DefinitionWriter {
   public void setPartitioning(TableId tableId, PartitionId specId, List<PartitionSpec.Key> keys) {
     end("ducklake_partition_info", "table_id = ?", tableId);
     writes.insert(CatalogTable.PARTITION_INFO, specId, tableId, snapshot, null);
-    for (int i = 0; i < keys.size(); i++) {
+    long index = 0;
+    for (PartitionSpec.Key key : keys) {
+      String transform = key.transform().formatName();
       writes.insert(
-          CatalogTable.PARTITION_COLUMN,
-          specId,
-          tableId,
-          (long) i,
-          keys.get(i).columnId(),
-          keys.get(i).transform().formatName());
+          CatalogTable.PARTITION_COLUMN, specId, tableId, index++, key.columnId(), transform);
     }
   }
 
@@ -226,15 +208,10 @@ public final class DefinitionWriter {
 
   public void createMacro(long id, SchemaId schemaId, Macro macro) {
     writes.insert(CatalogTable.MACRO, schemaId, id, macro.name(), snapshot, null);
+    String kind = macro.returnsTable() ? "table" : "scalar";
     long overloadId = 0;
     for (Macro.Overload overload : macro.overloads()) {
-      writes.insert(
-          CatalogTable.MACRO_IMPL,
-          id,
-          overloadId,
-          DIALECT,
-          overload.sql(),
-          macro.returnsTable() ? "table" : "scalar");
+      writes.insert(CatalogTable.MACRO_IMPL, id, overloadId, DIALECT, overload.sql(), kind);
       long parameterId = 0;
       for (Macro.Parameter parameter : overload.parameters()) {
         Macro.Default fallback = parameter.defaultValue();

@@ -62,7 +62,7 @@ public final class ExpiryStore {
     FileInventory inventory = new FileInventory(session, dataPath);
     String deadFile = DEAD + " OR table_id NOT IN " + LIVING_TABLES;
     Writes dataFiles = new Writes();
-    DataFileRemoval.write(
+    FileStore.removeDataFiles(
         dataFiles,
         inventory.dataFiles(deadFile),
         inventory.dataFiles("mapping_id IS NOT NULL AND (" + deadFile + ")").keySet(),

@@ -1,6 +1,7 @@
 package dev.pintail.internal.catalog.store;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.model.FileId;
@@ -21,28 +22,33 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
   /** A delete file. */
   public record Deletes(TableId tableId, DeleteFile file) {}
 
+  /** The files have the checksums that were recorded. */
   public static FileListing read(CatalogSession session, String dataPath) {
     FileInventory inventory = new FileInventory(session, dataPath);
+    Checksums checksums = ChecksumStore.readAll(session);
+    Row.Mapper<Data> data =
+        row -> {
+          StoredFile stored = FileStore.stored(row, inventory.directoryOf(row.tableId(7)));
+          return new Data(
+              row.fileId(6),
+              row.tableId(7),
+              checksums.attach(row.fileId(6), stored),
+              row.number(8));
+        };
+    Row.Mapper<Deletes> deletes =
+        row -> {
+          DeleteFile file = FileStore.deleteFile(row, inventory.directoryOf(row.tableId(13)));
+          return new Deletes(row.tableId(13), checksums.attach(file));
+        };
     return new FileListing(
         session.query(
-            "SELECT "
-                + FileStore.STORED
-                + ", data_file_id, table_id, record_count FROM ducklake_data_file ORDER BY"
-                + " data_file_id",
-            row ->
-                new Data(
-                    row.fileId(6),
-                    row.tableId(7),
-                    FileStore.stored(row, inventory.directoryOf(row.tableId(7))),
-                    row.number(8))),
+            "SELECT %s, data_file_id, table_id, record_count FROM ducklake_data_file ORDER BY data_file_id"
+                .formatted(FileStore.STORED),
+            data),
         session.query(
-            "SELECT "
-                + FileStore.DELETE_FILE
-                + " FROM ducklake_delete_file ORDER BY delete_file_id",
-            row ->
-                new Deletes(
-                    row.tableId(13),
-                    FileStore.deleteFile(row, inventory.directoryOf(row.tableId(13))))));
+            "SELECT %s FROM ducklake_delete_file ORDER BY delete_file_id"
+                .formatted(FileStore.DELETE_FILE),
+            deletes));
   }
 
   /** The number and size of all of each table's files, by table id. */
@@ -58,24 +64,6 @@ public record FileListing(List<Data> dataFiles, List<Deletes> deleteFiles) {
                   row.tableId(1), new FileSizes(row.number(2), row.number(3)), FileSizes::plus));
     }
     return sizes;
-  }
-
-  /** The same files, with the checksums that were recorded. */
-  public FileListing withChecksums(CatalogSession session) {
-    Checksums checksums = ChecksumStore.readAll(session);
-    return new FileListing(
-        dataFiles.stream()
-            .map(
-                data ->
-                    new Data(
-                        data.id,
-                        data.tableId,
-                        checksums.attach(data.id, data.stored),
-                        data.recordCount))
-            .toList(),
-        deleteFiles.stream()
-            .map(deletes -> new Deletes(deletes.tableId, checksums.attach(deletes.file)))
-            .toList());
   }
 
   public Stream<StoredFile> storedFiles() {

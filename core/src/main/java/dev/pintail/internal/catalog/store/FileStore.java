@@ -14,7 +14,9 @@ import dev.pintail.model.TableId;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
+import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.VariantStats;
 import dev.pintail.model.file.WrittenFile;
@@ -25,6 +27,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -188,12 +191,8 @@ public final class FileStore {
       }
     }
     for (int i = 0; file.partitionId() != null && i < written.partitionValues().size(); i++) {
-      writes.insert(
-          CatalogTable.FILE_PARTITION_VALUE,
-          file.id(),
-          table.id(),
-          (long) i,
-          written.partitionValues().get(i));
+      String value = written.partitionValues().get(i);
+      writes.insert(CatalogTable.FILE_PARTITION_VALUE, file.id(), table.id(), (long) i, value);
     }
   }
 
@@ -225,6 +224,36 @@ public final class FileStore {
   public static void endDeleteFiles(Writes writes, Collection<FileId> ids, long snapshot) {
     writes.executeIn(
         "UPDATE ducklake_delete_file SET end_snapshot = ? WHERE delete_file_id IN", ids, snapshot);
+  }
+
+  /**
+   * Forgets data files at every snapshot, and schedules for deletion those that may be the lake's.
+   * DuckDB deletes whatever is scheduled, and an entry does not say that its file was only added.
+   *
+   * @param added the files that were added to a table, rather than written for it
+   */
+  public static void removeDataFiles(
+      Writes writes,
+      Map<FileId, String> paths,
+      Set<FileId> added,
+      String dataPath,
+      FileNamer namer) {
+    for (String table :
+        List.of("data_file", "file_column_stats", "file_variant_stats", "file_partition_value")) {
+      writes.executeIn("DELETE FROM ducklake_" + table + " WHERE data_file_id IN", paths.keySet());
+    }
+    Map<FileId, String> ours = new TreeMap<>(paths);
+    ours.entrySet()
+        .removeIf(
+            file -> added.contains(file.getKey()) && isForeign(file.getValue(), dataPath, namer));
+    schedule(writes, ours, dataPath);
+  }
+
+  /** Cleanup tells the other added files by their names. */
+  private static boolean isForeign(String path, String dataPath, FileNamer namer) {
+    return !path.startsWith(dataPath)
+        || path.indexOf("/../", dataPath.length() - 1) >= 0
+        || (LakePaths.isWriterNamed(path) && namer.ownerOf(path) != FileNamer.Owner.THIS_LAKE);
   }
 
   /** Forgets delete files at every snapshot, and schedules them for deletion. */

@@ -90,12 +90,8 @@ final class InlinedRowReader {
     // PostgreSQL moves a row when it is updated.
     added.sort(Comparator.comparingLong(InlinedRow::begin).thenComparingLong(InlinedRow::rowId));
     rows.addAll(added);
-    return new InlinedTable(
-        table.name(),
-        table.definedAt(),
-        table.columns(),
-        Collections.unmodifiableList(rows),
-        heapBytes);
+    List<InlinedRow> all = Collections.unmodifiableList(rows);
+    return new InlinedTable(table.name(), table.definedAt(), table.columns(), all, heapBytes);
   }
 
   private void readInBatches(String query) {

@@ -59,17 +59,12 @@ public final class InlinedStore {
   /** Whether a table with these columns gets an inlined table, which DuckDB then uses. */
   public boolean canCreate(List<Column> columns) {
     boolean holdsVariant = dialect.kind() == CatalogKind.DUCKDB || version.isAtLeast11();
+    Predicate<TypeKind> unfit =
+        kind -> kind == TypeKind.GEOMETRY || (kind == TypeKind.VARIANT && !holdsVariant);
     return dialect.canHold(columns)
         && columns.stream()
             .noneMatch(
-                column ->
-                    version.preventsInlining(column.name())
-                        || column
-                            .type()
-                            .contains(
-                                kind ->
-                                    kind == TypeKind.GEOMETRY
-                                        || (kind == TypeKind.VARIANT && !holdsVariant)));
+                column -> version.preventsInlining(column.name()) || column.type().contains(unfit));
   }
 
   /** Whether we inline rows with these columns. */
@@ -119,10 +114,8 @@ public final class InlinedStore {
                 + " ORDER BY schema_version",
             row -> new Registration(row.text(1), row.number(2)),
             tableId);
-    if (registrations.stream()
-        .map(Registration::name)
-        .toList()
-        .equals(known.stream().map(InlinedTable::name).toList())) {
+    List<String> names = registrations.stream().map(Registration::name).toList();
+    if (names.equals(known.stream().map(InlinedTable::name).toList())) {
       return known;
     }
     TableHistory history = TableHistory.read(session, tableId);
@@ -171,11 +164,9 @@ public final class InlinedStore {
     String name = "ducklake_inlined_data_" + table.id() + "_" + schemaVersion;
     StringJoiner columns = new StringJoiner(", ");
     version.inlinedSystemColumns().forEach(system -> columns.add(system + " BIGINT"));
-    table
-        .columns()
-        .forEach(
-            column ->
-                columns.add(Names.quote(column.name()) + " " + dialect.inlinedType(column.type())));
+    for (Column column : table.columns()) {
+      columns.add(Names.quote(column.name()) + " " + dialect.inlinedType(column.type()));
+    }
     writes.createTable(name, columns.toString());
     writes.insert(CatalogTable.INLINED_DATA_TABLES, table.id(), name, schemaVersion);
     return new InlinedTable(name, snapshot, table.columns(), List.of());

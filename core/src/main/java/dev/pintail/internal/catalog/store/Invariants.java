@@ -22,8 +22,8 @@ public final class Invariants {
       List.of(
           new Rule(
               "Snapshot %s has no row in ducklake_snapshot_changes.",
-              "SELECT NULL, snapshot_id FROM ducklake_snapshot s WHERE "
-                  + lacks("snapshot_changes", "snapshot_id", "s")),
+              "SELECT NULL, snapshot_id FROM ducklake_snapshot s WHERE NOT EXISTS (SELECT 1 FROM"
+                  + " ducklake_snapshot_changes o WHERE o.snapshot_id = s.snapshot_id)"),
           new Rule(
               "Snapshot %s has a lower counter than the one before it, so ids may be given out"
                   + " twice.",
@@ -110,17 +110,16 @@ public final class Invariants {
   public static List<Violation> check(CatalogSession session, ObjectNames names) {
     List<Violation> violations = new ArrayList<>();
     for (Rule rule : RULES) {
-      violations.addAll(
-          session.query(
-              rule.query,
-              row -> {
-                Object[] values = new Object[row.results().getMetaData().getColumnCount() - 1];
-                for (int i = 0; i < values.length; i++) {
-                  values[i] = row.text(i + 2);
-                }
-                return new Violation(
-                    row.optionalId(1, names::idOf), rule.description.formatted(values));
-              }));
+      session.forEach(
+          rule.query,
+          row -> {
+            Object[] values = new Object[row.results().getMetaData().getColumnCount() - 1];
+            for (int i = 0; i < values.length; i++) {
+              values[i] = row.text(i + 2);
+            }
+            violations.add(
+                new Violation(row.optionalId(1, names::idOf), rule.description.formatted(values)));
+          });
     }
     Set<String> tables = Set.copyOf(session.tableNames());
     session.query(
@@ -152,10 +151,5 @@ public final class Invariants {
         "Data file %s " + relation + ", which does not exist.",
         "SELECT table_id, data_file_id, %1$s FROM ducklake_data_file WHERE %1$s IS NOT NULL AND %1$s NOT IN (SELECT %1$s FROM ducklake_%2$s)"
             .formatted(id, table));
-  }
-
-  private static String lacks(String table, String id, String outer) {
-    return "NOT EXISTS (SELECT 1 FROM ducklake_%1$s o WHERE o.%2$s = %3$s.%2$s)"
-        .formatted(table, id, outer);
   }
 }

@@ -24,20 +24,8 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Reads a table's layout, or only what has changed since an earlier one. */
-public final class LayoutLoader {
-
-  private final CatalogSession session;
-  private final InlinedStore inlined;
-  private final Table table;
-  private final LongSupplier newGeneration;
-
-  public LayoutLoader(
-      CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
-    this.newGeneration = newGeneration;
-    this.session = session;
-    this.inlined = inlined;
-    this.table = table;
-  }
+public record LayoutLoader(
+    CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
 
   public TableLayout load(@Nullable TableLayout earlier, long head) {
     if (earlier == null || earlier.loadedAt() > head) {

@@ -1,7 +1,6 @@
 package dev.pintail.internal.catalog.store;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
@@ -9,6 +8,8 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.MappingId;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.NameMapping;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -18,46 +19,29 @@ import org.jspecify.annotations.Nullable;
 
 /** The name mappings of files that were added to a table. They never change. */
 public final class MappingStore {
-  private record MappingRow(
-      MappingId mappingId,
-      long id,
-      String sourceName,
-      long target,
-      @Nullable Long parent,
-      boolean fromPath) {}
+  private record MappingRow(long id, String sourceName, long target, boolean fromPath) {}
 
   private MappingStore() {}
 
   /** A table's mappings, by id. */
   public static Map<MappingId, NameMapping> read(CatalogSession session, TableId tableId) {
+    Map<MappingId, Map<Optional<Long>, List<MappingRow>>> rows = new HashMap<>();
+    session.forEach(
+        """
+        SELECT n.mapping_id, n.column_id, n.source_name, n.target_field_id, n.parent_column, n.is_partition
+        FROM ducklake_column_mapping m JOIN ducklake_name_mapping n ON n.mapping_id = m.mapping_id
+        WHERE m.table_id = ? AND m."type" = 'map_by_name' ORDER BY n.column_id
+        """,
+        row ->
+            rows.computeIfAbsent(new MappingId(row.number(1)), unused -> new HashMap<>())
+                .computeIfAbsent(
+                    Optional.ofNullable(row.optionalNumber(5)), unused -> new ArrayList<>())
+                .add(new MappingRow(row.number(2), row.text(3), row.number(4), row.flag(6))),
+        tableId);
     Map<MappingId, NameMapping> mappings = new TreeMap<>();
-    session
-        .query(
-            """
-            SELECT n.mapping_id, n.column_id, n.source_name, n.target_field_id, n.parent_column, n.is_partition
-            FROM ducklake_column_mapping m JOIN ducklake_name_mapping n ON n.mapping_id = m.mapping_id
-            WHERE m.table_id = ? AND m."type" = 'map_by_name' ORDER BY n.column_id
-            """,
-            row ->
-                new MappingRow(
-                    new MappingId(row.number(1)),
-                    row.number(2),
-                    row.text(3),
-                    row.number(4),
-                    row.optionalNumber(5),
-                    row.flag(6)),
-            tableId)
-        .stream()
-        .collect(groupingBy(MappingRow::mappingId))
-        .forEach(
-            (id, rows) ->
-                mappings.put(
-                    id,
-                    new NameMapping(
-                        childrenOf(
-                            Optional.empty(),
-                            rows.stream()
-                                .collect(groupingBy(row -> Optional.ofNullable(row.parent)))))));
+    rows.forEach(
+        (id, byParent) ->
+            mappings.put(id, new NameMapping(childrenOf(Optional.empty(), byParent))));
     return mappings;
   }
 
@@ -89,14 +73,11 @@ public final class MappingStore {
 
   private static List<NameMapping.Entry> childrenOf(
       Optional<Long> parent, Map<Optional<Long>, List<MappingRow>> byParent) {
-    return requireNonNullElse(byParent.remove(parent), List.<MappingRow>of()).stream()
-        .map(
-            row ->
-                new NameMapping.Entry(
-                    row.sourceName,
-                    row.target,
-                    row.fromPath,
-                    childrenOf(Optional.of(row.id), byParent)))
-        .toList();
+    List<NameMapping.Entry> entries = new ArrayList<>();
+    for (MappingRow row : requireNonNullElse(byParent.remove(parent), List.<MappingRow>of())) {
+      List<NameMapping.Entry> children = childrenOf(Optional.of(row.id), byParent);
+      entries.add(new NameMapping.Entry(row.sourceName, row.target, row.fromPath, children));
+    }
+    return List.copyOf(entries);
   }
 }

@@ -60,19 +60,14 @@ public final class OptionStore {
   }
 
   public static void set(Writes writes, OptionKey option, String value) {
-    if (option.scope() == null) {
-      writes.execute(
-          "DELETE FROM ducklake_metadata WHERE \"key\" = ? AND scope IS NULL", option.key());
-      writes.insert(CatalogTable.METADATA, option.key(), value, null, null);
+    String delete = "DELETE FROM ducklake_metadata WHERE \"key\" = ? AND ";
+    String scope = option.scope() == null ? null : option.scopeKind();
+    if (scope == null) {
+      writes.execute(delete + "scope IS NULL", option.key());
     } else {
-      String scope = option.scopeKind();
-      writes.execute(
-          "DELETE FROM ducklake_metadata WHERE \"key\" = ? AND scope = ? AND scope_id = ?",
-          option.key(),
-          scope,
-          option.scope());
-      writes.insert(CatalogTable.METADATA, option.key(), value, scope, option.scope());
+      writes.execute(delete + "scope = ? AND scope_id = ?", option.key(), scope, option.scope());
     }
+    writes.insert(CatalogTable.METADATA, option.key(), value, scope, option.scope());
   }
 
   private static ObjectId scope(String text, long id) {

@@ -10,6 +10,7 @@ import dev.pintail.model.Transform;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /** One key of a partition spec. A spec without keys has one row, with no column. */
@@ -53,15 +54,12 @@ record PartitionRow(
     List<PartitionSpec.Key> keys = new ArrayList<>();
     for (PartitionRow row : rows) {
       if (row.specId.equals(id) && row.columnId != null) {
-        keys.add(
-            new PartitionSpec.Key(
-                row.columnId,
-                Transform.fromFormatName(row.transform)
-                    .orElseThrow(
-                        () ->
-                            new LakeException(
-                                ErrorCode.UNSUPPORTED,
-                                "the partition transform " + row.transform))));
+        Optional<Transform> transform = Transform.fromFormatName(row.transform);
+        if (transform.isEmpty()) {
+          throw new LakeException(
+              ErrorCode.UNSUPPORTED, "the partition transform " + row.transform);
+        }
+        keys.add(new PartitionSpec.Key(row.columnId, transform.get()));
       }
     }
     return new PartitionSpec(id, keys);

@@ -21,8 +21,6 @@ public final class RestoreLeftovers {
 
   private volatile long cleanGeneration;
 
-  public RestoreLeftovers() {}
-
   /** Must be called under the write lock. Returns whether there was anything to remove. */
   public static boolean remove(CatalogSession session) {
     if (session.dialect().kind() != CatalogKind.POSTGRES) {

@@ -128,10 +128,6 @@ public final class SnapshotStore {
     return changes.build();
   }
 
-  public static void insert(CatalogSession session, SnapshotInfo info) {
-    insert(session, info, null);
-  }
-
   /**
    * Claims a snapshot id. It must be a commit's first write: the key is how DuckDB and Pintail
    * notice each other.

@@ -14,6 +14,7 @@ import java.util.NavigableSet;
 import java.util.Set;
 import java.util.TreeSet;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** The columns and partitioning that a table has had. Expiry keeps these while the table lives. */
 public final class TableHistory {
@@ -73,12 +74,8 @@ public final class TableHistory {
 
   /** Whether the column has always had one type. */
   public boolean keptItsType(long columnId) {
-    return columns.stream()
-            .filter(row -> row.id() == columnId)
-            .map(ColumnRow::typeName)
-            .distinct()
-            .count()
-        <= 1;
+    Stream<ColumnRow> rows = columns.stream().filter(row -> row.id() == columnId);
+    return rows.map(ColumnRow::typeName).distinct().count() <= 1;
   }
 
   long createdAt() {

@@ -224,13 +224,8 @@ public final class TableStatsStore {
           }
         });
     for (int start = 0; start < changed.size(); start += MAX_COLUMNS_PER_UPDATE) {
-      update(
-          writes,
-          tableId,
-          changed.subList(start, Math.min(changed.size(), start + MAX_COLUMNS_PER_UPDATE)),
-          before,
-          after,
-          version);
+      int end = Math.min(changed.size(), start + MAX_COLUMNS_PER_UPDATE);
+      update(writes, tableId, changed.subList(start, end), before, after, version);
     }
     for (long id : changed) {
       if (requireNonNull(before.columns.get(id)).min == null
