@@ -1,8 +1,11 @@
 package dev.pintail.sql.internal.command;
 
 import com.google.gson.JsonObject;
+import dev.pintail.engine.Expression;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Column;
+import dev.pintail.model.ColumnDefault;
+import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -11,9 +14,9 @@ import dev.pintail.model.Relation;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Transform;
 import dev.pintail.model.Type;
+import dev.pintail.model.value.ValueText;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
-import dev.pintail.sql.internal.grammar.ShellParserBaseVisitor;
 import dev.pintail.sql.internal.query.Trees;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Result;
@@ -23,22 +26,13 @@ import dev.pintail.transaction.Transaction;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** ALTER TABLE and ALTER VIEW. */
-public final class AlterTable extends ShellParserBaseVisitor<Result> {
-  private final Execution execution;
-  private final LakeName name;
-  private final TableEditor editor;
-
-  private AlterTable(Execution execution, LakeName name, TableEditor editor) {
-    this.execution = execution;
-    this.name = name;
-    this.editor = editor;
-  }
-
+record AlterTable(Execution execution, LakeName name, TableEditor editor) {
   static Result run(Execution execution, ShellParser.AlterContext command) {
     if (command.kind.getType() == ShellLexer.SCHEMA) {
       if (new ObjectCommands(execution).schema(command.qualifiedName()).isPresent()) {
@@ -65,59 +59,92 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
       return Result.NONE;
     }
     for (ShellParser.AlterationContext alteration : command.alteration()) {
-      alteration.accept(new AlterTable(execution, name, transaction.alter(name.name())));
+      new AlterTable(execution, name, transaction.alter(name.name())).apply(alteration);
       execution.writer(name).rehouseAfterAlter();
     }
     return Result.NONE;
   }
 
-  @Override
-  public Result visitRenameRelation(ShellParser.RenameRelationContext change) {
-    throw Execution.invalid("RENAME TO needs a statement of its own.");
+  private void apply(ShellParser.AlterationContext alteration) {
+    if (alteration instanceof ShellParser.RenameColumnContext change) {
+      editor.renameColumn(Tokens.names(change.qualifiedName()), Tokens.name(change.label()));
+    } else if (alteration instanceof ShellParser.AddColumnContext change) {
+      List<String> path = Tokens.names(change.columnDefinition().qualifiedName());
+      if (change.ifNotExists() == null || editor.find(path).isEmpty()) {
+        addColumn(change.columnDefinition(), path.subList(0, path.size() - 1));
+      }
+    } else if (alteration instanceof ShellParser.DropColumnContext change) {
+      List<String> path = Tokens.names(change.qualifiedName());
+      if (change.ifExists() == null || editor.find(path).isPresent()) {
+        editor.dropColumn(path);
+      }
+    } else if (alteration instanceof ShellParser.SetTypeContext change) {
+      setType(change);
+    } else if (alteration instanceof ShellParser.SetDefaultContext change) {
+      setDefault(topLevelColumn(change.qualifiedName()), change.item());
+    } else if (alteration instanceof ShellParser.SetNullabilityContext change) {
+      setNullable(topLevelColumn(change.qualifiedName()).name(), change.DROP() != null);
+    } else if (alteration instanceof ShellParser.SetPartitioningContext change) {
+      editor.setPartitioning(
+          change.item().stream().map(key -> partitionKey(Tokens.text(key))).toList());
+    } else if (alteration instanceof ShellParser.SetSortingContext change) {
+      editor.setSortKeys(change.sortItem().stream().map(this::sortKey).toList());
+    } else if (alteration instanceof ShellParser.DropConstraintContext change) {
+      if (change.ifExists() == null) {
+        throw new LakeException(
+            ErrorCode.NOT_FOUND,
+            "Constraint \"%s\" does not exist: a lake keeps no named constraints. For NOT NULL, use ALTER COLUMN ... DROP NOT NULL."
+                .formatted(Tokens.name(change.identifier())));
+      }
+    } else if (alteration instanceof ShellParser.AddConstraintContext) {
+      throw Execution.unsupported("A PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK constraint");
+    } else {
+      throw Execution.invalid("RENAME TO needs a statement of its own.");
+    }
   }
 
-  @Override
-  public Result visitDropConstraint(ShellParser.DropConstraintContext change) {
-    if (change.ifExists() == null) {
+  /** It also gives the rows that exist the column's default. */
+  private void addColumn(ShellParser.ColumnDefinitionContext definition, List<String> parent) {
+    ColumnSpec spec = new ColumnDefinitions(execution).read(definition);
+    ColumnDefault fallback = spec.defaultValue();
+    if (fallback == null || spec.initialDefault() != null) {
+      editor.addColumn(parent, spec);
+      return;
+    }
+    boolean isVolatile = execution.isVolatile(fallback.sql());
+    if (!isVolatile && ColumnDefault.hasLiterals(spec.type())) {
+      Object value = execution.evaluate(fallback.sql(), spec.type());
+      String initial = value == null ? null : ValueText.format(spec.type(), value);
+      editor.addColumn(
+          parent, new ColumnSpec(spec.name(), spec.type(), spec.nullable(), initial, fallback));
+    } else if (!parent.isEmpty()) {
+      throw Execution.unsupported(
+          "On a field of a struct, a default that is nested or differs from row to row");
+    } else if (!editor.mayHaveRows()) {
+      editor.addColumn(parent, spec);
+    } else if (isVolatile) {
       throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "Constraint \"%s\" does not exist: a lake keeps no named constraints. For NOT NULL, use ALTER COLUMN ... DROP NOT NULL."
-              .formatted(Tokens.name(change.identifier())));
+          ErrorCode.INVALID_STATEMENT,
+          "\"%s\" cannot be added with a default that differs from row to row: a lake stores one value for all existing rows. Add it without, use ALTER ... SET DEFAULT, and then UPDATE ... SET %s = DEFAULT."
+              .formatted(spec.name(), Tokens.text(definition.qualifiedName())));
+    } else {
+      addAndFill(spec);
     }
-    return Result.NONE;
   }
 
-  @Override
-  public Result visitRenameColumn(ShellParser.RenameColumnContext change) {
-    editor.renameColumn(Tokens.names(change.qualifiedName()), Tokens.name(change.label()));
-    return Result.NONE;
-  }
-
-  @Override
-  public Result visitAddConstraint(ShellParser.AddConstraintContext change) {
-    throw Execution.unsupported("A PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK constraint");
-  }
-
-  @Override
-  public Result visitAddColumn(ShellParser.AddColumnContext change) {
-    List<String> path = Tokens.names(change.columnDefinition().qualifiedName());
-    if (change.ifNotExists() == null || editor.find(path).isEmpty()) {
-      new AddColumn(execution, name, editor).run(change.columnDefinition());
+  /** The format has no value of such a type for older rows, so they are written anew. */
+  private void addAndFill(ColumnSpec spec) {
+    editor.addColumn(
+        List.of(), new ColumnSpec(spec.name(), spec.type(), true, null, spec.defaultValue()));
+    execution.writer(name).rehouseAfterAlter();
+    ChangeTarget target = new ChangeTarget(execution, name, null, "");
+    target.writer().update(target, Map.of(spec.name(), Expression.DEFAULT), null, null);
+    if (!spec.nullable()) {
+      setNullable(spec.name(), false);
     }
-    return Result.NONE;
   }
 
-  @Override
-  public Result visitDropColumn(ShellParser.DropColumnContext change) {
-    List<String> path = Tokens.names(change.qualifiedName());
-    if (change.ifExists() == null || editor.find(path).isPresent()) {
-      editor.dropColumn(path);
-    }
-    return Result.NONE;
-  }
-
-  @Override
-  public Result visitSetType(ShellParser.SetTypeContext change) {
+  private void setType(ShellParser.SetTypeContext change) {
     List<String> path = Tokens.names(change.qualifiedName());
     Type cast = change.USING() == null ? null : plainCast(Tokens.text(change.item()), path);
     Type type =
@@ -135,7 +162,6 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
               + " type,");
     }
     editor.setType(path, type);
-    return Result.NONE;
   }
 
   /**
@@ -149,10 +175,8 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
     boolean isCast = Trees.is(expression, "CAST");
     List<String> operand =
         Trees.texts(isCast ? expression.getAsJsonObject("child") : expression, "column_names");
-    if (!operand.stream()
-        .map(Names::fold)
-        .toList()
-        .equals(path.stream().map(Names::fold).toList())) {
+    List<String> folded = path.stream().map(Names::fold).toList();
+    if (!operand.stream().map(Names::fold).toList().equals(folded)) {
       return null;
     }
     if (!isCast) {
@@ -160,61 +184,23 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
     }
     expression.add("child", trees.parseExpression("NULL"));
     return DuckTypes.require(
-        execution
-            .engine()
-            .describe("SELECT " + trees.printExpression(expression))
-            .get(0)
-            .getValue(),
-        path.get(0));
+        execution.typeOf("SELECT " + trees.printExpression(expression)), path.get(0));
   }
 
-  @Override
-  public Result visitSetDefault(ShellParser.SetDefaultContext change) {
-    Column column = topLevelColumn(change.qualifiedName());
-    editor.setDefault(
-        column.name(),
-        change.item() == null
-            ? null
-            : new ColumnDefinitions(execution)
-                .readDefault(Tokens.text(change.item()), column.type())
-                .forNewRows());
-    return Result.NONE;
+  private void setDefault(Column column, ShellParser.@Nullable ItemContext value) {
+    ColumnDefinitions.Default fallback =
+        value == null
+            ? ColumnDefinitions.Default.NONE
+            : new ColumnDefinitions(execution).readDefault(Tokens.text(value), column.type());
+    editor.setDefault(column.name(), fallback.forNewRows());
   }
 
-  @Override
-  public Result visitSetNullability(ShellParser.SetNullabilityContext change) {
-    String column = topLevelColumn(change.qualifiedName()).name();
-    if (change.DROP() != null) {
+  private void setNullable(String column, boolean nullable) {
+    if (nullable) {
       editor.dropNotNull(column);
     } else {
-      setNotNull(execution, editor, column);
+      editor.setNotNull(column, execution.engine().jobRunner(editor.storage())::holdsNull);
     }
-    return Result.NONE;
-  }
-
-  static void setNotNull(Execution execution, TableEditor editor, String column) {
-    editor.setNotNull(column, execution.engine().jobRunner(editor.storage())::holdsNull);
-  }
-
-  @Override
-  public Result visitSetPartitioning(ShellParser.SetPartitioningContext change) {
-    editor.setPartitioning(
-        change.item().stream().map(key -> partitionKey(Tokens.text(key))).toList());
-    return Result.NONE;
-  }
-
-  @Override
-  public Result visitSetSorting(ShellParser.SetSortingContext change) {
-    editor.setSortKeys(
-        change.sortItem().stream()
-            .map(
-                key ->
-                    new SortKey(
-                        sortExpression(Tokens.text(key.sortExpression())),
-                        key.DESC() != null,
-                        key.FIRST() != null))
-            .toList());
-    return Result.NONE;
   }
 
   private PartitionSpec.Key partitionKey(String sql) {
@@ -241,31 +227,28 @@ public final class AlterTable extends ShellParserBaseVisitor<Result> {
   }
 
   /** Checks the expression's columns. Its functions may be macros that do not exist yet. */
-  private String sortExpression(String sql) {
+  private SortKey sortKey(ShellParser.SortItemContext key) {
+    String sql = Tokens.text(key.sortExpression());
     JsonObject expression = execution.trees().parseExpression(sql);
     Set<String> columns = new LinkedHashSet<>();
     Set<String> lambdaParameters = new HashSet<>();
-    Trees.forEach(
-        expression,
-        node -> {
-          Trees.texts(node, "column_names").stream().findFirst().ifPresent(columns::add);
-          if (Trees.is(node, "LAMBDA")) {
-            Trees.forEach(
-                node.get("lhs"),
-                parameter -> lambdaParameters.addAll(Trees.texts(parameter, "column_names")));
-          }
-          if (Trees.is(node, "SUBQUERY") || Trees.is(node, "WINDOW") || Trees.is(node, "STAR")) {
-            throw Execution.invalid(
-                "A sort key cannot hold a subquery, a window function or a star.");
-          }
-        });
+    for (JsonObject node : Trees.nodes(expression)) {
+      Trees.columnNames(node).stream().findFirst().ifPresent(columns::add);
+      if (Trees.is(node, "LAMBDA")) {
+        Trees.forEach(node.get("lhs"), each -> lambdaParameters.addAll(Trees.columnNames(each)));
+      }
+      if (Trees.is(node, "SUBQUERY") || Trees.is(node, "WINDOW") || Trees.is(node, "STAR")) {
+        throw Execution.invalid("A sort key cannot hold a subquery, a window function or a star.");
+      }
+    }
     columns.removeAll(lambdaParameters);
     columns.forEach(editor.table()::column);
     if (Trees.is(expression, "CONSTANT")) {
       throw Execution.invalid(
           "A sort key must use a column, and cannot be the constant %s.".formatted(sql));
     }
-    return execution.trees().printExpression(expression);
+    return new SortKey(
+        execution.trees().printExpression(expression), key.DESC() != null, key.FIRST() != null);
   }
 
   private Column topLevelColumn(ShellParser.QualifiedNameContext column) {

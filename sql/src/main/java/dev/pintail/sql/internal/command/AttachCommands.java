@@ -83,7 +83,7 @@ record AttachCommands(Execution execution) {
     Attachment attachment =
         state.shared.lake(name).or(() -> state.shared.metadata(name)).orElse(null);
     if (attachment == null) {
-      return execution.passOnDdl(execution.statement().sql());
+      return execution.passOnDdl();
     }
     String current = state.searchPath.get(0).database();
     if (Names.same(current, attachment.name()) || Names.same(current, attachment.metadataName())) {
@@ -120,7 +120,7 @@ record AttachCommands(Execution execution) {
     }
     execution.state().shared.mayHaveViewsOverLakes |=
         !target.isEmpty() && !target.startsWith(":memory:");
-    return execution.passOnDdl(execution.statement().sql());
+    return execution.passOnDdl();
   }
 
   /** The catalog's file name up to its first dot. */

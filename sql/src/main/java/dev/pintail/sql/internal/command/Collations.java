@@ -21,14 +21,10 @@ final class Collations {
   /** A table without the collation would compare, group and sort its text in another way. */
   static void refuse(Scope scope, String query) {
     String table = scope.materialize(query + " LIMIT 0");
-    refuseIn(
-        requireNonNull(
-            scope
-                .connection()
-                .text(
-                    "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND"
-                        + " 'temp.main.' || table_name = ?",
-                    table)));
+    String definition =
+        "SELECT sql FROM system.main.duckdb_tables() WHERE database_name = 'temp' AND"
+            + " 'temp.main.' || table_name = ?";
+    refuseIn(requireNonNull(scope.connection().text(definition, table)));
   }
 
   /** The same for a table's definition, as DuckDB lists it. */

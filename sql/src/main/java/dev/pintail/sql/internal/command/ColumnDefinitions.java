@@ -20,11 +20,12 @@ record ColumnDefinitions(Execution execution) {
    *
    * @param value the text of its value, if it is a constant
    */
-  record Default(@Nullable ColumnDefault forNewRows, @Nullable String value) {}
+  record Default(@Nullable ColumnDefault forNewRows, @Nullable String value) {
+    static final Default NONE = new Default(null, null);
+  }
 
   ColumnSpec read(ShellParser.ColumnDefinitionContext definition) {
-    List<String> path = Tokens.names(definition.qualifiedName());
-    String name = path.get(path.size() - 1);
+    String name = Tokens.value(definition.qualifiedName().getStop());
     for (ShellParser.ColumnConstraintContext constraint : definition.columnConstraint()) {
       if (constraint.other != null) {
         throw Execution.unsupported(
@@ -42,15 +43,15 @@ record ColumnDefinitions(Execution execution) {
     Type type = execution.type(definition.type(), name);
     boolean nullable =
         definition.columnConstraint().stream().noneMatch(constraint -> constraint.NOT() != null);
-    if (definition.columnConstraint().stream().filter(each -> each.DEFAULT() != null).count() > 1) {
+    List<ShellParser.ColumnConstraintContext> defaults =
+        definition.columnConstraint().stream().filter(each -> each.DEFAULT() != null).toList();
+    if (defaults.size() > 1) {
       throw Execution.invalid("Column \"%s\" has two defaults.".formatted(name));
     }
     Default fallback =
-        definition.columnConstraint().stream()
-            .filter(constraint -> constraint.DEFAULT() != null)
-            .findFirst()
-            .map(constraint -> readDefault(Tokens.text(constraint.defaultValue()), type))
-            .orElse(new Default(null, null));
+        defaults.isEmpty()
+            ? Default.NONE
+            : readDefault(Tokens.text(defaults.get(0).defaultValue()), type);
     return new ColumnSpec(name, type, nullable, fallback.value, fallback.forNewRows);
   }
 
@@ -60,23 +61,20 @@ record ColumnDefinitions(Execution execution) {
     JsonObject uncast =
         Trees.is(expression, "CAST") ? expression.getAsJsonObject("child") : expression;
     if (Trees.literalKind(uncast).equals("NULL_LITERAL")) {
-      return new Default(null, null);
+      return Default.NONE;
     }
     if (Trees.literalKind(uncast).isEmpty() || !ColumnDefault.hasLiterals(type)) {
-      Trees.forEach(
-          expression,
-          node -> {
-            if (Trees.is(node, "SUBQUERY") || Trees.is(node, "WINDOW")) {
-              throw Execution.invalid("A default cannot hold a subquery or a window function.");
-            }
-          });
+      if (Trees.contains(
+          expression, node -> Trees.is(node, "SUBQUERY") || Trees.is(node, "WINDOW"))) {
+        throw Execution.invalid("A default cannot hold a subquery or a window function.");
+      }
       // In WHERE, as that takes no aggregate.
       execution.describe("SELECT 1 WHERE " + Execution.cast(sql, type) + " IS NULL");
       return new Default(ColumnDefault.expression(trees.printExpression(expression)), null);
     }
     Object constant = execution.evaluate(sql, type);
     if (constant == null) {
-      return new Default(null, null);
+      return Default.NONE;
     }
     String value = ValueText.format(type, constant);
     // DuckDB keeps a number as it was written. All else is stored as its value, which no session

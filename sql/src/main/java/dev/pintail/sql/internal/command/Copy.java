@@ -14,6 +14,8 @@ import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.List;
+import java.util.Optional;
+import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 
 /** COPY between a file and a table or query. */
@@ -34,13 +36,11 @@ record Copy(Execution execution) {
           command.nameList() == null
               ? "*"
               : Tokens.names(command.nameList()).stream().map(Names::quote).collect(joining(", "));
-      return execution.passOn(
-          "COPY (%s) TO %s"
-              .formatted(
-                  execution
-                      .rewrite()
-                      .query("SELECT " + columns + " FROM " + Tokens.text(command.qualifiedName())),
-                  Tokens.text(command.file)));
+      String query =
+          execution
+              .rewrite()
+              .query("SELECT " + columns + " FROM " + Tokens.text(command.qualifiedName()));
+      return execution.passOn("COPY (%s) TO %s".formatted(query, Tokens.text(command.file)));
     }
     LakeName name = execution.existing(command.qualifiedName(), false).orElse(null);
     String file = withPipeCopied(execution.statement().tokensOf(command.file));
@@ -50,13 +50,9 @@ record Copy(Execution execution) {
     // Through a table of DuckDB's, so that every option of COPY means what it means there.
     RowShape shape =
         RowShape.of(execution.writing(name).table(name.name()), Tokens.names(command.nameList()));
-    String staging =
-        execution
-            .scope()
-            .table(
-                shape.given().stream()
-                    .map(column -> Names.quote(column.name()) + " " + column.type())
-                    .collect(joining(", ")));
+    Stream<String> columns =
+        shape.given().stream().map(column -> Names.quote(column.name()) + " " + column.type());
+    String staging = execution.scope().table(columns.collect(joining(", ")));
     try {
       execution.engine().execute("COPY " + staging + " FROM " + file);
     } catch (LakeException e) {
@@ -76,11 +72,9 @@ record Copy(Execution execution) {
         isComputed
             ? String.valueOf(execution.evaluate(Tokens.text(tokens.subList(0, end)), Type.VARCHAR))
             : Names.same(first.getText(), "stdin") ? "/dev/stdin" : Tokens.value(first);
-    return execution
-        .state()
-        .pipes
-        .copyOf(file, true)
-        .map(copy -> DuckSql.literal(copy) + " " + Tokens.text(tokens.subList(end, tokens.size())))
-        .orElse(Tokens.text(tokens));
+    Optional<String> copy = execution.state().pipes.copyOf(file, true);
+    return copy.isEmpty()
+        ? Tokens.text(tokens)
+        : DuckSql.literal(copy.get()) + " " + Tokens.text(tokens.subList(end, tokens.size()));
   }
 }

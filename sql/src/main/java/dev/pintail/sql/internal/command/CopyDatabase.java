@@ -32,20 +32,15 @@ import org.jspecify.annotations.Nullable;
  * COPY FROM DATABASE, into or out of a lake. It reads the source's catalog functions, and runs
  * ordinary statements in one transaction.
  */
-final class CopyDatabase {
-  private record Named(String schema, String name, @Nullable String comment) {}
-
-  private final Execution execution;
-  private final Commands commands;
-  private final String source;
-  private final String target;
-
-  private CopyDatabase(Execution execution, Commands commands, String source, String target) {
-    this.execution = execution;
-    this.commands = commands;
-    this.source = source;
-    this.target = target;
+record CopyDatabase(Execution execution, Commands commands, String source, String target) {
+  private record Named(String schema, String name, @Nullable String comment) {
+    String in(String database) {
+      return new Place(database, schema).sql(name);
+    }
   }
+
+  /** A column, with its part of CREATE TABLE. */
+  private record ListedColumn(String name, String definition, @Nullable String comment) {}
 
   static Result run(
       Execution execution, Commands commands, ShellParser.CopyDatabaseContext command) {
@@ -53,14 +48,14 @@ final class CopyDatabase {
     String source = Tokens.name(command.identifier(0));
     String target = Tokens.name(command.identifier(1));
     if (state.shared.lake(source).isEmpty() && state.shared.lake(target).isEmpty()) {
-      return execution.passOnDdl(execution.statement().sql());
+      return execution.passOnDdl();
+    }
+    if (Names.same(source, target)) {
+      throw Execution.invalid("A database cannot be copied to itself.");
     }
     for (String database : List.of(source, target)) {
-      if (!state.engineHasDatabase(database) || Names.same(source, target)) {
-        throw Execution.invalid(
-            Names.same(source, target)
-                ? "A database cannot be copied to itself."
-                : "Database \"%s\" does not exist.".formatted(database));
+      if (!state.engineHasDatabase(database)) {
+        throw Execution.invalid("Database \"%s\" does not exist.".formatted(database));
       }
     }
     state.transactions.joinEngine();
@@ -75,12 +70,9 @@ final class CopyDatabase {
       new SearchPaths(state).within(target, () -> copy.definitions(tables));
     }
     if (command.part == null || command.part.getType() == ShellLexer.DATA) {
-      tables.forEach(
-          table ->
-              commands.run(
-                  "INSERT INTO %s BY NAME FROM %s"
-                      .formatted(
-                          copy.inTarget(table), new Place(source, table.schema).sql(table.name))));
+      for (Named table : tables) {
+        commands.run("INSERT INTO " + table.in(target) + " BY NAME FROM " + table.in(source));
+      }
     }
     return Result.NONE;
   }
@@ -95,50 +87,27 @@ final class CopyDatabase {
         });
     list("SELECT sql FROM duckdb_tables() WHERE %s", row -> row.getString(1))
         .forEach(Collations::refuseIn);
-    list(
-            "SELECT schema_name FROM duckdb_schemas() WHERE %s ORDER BY oid ASC",
-            row -> row.getString(1))
-        .forEach(
-            schema ->
-                commands.run("CREATE SCHEMA IF NOT EXISTS " + new Place(target, schema).sql()));
+    String schemas = "SELECT schema_name FROM duckdb_schemas() WHERE %s ORDER BY oid ASC";
+    for (Place schema : list(schemas, row -> new Place(target, row.getString(1)))) {
+      commands.run("CREATE SCHEMA IF NOT EXISTS " + schema.sql());
+    }
     // Defaults may use macros, and macros may use tables and views.
     List<Runnable> waiting = new ArrayList<>(createInAnyOrder(macros()));
-    Map<List<String>, List<String>> columns = new HashMap<>();
-    Map<List<String>, List<Named>> comments = new HashMap<>();
+    Map<String, List<ListedColumn>> columnsByTable = new HashMap<>();
     list(
         "SELECT schema_name, table_name, column_name, data_type, is_nullable, column_default,"
             + " comment, is_generated FROM duckdb_columns() WHERE %s ORDER BY column_index ASC",
-        row -> {
-          List<String> table = List.of(row.getString(1), row.getString(2));
-          String fallback =
-              row.getString(6) == null || row.getBoolean(8)
-                  ? ""
-                  : " DEFAULT (" + row.getString(6) + ")";
-          comments
-              .computeIfAbsent(table, unused -> new ArrayList<>())
-              .add(new Named("", String.valueOf(row.getString(3)), row.getString(7)));
-          return columns
-              .computeIfAbsent(table, unused -> new ArrayList<>())
-              .add(
-                  Names.quote(String.valueOf(row.getString(3)))
-                      + " "
-                      + row.getString(4)
-                      + fallback
-                      + (row.getBoolean(5) ? "" : " NOT NULL"));
-        });
+        row ->
+            columnsByTable
+                .computeIfAbsent(named(row).in(target), unused -> new ArrayList<>())
+                .add(column(row)));
     for (Named table : tables) {
-      List<String> key = List.of(table.schema, table.name);
-      commands.run(
-          "CREATE TABLE %s (%s)"
-              .formatted(inTarget(table), String.join(", ", columns.getOrDefault(key, List.of()))));
-      comment("TABLE " + inTarget(table), table.comment);
-      comments
-          .getOrDefault(key, List.of())
-          .forEach(
-              column ->
-                  comment(
-                      "COLUMN " + inTarget(table) + "." + Names.quote(column.name),
-                      column.comment));
+      String name = table.in(target);
+      List<ListedColumn> columns = columnsByTable.getOrDefault(name, List.of());
+      String list = columns.stream().map(ListedColumn::definition).collect(joining(", "));
+      commands.run("CREATE TABLE %s (%s)".formatted(name, list));
+      comment("TABLE " + name, table.comment);
+      columns.forEach(column -> comment("COLUMN " + name + "." + column.name, column.comment));
     }
     waiting.addAll(views());
     // Running one of those that are left reports what it misses.
@@ -182,15 +151,11 @@ final class CopyDatabase {
         EngineViews.parse(new Place(source, view.schema), createSql)
             .orElseThrow(
                 () -> Execution.unsupported("The definition of view \"" + view.name + "\""));
-    String names =
-        definition.columnNames().isEmpty()
-            ? ""
-            : definition.columnNames().stream().map(Names::quote).collect(joining(", ", "(", ")"));
     return () -> {
       commands.run(
           "CREATE VIEW %s%s AS %s"
-              .formatted(inTarget(view), names, retargeted(definition.query())));
-      comment("VIEW " + inTarget(view), view.comment);
+              .formatted(view.in(target), definition.columnList(), retargeted(definition.query())));
+      comment("VIEW " + view.in(target), view.comment);
     };
   }
 
@@ -227,26 +192,22 @@ final class CopyDatabase {
     return StoredSql.renameDatabase(sql, source, Names.quote(target));
   }
 
-  private String inTarget(Named object) {
-    return new Place(target, object.schema).sql(object.name);
-  }
-
   /** The query's {@code %s} becomes the condition that a row is about the source. */
   private <T> List<T> list(String query, DuckConnection.RowReader<T> reader) {
-    return execution
-        .engine()
-        .query(
-            execution
-                .rewrite()
-                .query(
-                    Rewrite.own(
-                        query.replace(
-                            "%s",
-                            "lower(database_name) = lower(" + DuckSql.literal(source) + ")"))),
-            reader);
+    String isSource = "lower(database_name) = lower(" + DuckSql.literal(source) + ")";
+    String own = Rewrite.own(query.replace("%s", isSource));
+    return execution.engine().query(execution.rewrite().query(own), reader);
   }
 
   private static Named named(ResultSet row) throws SQLException {
     return new Named(row.getString(1), row.getString(2), row.getString(3));
+  }
+
+  private static ListedColumn column(ResultSet row) throws SQLException {
+    String name = Names.quote(String.valueOf(row.getString(3)));
+    String fallback =
+        row.getString(6) == null || row.getBoolean(8) ? "" : " DEFAULT (" + row.getString(6) + ")";
+    String constraints = fallback + (row.getBoolean(5) ? "" : " NOT NULL");
+    return new ListedColumn(name, name + " " + row.getString(4) + constraints, row.getString(7));
   }
 }

@@ -1,6 +1,5 @@
 package dev.pintail.sql.internal.command;
 
-import com.google.gson.JsonObject;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -29,7 +28,7 @@ record CreateMacro(Execution execution) {
     LakeName name = execution.created(command.qualifiedName(), command.temporary());
     if (name == null) {
       Place place = execution.placeOfCreated(command.qualifiedName(), command.temporary());
-      Rewrite rewrite = new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE);
+      Rewrite rewrite = execution.rewrite(Rewrite.Purpose.DESCRIBE);
       return EngineMacros.create(rewrite, place, command, execution::passOn);
     }
     Transaction transaction = execution.writing(name);
@@ -38,29 +37,15 @@ record CreateMacro(Execution execution) {
         .anyMatch(overload -> (overload.TABLE() != null) != returnsTable)) {
       throw Execution.invalid("The overloads of a macro must all give tables, or all give values.");
     }
-    Optional<Macro> existing =
-        transaction
-            .definitions()
-            .findMacro(
-                transaction.definitions().schema(name.name().schema()).id(),
-                name.name().name(),
-                returnsTable);
+    transaction.definitions().schema(name.name().schema());
+    Optional<Macro> existing = name.macroIn(transaction.definitions(), returnsTable);
     if (existing.isPresent() && command.ifNotExists() != null) {
       return Result.NONE;
     }
-    MacroText written = MacroText.of(command);
-    Macros.check(
-        new Rewrite(execution.state(), execution.scope(), Rewrite.Purpose.DESCRIBE),
-        name.place(),
-        written);
+
+    Macros.check(execution.rewrite(Rewrite.Purpose.DESCRIBE), name.place(), MacroText.of(command));
     List<Macro.Overload> overloads =
-        command.overload().stream()
-            .map(
-                overload ->
-                    new Macro.Overload(
-                        overload.macroParameter().stream().map(this::parameter).toList(),
-                        body(overload, name)))
-            .toList();
+        command.overload().stream().map(overload -> overload(overload, name)).toList();
     if (command.orReplace() != null) {
       existing.ifPresent(transaction.objects()::drop);
     }
@@ -68,54 +53,45 @@ record CreateMacro(Execution execution) {
     return Result.NONE;
   }
 
-  private String body(ShellParser.OverloadContext overload, LakeName name) {
+  private Macro.Overload overload(ShellParser.OverloadContext overload, LakeName name) {
+    List<Macro.Parameter> parameters =
+        overload.macroParameter().stream().map(this::parameter).toList();
     Trees trees = execution.trees();
-    JsonObject body =
+    String body =
         overload.TABLE() == null
-            ? trees.parseExpression(Tokens.text(overload.item()))
+            ? trees.printExpression(trees.parseExpression(Tokens.text(overload.item())))
             : trees
                 .parse(Tokens.text(overload.tableBody()))
+                .map(trees::print)
                 .orElseThrow(
                     () ->
                         Execution.invalid("A table macro needs a query whose columns are known."));
-    return StoredSql.notingLake(
-        overload.TABLE() == null ? trees.printExpression(body) : trees.print(body),
-        name.attachment().name());
+    return new Macro.Overload(parameters, StoredSql.notingLake(body, name.attachment().name()));
   }
 
   private Macro.Parameter parameter(ShellParser.MacroParameterContext parameter) {
     String name = Tokens.name(parameter.identifier());
-    Type type =
-        parameter.type() == null ? null : scalar(execution.type(parameter.type(), name), name);
-    if (parameter.item() == null) {
-      return new Macro.Parameter(name, type, null);
+    Type type = parameter.type() == null ? null : execution.type(parameter.type(), name);
+    if (type != null && type.isNested()) {
+      throw new LakeException(
+          ErrorCode.UNSUPPORTED,
+          "A nested type for the parameter \"%s\" is not supported: DuckDB could not open a lake that has one. Leave the type out."
+              .formatted(name));
     }
-    return new Macro.Parameter(name, type, fallback(Tokens.text(parameter.item())));
+    return new Macro.Parameter(
+        name, type, parameter.item() == null ? null : fallback(Tokens.text(parameter.item())));
   }
 
   private Macro.Default fallback(String expression) {
     Type own =
         DuckTypes.parse(execution.describe("SELECT " + expression).get(0).getValue())
-            .filter(
-                type ->
-                    !type.isNested()
-                        && type.kind() != TypeKind.NULL
-                        && type.kind() != TypeKind.VARIANT)
+            .filter(type -> !type.isNested())
+            .filter(type -> type.kind() != TypeKind.NULL && type.kind() != TypeKind.VARIANT)
             .orElse(null);
     Trees trees = execution.trees();
     Object value = own == null ? null : execution.evaluate(expression, own);
     return own == null || value == null
         ? Macro.Default.expression(trees.printExpression(trees.parseExpression(expression)))
         : new Macro.Default(ValueText.format(own, value), own);
-  }
-
-  private static Type scalar(Type type, String parameter) {
-    if (type.isNested()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "A nested type for the parameter \"%s\" is not supported: DuckDB could not open a lake that has one. Leave the type out."
-              .formatted(parameter));
-    }
-    return type;
   }
 }

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 
 /** CREATE TABLE, with columns or from a query. */
 record CreateTable(Execution execution) {
@@ -93,15 +92,12 @@ record CreateTable(Execution execution) {
       Collations.refuse(execution.scope(), source);
     }
     FormatVersion version = FormatVersion.of(execution.writing(name).options());
-    List<ColumnSpec> columns =
-        IntStream.range(0, described.size())
-            .mapToObj(
-                i -> {
-                  String column = i < names.size() ? names.get(i) : described.get(i).getKey();
-                  return ColumnSpec.of(
-                      column, DuckTypes.require(described.get(i).getValue(), column, version));
-                })
-            .toList();
+    List<ColumnSpec> columns = new ArrayList<>();
+    for (int i = 0; i < described.size(); i++) {
+      String column = i < names.size() ? names.get(i) : described.get(i).getKey();
+      columns.add(
+          ColumnSpec.of(column, DuckTypes.require(described.get(i).getValue(), column, version)));
+    }
     Table table = create(name, replaced, columns);
     if (command.withData() != null && command.withData().NO() != null) {
       return Result.changed(0);

@@ -39,10 +39,7 @@ record EngineCommands(Execution execution) {
       Rewrite.Purpose purpose =
           command.ANALYZE().isEmpty() ? Rewrite.Purpose.EXPLAIN : Rewrite.Purpose.RUN;
       return execution.passOn(
-          Tokens.splice(
-              command,
-              explained,
-              new Rewrite(execution.state(), execution.scope(), purpose).query(inner.sql())));
+          Tokens.splice(command, explained, execution.rewrite(purpose).query(inner.sql())));
     }
     // With ANALYZE, the engine would run it behind our back.
     if (inner.startsWith(ShellLexer.SET)
@@ -86,9 +83,6 @@ record EngineCommands(Execution execution) {
   }
 
   private Optional<Attachment> lakeOrCurrent(ShellParser.@Nullable IdentifierContext name) {
-    return execution
-        .state()
-        .shared
-        .lake(name == null ? execution.state().searchPath.get(0).database() : Tokens.name(name));
+    return execution.lakeOrCurrent(name == null ? null : Tokens.name(name));
   }
 }

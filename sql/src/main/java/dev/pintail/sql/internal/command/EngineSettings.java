@@ -1,6 +1,6 @@
 package dev.pintail.sql.internal.command;
 
-import static java.util.stream.Collectors.toSet;
+import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.engine.query.ConnectionSettings;
 import dev.pintail.engine.query.DuckConnection;
@@ -13,7 +13,7 @@ import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.session.SharedSettings;
-import java.util.Optional;
+import java.util.Set;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -80,15 +80,12 @@ record EngineSettings(SessionState state, String name, boolean global) {
   private void setLock(@Nullable Value value) {
     SharedSettings shared = state.shared.engineSettings;
     if (name.equals("allowed_configs")) {
+      String names =
+          "SELECT unnest(CAST((%s) AS VARCHAR[]))".formatted(value == null ? "[]" : value.sql());
       shared.exempt(
-          state
-              .engine
-              .query(
-                  "SELECT unnest(CAST((%s) AS VARCHAR[]))"
-                      .formatted(value == null ? "[]" : value.sql()),
-                  row -> SettingReach.canonical(String.valueOf(row.getString(1))))
-              .stream()
-              .collect(toSet()));
+          Set.copyOf(
+              state.engine.query(
+                  names, row -> SettingReach.canonical(String.valueOf(row.getString(1))))));
     } else if (value != null && isTrue(value.text().get())) {
       shared.lock();
     }
@@ -105,9 +102,8 @@ record EngineSettings(SessionState state, String name, boolean global) {
   }
 
   private String current() {
-    return Optional.ofNullable(
-            state.engine.text("SELECT current_setting(%s)".formatted(DuckSql.literal(name))))
-        .orElse("");
+    return requireNonNullElse(
+        state.engine.text("SELECT current_setting(%s)".formatted(DuckSql.literal(name))), "");
   }
 
   private boolean isSame(String wanted, String current) {

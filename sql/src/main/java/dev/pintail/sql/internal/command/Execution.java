@@ -13,7 +13,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
@@ -21,6 +20,7 @@ import dev.pintail.sql.internal.query.FileArguments;
 import dev.pintail.sql.internal.query.ParquetReads;
 import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.query.Trees;
+import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.EngineChanges;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
@@ -46,7 +46,11 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   Rewrite rewrite() {
-    return new Rewrite(state, scope, Rewrite.Purpose.RUN);
+    return rewrite(Rewrite.Purpose.RUN);
+  }
+
+  Rewrite rewrite(Rewrite.Purpose purpose) {
+    return new Rewrite(state, scope, purpose);
   }
 
   Trees trees() {
@@ -55,7 +59,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** The names and DuckDB types of a query's columns. Nothing is run. */
   List<Map.Entry<String, String>> describe(String query) {
-    return engine().describe(new Rewrite(state, scope, Rewrite.Purpose.DESCRIBE).query(query));
+    return engine().describe(rewrite(Rewrite.Purpose.DESCRIBE).query(query));
   }
 
   Result query(String sql) {
@@ -64,7 +68,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** The query for DuckDB that gives rows to be stored. */
   String source(String query) {
-    String rereadable = FileArguments.withPipesCopied(rewrite(), state.pipes, query);
+    String rereadable = FileArguments.withPipesCopied(rewrite(), query);
     return "FROM ("
         + rewrite().query(new ParquetReads(engine(), trees()).corrected(rereadable))
         + "\n)";
@@ -113,6 +117,10 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   /** Leaves to DuckDB a statement that may create, rename or drop its tables and views. */
+  Result passOnDdl() {
+    return passOnDdl(statement.sql());
+  }
+
   Result passOnDdl(String sql) {
     state.engineCatalogChanged();
     return passOn(sql);
@@ -146,8 +154,13 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   Place placeOfCreated(
       ShellParser.QualifiedNameContext name, ShellParser.@Nullable TemporaryContext temporary) {
     return temporary != null
-        ? new Place("temp", Schema.MAIN)
+        ? Place.TEMPORARY
         : state.names().placeForNewObject(Tokens.names(name));
+  }
+
+  /** The lake of this name, or without one the current database, if that is a lake. */
+  Optional<Attachment> lakeOrCurrent(@Nullable String name) {
+    return state.shared.lake(name == null ? state.searchPath.get(0).database() : name);
   }
 
   Transaction writing(LakeName name) {
@@ -160,17 +173,16 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   TableWriter writer(LakeName name) {
     Transaction transaction = writing(name);
     return new TableWriter(
-        scope, transaction, transaction.table(name.name()), Binders.of(state, scope, name.place()));
+        scope,
+        transaction,
+        transaction.table(name.name()),
+        Rewrite.binder(state, scope, name.place()));
   }
 
   /** Evaluates an expression that refers to no column. */
   @Nullable Object evaluate(String expression, Type type) {
-    return engine()
-        .rows(
-            List.of(new Field("v", type)),
-            rewrite().query("SELECT " + cast(expression, type) + " AS v"))
-        .get(0)
-        .get(0);
+    String query = rewrite().query("SELECT " + cast(expression, type) + " AS v");
+    return engine().rows(List.of(new Field("v", type)), query).get(0).get(0);
   }
 
   /**
@@ -203,7 +215,12 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   /** DuckDB's own name for a type as a user wrote it. */
   String typeName(ShellParser.TypeContext written) {
-    return engine().describe("SELECT CAST(NULL AS " + Tokens.text(written) + ")").get(0).getValue();
+    return typeOf("SELECT CAST(NULL AS " + Tokens.text(written) + ")");
+  }
+
+  /** The type of the first column of a query that reads no lake. */
+  String typeOf(String query) {
+    return engine().describe(query).get(0).getValue();
   }
 
   /** A value as a user wrote it, which may be the word DEFAULT. */

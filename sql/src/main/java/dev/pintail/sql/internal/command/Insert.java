@@ -2,13 +2,18 @@ package dev.pintail.sql.internal.command;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.RowShape;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
+import dev.pintail.model.Field;
 import dev.pintail.model.Names;
+import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.internal.syntax.LiteralInsert;
 import dev.pintail.sql.internal.syntax.ModifiedValues;
 import dev.pintail.sql.internal.syntax.Tokens;
 import dev.pintail.sql.internal.syntax.ValuesList;
@@ -16,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.stream.IntStream;
+import org.antlr.v4.runtime.Token;
 
 /** INSERT. */
 record Insert(Execution execution) {
@@ -42,7 +48,7 @@ record Insert(Execution execution) {
     if (values.isPresent()) {
       RowShape shape = RowShape.of(table, names);
       return values.get().isLong()
-          ? new LongInsert(execution, name, table, shape).run(values.get())
+          ? inParts(name, table, shape, values.get())
           : fromValues(name, shape, ValuesList.expressions(values.get().rows()));
     }
     String query =
@@ -61,7 +67,7 @@ record Insert(Execution execution) {
     return execution.insert(name, RowShape.of(table, given), source, columns);
   }
 
-  /** Whether it is for {@link LongInsert}. */
+  /** Whether it is for {@link #inParts}. */
   boolean goesInParts(ShellParser.InsertContext command) {
     return values(command).filter(ValuesList::isLong).isPresent()
         && execution.existing(command.qualifiedName(), false).isPresent();
@@ -77,13 +83,36 @@ record Insert(Execution execution) {
     return Result.changed(execution.writer(name).insertRows(wholeRows(shape, rows), true));
   }
 
+  /**
+   * A long VALUES list goes part by part into a table of DuckDB's, so that only one part at a time
+   * is held as tokens, trees or values.
+   */
+  private Result inParts(LakeName name, Table table, RowShape shape, ValuesList values) {
+    execution.state().transactions.joinEngine();
+    List<Field> fields = Output.fieldsFor(table.columns());
+    String columns =
+        fields.stream().map(field -> field.name() + " " + field.type()).collect(joining(", "));
+    String staging = execution.scope().table(columns);
+    for (List<Token> part : values.parts()) {
+      try (Scope scope = execution.engine().scope()) {
+        Execution step = new Execution(execution.state(), scope, execution.statement());
+        String query =
+            LiteralInsert.ofRows(List.of(), List.of(), part)
+                .flatMap(
+                    rows ->
+                        LiteralInserts.rows(step.writing(name), shape, rows, List.of(List.of())))
+                .map(rows -> scope.select(new RowSet(fields, rows)))
+                .orElseGet(() -> new Insert(step).wholeRows(shape, ValuesList.expressions(part)));
+        execution.engine().execute("INSERT INTO " + staging + " " + query);
+      }
+    }
+    return Result.changed(execution.writer(name).insertRows("FROM " + staging, false));
+  }
+
   /** The query for DuckDB that gives the rows of a VALUES list. */
-  String wholeRows(RowShape shape, List<List<String>> rows) {
-    return execution
-        .rewrite()
-        .query(
-            execution.statement().withClause()
-                + shape.fromValues(rows.stream().map(Execution::values).toList()));
+  private String wholeRows(RowShape shape, List<List<String>> rows) {
+    String values = shape.fromValues(rows.stream().map(Execution::values).toList());
+    return execution.rewrite().query(execution.statement().withClause() + values);
   }
 
   /** A query for the given columns, whose values have their types before they are sorted or cut. */

@@ -24,19 +24,13 @@ import org.jspecify.annotations.Nullable;
  * The fast path for an INSERT of literals and parameters, which needs no engine. It takes only
  * values whose cast is beyond doubt, so it stores exactly what the general path would.
  */
-final class LiteralInserts {
+record LiteralInserts(ZoneId zone) {
   private static final Pattern DECIMAL_NUMBER = Pattern.compile("-?\\d{1,18}\\.\\d{1,18}");
   private static final Pattern SCIENTIFIC_NUMBER =
       Pattern.compile("-?\\d{1,18}(\\.\\d{1,18})?[eE][+-]?\\d{1,2}");
 
   /** Stands for a value that the engine must work out. */
   private static final Object NEEDS_ENGINE = new Object();
-
-  private final ZoneId zone;
-
-  private LiteralInserts(ZoneId zone) {
-    this.zone = zone;
-  }
 
   /**
    * Inserts the statement's rows once for each list of parameters, and returns how many; empty if
@@ -50,11 +44,8 @@ final class LiteralInserts {
       return OptionalLong.empty();
     }
     Transaction transaction = execution.writing(name);
-    return rows(
-            transaction,
-            RowShape.of(transaction.table(name.name()), insert.columns()),
-            insert,
-            batch)
+    RowShape shape = RowShape.of(transaction.table(name.name()), insert.columns());
+    return rows(transaction, shape, insert, batch)
         .map(rows -> OptionalLong.of(execution.writer(name).insertRows(rows)))
         .orElse(OptionalLong.empty());
   }

@@ -1,7 +1,5 @@
 package dev.pintail.sql.internal.command;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.Field;
 import dev.pintail.model.Type;
 import dev.pintail.sql.internal.syntax.LiteralInsert;
@@ -13,7 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
+import java.util.StringJoiner;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -50,17 +48,14 @@ record LiteralRows(List<List<Token>> spans, boolean isRows)
       }
       count += rows.size();
     }
-    List<Field> fields =
-        IntStream.range(0, samples.size())
-            .mapToObj(i -> new Field("col" + i, Type.VARCHAR))
-            .toList();
-    String columns =
-        IntStream.range(0, samples.size())
-            .mapToObj(
-                i ->
-                    "CAST(col%1$s AS %2$s) AS col%1$s"
-                        .formatted(i, typeOf(execution, samples.get(i))))
-            .collect(joining(", "));
+    List<Field> fields = new ArrayList<>();
+    StringJoiner columns = new StringJoiner(", ");
+    for (Map<String, String> sample : samples) {
+      String name = "col" + fields.size();
+      String type = execution.typeOf("VALUES (" + String.join("), (", sample.values()) + ")");
+      fields.add(new Field(name, Type.VARCHAR));
+      columns.add("CAST(%1$s AS %2$s) AS %1$s".formatted(name, type));
+    }
     return Optional.of(
         "SELECT %s FROM (%s)".formatted(columns, execution.scope().select(fields, this, count)));
   }
@@ -103,10 +98,5 @@ record LiteralRows(List<List<Token>> spans, boolean isRows)
             + new BigInteger(digits).abs().bitLength()
             + " "
             + new BigInteger(digits).bitLength();
-  }
-
-  private static String typeOf(Execution execution, Map<String, String> samples) {
-    String values = samples.values().stream().collect(joining("), (", "VALUES (", ")"));
-    return execution.engine().describe(values).get(0).getValue();
   }
 }

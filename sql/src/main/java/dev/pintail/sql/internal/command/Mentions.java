@@ -3,10 +3,8 @@ package dev.pintail.sql.internal.command;
 import com.google.gson.JsonObject;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.query.Trees;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /**
@@ -17,8 +15,7 @@ import java.util.stream.Stream;
 record Mentions(List<JsonObject> nodes, boolean isComplete) {
   static Mentions in(Trees trees, String... queries) {
     List<JsonObject> roots = Stream.of(queries).flatMap(sql -> trees.parse(sql).stream()).toList();
-    List<JsonObject> nodes = new ArrayList<>();
-    roots.forEach(root -> Trees.forEach(root, nodes::add));
+    List<JsonObject> nodes = roots.stream().flatMap(root -> Trees.nodes(root).stream()).toList();
     return new Mentions(nodes, roots.size() == queries.length);
   }
 
@@ -47,15 +44,13 @@ record Mentions(List<JsonObject> nodes, boolean isComplete) {
   }
 
   private boolean hasPart(String part, BiPredicate<List<String>, Integer> isInPlace) {
-    return nodes.stream()
-        .flatMap(
-            node ->
-                Stream.concat(
-                    Stream.of(Trees.texts(node, "column_names")),
-                    Trees.texts(node, "using_columns").stream().map(List::of)))
-        .anyMatch(
-            path ->
-                IntStream.range(0, path.size())
-                    .anyMatch(i -> Names.same(path.get(i), part) && isInPlace.test(path, i)));
+    for (List<String> path : Trees.columnsNamed(nodes)) {
+      for (int i = 0; i < path.size(); i++) {
+        if (Names.same(path.get(i), part) && isInPlace.test(path, i)) {
+          return true;
+        }
+      }
+    }
+    return false;
   }
 }

@@ -22,7 +22,7 @@ record MergeCommand(ChangeTarget target, MergeSource source) {
     TableWriter writer = found.writer();
     MergeSource source = new MergeSource(execution, command);
     ChangeTarget target =
-        new ChangeTarget(execution, found.name(), found.givenAlias(), source.withClause());
+        new ChangeTarget(execution, found.name(), found.givenAlias(), source.withClause);
     Merge merge =
         new Merge(
             Tokens.names(command.nameList()),
@@ -36,7 +36,7 @@ record MergeCommand(ChangeTarget target, MergeSource source) {
         source.requireRepeatable(command.expression());
       }
     }
-    return Result.changed(writer.merge(target, merge, source.reference(), rowNumber));
+    return Result.changed(writer.merge(target, merge, source.reference, rowNumber));
   }
 
   private Merge.Clause clause(ShellParser.MergeClauseContext clause) {

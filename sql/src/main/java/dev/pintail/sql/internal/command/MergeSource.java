@@ -7,15 +7,16 @@ import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.model.Table;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.FileArguments;
 import dev.pintail.sql.internal.query.Trees;
+import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -27,15 +28,22 @@ import org.jspecify.annotations.Nullable;
 final class MergeSource {
   private static final String ROW_NUMBER = "rowid";
 
+  /** DuckDB's functions that give another value each time. They are the same in every database. */
+  private static volatile @Nullable Set<String> volatileFunctions;
+
   private final Execution execution;
   private final Trees trees;
   private final Mentions mentions;
-  private final String withClause;
+
+  /** What must stand before a query that reads the source. */
+  final String withClause;
 
   /** The SQL by which each item of the source is named. */
   private final List<String> aliases = new ArrayList<>();
 
-  private final String reference;
+  /** The source as one side of a join. */
+  final String reference;
+
   private @Nullable String onlyTable;
   private @Nullable List<Map.Entry<String, String>> columns;
 
@@ -68,16 +76,6 @@ final class MergeSource {
     }
   }
 
-  /** What must stand before a query that reads the source. */
-  String withClause() {
-    return withClause;
-  }
-
-  /** The source as one side of a join. */
-  String reference() {
-    return reference;
-  }
-
   /** An expression that tells the source's rows apart, if it has one. */
   Optional<String> rowNumber() {
     return onlyTable == null
@@ -101,29 +99,43 @@ final class MergeSource {
   void requireRepeatable(ShellParser.@Nullable ExpressionContext condition) {
     String join =
         "FROM " + reference + (condition == null ? "" : " WHERE " + Tokens.text(condition));
-    VolatileCalls.firstIn(execution.engine(), trees.parse(join).orElseThrow())
-        .ifPresent(
-            function -> {
-              throw new LakeException(
-                  ErrorCode.UNSUPPORTED,
-                  "%s() is not supported in the joins of this MERGE, which run once for each kind of WHEN clause. Call it in a subquery that is the whole source."
-                      .formatted(function));
-            });
+    for (JsonObject node : Trees.nodes(trees.require(join))) {
+      String function = Trees.functionName(node);
+      if (!function.isEmpty() && volatileFunctions().contains(function)) {
+        throw new LakeException(
+            ErrorCode.UNSUPPORTED,
+            "%s() is not supported in the joins of this MERGE, which run once for each kind of WHEN clause. Call it in a subquery that is the whole source."
+                .formatted(function));
+      }
+    }
+  }
+
+  private Set<String> volatileFunctions() {
+    Set<String> known = volatileFunctions;
+    if (known == null) {
+      // error() is listed only so that it is not evaluated early.
+      String query =
+          "SELECT function_name FROM system.main.duckdb_functions() WHERE stability ="
+              + " 'VOLATILE' AND function_name <> 'error'";
+      known = Set.copyOf(execution.engine().query(query, row -> row.getString(1)));
+      volatileFunctions = known;
+    }
+    return known;
   }
 
   /** Each as its item's alias and its own name. */
   private List<Map.Entry<String, String>> columns() {
     if (columns == null) {
-      columns =
-          aliases.stream()
-              .flatMap(
-                  alias ->
-                      (onlyTable != null
-                              ? execution.engine().describe("FROM " + onlyTable)
-                              : execution.describe(
-                                  "%sSELECT %s.* FROM %s".formatted(withClause, alias, reference)))
-                          .stream().map(column -> Map.entry(alias, column.getKey())))
-              .toList();
+      columns = new ArrayList<>();
+      for (String alias : aliases) {
+        for (Map.Entry<String, String> column :
+            onlyTable != null
+                ? execution.engine().describe("FROM " + onlyTable)
+                : execution.describe(
+                    "%sSELECT %s.* FROM %s".formatted(withClause, alias, reference))) {
+          columns.add(Map.entry(alias, column.getKey()));
+        }
+      }
     }
     return columns;
   }
@@ -181,20 +193,14 @@ final class MergeSource {
 
   /** One may be far larger than its join, and gives the same rows each time. */
   private boolean isLakeTable(JsonObject item) {
+    SessionState state = execution.state();
     return isWholeTable(item)
-        && execution
-            .state()
+        && state
             .names()
             .findRelation(Trees.path(item))
             .flatMap(
                 name ->
-                    execution
-                        .state()
-                        .transactions
-                        .of(name.attachment())
-                        .definitions()
-                        .findRelation(name.name()))
-            .filter(Table.class::isInstance)
+                    state.transactions.of(name.attachment()).definitions().findTable(name.name()))
             .isPresent();
   }
 

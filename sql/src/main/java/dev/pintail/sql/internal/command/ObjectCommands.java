@@ -1,9 +1,9 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.Definitions;
+import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
-import dev.pintail.model.SchemaId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.View;
 import dev.pintail.sql.internal.grammar.ShellLexer;
@@ -21,6 +21,7 @@ import dev.pintail.sql.internal.syntax.Tokens;
 import dev.pintail.transaction.Transaction;
 import java.util.List;
 import java.util.Optional;
+import org.antlr.v4.runtime.Token;
 
 /** CREATE SCHEMA, CREATE VIEW, DROP and COMMENT ON. */
 record ObjectCommands(Execution execution) {
@@ -55,7 +56,7 @@ record ObjectCommands(Execution execution) {
     }
     if (name == null && command.optionList() != null) {
       state.shared.mayHaveViewsOverLakes = true;
-      return execution.passOnDdl(execution.statement().sql());
+      return execution.passOnDdl();
     }
     if (name != null && (command.SECURE() != null || command.optionList() != null)) {
       throw Execution.unsupported("A view that is SECURE or has options");
@@ -65,10 +66,9 @@ record ObjectCommands(Execution execution) {
         command.RECURSIVE() == null
             ? Tokens.text(command.rest())
             : recursiveQuery(command, path.get(path.size() - 1));
-    String bound =
-        new Rewrite(state, execution.scope(), Rewrite.Purpose.DESCRIBE).queryWithin(place, query);
+    String bound = execution.rewrite(Rewrite.Purpose.DESCRIBE).queryWithin(place, query);
     if (name == null && bound.equals(query)) {
-      return execution.passOnDdl(execution.statement().sql());
+      return execution.passOnDdl();
     }
     if (execution.trees().parse(query).isEmpty()) {
       throw Execution.invalid(
@@ -80,33 +80,21 @@ record ObjectCommands(Execution execution) {
     if (name == null) {
       // DuckDB keeps the text without binding it, and we expand it at each use.
       state.shared.mayHaveViewsOverLakes = true;
+      Token last =
+          (command.nameList() != null ? command.nameList() : command.qualifiedName()).getStop();
       return execution.passOnDdl(
-          Tokens.text(
-                  command.getStart(),
-                  (command.nameList() != null ? command.nameList() : command.qualifiedName())
-                      .getStop())
-              + " WITH (defer_binding) AS "
-              + query);
+          Tokens.text(command.getStart(), last) + " WITH (defer_binding) AS " + query);
     }
     Transaction transaction = execution.writing(name);
     transaction.definitions().schema(name.name().schema());
-    if (command.orReplace() != null) {
-      transaction
-          .definitions()
-          .findRelation(name.name())
-          .ifPresent(old -> transaction.objects().drop(requireKind(old, true)));
+    Optional<Relation> old = transaction.definitions().findRelation(name.name());
+    if (command.orReplace() != null && old.isPresent()) {
+      transaction.objects().drop(requireKind(old.get(), true));
     }
     String lake = name.attachment().name();
-    transaction
-        .objects()
-        .createView(
-            name.name(),
-            StoredSql.forStorage(
-                execution.trees(),
-                query,
-                lake,
-                transaction.definitions().findSchema(lake).isPresent()),
-            aliases);
+    boolean hasNamesake = transaction.definitions().findSchema(lake).isPresent();
+    String stored = StoredSql.forStorage(execution.trees(), query, lake, hasNamesake);
+    transaction.objects().createView(name.name(), stored, aliases);
     return Result.NONE;
   }
 
@@ -137,10 +125,11 @@ record ObjectCommands(Execution execution) {
   private void drop(ShellParser.DropContext command, ShellParser.QualifiedNameContext written) {
     boolean mayBeMissing = command.ifExists() != null;
     boolean cascade = command.CASCADE() != null;
+    boolean tableMacro = command.tableMacro != null;
     int kind = command.kind.getType();
     if (kind == ShellLexer.MACRO || kind == ShellLexer.FUNCTION) {
       Optional<String> own =
-          EngineMacros.drop(execution.state(), Tokens.names(written), command.tableMacro != null);
+          EngineMacros.drop(execution.state(), Tokens.names(written), tableMacro);
       if (own.isPresent()) {
         execution.passOnDdl(own.get()).close();
         return;
@@ -150,18 +139,15 @@ record ObjectCommands(Execution execution) {
         switch (kind) {
           case ShellLexer.SCHEMA -> schema(written);
           case ShellLexer.TABLE, ShellLexer.VIEW -> execution.existing(written, mayBeMissing);
-          default -> macro(written, command.tableMacro != null);
+          default -> macro(written, tableMacro);
         };
     if (found.isEmpty()) {
+      String what =
+          command.kind.getText()
+              + (tableMacro ? " TABLE" : "")
+              + (mayBeMissing ? " IF EXISTS " : " ");
       execution
-          .passOnDdl(
-              "DROP %s%s%s %s%s"
-                  .formatted(
-                      command.kind.getText(),
-                      command.tableMacro != null ? " TABLE" : "",
-                      mayBeMissing ? " IF EXISTS" : "",
-                      Tokens.text(written),
-                      cascade ? " CASCADE" : ""))
+          .passOnDdl("DROP " + what + Tokens.text(written) + (cascade ? " CASCADE" : ""))
           .close();
       return;
     }
@@ -173,18 +159,13 @@ record ObjectCommands(Execution execution) {
         transaction.objects().dropSchema(name.schema(), cascade);
       }
     } else if (kind == ShellLexer.TABLE || kind == ShellLexer.VIEW) {
-      transaction
-          .objects()
-          .drop(requireKind(definitions.findRelation(name).orElseThrow(), kind == ShellLexer.VIEW));
+      Relation relation = definitions.findRelation(name).orElseThrow();
+      transaction.objects().drop(requireKind(relation, kind == ShellLexer.VIEW));
     } else {
-      SchemaId schemaId = definitions.schema(name.schema()).id();
+      Optional<Macro> macro = found.get().macroIn(definitions, tableMacro);
       transaction
           .objects()
-          .drop(
-              definitions
-                  .findMacro(schemaId, name.name(), command.tableMacro != null)
-                  .or(() -> definitions.findMacro(schemaId, name.name(), true))
-                  .orElseThrow());
+          .drop(macro.or(() -> found.get().macroIn(definitions, true)).orElseThrow());
     }
   }
 
@@ -197,12 +178,8 @@ record ObjectCommands(Execution execution) {
       return execution.passOn();
     }
     boolean onColumn = command.kind.getType() == ShellLexer.COLUMN;
-    LakeName name =
-        onColumn && path.size() < 2
-            ? null
-            : execution
-                .existing(onColumn ? path.subList(0, path.size() - 1) : path, false)
-                .orElse(null);
+    List<String> owner = onColumn ? path.subList(0, path.size() - 1) : path;
+    LakeName name = owner.isEmpty() ? null : execution.existing(owner, false).orElse(null);
     if (name == null) {
       return execution.passOn();
     }
@@ -210,9 +187,8 @@ record ObjectCommands(Execution execution) {
     Transaction transaction = execution.writing(name);
     Relation relation = transaction.definitions().findRelation(name.name()).orElseThrow();
     if (!onColumn) {
-      transaction
-          .objects()
-          .comment(requireKind(relation, command.kind.getType() == ShellLexer.VIEW), comment);
+      requireKind(relation, command.kind.getType() == ShellLexer.VIEW);
+      transaction.objects().comment(relation, comment);
     } else if (relation instanceof View) {
       throw Execution.unsupported("A comment on a column of a view");
     } else {
@@ -223,10 +199,8 @@ record ObjectCommands(Execution execution) {
 
   static Relation requireKind(Relation relation, boolean wantsView) {
     if (relation instanceof View != wantsView) {
-      throw Execution.invalid(
-          "\"%s\" is %s."
-              .formatted(
-                  relation.name(), wantsView ? "a table, not a view" : "a view, not a table"));
+      String kind = wantsView ? "a table, not a view" : "a view, not a table";
+      throw Execution.invalid("\"%s\" is %s.".formatted(relation.name(), kind));
     }
     return relation;
   }
@@ -234,11 +208,7 @@ record ObjectCommands(Execution execution) {
   /** The name of a lake's schema; empty if the schema is DuckDB's. */
   Optional<LakeName> schema(ShellParser.QualifiedNameContext written) {
     List<String> path = Tokens.names(written);
-    Optional<Attachment> lake =
-        execution
-            .state()
-            .shared
-            .lake(path.size() > 1 ? path.get(0) : execution.state().searchPath.get(0).database());
+    Optional<Attachment> lake = execution.lakeOrCurrent(path.size() > 1 ? path.get(0) : null);
     if (lake.isPresent() && path.size() > 2) {
       throw Execution.unsupported("A schema within a schema");
     }

@@ -10,7 +10,6 @@ import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
@@ -28,16 +27,14 @@ final class OptionLists {
     for (ShellParser.OptionContext option :
         list == null ? List.<ShellParser.OptionContext>of() : list.option()) {
       String name = Names.fold(Tokens.name(option.identifier()));
-      if (option.item() != null && name.equals(PARAMETERS)) {
-        Map<?, ?> entries =
-            (Map<?, ?>)
-                evaluate(execution, name, option.item(), Type.map(Type.VARCHAR, Type.VARCHAR));
-        entries.forEach(
-            (key, value) ->
-                options.put("meta_" + Names.fold(key.toString()), String.valueOf(value)));
-      } else if (options.put(
-              name, option.item() == null ? "true" : value(execution, name, option.item()))
-          != null) {
+      ShellParser.ItemContext item = option.item();
+      if (item != null && name.equals(PARAMETERS)) {
+        Object entries = evaluate(execution, name, item, Type.map(Type.VARCHAR, Type.VARCHAR));
+        ((Map<?, ?>) entries)
+            .forEach(
+                (key, value) ->
+                    options.put("meta_" + Names.fold(key.toString()), String.valueOf(value)));
+      } else if (options.put(name, item == null ? "true" : value(execution, name, item)) != null) {
         throw new LakeException(
             ErrorCode.INVALID_ARGUMENT,
             execution.statement().mayHoldSecret()
@@ -61,12 +58,12 @@ final class OptionLists {
   private static Object evaluate(
       Execution execution, String name, ParserRuleContext value, Type type) {
     try {
-      return Optional.ofNullable(execution.evaluate(Tokens.text(value), type))
-          .orElseThrow(
-              () ->
-                  new LakeException(
-                      ErrorCode.INVALID_ARGUMENT,
-                      "The value of %s cannot be NULL.".formatted(name)));
+      Object result = execution.evaluate(Tokens.text(value), type);
+      if (result == null) {
+        throw new LakeException(
+            ErrorCode.INVALID_ARGUMENT, "The value of %s cannot be NULL.".formatted(name));
+      }
+      return result;
     } catch (LakeException e) {
       throw execution.statement().mayHoldSecret()
           ? new LakeException(

@@ -25,28 +25,27 @@ record OtherMerge(Execution execution, ShellParser.MergeContext command) {
     List<ParserRuleContext> parts = expressionsIn(command);
     VariantCasts casts = new VariantCasts(execution, command, command.target().qualifiedName());
     casts.checkUnlistedValues(command);
-    String query =
-        "%sSELECT *%s FROM %s"
-            .formatted(
-                execution.statement().withClause(),
-                parts.stream()
-                    .map(part -> ", (%s) AS %s".formatted(casts.text(part), PART))
-                    .collect(joining()),
-                Tokens.text(command.mergeSource()));
+    String values =
+        parts.stream()
+            .map(part -> ", (%s) AS %s".formatted(casts.text(part), PART))
+            .collect(joining());
+    String source = Tokens.text(command.mergeSource());
+    String query = execution.statement().withClause() + "SELECT *" + values + " FROM " + source;
     String rewritten = execution.rewrite().query(query);
     if (rewritten.equals(query)) {
       return execution.passOn();
     }
     Trees trees = execution.trees();
-    JsonObject tree = trees.parse(rewritten).orElseThrow();
+    JsonObject tree = trees.require(rewritten);
     List<String> replacements = new ArrayList<>();
     replacements.add(printItem(trees, tree.getAsJsonObject("from_table")));
     List<JsonObject> list = Trees.objects(tree, "select_list");
     list.subList(1, list.size())
         .forEach(part -> replacements.add("(" + trees.printExpression(part) + ")"));
     parts.add(0, command.mergeSource());
-    return execution.passOn(
-        printWithClause(trees, tree) + Tokens.splice(command, parts, replacements));
+    String printed = trees.printWith(SELECT, "cte_map", tree.get("cte_map"));
+    String withClause = printed.substring(0, printed.length() - SELECT.length());
+    return execution.passOn(withClause + Tokens.splice(command, parts, replacements));
   }
 
   /** The expressions of a MERGE that are outside its source, in the order of the text. */
@@ -69,15 +68,8 @@ record OtherMerge(Execution execution, ShellParser.MergeContext command) {
 
   /** The SQL of an item of FROM. */
   static String printItem(Trees trees, JsonObject item) {
-    JsonObject query = trees.parse(SELECT + " FROM t").orElseThrow();
-    query.add("from_table", item);
-    return trees.print(query).substring((SELECT + " FROM ").length());
-  }
-
-  private static String printWithClause(Trees trees, JsonObject tree) {
-    JsonObject query = trees.parse(SELECT).orElseThrow();
-    query.add("cte_map", tree.get("cte_map"));
-    String printed = trees.print(query);
-    return printed.substring(0, printed.length() - SELECT.length());
+    return trees
+        .printWith(SELECT + " FROM t", "from_table", item)
+        .substring((SELECT + " FROM ").length());
   }
 }

@@ -11,7 +11,6 @@ import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.List;
-import java.util.Optional;
 
 /**
  * PREPARE, EXECUTE and DEALLOCATE. A statement is kept as text, and sees the lake as it is at each
@@ -19,29 +18,27 @@ import java.util.Optional;
  */
 record PreparedCommands(Execution execution, Commands commands) {
   Result prepare(ShellParser.PrepareContext command) {
-    execution
-        .state()
-        .prepared
-        .put(
-            Names.fold(Tokens.name(command.identifier())),
-            Script.single(Tokens.text(command.rest())));
+    String name = Names.fold(Tokens.name(command.identifier()));
+    execution.state().prepared.put(name, Script.single(Tokens.text(command.rest())));
     return Result.NONE;
   }
 
   Result execute(ShellParser.ExecuteContext command) {
-    ParsedStatement statement = find(command.identifier());
+    String written = Tokens.name(command.identifier());
+    ParsedStatement statement = execution.state().prepared.get(Names.fold(written));
+    if (statement == null) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "Prepared statement \"%s\" does not exist.".formatted(written));
+    }
     statement.requireParameters(command.argument().size());
     String[] values = new String[command.argument().size()];
     for (int i = 0; i < values.length; i++) {
       ShellParser.ArgumentContext argument = command.argument(i);
       String name = argument.identifier() == null ? null : Tokens.name(argument.identifier());
-      int slot =
-          name == null
-              ? i
-              : statement
-                  .parameterNamed(name)
-                  .orElseThrow(
-                      () -> Execution.invalid("The statement has no parameter $" + name + "."));
+      int slot = name == null ? i : statement.parameterNamed(name).orElse(-1);
+      if (slot < 0) {
+        throw Execution.invalid("The statement has no parameter $" + name + ".");
+      }
       if (values[slot] != null) {
         throw Execution.invalid("A parameter is given twice.");
       }
@@ -64,14 +61,5 @@ record PreparedCommands(Execution execution, Commands commands) {
     String type = execution.describe("SELECT " + sql).get(0).getValue();
     return "CAST(%s AS %s)"
         .formatted(DuckSql.literal((String) execution.evaluate(sql, Type.VARCHAR)), type);
-  }
-
-  private ParsedStatement find(ShellParser.IdentifierContext name) {
-    return Optional.ofNullable(execution.state().prepared.get(Names.fold(Tokens.name(name))))
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "Prepared statement \"%s\" does not exist.".formatted(Tokens.name(name))));
   }
 }

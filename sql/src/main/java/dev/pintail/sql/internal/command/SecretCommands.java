@@ -77,11 +77,9 @@ record SecretCommands(Execution execution) {
           "PERSISTENT secrets are not supported: Pintail writes no credentials to disk. Create the"
               + " secret in each session, or use the environment.");
     }
-    if (options.keySet().stream()
-        .anyMatch(
-            option ->
-                !known.contains(option)
-                    && !(type.equals("ducklake") && option.startsWith("meta_")))) {
+    if (!options.keySet().stream()
+        .filter(option -> !(type.equals("ducklake") && option.startsWith("meta_")))
+        .allMatch(known::contains)) {
       // The stray word could be a password that lost its quotes.
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
@@ -93,11 +91,8 @@ record SecretCommands(Execution execution) {
     }
     String name =
         command.identifier() == null ? Secret.defaultName(type) : Tokens.name(command.identifier());
-    if (!execution
-            .state()
-            .shared
-            .secrets
-            .add(new Secret(name, type, options), command.orReplace() != null)
+    Secret secret = new Secret(name, type, options);
+    if (!execution.state().shared.secrets.add(secret, command.orReplace() != null)
         && command.ifNotExists() == null) {
       throw new LakeException(
           ErrorCode.ALREADY_EXISTS, "A secret named \"%s\" already exists.".formatted(name));

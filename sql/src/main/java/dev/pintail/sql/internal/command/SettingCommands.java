@@ -69,7 +69,7 @@ record SettingCommands(Execution execution) {
       case "disable_optimizer" -> setInEngine("enable_optimizer", false, constant("false"));
       case "import_database" -> {
         try {
-          yield execution.passOnDdl(execution.statement().sql());
+          yield execution.passOnDdl();
         } finally {
           execution.engine().settings().reassert();
         }

@@ -33,15 +33,10 @@ final class SharedCtes {
       List<Token> cte = ctes.get(i);
       String name = nameOf(cte);
       if (readers.stream().skip(i + 1L).mapToLong(later -> later.readsOf(name)).sum() > 1) {
-        String table =
-            execution
-                .scope()
-                .materialize(
-                    execution.rewrite().query(clause(definitions) + "FROM " + Names.quote(name)));
-        definitions.set(
-            i,
-            "%s%s AS (FROM %s)"
-                .formatted(isRecursive(cte) ? "RECURSIVE " : "", Names.quote(name), table));
+        String query = execution.rewrite().query(clause(definitions) + "FROM " + Names.quote(name));
+        String table = execution.scope().materialize(query);
+        String head = (isRecursive(cte) ? "RECURSIVE " : "") + Names.quote(name);
+        definitions.set(i, head + " AS (FROM " + table + ")");
       }
     }
     return clause(definitions);

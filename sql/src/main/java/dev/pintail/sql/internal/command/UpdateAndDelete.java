@@ -1,41 +1,35 @@
 package dev.pintail.sql.internal.command;
 
+import dev.pintail.engine.Expression;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** UPDATE, DELETE and TRUNCATE. */
 record UpdateAndDelete(Execution execution) {
   Result update(ShellParser.UpdateContext command) {
-    return ChangeTarget.find(execution, command.target(), command.returning())
-        .map(
-            target ->
-                Result.changed(
-                    target
-                        .writer()
-                        .update(
-                            target,
-                            target.assignments(command.assignments()),
-                            text(command.sources()),
-                            ChangeTarget.expression(command.expression()))))
-        .orElseGet(
-            () -> new OtherChanges(execution).run(command, command.target().qualifiedName()));
+    ChangeTarget target =
+        ChangeTarget.find(execution, command.target(), command.returning()).orElse(null);
+    if (target == null) {
+      return new OtherChanges(execution).run(command, command.target().qualifiedName());
+    }
+    TableWriter writer = target.writer();
+    Map<String, Expression> values = target.assignments(command.assignments());
+    Expression condition = ChangeTarget.expression(command.expression());
+    return Result.changed(writer.update(target, values, text(command.sources()), condition));
   }
 
   Result delete(ShellParser.DeleteContext command) {
-    return ChangeTarget.find(execution, command.target(), command.returning())
-        .map(
-            target ->
-                Result.changed(
-                    target
-                        .writer()
-                        .delete(
-                            target,
-                            text(command.sources()),
-                            ChangeTarget.expression(command.expression()))))
-        .orElseGet(
-            () -> new OtherChanges(execution).run(command, command.target().qualifiedName()));
+    ChangeTarget target =
+        ChangeTarget.find(execution, command.target(), command.returning()).orElse(null);
+    if (target == null) {
+      return new OtherChanges(execution).run(command, command.target().qualifiedName());
+    }
+    Expression condition = ChangeTarget.expression(command.expression());
+    return Result.changed(target.writer().delete(target, text(command.sources()), condition));
   }
 
   Result truncate(ShellParser.TruncateContext command) {

@@ -104,12 +104,9 @@ final class VariantCasts {
     for (int i = 0; i < found.size(); i++) {
       if (found.get(i).getValue().contains(TypeKind.JSON.name())
           && becomesVariant.test(found.get(i).getKey(), i)) {
-        execution
-            .engine()
-            .number(
-                "SELECT count(%s) FROM (%s\n)"
-                    .formatted(
-                        DeepValues.forVariant("#" + (i + 1)), execution.rewrite().query(query)));
+        String checked = DeepValues.forVariant("#" + (i + 1));
+        String rows = execution.rewrite().query(query);
+        execution.engine().number("SELECT count(%s) FROM (%s\n)".formatted(checked, rows));
       }
     }
   }

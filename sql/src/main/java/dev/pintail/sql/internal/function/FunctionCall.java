@@ -10,6 +10,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.procedure.Argument;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.sql.internal.session.Attachment;
+import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.NameResolver;
 import dev.pintail.sql.internal.session.SessionState;
 import java.util.ArrayList;
@@ -43,12 +44,9 @@ public record FunctionCall(
     }
     boolean imports = name.endsWith(IMPORT_SUFFIX);
     if (name.equals(written) && !imports) {
-      return names
-          .findQualifier(path)
-          .map(
-              place ->
-                  new FunctionCall(
-                      name, place.attachment(), place.name().schema(), arguments.get()));
+      Optional<LakeName> place = names.findQualifier(path);
+      return place.map(
+          in -> new FunctionCall(name, in.attachment(), in.name().schema(), arguments.get()));
     }
     Arguments all = arguments.get();
     List<Argument> others = new ArrayList<>(all.positional());
@@ -60,14 +58,11 @@ public record FunctionCall(
               .formatted(imports ? "second" : "first", written));
     }
     String lake = others.remove(lakeIndex).text("The name of the lake");
-    Attachment attachment =
-        state
-            .shared
-            .lake(lake)
-            .orElseThrow(
-                () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND, "No lake is attached as \"%s\".".formatted(lake)));
+    Attachment attachment = state.shared.lake(lake).orElse(null);
+    if (attachment == null) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "No lake is attached as \"%s\".".formatted(lake));
+    }
     return Optional.of(
         new FunctionCall(name, attachment, null, new Arguments(others, all.named())));
   }

@@ -12,7 +12,6 @@ import dev.pintail.model.TableName;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Caller;
 import dev.pintail.procedure.Procedure;
-import dev.pintail.sql.internal.command.Binders;
 import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.LakeAttacher;
@@ -92,7 +91,7 @@ public final class SessionCaller implements Caller, LakeSql {
 
   @Override
   public TableWriter.Binder binder(Scope scope, String schema) {
-    return Binders.of(state, scope, new Place(lakeName(), schema));
+    return Rewrite.binder(state, scope, new Place(lakeName(), schema));
   }
 
   @Override

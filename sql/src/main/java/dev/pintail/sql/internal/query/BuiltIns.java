@@ -55,7 +55,7 @@ final class BuiltIns {
         .anyMatch(
             hiding ->
                 state.searchPath.stream()
-                    .anyMatch(place -> Names.same(place.database(), hiding.database())));
+                    .anyMatch(on -> Names.same(on.database(), hiding.database())));
   }
 
   private static boolean comesFirst(String path) {
@@ -87,11 +87,11 @@ final class BuiltIns {
   }
 
   private static void refuseTypeNamedJson(ParsedStatement statement) {
-    List<String> name =
+    String name =
         Beginnings.parse(Tokens.of(statement.sql()), ShellParser::typeDefinition)
-            .map(type -> Tokens.names(type.qualifiedName()))
-            .orElse(List.of(""));
-    if (Names.same(name.get(name.size() - 1), JSON)) {
+            .map(type -> Tokens.value(type.qualifiedName().getStop()))
+            .orElse("");
+    if (Names.same(name, JSON)) {
       throw new LakeException(
           ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
     }

@@ -19,16 +19,14 @@ final class Comprehensions {
       return tree;
     }
     JsonObject copy = tree.deepCopy();
-    Trees.forEach(
-        copy,
-        node -> {
-          trees.pinNames(node, hasBareFields);
-          for (JsonObject field : bareFields(node)) {
-            JsonObject wrapped = trees.parseExpression("COALESCE(NULL)");
-            Trees.array(wrapped, "children").set(0, field.deepCopy());
-            Trees.overwrite(field, wrapped);
-          }
-        });
+    for (JsonObject node : Trees.nodes(copy)) {
+      trees.pinNames(node, hasBareFields);
+      for (JsonObject field : bareFields(node)) {
+        JsonObject wrapped = trees.parseExpression("COALESCE(NULL)");
+        Trees.array(wrapped, "children").set(0, field.deepCopy());
+        Trees.overwrite(field, wrapped);
+      }
+    }
     return copy;
   }
 

@@ -44,7 +44,7 @@ final class DeepArguments {
       return namesVariant(node.getAsJsonObject("type_expr"))
           && wrap(trees, node.getAsJsonObject("child"), DeepValues::forVariant);
     }
-    String function = Names.fold(Trees.text(node, "function_name"));
+    String function = Trees.functionName(node);
     boolean changed = false;
     if (function.equals("cast_to_type") && namesVariant(node)) {
       changed = wrap(trees, Trees.arguments(node).get(0), DeepValues::forVariant);

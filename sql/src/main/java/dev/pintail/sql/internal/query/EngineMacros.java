@@ -20,7 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.function.Function;
-import java.util.stream.IntStream;
+import java.util.function.Predicate;
 import org.antlr.v4.runtime.Token;
 
 /**
@@ -39,8 +39,12 @@ public final class EngineMacros {
   /** A macro as DuckDB lists it, under the name that it has there. */
   private record Listed(long oid, Place place, MacroText macro) {
     boolean isIn(Place other) {
-      return Names.same(place.database(), other.database())
-          && Names.same(place.schema(), other.schema());
+      return place.folded().equals(other.folded());
+    }
+
+    /** The user's macro, if this is a stand-in. */
+    Optional<MacroText> quoted() {
+      return quotedStatement(macro.overloads().get(0).body()).map(MacroText::of);
     }
   }
 
@@ -73,13 +77,14 @@ public final class EngineMacros {
               + standIn(macro, hides, Tokens.text(command)));
     }
     Result result = run.apply(Tokens.text(command));
-    if (command.overload().stream()
-        .flatMap(overload -> overload.macroParameter().stream())
-        .anyMatch(parameter -> parameter.item() != null)) {
-      list(state, macro.name()).stream()
-          .filter(
-              listed -> listed.isIn(place) && listed.macro.returnsTable() == macro.returnsTable())
-          .forEach(listed -> objects(state).withDefaults.asMap().putIfAbsent(listed.oid, macro));
+    if (macro.overloads().stream()
+        .flatMap(overload -> overload.parameters().stream())
+        .anyMatch(parameter -> parameter.fallback() != null)) {
+      for (Listed listed : list(state, macro.name())) {
+        if (listed.isIn(place) && listed.macro.returnsTable() == macro.returnsTable()) {
+          objects(state).withDefaults.asMap().putIfAbsent(listed.oid, macro);
+        }
+      }
     }
     return result;
   }
@@ -122,11 +127,9 @@ public final class EngineMacros {
   static Map<Long, Macros.Found> behindStandIns(SessionState state) {
     Map<Long, Macros.Found> macros = new LinkedHashMap<>();
     for (Listed listed : objects(state).isEmpty() ? List.<Listed>of() : list(state, "")) {
-      quotedStatement(listed.macro.overloads().get(0).body())
-          .ifPresent(
-              command ->
-                  macros.put(
-                      listed.oid, new Macros.Found(listed.place, MacroText.of(command), true)));
+      listed
+          .quoted()
+          .ifPresent(own -> macros.put(listed.oid, new Macros.Found(listed.place, own, true)));
     }
     return macros;
   }
@@ -157,28 +160,20 @@ public final class EngineMacros {
       Optional<Place> inLake) {
     SessionState state = rewrite.state;
     String name = path.get(path.size() - 1);
+    Predicate<String> isOurs =
+        called -> ScalarCalls.isOurs(called) || isInALake(state, around, called);
     if (!objects(state).mayHave(name)
         || (around.author() == Surroundings.Author.USER
-            && !objects(state)
-                .mayNeedUs(
-                    name,
-                    called -> ScalarCalls.isOurs(called) || isInALake(state, around, called)))) {
+            && !objects(state).mayNeedUs(name, isOurs))) {
       return Optional.empty();
     }
-    return first(
-            rewrite.once("macros " + Names.fold(name), () -> list(state, name)),
-            path,
-            returnsTable,
-            around.names(),
-            inLake)
-        .map(
-            listed -> {
-              MacroText macro = asWritten(state, listed);
-              boolean isStandIn =
-                  quotedStatement(listed.macro.overloads().get(0).body()).isPresent();
-              return new Macros.Found(
-                  listed.place, macro, isStandIn || rewrite.trees.isBuiltIn(name));
-            });
+    List<Listed> macros = rewrite.once("macros " + Names.fold(name), () -> list(state, name));
+    Listed listed = first(macros, path, returnsTable, around.names(), inLake).orElse(null);
+    if (listed == null) {
+      return Optional.empty();
+    }
+    boolean needsCopy = listed.quoted().isPresent() || rewrite.trees.isBuiltIn(name);
+    return Optional.of(new Macros.Found(listed.place, asWritten(state, listed), needsCopy));
   }
 
   /** The user's statement, if the text is that of a stand-in. */
@@ -207,12 +202,8 @@ public final class EngineMacros {
   }
 
   private static MacroText asWritten(SessionState state, Listed listed) {
-    return quotedStatement(listed.macro.overloads().get(0).body())
-        .map(MacroText::of)
-        .orElseGet(
-            () ->
-                requireNonNullElse(
-                    objects(state).withDefaults.getIfPresent(listed.oid), listed.macro));
+    MacroText withDefaults = objects(state).withDefaults.getIfPresent(listed.oid);
+    return listed.quoted().orElse(requireNonNullElse(withDefaults, listed.macro));
   }
 
   /** The macros of this name, hidden or not, that the session can see; all for an empty name. */
@@ -230,11 +221,10 @@ public final class EngineMacros {
               || Names.same(listedName, HIDDEN + name)) {
             Object[] names = (Object[]) row.getArray(7).getArray();
             Object[] types = (Object[]) row.getArray(8).getArray();
-            List<MacroText.Parameter> parameters =
-                IntStream.range(0, names.length)
-                    .mapToObj(
-                        i -> new MacroText.Parameter((String) names[i], (String) types[i], null))
-                    .toList();
+            List<MacroText.Parameter> parameters = new ArrayList<>();
+            for (int i = 0; i < names.length; i++) {
+              parameters.add(new MacroText.Parameter((String) names[i], (String) types[i], null));
+            }
             long oid = row.getLong(1);
             Place place = new Place(row.getString(2), row.getString(3));
             MacroText first = new MacroText(listedName, row.getBoolean(5), new ArrayList<>());

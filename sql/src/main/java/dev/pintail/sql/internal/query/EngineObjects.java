@@ -52,15 +52,14 @@ public final class EngineObjects {
       return;
     }
     for (MacroText.Overload overload : macro.overloads()) {
-      Trees.forEach(
-          trees.parse(macro.query(overload)).orElseGet(JsonObject::new),
-          node -> {
-            if (Trees.is(node, "SUBQUERY")) {
-              needingUs.add(name);
-            } else if (Trees.isCall(node)) {
-              called.add(Names.fold(Trees.text(node, "function_name")));
-            }
-          });
+      for (JsonObject node :
+          trees.parse(macro.query(overload)).map(Trees::nodes).orElse(List.of())) {
+        if (Trees.is(node, "SUBQUERY")) {
+          needingUs.add(name);
+        } else if (Trees.isCall(node)) {
+          called.add(Trees.functionName(node));
+        }
+      }
     }
   }
 

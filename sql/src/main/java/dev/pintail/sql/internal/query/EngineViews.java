@@ -1,8 +1,8 @@
 package dev.pintail.sql.internal.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.Place;
@@ -23,24 +23,32 @@ import java.util.stream.Stream;
  */
 public final class EngineViews {
   /** A view's query, and where its names are looked for. */
-  public record Definition(Place place, String name, String query, List<String> columnNames) {}
+  public record Definition(Place place, String name, String query, List<String> columnNames) {
+    /** In brackets; empty if the view has no names of its own. */
+    public String columnList() {
+      return columnNames.isEmpty()
+          ? ""
+          : columnNames.stream().map(Names::quote).collect(joining(", ", "(", ")"));
+    }
+
+    private boolean isSystemViewOf(String schema) {
+      return schema.isEmpty() || schema.equals("system")
+          ? !place.schema().equals("information_schema")
+          : place.schema().equals(schema);
+    }
+  }
 
   private EngineViews() {}
 
   static Optional<Definition> find(Rewrite rewrite, List<String> path, Surroundings around) {
     String name = Names.fold(path.get(path.size() - 1));
     String schema = path.size() > 1 ? Names.fold(path.get(path.size() - 2)) : "";
-    DuckConnection engine = rewrite.state.engine;
+
     if (schema.equals("information_schema")
         || Stream.of("duckdb_", "pg_", "sqlite_", "pragma_").anyMatch(name::startsWith)) {
       Optional<Definition> own =
           systemViews(rewrite.state).stream()
-              .filter(
-                  view ->
-                      view.name.equals(name)
-                          && ((schema.isEmpty() || schema.equals("system"))
-                              ? !view.place.schema().equals("information_schema")
-                              : view.place.schema().equals(schema)))
+              .filter(view -> view.name.equals(name) && view.isSystemViewOf(schema))
               .findFirst();
       if (own.isPresent() && around.names().findInEngine(path).isEmpty()) {
         return own;
@@ -52,35 +60,29 @@ public final class EngineViews {
     List<Place> places = around.names().placesWithTemporary(path);
     // A table that comes earlier in the search hides the view.
     Map<Place, String> found = new HashMap<>();
-    engine.forEachRow(
+    rewrite.state.engine.forEachRow(
         """
         SELECT database_name, schema_name, sql FROM system.main.duckdb_views() WHERE NOT internal AND encode(lower(view_name)) = encode(lower($1))
         UNION ALL SELECT database_name, schema_name, '' FROM system.main.duckdb_tables() WHERE encode(lower(table_name)) = encode(lower($1))
         """,
-        row -> found.put(folded(new Place(row.getString(1), row.getString(2))), row.getString(3)),
+        row -> found.put(new Place(row.getString(1), row.getString(2)).folded(), row.getString(3)),
         name);
     return places.stream()
-        .filter(place -> found.containsKey(folded(place)))
+        .filter(place -> found.containsKey(place.folded()))
         .findFirst()
-        .flatMap(place -> parse(place, requireNonNull(found.get(folded(place)))));
+        .flatMap(place -> parse(place, requireNonNull(found.get(place.folded()))));
   }
 
   /** Reads a CREATE VIEW statement as DuckDB prints it. */
   public static Optional<Definition> parse(Place place, String createView) {
-    return Script.parse(createView).stream()
-        .findFirst()
-        .flatMap(ParsedStatement::command)
-        .filter(ShellParser.CreateViewContext.class::isInstance)
-        .map(ShellParser.CreateViewContext.class::cast)
-        .map(
-            view -> {
-              List<String> name = Tokens.names(view.qualifiedName());
-              return new Definition(
-                  place,
-                  name.get(name.size() - 1),
-                  Tokens.text(view.rest()),
-                  Tokens.names(view.nameList()));
-            });
+    Optional<ShellParser.CommandContext> command =
+        Script.parse(createView).stream().findFirst().flatMap(ParsedStatement::command);
+    if (!(command.orElse(null) instanceof ShellParser.CreateViewContext view)) {
+      return Optional.empty();
+    }
+    String name = Tokens.value(view.qualifiedName().getStop());
+    return Optional.of(
+        new Definition(place, name, Tokens.text(view.rest()), Tokens.names(view.nameList())));
   }
 
   private static List<Definition> systemViews(SessionState state) {
@@ -95,9 +97,5 @@ public final class EngineViews {
             parse(new Place("system", row.getString(1)), row.getString(2)).ifPresent(views::add));
     state.shared.engineObjects.systemViews = views;
     return views;
-  }
-
-  private static Place folded(Place place) {
-    return new Place(Names.fold(place.database()), Names.fold(place.schema()));
   }
 }

@@ -4,13 +4,19 @@ import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.DuckTypes;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
+import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.procedure.Argument;
+import dev.pintail.procedure.Arguments;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -38,6 +44,30 @@ public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroun
     JsonObject expression = macro == null ? written.deepCopy() : macro.withArguments(written);
     quoteBareWords(rewrite.trees, expression);
     return new ExpressionArgument(rewrite, expression, around.detached());
+  }
+
+  /** The arguments of a table function. */
+  static Arguments allOf(Rewrite rewrite, JsonObject function, Surroundings around) {
+    List<Argument> positional = new ArrayList<>();
+    Map<String, Argument> named = new LinkedHashMap<>();
+    for (JsonObject argument : Trees.objects(function, "arguments")) {
+      String name = Trees.text(argument, "name");
+      JsonObject value = argument.getAsJsonObject("expression");
+      if (name.isEmpty()
+          && Trees.text(value, "type").equals("COMPARE_EQUAL")
+          && Trees.columnNames(value.getAsJsonObject("left")).size() == 1) {
+        name = Trees.columnNames(value.getAsJsonObject("left")).get(0);
+        value = value.getAsJsonObject("right");
+      }
+      Argument lazy = of(rewrite, value, around);
+      if (name.isEmpty()) {
+        positional.add(lazy);
+      } else if (named.put(Names.fold(name), lazy) != null) {
+        throw new LakeException(
+            ErrorCode.INVALID_STATEMENT, "The parameter %s is given twice.".formatted(name));
+      }
+    }
+    return new Arguments(positional, named);
   }
 
   @Override
@@ -75,12 +105,8 @@ public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroun
   }
 
   private String engineType() {
-    return rewrite
-        .state
-        .engine
-        .describe(query(rewrite.nested(Rewrite.Purpose.DESCRIBE)))
-        .get(0)
-        .getValue();
+    String query = query(rewrite.nested(Rewrite.Purpose.DESCRIBE));
+    return rewrite.state.engine.describe(query).get(0).getValue();
   }
 
   /** DuckDB takes a bare word in a table function's arguments for a string. */

@@ -1,10 +1,8 @@
 package dev.pintail.sql.internal.query;
 
-import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.value.DuckSql;
@@ -15,22 +13,10 @@ import java.util.List;
 import java.util.Map;
 
 /** The files that an item of FROM reads. Each that is a pipe is replaced by its copy. */
-public final class FileArguments {
+public record FileArguments(Rewrite rewrite, JsonObject item, Surroundings around) {
   /** The note that a statement's scope gets if it reads a file, whose columns may change. */
   public enum Note {
     READS_FILE
-  }
-
-  private final Rewrite rewrite;
-
-  private final JsonObject item;
-  private final Surroundings around;
-
-  private FileArguments(Rewrite rewrite, JsonObject item, Surroundings around) {
-    this.rewrite = rewrite;
-
-    this.item = item;
-    this.around = around;
   }
 
   /** For a table or a table function that is no lake's. Tells whether it was changed. */
@@ -43,20 +29,17 @@ public final class FileArguments {
    * The same for the readers of a whole query, for those who look at its files before it is
    * rewritten.
    */
-  public static String withPipesCopied(Rewrite rewrite, Pipes pipes, String query) {
+  public static String withPipesCopied(Rewrite rewrite, String query) {
     JsonObject tree = rewrite.trees.parse(query).orElse(null);
     if (tree == null) {
       return query;
     }
-    List<JsonObject> items =
-        Trees.find(
-            tree,
-            node ->
-                Trees.text(node, "type").equals("BASE_TABLE")
-                    || (node.get("function") instanceof JsonObject call && isReader(call)));
     boolean changed = false;
-    for (JsonObject item : items) {
-      changed |= copyPipes(rewrite, item, Surroundings.of(rewrite.state));
+    for (JsonObject item : Trees.nodes(tree)) {
+      if (Trees.text(item, "type").equals("BASE_TABLE")
+          || (item.get("function") instanceof JsonObject call && isReader(call))) {
+        changed |= copyPipes(rewrite, item, Surroundings.of(rewrite.state));
+      }
     }
     return changed ? rewrite.trees.print(tree) : query;
   }
@@ -91,7 +74,7 @@ public final class FileArguments {
         changed |=
             Trees.literalKind(argument).equals("STRING")
                 && Pipes.isPipe(Trees.literalText(argument))
-                && !rewrite.trees.isBuiltIn(nameOf(call))
+                && !rewrite.trees.isBuiltIn(Trees.functionName(call))
                 && !replace(argument).isEmpty();
       }
       return changed;
@@ -99,7 +82,7 @@ public final class FileArguments {
     rewrite.scope.note(Note.READS_FILE);
     Map<String, String> copies = arguments.isEmpty() ? Map.of() : replace(arguments.get(0));
     if (!copies.isEmpty() && givesFilename()) {
-      showPipesAsFilenames(copies, nameOf(call));
+      showPipesAsFilenames(copies, Trees.functionName(call));
     }
     return !copies.isEmpty();
   }
@@ -147,45 +130,30 @@ public final class FileArguments {
   }
 
   private boolean givesFilename() {
-    return rewrite.state.engine.describe(rewrite.trees.print(selectingFrom("FROM t"))).stream()
+    return rewrite
+        .state
+        .engine
+        .describe(rewrite.trees.printWith("FROM t", "from_table", item))
+        .stream()
         .anyMatch(column -> column.equals(Map.entry("filename", "VARCHAR")));
   }
 
   private void showPipesAsFilenames(Map<String, String> pipesByCopy, String function) {
-    String cases =
-        pipesByCopy.entrySet().stream()
-            .map(
-                pipe ->
-                    " WHEN %s THEN %s"
-                        .formatted(
-                            DuckSql.literal(pipe.getKey()), DuckSql.literal(pipe.getValue())))
-            .collect(joining());
+    StringBuilder select = new StringBuilder("SELECT * REPLACE (CASE filename");
+    pipesByCopy.forEach(
+        (copy, pipe) ->
+            select.append(" WHEN " + DuckSql.literal(copy) + " THEN " + DuckSql.literal(pipe)));
     String query =
-        rewrite.trees.print(
-            selectingFrom(
-                "SELECT * REPLACE (CASE filename"
-                    + cases
-                    + " ELSE filename END AS filename) FROM t"));
-    String alias = Trees.text(item, "alias");
+        rewrite.trees.printWith(
+            select + " ELSE filename END AS filename) FROM t", "from_table", item);
+    String alias = Trees.aliasOr(item, function);
     Trees.overwrite(
-        item,
-        rewrite.trees.parse("FROM (" + query + ")").orElseThrow().getAsJsonObject("from_table"));
-    item.addProperty("alias", alias.isEmpty() ? function : alias);
-  }
-
-  /** The query, with the item in place of its table. */
-  private JsonObject selectingFrom(String query) {
-    JsonObject tree = rewrite.trees.parse(query).orElseThrow();
-    tree.add("from_table", item);
-    return tree;
+        item, rewrite.trees.require("FROM (" + query + ")").getAsJsonObject("from_table"));
+    item.addProperty("alias", alias);
   }
 
   private static boolean isReader(JsonObject call) {
-    String name = nameOf(call);
+    String name = Trees.functionName(call);
     return name.startsWith("read_") || name.startsWith("parquet_") || name.equals("sniff_csv");
-  }
-
-  private static String nameOf(JsonObject call) {
-    return Names.fold(Trees.text(call, "function_name"));
   }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.sql.internal.query;
 
+import static java.util.stream.Collectors.joining;
+
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
@@ -15,9 +17,8 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.BiPredicate;
 import java.util.function.Predicate;
-import java.util.stream.Collectors;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -29,18 +30,16 @@ final class FromClause {
   private record Replaced(Place place, String table, String alias) {
     /** How many leading parts of a column reference name the table with its schema or database. */
     int qualifierLength(List<String> parts) {
-      return Stream.of(
-              List.of(place.database(), place.schema(), table),
-              List.of(place.schema(), table),
-              List.of(place.database(), table))
-          .filter(
-              prefix ->
-                  parts.size() >= prefix.size()
-                      && IntStream.range(0, prefix.size())
-                          .allMatch(i -> Names.same(parts.get(i), prefix.get(i))))
-          .mapToInt(List::size)
-          .findFirst()
-          .orElse(0);
+      BiPredicate<Integer, String> has =
+          (i, name) -> i < parts.size() && Names.same(parts.get(i), name);
+
+      if (has.test(0, place.database()) && has.test(1, place.schema()) && has.test(2, table)) {
+        return 3;
+      }
+
+      return (has.test(0, place.schema()) || has.test(0, place.database())) && has.test(1, table)
+          ? 2
+          : 0;
     }
   }
 
@@ -88,23 +87,18 @@ final class FromClause {
       Table table, String alias, Predicate<String> isRealColumnInJoin) {
 
     Set<String> named = new HashSet<>();
-    virtualNames()
-        .forEach(
-            parts -> {
-              if ((parts.size() == 1
-                      && (names.size() == 1 || !isRealColumnInJoin.test(parts.get(0))))
-                  || (parts.size() > 1
-                      && (Names.same(parts.get(parts.size() - 2), alias)
-                          || alias.endsWith("." + parts.get(parts.size() - 2))))) {
-                named.add(Names.fold(parts.get(parts.size() - 1)));
-              }
-            });
+    for (List<String> parts : virtualNames()) {
+      int last = parts.size() - 1;
+      if (last == 0
+          ? names.size() == 1 || !isRealColumnInJoin.test(parts.get(0))
+          : Names.same(parts.get(last - 1), alias) || alias.endsWith("." + parts.get(last - 1))) {
+        named.add(Names.fold(parts.get(last)));
+      }
+    }
     List<VirtualColumn> claimed =
         VirtualColumn.VISIBLE.stream()
-            .filter(
-                column ->
-                    named.contains(column.columnName())
-                        && Column.named(table.columns(), column.columnName()).isEmpty())
+            .filter(column -> named.contains(column.columnName()))
+            .filter(column -> Column.named(table.columns(), column.columnName()).isEmpty())
             .toList();
     for (VirtualColumn column : claimed) {
       if (natural && hidden.stream().anyMatch(other -> other.column.equals(column.columnName()))) {
@@ -159,25 +153,18 @@ final class FromClause {
 
   /** The same as {@link #requalify} for the columns that a star excludes or renames. */
   void requalifyLists(JsonObject star) {
-    Stream.concat(
-            Trees.objects(star, "qualified_exclude_list").stream(),
-            Trees.objects(star, "rename_list").stream()
-                .map(renaming -> renaming.getAsJsonObject("key")))
-        .forEach(
-            column -> {
-              JsonObject reference = new JsonObject();
-              reference.add(
-                  "column_names",
-                  Trees.toArray(
-                      Stream.of("catalog", "schema", "table", "column")
-                          .map(part -> Trees.text(column, part))
-                          .filter(part -> !part.isEmpty())
-                          .toList()));
-              if (requalify(reference) && Trees.columnNames(reference).size() == 2) {
-                column.asMap().keySet().retainAll(Set.of("column"));
-                column.addProperty("table", Trees.columnNames(reference).get(0));
-              }
-            });
+    List<JsonObject> columns = new ArrayList<>(Trees.objects(star, "qualified_exclude_list"));
+    Trees.objects(star, "rename_list").forEach(entry -> columns.add(entry.getAsJsonObject("key")));
+    for (JsonObject column : columns) {
+      Stream<String> parts =
+          Stream.of("catalog", "schema", "table", "column").map(part -> Trees.text(column, part));
+      JsonObject reference = new JsonObject();
+      reference.add("column_names", Trees.toArray(parts.filter(part -> !part.isEmpty()).toList()));
+      if (requalify(reference) && Trees.columnNames(reference).size() == 2) {
+        column.asMap().keySet().retainAll(Set.of("column"));
+        column.addProperty("table", Trees.columnNames(reference).get(0));
+      }
+    }
   }
 
   void excludeHiddenColumns(JsonObject star) {
@@ -223,13 +210,11 @@ final class FromClause {
         || !Trees.literalKind(pattern).equals("STRING")) {
       return Optional.empty();
     }
+    String excluded =
+        hidden.stream().map(column -> DuckSql.literal(column.column)).collect(joining(", "));
     return Optional.of(
         "COLUMNS(lambda c: regexp_matches(c, %s) AND c NOT IN (%s))"
-            .formatted(
-                DuckSql.literal(Trees.literalText(pattern)),
-                hidden.stream()
-                    .map(column -> DuckSql.literal(column.column))
-                    .collect(Collectors.joining(", "))));
+            .formatted(DuckSql.literal(Trees.literalText(pattern)), excluded));
   }
 
   private static boolean qualify(JsonObject columnReference, String alias, int replacedParts) {
@@ -264,21 +249,9 @@ final class FromClause {
   /** The names in the SELECT that end like a virtual column. */
   private List<List<String>> virtualNames() {
     if (virtualNames == null) {
-      virtualNames =
-          nodes().stream()
-              .flatMap(
-                  node ->
-                      Stream.concat(
-                          Stream.of(Trees.columnNames(node)),
-                          Trees.texts(node, "using_columns").stream().map(List::of)))
-              .filter(
-                  parts ->
-                      !parts.isEmpty()
-                          && VirtualColumn.VISIBLE.stream()
-                              .anyMatch(
-                                  column ->
-                                      Names.same(column.columnName(), parts.get(parts.size() - 1))))
-              .toList();
+      List<String> virtual = VirtualColumn.VISIBLE.stream().map(VirtualColumn::columnName).toList();
+      virtualNames = Trees.columnsNamed(nodes());
+      virtualNames.removeIf(parts -> !virtual.contains(Names.fold(parts.get(parts.size() - 1))));
     }
     return virtualNames;
   }
@@ -294,8 +267,7 @@ final class FromClause {
   }
 
   private static String visibleName(JsonObject reference) {
-    String alias = Trees.text(reference, "alias");
-    return Names.fold(alias.isEmpty() ? Trees.text(reference, "table_name") : alias);
+    return Names.fold(Trees.aliasOr(reference, Trees.text(reference, "table_name")));
   }
 
   private void survey(JsonObject reference, boolean onlyFilters) {

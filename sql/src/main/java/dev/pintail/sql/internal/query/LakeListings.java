@@ -24,13 +24,12 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
-import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Queries for the rows that the attached lakes add to DuckDB's catalog functions, as this
- * transaction sees them.
+ * transaction sees them. One object gives one listing.
  */
 final class LakeListings {
   private static final Field TAGS = new Field("tags", Type.map(Type.VARCHAR, Type.VARCHAR));
@@ -45,6 +44,7 @@ final class LakeListings {
   private final Rewrite rewrite;
   private final Surroundings around;
   private final List<Attachment> lakes;
+  private final List<List<@Nullable Object>> rows = new ArrayList<>();
 
   LakeListings(Rewrite rewrite, Surroundings around) {
     this.rewrite = rewrite;
@@ -53,7 +53,6 @@ final class LakeListings {
   }
 
   String databases() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       boolean encrypted = rewrite.state.transactions.of(lake).options().isEncrypted();
       Map<String, String> tags = Map.of(Options.DATA_PATH, lake.lake().dataPath());
@@ -61,13 +60,11 @@ final class LakeListings {
     }
     return select(
         "false AS internal, 'ducklake' AS type",
-        rows,
         "database_name path readonly:boolean encrypted:boolean",
         TAGS);
   }
 
   String sizes() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       LakeReader reader = around.readers().apply(lake);
       long bytes =
@@ -84,44 +81,32 @@ final class LakeListings {
   }
 
   String schemas() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       for (Schema schema : definitions(lake).schemas()) {
         rows.add(RowSet.row(oid(lake, schema.id().value()), lake.name(), schema.name()));
       }
     }
-    return select(PLAIN, rows, "oid:int64 database_name schema_name");
+    return select(PLAIN, "oid:int64 database_name schema_name");
   }
 
   String tables() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       Map<TableId, Long> sizes = lake.lake().metadataTables().insertedRowCounts();
       for (Table table : definitions(lake).tables()) {
         long size = sizes.getOrDefault(table.id(), 0L);
         String sql = DefinitionText.createTable(definitions(lake).nameOf(table), table);
-        rows.add(
-            row(
-                located(lake, table),
-                table.comment(),
-                size,
-                table.columns().size(),
-                sql,
-                tags(table)));
+        add(located(lake, table), table.comment(), size, table.columns().size(), sql, tags(table));
       }
-      forEachMetadataTable(
-          lake, (name, place) -> rows.add(row(place, null, null, null, null, Map.of())));
+      metadataTables(lake).values().forEach(place -> add(place, null, null, null, null, Map.of()));
     }
     return select(
         "false AS internal, false AS temporary, false AS has_primary_key, 0 AS index_count, 0 AS"
             + " check_constraint_count",
-        rows,
         TABLE + "comment estimated_size:int64 column_count:int32 sql",
         TAGS);
   }
 
   String views() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       for (View view : definitions(lake).views()) {
         String aliases =
@@ -132,18 +117,16 @@ final class LakeListings {
                     DefinitionText.shortName(definitions(lake).nameOf(view)),
                     aliases.isEmpty() ? "" : " (" + aliases + ")",
                     StoredSql.forUse(view.sql(), lake));
-        rows.add(row(located(lake, view), view.comment(), sql, tags(view)));
+        add(located(lake, view), view.comment(), sql, tags(view));
       }
     }
     return select(
         "false AS internal, false AS temporary, true AS is_bound",
-        rows,
         PLACE + "view_name view_oid:int64 comment sql",
         TAGS);
   }
 
   String constraints() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : lakes) {
       for (Table table : definitions(lake).tables()) {
         long index = 0;
@@ -151,20 +134,13 @@ final class LakeListings {
           if (!column.nullable()) {
             String name = table.name() + "_" + column.name() + "_not_null";
             long position = table.columns().indexOf(column);
-            rows.add(
-                row(
-                    located(lake, table),
-                    index++,
-                    name,
-                    List.of(column.name()),
-                    List.of(position)));
+            add(located(lake, table), index++, name, List.of(column.name()), List.of(position));
           }
         }
       }
     }
     return select(
         "'NOT NULL' AS constraint_type, 'NOT NULL' AS constraint_text",
-        rows,
         TABLE + "constraint_index:int64 constraint_name",
         new Field("constraint_column_names", TEXTS),
         new Field("constraint_column_indexes", Type.list(Type.INT64)));
@@ -172,50 +148,47 @@ final class LakeListings {
 
   /** With those of DuckDB's macros that it lists as stand-ins, by oid. */
   String macros(Map<Long, Macros.Found> others) {
-    Map<Long, Macros.Found> all = new LinkedHashMap<>(others);
+    others.forEach(this::addMacro);
     for (Attachment lake : lakes) {
       for (Macro macro : definitions(lake).macros()) {
-        all.put(
+        addMacro(
             oid(lake, macro.id().value()),
             Macros.ofLake(rewrite.trees, macro, lake, definitions(lake)));
       }
     }
-    List<List<@Nullable Object>> rows = new ArrayList<>();
-    all.forEach(
-        (oid, found) -> {
-          for (MacroText.Overload overload : found.macro().overloads()) {
-            rows.add(
-                RowSet.row(
-                    found.place().database(),
-                    found.place().schema(),
-                    found.macro().name(),
-                    found.macro().returnsTable() ? "table_macro" : "macro",
-                    overload.body(),
-                    oid,
-                    overload.parameters().stream().map(MacroText.Parameter::name).toList(),
-                    overload.parameters().stream().map(MacroText.Parameter::type).toList()));
-          }
-        });
     return select(
         PLAIN,
-        rows,
         "database_name schema_name function_name function_type macro_definition function_oid:int64",
         new Field("parameters", TEXTS),
         new Field("parameter_types", TEXTS));
   }
 
-  /** Gives each one's name, and its columns of {@link #TABLE}. */
-  void forEachMetadataTable(Attachment lake, BiConsumer<String, List<@Nullable Object>> action) {
-    long oid = oid(lake, OIDS_PER_LAKE / 2);
-    for (String name :
-        lake.metadataHidden() ? List.<String>of() : lake.lake().metadataTables().names()) {
-      action.accept(
-          name, RowSet.row(lake.metadataName(), lake.metadataSchema(), null, name, oid++));
+  private void addMacro(long oid, Macros.Found found) {
+    MacroText macro = found.macro();
+    for (MacroText.Overload overload : macro.overloads()) {
+      add(
+          RowSet.row(found.place().database(), found.place().schema(), macro.name()),
+          macro.returnsTable() ? "table_macro" : "macro",
+          overload.body(),
+          oid,
+          overload.parameters().stream().map(MacroText.Parameter::name).toList(),
+          overload.parameters().stream().map(MacroText.Parameter::type).toList());
     }
   }
 
+  /** Each one's columns of {@link #TABLE}, by its name. */
+  Map<String, List<@Nullable Object>> metadataTables(Attachment lake) {
+    Map<String, List<@Nullable Object>> tables = new LinkedHashMap<>();
+    long oid = oid(lake, OIDS_PER_LAKE / 2);
+    for (String name :
+        lake.metadataHidden() ? List.<String>of() : lake.lake().metadataTables().names()) {
+      tables.put(name, RowSet.row(lake.metadataName(), lake.metadataSchema(), null, name, oid++));
+    }
+    return tables;
+  }
+
   /** The rows, with {@code constants} as further columns, and the oids of their databases. */
-  String select(String constants, List<List<@Nullable Object>> rows, String fields, Field... more) {
+  String select(String constants, String fields, Field... more) {
     List<Field> all = Stream.concat(RowSet.fields(fields).stream(), Stream.of(more)).toList();
     return "SELECT r.*, %s, d.database_oid FROM (%s) r LEFT JOIN system.main.duckdb_databases() d ON encode(r.database_name) = encode(d.database_name)"
         .formatted(constants, rewrite.scope.select(new RowSet(all, rows)));
@@ -232,8 +205,8 @@ final class LakeListings {
         oid(lake, relation.id().value()));
   }
 
-  static List<@Nullable Object> row(List<@Nullable Object> place, @Nullable Object... rest) {
-    return Stream.concat(place.stream(), RowSet.row(rest).stream()).toList();
+  void add(List<@Nullable Object> place, @Nullable Object... rest) {
+    rows.add(Stream.concat(place.stream(), RowSet.row(rest).stream()).toList());
   }
 
   Definitions definitions(Attachment lake) {

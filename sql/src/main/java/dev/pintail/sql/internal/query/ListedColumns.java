@@ -1,11 +1,8 @@
 package dev.pintail.sql.internal.query;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.Column;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import dev.pintail.model.Relation;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
@@ -15,7 +12,9 @@ import dev.pintail.model.View;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.Place;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -30,44 +29,26 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
 
   private record Listed(String name, String type, @Nullable Column column) {}
 
-  private record EngineView(Place place, long schemaOid, long oid, String sql) {}
-
   String query() {
-    List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Attachment lake : rewrite.state.shared.attachments()) {
       for (Relation relation : lakes.definitions(lake).relations()) {
-        add(rows, lakes.located(lake, relation), columns(lake, relation));
+        add(lakes.located(lake, relation), columns(lake, relation));
       }
-      lakes.forEachMetadataTable(
-          lake,
-          (name, place) ->
-              add(
-                  rows,
-                  place,
-                  lake.lake().metadataTables().columns(name).stream()
-                      .map(field -> new Listed(field.name(), field.type().sql(), null))
-                      .toList()));
+      lakes.metadataTables(lake).forEach((name, place) -> add(place, metadataColumns(lake, name)));
     }
-    for (EngineView view : unboundViews()) {
-      Place place = view.place;
-      EngineViews.parse(place, view.sql)
-          .ifPresent(
-              parsed ->
-                  add(
-                      rows,
-                      RowSet.row(
-                          place.database(),
-                          place.schema(),
-                          view.schemaOid,
-                          parsed.name(),
-                          view.oid),
-                      columns(parsed)));
+    if (rewrite.state.shared.mayHaveViewsOverLakes) {
+      unboundViews().forEach((place, view) -> add(place, columns(view)));
     }
-    return lakes.select(LakeListings.PLAIN + ", false AS is_generated", rows, FIELDS);
+    return lakes.select(LakeListings.PLAIN + ", false AS is_generated", FIELDS);
   }
 
-  private static void add(
-      List<List<@Nullable Object>> rows, List<@Nullable Object> relation, List<Listed> columns) {
+  private static List<Listed> metadataColumns(Attachment lake, String table) {
+    return lake.lake().metadataTables().columns(table).stream()
+        .map(field -> new Listed(field.name(), field.type().sql(), null))
+        .toList();
+  }
+
+  private void add(List<@Nullable Object> relation, List<Listed> columns) {
     int index = 0;
     for (Listed listed : columns) {
       Column column = listed.column;
@@ -80,18 +61,17 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
             default -> type.kind().isUnsigned() ? 0 : type.kind().integerBits();
           };
       int radix = type.kind() == TypeKind.DECIMAL ? 10 : 2;
-      rows.add(
-          LakeListings.row(
-              relation,
-              listed.name,
-              ++index,
-              column == null ? null : column.comment(),
-              column == null ? null : DefinitionText.defaultOf(column),
-              column == null || column.nullable(),
-              listed.type,
-              precision > 0 ? precision : null,
-              precision > 0 ? radix : null,
-              precision > 0 ? type.scale() : null));
+      lakes.add(
+          relation,
+          listed.name,
+          ++index,
+          column == null ? null : column.comment(),
+          column == null ? null : DefinitionText.defaultOf(column),
+          column == null || column.nullable(),
+          listed.type,
+          precision > 0 ? precision : null,
+          precision > 0 ? radix : null,
+          precision > 0 ? type.scale() : null);
     }
   }
 
@@ -102,13 +82,12 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
           new EngineViews.Definition(
               place, view.name(), StoredSql.forUse(view.sql(), lake), view.columnAliases()));
     }
-    return ((Table) relation)
-        .columns().stream()
-            .map(
-                column ->
-                    new Listed(
-                        column.name(), DefinitionText.typeName(rewrite, column.type()), column))
-            .toList();
+    List<Listed> columns = new ArrayList<>();
+    for (Column column : ((Table) relation).columns()) {
+      columns.add(
+          new Listed(column.name(), DefinitionText.typeName(rewrite, column.type()), column));
+    }
+    return columns;
   }
 
   /** A view that no longer binds has no columns, and must not spoil the listing. */
@@ -118,19 +97,15 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
     }
     try {
       Surroundings inside = around.writtenBy(Surroundings.Author.USER).within(view.place());
+      Rewrite nested = rewrite.nested(Rewrite.Purpose.DESCRIBE);
+      String settled = StoredSql.settled(rewrite.trees, view.query());
       String query =
-          rewrite.expanding(
-              ListedColumns.class,
-              view.name(),
-              () ->
-                  rewrite
-                      .nested(Rewrite.Purpose.DESCRIBE)
-                      .query(StoredSql.settled(rewrite.trees, view.query()), inside));
-      String names =
-          view.columnNames().isEmpty()
-              ? ""
-              : view.columnNames().stream().map(Names::quote).collect(joining(", ", "(", ")"));
-      return rewrite.state.engine.describe("FROM (%s\n) v%s".formatted(query, names)).stream()
+          rewrite.expanding(ListedColumns.class, view.name(), () -> nested.query(settled, inside));
+      return rewrite
+          .state
+          .engine
+          .describe("FROM (%s\n) v%s".formatted(query, view.columnList()))
+          .stream()
           .map(column -> new Listed(column.getKey(), column.getValue(), null))
           .toList();
     } catch (LakeException e) {
@@ -139,19 +114,20 @@ record ListedColumns(Rewrite rewrite, Surroundings around, LakeListings lakes) {
   }
 
   /** For such a view DuckDB lists one column without a name. */
-  private List<EngineView> unboundViews() {
-    return !rewrite.state.shared.mayHaveViewsOverLakes
-        ? List.of()
-        : rewrite.state.engine.query(
-            """
-            SELECT database_name, schema_name, schema_oid, view_oid, sql FROM system.main.duckdb_views()
-            WHERE NOT internal AND view_oid IN (SELECT table_oid FROM system.main.duckdb_columns() WHERE column_name IS NULL)
-            """,
-            row ->
-                new EngineView(
-                    new Place(row.getString(1), row.getString(2)),
-                    row.getLong(3),
-                    row.getLong(4),
-                    row.getString(5)));
+  private Map<List<@Nullable Object>, EngineViews.Definition> unboundViews() {
+    Map<List<@Nullable Object>, EngineViews.Definition> views = new LinkedHashMap<>();
+    rewrite.state.engine.forEachRow(
+        """
+        SELECT database_name, schema_name, schema_oid, view_name, view_oid, sql FROM system.main.duckdb_views()
+        WHERE NOT internal AND view_oid IN (SELECT table_oid FROM system.main.duckdb_columns() WHERE column_name IS NULL)
+        """,
+        row -> {
+          Place in = new Place(row.getString(1), row.getString(2));
+          List<@Nullable Object> place =
+              RowSet.row(
+                  in.database(), in.schema(), row.getLong(3), row.getString(4), row.getLong(5));
+          EngineViews.parse(in, row.getString(6)).ifPresent(view -> views.put(place, view));
+        });
+    return views;
   }
 }

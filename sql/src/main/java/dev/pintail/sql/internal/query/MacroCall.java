@@ -27,7 +27,7 @@ final class MacroCall {
     }
   }
 
-  private final Surroundings caller;
+  final Surroundings caller;
 
   /** By folded name. An argument is missing where the macro is only being checked. */
   private final Map<String, Optional<JsonObject>> arguments = new HashMap<>();
@@ -64,10 +64,6 @@ final class MacroCall {
       }
       arguments.put(Names.fold(parameter.name()), argument);
     }
-  }
-
-  Surroundings caller() {
-    return caller;
   }
 
   /**

@@ -6,6 +6,7 @@ import dev.pintail.model.Macro;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.syntax.Tokens;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
@@ -25,30 +26,23 @@ public record MacroText(String name, boolean returnsTable, List<Overload> overlo
   }
 
   static MacroText of(Macro macro) {
-    return new MacroText(
-        macro.name(),
-        macro.returnsTable(),
-        macro.overloads().stream()
-            .map(
-                overload ->
-                    new Overload(
-                        overload.parameters().stream().map(MacroText::of).toList(), overload.sql()))
-            .toList());
+    List<Overload> overloads = new ArrayList<>();
+    for (Macro.Overload overload : macro.overloads()) {
+      overloads.add(
+          new Overload(overload.parameters().stream().map(MacroText::of).toList(), overload.sql()));
+    }
+    return new MacroText(macro.name(), macro.returnsTable(), overloads);
   }
 
   public static MacroText of(ShellParser.CreateMacroContext command) {
-    List<String> path = Tokens.names(command.qualifiedName());
-    return new MacroText(
-        path.get(path.size() - 1),
-        command.overload(0).TABLE() != null,
-        command.overload().stream()
-            .map(
-                overload ->
-                    new Overload(
-                        overload.macroParameter().stream().map(MacroText::of).toList(),
-                        Tokens.text(
-                            overload.TABLE() == null ? overload.item() : overload.tableBody())))
-            .toList());
+    List<Overload> overloads = new ArrayList<>();
+    for (ShellParser.OverloadContext overload : command.overload()) {
+      String body = Tokens.text(overload.TABLE() == null ? overload.item() : overload.tableBody());
+      overloads.add(
+          new Overload(overload.macroParameter().stream().map(MacroText::of).toList(), body));
+    }
+    String name = Tokens.value(command.qualifiedName().getStop());
+    return new MacroText(name, command.overload(0).TABLE() != null, overloads);
   }
 
   private static Parameter of(Macro.Parameter parameter) {

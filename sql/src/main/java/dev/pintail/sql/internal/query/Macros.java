@@ -73,11 +73,9 @@ public final class Macros {
         outer.bindsLate = true;
         late = MacroCall.LATE;
       }
-      call.getAsJsonArray("arguments")
-          .addAll(
-              Trees.array(
-                  rewrite.trees.parseExpression("f(%s := %s)".formatted(MacroCall.LATE, late)),
-                  "arguments"));
+      JsonObject withLate =
+          rewrite.trees.parseExpression("f(%s := %s)".formatted(MacroCall.LATE, late));
+      call.getAsJsonArray("arguments").addAll(Trees.array(withLate, "arguments"));
     }
     Trees.setPath(
         call, Stream.concat(receiver.stream(), Stream.of(copy(rewrite, rewritten))).toList());
@@ -101,28 +99,18 @@ public final class Macros {
     return inLake.map(
         name -> {
           Definitions definitions = around.readers().apply(name.attachment()).definitions();
-          Macro macro =
-              definitions
-                  .findMacro(
-                      definitions.schema(name.name().schema()).id(),
-                      name.name().name(),
-                      returnsTable)
-                  .orElseThrow();
+          Macro macro = name.macroIn(definitions, returnsTable).orElseThrow();
           return ofLake(rewrite.trees, macro, name.attachment(), definitions);
         });
   }
 
   static Found ofLake(Trees trees, Macro macro, Attachment lake, Definitions definitions) {
-    UnaryOperator<String> forUse =
-        body ->
-            settled(
-                trees,
-                macro.returnsTable(),
-                StoredSql.macroForUse(trees, macro.returnsTable(), body, lake, definitions));
-    return new Found(
-        new Place(lake.name(), definitions.schemaName(macro.schemaId())),
-        MacroText.of(macro).withBodies(forUse),
-        true);
+    MacroText text =
+        MacroText.of(macro)
+            .withBodies(
+                body ->
+                    StoredSql.macroForUse(trees, macro.returnsTable(), body, lake, definitions));
+    return new Found(new Place(lake.name(), definitions.schemaName(macro.schemaId())), text, true);
   }
 
   /** Has DuckDB check a new macro's parameters, overloads and bodies. */
@@ -149,20 +137,13 @@ public final class Macros {
         rewrite.state.shared.lake(found.place.database()).isPresent()
             ? around.names().within(found.place)
             : around.names();
-    return rewrite.expanding(
-        found,
-        macro.name(),
-        () ->
-            macro.with(
-                overload ->
-                    rewritten(
-                        rewrite,
-                        macro,
-                        overload,
-                        around.inside(
-                            new MacroCall(
-                                rewrite.trees, macro.returnsTable(), overload, call, around),
-                            names))));
+    UnaryOperator<MacroText.Overload> change =
+        overload -> {
+          MacroCall called =
+              new MacroCall(rewrite.trees, macro.returnsTable(), overload, call, around);
+          return rewritten(rewrite, macro, overload, around.inside(called, names));
+        };
+    return rewrite.expanding(found, macro.name(), () -> macro.with(change));
   }
 
   private static MacroText.Overload rewritten(
@@ -175,12 +156,8 @@ public final class Macros {
               ? nested.query(overload.body(), inside)
               : nested.expression(overload.body(), inside);
     } catch (MacroCall.Unbound unbound) {
-      body =
-          failing(
-              macro,
-              "The macro "
-                  + macro.name()
-                  + " needs a constant for each argument that names a table or a version.");
+      String needs = " needs a constant for each argument that names a table or a version.";
+      body = failing(macro, "The macro " + macro.name() + needs);
     } catch (LakeException e) {
       // The arguments may be meant for another overload.
       if (macro.overloads().size() == 1
@@ -194,38 +171,22 @@ public final class Macros {
     List<MacroText.Parameter> parameters = new ArrayList<>();
     for (MacroText.Parameter parameter : overload.parameters()) {
       String fallback = parameter.fallback();
-      parameters.add(
-          fallback == null
-              ? parameter
-              : new MacroText.Parameter(
-                  parameter.name(),
-                  parameter.type(),
-                  nested.expression(fallback, inside.detached())));
+      String usable = fallback == null ? null : nested.expression(fallback, inside.detached());
+      parameters.add(new MacroText.Parameter(parameter.name(), parameter.type(), usable));
     }
     MacroText.Overload rewritten = new MacroText.Overload(parameters, body);
     return requireNonNull(inside.macro()).bindsLate ? withLate(rewritten) : rewritten;
   }
 
   private static MacroText.Overload withLate(MacroText.Overload overload) {
-    return new MacroText.Overload(
-        Stream.concat(
-                overload.parameters().stream(),
-                Stream.of(new MacroText.Parameter(MacroCall.LATE, null, "''")))
-            .toList(),
-        overload.body());
-  }
-
-  private static String settled(Trees trees, boolean returnsTable, String body) {
-    return returnsTable
-        ? StoredSql.settled(trees, body)
-        : Trees.asQuery(body, query -> StoredSql.settled(trees, query));
+    List<MacroText.Parameter> parameters = new ArrayList<>(overload.parameters());
+    parameters.add(new MacroText.Parameter(MacroCall.LATE, null, "''"));
+    return new MacroText.Overload(parameters, overload.body());
   }
 
   private static String failing(MacroText macro, String message) {
-    return (macro.returnsTable() ? "SELECT " : "")
-        + "system.main.error("
-        + DuckSql.literal(message)
-        + ")";
+    String call = "system.main.error(" + DuckSql.literal(message) + ")";
+    return macro.returnsTable() ? "SELECT " + call : call;
   }
 
   private static boolean bindsLate(MacroText.Overload overload) {

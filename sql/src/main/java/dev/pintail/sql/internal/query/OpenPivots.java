@@ -28,7 +28,9 @@ final class OpenPivots {
 
   private final Rewrite rewrite;
   private final Surroundings around;
-  private final String marked;
+
+  /** The text of the query, with a mark where each type's name is to be. */
+  final String marked;
 
   /** By mark, the query that the user gave after IN, if any. */
   private final Map<String, Optional<String>> subqueries = new HashMap<>();
@@ -37,11 +39,6 @@ final class OpenPivots {
     this.rewrite = rewrite;
     this.around = around;
     this.marked = mark(Tokens.of(sql));
-  }
-
-  /** The text of the query, with a mark where each type's name is to be. */
-  String marked() {
-    return marked;
   }
 
   /** Empty if the text is no query. */
@@ -127,22 +124,19 @@ final class OpenPivots {
       expressions.asList().clear();
       expressions.add(rewrite.trees.parseExpression(row));
     }
-    JsonObject query =
-        rewrite
-            .trees
-            .parse(
-                "SELECT DISTINCT CAST((%1$s) AS VARCHAR) FROM t WHERE (%1$s) IS NOT NULL ORDER BY 1 ASC"
-                    .formatted(rewrite.trees.printExpression(expressions.get(0).getAsJsonObject())))
-            .orElseThrow();
-    query.add("from_table", pivot.get("source"));
-    return rewrite.trees.print(query);
+    String value = rewrite.trees.printExpression(expressions.get(0).getAsJsonObject());
+    return rewrite.trees.printWith(
+        "SELECT DISTINCT CAST((%1$s) AS VARCHAR) FROM t WHERE (%1$s) IS NOT NULL ORDER BY 1 ASC"
+            .formatted(value),
+        "from_table",
+        pivot.get("source"));
   }
 
   private String enumeration(String values, Deque<JsonArray> ctes) {
     String query = values;
     for (JsonArray clause : ctes) {
       if (!clause.isEmpty()) {
-        JsonObject outer = rewrite.trees.parse("FROM " + HOLE).orElseThrow();
+        JsonObject outer = rewrite.trees.require("FROM " + HOLE);
         outer.getAsJsonObject("cte_map").add("map", clause);
         query = rewrite.trees.print(outer).replace(HOLE, "(" + query + "\n)");
       }

@@ -3,6 +3,7 @@ package dev.pintail.sql.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import com.google.gson.JsonObject;
+import dev.pintail.engine.TableWriter;
 import dev.pintail.engine.query.FilterProbe;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
@@ -120,6 +121,17 @@ public final class Rewrite {
   /** The plan by which the rewritten query reads the target. */
   public ScanPlan targetPlan() {
     return requireNonNull(target).slot.needed.plan();
+  }
+
+  /** Lets the expressions that a table stores call macros. A sort key has only its lake's. */
+  public static TableWriter.Binder binder(SessionState state, Scope scope, Place place) {
+
+    return new TableWriter.Binder(
+        sql ->
+            new Rewrite(state, scope, Purpose.RUN)
+                .expression(
+                    sql, Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place)),
+        sql -> new Rewrite(state, scope, Purpose.RUN).expression(sql));
   }
 
   /** The query for DuckDB, which is valid while the scope is open. */
@@ -240,7 +252,7 @@ public final class Rewrite {
     if (tree == null) {
       OpenPivots pivots = new OpenPivots(this, sql, around);
       scope.note(pivots);
-      source = pivots.marked();
+      source = pivots.marked;
       tree = pivots.closed().orElse(null);
       if (tree == null) {
         return sql;

@@ -34,15 +34,8 @@ final class RowCounts {
         && Trees.arguments(items.get(0)).isEmpty()
         && Trees.lacks(items.get(0), "filter", "export_state")
         && Trees.lacks(items.get(0).getAsJsonObject("order_bys"), "orders")
-        && Trees.lacks(
-            select,
-            "where_clause",
-            "group_expressions",
-            "group_sets",
-            "having",
-            "qualify",
-            "sample",
-            "modifiers")
+        && Trees.lacks(select, "group_expressions", "group_sets", "having")
+        && Trees.lacks(select, "where_clause", "qualify", "sample", "modifiers")
         && Trees.lacks(select.getAsJsonObject("from_table"), "sample", "column_name_alias");
   }
 }

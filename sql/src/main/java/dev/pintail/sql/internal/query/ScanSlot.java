@@ -1,7 +1,5 @@
 package dev.pintail.sql.internal.query;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
@@ -9,6 +7,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.scan.ScanPlan;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.stream.Stream;
 
 /**
@@ -51,19 +50,14 @@ final class ScanSlot {
         .allMatch(column -> column.nullable() && column.defaultValue() == null)) {
       return whole.sqlWithoutRows();
     }
-    String columns =
-        whole.outputs().stream()
-            .map(
-                output ->
-                    Names.quote(output.name())
-                        + " "
-                        + output.type().sql()
-                        + (output.column() == null
-                            ? ""
-                            : DefinitionText.constraints(output.column())))
-            .collect(joining(", "));
+    StringJoiner columns = new StringJoiner(", ");
+    for (Output output : whole.outputs()) {
+      String constraints =
+          output.column() == null ? "" : DefinitionText.constraints(output.column());
+      columns.add(Names.quote(output.name()) + " " + output.type().sql() + constraints);
+    }
     try {
-      return "FROM " + scope.table(columns);
+      return "FROM " + scope.table(columns.toString());
     } catch (LakeException defaultCallsAMacro) {
       return whole.sqlWithoutRows();
     }

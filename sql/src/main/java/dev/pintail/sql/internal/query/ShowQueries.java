@@ -3,24 +3,25 @@ package dev.pintail.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
+import dev.pintail.model.Column;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
-import dev.pintail.model.Schema;
 import dev.pintail.model.Table;
-import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.Place;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * SHOW, DESCRIBE and SUMMARIZE, with lakes included. Names are compared as bytes, which no
  * collation affects.
  */
-final class ShowQueries {
+record ShowQueries(Rewrite rewrite, Surroundings around) {
   private static final String RELATIONS =
       """
       (SELECT database_name, schema_name, table_name AS name, table_oid AS oid, temporary FROM duckdb_tables() WHERE NOT internal
@@ -28,16 +29,12 @@ final class ShowQueries {
       """;
 
   private static final List<Field> DESCRIPTION =
-      Stream.of("column_name", "column_type", "null", "key", "default", "extra")
-          .map(name -> new Field(name, Type.VARCHAR))
-          .toList();
-
-  private ShowQueries() {}
+      RowSet.fields("column_name column_type null key default extra");
 
   /** A query that gives the listing; empty if DuckDB's own is right. */
-  static Optional<String> rewrite(Rewrite rewrite, JsonObject node, Surroundings around) {
+  Optional<String> listing(JsonObject node) {
     if (node.get("query") instanceof JsonObject query) {
-      return describe(rewrite, query, Trees.text(node, "show_type").equals("SUMMARY"), around);
+      return describe(query, Trees.text(node, "show_type").equals("SUMMARY"));
     }
     List<Place> path = rewrite.state.searchPath;
     String listing;
@@ -52,9 +49,7 @@ final class ShowQueries {
       listing =
           switch (Names.fold(Trees.text(node, "table_name").replace("\"", ""))) {
             case "tables" ->
-                tablesIn(
-                    Stream.concat(path.stream(), Stream.of(new Place("temp", Schema.MAIN)))
-                        .toList());
+                tablesIn(Stream.concat(path.stream(), Stream.of(Place.TEMPORARY)).toList());
             case "databases" ->
                 "SELECT database_name FROM duckdb_databases() WHERE NOT internal ORDER BY"
                     + " encode(database_name) ASC";
@@ -74,15 +69,13 @@ final class ShowQueries {
           };
     }
     return listing == null
-        ? TextQueries.ifRewritten(
-            rewrite,
-            Trees.path(node).stream().map(Names::quote).collect(joining(".", "DESCRIBE ", "")),
-            around)
+        ? new TextQueries(rewrite, around)
+            .ifRewritten(
+                Trees.path(node).stream().map(Names::quote).collect(joining(".", "DESCRIBE ", "")))
         : Optional.of(rewrite.template(listing, around.writtenBy(Surroundings.Author.PINTAIL)));
   }
 
-  private static Optional<String> describe(
-      Rewrite rewrite, JsonObject query, boolean summarize, Surroundings around) {
+  private Optional<String> describe(JsonObject query, boolean summarize) {
     String sql = rewrite.trees.print(query);
     if (summarize) {
       String template = rewrite.template(sql, around);
@@ -94,21 +87,15 @@ final class ShowQueries {
             .flatMap(around::find)
             .flatMap(Surroundings.Found::table);
     if (table.isPresent()) {
-      return Optional.of(
-          rewrite.scope.select(
-              new RowSet(
-                  DESCRIPTION,
-                  table.get().columns().stream()
-                      .map(
-                          column ->
-                              RowSet.row(
-                                  column.name(),
-                                  DefinitionText.typeName(rewrite, column.type()),
-                                  column.nullable() ? "YES" : "NO",
-                                  null,
-                                  DefinitionText.defaultOf(column),
-                                  null))
-                      .toList())));
+      List<List<@Nullable Object>> rows = new ArrayList<>();
+      for (Column column : table.get().columns()) {
+        String type = DefinitionText.typeName(rewrite, column.type());
+        String nullable = column.nullable() ? "YES" : "NO";
+        rows.add(
+            RowSet.row(
+                column.name(), type, nullable, null, DefinitionText.defaultOf(column), null));
+      }
+      return Optional.of(rewrite.scope.select(new RowSet(DESCRIPTION, rows)));
     }
     Rewrite described = rewrite.nested(Rewrite.Purpose.DESCRIBE);
     described.showsConstraints = true;
@@ -122,15 +109,18 @@ final class ShowQueries {
     boolean plainStar =
         items.size() == 1
             && Trees.is(items.get(0), "STAR")
-            && Stream.of("exclude_list", "replace_list", "rename_list", "qualified_exclude_list")
-                .allMatch(key -> Trees.array(items.get(0), key).isEmpty())
-            && !(items.get(0).get("expr") instanceof JsonObject);
+            && Trees.lacks(
+                items.get(0),
+                "exclude_list",
+                "replace_list",
+                "rename_list",
+                "qualified_exclude_list",
+                "expr");
     if (plainStar
         && query.get("from_table") instanceof JsonObject from
         && Trees.text(from, "type").equals("BASE_TABLE")
-        && !(from.get("at_clause") instanceof JsonObject)
-        && Trees.array(from, "column_name_alias").isEmpty()
-        && Trees.array(query.getAsJsonObject("cte_map"), "map").isEmpty()) {
+        && Trees.lacks(from, "at_clause", "column_name_alias")
+        && Trees.lacks(query.getAsJsonObject("cte_map"), "map")) {
       return Optional.of(Trees.path(from));
     }
     return Optional.empty();

@@ -10,7 +10,6 @@ import dev.pintail.model.View;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.syntax.Tokens;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -34,11 +33,9 @@ public final class StoredSql {
   public static String forStorage(Trees trees, String query, String lake, boolean hasNamesake) {
     // Readers must get what the session's settings have made of the text.
     String meant =
-        trees
-            .parseByDefault(query)
-            .flatMap(other -> trees.parse(query))
-            .map(trees::print)
-            .orElse(query);
+        trees.parseByDefault(query).isEmpty()
+            ? query
+            : trees.parse(query).map(trees::print).orElse(query);
     return rename(trees, meant, lake, hasNamesake, View.CATALOG_PLACEHOLDER);
   }
 
@@ -68,15 +65,13 @@ public final class StoredSql {
       return query;
     }
     Predicate<JsonObject> divides = node -> Trees.text(node, "function_name").equals("/");
-    Trees.forEach(
-        tree,
-        node -> {
-          trees.pinNames(node, divides);
-          if (divides.test(node)) {
-            // As an operator it would be subject to integer_division again.
-            Trees.setPath(node, List.of("/"));
-          }
-        });
+    for (JsonObject node : Trees.nodes(tree)) {
+      trees.pinNames(node, divides);
+      if (divides.test(node)) {
+        // As an operator it would be subject to integer_division again.
+        Trees.setPath(node, List.of("/"));
+      }
+    }
     return trees.print(tree);
   }
 
@@ -90,20 +85,16 @@ public final class StoredSql {
 
   static String macroForUse(
       Trees trees, boolean returnsTable, String stored, Attachment lake, Definitions definitions) {
-    String body = withoutNote(stored);
-    String then = notedLake(stored).orElse(lake.name());
-    if (Names.same(then, lake.name())) {
-      return body;
+    Optional<String> noted = notedLake(stored);
+    String body = noted.isPresent() ? stored.substring(stored.indexOf('\n') + 1) : stored;
+    String then = noted.orElse(lake.name());
+    if (!Names.same(then, lake.name())) {
+      boolean hasNamesake = definitions.findSchema(then).isPresent();
+      UnaryOperator<String> rename =
+          query -> rename(trees, query, then, hasNamesake, Names.quote(lake.name()));
+      body = returnsTable ? rename.apply(body) : Trees.asQuery(body, rename);
     }
-    UnaryOperator<String> rename =
-        query ->
-            rename(
-                trees,
-                query,
-                then,
-                definitions.findSchema(then).isPresent(),
-                Names.quote(lake.name()));
-    return returnsTable ? rename.apply(body) : Trees.asQuery(body, rename);
+    return returnsTable ? settled(trees, body) : Trees.asQuery(body, sql -> settled(trees, sql));
   }
 
   /** For SQL that is copied to another database. It may be any part of a statement. */
@@ -130,8 +121,7 @@ public final class StoredSql {
     if (IntStream.range(0, tokens.size()).noneMatch(i -> qualifies(tokens, i, lake))) {
       return query;
     }
-    List<JsonObject> nodes = new ArrayList<>();
-    trees.parse(query).ifPresent(tree -> Trees.forEach(tree, nodes::add));
+    List<JsonObject> nodes = trees.parse(query).map(Trees::nodes).orElse(List.of());
     Set<String> tables =
         nodes.stream().map(node -> Names.fold(Trees.text(node, "table_name"))).collect(toSet());
     Set<Integer> others =
@@ -145,7 +135,7 @@ public final class StoredSql {
         i ->
             qualifies(tokens, i, lake)
                     && (!hasNamesake || isDot(tokens, i + 3))
-                    && !others.contains(Span.of(query, tokens.get(i), tokens.get(i)).start())
+                    && !others.contains(tokens.get(i).getStartIndex())
                 ? replacement
                 : null);
   }
@@ -172,10 +162,6 @@ public final class StoredSql {
     return stored.startsWith(NOTE) && end > 0
         ? Optional.of(Trees.read(stored.substring(NOTE.length(), end)).getAsString())
         : Optional.empty();
-  }
-
-  private static String withoutNote(String stored) {
-    return notedLake(stored).isPresent() ? stored.substring(stored.indexOf('\n') + 1) : stored;
   }
 
   private static boolean qualifies(List<Token> tokens, int index, String database) {

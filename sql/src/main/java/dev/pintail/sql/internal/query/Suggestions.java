@@ -41,17 +41,10 @@ record Suggestions(SessionState state) {
   }
 
   Optional<String> function(List<String> written, boolean returnsTable, List<String> others) {
-    List<Candidate> candidates =
-        inLakes(
-            definitions ->
-                definitions.macros().stream()
-                    .filter(macro -> macro.returnsTable() == returnsTable)
-                    .map(
-                        macro ->
-                            new TableName(definitions.schemaName(macro.schemaId()), macro.name())));
+    List<Candidate> candidates = inLakes(definitions -> macrosIn(definitions, returnsTable));
     if (returnsTable) {
       for (String name : LakeFunctions.names()) {
-        candidates.add(new Candidate(new Place("temp", Schema.MAIN), "ducklake_" + name));
+        candidates.add(new Candidate(Place.TEMPORARY, "ducklake_" + name));
         for (Attachment lake : state.shared.attachments()) {
           candidates.add(new Candidate(new Place(lake.name(), Schema.MAIN), name));
         }
@@ -60,14 +53,20 @@ record Suggestions(SessionState state) {
     return closest(written, candidates, others);
   }
 
+  private static Stream<TableName> macrosIn(Definitions definitions, boolean returnsTable) {
+    return definitions.macros().stream()
+        .filter(macro -> macro.returnsTable() == returnsTable)
+        .map(macro -> new TableName(definitions.schemaName(macro.schemaId()), macro.name()));
+  }
+
   Optional<String> schema(String written) {
-    return closest(
-        written,
-        inLakes(
-                definitions ->
-                    definitions.schemas().stream().map(schema -> new TableName(schema.name(), "")))
-            .stream()
-            .flatMap(candidate -> Stream.of(candidate.place.schema(), candidate.place.database())));
+    List<String> names = new ArrayList<>();
+    for (Attachment lake : state.shared.attachments()) {
+      for (Schema schema : state.transactions.of(lake).definitions().schemas()) {
+        names.addAll(List.of(schema.name(), lake.name()));
+      }
+    }
+    return closest(written, names.stream());
   }
 
   static Optional<String> column(String written, Table table) {
@@ -84,7 +83,7 @@ record Suggestions(SessionState state) {
   private Optional<String> closest(
       List<String> written, List<Candidate> candidates, List<String> others) {
     String name = written.get(written.size() - 1);
-    others.forEach(other -> candidates.add(new Candidate(new Place("temp", Schema.MAIN), other)));
+    others.forEach(other -> candidates.add(new Candidate(Place.TEMPORARY, other)));
     return candidates.stream()
         .filter(candidate -> !candidate.name.contains(Scope.PREFIX))
         .filter(candidate -> distance(name, candidate.name) <= tolerance(name))
@@ -123,12 +122,9 @@ record Suggestions(SessionState state) {
   private List<Candidate> inLakes(Function<Definitions, Stream<TableName>> names) {
     List<Candidate> candidates = new ArrayList<>();
     for (Attachment lake : state.shared.attachments()) {
-      names
-          .apply(state.transactions.of(lake).definitions())
-          .forEach(
-              name ->
-                  candidates.add(
-                      new Candidate(new Place(lake.name(), name.schema()), name.name())));
+      for (TableName name : names.apply(state.transactions.of(lake).definitions()).toList()) {
+        candidates.add(new Candidate(new Place(lake.name(), name.schema()), name.name()));
+      }
     }
     return candidates;
   }

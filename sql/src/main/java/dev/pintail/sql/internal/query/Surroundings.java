@@ -105,6 +105,6 @@ record Surroundings(
   /** Whether a table's name is that of a common table expression, here or at a macro's call. */
   boolean isCte(List<String> path) {
     return path.size() == 1
-        && (ctes.has(path.get(0)) || (macro != null && macro.caller().isCte(path)));
+        && (ctes.has(path.get(0)) || (macro != null && macro.caller.isCte(path)));
   }
 }

@@ -9,19 +9,19 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.session.LakeSettings;
-import java.util.Arrays;
+import dev.pintail.sql.internal.session.Secret;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** DuckDB's table functions that describe its catalog or look names up in it, extended to lakes. */
-final class SystemFunctions {
-  private SystemFunctions() {}
+record SystemFunctions(Rewrite rewrite, Surroundings around) {
 
   /** A query to run in place of the call; empty if the function is not one of these. */
-  static Optional<String> query(
-      Rewrite rewrite, String name, JsonObject call, Surroundings around) {
+  Optional<String> query(String name, JsonObject call) {
+    TextQueries texts = new TextQueries(rewrite, around);
     List<JsonObject> arguments = Trees.arguments(call);
     LakeListings lakes = new LakeListings(rewrite, around);
     String notScratch = "NOT starts_with(%s, '" + Scope.PREFIX + "')";
@@ -44,19 +44,16 @@ final class SystemFunctions {
           Optional.of("FROM system.main.duckdb_types() WHERE " + notScratch.formatted("type_name"));
       case "duckdb_variables" ->
           Optional.of("FROM system.main.duckdb_variables() WHERE " + notScratch.formatted("name"));
-      case "duckdb_schemas" -> extend(name, notALake(rewrite), lakes.schemas());
-      case "duckdb_databases" -> extend(name, notALake(rewrite), lakes.databases());
-      case "duckdb_secrets" -> extend(name, "true", rewrite.scope.select(secrets(rewrite)));
-      case "duckdb_settings" -> extend(name, "true", rewrite.scope.select(settings(rewrite)));
-      case "pragma_database_size" -> extend(name, notALake(rewrite), lakes.sizes());
-      case "pragma_table_info" ->
-          TextQueries.text(rewrite, arguments, around)
-              .flatMap(table -> tableInfo(rewrite, table, around));
-      case "pragma_show" ->
-          TextQueries.text(rewrite, arguments, around)
-              .flatMap(table -> describe(rewrite, table, around));
+      case "duckdb_schemas" -> extend(name, notALake(), lakes.schemas());
+      case "duckdb_databases" -> extend(name, notALake(), lakes.databases());
+      case "duckdb_secrets" -> extend(name, "true", rewrite.scope.select(secrets()));
+      case "duckdb_settings" -> extend(name, "true", rewrite.scope.select(settings()));
+      case "pragma_database_size" -> extend(name, notALake(), lakes.sizes());
+      case "pragma_table_info" -> texts.text(arguments).flatMap(this::tableInfo);
+      case "pragma_show" -> texts.text(arguments).flatMap(this::describe);
       case "pragma_storage_info", "duckdb_table_sample" -> {
-        if (TextQueries.text(rewrite, arguments, around)
+        if (texts
+            .text(arguments)
             .flatMap(table -> around.find(TextQueries.path(table)))
             .isPresent()) {
           throw new LakeException(
@@ -66,9 +63,9 @@ final class SystemFunctions {
         }
         yield Optional.empty();
       }
-      case "query_table" -> TextQueries.tables(rewrite, arguments, around);
-      case "query" -> TextQueries.query(rewrite, arguments, around);
-      case "json_execute_serialized_sql" -> TextQueries.serialized(rewrite, arguments, around);
+      case "query_table" -> texts.tables(arguments);
+      case "query" -> texts.query(arguments);
+      case "json_execute_serialized_sql" -> texts.serialized(arguments);
       default -> Optional.empty();
     };
   }
@@ -86,22 +83,18 @@ final class SystemFunctions {
   }
 
   /** Leaves out the empty databases that hold the lakes' names. */
-  private static String notALake(Rewrite rewrite) {
-    return Stream.concat(
-            Stream.of("true"),
-            rewrite.state.shared.attachments().stream()
-                .map(
-                    lake ->
-                        "encode(database_name) <> encode(" + DuckSql.literal(lake.name()) + ")"))
-        .collect(joining(" AND "));
+  private String notALake() {
+    return rewrite.state.shared.attachments().stream()
+        .map(lake -> " AND encode(database_name) <> encode(" + DuckSql.literal(lake.name()) + ")")
+        .collect(joining("", "true", ""));
   }
 
-  private static Optional<String> describe(Rewrite rewrite, String name, Surroundings around) {
-    return TextQueries.ifRewritten(rewrite, "DESCRIBE " + TextQueries.quoted(name), around);
+  private Optional<String> describe(String name) {
+    return new TextQueries(rewrite, around).ifRewritten("DESCRIBE " + TextQueries.quoted(name));
   }
 
   /** Unlike DESCRIBE, it shows no constraint of the table behind a view. */
-  private static Optional<String> tableInfo(Rewrite rewrite, String name, Surroundings around) {
+  private Optional<String> tableInfo(String name) {
     boolean isTable =
         around.find(TextQueries.path(name)).flatMap(Surroundings.Found::table).isPresent();
     String query =
@@ -109,36 +102,26 @@ final class SystemFunctions {
         SELECT CAST(row_number() OVER () - 1 AS INTEGER) AS cid, column_name AS name, column_type AS type,
           %1$s AND encode("null") = encode('NO') AS "notnull", CASE WHEN %1$s THEN "default" END AS dflt_value, false AS pk FROM (%2$s)\
         """;
-    return describe(rewrite, name, around).map(columns -> query.formatted(isTable, columns));
+    return describe(name).map(columns -> query.formatted(isTable, columns));
   }
 
-  private static RowSet secrets(Rewrite rewrite) {
+  private RowSet secrets() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (Secret secret : rewrite.state.shared.secrets.all()) {
+      String provider = secret.options().getOrDefault("provider", "config");
+      rows.add(
+          RowSet.row(secret.name(), secret.type(), provider, false, "memory", secret.toString()));
+    }
     return new RowSet(
-        RowSet.fields("name type provider persistent:boolean storage secret_string"),
-        rewrite.state.shared.secrets.all().stream()
-            .map(
-                secret ->
-                    RowSet.row(
-                        secret.name(),
-                        secret.type(),
-                        secret.options().getOrDefault("provider", "config"),
-                        false,
-                        "memory",
-                        secret.toString()))
-            .toList());
+        RowSet.fields("name type provider persistent:boolean storage secret_string"), rows);
   }
 
-  private static RowSet settings(Rewrite rewrite) {
-    return new RowSet(
-        RowSet.fields("name value input_type scope"),
-        Arrays.stream(LakeSettings.Setting.values())
-            .map(
-                setting ->
-                    RowSet.row(
-                        setting.sqlName(),
-                        rewrite.state.shared.settings.get(setting),
-                        setting.type().sql(),
-                        "GLOBAL"))
-            .toList());
+  private RowSet settings() {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    for (LakeSettings.Setting setting : LakeSettings.Setting.values()) {
+      String value = rewrite.state.shared.settings.get(setting);
+      rows.add(RowSet.row(setting.sqlName(), value, setting.type().sql(), "GLOBAL"));
+    }
+    return new RowSet(RowSet.fields("name value input_type scope"), rows);
   }
 }

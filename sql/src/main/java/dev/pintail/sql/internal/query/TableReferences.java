@@ -12,6 +12,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.View;
+import dev.pintail.procedure.Argument;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.sql.internal.function.FunctionCall;
@@ -19,9 +20,12 @@ import dev.pintail.sql.internal.function.LakeFunctions;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
@@ -43,13 +47,8 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     List<String> path = Trees.path(node);
     String name = path.get(path.size() - 1);
     if (around.isCte(path)) {
-      if (around.ctes().has(name)) {
-        return false;
-      }
-
-      return query(
-          "FROM " + Names.quote(name),
-          Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias"));
+      return !around.ctes().has(name)
+          && query("FROM " + Names.quote(name), Trees.aliasOr(node, name));
     }
     if (path.size() == 2 && Names.same(path.get(0), "recurring") && around.ctes().has(name)) {
       return false;
@@ -60,9 +59,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
       return scan(target.slot(), alias(target.name().place(), target.name().name().name()));
     }
     Surroundings then =
-        node.get("at_clause") instanceof JsonObject at
-            ? around.reading(TimeTravel.readers(rewrite, at, around))
-            : around;
+        node.get("at_clause") instanceof JsonObject at ? around.reading(readersAt(at)) : around;
     Optional<Surroundings.Found> relation = then.find(path);
     if (relation.isPresent()) {
       return relation(relation.get(), then, name);
@@ -91,6 +88,25 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     return false;
   }
 
+  /** For {@code AT (VERSION => ...)} and {@code AT (TIMESTAMP => ...)}. */
+  private Function<Attachment, LakeReader> readersAt(JsonObject clause) {
+    Argument when = ExpressionArgument.of(rewrite, clause.getAsJsonObject("expr"), around);
+    String unit = Names.fold(Trees.text(clause, "unit"));
+    if (!unit.equals("version") && !unit.equals("timestamp")) {
+      throw new LakeException(
+          ErrorCode.INVALID_STATEMENT, "AT takes VERSION or TIMESTAMP, not %s.".formatted(unit));
+    }
+    Function<Attachment, LakeReader> open =
+        lake -> {
+          History history = rewrite.state.transactions.of(lake).history();
+          return unit.equals("version")
+              ? history.at(when.number("The version"))
+              : history.at(when.time("The timestamp"));
+        };
+    Map<Attachment, LakeReader> readers = new HashMap<>();
+    return lake -> readers.computeIfAbsent(lake, open);
+  }
+
   private boolean engineView(EngineViews.Definition view, String writtenName) {
     Surroundings inside =
         view.place().database().equals("system")
@@ -109,35 +125,33 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
   boolean rewriteFunction(JsonObject function) {
     List<String> path = Trees.path(function);
     String name = Names.fold(path.get(path.size() - 1));
-    String alias = Trees.text(node, "alias").isEmpty() ? name : Trees.text(node, "alias");
+    String alias = Trees.aliasOr(node, name);
 
     Optional<FunctionCall> call =
         FunctionCall.resolve(
-            rewrite.state, around.names(), path, () -> CallArguments.of(rewrite, function, around));
+            rewrite.state,
+            around.names(),
+            path,
+            () -> ExpressionArgument.allOf(rewrite, function, around));
     if (call.isEmpty()) {
-      return SystemFunctions.query(rewrite, name, function, around)
-          .map(
-              query ->
-                  SystemFunctions.isSubquery(name)
-                      ? query(query, Trees.text(node, "alias"))
-                      : rows(query, alias))
-          .orElse(false);
+      String query = new SystemFunctions(rewrite, around).query(name, function).orElse(null);
+      return query != null
+          && (SystemFunctions.isSubquery(name)
+              ? query(query, Trees.text(node, "alias"))
+              : rows(query, alias));
     }
     if (!LakeFunctions.isChangeFeed(call.get().name())) {
       boolean runs = rewrite.purpose == Rewrite.Purpose.RUN;
       MacroCall macro = around.macro();
       Supplier<String> result =
           () -> rewrite.scope.select(LakeFunctions.run(call.get(), rewrite.state, runs));
+      if (!runs || !rewrite.hasOpenPivot()) {
+        return rows(result.get(), alias);
+      }
       // A PIVOT reads its source twice, and the function may change the lake.
-      return rows(
-          runs && rewrite.hasOpenPivot()
-              ? rewrite.once(
-                  call.get().lake().name()
-                      + rewrite.trees.printExpression(
-                          macro == null ? function : macro.withArguments(function)),
-                  result)
-              : result.get(),
-          alias);
+      String text =
+          rewrite.trees.printExpression(macro == null ? function : macro.withArguments(function));
+      return rows(rewrite.once(call.get().lake().name() + text, result), alias);
     }
     History history = rewrite.state.transactions.of(call.get().lake()).history();
     ScanSlot side = ChangeFeeds.singleSide(call.get(), history).map(ScanSlot::new).orElse(null);
@@ -158,15 +172,12 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     LakeReader reader = resolved.reader();
     String alias = alias(found.place(), writtenName);
     if (resolved.relation() instanceof View view) {
+      Object definition = List.of(found.attachment().name(), view.id(), reader.snapshot().id());
+      String query =
+          StoredSql.settled(rewrite.trees, StoredSql.forUse(view.sql(), found.attachment()));
+      Surroundings inside = then.within(found.place());
       String template =
-          rewrite.expanding(
-              List.of(found.attachment().name(), view.id(), reader.snapshot().id()),
-              view.name(),
-              () ->
-                  rewrite.printedTemplate(
-                      StoredSql.settled(
-                          rewrite.trees, StoredSql.forUse(view.sql(), found.attachment())),
-                      then.within(found.place())));
+          rewrite.expanding(definition, view.name(), () -> rewrite.printedTemplate(query, inside));
       return view(template, view.columnAliases(), alias);
     }
     return scan(new ScanSlot(ScanSource.of(reader, resolved.table().orElseThrow())), alias);
@@ -251,20 +262,16 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
 
   private void failIfOnlyALakeCouldHaveIt(List<String> path, Surroundings then) {
     boolean travels = node.get("at_clause") instanceof JsonObject;
-    if (travels || (path.size() > 1 && rewrite.state.shared.lake(path.get(0)).isPresent())) {
-      then.names()
-          .forNewObject(path)
-          .ifPresent(
-              missing -> {
-                LakeReader reader = then.readers().apply(missing.attachment());
-                String when = travels ? " at version " + reader.snapshot().id() : "";
-                boolean hasSchema =
-                    reader.definitions().findSchema(missing.name().schema()).isPresent();
-                throw new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "Table \"%s\" does not exist%s%s."
-                        .formatted(missing, when, hasSchema ? "" : ", and nor does its schema"));
-              });
+    boolean namesLake = path.size() > 1 && rewrite.state.shared.lake(path.get(0)).isPresent();
+    LakeName missing = travels || namesLake ? then.names().forNewObject(path).orElse(null) : null;
+    if (missing != null) {
+      LakeReader reader = then.readers().apply(missing.attachment());
+      String when = travels ? " at version " + reader.snapshot().id() : "";
+      boolean hasSchema = reader.definitions().findSchema(missing.name().schema()).isPresent();
+      throw new LakeException(
+          ErrorCode.NOT_FOUND,
+          "Table \"%s\" does not exist%s%s."
+              .formatted(missing, when, hasSchema ? "" : ", and nor does its schema"));
     }
   }
 }

@@ -3,66 +3,94 @@ package dev.pintail.sql.internal.query;
 import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonObject;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
+import dev.pintail.model.value.DuckSql;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 
 /**
  * The functions that take a query, or the names of tables, as text. Each method gives a template,
  * or nothing if DuckDB can run the call or will refuse it.
  */
-final class TextQueries {
-  private TextQueries() {}
+record TextQueries(Rewrite rewrite, Surroundings around) {
+  private static final Set<String> TAKING_TABLES = Set.of("histogram", "histogram_values");
+  private static final String TABLE = Scope.PREFIX + "table";
 
   /** {@code query(sql)}. */
-  static Optional<String> query(Rewrite rewrite, List<JsonObject> arguments, Surroundings around) {
-    return text(rewrite, arguments, around).flatMap(query -> ifRewritten(rewrite, query, around));
+  Optional<String> query(List<JsonObject> arguments) {
+    return text(arguments).flatMap(this::ifRewritten);
   }
 
   /** {@code json_execute_serialized_sql(json)}. */
-  static Optional<String> serialized(
-      Rewrite rewrite, List<JsonObject> arguments, Surroundings around) {
+  Optional<String> serialized(List<JsonObject> arguments) {
     return arguments.size() != 1
         ? Optional.empty()
-        : value(rewrite, arguments.get(0), Type.VARCHAR, around)
+        : value(arguments.get(0), Type.VARCHAR)
             .map(json -> rewrite.state.engine.call("json_deserialize_sql", (String) json))
-            .flatMap(query -> ifRewritten(rewrite, query, around));
+            .flatMap(this::ifRewritten);
   }
 
   /** {@code query_table(name)} and {@code query_table(names, by_name)}. */
-  static Optional<String> tables(Rewrite rewrite, List<JsonObject> arguments, Surroundings around) {
+  Optional<String> tables(List<JsonObject> arguments) {
     if (arguments.isEmpty() || arguments.size() > 2) {
       return Optional.empty();
     }
-    List<?> names =
-        text(rewrite, arguments.subList(0, 1), around)
-            .<List<?>>map(List::of)
-            .or(
-                () ->
-                    ofType(rewrite, arguments.get(0), Type.list(Type.VARCHAR), around)
-                        .map(list -> (List<?>) list))
+    Object given =
+        text(arguments.subList(0, 1))
+            .<Object>map(List::of)
+            .or(() -> ofType(arguments.get(0), Type.list(Type.VARCHAR)))
             .orElse(List.of());
+    List<?> names = (List<?>) given;
     Optional<Object> byName =
-        arguments.size() == 1
-            ? Optional.of(false)
-            : value(rewrite, arguments.get(1), Type.BOOLEAN, around);
+        arguments.size() == 1 ? Optional.of(false) : value(arguments.get(1), Type.BOOLEAN);
     if (names.isEmpty() || byName.isEmpty() || !names.stream().allMatch(String.class::isInstance)) {
       return Optional.empty();
     }
+    String union = byName.get().equals(true) ? " UNION ALL BY NAME " : " UNION ALL ";
     return ifRewritten(
-        rewrite,
-        names.stream()
-            .map(name -> "FROM " + quoted((String) name))
-            .collect(joining(byName.get().equals(true) ? " UNION ALL BY NAME " : " UNION ALL ")),
-        around);
+        names.stream().map(name -> "FROM " + quoted((String) name)).collect(joining(union)));
+  }
+
+  /**
+   * For DuckDB's own macros that take a table's name, as in {@code histogram(t, c)}. They look it
+   * up with {@code query_table}, which finds a common table expression too. So if there is a
+   * template, the call is made to name the one that {@link #provideTable} defines.
+   */
+  Optional<String> namedTable(JsonObject call) {
+    List<JsonObject> arguments = Trees.objects(call, "arguments");
+    if (!TAKING_TABLES.contains(Trees.functionName(call)) || arguments.isEmpty()) {
+      return Optional.empty();
+    }
+    JsonObject source =
+        arguments.stream()
+            .filter(argument -> Names.same(Trees.text(argument, "name"), "source"))
+            .findFirst()
+            .orElse(arguments.get(0))
+            .getAsJsonObject("expression");
+    Optional<String> template = tables(List.of(source));
+    template.ifPresent(found -> rewrite.trees.replace(source, DuckSql.literal(TABLE)));
+    return template;
+  }
+
+  /** Puts the call in a subquery that defines the table. */
+  void provideTable(JsonObject reference, String template) {
+    JsonObject query =
+        rewrite.trees.require("WITH " + TABLE + " AS NOT MATERIALIZED (FROM t) FROM f()");
+    JsonObject table = Trees.find(query, node -> node.has("table_name")).get(0);
+    TableReferences.replace(table, rewrite.placeholderFor(template), "");
+    query.getAsJsonObject("from_table").add("function", reference.get("function"));
+    String placeholder = rewrite.placeholderForPart(rewrite.trees.print(query));
+    TableReferences.replace(reference, placeholder, Trees.text(reference, "alias"));
   }
 
   /** The value of a call's only argument, if that is text. */
-  static Optional<String> text(Rewrite rewrite, List<JsonObject> arguments, Surroundings around) {
+  Optional<String> text(List<JsonObject> arguments) {
     return arguments.size() != 1
         ? Optional.empty()
-        : ofType(rewrite, arguments.get(0), Type.VARCHAR, around)
+        : ofType(arguments.get(0), Type.VARCHAR)
             .map(String.class::cast)
             .filter(text -> !text.isBlank());
   }
@@ -78,26 +106,23 @@ final class TextQueries {
     return path(name).stream().map(Names::quote).collect(joining("."));
   }
 
-  static Optional<String> ifRewritten(Rewrite rewrite, String query, Surroundings around) {
+  Optional<String> ifRewritten(String query) {
     // The text can call the function again with itself.
     return Optional.of(rewrite.expanding(query, "query", () -> rewrite.template(query, around)))
         .filter(template -> !template.equals(query));
   }
 
-  private static Optional<Object> ofType(
-      Rewrite rewrite, JsonObject expression, Type type, Surroundings around) {
-    return argument(rewrite, expression, around)
+  private Optional<Object> ofType(JsonObject expression, Type type) {
+    return argument(expression)
         .filter(argument -> argument.hasType(type))
         .map(argument -> argument.as(type));
   }
 
-  private static Optional<Object> value(
-      Rewrite rewrite, JsonObject expression, Type type, Surroundings around) {
-    return argument(rewrite, expression, around).map(argument -> argument.as(type));
+  private Optional<Object> value(JsonObject expression, Type type) {
+    return argument(expression).map(argument -> argument.as(type));
   }
 
-  private static Optional<ExpressionArgument> argument(
-      Rewrite rewrite, JsonObject expression, Surroundings around) {
+  private Optional<ExpressionArgument> argument(JsonObject expression) {
     try {
       return Optional.of(ExpressionArgument.of(rewrite, expression, around));
     } catch (MacroCall.Unbound checkedOnly) {

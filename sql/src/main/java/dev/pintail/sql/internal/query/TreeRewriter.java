@@ -67,27 +67,25 @@ final class TreeRewriter {
     // The other clauses refer to what FROM has.
     walk(requireNonNullElse(node.get("from_table"), JsonNull.INSTANCE), around);
     for (Map.Entry<String, JsonElement> clause : node.entrySet()) {
+      JsonElement value = clause.getValue();
       switch (clause.getKey()) {
         case "cte_map", "from_table" -> {}
         case "select_list", "returning_list" ->
             namedList(Trees.objects(node, clause.getKey()), around);
         // ORDER BY ALL is a star too, but one over the select list.
         case "modifiers" ->
-            walk(
-                clause.getValue(),
-                around.withFrom(new FromClause(new JsonObject(), around.from())));
+            walk(value, around.withFrom(new FromClause(new JsonObject(), around.from())));
         case "right" ->
-            walk(
-                clause.getValue(),
-                node.has("cte_name")
-                    ? around.with(
-                        around.ctes().declaring(List.of(Trees.text(node, "cte_name"))).withNext())
-                    : around);
-        default -> walk(clause.getValue(), around);
+            walk(value, node.has("cte_name") ? around.with(itself(node, around)) : around);
+        default -> walk(value, around);
       }
     }
     repeated.unify();
     RowCounts.rewrite(rewrite, node);
+  }
+
+  private static Ctes itself(JsonObject recursive, Surroundings around) {
+    return around.ctes().declaring(List.of(Trees.text(recursive, "cte_name"))).withNext();
   }
 
   /** A column without an alias is named after its text, which must stay the user's. */
@@ -145,7 +143,8 @@ final class TreeRewriter {
     switch (Trees.text(node, "class")) {
       case "COLUMN_REF" ->
           count(
-              (from != null && from.requalify(node)) || ScalarCalls.rewriteKeyword(rewrite, node));
+              (from != null && from.requalify(node))
+                  || new ScalarCalls(rewrite, node).rewriteKeyword());
       case "POSITIONAL_REFERENCE" -> {
         if (from != null) {
           from.requireUnshiftedPositions();
@@ -164,7 +163,9 @@ final class TreeRewriter {
           from.excludeHiddenColumns(node);
           from.visibleMatches(node).ifPresent(sql -> count(rewrite.trees.replace(node, sql)));
         }
-        count(isMacro || (Trees.is(node, "FUNCTION") && ScalarCalls.rewrite(rewrite, node)));
+        count(
+            isMacro
+                || (Trees.is(node, "FUNCTION") && new ScalarCalls(rewrite, node).rewriteCall()));
         count(DeepArguments.guard(rewrite.trees, node));
       }
     }
@@ -185,7 +186,7 @@ final class TreeRewriter {
                   : around);
       case "PIVOT" -> pivot(node, around);
       case "SHOW_REF" -> {
-        Optional<String> listing = ShowQueries.rewrite(rewrite, node, around);
+        Optional<String> listing = new ShowQueries(rewrite, around).listing(node);
         listing.ifPresent(
             query -> TableReferences.replace(node, rewrite.placeholderForPart(query), "listing"));
         count(listing.isPresent());
@@ -209,11 +210,12 @@ final class TreeRewriter {
     } else if (new TableReferences(rewrite, node, around).rewriteFunction(function)) {
       changes++;
     } else {
-      Optional<String> table = NamedTables.of(rewrite, function, around);
+      TextQueries texts = new TextQueries(rewrite, around);
+      Optional<String> table = texts.namedTable(function);
       count(FileArguments.copyPipes(rewrite, node, around));
       children(function, around);
       count(DeepArguments.guard(rewrite.trees, function));
-      table.ifPresent(template -> NamedTables.provide(rewrite, node, template));
+      table.ifPresent(template -> texts.provideTable(node, template));
       count(table.isPresent());
     }
   }

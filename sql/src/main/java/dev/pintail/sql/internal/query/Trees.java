@@ -3,10 +3,12 @@ package dev.pintail.sql.internal.query;
 import com.google.gson.JsonArray;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
+import dev.pintail.engine.query.ConnectionSettings;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.SqlFault;
 import dev.pintail.engine.query.SyntaxTrees;
+import dev.pintail.model.Names;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
@@ -36,10 +38,10 @@ public final class Trees extends SyntaxTrees {
 
   /** The tree that a query has under DuckDB's default settings, if the session's give another. */
   Optional<JsonObject> parseByDefault(String query) {
-    return engine.settings().key().isEmpty()
+    ConnectionSettings settings = engine.settings();
+    return settings.key().isEmpty()
         ? Optional.empty()
-        : engine
-            .settings()
+        : settings
             .withDefaults(() -> parse(query))
             .filter(tree -> !parse(query).equals(Optional.of(tree)));
   }
@@ -78,11 +80,44 @@ public final class Trees extends SyntaxTrees {
 
   /** The text after which DuckDB names the column of an expression. */
   String nameOf(JsonObject expression) {
-    JsonObject node = parse(SELECT + "1").orElseThrow();
+    JsonObject node = require(SELECT + "1");
     JsonObject bare = expression.deepCopy();
     bare.addProperty("alias", "");
     node.getAsJsonArray("select_list").set(0, bare);
     return longTexts.restore(toSql(node.toString())).substring(SELECT.length());
+  }
+
+  /** The tree of a query that is known to have one. */
+  public JsonObject require(String query) {
+    return parse(query).orElseThrow();
+  }
+
+  /** The text of a query in which a part of another tree has become one clause. */
+  public String printWith(String query, String clause, JsonElement part) {
+    JsonObject tree = require(query);
+    tree.add(clause, part);
+    return print(tree);
+  }
+
+  /** Folded; empty unless the node is a call. */
+  public static String functionName(JsonObject node) {
+    return Names.fold(text(node, "function_name"));
+  }
+
+  static String aliasOr(JsonObject node, String name) {
+    return text(node, "alias").isEmpty() ? name : text(node, "alias");
+  }
+
+  /** The columns that these nodes name, each as its parts. */
+  public static List<List<String>> columnsNamed(List<JsonObject> nodes) {
+    List<List<String>> columns = new ArrayList<>();
+    for (JsonObject node : nodes) {
+      if (!array(node, "column_names").isEmpty()) {
+        columns.add(columnNames(node));
+      }
+      texts(node, "using_columns").forEach(column -> columns.add(List.of(column)));
+    }
+    return columns;
   }
 
   static boolean hasModifier(JsonObject query, String type) {
@@ -90,7 +125,7 @@ public final class Trees extends SyntaxTrees {
         .anyMatch(modifier -> text(modifier, "type").equals(type));
   }
 
-  static boolean contains(JsonElement element, Predicate<JsonObject> test) {
+  public static boolean contains(JsonElement element, Predicate<JsonObject> test) {
     return !find(element, test).isEmpty();
   }
 
@@ -147,15 +182,13 @@ public final class Trees extends SyntaxTrees {
 
   /** The nodes that pass a test, outer ones first. They may be changed while the list is read. */
   static List<JsonObject> find(JsonElement element, Predicate<JsonObject> test) {
-    List<JsonObject> found = new ArrayList<>();
-    forEach(
-        element,
-        node -> {
-          if (test.test(node)) {
-            found.add(node);
-          }
-        });
-    return found;
+    return nodes(element).stream().filter(test).toList();
+  }
+
+  public static List<JsonObject> nodes(JsonElement element) {
+    List<JsonObject> nodes = new ArrayList<>();
+    forEach(element, nodes::add);
+    return nodes;
   }
 
   /** Turns a node into an expression. It returns true, for callers that report a change. */

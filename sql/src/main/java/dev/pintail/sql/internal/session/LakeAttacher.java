@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.Lake;
-import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -38,12 +37,8 @@ public final class LakeAttacher {
     this.state = state;
     this.location = location;
     if (location.matches("\\w*") && !(location.isEmpty() && given.containsKey("metadata_path"))) {
-      Secret secret =
-          state
-              .shared
-              .secrets
-              .find(location.isEmpty() ? Secret.defaultName("ducklake") : location, "ducklake")
-              .orElse(null);
+      String name = location.isEmpty() ? Secret.defaultName("ducklake") : location;
+      Map<String, String> secret = state.shared.secrets.options(name, "ducklake").orElse(null);
       if (secret == null) {
         throw new LakeException(
             ErrorCode.NOT_FOUND,
@@ -52,8 +47,7 @@ public final class LakeAttacher {
                 : "There is no ducklake secret named \"%s\". For a file, write sqlite:%s.db or %s.ducklake."
                     .formatted(location, location, location));
       }
-      options.putAll(secret.options());
-      options.remove("provider");
+      options.putAll(secret);
     }
     options.putAll(given);
     this.location = take("metadata_path").orElse(location);
@@ -173,35 +167,19 @@ public final class LakeAttacher {
   }
 
   private Map<String, String> postgresSecret(Optional<String> name) {
-    Secret secret =
-        state
-            .shared
-            .secrets
-            .find(name.orElse(Secret.defaultName("postgres")), "postgres")
-            .orElse(null);
-    if (secret == null) {
-      name.ifPresent(
-          missing -> {
-            throw new LakeException(
-                ErrorCode.NOT_FOUND,
-                "There is no postgres secret named \"%s\".".formatted(missing));
-          });
-      return Map.of();
+    Optional<Map<String, String>> secret =
+        state.shared.secrets.options(name.orElse(Secret.defaultName("postgres")), "postgres");
+    if (secret.isEmpty() && name.isPresent()) {
+      throw new LakeException(
+          ErrorCode.NOT_FOUND, "There is no postgres secret named \"%s\".".formatted(name.get()));
     }
-    Map<String, String> parameters = new HashMap<>(secret.options());
-    parameters.remove("provider");
-    return parameters;
+    return secret.orElse(Map.of());
   }
 
   private Instant moment(String text) {
-    return (Instant)
-        requireNonNull(
-            ResultValues.rows(
-                    state.engine,
-                    List.of(new Field("v", Type.TIMESTAMPTZ)),
-                    "SELECT " + DuckSql.fromText(DuckSql.literal(text), Type.TIMESTAMPTZ) + " AS v")
-                .get(0)
-                .get(0));
+    String query = "SELECT " + DuckSql.fromText(DuckSql.literal(text), Type.TIMESTAMPTZ) + " AS v";
+    List<Field> fields = List.of(new Field("v", Type.TIMESTAMPTZ));
+    return (Instant) requireNonNull(state.engine.rows(fields, query).get(0).get(0));
   }
 
   private Optional<String> take(String option) {

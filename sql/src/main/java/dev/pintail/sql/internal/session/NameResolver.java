@@ -16,49 +16,29 @@ import java.util.stream.Stream;
  * Decides which lake object, if any, a name stands for. It follows DuckDB's rules, and leaves all
  * other names to DuckDB.
  */
-public final class NameResolver {
-  private static final Place TEMPORARY = new Place("temp", Schema.MAIN);
-
-  private final SessionState state;
-  private final List<Place> path;
-  private final Function<Attachment, Definitions> definitions;
-  private final boolean seesTemporary;
-
-  NameResolver(
-      SessionState state,
-      List<Place> path,
-      Function<Attachment, Definitions> definitions,
-      boolean seesTemporary) {
-    this.state = state;
-    this.path = path;
-    this.definitions = definitions;
-    this.seesTemporary = seesTemporary;
-  }
-
+public record NameResolver(
+    SessionState state, List<Place> path, Function<Attachment, Definitions> definitions) {
   /** For the names in a stored view or macro, which are looked for beside it first. */
   public NameResolver within(Place place) {
-    return place.equals(TEMPORARY)
-        ? this
-        : new NameResolver(
-            state,
-            Stream.concat(Stream.of(place, new Place(place.database(), Schema.MAIN)), path.stream())
-                .distinct()
-                .toList(),
-            definitions,
-            seesTemporary);
+    if (place.equals(Place.TEMPORARY)) {
+      return this;
+    }
+    Stream<Place> beside = Stream.of(place, new Place(place.database(), Schema.MAIN));
+    return new NameResolver(
+        state, Stream.concat(beside, path.stream()).distinct().toList(), definitions);
   }
 
   /** For lakes at another snapshot. */
   public NameResolver seeing(Function<Attachment, Definitions> other) {
-    return new NameResolver(state, path, other, seesTemporary);
+    return new NameResolver(state, path, other);
   }
 
   /**
    * The same as {@link #places}, after the session's temporary schema if the name can mean that.
    */
   public List<Place> placesWithTemporary(List<String> name) {
-    return mayBeTemporary(name)
-        ? Stream.concat(Stream.of(TEMPORARY), places(name).stream()).toList()
+    return name.size() == 1 || (name.size() == 2 && Names.same(name.get(0), Schema.MAIN))
+        ? Stream.concat(Stream.of(Place.TEMPORARY), places(name).stream()).toList()
         : places(name);
   }
 
@@ -118,35 +98,22 @@ public final class NameResolver {
   }
 
   public Optional<LakeName> findMacro(List<String> name, boolean returnsTable) {
-    return places(name).stream()
-        .flatMap(place -> inLake(place, last(name)).stream())
+    return inLakes(name)
         .filter(
-            found -> {
-              Definitions objects = definitions.apply(found.attachment());
-              return objects
-                  .findSchema(found.name().schema())
-                  .flatMap(schema -> objects.findMacro(schema.id(), last(name), returnsTable))
-                  .isPresent();
-            })
+            found -> found.macroIn(definitions.apply(found.attachment()), returnsTable).isPresent())
         .findFirst();
   }
 
   /** The lake and the name, for a name of one of a lake's {@code ducklake_*} tables. */
   public Optional<LakeName> findMetadataTable(List<String> name) {
-    for (Place place :
-        Names.fold(last(name)).startsWith("ducklake_") ? places(name) : List.<Place>of()) {
-      Optional<Attachment> owner =
-          state
-              .shared
-              .metadata(place.database())
-              .filter(
-                  lake ->
-                      Names.same(place.schema(), Schema.MAIN)
-                          || Names.same(place.schema(), lake.metadataSchema()));
-      if (owner.isPresent()
-          && owner.get().lake().metadataTables().names().contains(Names.fold(last(name)))) {
-        return Optional.of(
-            new LakeName(owner.get(), new TableName(place.schema(), Names.fold(last(name)))));
+    String table = Names.fold(last(name));
+    for (Place place : table.startsWith("ducklake_") ? places(name) : List.<Place>of()) {
+      Attachment owner = state.shared.metadata(place.database()).orElse(null);
+      if (owner != null
+          && (Names.same(place.schema(), Schema.MAIN)
+              || Names.same(place.schema(), owner.metadataSchema()))
+          && owner.lake().metadataTables().names().contains(table)) {
+        return Optional.of(new LakeName(owner, new TableName(place.schema(), table)));
       }
     }
     return Optional.empty();
@@ -166,13 +133,7 @@ public final class NameResolver {
     Optional<Place> schema =
         places.stream()
             .filter(place -> Names.same(place.schema(), qualifier))
-            .filter(
-                place ->
-                    state
-                        .shared
-                        .lake(place.database())
-                        .flatMap(lake -> definitions.apply(lake).findSchema(qualifier))
-                        .isPresent())
+            .filter(place -> inLake(place, "").filter(this::hasSchema).isPresent())
             .findFirst();
     boolean isDatabase =
         state.shared.lake(qualifier).isPresent() || state.engineHasDatabase(qualifier);
@@ -182,39 +143,34 @@ public final class NameResolver {
           "\"%s\" is both a schema and a database. Give the full name, such as %s."
               .formatted(qualifier, schema.get().sql(last(name))));
     }
-    return schema.orElseGet(
-        () ->
-            isDatabase
-                ? places.stream()
-                    .filter(
-                        place ->
-                            Names.same(place.database(), qualifier)
-                                && (path.contains(place) || place.schema().equals(Schema.MAIN)))
-                    .findFirst()
-                    .orElseThrow()
-                : places.get(0));
+    if (!isDatabase) {
+      return schema.orElse(places.get(0));
+    }
+    return places.stream()
+        .filter(place -> Names.same(place.database(), qualifier))
+        .filter(place -> path.contains(place) || place.schema().equals(Schema.MAIN))
+        .findFirst()
+        .orElseThrow();
   }
 
   /**
    * The lake and schema that a qualifier such as {@code lake} or {@code lake.schema} stands for.
    */
   public Optional<LakeName> findQualifier(List<String> name) {
-    return places(name).stream()
-        .flatMap(place -> inLake(place, last(name)).stream())
-        .filter(
-            found ->
-                definitions.apply(found.attachment()).findSchema(found.name().schema()).isPresent())
-        .findFirst();
+    return inLakes(name).filter(this::hasSchema).findFirst();
   }
 
-  private boolean mayBeTemporary(List<String> name) {
-    return seesTemporary
-        && (name.size() == 1 || (name.size() == 2 && Names.same(name.get(0), Schema.MAIN)));
+  private Stream<LakeName> inLakes(List<String> name) {
+    return places(name).stream().flatMap(place -> inLake(place, last(name)).stream());
+  }
+
+  private boolean hasSchema(LakeName name) {
+    return definitions.apply(name.attachment()).findSchema(name.name().schema()).isPresent();
   }
 
   private boolean engineHas(Place place, String name) {
     return state.shared.lake(place.database()).isEmpty()
-        && (state.mayHaveTemporaryObjects || !place.equals(TEMPORARY))
+        && (state.mayHaveTemporaryObjects || !place.equals(Place.TEMPORARY))
         && state.engineHas(place, name);
   }
 
@@ -223,12 +179,8 @@ public final class NameResolver {
       return definitions.apply(name.attachment()).findRelation(name.name()).isPresent();
     } catch (LakeException e) {
       // In "other.t AT (...)", the current lake is asked first, and need not have that snapshot.
-      if (e.code() == ErrorCode.SNAPSHOT_NOT_FOUND
-          && state
-              .shared
-              .lake(name.name().schema())
-              .filter(other -> !other.equals(name.attachment()))
-              .isPresent()) {
+      Attachment other = state.shared.lake(name.name().schema()).orElse(name.attachment());
+      if (e.code() == ErrorCode.SNAPSHOT_NOT_FOUND && !other.equals(name.attachment())) {
         return false;
       }
       throw e;
@@ -236,10 +188,8 @@ public final class NameResolver {
   }
 
   private Optional<LakeName> inLake(Place place, String object) {
-    return state
-        .shared
-        .lake(place.database())
-        .map(lake -> new LakeName(lake, new TableName(place.schema(), object)));
+    Optional<Attachment> lake = state.shared.lake(place.database());
+    return lake.map(found -> new LakeName(found, new TableName(place.schema(), object)));
   }
 
   private static String last(List<String> name) {

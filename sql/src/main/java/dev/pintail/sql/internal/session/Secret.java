@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.StringJoiner;
-import java.util.TreeMap;
+import java.util.TreeSet;
 
 /**
  * A named set of connection options.
@@ -45,17 +45,11 @@ public record Secret(String name, String type, Map<String, String> options) {
   @Override
   public String toString() {
     StringJoiner text = new StringJoiner(";").add("name=" + name).add("type=" + type);
-    new TreeMap<>(options)
-        .forEach(
-            (key, value) ->
-                text.add(
-                    key
-                        + "="
-                        + (PRIVATE_OPTIONS.contains(key)
-                                || key.contains("password")
-                                || key.startsWith("meta_")
-                            ? "redacted"
-                            : value)));
+    for (String key : new TreeSet<>(options.keySet())) {
+      boolean hidden =
+          PRIVATE_OPTIONS.contains(key) || key.contains("password") || key.startsWith("meta_");
+      text.add(key + "=" + (hidden ? "redacted" : options.get(key)));
+    }
     return text.toString();
   }
 }

@@ -3,6 +3,7 @@ package dev.pintail.sql.internal.session;
 import dev.pintail.model.Names;
 import dev.pintail.storage.ObjectStore;
 import java.util.Comparator;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -12,9 +13,15 @@ import java.util.concurrent.ConcurrentHashMap;
 public final class Secrets {
   private final Map<String, Secret> byName = new ConcurrentHashMap<>();
 
-  public Optional<Secret> find(String name, String type) {
-    return Optional.ofNullable(byName.get(Names.fold(name)))
-        .filter(secret -> secret.type().equals(type));
+  /** The options of a secret, for a connection. */
+  Optional<Map<String, String>> options(String name, String type) {
+    Secret secret = byName.get(Names.fold(name));
+    if (secret == null || !secret.type().equals(type)) {
+      return Optional.empty();
+    }
+    Map<String, String> options = new LinkedHashMap<>(secret.options());
+    options.remove("provider");
+    return Optional.of(options);
   }
 
   public List<Secret> all() {
