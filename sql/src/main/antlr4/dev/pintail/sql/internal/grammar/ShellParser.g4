@@ -31,6 +31,7 @@ command
   | FORCE? CHECKPOINT identifier?                                                 # checkpoint
   | (VACUUM ANALYZE? | ANALYZE) qualifiedName group?                              # vacuum
   | EXPORT DATABASE (identifier TO)? string group?                                # export
+  | IMPORT rest                                                                   # importDatabase
   | CREATE orReplace? SCHEMA ifNotExists? qualifiedName                           # createSchema
   | CREATE orReplace? temporary? inert? TABLE ifNotExists? qualifiedName
     (nameList? AS query withData? | OPEN tableElement (COMMA tableElement)* COMMA? CLOSE rest??)

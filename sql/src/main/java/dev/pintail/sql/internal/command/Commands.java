@@ -22,26 +22,15 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Runs statements within the session's current transaction. */
-public final class Commands {
+public record Commands(SessionState state, Scope scope, int depth) {
   private static final int MAX_DEPTH = 32;
   private static final int BATCH_TOKENS = 10_000;
 
-  private final SessionState state;
-  private final Scope scope;
-  private final int depth;
-
   public Commands(SessionState state, Scope scope) {
     this(state, scope, 0);
-  }
-
-  private Commands(SessionState state, Scope scope, int depth) {
-    this.state = state;
-    this.scope = scope;
-    this.depth = depth;
   }
 
   public Result run(ParsedStatement statement, List<Parameter> parameters) {
@@ -79,9 +68,7 @@ public final class Commands {
     }
     boolean onlyReads =
         changedInCtes.isEmpty()
-            && (statement.isQuery()
-                || statement.startsWith(ShellLexer.CALL)
-                || statement.startsWith(ShellLexer.EXECUTE));
+            && (statement.isQuery() || statement.startsWith(ShellLexer.CALL, ShellLexer.EXECUTE));
     return onlyReads ? result : result.completed();
   }
 
@@ -103,14 +90,14 @@ public final class Commands {
     ParsedStatement statement = execution.statement();
     if (statement.hasRuns() && isParsedWhole(execution, command)) {
       Optional<Result> result =
-          LongLists.areRun(statement, command) ? LongLists.run(execution, this) : Optional.empty();
+          statement.runsItsQueries() ? LongLists.run(execution, this) : Optional.empty();
       if (result.isPresent()) {
         return result.get();
       }
       statement.requireParsable();
     }
     if (command != null) {
-      return command.accept(new Dispatcher(execution, nested()));
+      return Dispatcher.run(execution, nested(), command);
     }
     return statement.isQuery() ? execution.query(statement.sql()) : unknown(execution);
   }
@@ -196,20 +183,16 @@ public final class Commands {
   /** DuckDB may know a statement that our grammar does not, but cannot apply it to a lake. */
   private Result unknown(Execution execution) {
     ParsedStatement statement = execution.statement();
-    boolean loadsCode =
-        Stream.of(ShellLexer.INSTALL, ShellLexer.LOAD, ShellLexer.FORCE)
-            .anyMatch(statement::startsWith);
+    boolean loadsCode = statement.startsWith(ShellLexer.INSTALL, ShellLexer.LOAD, ShellLexer.FORCE);
     if (loadsCode
         || (statement.startsWith(ShellLexer.ATTACH)
             && Names.fold(statement.sql()).contains("ducklake"))) {
       throw statement.syntaxError();
     }
     try {
-      return execution.passOnDdl(statement.sql());
+      return execution.passOnDdl();
     } catch (LakeException e) {
-      if (e.code() == ErrorCode.NOT_FOUND
-          && statement.leadingNames().stream()
-              .anyMatch(name -> state.names().findRelation(name).isPresent())) {
+      if (e.code() == ErrorCode.NOT_FOUND && execution.namesLakeRelation(statement)) {
         throw new LakeException(
             ErrorCode.UNSUPPORTED,
             "This form of the statement is not supported in a lake, " + statement.unknownPart());

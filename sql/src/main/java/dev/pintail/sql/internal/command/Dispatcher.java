@@ -43,6 +43,8 @@ final class Dispatcher {
       return new EngineCommands(execution).vacuum(vacuum);
     } else if (command instanceof ShellParser.ExportContext export) {
       return new EngineCommands(execution).export(export);
+    } else if (command instanceof ShellParser.ImportDatabaseContext) {
+      return execution.importDatabase();
     } else if (command instanceof ShellParser.CreateSchemaContext createSchema) {
       return new ObjectCommands(execution).createSchema(createSchema);
     } else if (command instanceof ShellParser.CreateTableContext createTable) {

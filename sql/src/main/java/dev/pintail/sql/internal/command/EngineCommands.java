@@ -42,13 +42,9 @@ record EngineCommands(Execution execution) {
           Tokens.splice(command, explained, execution.rewrite(purpose).query(inner.sql())));
     }
     // With ANALYZE, the engine would run it behind our back.
-    if (inner.startsWith(ShellLexer.SET)
-        || inner.startsWith(ShellLexer.RESET)
-        || inner.startsWith(ShellLexer.PRAGMA)
-        || inner.startsWith(ShellLexer.EXPLAIN)
+    if (inner.startsWith(ShellLexer.SET, ShellLexer.RESET, ShellLexer.PRAGMA, ShellLexer.EXPLAIN)
         || TransactionCommands.handles(inner)
-        || inner.leadingNames().stream()
-            .anyMatch(name -> execution.state().names().findRelation(name).isPresent())) {
+        || execution.namesLakeRelation(inner)) {
       throw Execution.unsupported("EXPLAIN of anything but a query");
     }
     return execution.passOn();

@@ -95,8 +95,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
 
   Result passOn(String sql) {
     // A form that our grammar lacks might set the default collation.
-    if ((statement.startsWith(ShellLexer.SET) || statement.startsWith(ShellLexer.PRAGMA))
-        && statement.command().isEmpty()) {
+    if (statement.startsWith(ShellLexer.SET, ShellLexer.PRAGMA) && statement.command().isEmpty()) {
       state.shared.mayCollate = true;
     }
     try {
@@ -124,6 +123,20 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   Result passOnDdl(String sql) {
     state.engineCatalogChanged();
     return passOn(sql);
+  }
+
+  /** The script that DuckDB then runs may hold SET. */
+  Result importDatabase() {
+    try {
+      return passOnDdl();
+    } finally {
+      engine().settings().reassert();
+    }
+  }
+
+  boolean namesLakeRelation(ParsedStatement other) {
+    return other.leadingNames().stream()
+        .anyMatch(name -> state.names().findRelation(name).isPresent());
   }
 
   /** The table or view that a statement is about; empty if that is for DuckDB to find. */

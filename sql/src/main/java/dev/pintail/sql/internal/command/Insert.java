@@ -20,7 +20,6 @@ import dev.pintail.sql.internal.syntax.ValuesList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
 /** INSERT. */
@@ -121,11 +120,7 @@ record Insert(Execution execution) {
     List<Column> given = shape.given();
     return "SELECT * FROM (%s) v(%s) %s"
         .formatted(
-            list.values(
-                row ->
-                    IntStream.range(0, row.size())
-                        .mapToObj(i -> RowShape.sqlFor(given.get(i), Execution.value(row.get(i))))
-                        .toList()),
+            list.values((i, value) -> RowShape.sqlFor(given.get(i), Execution.value(value))),
             given.stream().map(column -> Names.quote(column.name())).collect(joining(", ")),
             list.modifiers());
   }

@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.command;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.grammar.ShellLexer;
-import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.Transactions;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
@@ -13,9 +12,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
-import org.jspecify.annotations.Nullable;
 
 /**
  * Turns very long IN and VALUES lists of literals into queries over rows in memory. DuckDB's parser
@@ -26,20 +23,6 @@ final class LongLists {
   private static final int LONG_TOKENS = 100_000;
 
   private LongLists() {}
-
-  /** False for a statement that keeps its text, such as CREATE VIEW. */
-  static boolean areRun(ParsedStatement statement, ShellParser.@Nullable CommandContext command) {
-    return statement.isQuery()
-        || (command instanceof ShellParser.CreateTableContext create && create.query() != null)
-        || Stream.of(
-                ShellLexer.INSERT,
-                ShellLexer.UPDATE,
-                ShellLexer.DELETE,
-                ShellLexer.MERGE,
-                ShellLexer.COPY,
-                ShellLexer.EXPLAIN)
-            .anyMatch(statement::startsWith);
-  }
 
   /** Runs the statement with queries for its lists; empty if it must run as it was written. */
   static Optional<Result> run(Execution execution, Commands commands) {

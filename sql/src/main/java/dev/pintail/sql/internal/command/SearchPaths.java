@@ -5,6 +5,7 @@ import static java.util.stream.Collectors.joining;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Schema;
 import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.Place;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
@@ -57,33 +58,23 @@ public record SearchPaths(SessionState state) {
           "Expected a database, a schema or database.schema, not %s."
               .formatted(String.join(".", name)));
     }
+    List<String> object = Stream.concat(name.stream(), Stream.of("any")).toList();
     Place place =
         name.size() == 1 && state.engineHasDatabase(name.get(0))
             ? new Place(name.get(0), Schema.MAIN)
-            : state
-                .names()
-                .placeForNewObject(Stream.concat(name.stream(), Stream.of("any")).toList());
-    return state
-        .shared
-        .lake(place.database())
-        .map(
-            lake -> {
-              Definitions definitions = state.transactions.of(lake).definitions();
-              // A lake can be used even if its main schema has been dropped.
-              return new Place(
-                  lake.name(),
-                  place.schema().equals(Schema.MAIN)
-                      ? Schema.MAIN
-                      : definitions.schema(place.schema()).name());
-            })
-        .orElse(place);
+            : state.names().placeForNewObject(object);
+    Attachment lake = state.shared.lake(place.database()).orElse(null);
+    if (lake == null) {
+      return place;
+    }
+    Definitions definitions = state.transactions.of(lake).definitions();
+    // A lake can be used even if its main schema has been dropped.
+    boolean isMain = place.schema().equals(Schema.MAIN);
+    return new Place(lake.name(), isMain ? Schema.MAIN : definitions.schema(place.schema()).name());
   }
 
   private boolean isOurs(Place place) {
-    return state
-        .shared
-        .lake(place.database())
-        .or(() -> state.shared.metadata(place.database()))
-        .isPresent();
+    return state.shared.lake(place.database()).isPresent()
+        || state.shared.metadata(place.database()).isPresent();
   }
 }

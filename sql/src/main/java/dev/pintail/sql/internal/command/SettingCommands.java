@@ -67,13 +67,7 @@ record SettingCommands(Execution execution) {
           execution.query("DESCRIBE FROM system.main.query_table(" + DuckSql.literal(table) + ")");
       case "enable_optimizer" -> setInEngine(name, false, constant("true"));
       case "disable_optimizer" -> setInEngine("enable_optimizer", false, constant("false"));
-      case "import_database" -> {
-        try {
-          yield execution.passOnDdl();
-        } finally {
-          execution.engine().settings().reassert();
-        }
-      }
+      case "import_database" -> execution.importDatabase();
       default -> IGNORED.contains(name) ? Result.NONE : execution.passOn();
     };
   }

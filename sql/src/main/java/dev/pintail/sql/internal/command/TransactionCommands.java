@@ -10,7 +10,6 @@ import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.session.Transactions;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Tokens;
-import java.util.Arrays;
 
 /** BEGIN, COMMIT, ROLLBACK and savepoints. */
 public record TransactionCommands(SessionState state) {
@@ -26,7 +25,7 @@ public record TransactionCommands(SessionState state) {
   };
 
   public static boolean handles(ParsedStatement statement) {
-    return Arrays.stream(FIRST_WORDS).anyMatch(statement::startsWith);
+    return statement.startsWith(FIRST_WORDS);
   }
 
   public Result run(ParsedStatement statement) {

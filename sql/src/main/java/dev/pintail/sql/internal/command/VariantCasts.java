@@ -14,7 +14,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
 import java.util.function.BiPredicate;
-import java.util.stream.IntStream;
 import org.antlr.v4.runtime.ParserRuleContext;
 
 /**
@@ -151,11 +150,7 @@ final class VariantCasts {
     ModifiedValues values =
         ModifiedValues.of(execution.statement().tokensOf(insert.query())).orElse(null);
     if (values != null && insert.NAME() == null) {
-      return values.values(
-              row ->
-                  IntStream.range(0, row.size())
-                      .mapToObj(i -> i < given.size() ? cast(given.get(i), row.get(i)) : row.get(i))
-                      .toList())
+      return values.values((i, value) -> i < given.size() ? cast(given.get(i), value) : value)
           + values.modifiers();
     }
     if (ValuesList.of(execution.statement().tokensOf(insert.query()))

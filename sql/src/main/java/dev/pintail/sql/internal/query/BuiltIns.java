@@ -14,7 +14,6 @@ import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.List;
-import java.util.stream.Stream;
 
 /**
  * Keeps the meaning of the functions and types that our own SQL names, where {@link EngineMacros}
@@ -67,28 +66,17 @@ final class BuiltIns {
    */
   private static boolean mayReadLake(ParsedStatement statement) {
     ShellParser.CommandContext command = statement.command().orElse(null);
-    return statement.isQuery()
+    return statement.runsItsQueries()
         || command instanceof ShellParser.SetVariableContext
-        || (command instanceof ShellParser.CreateTableContext create && create.query() != null)
         || (command instanceof ShellParser.CheckpointContext checkpoint
             && checkpoint.identifier() != null)
-        || Stream.of(
-                ShellLexer.INSERT,
-                ShellLexer.UPDATE,
-                ShellLexer.DELETE,
-                ShellLexer.MERGE,
-                ShellLexer.TRUNCATE,
-                ShellLexer.COPY,
-                ShellLexer.CALL,
-                ShellLexer.EXECUTE,
-                ShellLexer.EXPLAIN,
-                ShellLexer.ALTER)
-            .anyMatch(statement::startsWith);
+        || statement.startsWith(
+            ShellLexer.TRUNCATE, ShellLexer.CALL, ShellLexer.EXECUTE, ShellLexer.ALTER);
   }
 
   private static void refuseTypeNamedJson(ParsedStatement statement) {
     String name =
-        Beginnings.parse(Tokens.of(statement.sql()), ShellParser::typeDefinition)
+        Tokens.beginning(Tokens.of(statement.sql()), ShellParser::typeDefinition)
             .map(type -> Tokens.value(type.qualifiedName().getStop()))
             .orElse("");
     if (Names.same(name, JSON)) {

@@ -1,6 +1,5 @@
 package dev.pintail.sql.internal.query;
 
-
 import com.google.gson.JsonObject;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;

@@ -54,7 +54,7 @@ final class OpenPivots {
     for (int i = 0; i < tokens.size(); i++) {
       if (tokens.get(i).getType() == ShellLexer.PIVOT && !texts.containsKey(tokens.get(i))) {
         List<Token> rest = tokens.subList(i, tokens.size());
-        Beginnings.parse(rest, ShellParser::pivot).stream()
+        Tokens.beginning(rest, ShellParser::pivot).stream()
             .flatMap(pivot -> pivot.pivotColumn().stream())
             .filter(column -> !listsValues(Tokens.text(column)))
             .forEach(column -> mark(column, rest, texts));

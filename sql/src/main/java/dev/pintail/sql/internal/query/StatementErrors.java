@@ -116,7 +116,7 @@ record StatementErrors(SessionState state, Scope scope, ParsedStatement statemen
   private String withOurNames(String message, SqlFault fault, Optional<Span> span) {
     List<String> name =
         span.map(Span::text)
-            .flatMap(text -> Beginnings.parse(Tokens.of(text), ShellParser::qualifiedName))
+            .flatMap(text -> Tokens.beginning(Tokens.of(text), ShellParser::qualifiedName))
             .map(Tokens::names)
             .filter(path -> path.stream().anyMatch(part -> Names.same(part, fault.missingName())))
             .orElse(List.of(fault.missingName()));

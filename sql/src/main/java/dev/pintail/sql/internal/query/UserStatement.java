@@ -39,6 +39,7 @@ public final class UserStatement {
     ShellParser.CommandContext command = statement.command().orElse(null);
     return command == null
         || command instanceof ShellParser.AttachContext
+        || command instanceof ShellParser.ImportDatabaseContext
         || command instanceof ShellParser.CopyDatabaseContext
         || (command instanceof ShellParser.ExplainContext explain
             && explain.rest(explain.rest().size() - 1).getStart().getType() == ShellLexer.CREATE);

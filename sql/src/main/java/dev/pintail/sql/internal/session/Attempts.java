@@ -8,16 +8,14 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
+import dev.pintail.model.Settings;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.command.Commands;
 import dev.pintail.sql.internal.command.TransactionCommands;
-import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.query.UserStatement;
 import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
-import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -156,21 +154,7 @@ public final class Attempts {
   }
 
   public <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
-    try {
-      return UserStatement.run(
-          state, scope, statement, () -> work.apply(new Commands(state, scope)));
-    } finally {
-      if (isImport(statement)) {
-        state.engine.settings().reassert();
-      }
-    }
-  }
-
-  /** IMPORT DATABASE has the engine run a script, which may hold SET. */
-  private static boolean isImport(ParsedStatement statement) {
-    return statement.startsWith(ShellLexer.WORD)
-        && !statement.isQuery()
-        && Names.same(Tokens.of(statement.sql()).get(0).getText(), "import");
+    return UserStatement.run(state, scope, statement, () -> work.apply(new Commands(state, scope)));
   }
 
   /**
@@ -179,13 +163,10 @@ public final class Attempts {
    */
   private <T> T retrying(boolean repeatable, Function<Scope, T> work) {
     beginStatement();
-    return state
-        .shared
-        .settings
-        .current()
-        .retrying(
-            e -> e.code() == ErrorCode.CONFLICT && repeatable && !transactions.isExplicit(),
-            () -> attempt(work));
+    Settings settings = state.shared.settings.current();
+    return settings.retrying(
+        e -> e.code() == ErrorCode.CONFLICT && repeatable && !transactions.isExplicit(),
+        () -> attempt(work));
   }
 
   private void beginStatement() {

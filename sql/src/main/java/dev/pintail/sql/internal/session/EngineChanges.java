@@ -81,7 +81,7 @@ public record EngineChanges(SessionState state) {
   private void plan(ParsedStatement statement, Map<String, EngineUndo> undos) {
     CommandContext command = statement.command().orElse(null);
     if (command != null && changesRows(command)) {
-      planRows(namesIn(command).get(0), undos);
+      planRows(Tokens.namesIn(command).get(0), undos);
     } else if (HARMLESS.stream().noneMatch(statement::startsWith)
         && (command == null || !changesNothing(statement, command))) {
       planDefinitions(statement, command, undos);
@@ -106,7 +106,7 @@ public record EngineChanges(SessionState state) {
           OTHERS, new EngineUndo.None("a statement outside the lake that starts with " + verb));
       return;
     }
-    for (List<String> name : namesIn(command)) {
+    for (List<String> name : Tokens.namesIn(command)) {
       String last = name.get(name.size() - 1);
       if (createsTemporary && !isTemporary(List.of(last))) {
         undos.put(Names.fold(last), new EngineUndo.Drop(state.engine, last));
@@ -168,7 +168,7 @@ public record EngineChanges(SessionState state) {
     }
     if (has(command, ShellParser.IfExistsContext.class) && isAboutRelations(command)) {
       // In a longer name, only the engine knows its nested schemas.
-      return namesIn(command).stream()
+      return Tokens.namesIn(command).stream()
           .allMatch(
               name ->
                   (name.size() < 3 || state.shared.lake(name.get(0)).isPresent())
@@ -177,7 +177,7 @@ public record EngineChanges(SessionState state) {
     if (command instanceof ShellParser.DropContext drop
         && drop.SCHEMA() == null
         && drop.ifExists() != null) {
-      return namesIn(drop).stream()
+      return Tokens.namesIn(drop).stream()
           .allMatch(name -> EngineMacros.drop(state, name, false).isEmpty());
     }
     return (command instanceof ShellParser.CopyContext copy && copy.TO() != null)
@@ -186,11 +186,8 @@ public record EngineChanges(SessionState state) {
   }
 
   private boolean isTemporary(List<String> name) {
-    return state
-        .names()
-        .findInEngine(name)
-        .filter(place -> Names.same(place.database(), "temp"))
-        .isPresent();
+    Place place = state.names().findInEngine(name).orElse(null);
+    return place != null && Names.same(place.database(), "temp");
   }
 
   private Savepoints savepoints() {
@@ -209,14 +206,6 @@ public record EngineChanges(SessionState state) {
         || (command instanceof ShellParser.AlterContext alter && alter.SCHEMA() == null)
         || (command instanceof ShellParser.DropContext drop
             && (drop.kind.getType() == ShellLexer.TABLE || drop.VIEW() != null));
-  }
-
-  private static List<List<String>> namesIn(CommandContext command) {
-    ParserRuleContext target = command.getRuleContext(ShellParser.TargetContext.class, 0);
-    return (target != null ? target : command)
-        .getRuleContexts(ShellParser.QualifiedNameContext.class).stream()
-            .map(Tokens::names)
-            .toList();
   }
 
   private static boolean has(

@@ -20,14 +20,10 @@ sealed interface EngineUndo {
   record Drop(DuckConnection engine, String name) implements EngineUndo {
     @Override
     public void run() {
+      String views =
+          "SELECT view_name FROM system.main.duckdb_views() WHERE temporary AND NOT internal";
       boolean isView =
-          engine
-              .query(
-                  "SELECT view_name FROM system.main.duckdb_views() WHERE temporary AND NOT"
-                      + " internal",
-                  row -> row.getString(1))
-              .stream()
-              .anyMatch(view -> Names.same(view, name));
+          engine.query(views, row -> Names.same(row.getString(1), name)).contains(true);
       engine.execute(
           "DROP %s IF EXISTS temp.main.%s".formatted(isView ? "VIEW" : "TABLE", Names.quote(name)));
     }

@@ -66,7 +66,7 @@ public final class SessionState implements AutoCloseable {
   }
 
   public NameResolver names() {
-    return new NameResolver(this, searchPath, lake -> transactions.of(lake).definitions(), true);
+    return new NameResolver(this, searchPath, lake -> transactions.of(lake).definitions());
   }
 
   /** Called whenever the engine may have created or dropped temporary tables and views. */
@@ -86,11 +86,9 @@ public final class SessionState implements AutoCloseable {
   }
 
   public boolean engineHasDatabase(String name) {
+    String query = "SELECT database_name FROM duckdb_databases()";
     return shared.metadata(name).isPresent()
-        || engine
-            .query("SELECT database_name FROM duckdb_databases()", row -> row.getString(1))
-            .stream()
-            .anyMatch(known -> Names.same(known, name));
+        || engine.query(query, row -> Names.same(row.getString(1), name)).contains(true);
   }
 
   /** Whether the engine itself has a table or view there. */

@@ -11,8 +11,8 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.antlr.v4.runtime.Token;
 import org.jspecify.annotations.Nullable;
 
@@ -53,21 +53,14 @@ public record LiteralInsert(List<String> table, List<String> columns, List<List<
         columns.isEmpty()
             ? ""
             : columns.stream().map(Names::quote).collect(joining(", ", "(", ")"));
-    Stream<String> values =
-        batch.stream()
-            .flatMap(
-                parameters ->
-                    rows.stream()
-                        .map(
-                            row ->
-                                row.stream()
-                                    .map(item -> item.sql(parameters))
-                                    .collect(joining(", ", "(", ")"))));
-    return "INSERT INTO "
-        + table.stream().map(Names::quote).collect(joining("."))
-        + names
-        + " VALUES "
-        + values.collect(joining(", "));
+    String target = table.stream().map(Names::quote).collect(joining("."));
+    StringJoiner sql = new StringJoiner("), (", "INSERT INTO " + target + names + " VALUES (", ")");
+    for (List<Parameter> parameters : batch) {
+      for (List<Item> row : rows) {
+        sql.add(row.stream().map(item -> item.sql(parameters)).collect(joining(", ")));
+      }
+    }
+    return sql.toString();
   }
 
   /** Present if the rows of a VALUES list, as {@link ValuesList#parts} gives them, qualify. */

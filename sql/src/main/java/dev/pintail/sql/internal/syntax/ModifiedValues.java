@@ -6,7 +6,8 @@ import dev.pintail.model.Names;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.UnaryOperator;
+import java.util.function.BiFunction;
+import java.util.stream.IntStream;
 import org.antlr.v4.runtime.Token;
 
 /**
@@ -32,10 +33,11 @@ public record ModifiedValues(List<List<String>> rows, String modifiers) {
         .map(list -> new ModifiedValues(ValuesList.expressions(list.rows()), modifiers));
   }
 
-  /** The list without its modifiers, with each row changed. */
-  public String values(UnaryOperator<List<String>> change) {
+  /** The list without its modifiers, with each value changed according to its column. */
+  public String values(BiFunction<Integer, String, String> change) {
     return rows.stream()
-        .map(row -> String.join(", ", change.apply(row)))
+        .map(row -> IntStream.range(0, row.size()).mapToObj(i -> change.apply(i, row.get(i))))
+        .map(values -> values.collect(joining(", ")))
         .collect(joining("), (", "VALUES (", ") "));
   }
 }

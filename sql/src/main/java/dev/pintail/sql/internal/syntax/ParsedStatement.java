@@ -17,9 +17,6 @@ import java.util.Optional;
 import java.util.OptionalInt;
 import java.util.function.IntFunction;
 import java.util.stream.Stream;
-import org.antlr.v4.runtime.BailErrorStrategy;
-import org.antlr.v4.runtime.CommonTokenStream;
-import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.RecognitionException;
 import org.antlr.v4.runtime.Token;
@@ -87,22 +84,18 @@ public final class ParsedStatement {
 
   /** Whether the text may hold a password or a key, and so must not be shown or recorded. */
   public boolean mayHoldSecret() {
-    return tokens.stream()
-        .anyMatch(
-            token -> {
-              String text = Names.fold(token.getText());
-              return token.getType() == ShellLexer.SECRET
-                  // The parameters of an import from a REST catalog.
-                  || text.matches("\"?(token|credential)\"?")
-                  || Stream.of(
-                          "password",
-                          "secret_access",
-                          "session_token",
-                          "encryption_key",
-                          "add_parquet_key")
-                      .anyMatch(text::contains)
-                  || (text.contains("://") && text.contains("@"));
-            });
+    return tokens.stream().anyMatch(ParsedStatement::hintsAtSecret);
+  }
+
+  private static boolean hintsAtSecret(Token token) {
+    String text = Names.fold(token.getText());
+    return token.getType() == ShellLexer.SECRET
+        // The parameters of an import from a REST catalog.
+        || text.matches("\"?(token|credential)\"?")
+        || Stream.of(
+                "password", "secret_access", "session_token", "encryption_key", "add_parquet_key")
+            .anyMatch(text::contains)
+        || (text.contains("://") && text.contains("@"));
   }
 
   public boolean isQuery() {
@@ -217,8 +210,23 @@ public final class ParsedStatement {
     return Optional.ofNullable(command);
   }
 
-  public boolean startsWith(int tokenType) {
-    return tokens.get(commandStart).getType() == tokenType;
+  /** Whether its first word, after any WITH clause, is one of these. */
+  public boolean startsWith(int... tokenTypes) {
+    for (int type : tokenTypes) {
+      if (tokens.get(commandStart).getType() == type) {
+        return true;
+      }
+    }
+    return false;
+  }
+
+  /** Whether the queries in it are run now, and not kept as text, as those of CREATE VIEW are. */
+  public boolean runsItsQueries() {
+    return isQuery()
+        || (command().orElse(null) instanceof ShellParser.CreateTableContext create
+            && create.query() != null)
+        || WithClauses.isChange(tokens.get(commandStart))
+        || startsWith(ShellLexer.COPY, ShellLexer.EXPLAIN);
   }
 
   /** Why the grammar does not know the statement. It quotes no secret. */
@@ -279,12 +287,7 @@ public final class ParsedStatement {
   }
 
   private ShellParser.@Nullable CommandContext parse(PredictionMode mode) {
-    ShellParser parser =
-        new ShellParser(
-            new CommonTokenStream(
-                new ListTokenSource(tokens.subList(commandStart, tokens.size()))));
-    parser.removeErrorListeners();
-    parser.setErrorHandler(new BailErrorStrategy());
+    ShellParser parser = Tokens.parser(tokens.subList(commandStart, tokens.size()));
     parser.getInterpreter().setPredictionMode(mode);
     try {
       return parser.statement().command();

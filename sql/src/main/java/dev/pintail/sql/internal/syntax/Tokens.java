@@ -5,11 +5,17 @@ import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.Set;
+import java.util.function.Function;
 import java.util.function.IntFunction;
+import org.antlr.v4.runtime.BailErrorStrategy;
+import org.antlr.v4.runtime.CommonTokenStream;
+import org.antlr.v4.runtime.ListTokenSource;
 import org.antlr.v4.runtime.ParserRuleContext;
 import org.antlr.v4.runtime.Token;
 import org.antlr.v4.runtime.misc.Interval;
+import org.antlr.v4.runtime.misc.ParseCancellationException;
 import org.jspecify.annotations.Nullable;
 
 /** What tokens and parsed parts say. */
@@ -36,6 +42,23 @@ public final class Tokens {
     ShellLexer lexer = new ShellLexer(new TextStream(text));
     lexer.removeErrorListeners();
     return lexer;
+  }
+
+  /** It numbers the tokens anew, and gives up at the first error. */
+  static ShellParser parser(List<Token> tokens) {
+    ShellParser parser = new ShellParser(new CommonTokenStream(new ListTokenSource(tokens)));
+    parser.removeErrorListeners();
+    parser.setErrorHandler(new BailErrorStrategy());
+    return parser;
+  }
+
+  /** Parses the beginning of some tokens by one rule; empty if they begin otherwise. */
+  public static <T> Optional<T> beginning(List<Token> tokens, Function<ShellParser, T> rule) {
+    try {
+      return Optional.of(rule.apply(parser(tokens)));
+    } catch (ParseCancellationException otherText) {
+      return Optional.empty();
+    }
   }
 
   /** In a long text, one token may stand for a run of constants. */
@@ -194,6 +217,15 @@ public final class Tokens {
 
   public static List<String> names(ShellParser.QualifiedNameContext name) {
     return name.label().stream().map(Tokens::name).toList();
+  }
+
+  /** The objects that a command is about. */
+  public static List<List<String>> namesIn(ShellParser.CommandContext command) {
+    ParserRuleContext target = command.getRuleContext(ShellParser.TargetContext.class, 0);
+    ParserRuleContext parent = target != null ? target : command;
+    return parent.getRuleContexts(ShellParser.QualifiedNameContext.class).stream()
+        .map(Tokens::names)
+        .toList();
   }
 
   public static List<String> names(ShellParser.@Nullable NameListContext list) {

@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.syntax;
 
 import dev.pintail.sql.internal.grammar.ShellLexer;
-import dev.pintail.sql.internal.grammar.ShellParser;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
@@ -15,6 +14,10 @@ final class WithClauses {
 
   private WithClauses() {}
 
+  static boolean isChange(Token word) {
+    return CHANGES.contains(word.getType());
+  }
+
   /** The index of a change that follows a WITH clause, or else 0. */
   static int commandStart(List<Token> tokens) {
     int depth = 0;
@@ -22,7 +25,7 @@ final class WithClauses {
       depth += Tokens.nesting(tokens.get(i));
       if (depth == 0
           && tokens.get(i - 1).getType() == ShellLexer.CLOSE
-          && CHANGES.contains(tokens.get(i).getType())) {
+          && isChange(tokens.get(i))) {
         return i;
       }
     }
@@ -32,20 +35,11 @@ final class WithClauses {
   static List<List<String>> changedTables(List<Token> tokens) {
     List<List<String>> tables = new ArrayList<>();
     for (int i = 2; i + 2 < tokens.size(); i++) {
-      if (tokens.get(i - 1).getType() == ShellLexer.OPEN
-          && CHANGES.contains(tokens.get(i).getType())) {
-        ShellParser.CommandContext change =
-            new ParsedStatement(copies(tokens.subList(i, Tokens.closingIndex(tokens, i - 1))))
-                .command()
-                .orElse(null);
-        if (change != null) {
-          ShellParser.TargetContext target =
-              change.getRuleContext(ShellParser.TargetContext.class, 0);
-          tables.add(
-              Tokens.names(
-                  (target != null ? target : change)
-                      .getRuleContext(ShellParser.QualifiedNameContext.class, 0)));
-        }
+      if (tokens.get(i - 1).getType() == ShellLexer.OPEN && isChange(tokens.get(i))) {
+        List<Token> change = copies(tokens.subList(i, Tokens.closingIndex(tokens, i - 1)));
+        new ParsedStatement(change)
+            .command()
+            .ifPresent(known -> tables.add(Tokens.namesIn(known).get(0)));
       }
     }
     return tables;
