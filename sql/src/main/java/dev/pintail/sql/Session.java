@@ -4,14 +4,16 @@ import dev.pintail.Lake;
 import dev.pintail.engine.Cursor;
 import dev.pintail.engine.query.Failures;
 import dev.pintail.engine.query.Progress;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.command.Commands;
+import dev.pintail.sql.internal.command.SearchPaths;
 import dev.pintail.sql.internal.function.LakeFunctions;
 import dev.pintail.sql.internal.query.Rewrite;
 import dev.pintail.sql.internal.session.Attempts;
+import dev.pintail.sql.internal.session.LakeAttacher;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
-import dev.pintail.sql.internal.session.Transactions;
 import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
@@ -19,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.Function;
 
 /**
  * Runs statements. Outside BEGIN and COMMIT, each is a transaction of its own. Every failure is a
@@ -68,12 +71,9 @@ public final class Session implements AutoCloseable {
     ParsedStatement given = Script.single(sql);
     ParsedStatement own = given.isQuery() ? Script.single(Rewrite.own(sql)) : given;
     Attempts on = attempts();
-    return on.runner.here(
-        () ->
-            on.query(
-                own,
-                commands ->
-                    on.state.engine.settings().withDefaults(() -> commands.run(own, parameters))));
+    Function<Commands, Result> work =
+        commands -> on.state.engine.settings().withDefaults(() -> commands.run(own, parameters));
+    return on.runner.here(() -> on.query(own, work));
   }
 
   /**
@@ -93,26 +93,14 @@ public final class Session implements AutoCloseable {
   public synchronized long[] executeBatch(SqlStatement given, List<List<Parameter>> batch) {
     ParsedStatement statement = given.parsed;
     batch.forEach(parameters -> statement.requireParameters(parameters.size()));
-    Attempts on = attempts();
-    return on.atomically(
-        true,
-        scope -> on.asUser(scope, statement, commands -> commands.runBatch(statement, batch)));
+    return attempts().atomically(true, statement, commands -> commands.runBatch(statement, batch));
   }
 
   /** The columns that a query would give; none for any other statement. Nothing is run. */
   public synchronized List<Cursor.Heading> describe(
       SqlStatement given, List<Parameter> parameters) {
-    ParsedStatement statement = given.parsed;
-    Attempts on = attempts();
-    return on.atomically(
-        false,
-        scope ->
-            on.asUser(
-                scope,
-                statement,
-                commands ->
-                    commands.describe(
-                        statement.bind(parameters.stream().map(Parameter::sql).toList()))));
+    return attempts()
+        .atomically(false, given.parsed, commands -> commands.describe(given.parsed, parameters));
   }
 
   /**
@@ -126,9 +114,8 @@ public final class Session implements AutoCloseable {
     return on.atomically(
         false,
         scope -> {
-          Commands commands = new Commands(on.state, scope);
-          Lake lake = commands.attachLake(location, LAKE, options).lake();
-          commands.use(List.of(LAKE));
+          Lake lake = new LakeAttacher(on.state, location, options).attach(LAKE).lake();
+          new SearchPaths(on.state).use(List.of(LAKE));
           return lake;
         });
   }
@@ -154,7 +141,9 @@ public final class Session implements AutoCloseable {
           on.state.forgetTemporaryNames();
           if (on.state.transactions.isAborted()) {
             on.state.transactions.rollback();
-            throw Transactions.rolledBack();
+            throw new LakeException(
+                ErrorCode.TRANSACTION_STATE,
+                "The transaction was rolled back, because one of its statements had failed.");
           }
           on.state.transactions.commit();
         });
@@ -214,13 +203,11 @@ public final class Session implements AutoCloseable {
   }
 
   private Attempts attempts() {
-    current
-        .successor()
-        .ifPresent(
-            next -> {
-              retired.add(current);
-              current = next;
-            });
+    Attempts next = current.successor().orElse(null);
+    if (next != null) {
+      retired.add(current);
+      current = next;
+    }
     return current;
   }
 }

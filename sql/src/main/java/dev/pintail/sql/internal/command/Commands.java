@@ -9,7 +9,6 @@ import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.Attachment;
 import dev.pintail.sql.internal.session.EngineChanges;
-import dev.pintail.sql.internal.session.LakeAttacher;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.SessionState;
 import dev.pintail.sql.internal.syntax.LiteralInsert;
@@ -19,7 +18,6 @@ import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import org.jspecify.annotations.Nullable;
@@ -38,9 +36,7 @@ public record Commands(SessionState state, Scope scope, int depth) {
     if (inserted.isPresent()) {
       return Result.changed(inserted.getAsLong());
     }
-    Execution execution =
-        new Execution(
-            state, scope, statement.bind(parameters.stream().map(Parameter::sql).toList()));
+    Execution execution = new Execution(state, scope, bind(statement, parameters));
     Optional<ShellParser.CommandContext> command = execution.statement().command();
     Optional<ShellParser.InertContext> inert =
         command.map(known -> known.getRuleContext(ShellParser.InertContext.class, 0));
@@ -135,7 +131,8 @@ public record Commands(SessionState state, Scope scope, int depth) {
     return counts;
   }
 
-  public List<Cursor.Heading> describe(ParsedStatement statement) {
+  public List<Cursor.Heading> describe(ParsedStatement unbound, List<Parameter> parameters) {
+    ParsedStatement statement = bind(unbound, parameters);
     Optional<ShellParser.CommandContext> command = statement.command();
     String query =
         statement.isQuery()
@@ -151,12 +148,8 @@ public record Commands(SessionState state, Scope scope, int depth) {
                 .toList();
   }
 
-  public Attachment attachLake(String location, String name, Map<String, String> options) {
-    return new LakeAttacher(state, location, options).attach(name);
-  }
-
-  public void use(List<String> name) {
-    new SearchPaths(state).use(name);
+  private static ParsedStatement bind(ParsedStatement statement, List<Parameter> parameters) {
+    return statement.bind(parameters.stream().map(Parameter::sql).toList());
   }
 
   /** Runs a statement that another has put together. */

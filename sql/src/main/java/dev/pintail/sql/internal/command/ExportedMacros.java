@@ -10,12 +10,14 @@ import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.query.EngineMacros;
 import dev.pintail.sql.internal.query.MacroText;
+import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
 import dev.pintail.storage.LocalStorage;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.UUID;
 
@@ -30,22 +32,18 @@ final class ExportedMacros {
   private ExportedMacros() {}
 
   static List<Exported> of(DuckConnection engine, String database) {
-    return Script.parse(schemaScript(engine, database)).stream()
-        .flatMap(statement -> statement.command().stream())
-        .filter(ShellParser.CreateMacroContext.class::isInstance)
-        .map(ShellParser.CreateMacroContext.class::cast)
-        .map(ExportedMacros::read)
-        .toList();
-  }
-
-  private static Exported read(ShellParser.CreateMacroContext exported) {
-    List<String> path = Tokens.names(exported.qualifiedName());
-    ShellParser.CreateMacroContext macro =
-        EngineMacros.quotedStatement(Tokens.text(exported)).orElse(exported);
-    return new Exported(
-        path.size() > 1 ? path.get(path.size() - 2) : Schema.MAIN,
-        MacroText.of(macro).name(),
-        Tokens.text(macro.overload(0).getStart(), macro.getStop()));
+    List<Exported> macros = new ArrayList<>();
+    for (ParsedStatement statement : Script.parse(schemaScript(engine, database))) {
+      if (statement.command().orElse(null) instanceof ShellParser.CreateMacroContext exported) {
+        List<String> path = Tokens.names(exported.qualifiedName());
+        String schema = path.size() > 1 ? path.get(path.size() - 2) : Schema.MAIN;
+        ShellParser.CreateMacroContext macro =
+            EngineMacros.quotedStatement(Tokens.text(exported)).orElse(exported);
+        String definition = Tokens.text(macro.overload(0).getStart(), macro.getStop());
+        macros.add(new Exported(schema, MacroText.of(macro).name(), definition));
+      }
+    }
+    return macros;
   }
 
   /** On a connection of its own, as a transaction of DuckDB's can change only one database. */

@@ -32,15 +32,13 @@ record Mentions(List<JsonObject> nodes, boolean isComplete) {
 
   /** At most how often a table is read. A function may take its name as a string. */
   long readsOf(String table) {
-    return nodes.stream()
-            .map(
-                node ->
-                    Trees.literalKind(node).equals("STRING")
-                        ? Trees.literalText(node)
-                        : Trees.text(node, "table_name"))
-            .filter(name -> Names.same(name, table))
-            .count()
-        + (isComplete ? 0 : 2);
+    long reads = isComplete ? 0 : 2;
+    for (JsonObject node : nodes) {
+      boolean isText = Trees.literalKind(node).equals("STRING");
+      String name = isText ? Trees.literalText(node) : Trees.text(node, "table_name");
+      reads += Names.same(name, table) ? 1 : 0;
+    }
+    return reads;
   }
 
   private boolean hasPart(String part, BiPredicate<List<String>, Integer> isInPlace) {

@@ -17,7 +17,7 @@ import java.util.stream.Stream;
  * the schema {@code main} of a lake.
  */
 public record SearchPaths(SessionState state) {
-  Result use(List<String> name) {
+  public Result use(List<String> name) {
     return set(List.of(name));
   }
 

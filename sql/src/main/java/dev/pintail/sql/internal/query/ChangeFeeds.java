@@ -14,29 +14,25 @@ import java.util.List;
 import java.util.Optional;
 
 /** Turns the arguments of the functions that read a table's changes into what the engine takes. */
-final class ChangeFeeds {
-  private ChangeFeeds() {}
-
+record ChangeFeeds(FunctionCall call, History history) {
   /** For a function that reads only insertions or only deletions. */
-  static Optional<ScanSource> singleSide(FunctionCall call, History history) {
+  Optional<ScanSource> singleSide() {
     return switch (call.name()) {
-      case "table_insertions" ->
-          Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.INSERTED));
-      case "table_deletions" ->
-          Optional.of(ScanSource.of(between(call, history), RowSelection.Kind.DELETED));
+      case "table_insertions" -> Optional.of(ScanSource.of(between(), RowSelection.Kind.INSERTED));
+      case "table_deletions" -> Optional.of(ScanSource.of(between(), RowSelection.Kind.DELETED));
       default -> Optional.empty();
     };
   }
 
-  static Changes bothSides(DuckConnection engine, FunctionCall call, History history) {
+  Changes bothSides(DuckConnection engine) {
     return switch (call.name()) {
-      case "diff" -> diff(engine, call, history);
-      case "changes" -> Changes.feed(afterCursor(call, history));
-      default -> Changes.feed(between(call, history));
+      case "diff" -> diff(engine);
+      case "changes" -> Changes.feed(afterCursor());
+      default -> Changes.feed(between());
     };
   }
 
-  private static Changes diff(DuckConnection engine, FunctionCall call, History history) {
+  private Changes diff(DuckConnection engine) {
     call.check(2, 3, "schema");
     List<Argument> arguments = call.arguments().positional();
     History.Version newest = history.at(history.newest());
@@ -49,7 +45,7 @@ final class ChangeFeeds {
         !arguments.stream().skip(1).allMatch(ChangeFeeds::isId));
   }
 
-  private static FeedCursor.Span between(FunctionCall call, History history) {
+  private FeedCursor.Span between() {
     int given = call.schema() == null ? 4 : 3;
     call.check(given, given);
     List<Argument> arguments = call.arguments().positional();
@@ -81,17 +77,17 @@ final class ChangeFeeds {
     return bound.type().kind().isInteger();
   }
 
-  private static FeedCursor.Span afterCursor(FunctionCall call, History whole) {
+  private FeedCursor.Span afterCursor() {
     call.check(1, 1, "schema", "after", "until");
-    History history = call.arguments().number("until").map(whole::upTo).orElse(whole);
+    History until = call.arguments().number("until").map(history::upTo).orElse(history);
     TableName name = call.tableName();
     FeedCursor.Span span =
         call.arguments()
             .number("after")
-            .map(snapshot -> FeedCursor.after(history, name, snapshot))
-            .orElseGet(() -> FeedCursor.start(history, name))
-            .next(history, name);
+            .map(snapshot -> FeedCursor.after(until, name, snapshot))
+            .orElseGet(() -> FeedCursor.start(until, name))
+            .next(until, name);
     // The caller takes the result to reach the newest snapshot. If it does not, this says why.
-    return span.end().snapshot() == history.newest() ? span : span.end().next(history, name);
+    return span.end().snapshot() == until.newest() ? span : span.end().next(until, name);
   }
 }

@@ -32,7 +32,7 @@ public final class EngineViews {
     }
 
     private boolean isSystemViewOf(String schema) {
-      return schema.isEmpty() || schema.equals("system")
+      return (schema.isEmpty() || schema.equals("system"))
           ? !place.schema().equals("information_schema")
           : place.schema().equals(schema);
     }
@@ -43,7 +43,6 @@ public final class EngineViews {
   static Optional<Definition> find(Rewrite rewrite, List<String> path, Surroundings around) {
     String name = Names.fold(path.get(path.size() - 1));
     String schema = path.size() > 1 ? Names.fold(path.get(path.size() - 2)) : "";
-
     if (schema.equals("information_schema")
         || Stream.of("duckdb_", "pg_", "sqlite_", "pragma_").anyMatch(name::startsWith)) {
       Optional<Definition> own =

@@ -32,11 +32,9 @@ final class FromClause {
     int qualifierLength(List<String> parts) {
       BiPredicate<Integer, String> has =
           (i, name) -> i < parts.size() && Names.same(parts.get(i), name);
-
       if (has.test(0, place.database()) && has.test(1, place.schema()) && has.test(2, table)) {
         return 3;
       }
-
       return (has.test(0, place.schema()) || has.test(0, place.database())) && has.test(1, table)
           ? 2
           : 0;
@@ -85,7 +83,6 @@ final class FromClause {
    */
   List<VirtualColumn> claimVirtualColumns(
       Table table, String alias, Predicate<String> isRealColumnInJoin) {
-
     Set<String> named = new HashSet<>();
     for (List<String> parts : virtualNames()) {
       int last = parts.size() - 1;

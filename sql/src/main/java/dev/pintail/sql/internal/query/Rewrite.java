@@ -81,22 +81,16 @@ public final class Rewrite {
   record Target(LakeName name, ScanSlot slot) {}
 
   public Rewrite(SessionState state, Scope scope, Purpose purpose) {
-    this(state, scope, purpose, new Trees(state.engine), new HashSet<>(), new HashMap<>());
+    this(state, scope, purpose, null);
   }
 
-  private Rewrite(
-      SessionState state,
-      Scope scope,
-      Purpose purpose,
-      Trees trees,
-      Set<Object> expanding,
-      Map<String, Object> answers) {
+  private Rewrite(SessionState state, Scope scope, Purpose purpose, @Nullable Rewrite outer) {
     this.state = state;
     this.scope = scope;
     this.purpose = purpose;
-    this.trees = trees;
-    this.expanding = expanding;
-    this.answers = answers;
+    this.trees = outer == null ? new Trees(state.engine) : outer.trees;
+    this.expanding = outer == null ? new HashSet<>() : outer.expanding;
+    this.answers = outer == null ? new HashMap<>() : outer.answers;
   }
 
   /**
@@ -125,13 +119,11 @@ public final class Rewrite {
 
   /** Lets the expressions that a table stores call macros. A sort key has only its lake's. */
   public static TableWriter.Binder binder(SessionState state, Scope scope, Place place) {
-
+    Supplier<Rewrite> rewrite = () -> new Rewrite(state, scope, Purpose.RUN);
+    Surroundings.Author lake = Surroundings.Author.LAKE;
     return new TableWriter.Binder(
-        sql ->
-            new Rewrite(state, scope, Purpose.RUN)
-                .expression(
-                    sql, Surroundings.of(state).writtenBy(Surroundings.Author.LAKE).within(place)),
-        sql -> new Rewrite(state, scope, Purpose.RUN).expression(sql));
+        sql -> rewrite.get().expression(sql, Surroundings.of(state).writtenBy(lake).within(place)),
+        sql -> rewrite.get().expression(sql));
   }
 
   /** The query for DuckDB, which is valid while the scope is open. */
@@ -280,7 +272,7 @@ public final class Rewrite {
 
   /** For a query that must be complete before this one is, such as a function's argument. */
   Rewrite nested(Purpose nestedPurpose) {
-    return new Rewrite(state, scope, nestedPurpose, trees, expanding, answers);
+    return new Rewrite(state, scope, nestedPurpose, this);
   }
 
   /** For a query whose values this one needs, whatever its own purpose is. */
@@ -333,20 +325,5 @@ public final class Rewrite {
           ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(TARGET));
     }
     return target;
-  }
-
-  /** A table name that stands for the scan. */
-  String placeholderFor(ScanSlot scan) {
-    return slots.placeholderFor(scan);
-  }
-
-  /** A table name that stands for the query, which may have placeholders itself. */
-  String placeholderFor(String query) {
-    return slots.placeholderFor(new Slots.Query(query, false));
-  }
-
-  /** The same for a query that the user wrote in this very place. */
-  String placeholderForPart(String query) {
-    return slots.placeholderFor(new Slots.Query(query, true));
   }
 }

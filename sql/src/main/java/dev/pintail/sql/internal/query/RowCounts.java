@@ -22,7 +22,7 @@ final class RowCounts {
         item.addProperty("alias", rewrite.trees.printExpression(item));
       }
       rewrite.trees.replace(item, "CAST(" + count.getAsLong() + " AS BIGINT)");
-      TableReferences.replace(from, rewrite.placeholderFor("SELECT 1"), "counted");
+      TableReferences.replace(from, rewrite.slots.forQuery("SELECT 1"), "counted");
     }
   }
 

@@ -15,7 +15,6 @@ import java.util.function.Function;
 
 /** Rewrites the scalar functions whose answer DuckDB does not have. */
 record ScalarCalls(Rewrite rewrite, JsonObject node) {
-
   static boolean isOurs(String foldedName) {
     return Set.of(
             "murmur3_32", "current_schema", "current_schemas", "in_search_path", "current_setting")

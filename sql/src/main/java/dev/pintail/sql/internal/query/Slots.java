@@ -28,7 +28,7 @@ final class Slots {
    *
    * @param seesParameters whether it is part of the body of the macro in which it stands
    */
-  record Query(String template, boolean seesParameters) {}
+  private record Query(String template, boolean seesParameters) {}
 
   private final List<Object> slots = new ArrayList<>();
   private final Map<Object, Integer> indexes = new HashMap<>();
@@ -116,6 +116,16 @@ final class Slots {
   private int indexAt(String template, int start) {
     int digits = start + marker.length();
     return Integer.parseInt(template, digits, template.indexOf('x', digits), 10);
+  }
+
+  /** A table name that stands for the query, which may have placeholders itself. */
+  String forQuery(String query) {
+    return placeholderFor(new Query(query, false));
+  }
+
+  /** The same for a query that the user wrote in this very place. */
+  String forPart(String query) {
+    return placeholderFor(new Query(query, true));
   }
 
   /** A table name that stands for a {@link ScanSlot} or a {@link Query}. */

@@ -90,7 +90,8 @@ record Span(String sql, int start, int end) {
         at = original.indexOf(text, at + text.length())) {
       Span found = new Span(original, at, at + text.length());
       int agreement = text.length() + agreement(found, true) + agreement(found, false);
-      if (!found.splitsWord() && (best == null || agreement > best.agreement)) {
+      boolean splitsWord = found.splitsWordAt(found.start) || found.splitsWordAt(found.end);
+      if (!splitsWord && (best == null || agreement > best.agreement)) {
         best = new Match(found, agreement);
       }
     }
@@ -112,13 +113,10 @@ record Span(String sql, int start, int end) {
     return count;
   }
 
-  private boolean splitsWord() {
-    return IntStream.of(start, end)
-        .anyMatch(
-            edge ->
-                edge > 0
-                    && edge < sql.length()
-                    && Character.isJavaIdentifierPart(sql.charAt(edge - 1))
-                    && Character.isJavaIdentifierPart(sql.charAt(edge)));
+  private boolean splitsWordAt(int edge) {
+    return edge > 0
+        && edge < sql.length()
+        && Character.isJavaIdentifierPart(sql.charAt(edge - 1))
+        && Character.isJavaIdentifierPart(sql.charAt(edge));
   }
 }

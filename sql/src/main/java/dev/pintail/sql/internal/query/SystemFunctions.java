@@ -18,7 +18,6 @@ import org.jspecify.annotations.Nullable;
 
 /** DuckDB's table functions that describe its catalog or look names up in it, extended to lakes. */
 record SystemFunctions(Rewrite rewrite, Surroundings around) {
-
   /** A query to run in place of the call; empty if the function is not one of these. */
   Optional<String> query(String name, JsonObject call) {
     TextQueries texts = new TextQueries(rewrite, around);

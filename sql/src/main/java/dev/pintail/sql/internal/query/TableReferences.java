@@ -126,7 +126,6 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     List<String> path = Trees.path(function);
     String name = Names.fold(path.get(path.size() - 1));
     String alias = Trees.aliasOr(node, name);
-
     Optional<FunctionCall> call =
         FunctionCall.resolve(
             rewrite.state,
@@ -154,16 +153,20 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
       return rows(rewrite.once(call.get().lake().name() + text, result), alias);
     }
     History history = rewrite.state.transactions.of(call.get().lake()).history();
-    ScanSlot side = ChangeFeeds.singleSide(call.get(), history).map(ScanSlot::new).orElse(null);
+    ChangeFeeds feeds = new ChangeFeeds(call.get(), history);
+    ScanSlot side = feeds.singleSide().map(ScanSlot::new).orElse(null);
     if (side != null) {
       return hasOrdinality()
-          ? rows("FROM " + rewrite.placeholderFor(side), alias)
+          ? rows("FROM " + rewrite.slots.placeholderFor(side), alias)
           : scan(side, alias);
     }
-    Changes changes = ChangeFeeds.bothSides(rewrite.state.engine, call.get(), history);
+    Changes changes = feeds.bothSides(rewrite.state.engine);
     return rows(
         changes.sql(
-            changes.sources().stream().map(ScanSlot::new).map(rewrite::placeholderFor).toList()),
+            changes.sources().stream()
+                .map(ScanSlot::new)
+                .map(rewrite.slots::placeholderFor)
+                .toList()),
         alias);
   }
 
@@ -218,7 +221,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     if (!extra.isEmpty() && from.mentions(alias)) {
       return withWholeRow(slot, alias, from);
     }
-    replace(node, rewrite.placeholderFor(slot), alias);
+    replace(node, rewrite.slots.placeholderFor(slot), alias);
     return true;
   }
 
@@ -230,7 +233,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     List<String> given = Trees.texts(node, "column_name_alias");
     List<Column> columns = slot.whole.table().columns();
     IntFunction<String> name = i -> i < given.size() ? given.get(i) : columns.get(i).name();
-    String scan = rewrite.placeholderFor(slot);
+    String scan = rewrite.slots.placeholderFor(slot);
     if (IntStream.range(0, columns.size()).anyMatch(i -> Names.same(name.apply(i), alias))
         || slot.whole.outputs().stream()
             .anyMatch(output -> output.column() == null && Names.same(output.name(), alias))
@@ -250,7 +253,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
   }
 
   private boolean query(String query, String alias) {
-    replace(node, rewrite.placeholderFor(query), alias);
+    replace(node, rewrite.slots.forQuery(query), alias);
     return true;
   }
 

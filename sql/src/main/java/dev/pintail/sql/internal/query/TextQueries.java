@@ -80,9 +80,9 @@ record TextQueries(Rewrite rewrite, Surroundings around) {
     JsonObject query =
         rewrite.trees.require("WITH " + TABLE + " AS NOT MATERIALIZED (FROM t) FROM f()");
     JsonObject table = Trees.find(query, node -> node.has("table_name")).get(0);
-    TableReferences.replace(table, rewrite.placeholderFor(template), "");
+    TableReferences.replace(table, rewrite.slots.forQuery(template), "");
     query.getAsJsonObject("from_table").add("function", reference.get("function"));
-    String placeholder = rewrite.placeholderForPart(rewrite.trees.print(query));
+    String placeholder = rewrite.slots.forPart(rewrite.trees.print(query));
     TableReferences.replace(reference, placeholder, Trees.text(reference, "alias"));
   }
 

@@ -96,7 +96,6 @@ final class TreeRewriter {
               && !Trees.is(item, "STAR")
               && !Trees.is(item, "CONSTANT");
       JsonObject original = unnamed ? item.deepCopy() : null;
-
       walk(item, around);
       if (original != null && !expandsToColumns(original)) {
         name(item, original, around.macro());
@@ -188,7 +187,7 @@ final class TreeRewriter {
       case "SHOW_REF" -> {
         Optional<String> listing = new ShowQueries(rewrite, around).listing(node);
         listing.ifPresent(
-            query -> TableReferences.replace(node, rewrite.placeholderForPart(query), "listing"));
+            query -> TableReferences.replace(node, rewrite.slots.forPart(query), "listing"));
         count(listing.isPresent());
       }
       case "JOIN" -> {

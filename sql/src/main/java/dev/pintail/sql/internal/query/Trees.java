@@ -62,20 +62,54 @@ public final class Trees extends SyntaxTrees {
 
   /** Takes a tree that this very object has parsed. */
   public String print(JsonObject node) {
-    return longTexts.restore(toSql(Comprehensions.printable(this, node).toString()));
+    return longTexts.restore(toSql(printable(node).toString()));
   }
 
   /**
    * The same for a tree that may come again with another marker, and then be found in the cache.
    */
   String print(JsonObject node, String marker) {
-    String json = Comprehensions.printable(this, node).toString();
+    String json = printable(node).toString();
     String common = json.contains(ANY_MARKER) ? marker : ANY_MARKER;
     return longTexts.restore(toSql(json.replace(marker, common)).replace(common, marker));
   }
 
   public String printExpression(JsonObject expression) {
-    return nameOf(Comprehensions.printable(this, expression));
+    return nameOf(printable(expression));
+  }
+
+  /**
+   * The tree, or a copy whose text means the same. DuckDB prints {@code [x FOR x IN list IF ...]}
+   * with {@code struct_pack(result := x)} in a lambda. Read back, a bare name there means a table's
+   * column if one is so called, and not the lambda's parameter. Within any other expression it
+   * means the parameter.
+   */
+  private JsonObject printable(JsonObject tree) {
+    Predicate<JsonObject> hasBareFields = node -> !bareFields(node).isEmpty();
+    if (!contains(tree, hasBareFields)) {
+      return tree;
+    }
+    JsonObject copy = tree.deepCopy();
+    for (JsonObject node : nodes(copy)) {
+      pinNames(node, hasBareFields);
+      for (JsonObject field : bareFields(node)) {
+        JsonObject wrapped = parseExpression("COALESCE(NULL)");
+        array(wrapped, "children").set(0, field.deepCopy());
+        overwrite(field, wrapped);
+      }
+    }
+    return copy;
+  }
+
+  /** A named field that the user wrote has its name as an alias too. */
+  private static List<JsonObject> bareFields(JsonObject node) {
+    return text(node, "function_name").equals("struct_pack")
+        ? objects(node, "arguments").stream()
+            .filter(argument -> !text(argument, "name").isEmpty())
+            .map(argument -> argument.getAsJsonObject("expression"))
+            .filter(field -> is(field, "COLUMN_REF") && text(field, "alias").isEmpty())
+            .toList()
+        : List.of();
   }
 
   /** The text after which DuckDB names the column of an expression. */

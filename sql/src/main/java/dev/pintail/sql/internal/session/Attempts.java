@@ -23,6 +23,7 @@ import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.UnaryOperator;
 
 /** Runs statements on one state of a session, each as a whole or not at all. */
 public final class Attempts {
@@ -50,11 +51,9 @@ public final class Attempts {
           if (TransactionCommands.handles(statement)) {
             return new TransactionCommands(state).run(statement);
           }
-          if (statement.literalInsert().isPresent()) {
-            OptionalLong inserted = tryLiteralInsert(statement, parameters);
-            if (inserted.isPresent()) {
-              return Result.changed(inserted.getAsLong());
-            }
+          OptionalLong inserted = tryLiteralInsert(statement, parameters);
+          if (inserted.isPresent()) {
+            return Result.changed(inserted.getAsLong());
           }
           return query(statement, commands -> commands.run(statement, parameters));
         });
@@ -69,11 +68,9 @@ public final class Attempts {
             scope -> {
               used.set(scope);
               long revision = transactions.revision();
-              return asUser(
-                  scope,
-                  statement,
-                  work.andThen(
-                      given -> transactions.revision() == revision ? given : given.completed()));
+              UnaryOperator<Result> settle =
+                  given -> transactions.revision() == revision ? given : given.completed();
+              return asUser(scope, statement, work.andThen(settle));
             });
     Scope scope = requireNonNull(used.get());
     Optional<Object> transaction = state.engine.transaction();
@@ -153,7 +150,13 @@ public final class Attempts {
         });
   }
 
-  public <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
+  /** Runs a user's statement that gives no cursor. */
+  public <T> T atomically(
+      boolean repeatable, ParsedStatement statement, Function<Commands, T> work) {
+    return atomically(repeatable, scope -> asUser(scope, statement, work));
+  }
+
+  private <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
     return UserStatement.run(state, scope, statement, () -> work.apply(new Commands(state, scope)));
   }
 
@@ -176,24 +179,26 @@ public final class Attempts {
 
   /** Empty if nothing was done, because the statement needs the engine. */
   private OptionalLong tryLiteralInsert(ParsedStatement statement, List<Parameter> parameters) {
+    if (statement.literalInsert().isEmpty()) {
+      return OptionalLong.empty();
+    }
     beginStatement();
+    Function<Commands, OptionalLong> insert = commands -> commands.tryInsert(statement, parameters);
     return transactions.isExplicit()
-        ? attemptInsert(
-            scope ->
-                asUser(scope, statement, commands -> commands.tryInsert(statement, parameters)))
-        : tryPresumedInsert(statement, parameters);
+        ? attemptInsert(scope -> asUser(scope, statement, insert))
+        : tryPresumedInsert(insert);
   }
 
   /**
    * Saves a small commit its first request to the catalog. Empty if nothing was done, and the
    * statement must run on the lake as it is.
    */
-  private OptionalLong tryPresumedInsert(ParsedStatement statement, List<Parameter> parameters) {
+  private OptionalLong tryPresumedInsert(Function<Commands, OptionalLong> insert) {
     transactions.presume();
     try {
       return attemptInsert(
           scope -> {
-            OptionalLong inserted = new Commands(state, scope).tryInsert(statement, parameters);
+            OptionalLong inserted = insert.apply(new Commands(state, scope));
             if (inserted.isEmpty() || !transactions.hasChangedAllItUsed()) {
               transactions.rollback();
               return OptionalLong.empty();

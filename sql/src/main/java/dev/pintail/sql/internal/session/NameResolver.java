@@ -82,7 +82,6 @@ public record NameResolver(
   }
 
   public Optional<LakeName> findRelation(List<String> name) {
-
     List<Place> passed = new ArrayList<>();
     for (Place place : placesWithTemporary(name)) {
       Optional<LakeName> inLake = inLake(place, last(name));

@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.stream.Stream;
 
 /** The secrets of a database. They are kept in memory only. */
 public final class Secrets {
@@ -31,12 +32,11 @@ public final class Secrets {
   /** False if the name is taken and {@code replace} is not set. */
   public boolean add(Secret secret, boolean replace) {
     // A malformed secret is refused now, or it would fail every later request.
-    ObjectStore.Provider.of(secret.type() + "://")
-        .ifPresent(
-            store -> {
-              store.check(secret.options());
-              secret.scopes();
-            });
+    ObjectStore.Provider store = ObjectStore.Provider.of(secret.type() + "://").orElse(null);
+    if (store != null) {
+      store.check(secret.options());
+      secret.scopes();
+    }
     if (replace) {
       byName.put(Names.fold(secret.name()), secret);
     }
@@ -65,12 +65,7 @@ public final class Secrets {
   }
 
   private static int matchLength(Secret secret, String path) {
-    return secret.scopes().isEmpty()
-        ? 0
-        : secret.scopes().stream()
-            .filter(path::startsWith)
-            .mapToInt(String::length)
-            .max()
-            .orElse(-1);
+    Stream<String> scopes = secret.scopes().isEmpty() ? Stream.of("") : secret.scopes().stream();
+    return scopes.filter(path::startsWith).mapToInt(String::length).max().orElse(-1);
   }
 }

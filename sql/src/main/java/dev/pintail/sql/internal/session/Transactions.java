@@ -136,15 +136,14 @@ public final class Transactions {
 
   public Transaction forWriting(Attachment attachment) {
     requireWritable(attachment);
-    open.forEach(
-        (other, transaction) -> {
-          if (!other.equals(attachment) && transaction.revision() > 0) {
-            throw new LakeException(
-                ErrorCode.TRANSACTION_STATE,
-                "A transaction can change only one lake, and this one has changed \"%s\"."
-                    .formatted(other.name()));
-          }
-        });
+    for (Attachment other : open.keySet()) {
+      if (!other.equals(attachment) && hasChanged(other)) {
+        throw new LakeException(
+            ErrorCode.TRANSACTION_STATE,
+            "A transaction can change only one lake, and this one has changed \"%s\"."
+                .formatted(other.name()));
+      }
+    }
     Transaction transaction = of(attachment);
     transaction.requireWritable();
     writesLake = true;
@@ -260,12 +259,6 @@ public final class Transactions {
     engineOpen = false;
     engineReserved = false;
     savepoints.engineChanged = false;
-  }
-
-  public static LakeException rolledBack() {
-    return new LakeException(
-        ErrorCode.TRANSACTION_STATE,
-        "The transaction was rolled back, because one of its statements had failed.");
   }
 
   /**
