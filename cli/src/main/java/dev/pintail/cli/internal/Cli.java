@@ -10,9 +10,12 @@ import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import picocli.CommandLine;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.ParameterException;
+import picocli.CommandLine.UnmatchedArgumentException;
 
 /** Runs a command line, and turns its outcome into a message and an exit status. */
 public final class Cli {
@@ -35,7 +38,7 @@ public final class Cli {
       return execute(
           Arguments.asUtf8(args), console, () -> Workspace.open(preloading.database(), console));
     } catch (ParameterException e) {
-      console.error(UsageErrors.describe(e));
+      console.error(describe(e));
       return ExitCode.USAGE;
     } catch (OutputFailure e) {
       if (e.isClosedPipe()) {
@@ -71,6 +74,22 @@ public final class Cli {
       command.run();
     }
     return ExitCode.OK;
+  }
+
+  /** A stray argument is never repeated, since it may be a password. */
+  private static String describe(ParameterException e) {
+    String problem = e.getMessage() + ".";
+    if (e instanceof UnmatchedArgumentException stray) {
+      String first = stray.getUnmatched().stream().findFirst().orElse("");
+      Matcher option = Pattern.compile("--[a-z-]+|-[A-Za-z]").matcher(first);
+      problem =
+          option.lookingAt()
+              ? "Unknown option '%s'.".formatted(option.group())
+              : "Too many arguments. Put quotes around one that has spaces, give SQL with -c or -f,"
+                  + " and put a command's name first.";
+    }
+    return "%s See '%s --help'."
+        .formatted(problem, e.getCommandLine().getCommandSpec().qualifiedName());
   }
 
   /** An argument that starts with @ is not the name of a file of arguments. */

@@ -110,10 +110,8 @@ final class PintailCommand implements Runnable {
   private void inWorkspace(Consumer<Workspace> work) {
     try (Workspace workspace = workspaces.get()) {
       common.initialize(workspace, console);
-      String lake = location;
-      if (lake != null) {
-        new Context(workspace, console, format)
-            .use(lake, readOnly ? newLake.readOnly() : newLake.creating());
+      if (location != null) {
+        new Context(workspace, console, format).use(location, newLake.attachOptions(readOnly));
       }
       work.accept(workspace);
     }

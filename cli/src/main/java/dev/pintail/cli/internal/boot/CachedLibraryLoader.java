@@ -35,7 +35,8 @@ public final class CachedLibraryLoader extends URLClassLoader {
       if (packed != null
           && packed.openConnection() instanceof JarURLConnection entry
           && entry.getJarFile().getEntry("dev/pintail/cli/internal/Cli.class") != null) {
-        Path library = LibraryCache.ofUser().unpack(entry.getJarFile(), entry.getJarEntry());
+        LibraryCache cache = new LibraryCache(UserDirectories.cache());
+        Path library = cache.unpack(entry.getJarFile(), entry.getJarEntry());
         return new CachedLibraryLoader(entry.getJarFileURL(), library);
       }
       return ordinary;

@@ -20,19 +20,9 @@ import java.util.zip.ZipFile;
  * Unpacked native libraries. A file is named after its checksum and appears whole or not at all, so
  * any number of processes and versions can share the directory.
  */
-final class LibraryCache {
+record LibraryCache(Path directory) {
   private static final Set<PosixFilePermission> OWNER_ONLY =
       PosixFilePermissions.fromString("rwx------");
-
-  private final Path directory;
-
-  LibraryCache(Path directory) {
-    this.directory = directory;
-  }
-
-  static LibraryCache ofUser() {
-    return new LibraryCache(UserDirectories.cache());
-  }
 
   /** Fails if others could have put code in the directory, or if code there cannot be run. */
   Path unpack(ZipFile jar, ZipEntry entry) throws IOException {

@@ -8,7 +8,6 @@ import dev.pintail.cli.internal.run.ScriptRunner;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.TableName;
 import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
 import dev.pintail.sql.SqlStatement;
@@ -17,11 +16,8 @@ import java.util.Optional;
 import java.util.concurrent.locks.LockSupport;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** {@code pintail changes}. */
 @Command(
     name = "changes",
     description = {
@@ -34,11 +30,8 @@ import picocli.CommandLine.Parameters;
       "  pintail changes sqlite:lake.db orders --follow --format json",
       "  pintail changes sqlite:lake.db orders --cursor o.json --exec 'cat >> o.log'"
     })
-final class ChangesCommand extends LakeCommand {
+final class ChangesCommand extends TableCommand {
   private static final String LATEST = "latest";
-
-  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
-  private TableName table = TableName.of("");
 
   @Option(
       names = {"-f", "--follow"},
@@ -85,7 +78,7 @@ final class ChangesCommand extends LakeCommand {
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     if (follow && lake.catalogKind() == CatalogKind.DUCKDB) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
@@ -97,13 +90,14 @@ final class ChangesCommand extends LakeCommand {
       context.workspace().hideProgress();
     }
     if (cursorPath == null) {
-      return feed(context, lake, Optional.empty());
+      feed(context, lake, Optional.empty());
+    } else {
+      CursorFile file = new CursorFile(cursorPath);
+      file.whileLocked(() -> feed(context, lake, Optional.of(file)));
     }
-    CursorFile file = new CursorFile(cursorPath);
-    return file.whileLocked(() -> feed(context, lake, Optional.of(file)));
   }
 
-  private int feed(Context context, Lake lake, Optional<CursorFile> file) {
+  private void feed(Context context, Lake lake, Optional<CursorFile> file) {
     FeedCursor cursor = file.flatMap(CursorFile::read).orElseGet(() -> firstCursor(lake.history()));
     Printer printer =
         follow
@@ -126,7 +120,7 @@ final class ChangesCommand extends LakeCommand {
       // Short of the newest snapshot, the table has lost its name, and the next round says how.
       if (cursor.snapshot() == history.newest()) {
         if (!follow) {
-          return ExitCode.OK;
+          return;
         }
         awaitCommit(context, lake, cursor.snapshot());
       }
@@ -134,13 +128,8 @@ final class ChangesCommand extends LakeCommand {
   }
 
   private void hand(Context context, FeedCursor from, long last, Printer printer) {
-    String query =
-        "FROM "
-            + new LakeCall("changes")
-                .withTable(table)
-                .named("after", from.hasReadNothing() ? null : from.snapshot())
-                .named("until", last)
-                .sql();
+    Long seen = from.hasReadNothing() ? null : from.snapshot();
+    String query = "FROM " + call("changes").named("after", seen).named("until", last).sql();
     if (exec == null) {
       new ScriptRunner(context.workspace(), context.console()).run(SqlStatement.of(query), printer);
     } else {

@@ -1,12 +1,11 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/** {@code pintail claim}. */
 @Command(
     name = "claim",
     description = {
@@ -26,15 +25,15 @@ final class ClaimCommand extends LakeCommand {
   private @Nullable String dataPath;
 
   @Override
-  LakeOptions lakeOptions() {
+  Map<String, String> lakeOptions() {
     return dataPath == null
-        ? LakeOptions.WRITE
-        : LakeOptions.WRITE.with("data_path", dataPath).with("override_data_path", "true");
+        ? WRITE
+        : Map.of(
+            "create_if_not_exists", "false", "data_path", dataPath, "override_data_path", "true");
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     context.print("CALL " + new LakeCall("claim_data_path").sql());
-    return ExitCode.OK;
   }
 }

@@ -23,11 +23,9 @@ final class CommitOptions {
   /** Says which snapshot a command has made, if any. */
   static void report(Context context, Lake lake) {
     OptionalLong snapshot = lake.lastCommitted();
-    context
-        .console()
-        .note(
-            snapshot.isPresent()
-                ? "Committed snapshot " + snapshot.getAsLong() + "."
-                : "Nothing was changed.");
+    context.note(
+        snapshot.isPresent()
+            ? "Committed snapshot " + snapshot.getAsLong() + "."
+            : "Nothing was changed.");
   }
 }

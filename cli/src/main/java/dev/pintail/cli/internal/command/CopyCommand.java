@@ -1,14 +1,13 @@
 package dev.pintail.cli.internal.command;
 
+import dev.pintail.cli.internal.output.Printer;
 import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.sql.internal.session.Result;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail copy}. */
 @Command(
     name = "copy",
     description = {
@@ -48,8 +47,8 @@ final class CopyCommand extends Subcommand {
   private @Nullable String metadataSchema;
 
   @Override
-  int run(Context context) {
-    context.use(from, LakeOptions.READ);
+  void run(Context context) {
+    context.use(from, READ);
     LakeCall call =
         new LakeCall("copy")
             .with(to)
@@ -58,16 +57,9 @@ final class CopyCommand extends Subcommand {
     // Not as a script, whose errors hide every string of a statement that holds a password.
     try (Result result =
         context.workspace().call(session -> session.execute("CALL " + call.sql()))) {
-      context
-          .console()
-          .print(
-              out ->
-                  context
-                      .format()
-                      .printer(context.console())
-                      .print(new Rows(result, () -> {}), out));
+      Printer printer = context.format().printer(context.console());
+      context.console().print(out -> printer.print(new Rows(result, () -> {}), out));
     }
-    context.console().note("Created the copy, which is a lake of its own.");
-    return ExitCode.OK;
+    context.note("Created the copy, which is a lake of its own.");
   }
 }

@@ -21,7 +21,6 @@ import java.time.Instant;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.IntSupplier;
 
 /** A file that remembers how far a table's changes have been handed over. */
 record CursorFile(Path path) {
@@ -30,7 +29,7 @@ record CursorFile(Path path) {
   private static final String TIME = "snapshot_time";
 
   /** Two runs that overlap, as those of cron may, would both hand over the same changes. */
-  int whileLocked(IntSupplier work) {
+  void whileLocked(Runnable work) {
     Path lock = path.resolveSibling("." + path.getFileName() + ".lock");
     try (FileChannel held =
         FileChannel.open(lock, StandardOpenOption.CREATE, StandardOpenOption.WRITE)) {
@@ -43,7 +42,7 @@ record CursorFile(Path path) {
                 .formatted(path));
       }
       try {
-        return work.getAsInt();
+        work.run();
       } finally {
         if (lock.toFile().delete()) {
           held.write(ByteBuffer.allocate(1));

@@ -2,7 +2,6 @@ package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Printable;
-import dev.pintail.model.TableName;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LogEntry;
@@ -11,10 +10,8 @@ import java.time.temporal.ChronoUnit;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail diff}. */
 @Command(
     name = "diff",
     description = {
@@ -25,9 +22,7 @@ import picocli.CommandLine.Parameters;
       "  pintail diff sqlite:lake.db orders 41 42",
       "  pintail diff sqlite:lake.db orders '2026-06-01 09:00' --format csv"
     })
-final class DiffCommand extends LakeCommand {
-  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
-  private TableName table = TableName.of("");
+final class DiffCommand extends TableCommand {
 
   @Parameters(index = "2", paramLabel = "FROM", description = Moment.DESCRIPTION)
   private String from = "";
@@ -40,29 +35,23 @@ final class DiffCommand extends LakeCommand {
   private @Nullable String to;
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     History history = lake.history();
     long start = resolve(context, history, from);
     long end = to == null ? history.newest() : resolve(context, history, to);
-    LakeCall call = new LakeCall("diff").withTable(table).with(Moment.of(from));
+    LakeCall call = call("diff").with(Moment.of(from));
     context.print("FROM " + call.with(to == null ? end : Moment.of(to)).sql());
+    long first = Math.min(start, end) + 1;
     List<LogEntry> entries =
-        history
-            .log()
-            .entries(Math.min(start, end) + 1, Math.max(start, end), table, Long.MAX_VALUE);
+        history.log().entries(first, Math.max(start, end), table, Long.MAX_VALUE);
     for (int i = entries.size() - 1; i >= 0; i--) {
+      long snapshot = entries.get(i).info().snapshot().id();
       for (LogEntry.Change change : entries.get(i).changes()) {
         if (change.action().isDefinition()) {
-          context
-              .console()
-              .note(
-                  "Snapshot %s %s"
-                      .formatted(
-                          entries.get(i).info().snapshot().id(), Printable.line(change.summary())));
+          context.note("Snapshot %s %s".formatted(snapshot, Printable.line(change.summary())));
         }
       }
     }
-    return ExitCode.OK;
   }
 
   /** A time is read by the engine, in the session's zone. */
@@ -72,7 +61,7 @@ final class DiffCommand extends LakeCommand {
     }
     String query =
         "SELECT epoch_us(CAST(%s AS TIMESTAMPTZ)) AS micros".formatted(DuckSql.literal(moment));
-    long micros = Queries.number(Queries.rows(context, query).get(0), "micros");
+    long micros = context.rows(query).get(0).number("micros");
     return history.atOrAtCreation(Instant.EPOCH.plus(micros, ChronoUnit.MICROS)).snapshot().id();
   }
 }

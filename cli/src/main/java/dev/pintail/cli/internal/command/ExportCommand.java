@@ -1,14 +1,12 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
-import dev.pintail.model.TableName;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail export}. */
 @Command(
     name = "export",
     description = "Writes a table's live rows as plain Parquet or CSV files.",
@@ -16,11 +14,8 @@ import picocli.CommandLine.Parameters;
       "  pintail export sqlite:lake.db orders out/",
       "  pintail export sqlite:lake.db orders before/ --at 1 --format csv"
     })
-final class ExportCommand extends LakeCommand {
+final class ExportCommand extends TableCommand {
   private static final String RESULT = "temp.main.exported_files";
-
-  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
-  private TableName table = TableName.of("");
 
   @Parameters(
       index = "2",
@@ -43,10 +38,9 @@ final class ExportCommand extends LakeCommand {
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     LakeCall call =
-        new LakeCall("export")
-            .withTable(table)
+        call("export")
             .with(directory)
             .named("format", ownFormat().orElse(null))
             .at(at)
@@ -54,8 +48,8 @@ final class ExportCommand extends LakeCommand {
             .named("exact", context.console().printsExactCsv());
     context.keep(RESULT, call);
     context.print("SELECT * EXCLUDE (guarded) FROM " + RESULT);
-    Queries.rows(context, "SELECT guarded FROM " + RESULT)
-        .forEach(file -> context.console().noteGuarded(Queries.number(file, "guarded")));
-    return 0;
+    context
+        .rows("SELECT guarded FROM " + RESULT)
+        .forEach(file -> context.console().noteGuarded(file.number("guarded")));
   }
 }

@@ -6,6 +6,7 @@ import dev.pintail.cli.internal.output.Printer;
 import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.Session;
 import dev.pintail.sql.internal.session.Result;
 import java.io.File;
 import java.io.IOException;
@@ -26,32 +27,31 @@ record FeedConsumer(Context context, String command, boolean following) {
   /** Returns only if the query has no rows, or the program has taken them with success. */
   void deliver(String query, long lastSnapshot) {
     // As one piece of work, so that a signal waits for the program and the file to be gone.
-    context
-        .workspace()
-        .run(
-            session -> {
-              Path batch = null;
-              try {
-                batch = Files.createTempFile("pintail-changes-", "");
-                long count;
-                try (Result result = session.execute(query);
-                    Writer out = Files.newBufferedWriter(batch)) {
-                  Rows rows = new Rows(result, context.workspace()::checkCancelled);
-                  printer().print(rows, out);
-                  count = rows.count();
-                }
-                if (count > 0) {
-                  run(batch, lastSnapshot);
-                }
-              } catch (IOException e) {
-                throw new LakeException(
-                    ErrorCode.STORAGE, "Cannot hand the changes to --exec: " + e.getMessage(), e);
-              } finally {
-                if (batch != null) {
-                  batch.toFile().delete();
-                }
-              }
-            });
+    context.workspace().run(session -> deliver(session, query, lastSnapshot));
+  }
+
+  private void deliver(Session session, String query, long lastSnapshot) {
+    Path batch = null;
+    try {
+      batch = Files.createTempFile("pintail-changes-", "");
+      long count;
+      try (Result result = session.execute(query);
+          Writer out = Files.newBufferedWriter(batch)) {
+        Rows rows = new Rows(result, context.workspace()::checkCancelled);
+        printer().print(rows, out);
+        count = rows.count();
+      }
+      if (count > 0) {
+        run(batch, lastSnapshot);
+      }
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.STORAGE, "Cannot hand the changes to --exec: " + e.getMessage(), e);
+    } finally {
+      if (batch != null) {
+        batch.toFile().delete();
+      }
+    }
   }
 
   /** A new one for each batch, as each run of the program needs the header. */
@@ -63,13 +63,11 @@ record FeedConsumer(Context context, String command, boolean following) {
   }
 
   private void run(Path batch, long lastSnapshot) throws IOException {
-    ProcessBuilder builder =
-        new ProcessBuilder(
-                File.separatorChar == '/'
-                    ? List.of("/bin/sh", "-c", command)
-                    : List.of("cmd", "/c", command))
-            .inheritIO()
-            .redirectInput(batch.toFile());
+    List<String> shell =
+        File.separatorChar == '/'
+            ? List.of("/bin/sh", "-c", command)
+            : List.of("cmd", "/c", command);
+    ProcessBuilder builder = new ProcessBuilder(shell).inheritIO().redirectInput(batch.toFile());
     builder.environment().put("PINTAIL_SNAPSHOT", Long.toString(lastSnapshot));
     Process process = builder.start();
     try {
@@ -97,11 +95,8 @@ record FeedConsumer(Context context, String command, boolean following) {
       List<ProcessHandle> children = process.descendants().toList();
       process.destroy();
       children.forEach(ProcessHandle::destroy);
-      if (process
-          .onExit()
-          .completeOnTimeout(process, GRACE_SECONDS, TimeUnit.SECONDS)
-          .join()
-          .isAlive()) {
+      process.onExit().completeOnTimeout(process, GRACE_SECONDS, TimeUnit.SECONDS).join();
+      if (process.isAlive()) {
         process.descendants().forEach(ProcessHandle::destroyForcibly);
         process.destroyForcibly();
       }

@@ -18,14 +18,12 @@ import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 
-/** {@code pintail health}. */
 @Command(
     name = "health",
     description =
@@ -51,23 +49,22 @@ final class HealthCommand extends LakeCommand {
   private @Nullable Path html;
 
   @Override
-  int run(Context context, Lake lake) {
-    List<Map<String, String>> found =
-        verify ? Queries.rows(context, "FROM " + new LakeCall("verify").sql()) : List.of();
+  void run(Context context, Lake lake) {
+    List<Row> found = verify ? context.rows("FROM " + new LakeCall("verify").sql()) : List.of();
     List<String> problems = found.stream().map(HealthCommand::describe).toList();
     HealthReport report;
     try {
       report =
           new HealthReport(
               lake.toString(),
-              location(),
+              location,
               lake.dataPath(),
               lake.maintenance().health(Session.LAKE),
               verify ? problems : null,
               verify ? lake.maintenance().checksumCoverage() : null);
     } catch (LakeException e) {
       // The problems are why the lake cannot be examined.
-      problems.forEach(context.console()::note);
+      problems.forEach(context::note);
       throw e;
     }
     if (html != null) {
@@ -77,20 +74,22 @@ final class HealthCommand extends LakeCommand {
       case JSON -> context.console().print(json(context, report, found));
       case CSV -> {
         context.print("FROM " + new LakeCall("health").sql());
-        problems.forEach(context.console()::note);
+        problems.forEach(context::note);
       }
       default -> context.console().print(new HealthText(report));
     }
-    return problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
+    exitStatus = problems.isEmpty() ? ExitCode.OK : ExitCode.SOFTWARE;
   }
 
-  private static String describe(Map<String, String> problem) {
+  private static String describe(Row problem) {
     return Printable.line(
-        PROBLEM.stream().map(problem::get).filter(Objects::nonNull).collect(joining(": ")));
+        PROBLEM.stream()
+            .map(problem.values()::get)
+            .filter(Objects::nonNull)
+            .collect(joining(": ")));
   }
 
-  private static String json(
-      Context context, HealthReport report, List<Map<String, String>> problems) {
+  private static String json(Context context, HealthReport report, List<Row> problems) {
     JsonObject document = new JsonObject();
     document.addProperty("catalog", report.catalog());
     document.addProperty("data_path", report.dataPath());
@@ -102,9 +101,9 @@ final class HealthCommand extends LakeCommand {
     Maintenance.Coverage coverage = report.coverage();
     if (coverage != null) {
       JsonArray list = new JsonArray();
-      for (Map<String, String> problem : problems) {
+      for (Row problem : problems) {
         JsonObject entry = new JsonObject();
-        PROBLEM.forEach(column -> entry.addProperty(column, problem.get(column)));
+        PROBLEM.forEach(column -> entry.addProperty(column, problem.values().get(column)));
         list.add(entry);
       }
       document.add("problems", list);
@@ -116,9 +115,9 @@ final class HealthCommand extends LakeCommand {
 
   private static JsonArray rowsOf(Context context, String function) {
     JsonArray rows = new JsonArray();
-    Queries.rows(
-            context, "SELECT to_json(r) AS json FROM %s r".formatted(new LakeCall(function).sql()))
-        .forEach(row -> rows.add(JsonParser.parseString(Queries.text(row, "json"))));
+    context
+        .rows("SELECT to_json(r) AS json FROM %s r".formatted(new LakeCall(function).sql()))
+        .forEach(row -> rows.add(JsonParser.parseString(row.text("json"))));
     return rows;
   }
 

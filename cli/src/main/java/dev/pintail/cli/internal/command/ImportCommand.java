@@ -9,7 +9,7 @@ import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
@@ -17,7 +17,6 @@ import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 import picocli.CommandLine.TypeConversionException;
 
-/** {@code pintail import}. */
 @Command(
     name = "import",
     customSynopsis = "pintail import [OPTIONS] LAKE [TABLE] SOURCE",
@@ -98,12 +97,12 @@ final class ImportCommand extends LakeCommand {
   }
 
   @Override
-  LakeOptions lakeOptions() {
-    return newLake.creating();
+  Map<String, String> lakeOptions() {
+    return newLake.attachOptions(false);
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     LakeCall call =
         new LakeCall("import")
             .with(source())
@@ -113,22 +112,20 @@ final class ImportCommand extends LakeCommand {
             .named("skip_tables", skipped)
             .named("warehouse", warehouse)
             .named("token", BridgeProcedures.isCatalogUrl(source()) ? token : null);
-    table()
-        .ifPresent(table -> call.named("schema", table.schema()).named("table_name", table.name()));
+    TableName table = table();
+    if (table != null) {
+      call.named("schema", table.schema()).named("table_name", table.name());
+    }
     context.print("FROM " + call.sql());
-    return 0;
   }
 
   private String source() {
     return arguments.get(arguments.size() - 1);
   }
 
-  private Optional<TableName> table() {
+  private @Nullable TableName table() {
     try {
-      return arguments.stream()
-          .limit(arguments.size() - 1L)
-          .findFirst()
-          .map(new TableArgument()::convert);
+      return arguments.size() == 1 ? null : new TableArgument().convert(arguments.get(0));
     } catch (TypeConversionException e) {
       throw misuse("TABLE comes before SOURCE: " + e.getMessage());
     }

@@ -27,10 +27,12 @@ final class LakeCall {
     return this;
   }
 
-  /** The table's name as the next argument, and its schema by name. */
-  LakeCall withTable(TableName table) {
-    return with(table.name())
-        .named("schema", table.schema().equals(Schema.MAIN) ? null : table.schema());
+  /** The table's name as the next argument, and its schema by name. Null leaves both out. */
+  LakeCall withTable(@Nullable TableName table) {
+    return table == null
+        ? this
+        : with(table.name())
+            .named("schema", table.schema().equals(Schema.MAIN) ? null : table.schema());
   }
 
   /** Null leaves the parameter out. */

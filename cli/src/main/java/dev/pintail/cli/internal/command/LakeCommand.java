@@ -1,6 +1,7 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
+import java.util.Map;
 import picocli.CommandLine.Parameters;
 
 /**
@@ -8,30 +9,22 @@ import picocli.CommandLine.Parameters;
  * own positional parameters start at index 1.
  */
 abstract class LakeCommand extends Subcommand {
+  /** As it was given, so it may hold a password. */
   @Parameters(
       index = "0",
       paramLabel = "LAKE",
       description = "sqlite:FILE, postgres:CONNECTION, a DuckDB file, or a ducklake secret's name.")
-  private String location = "";
+  String location = "";
 
-  /**
-   * {@link LakeOptions#READ} or {@link LakeOptions#WRITE}, or for a command that may create a lake,
-   * {@link NewLakeOptions#creating}.
-   */
-  LakeOptions lakeOptions() {
-    return LakeOptions.READ;
+  /** {@link #READ}, {@link #WRITE}, or those of {@link NewLakeOptions}. */
+  Map<String, String> lakeOptions() {
+    return READ;
   }
 
-  /** Returns the exit status. */
-  abstract int run(Context context, Lake lake);
-
-  /** As it was given, so it may hold a password. */
-  final String location() {
-    return location;
-  }
+  abstract void run(Context context, Lake lake);
 
   @Override
-  final int run(Context context) {
-    return run(context, context.use(location, lakeOptions()));
+  final void run(Context context) {
+    run(context, context.use(location, lakeOptions()));
   }
 }

@@ -4,18 +4,17 @@ import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.TableName;
 import dev.pintail.storage.LocalStorage;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail load}. */
 @Command(
     name = "load",
     description = {
@@ -29,11 +28,8 @@ import picocli.CommandLine.Parameters;
       "  pintail load sqlite:lake.db orders 'daily/*.csv' --key id --evolve",
       "  pintail load sqlite:lake.db orders orders.csv --replace"
     })
-final class LoadCommand extends LakeCommand {
+final class LoadCommand extends TableCommand {
   private static final String RESULT = "temp.main.loaded_files";
-
-  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
-  private TableName table = TableName.of("");
 
   @Parameters(
       index = "2..*",
@@ -99,16 +95,15 @@ final class LoadCommand extends LakeCommand {
   }
 
   @Override
-  LakeOptions lakeOptions() {
-    return newLake.creating();
+  Map<String, String> lakeOptions() {
+    return newLake.attachOptions(false);
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     LakeCall call =
         reading.addTo(
-            new LakeCall("load")
-                .withTable(table)
+            call("load")
                 .with(files)
                 .named("key", key)
                 .named("evolve", evolve)
@@ -118,11 +113,11 @@ final class LoadCommand extends LakeCommand {
                 .named("message", message)
                 .named("author", author));
     context.keep(RESULT, call);
-    Queries.rows(context, "SELECT file || ': ' || unnest(notes) AS note FROM " + RESULT)
-        .forEach(row -> context.console().note(Queries.text(row, "note")));
+    context
+        .rows("SELECT file || ': ' || unnest(notes) AS note FROM " + RESULT)
+        .forEach(row -> context.note(row.text("note")));
     context.print(
         "SELECT * %s FROM %s"
             .formatted(context.format() == Format.JSON ? "" : "EXCLUDE (notes)", RESULT));
-    return 0;
   }
 }

@@ -6,15 +6,11 @@ import dev.pintail.model.TableName;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.List;
-import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail log}. */
 @Command(
     name = "log",
     description = "Shows the snapshots, newest first: who changed what, and how many rows.",
@@ -60,9 +56,8 @@ final class LogCommand extends LakeCommand {
   }
 
   @Override
-  int run(Context context, Lake lake) {
-    LakeCall call = new LakeCall("log");
-    Optional.ofNullable(table).ifPresent(call::withTable);
+  void run(Context context, Lake lake) {
+    LakeCall call = new LakeCall("log").withTable(table);
     call.named("max_count", count)
         .named("after", after == null ? null : Moment.of(after))
         .named("until", until == null ? null : Moment.of(until));
@@ -70,37 +65,35 @@ final class LogCommand extends LakeCommand {
       case JSON -> context.print("FROM " + call.sql());
       case CSV -> context.print(byChange(call));
       default -> {
-        List<Map<String, String>> changes = Queries.rows(context, byChange(call));
+        List<Row> changes = context.rows(byChange(call));
         context.console().print(out -> write(changes, out));
       }
     }
-    return ExitCode.OK;
   }
 
-  private static void write(List<Map<String, String>> changes, Writer out) throws IOException {
+  private static void write(List<Row> changes, Writer out) throws IOException {
     long shown = -1;
-    for (Map<String, String> change : changes) {
-      long snapshot = Queries.number(change, "snapshot_id");
+    for (Row change : changes) {
+      long snapshot = change.number("snapshot_id");
       if (snapshot != shown) {
         out.append(shown < 0 ? "" : "\n").append(heading(change));
         shown = snapshot;
       }
-      if (change.containsKey("action")) {
-        out.append("  ").append(Printable.line(Queries.text(change, "summary"))).append('\n');
+      if (change.has("action")) {
+        out.append("  ").append(Printable.line(change.text("summary"))).append('\n');
       }
     }
   }
 
-  private static String heading(Map<String, String> snapshot) {
-    StringBuilder text =
-        new StringBuilder("snapshot " + Queries.text(snapshot, "snapshot_id") + "\n");
-    if (snapshot.containsKey("author")) {
-      text.append("Author: ").append(Printable.line(Queries.text(snapshot, "author"))).append('\n');
+  private static String heading(Row snapshot) {
+    StringBuilder text = new StringBuilder("snapshot " + snapshot.text("snapshot_id") + "\n");
+    if (snapshot.has("author")) {
+      text.append("Author: ").append(Printable.line(snapshot.text("author"))).append('\n');
     }
     text.append("Date:   ")
-        .append(Queries.text(snapshot, "snapshot_time").replaceFirst("\\.\\d+", ""))
+        .append(snapshot.text("snapshot_time").replaceFirst("\\.\\d+", ""))
         .append("\n\n");
-    String message = Queries.text(snapshot, "commit_message");
+    String message = snapshot.text("commit_message");
     message.lines().forEach(line -> text.append(INDENT).append(Printable.line(line)).append('\n'));
     return text.append(message.isEmpty() ? "" : "\n").toString();
   }

@@ -7,16 +7,12 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.FileSizes;
 import dev.pintail.transaction.Transaction;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail maintain}. */
 @Command(
     name = "maintain",
     description = {
@@ -40,49 +36,38 @@ final class MaintainCommand extends LakeCommand {
   private boolean dryRun;
 
   @Override
-  LakeOptions lakeOptions() {
-    return dryRun ? LakeOptions.READ : LakeOptions.WRITE;
+  Map<String, String> lakeOptions() {
+    return dryRun ? READ : WRITE;
   }
 
   @Override
-  int run(Context context, Lake lake) {
-    LakeCall call = new LakeCall("maintain").named("dry_run", dryRun);
-    Optional.ofNullable(table).ifPresent(call::withTable);
+  void run(Context context, Lake lake) {
+    LakeCall call = new LakeCall("maintain").named("dry_run", dryRun).withTable(table);
     if (context.format() != Format.TABLE) {
       context.print("CALL " + call.sql());
-      return ExitCode.OK;
+      return;
     }
     TextTable report =
         new TextTable(
-            3,
-            List.of(
-                "step",
-                "table",
-                "what",
-                "files before",
-                "files after",
-                "size before",
-                "size after"));
-    for (Map<String, String> step : Queries.rows(context, "CALL " + call.sql())) {
+            3, "step", "table", "what", "files before", "files after", "size before", "size after");
+    for (Row step : context.rows("CALL " + call.sql())) {
       report.add(
-          List.of(
-              Queries.text(step, "step"),
-              Queries.text(step, "table_name"),
-              Queries.text(step, "detail"),
-              Counts.of(Queries.number(step, "files_before")),
-              dryRun ? "" : Counts.of(Queries.number(step, "files_after")),
-              FileSizes.format(Queries.number(step, "bytes_before")),
-              dryRun ? "" : FileSizes.format(Queries.number(step, "bytes_after"))));
+          step.text("step"),
+          step.text("table_name"),
+          step.text("detail"),
+          Counts.of(step.number("files_before")),
+          dryRun ? "" : Counts.of(step.number("files_after")),
+          FileSizes.format(step.number("bytes_before")),
+          dryRun ? "" : FileSizes.format(step.number("bytes_after")));
     }
     context.console().print(report);
     if (dryRun) {
-      context.console().note("This was a dry run. Nothing was changed.");
+      context.note("This was a dry run. Nothing was changed.");
     }
     try (Transaction transaction = lake.begin()) {
       if (table == null && transaction.options().expiryCutoff().isEmpty()) {
-        context.console().note("No retention is set, so all history is kept.");
+        context.note("No retention is set, so all history is kept.");
       }
     }
-    return ExitCode.OK;
   }
 }

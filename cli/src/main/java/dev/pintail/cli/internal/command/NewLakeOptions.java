@@ -1,5 +1,6 @@
 package dev.pintail.cli.internal.command;
 
+import java.util.HashMap;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Option;
@@ -18,11 +19,11 @@ public final class NewLakeOptions {
     return dataPath != null;
   }
 
-  public LakeOptions creating() {
-    return new LakeOptions(dataPath == null ? Map.of() : Map.of("data_path", dataPath));
-  }
-
-  public LakeOptions readOnly() {
-    return LakeOptions.READ.with("data_path", dataPath);
+  public Map<String, String> attachOptions(boolean readOnly) {
+    Map<String, String> options = new HashMap<>(readOnly ? Subcommand.READ : Map.of());
+    if (dataPath != null) {
+      options.put("data_path", dataPath);
+    }
+    return options;
   }
 }

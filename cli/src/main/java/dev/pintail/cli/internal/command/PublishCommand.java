@@ -2,15 +2,12 @@ package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
-import dev.pintail.model.TableName;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
-import picocli.CommandLine.Parameters;
 
-/** {@code pintail publish}. */
 @Command(
     name = "publish",
     description = {
@@ -22,9 +19,7 @@ import picocli.CommandLine.Parameters;
       "  pintail publish sqlite:lake.db orders --format delta",
       "  pintail publish sqlite:lake.db orders --format iceberg --history"
     })
-final class PublishCommand extends LakeCommand {
-  @Parameters(index = "1", paramLabel = "TABLE", description = TableArgument.DESCRIPTION)
-  private TableName table = TableName.of("");
+final class PublishCommand extends TableCommand {
 
   @Option(
       names = "--history",
@@ -51,31 +46,28 @@ final class PublishCommand extends LakeCommand {
   }
 
   @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.WRITE;
+  Map<String, String> lakeOptions() {
+    return WRITE;
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     LakeCall call =
-        new LakeCall(remove ? "unpublish" : "publish")
-            .withTable(table)
+        call(remove ? "unpublish" : "publish")
             .named("format", ownFormat().orElseThrow())
             .named("history", history ? true : null);
     if (remove || context.format() != Format.TABLE) {
       context.print("FROM " + call.sql());
-      return 0;
+      return;
     }
-    Map<String, String> row = Queries.rows(context, "FROM " + call.sql()).get(0);
+    Row row = context.rows("FROM " + call.sql()).get(0);
     Object[] values =
         Stream.of("version", "snapshot_id", "files", "files_copied", "metadata_file", "location")
-            .map(row::get)
+            .map(row.values()::get)
             .toArray();
-    context
-        .console()
-        .print(
-            "Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n"
-                .formatted(values));
-    return 0;
+    String text =
+        "Version %s shows snapshot %s. Data files: %s, of which copies: %s.%nMetadata: %s%n%s%n"
+            .formatted(values);
+    context.console().print(text);
   }
 }

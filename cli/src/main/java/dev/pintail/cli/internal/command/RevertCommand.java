@@ -1,13 +1,12 @@
 package dev.pintail.cli.internal.command;
 
 import dev.pintail.Lake;
+import java.util.Map;
 import picocli.CommandLine.Command;
-import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-/** {@code pintail revert}. */
 @Command(
     name = "revert",
     description = {
@@ -30,16 +29,14 @@ final class RevertCommand extends LakeCommand {
   @Mixin private CommitOptions commit = new CommitOptions();
 
   @Override
-  LakeOptions lakeOptions() {
-    return LakeOptions.WRITE;
+  Map<String, String> lakeOptions() {
+    return WRITE;
   }
 
   @Override
-  int run(Context context, Lake lake) {
-    context.print(
-        "CALL "
-            + commit.addTo(new LakeCall("revert").with(snapshot).named("dry_run", dryRun)).sql());
+  void run(Context context, Lake lake) {
+    LakeCall call = new LakeCall("revert").with(snapshot).named("dry_run", dryRun);
+    context.print("CALL " + commit.addTo(call).sql());
     CommitOptions.report(context, lake);
-    return ExitCode.OK;
   }
 }

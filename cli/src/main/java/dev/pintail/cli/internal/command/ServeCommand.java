@@ -14,7 +14,6 @@ import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-/** {@code pintail serve}. */
 @Command(
     name = "serve",
     description = {
@@ -68,7 +67,7 @@ final class ServeCommand extends LakeCommand {
   }
 
   @Override
-  int run(Context context, Lake lake) {
+  void run(Context context, Lake lake) {
     Workspace workspace = context.workspace();
     Console console = context.console();
     workspace.hideProgress();
@@ -87,7 +86,6 @@ final class ServeCommand extends LakeCommand {
             }
           }
         });
-    return 0;
   }
 
   private ServerSettings settings() {

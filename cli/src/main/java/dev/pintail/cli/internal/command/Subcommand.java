@@ -6,11 +6,13 @@ import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.Names;
 import dev.pintail.model.TableName;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine;
 import picocli.CommandLine.Command;
+import picocli.CommandLine.ExitCode;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Model.CommandSpec;
 import picocli.CommandLine.Model.OptionSpec;
@@ -25,6 +27,15 @@ import picocli.CommandLine.Spec;
  */
 @Command(sortOptions = false, abbreviateSynopsis = true, footerHeading = "%nExamples:%n")
 public abstract class Subcommand {
+  /** The options of ATTACH for an existing lake that is not changed. */
+  static final Map<String, String> READ = Map.of("read_only", "true");
+
+  /** Those for an existing lake. Only the shell, load and import may create one. */
+  static final Map<String, String> WRITE = Map.of("create_if_not_exists", "false");
+
+  /** For a command that ends well, but has bad news. */
+  int exitStatus = ExitCode.OK;
+
   @Spec private CommandSpec spec = CommandSpec.create();
 
   private Format format = Format.TABLE;
@@ -70,7 +81,8 @@ public abstract class Subcommand {
     check();
     try (Workspace workspace = workspaces.get()) {
       common.initialize(workspace, console);
-      return run(new Context(workspace, console, format));
+      run(new Context(workspace, console, format));
+      return exitStatus;
     }
   }
 
@@ -87,7 +99,7 @@ public abstract class Subcommand {
     return Optional.ofNullable(ownFormat);
   }
 
-  abstract int run(Context context);
+  abstract void run(Context context);
 
   final ParameterException misuse(String problem) {
     return new ParameterException(spec.commandLine(), problem);

@@ -47,14 +47,11 @@ public final class HealthPage {
   private String fill(Timeline timeline) {
     page.title(Printable.line("Health of " + report.catalog()));
     part("lake").text(Printable.line(report.catalog()));
-    part("subtitle")
-        .text(
-            Printable.line(
-                "Snapshot %s of %s UTC, with its files in %s"
-                    .formatted(
-                        health.newest().id(),
-                        Timeline.TIME.format(health.newest().time()),
-                        report.dataPath())));
+    String time = Timeline.TIME.format(health.newest().time());
+    String subtitle =
+        "Snapshot %s of %s UTC, with its files in %s"
+            .formatted(health.newest().id(), time, report.dataPath());
+    part("subtitle").text(Printable.line(subtitle));
     tiles();
     problems();
     fileSizes();
@@ -68,25 +65,22 @@ public final class HealthPage {
   }
 
   private void tiles() {
-    tile(
-        "Tables",
-        Counts.of(health.tables().stream().filter(table -> !table.dropped()).count()),
-        "");
+    long tables = health.tables().stream().filter(table -> !table.dropped()).count();
+    tile("Tables", Counts.of(tables), "");
     tile(
         "Rows",
         Counts.of(health.tables().stream().mapToLong(TableHealth::rows).sum()),
         Counts.of(health.tables().stream().mapToLong(TableHealth::inlinedRows).sum()) + " inlined");
-    FileSizes current = health.total(TableHealth::current);
-    tile("Current data", FileSizes.format(current.bytes()), Counts.of(current.files(), "file"));
-    FileSizes history = health.total(TableHealth::history);
-    tile(
-        "Held only by history",
-        FileSizes.format(history.bytes()),
-        Counts.of(history.files(), "file"));
+    tile("Current data", health.total(TableHealth::current));
+    tile("Held only by history", health.total(TableHealth::history));
     tile(
         "Snapshots",
         Counts.of(health.snapshots()),
         health.retention() == null ? "no retention" : "kept for " + health.retention());
+  }
+
+  private void tile(String label, FileSizes size) {
+    tile(label, FileSizes.format(size.bytes()), Counts.of(size.files(), "file"));
   }
 
   private void tile(String label, String figure, String note) {
@@ -131,19 +125,10 @@ public final class HealthPage {
     List<Element> columns = new ArrayList<>();
     for (FileSizes size : classes) {
       TableHealth.SizeClass range = TableHealth.SIZE_CLASSES.get(columns.size());
-      columns.add(
-          Html.column(
-              chart,
-              "%s: %s, %s"
-                  .formatted(
-                      range.label(),
-                      Counts.of(size.files(), "file"),
-                      FileSizes.format(size.bytes())),
-              most,
-              List.of(
-                  new Html.Segment(
-                      range.below() <= TableHealth.SMALL_FILE_BYTES ? "small" : "rows",
-                      size.files()))));
+      String files = Counts.of(size.files(), "file");
+      String tooltip = "%s: %s, %s".formatted(range.label(), files, FileSizes.format(size.bytes()));
+      String colour = range.below() <= TableHealth.SMALL_FILE_BYTES ? "small" : "rows";
+      columns.add(Html.column(chart, tooltip, most, new Html.Segment(colour, size.files())));
     }
     return columns;
   }
@@ -185,20 +170,12 @@ public final class HealthPage {
       histogram(Html.add(Html.add(row, "td", ""), "div", "chart mini"), table.histogram());
       partitions(Html.add(row, "td", ""), table);
       Element size = Html.add(row, "td", "size");
-      Html.bar(
-          size,
-          most,
-          List.of(
-              new Html.Segment("rows", table.current().bytes()),
-              new Html.Segment("history", table.history().bytes())));
-      Html.text(
-          size,
-          "div",
-          "muted",
-          FileSizes.format(table.current().bytes())
-              + (table.history().files() == 0
-                  ? ""
-                  : " + " + FileSizes.format(table.history().bytes()) + " of history"));
+      long current = table.current().bytes();
+      long history = table.history().bytes();
+      Html.bar(size, most, new Html.Segment("rows", current), new Html.Segment("history", history));
+      String held =
+          table.history().files() == 0 ? "" : " + " + FileSizes.format(history) + " of history";
+      Html.text(size, "div", "muted", FileSizes.format(current) + held);
     }
   }
 
@@ -212,12 +189,9 @@ public final class HealthPage {
         TableHealth.Partition partition =
             all.get((int) ((long) i * (all.size() - 1) / Math.max(1, charted - 1)));
         long bytes = partition.size().bytes();
-        Html.column(
-            chart,
-            partition.name() + ": " + FileSizes.format(bytes),
-            all.get(0).size().bytes(),
-            List.of(
-                new Html.Segment(bytes < TableHealth.SMALL_FILE_BYTES ? "small" : "rows", bytes)));
+        String tooltip = partition.name() + ": " + FileSizes.format(bytes);
+        String colour = bytes < TableHealth.SMALL_FILE_BYTES ? "small" : "rows";
+        Html.column(chart, tooltip, all.get(0).size().bytes(), new Html.Segment(colour, bytes));
       }
     }
     if (table.partitionedBy() != null) {

@@ -1,6 +1,5 @@
 package dev.pintail.cli.internal.health;
 
-
 import dev.pintail.cli.internal.output.Console;
 import dev.pintail.cli.internal.output.Printable;
 import dev.pintail.cli.internal.output.TextTable;
@@ -30,18 +29,7 @@ public record HealthText(HealthReport report) implements Console.Content {
                 Counts.of(health.snapshots(), "snapshot"),
                 health.retention() == null ? "no retention" : "kept for " + health.retention(),
                 Counts.of(health.scheduledFiles(), "file")));
-    if (!health.tables().isEmpty()) {
-      line(out, "");
-      tables().writeTo(out);
-    }
-    if (health.total(TableHealth::data).files() > 0) {
-      out.append("\nData files by size\n");
-      histogram().writeTo(out);
-    }
-    if (health.tables().stream().anyMatch(table -> table.partitionedBy() != null)) {
-      out.append("\nPartitions\n");
-      partitions().writeTo(out);
-    }
+    writeTables(out);
     out.append(
         health.advice().isEmpty() ? "\nNo advice: the lake is in good shape.\n" : "\nAdvice\n");
     for (Advice advice : health.advice()) {
@@ -65,61 +53,41 @@ public record HealthText(HealthReport report) implements Console.Content {
     }
   }
 
-  private TextTable tables() {
-    TextTable text =
+  private void writeTables(Writer out) throws IOException {
+    TextTable sizes =
+        new TextTable(1, "table", "rows", "inlined", "deleted", "files", "size", "history only");
+    TextTable histogram =
         new TextTable(
-            1, List.of("table", "rows", "inlined", "deleted", "files", "size", "history only"));
+            1, cells("table", TableHealth.SIZE_CLASSES.stream().map(TableHealth.SizeClass::label)));
+    TextTable partitions =
+        new TextTable(2, "table", "partitioned by", "partitions", "smallest / median / largest");
     for (TableHealth table : report.health().tables()) {
-      text.add(
-          List.of(
-              HealthReport.label(table),
-              Counts.of(table.rows()),
-              Counts.of(table.inlinedRows()),
-              Counts.percent(table.deletedShare()),
-              Counts.of(table.data().files()),
-              FileSizes.format(table.current().bytes()),
-              FileSizes.format(table.history().bytes())));
-    }
-    return text;
-  }
-
-  private TextTable histogram() {
-    TextTable text =
-        new TextTable(
-            1,
-            Stream.concat(
-                    Stream.of("table"),
-                    TableHealth.SIZE_CLASSES.stream().map(TableHealth.SizeClass::label))
-                .toList());
-    for (TableHealth table : report.health().tables()) {
+      String label = HealthReport.label(table);
+      sizes.add(
+          label,
+          Counts.of(table.rows()),
+          Counts.of(table.inlinedRows()),
+          Counts.percent(table.deletedShare()),
+          Counts.of(table.data().files()),
+          FileSizes.format(table.current().bytes()),
+          FileSizes.format(table.history().bytes()));
       if (table.data().files() > 0) {
-        text.add(
-            Stream.concat(
-                    Stream.of(HealthReport.label(table)),
-                    table.histogram().stream()
-                        .map(size -> size.files() == 0 ? "" : Counts.of(size.files())))
-                .toList());
+        Stream<Long> files = table.histogram().stream().map(FileSizes::files);
+        histogram.add(cells(label, files.map(count -> count == 0 ? "" : Counts.of(count))));
       }
-    }
-    return text;
-  }
-
-  private TextTable partitions() {
-    TextTable text =
-        new TextTable(
-            2, List.of("table", "partitioned by", "partitions", "smallest / median / largest"));
-    for (TableHealth table : report.health().tables()) {
       String keys = table.partitionedBy();
       if (keys != null) {
-        text.add(
-            List.of(
-                HealthReport.label(table),
-                keys,
-                Counts.of(table.partitions().size()),
-                HealthReport.partitionSizes(table)));
+        partitions.add(
+            label, keys, Counts.of(table.partitions().size()), HealthReport.partitionSizes(table));
       }
     }
-    return text;
+    sizes.writeIfAny("\n", out);
+    histogram.writeIfAny("\nData files by size\n", out);
+    partitions.writeIfAny("\nPartitions\n", out);
+  }
+
+  private static String[] cells(String first, Stream<String> others) {
+    return Stream.concat(Stream.of(first), others).toArray(String[]::new);
   }
 
   private static void line(Writer out, String text) throws IOException {

@@ -1,7 +1,6 @@
 package dev.pintail.cli.internal.health;
 
 import dev.pintail.cli.internal.output.Printable;
-import java.util.List;
 import java.util.Locale;
 import org.jsoup.nodes.Element;
 
@@ -22,28 +21,23 @@ final class Html {
   }
 
   /** Adds a column to a chart, in which {@code most} reaches the top. */
-  static Element column(Element chart, String tooltip, long most, List<Segment> segments) {
+  static Element column(Element chart, String tooltip, long most, Segment... segments) {
     Element column = add(chart, "div", "column").attr("title", Printable.line(tooltip));
     stack(column, "height", most, segments);
     return column;
   }
 
   /** Adds a bar, in which {@code most} reaches the right end. */
-  static void bar(Element parent, long most, List<Segment> segments) {
+  static void bar(Element parent, long most, Segment... segments) {
     stack(add(parent, "div", "bar"), "width", most, segments);
   }
 
-  private static void stack(Element parent, String dimension, long most, List<Segment> segments) {
+  private static void stack(Element parent, String dimension, long most, Segment... segments) {
     for (Segment segment : segments) {
       if (segment.value > 0) {
+        double percent = 100.0 * (double) segment.value / (double) most;
         add(parent, "i", segment.className)
-            .attr(
-                "style",
-                String.format(
-                    Locale.ROOT,
-                    "%s:%.1f%%",
-                    dimension,
-                    100.0 * (double) segment.value / (double) most));
+            .attr("style", String.format(Locale.ROOT, "%s:%.1f%%", dimension, percent));
       }
     }
   }

@@ -48,25 +48,18 @@ final class Timeline {
         Arrays.stream(counts).mapToLong(column -> LongStream.of(column).sum()).max().orElseThrow();
     for (int i = 0; i < COLUMNS; i++) {
       long[] column = counts[i];
+      String count = Counts.of(LongStream.of(column).sum(), "snapshot");
       Html.column(
           chart,
-          Counts.of(LongStream.of(column).sum(), "snapshot")
-              + " from "
-              + format(times.getMin() + i * width),
+          count + " from " + format(times.getMin() + i * width),
           most,
           IntStream.range(0, KINDS.size())
               .mapToObj(kind -> new Html.Segment(KINDS.get(kind), column[kind]))
-              .toList());
+              .toArray(Html.Segment[]::new));
     }
     Html.text(axis, "span", "", format(times.getMin()));
-    Html.text(
-        axis,
-        "span",
-        "",
-        (entries.size() == CHARTED ? "the newest " + Counts.of(CHARTED) + "; " : "")
-            + "up to "
-            + Counts.of(most)
-            + " a bar");
+    String charted = entries.size() == CHARTED ? "the newest " + Counts.of(CHARTED) + "; " : "";
+    Html.text(axis, "span", "", charted + "up to " + Counts.of(most) + " a bar");
     Html.text(axis, "span", "", format(times.getMax()) + " UTC");
   }
 

@@ -5,7 +5,6 @@ import java.io.Writer;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** The columns of a table that is being drawn. */
@@ -38,10 +37,6 @@ final class Grid {
     return cells;
   }
 
-  static String rowCount(long count) {
-    return count == 1 ? "1 row" : String.format(Locale.ROOT, "%,d rows", count);
-  }
-
   Grid copy() {
     Grid copy = new Grid(columns);
     System.arraycopy(widths, 0, copy.widths, 0, widths.length);
@@ -60,6 +55,16 @@ final class Grid {
     for (int i = 0; i < widths.length; i++) {
       widths[i] = Math.max(widths[i], Math.min(MAX_WIDTH, Printable.width(cells.get(i))));
     }
+  }
+
+  /** A whole table, wide enough for its rows. */
+  void draw(List<List<String>> rows, Writer out) throws IOException {
+    rows.forEach(this::widenFor);
+    drawHeader(out);
+    for (List<String> cells : rows) {
+      drawRow(cells, out);
+    }
+    drawBottom(out);
   }
 
   void drawHeader(Writer out) throws IOException {

@@ -1,5 +1,6 @@
 package dev.pintail.cli.internal.output;
 
+import dev.pintail.model.value.Counts;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -25,9 +26,8 @@ public final class ScreenPrinter extends TablePrinter {
   @Override
   void draw(Rows rows, Writer out) throws IOException {
     List<List<String>> shown = new ArrayList<>();
-    long count = 0;
     while (rows.next()) {
-      if (count++ < maxRows) {
+      if (shown.size() < maxRows) {
         shown.add(Grid.cells(rows));
       }
     }
@@ -43,8 +43,8 @@ public final class ScreenPrinter extends TablePrinter {
     }
     draw(rows.columns().subList(0, columnCount), shown, limit, out);
 
-    out.append(Grid.rowCount(count));
-    if (count > shown.size()) {
+    out.append(Counts.of(rows.count(), "row"));
+    if (rows.count() > shown.size()) {
       out.append(" (first " + shown.size() + " shown)");
     }
     if (columnCount < rows.columns().size()) {
@@ -63,21 +63,13 @@ public final class ScreenPrinter extends TablePrinter {
   private static void draw(
       List<Rows.Column> columns, List<List<String>> rows, int limit, Writer out)
       throws IOException {
-    Grid grid =
-        new Grid(
-            columns.stream()
-                .map(
-                    column ->
-                        new Rows.Column(cut(Printable.line(column.name()), limit), column.type()))
-                .toList());
+    List<Rows.Column> cutColumns = new ArrayList<>();
+    for (Rows.Column column : columns) {
+      cutColumns.add(new Rows.Column(cut(Printable.line(column.name()), limit), column.type()));
+    }
     List<List<String>> cutRows =
         rows.stream().map(cells -> cells.stream().map(cell -> cut(cell, limit)).toList()).toList();
-    cutRows.forEach(grid::widenFor);
-    grid.drawHeader(out);
-    for (List<String> cells : cutRows) {
-      grid.drawRow(cells, out);
-    }
-    grid.drawBottom(out);
+    new Grid(cutColumns).draw(cutRows, out);
   }
 
   private static String cut(String cell, int limit) {

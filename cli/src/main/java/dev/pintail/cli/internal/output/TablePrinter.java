@@ -2,6 +2,7 @@ package dev.pintail.cli.internal.output;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.model.value.Counts;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
@@ -29,7 +30,7 @@ public class TablePrinter implements Printer {
 
   @Override
   public final void printChanged(long count, Writer out) throws IOException {
-    out.append(Grid.rowCount(count)).append(" changed\n");
+    out.append(Counts.of(count, "row")).append(" changed\n");
   }
 
   void draw(Rows rows, Writer out) throws IOException {
@@ -53,7 +54,7 @@ public class TablePrinter implements Printer {
     } while (!block.isEmpty());
     grid.drawBottom(out);
     if (count != 1) {
-      out.append(Grid.rowCount(count)).append('\n');
+      out.append(Counts.of(count, "row")).append('\n');
     }
   }
 

@@ -3,6 +3,7 @@ package dev.pintail.cli.internal.output;
 import java.io.IOException;
 import java.io.Writer;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 
 /** A table whose cells a command has worded itself. */
@@ -11,23 +12,25 @@ public final class TextTable implements Console.Content {
   private final List<List<String>> rows = new ArrayList<>();
 
   /** The first {@code textColumns} are aligned left, and the rest like numbers. */
-  public TextTable(int textColumns, List<String> headings) {
-    headings.forEach(
-        heading -> columns.add(new Rows.Column(heading, "VARCHAR", columns.size() >= textColumns)));
+  public TextTable(int textColumns, String... headings) {
+    for (String heading : headings) {
+      columns.add(new Rows.Column(heading, "VARCHAR", columns.size() >= textColumns));
+    }
   }
 
-  public void add(List<String> cells) {
-    rows.add(cells.stream().map(Printable::line).toList());
+  public void add(String... cells) {
+    rows.add(Arrays.stream(cells).map(Printable::line).toList());
   }
 
   @Override
   public void writeTo(Writer out) throws IOException {
-    Grid grid = new Grid(columns);
-    rows.forEach(grid::widenFor);
-    grid.drawHeader(out);
-    for (List<String> cells : rows) {
-      grid.drawRow(cells, out);
+    new Grid(columns).draw(rows, out);
+  }
+
+  /** Writes nothing, not even the title, unless there are rows. */
+  public void writeIfAny(String title, Writer out) throws IOException {
+    if (!rows.isEmpty()) {
+      writeTo(out.append(title));
     }
-    grid.drawBottom(out);
   }
 }

@@ -18,7 +18,7 @@ import org.jline.reader.LineReader;
 import org.jline.reader.ParsedLine;
 
 /** Offers dot commands, keywords, and the names of tables and columns as they are now. */
-final class Completions implements Completer {
+record Completions(Workspace workspace) implements Completer {
   private static final Pattern PLAIN_NAME = Pattern.compile("[\\p{L}_][\\p{L}\\d_]*");
 
   private static final String NAMES =
@@ -26,12 +26,6 @@ final class Completions implements Completer {
       SELECT table_catalog, table_schema, table_name, column_name
       FROM information_schema.columns WHERE NOT starts_with(table_catalog, '__ducklake_metadata_')
       """;
-
-  private final Workspace workspace;
-
-  Completions(Workspace workspace) {
-    this.workspace = workspace;
-  }
 
   @Override
   public void complete(LineReader reader, ParsedLine line, List<Candidate> candidates) {

@@ -36,12 +36,9 @@ final class Suggestions {
   /** The texts are those on each side of the word that is being typed. */
   Suggestions(List<Entry> entries, String textBefore, String textAfter) {
     List<String> earlier = SqlStatement.words(textBefore);
-    int start = earlier.size();
-    while (start > 0 && !earlier.get(start - 1).equals(";")) {
-      start--;
-    }
+
     this.entries = entries;
-    this.before = earlier.subList(start, earlier.size());
+    this.before = earlier.subList(earlier.lastIndexOf(";") + 1, earlier.size());
     statement.addAll(before);
     SqlStatement.words(textAfter).stream()
         .takeWhile(token -> !token.equals(";"))
