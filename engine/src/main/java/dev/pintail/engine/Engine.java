@@ -6,6 +6,7 @@ import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
@@ -201,13 +202,9 @@ public final class Engine implements AutoCloseable {
    */
   public RowSet call(Lake lake, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
+      JobRunner runner = connection.jobRunner(lake.storage());
       return Procedures.get(procedure)
-          .runAlone(
-              lake,
-              LAKE_NAME,
-              lake::begin,
-              connection.jobRunner(lake.storage()),
-              Arguments.of(arguments));
+          .runAlone(lake, LAKE_NAME, lake::begin, runner, Arguments.of(arguments));
     }
   }
 
@@ -215,9 +212,8 @@ public final class Engine implements AutoCloseable {
   public RowSet call(
       Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
-      Caller caller =
-          new Caller.Plain(
-              lake, LAKE_NAME, transaction, connection.jobRunner(lake.storage()), true);
+      JobRunner runner = connection.jobRunner(lake.storage());
+      Caller caller = new Caller.Plain(lake, LAKE_NAME, transaction, runner, true);
       return atomically(
           transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
     }
@@ -270,7 +266,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public Scope get() {
       if (scope == null) {
-        scope = database.connect().scope();
+        scope = database.scope();
       }
       return scope;
     }
@@ -278,11 +274,7 @@ public final class Engine implements AutoCloseable {
     @Override
     public void close() {
       if (scope != null) {
-        try {
-          scope.close();
-        } finally {
-          scope.connection().close();
-        }
+        scope.close();
       }
     }
   }

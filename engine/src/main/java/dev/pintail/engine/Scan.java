@@ -25,6 +25,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.OptionalLong;
+import java.util.StringJoiner;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.stream.Stream;
@@ -106,13 +107,8 @@ public final class Scan {
   public Scan where(Expression condition) {
     try (DuckConnection connection = database.connect()) {
       SqlCondition parsed = SqlCondition.parse(new SyntaxTrees(connection), condition.sql());
-      return new Scan(
-          database,
-          rows,
-          fields,
-          filter,
-          Stream.concat(conditions.stream(), Stream.of(parsed)).toList(),
-          limit);
+      List<SqlCondition> all = Stream.concat(conditions.stream(), Stream.of(parsed)).toList();
+      return new Scan(database, rows, fields, filter, all, limit);
     }
   }
 
@@ -127,18 +123,18 @@ public final class Scan {
   }
 
   public long count() {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope()) {
+    try (Scope scope = database.scope()) {
       OptionalLong known =
           rows instanceof ScanRows.Stored stored
                   && conditions.isEmpty()
                   && filter.equals(Filter.all())
               ? stored.source().rowCount(scope)
               : OptionalLong.empty();
-      return known.isPresent()
-          ? Math.min(limit, known.getAsLong())
-          : connection.number(
-              "SELECT count(*) FROM (" + select(fields.get(0).name()).sql(scope) + ")");
+      if (known.isPresent()) {
+        return Math.min(limit, known.getAsLong());
+      }
+      String query = select(fields.get(0).name()).sql(scope);
+      return scope.connection().number("SELECT count(*) FROM (" + query + ")");
     }
   }
 
@@ -151,10 +147,9 @@ public final class Scan {
    * Streams the rows to an action. If the read fails, this fails after the rows that came before.
    */
   public void forEach(Consumer<Row> action) {
-    try (Cursor cursor =
-        cursor(
-            field ->
-                comesAsText(field) ? DuckSql.toText(nameOf(field), field.type()) : nameOf(field))) {
+    Function<Field, String> item =
+        field -> comesAsText(field) ? DuckSql.toText(nameOf(field), field.type()) : nameOf(field);
+    try (Cursor cursor = cursor(item)) {
       while (cursor.next()) {
         List<@Nullable Object> values = new ArrayList<>(fields.size());
         for (Field field : fields) {
@@ -198,20 +193,15 @@ public final class Scan {
   }
 
   private Cursor cursor(Function<Field, String> item) {
-    DuckConnection connection = database.connect();
-    try (Scope scope = connection.scope()) {
-      scope.onClose(connection::close);
+    try (Scope scope = database.scope()) {
       return scope.query(sql(scope, item));
     }
   }
 
   private String sql(Scope scope, Function<Field, String> item) {
     String list = fields.stream().map(item).collect(joining(", "));
-    String tests =
-        Stream.concat(
-                Stream.of(filter.accept(new FilterSql(rows::field))),
-                conditions.stream().map(SqlCondition::sql))
-            .collect(joining(" AND "));
+    StringJoiner tests = new StringJoiner(" AND ").add(filter.accept(new FilterSql(rows::field)));
+    conditions.forEach(condition -> tests.add(condition.sql()));
     Function<List<String>, String> query =
         parts -> "SELECT %s FROM (%s) WHERE %s".formatted(list, rows.sql(parts), tests);
     List<ScanSource> sources = rows.sources(this::needs, filter);

@@ -209,10 +209,8 @@ public final class TableWriter {
     if (whole.isPresent()) {
       return insertRows(whole.get());
     }
-    String query =
-        scope
-            .get()
-            .select(Output.fieldsFor(given), () -> InputRows.concat(first, rest), first.size());
+    List<Field> fields = Output.fieldsFor(given);
+    String query = scope.get().select(fields, () -> InputRows.concat(first, rest), first.size());
     return sink.insert(
         given.size() == table.columns().size() ? query : shape.fromQuery(query, binder.defaults),
         few);

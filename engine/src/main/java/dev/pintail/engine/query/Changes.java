@@ -2,7 +2,6 @@ package dev.pintail.engine.query;
 
 import static dev.pintail.engine.internal.upkeep.RowComparison.named;
 
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.upkeep.RowComparison;
 import dev.pintail.model.Column;
@@ -86,9 +85,8 @@ public final class Changes {
    */
   public static Changes feed(FeedCursor.Span span) {
     List<Output> row = RowComparison.outputs(span.table().columns());
-    List<Output> stamped =
-        Stream.concat(Stream.of(Output.of(VirtualColumn.SNAPSHOT_ID).as(SNAPSHOT)), row.stream())
-            .toList();
+    List<Output> stamped = new ArrayList<>(row);
+    stamped.add(0, Output.of(VirtualColumn.SNAPSHOT_ID).as(SNAPSHOT));
     List<ScanSource> sources = new ArrayList<>();
     sources.add(ScanSource.of(span, RowSelection.Kind.INSERTED).giving(stamped));
     sources.add(ScanSource.of(span, RowSelection.Kind.DELETED).giving(stamped));
@@ -148,7 +146,7 @@ public final class Changes {
         Difference.between(
             plan(from, table, before.isPresent()),
             plan(to, table, after.isPresent()),
-            new ParquetDeleteFiles(DuckDb.of(connection), to.storage()));
+            new ParquetDeleteFiles(connection, to.storage()));
     boolean both = difference.hasBothSides();
     return new Changes(
         table.columns(),
@@ -187,13 +185,9 @@ public final class Changes {
   private static Optional<Table> tableAt(
       History.Version version, TableName name, List<Table> namesakes) {
     Definitions then = version.definitions();
-    return then.findTable(name)
-        .or(
-            () ->
-                namesakes.stream()
-                    .flatMap(table -> then.findTable(table.id()).stream())
-                    .findFirst())
-        .map(Table::requireSupported);
+    Stream<Table> renamed =
+        namesakes.stream().flatMap(table -> then.findTable(table.id()).stream());
+    return then.findTable(name).or(renamed::findFirst).map(Table::requireSupported);
   }
 
   /** One table has replaced the other, so columns go by name. Two types are compared as text. */

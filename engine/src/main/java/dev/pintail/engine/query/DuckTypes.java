@@ -1,7 +1,10 @@
 package dev.pintail.engine.query;
 
+import com.google.gson.JsonObject;
+import com.google.gson.JsonParseException;
+import com.google.gson.JsonParser;
+import com.google.gson.JsonPrimitive;
 import dev.pintail.engine.internal.duckdb.ScalarFunctions;
-import dev.pintail.engine.internal.parquet.CoordinateSystems;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
@@ -14,12 +17,18 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Reads the names that DuckDB prints for its types. */
 public final class DuckTypes {
   private static final int MAX_DEPTH = 200;
   private static final int MAX_QUOTED = 200;
+
+  /**
+   * A geometry's system if it names none. Longitude comes first in Parquet, whatever the system.
+   */
+  private static final Set<String> WGS_84 = Set.of("ogc:crs84", "epsg:4326", "srid:4326");
 
   private final String text;
   private final Type ofNull;
@@ -114,8 +123,8 @@ public final class DuckTypes {
           Type.fromFormatName(take(text.indexOf(')', position) + 1), List.of())
               .orElseThrow(this::unexpected);
     } else if (skip("GEOMETRY('")) {
-      String system = CoordinateSystems.nameOf(restOfString());
-      if (!CoordinateSystems.isLongitudeAndLatitude(system)) {
+      String system = coordinateSystem(restOfString());
+      if (!WGS_84.contains(Names.fold(system))) {
         unusualCoordinates = abridged(system);
       }
       type = closing(Type.of(TypeKind.GEOMETRY));
@@ -135,6 +144,21 @@ public final class DuckTypes {
       type = Type.list(type);
     }
     return type;
+  }
+
+  /** Such as EPSG:3857, from that or from a definition in PROJJSON. */
+  private static String coordinateSystem(String definition) {
+    try {
+      if (definition.stripLeading().startsWith("{")
+          && JsonParser.parseString(definition).getAsJsonObject().get("id") instanceof JsonObject id
+          && id.get("authority") instanceof JsonPrimitive authority
+          && id.get("code") instanceof JsonPrimitive code) {
+        return authority.getAsString() + ":" + code.getAsString();
+      }
+      return definition;
+    } catch (JsonParseException notProjJson) {
+      return definition;
+    }
   }
 
   private String fieldName() {

@@ -5,8 +5,8 @@ import dev.pintail.engine.internal.parquet.InexactValues;
 import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.engine.internal.parquet.ParquetFooters;
 import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.internal.write.ExactStorage;
 import dev.pintail.engine.internal.write.ParquetCopy;
-import dev.pintail.engine.internal.write.PlainParquet;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
@@ -112,31 +112,27 @@ public record ExternalFiles(Scope scope, Storage storage) {
         WholeFiles.write(
             storage,
             path,
-            local ->
-                scope
-                    .connection()
-                    .forEachRow(
-                        "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
-                            .formatted(
-                                query,
-                                DuckSql.literal(local.toString()),
-                                ParquetCopy.fieldIds(columns)),
-                        row -> footerSize[0] = row.getLong("footer_size_bytes")));
+            local -> {
+              String copy =
+                  "COPY (%s) TO %s (FORMAT parquet, FIELD_IDS %s, RETURN_STATS)"
+                      .formatted(
+                          query, DuckSql.literal(local.toString()), ParquetCopy.fieldIds(columns));
+              scope
+                  .connection()
+                  .forEachRow(copy, row -> footerSize[0] = row.getLong("footer_size_bytes"));
+            });
     return new StoredFile(path, file.size(), footerSize[0], null, file.checksum());
   }
 
   /** The query's rows, in the types that a lake's own files would use to keep every value. */
   public String storable(List<Field> fields, String query) {
-    return PlainParquet.storable(scope, fields, query);
+    return ExactStorage.storable(scope, fields, query);
   }
 
   /** DuckDB's own glob walks no more of a local disk than the pattern needs. */
   private List<Storage.Entry> localMatches(String pattern) {
-    return scope
-        .connection()
-        .query("SELECT file FROM glob(?)", row -> row.getString(1), pattern)
-        .stream()
-        .flatMap(path -> storage.find(path).stream())
-        .toList();
+    List<String> paths =
+        scope.connection().query("SELECT file FROM glob(?)", row -> row.getString(1), pattern);
+    return paths.stream().flatMap(path -> storage.find(path).stream()).toList();
   }
 }

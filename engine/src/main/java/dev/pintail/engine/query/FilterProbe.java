@@ -55,10 +55,8 @@ public final class FilterProbe {
   public static List<ScanSource> narrow(
       Scope scope, List<ScanSource> sources, Function<List<String>, String> query) {
     FilterProbe probe = new FilterProbe(scope);
-    List<String> standIns =
-        IntStream.range(0, sources.size())
-            .mapToObj(i -> probe.standIn(i, sources.get(i).outputs()))
-            .toList();
+    List<String> standIns = new ArrayList<>();
+    sources.forEach(source -> standIns.add(probe.standIn(standIns.size(), source.outputs())));
     DuckConnection engine = scope.connection();
     List<String> plans;
     try {
@@ -99,8 +97,7 @@ public final class FilterProbe {
       origins.put(name, new Origin(source, fields.size(), output));
       fields.add(new Field(name, output.type()));
     }
-    return StandInFunction.select(
-        scope, fields, outputs.stream().map(Output::name).toList(), CLAIMED_ROWS);
+    return new StandInFunction(scope, fields, CLAIMED_ROWS).select(outputs);
   }
 
   private ScanSource narrowed(int index, ScanSource source) {
@@ -139,10 +136,8 @@ public final class FilterProbe {
         new PlanFilter(
             path ->
                 Optional.ofNullable(origins.get(String.join(".", path)))
-                    .filter(
-                        origin ->
-                            origin.source == source
-                                && StandInFunction.isNative(origin.output.type()))
+                    .filter(origin -> origin.source == source)
+                    .filter(origin -> StandInFunction.isNative(origin.output.type()))
                     .map(origin -> origin.output.column()));
     try {
       return condition.length() > MAX_CONDITION_CHARS

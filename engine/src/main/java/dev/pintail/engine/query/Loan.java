@@ -5,6 +5,7 @@ import dev.pintail.engine.internal.cursor.Feed;
 import dev.pintail.engine.internal.cursor.Origin;
 import dev.pintail.engine.internal.cursor.QueryCursor;
 import dev.pintail.engine.internal.duckdb.DriverInternals;
+import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
 import dev.pintail.model.LakeException;
 import java.sql.SQLException;
@@ -97,10 +98,8 @@ final class Loan implements Origin {
 
   @Override
   public Cursor queryElsewhere(Function<Scope, String> query) {
-    DuckConnection other = scope.connection().connectAgain();
-    try (Scope own = other.scope()) {
-      own.onClose(other::close);
-      settings.forEach(other::execute);
+    try (Scope own = DuckDb.of(scope.connection()).scope()) {
+      settings.forEach(own.connection()::execute);
       return own.query(query.apply(own));
     }
   }

@@ -1,6 +1,7 @@
 package dev.pintail.engine.query;
 
 import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.Field;
@@ -29,6 +30,16 @@ public record Output(String name, @Nullable Column column, @Nullable VirtualColu
   /** The fields of a writer's source. */
   public static List<Field> fieldsFor(List<Column> columns) {
     return columns.stream().map(column -> new Field(nameFor(column), column.type())).toList();
+  }
+
+  /** What a scan must give to be a writer's source. */
+  public static List<Output> allFor(List<Column> columns) {
+    return columns.stream().map(column -> of(column).as(nameFor(column))).toList();
+  }
+
+  /** The names in a writer's source, as a list in SQL. */
+  public static String namesFor(List<Column> columns) {
+    return columns.stream().map(Output::nameFor).collect(joining(", "));
   }
 
   public Output as(String newName) {

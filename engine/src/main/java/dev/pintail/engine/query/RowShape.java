@@ -130,7 +130,9 @@ public final class RowShape {
     return rows.stream()
         .map(values -> row(values, column -> sqlFor(column, Expression.DEFAULT)))
         .map(row -> "(" + String.join(", ", row) + ")")
-        .collect(joining(", ", "SELECT * FROM (VALUES ", ") v(" + names(table.columns()) + ")"));
+        .collect(
+            joining(
+                ", ", "SELECT * FROM (VALUES ", ") v(" + Output.namesFor(table.columns()) + ")"));
   }
 
   /** Whole rows from a query with one column for each that is {@link #given}. */
@@ -144,7 +146,7 @@ public final class RowShape {
               : DeepValues.cast("s." + Output.nameFor(column), column.type());
       list.add(value + " AS " + Output.nameFor(column));
     }
-    return "SELECT %s FROM (%s\n) s(%s)".formatted(list, query, names(given));
+    return "SELECT %s FROM (%s\n) s(%s)".formatted(list, query, Output.namesFor(given));
   }
 
   /**
@@ -208,10 +210,6 @@ public final class RowShape {
         : columns.stream()
             .map(column -> DuckSql.toText(Output.nameFor(column), column.type()))
             .collect(joining(", ", "CAST(substr(sha256(CAST([", "] AS VARCHAR)), 1, 32) AS UUID)"));
-  }
-
-  private static String names(List<Column> columns) {
-    return columns.stream().map(Output::nameFor).collect(joining(", "));
   }
 
   private static LakeException invalid(String message) {

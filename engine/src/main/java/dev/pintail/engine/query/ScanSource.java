@@ -1,8 +1,6 @@
 package dev.pintail.engine.query;
 
-import static java.util.stream.Collectors.joining;
-
-import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.model.Filter;
@@ -122,7 +120,7 @@ public final class ScanSource {
 
   /** How many rows the query gives, if that can be told without opening a data file. */
   public OptionalLong rowCount(Scope scope) {
-    return plan().rowCount(new ParquetDeleteFiles(DuckDb.of(scope.connection()), reader.storage()));
+    return plan().rowCount(new ParquetDeleteFiles(scope.connection(), reader.storage()));
   }
 
   /** A query with the outputs as its columns. */
@@ -147,16 +145,16 @@ public final class ScanSource {
 
   /** A query must still bind to the columns that it does not read. */
   private String padded(String query) {
-    return used.size() == outputs.size()
-        ? query
-        : outputs.stream()
-            .map(
-                output ->
-                    (used.contains(output)
-                            ? "s." + Names.quote(output.name())
-                            : DuckSql.cast("NULL", output.type()))
-                        + " AS "
-                        + Names.quote(output.name()))
-            .collect(joining(", ", "SELECT ", " FROM (" + query + ") s"));
+    if (used.size() == outputs.size()) {
+      return query;
+    }
+    SelectList list = new SelectList();
+    for (Output output : outputs) {
+      String name = output.name();
+      list.add(
+          used.contains(output) ? "s." + Names.quote(name) : DuckSql.cast("NULL", output.type()),
+          name);
+    }
+    return list.from("(" + query + ") s");
   }
 }

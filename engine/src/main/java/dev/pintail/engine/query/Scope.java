@@ -92,8 +92,7 @@ public final class Scope implements AutoCloseable {
   /** The same for rows that are produced as DuckDB reads them. */
   public String select(
       List<Field> fields, Iterable<List<@Nullable Object>> rows, long expectedCount) {
-    return RowsFunction.select(
-        fields, handle(new RowsFunction.Source(fields, rows, expectedCount, this::fail)));
+    return new RowsFunction(this, fields, rows, expectedCount).select();
   }
 
   /**
@@ -161,11 +160,8 @@ public final class Scope implements AutoCloseable {
     }
     String name = PREFIX + NAMES.incrementAndGet();
     connection.execute(
-        "SET VARIABLE "
-            + name
-            + " = list_transform(CAST(? AS VARCHAR[]), lambda text: "
-            + element.apply("text")
-            + ")",
+        "SET VARIABLE %s = list_transform(CAST(? AS VARCHAR[]), lambda text: %s)"
+            .formatted(name, element.apply("text")),
         (Object) texts.toArray(new String[0]));
     tidying.add("RESET VARIABLE " + name);
     return "getvariable('" + name + "')";

@@ -1,7 +1,5 @@
 package dev.pintail.jdbc.internal;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
@@ -15,6 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.Properties;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -181,18 +180,13 @@ public record Address(
   }
 
   private static String shown(Map<String, String> inUrl) {
-    return inUrl.isEmpty()
-        ? ""
-        : inUrl.entrySet().stream()
-            .map(
-                entry ->
-                    entry.getKey()
-                        + "="
-                        + (Names.fold(entry.toString()).contains("password")
-                            ? "***"
-                            : URLEncoder.encode(entry.getValue(), StandardCharsets.UTF_8)
-                                .replace("+", "%20")))
-            .collect(joining("&", "?", ""));
+    StringJoiner query = new StringJoiner("&", "?", "").setEmptyValue("");
+    for (Map.Entry<String, String> entry : inUrl.entrySet()) {
+      boolean secret = Names.fold(entry.toString()).contains("password");
+      String value = secret ? "***" : URLEncoder.encode(entry.getValue(), StandardCharsets.UTF_8);
+      query.add(entry.getKey() + "=" + value.replace("+", "%20"));
+    }
+    return query.toString();
   }
 
   private static boolean isReadOnly(String name) {

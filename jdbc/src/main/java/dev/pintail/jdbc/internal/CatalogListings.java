@@ -7,6 +7,7 @@ import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Types;
+import java.util.Arrays;
 import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
@@ -14,7 +15,7 @@ import org.jspecify.annotations.Nullable;
  * The part of {@link DatabaseMetaData} that lists objects, those of lakes included, as the
  * connection's transaction sees them.
  */
-abstract class CatalogListings implements PartialDatabaseMetaData {
+final class CatalogListings {
   /** A null argument matches everything. */
   private static final String IN_SCHEMA =
       """
@@ -146,72 +147,38 @@ abstract class CatalogListings implements PartialDatabaseMetaData {
           .formatted(
               DatabaseMetaData.functionReturnsTable, DatabaseMetaData.functionNoTable, IN_SCHEMA);
 
-  final PintailConnection connection;
+  private CatalogListings() {}
 
-  CatalogListings(PintailConnection connection) {
-    this.connection = connection;
-  }
-
-  @Override
-  public ResultSet getCatalogs() throws SQLException {
-    return list(CATALOGS);
-  }
-
-  @Override
-  public ResultSet getSchemas() throws SQLException {
-    return getSchemas(null, null);
-  }
-
-  @Override
-  public ResultSet getSchemas(@Nullable String catalog, @Nullable String schemas)
+  /** Answers a method of that name. Null if it is no listing. */
+  static @Nullable ResultSet list(
+      PintailConnection connection, String method, @Nullable Object[] arguments)
       throws SQLException {
-    return list(SCHEMAS, catalog, schemas);
+    return switch (method) {
+      case "getCatalogs" -> connection.list(CATALOGS);
+      case "getSchemas" -> connection.list(SCHEMAS, Arrays.copyOf(arguments, 2, String[].class));
+      case "getTableTypes" -> connection.list(TABLE_TYPES);
+      case "getTables" ->
+          connection.list(
+              TABLES,
+              (String) arguments[0],
+              (String) arguments[1],
+              (String) arguments[2],
+              kinds((String[]) arguments[3]));
+      case "getColumns" -> connection.list(COLUMNS, Arrays.copyOf(arguments, 4, String[].class));
+      case "getTypeInfo" -> connection.list(TYPE_INFO);
+      case "getFunctions" ->
+          connection.list(FUNCTIONS, Arrays.copyOf(arguments, 3, String[].class));
+      default -> {
+        String empty = EmptyListings.query(method).orElse(null);
+        yield empty == null ? null : connection.list(empty);
+      }
+    };
   }
 
-  @Override
-  public ResultSet getTableTypes() throws SQLException {
-    return list(TABLE_TYPES);
-  }
-
-  @Override
-  public ResultSet getTables(
-      @Nullable String catalog,
-      @Nullable String schemas,
-      @Nullable String tables,
-      String @Nullable [] kinds)
-      throws SQLException {
-    // Tools written for DuckDB's driver ask for the name that information_schema uses.
-    String wanted =
-        kinds == null
-            ? null
-            : String.join(",", kinds).toUpperCase(Locale.ROOT).replace("BASE TABLE", "TABLE");
-    return list(TABLES, catalog, schemas, tables, wanted);
-  }
-
-  @Override
-  public ResultSet getColumns(
-      @Nullable String catalog,
-      @Nullable String schemas,
-      @Nullable String tables,
-      @Nullable String columns)
-      throws SQLException {
-    return list(COLUMNS, catalog, schemas, tables, columns);
-  }
-
-  @Override
-  public ResultSet getTypeInfo() throws SQLException {
-    return list(TYPE_INFO);
-  }
-
-  @Override
-  public ResultSet getFunctions(
-      @Nullable String catalog, @Nullable String schemas, @Nullable String functions)
-      throws SQLException {
-    return list(FUNCTIONS, catalog, schemas, functions);
-  }
-
-  final ResultSet list(String query, @Nullable String... arguments) throws SQLException {
-    connection.requireOpen();
-    return connection.list(query, arguments);
+  /** Tools written for DuckDB's driver ask for the name that information_schema uses. */
+  private static @Nullable String kinds(String @Nullable [] kinds) {
+    return kinds == null
+        ? null
+        : String.join(",", kinds).toUpperCase(Locale.ROOT).replace("BASE TABLE", "TABLE");
   }
 }

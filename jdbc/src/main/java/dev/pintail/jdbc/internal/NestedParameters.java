@@ -135,20 +135,12 @@ final class NestedParameters {
     if (a.equals(UNTYPED)) {
       return b;
     }
-    if (a.kind() == b.kind()
-        && a.isNested()
-        && a.fields().stream()
-            .map(Field::name)
-            .toList()
-            .equals(b.fields().stream().map(Field::name).toList())) {
-      return new Type(
-          a.kind(),
-          0,
-          0,
-          IntStream.range(0, a.fields().size())
-              .mapToObj(
-                  i -> new Field(a.fields().get(i).name(), wider(a.fieldType(i), b.fieldType(i))))
-              .toList());
+    if (a.kind() == b.kind() && a.isNested() && fieldNames(a).equals(fieldNames(b))) {
+      List<Field> fields = new ArrayList<>();
+      for (Field field : a.fields()) {
+        fields.add(new Field(field.name(), wider(field.type(), b.fieldType(fields.size()))));
+      }
+      return new Type(a.kind(), 0, 0, fields);
     }
     if (a.kind().isInteger() && b.kind().isInteger()) {
       return a.kind().integerBits() > b.kind().integerBits() || a.kind().isUnsigned() ? a : b;
@@ -168,6 +160,10 @@ final class NestedParameters {
         ErrorCode.INVALID_VALUE,
         "A list or map cannot mix %s and %s. For a struct, use createStruct or setObject with Types.STRUCT."
             .formatted(a, b));
+  }
+
+  private static List<String> fieldNames(Type type) {
+    return type.fields().stream().map(Field::name).toList();
   }
 
   private static boolean isNumber(Type type) {

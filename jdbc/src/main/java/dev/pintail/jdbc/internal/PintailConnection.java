@@ -102,6 +102,7 @@ public final class PintailConnection implements PartialConnection {
 
   /** The same for a query. */
   ResultSet list(String query, @Nullable String... texts) throws SQLException {
+    requireOpen();
     PintailResultSet rows =
         new PintailResultSet(runOwn(query, texts).rows().orElseThrow(), null, listings::remove);
     listings.add(rows);
@@ -212,11 +213,6 @@ public final class PintailConnection implements PartialConnection {
   }
 
   @Override
-  public int getTransactionIsolation() {
-    return Connection.TRANSACTION_REPEATABLE_READ;
-  }
-
-  @Override
   public void setTransactionIsolation(int level) throws SQLException {
     if (!satisfiesIsolation(level)) {
       throw SqlErrors.unsupported(
@@ -229,11 +225,6 @@ public final class PintailConnection implements PartialConnection {
     return level == Connection.TRANSACTION_READ_UNCOMMITTED
         || level == Connection.TRANSACTION_READ_COMMITTED
         || level == Connection.TRANSACTION_REPEATABLE_READ;
-  }
-
-  @Override
-  public int getHoldability() {
-    return ResultSet.HOLD_CURSORS_OVER_COMMIT;
   }
 
   @Override
@@ -308,6 +299,8 @@ public final class PintailConnection implements PartialConnection {
   public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
       throws SQLException {
     return switch (method) {
+      case "getTransactionIsolation" -> Connection.TRANSACTION_REPEATABLE_READ;
+      case "getHoldability" -> ResultSet.HOLD_CURSORS_OVER_COMMIT;
       case "getTypeMap" -> new HashMap<>();
       case "getNetworkTimeout" -> 0;
       case "nativeSQL" -> arguments[0];

@@ -7,19 +7,20 @@ import java.sql.ResultSet;
 import java.sql.RowIdLifetime;
 import java.sql.SQLException;
 import java.util.Arrays;
-import java.util.Optional;
 import org.duckdb.DuckDBDatabaseMetaData;
 import org.jspecify.annotations.Nullable;
 
 /** {@link DatabaseMetaData}. The engine answers for the SQL dialect, which is its own. */
-final class PintailMetaData extends CatalogListings {
+final class PintailMetaData implements PartialDatabaseMetaData {
   private static final String VERSION =
       PintailDriver.MAJOR_VERSION + "." + PintailDriver.MINOR_VERSION;
   private static final int JDBC_MAJOR_VERSION = 4;
   private static final int JDBC_MINOR_VERSION = 3;
 
+  private final PintailConnection connection;
+
   PintailMetaData(PintailConnection connection) {
-    super(connection);
+    this.connection = connection;
   }
 
   @Override
@@ -48,14 +49,14 @@ final class PintailMetaData extends CatalogListings {
   }
 
   @Override
-  public boolean supportsResultSetHoldability(int holdability) {
+  public boolean supportsResultSetHoldability(int holdability) throws SQLException {
     return holdability == connection.getHoldability();
   }
 
   @Override
   public String getSQLKeywords() throws SQLException {
     try (ResultSet words =
-        list(
+        connection.list(
             "SELECT string_agg(keyword_name, ',') FROM duckdb_keywords() WHERE keyword_category ="
                 + " 'reserved'")) {
       words.next();
@@ -66,9 +67,9 @@ final class PintailMetaData extends CatalogListings {
   @Override
   public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
       throws SQLException {
-    Optional<String> emptyListing = EmptyListings.query(method);
-    if (emptyListing.isPresent()) {
-      return list(emptyListing.get());
+    ResultSet listing = CatalogListings.list(connection, method, arguments);
+    if (listing != null) {
+      return listing;
     }
     return switch (method) {
       case "getConnection" -> connection.jdbc();

@@ -10,7 +10,6 @@ import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Parameter;
 import java.sql.BatchUpdateException;
-import java.sql.Connection;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;
@@ -184,29 +183,9 @@ class PintailStatement implements PartialStatement {
   }
 
   @Override
-  public boolean isCloseOnCompletion() {
-    return closeOnCompletion;
-  }
-
-  @Override
-  public int getQueryTimeout() {
-    return timeoutSeconds;
-  }
-
-  @Override
   public void setQueryTimeout(int seconds) throws SQLException {
     requireNotNegative("timeout", seconds);
     timeoutSeconds = seconds;
-  }
-
-  @Override
-  public int getMaxRows() {
-    return clamp(maxRows);
-  }
-
-  @Override
-  public long getLargeMaxRows() {
-    return maxRows;
   }
 
   @Override
@@ -221,19 +200,9 @@ class PintailStatement implements PartialStatement {
   }
 
   @Override
-  public int getFetchSize() {
-    return fetchSize;
-  }
-
-  @Override
   public void setFetchSize(int hint) throws SQLException {
     requireNotNegative("fetch size", hint);
     fetchSize = hint;
-  }
-
-  @Override
-  public boolean isPoolable() {
-    return poolable;
   }
 
   @Override
@@ -241,16 +210,18 @@ class PintailStatement implements PartialStatement {
     poolable = hint;
   }
 
-  @Override
-  public Connection getConnection() {
-    return connection.jdbc();
-  }
-
-  /** The settings that never vary, and the hints that change nothing. */
+  /** The getters of settings, and the hints that change nothing. */
   @Override
   public @Nullable Object otherwise(String method, @Nullable Object[] arguments)
       throws SQLException {
     return switch (method) {
+      case "getConnection" -> connection.jdbc();
+      case "getQueryTimeout" -> timeoutSeconds;
+      case "getMaxRows" -> clamp(maxRows);
+      case "getLargeMaxRows" -> maxRows;
+      case "getFetchSize" -> fetchSize;
+      case "isPoolable" -> poolable;
+      case "isCloseOnCompletion" -> closeOnCompletion;
       case "getResultSetType" -> ResultSet.TYPE_FORWARD_ONLY;
       case "getResultSetConcurrency" -> ResultSet.CONCUR_READ_ONLY;
       case "getResultSetHoldability" -> connection.getHoldability();
@@ -359,12 +330,8 @@ class PintailStatement implements PartialStatement {
             kept.remove(0).close();
           }
         }
-        Result result =
-            connection
-                .mode()
-                .execute(
-                    statement,
-                    call.parameters().subList(bound, bound + statement.parameterCount()));
+        List<Parameter> own = call.parameters().subList(bound, bound + statement.parameterCount());
+        Result result = connection.mode().execute(statement, own);
         kept.add(result);
         result.rows().ifPresent(rows -> limit(rows, running));
         bound += statement.parameterCount();

@@ -1,5 +1,6 @@
 package dev.pintail.engine.internal.cursor;
 
+import dev.pintail.engine.internal.cursor.Source.Batch;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import java.io.IOException;
@@ -22,7 +23,6 @@ import org.apache.arrow.vector.ipc.WriteChannel;
 import org.apache.arrow.vector.ipc.message.ArrowRecordBatch;
 import org.apache.arrow.vector.ipc.message.MessageSerializer;
 import org.apache.arrow.vector.types.pojo.Schema;
-import org.apache.arrow.vector.util.TransferPair;
 import org.duckdb.DuckDBResultSet;
 import org.jspecify.annotations.Nullable;
 
@@ -60,13 +60,10 @@ final class ArrowSource implements Source {
     this.engine = (ArrowReader) result.arrowExportStream(allocator, ROWS_PER_BATCH);
     try {
       this.fetched = engine.getVectorSchemaRoot();
-      engine
-          .getDictionaryVectors()
-          .forEach(
-              (id, values) -> {
-                FieldVector own = values.getVector().getField().createVector(allocator);
-                enums.put(id, new Dictionary(own, values.getEncoding()));
-              });
+      for (Map.Entry<Long, Dictionary> values : engine.getDictionaryVectors().entrySet()) {
+        FieldVector own = values.getValue().getVector().getField().createVector(allocator);
+        enums.put(values.getKey(), new Dictionary(own, values.getValue().getEncoding()));
+      }
     } catch (IOException | RuntimeException e) {
       engine.close();
       throw e;
@@ -93,10 +90,7 @@ final class ArrowSource implements Source {
     if (!hasEnumValues) {
       hasEnumValues = true;
       enums.forEach(
-          (id, own) -> {
-            TransferPair pair = engine.lookup(id).getVector().makeTransferPair(own.getVector());
-            pair.transfer();
-          });
+          (id, own) -> engine.lookup(id).getVector().makeTransferPair(own.getVector()).transfer());
     }
     if (fetched.getRowCount() > maxRows) {
       fetched.setRowCount((int) maxRows);

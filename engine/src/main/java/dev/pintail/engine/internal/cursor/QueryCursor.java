@@ -1,17 +1,18 @@
 package dev.pintail.engine.internal.cursor;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Cursor;
+import dev.pintail.engine.Cursor.Heading;
+import dev.pintail.engine.Cursor.ValueBuilder;
 import dev.pintail.engine.internal.cursor.RowSource.Chunk;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.ValueText;
@@ -273,14 +274,12 @@ public final class QueryCursor implements Cursor {
                     : null);
     Iterable<List<@Nullable Object>> rows = () -> texts.takeWhile(Objects::nonNull).iterator();
     List<Field> fields = indexes().mapToObj(i -> new Field("c" + i, Type.VARCHAR)).toList();
-    return indexes()
-        .mapToObj(
-            i -> {
-              Heading column = columns.get(i);
-              String type = column.type().equals("ENUM") ? "VARCHAR" : column.type();
-              return "CAST(r.c%s AS %s) AS %s".formatted(i, type, Names.quote(column.name()));
-            })
-        .collect(joining(", ", "SELECT ", " FROM (" + scope.select(fields, rows, 0) + ") r"));
+    SelectList list = new SelectList();
+    for (Heading column : columns) {
+      String type = column.type().equals("ENUM") ? "VARCHAR" : column.type();
+      list.add("CAST(r.c%s AS %s)".formatted(list.size(), type), column.name());
+    }
+    return list.from("(" + scope.select(fields, rows, 0) + ") r");
   }
 
   private IntStream indexes() {

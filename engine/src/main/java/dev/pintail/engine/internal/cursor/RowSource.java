@@ -3,6 +3,7 @@ package dev.pintail.engine.internal.cursor;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Cursor.Heading;
+import dev.pintail.engine.internal.cursor.Source.Batch;
 import dev.pintail.engine.internal.duckdb.DriverInternals;
 import dev.pintail.model.Cancellation;
 import java.io.IOException;
@@ -15,6 +16,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicReferenceArray;
 import java.util.stream.IntStream;
+import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBResultSet;
 import org.duckdb.DuckDBResultSetMetaData;
 import org.jspecify.annotations.Nullable;
@@ -67,10 +69,7 @@ final class RowSource implements Source {
     this.result = result;
     this.printedByEngine =
         IntStream.range(0, columns.size())
-            .filter(
-                i ->
-                    Vector.isPrintedByEngine(
-                        DuckDBResultSetMetaData.TypeNameToType(baseName(columns.get(i).type()))))
+            .filter(i -> Vector.isPrintedByEngine(formOf(columns.get(i).type())))
             .toArray();
   }
 
@@ -128,7 +127,7 @@ final class RowSource implements Source {
   }
 
   /** A geometry's name may give its coordinate system. */
-  private static String baseName(String type) {
-    return type.startsWith("GEOMETRY(") ? "GEOMETRY" : type;
+  private static DuckDBColumnType formOf(String type) {
+    return DuckDBResultSetMetaData.TypeNameToType(type.startsWith("GEOMETRY(") ? "GEOMETRY" : type);
   }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.engine.internal.duckdb;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
@@ -11,99 +10,63 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
-import java.sql.Connection;
 import java.sql.SQLException;
+import java.sql.Statement;
 import java.util.Iterator;
 import java.util.List;
+import java.util.StringJoiner;
 import java.util.function.Function;
-import java.util.stream.IntStream;
 import org.duckdb.DuckDBChunkedResult;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBDataChunkWriter;
 import org.duckdb.DuckDBPreparedStatement;
 import org.duckdb.DuckDBReadableVector;
-import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
-import org.duckdb.DuckDBTableFunctionCallInfo;
-import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The table function for a scan whose files do not fit in the disk cache together. It reads one
  * batch of them at a time, on a connection of its own, and passes the rows on.
+ *
+ * @param batches each gives its query, with one column for each field, when its turn comes
  */
-public final class BatchedScanFunction
-    implements DuckDBTableFunction<BatchedScanFunction.Source, BatchedScanFunction.Cursor, Object> {
-  private static final String NAME = Scope.PREFIX + "batches";
-
-  /** Each batch gives its query, with one column for each field, when its turn comes. */
-  record Source(
-      List<Field> fields,
-      List<Function<Scope, String>> batches,
-      long expectedRows,
-      Scope outer,
-      String timeZone) {}
-
-  private final Handles handles;
-
-  private BatchedScanFunction(Handles handles) {
-    this.handles = handles;
-  }
-
-  static void register(Connection connection, Handles handles) throws SQLException {
-    Handles.registerTableFunction(connection, NAME, new BatchedScanFunction(handles), false);
-  }
+public record BatchedScanFunction(
+    Scope scope,
+    List<Field> fields,
+    List<Function<Scope, String>> batches,
+    long expectedRows,
+    String timeZone)
+    implements JavaTable {
+  static final String NAME = Scope.PREFIX + "batches";
 
   public static String select(
       Scope scope, List<Field> fields, List<Function<Scope, String>> batches, long expectedRows) {
-    Source source =
-        new Source(
-            fields,
-            batches,
-            expectedRows,
-            scope,
-            requireNonNull(scope.connection().text("SELECT current_setting('TimeZone')")));
-    return IntStream.range(0, fields.size())
-        .mapToObj(
-            i -> {
-              Type type = fields.get(i).type();
-              return (width(type) > 0 ? "b.c" + i : DuckSql.fromText("b.c" + i, type))
-                  + " AS "
-                  + Names.quote(fields.get(i).name());
-            })
-        .collect(joining(", ", "SELECT ", " FROM " + NAME + "(" + scope.handle(source) + ") b"));
+    String timeZone = requireNonNull(scope.connection().text("SELECT current_setting('TimeZone')"));
+    JavaTable table = new BatchedScanFunction(scope, fields, batches, expectedRows, timeZone);
+    SelectList list = new SelectList();
+    for (Field field : fields) {
+      String value = "b.c" + list.size();
+      list.add(
+          width(field.type()) > 0 ? value : DuckSql.fromText(value, field.type()), field.name());
+    }
+    return list.from(NAME + "(" + scope.handle(table) + ") b");
   }
 
   @Override
-  public Source bind(DuckDBTableFunctionBindInfo info) throws SQLException {
-    Source source = handles.get(info.getParameter(0).getLong(), Source.class);
-    for (int i = 0; i < source.fields.size(); i++) {
-      Type type = source.fields.get(i).type();
+  public void describe(DuckDBTableFunctionBindInfo info) throws SQLException {
+    for (int i = 0; i < fields.size(); i++) {
+      Type type = fields.get(i).type();
       StandInFunction.addColumn(info, "c" + i, width(type) > 0 ? type : Type.VARCHAR);
     }
-    info.setCardinality(source.expectedRows, false);
-    return source;
+    info.setCardinality(expectedRows, false);
   }
 
   @Override
-  public Cursor init(DuckDBTableFunctionInitInfo info) {
-    Source source = info.getBindData();
-    Cursor cursor = new Cursor(source);
-    source.outer.onClose(cursor::endBatch);
-    return cursor;
-  }
-
-  @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter output)
-      throws SQLException {
-    Source source = info.getBindData();
-    try {
-      return info.<Cursor>getInitData().copyNext(output);
-    } catch (RuntimeException e) {
-      source.outer.fail(e);
-      throw e;
-    }
+  public Reading open() {
+    BatchReading reading = new BatchReading();
+    scope.onClose(reading::endBatch);
+    return reading;
   }
 
   /**
@@ -134,20 +97,14 @@ public final class BatchedScanFunction
     }
   }
 
-  /** How far one reading of a source has got. */
-  static final class Cursor {
-    private final Source source;
-    private final Iterator<Function<Scope, String>> batches;
+  private final class BatchReading implements Reading {
+    private final Iterator<Function<Scope, String>> rest = batches.iterator();
     private @Nullable DuckConnection connection;
     private @Nullable DuckDBChunkedResult result;
     private long rowsLeft;
 
-    private Cursor(Source source) {
-      this.source = source;
-      this.batches = source.batches.iterator();
-    }
-
-    private synchronized long copyNext(DuckDBDataChunkWriter output) throws SQLException {
+    @Override
+    public synchronized long fill(DuckDBDataChunkWriter output) throws SQLException {
       while (result == null || !result.nextChunk()) {
         // The driver takes a failure for the end of the rows.
         if (rowsLeft > 0) {
@@ -156,17 +113,17 @@ public final class BatchedScanFunction
               "The engine could not read back a batch of remote files from its temporary storage.");
         }
         endBatch();
-        if (!batches.hasNext()) {
+        if (!rest.hasNext()) {
           return 0;
         }
-        source.outer.checkCancelled();
+        scope.checkCancelled();
         startBatch();
       }
       DuckDBDataChunkReader chunk = result.chunk();
       int rows = (int) chunk.rowCount();
       rowsLeft -= rows;
-      for (int i = 0; i < source.fields.size(); i++) {
-        int width = width(source.fields.get(i).type());
+      for (int i = 0; i < fields.size(); i++) {
+        int width = width(fields.get(i).type());
         if (width > 0) {
           DriverInternals.copy(chunk.vector(i), output.vector(i), rows, width);
         } else {
@@ -181,31 +138,21 @@ public final class BatchedScanFunction
      * end.
      */
     private void startBatch() throws SQLException {
-      connection = DuckDb.of(source.outer.connection()).connect();
-      connection.execute("SET TimeZone = " + DuckSql.literal(source.timeZone));
-      try (Scope scope = connection.scope()) {
-        String list =
-            source.fields.stream()
-                .map(
-                    field ->
-                        width(field.type()) > 0
-                            ? "q." + Names.quote(field.name())
-                            : DuckSql.toText("q." + Names.quote(field.name()), field.type()))
-                .collect(joining(", "));
+      connection = scope.connection().connectAgain();
+      connection.execute("SET TimeZone = " + DuckSql.literal(timeZone));
+      try (Scope own = connection.scope()) {
+        StringJoiner list = new StringJoiner(", ");
+        for (Field field : fields) {
+          String value = "q." + Names.quote(field.name());
+          list.add(width(field.type()) > 0 ? value : DuckSql.toText(value, field.type()));
+        }
         connection.execute(
-            "CREATE TEMP TABLE batch AS SELECT "
-                + list
-                + " FROM ("
-                + batches.next().apply(scope)
-                + ") q");
+            "CREATE TEMP TABLE batch AS SELECT %s FROM (%s) q"
+                .formatted(list, rest.next().apply(own)));
       }
       rowsLeft = connection.number("SELECT count(*) FROM temp.main.batch");
-      result =
-          connection
-              .jdbc()
-              .prepareStatement("FROM temp.main.batch")
-              .unwrap(DuckDBPreparedStatement.class)
-              .query();
+      Statement statement = connection.jdbc().prepareStatement("FROM temp.main.batch");
+      result = statement.unwrap(DuckDBPreparedStatement.class).query();
     }
 
     private synchronized void endBatch() {

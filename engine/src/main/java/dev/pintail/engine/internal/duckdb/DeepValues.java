@@ -3,14 +3,12 @@ package dev.pintail.engine.internal.duckdb;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.util.Optional;
-import java.util.StringJoiner;
 
 /**
  * Refuses values that are nested too deeply for DuckDB, which recurses over them on threads whose
@@ -28,7 +26,8 @@ public final class DeepValues {
 
   /** A cast of an expression of any type. */
   public static String cast(String expression, Type type) {
-    return DuckSql.cast(holdsVariant(type) ? forVariant(expression) : expression, type);
+    boolean holdsVariant = type.contains(kind -> kind == TypeKind.VARIANT);
+    return DuckSql.cast(holdsVariant ? forVariant(expression) : expression, type);
   }
 
   /** The same value of any type, evaluated once, if it is fit to be a variant. */
@@ -49,28 +48,17 @@ public final class DeepValues {
     return "%s(CAST(to_json(%s) AS VARCHAR))".formatted(DepthFunctions.RESISTS_SHREDDING, variant);
   }
 
-  private static boolean holdsVariant(Type type) {
-    return type.contains(kind -> kind == TypeKind.VARIANT);
-  }
-
   /** The query with its variants checked; empty if it gives none. */
   public static Optional<String> checkedResult(String query, ResultSetMetaData columns)
       throws SQLException {
     boolean found = false;
-    for (int i = 1; i <= columns.getColumnCount() && !found; i++) {
-      found = mayHoldVariant(columns, i);
-    }
-    if (!found) {
-      return Optional.empty();
-    }
-    StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM (" + query + "\n)");
+    SelectList list = new SelectList();
     for (int i = 1; i <= columns.getColumnCount(); i++) {
-      list.add(
-          (mayHoldVariant(columns, i) ? forVariant("#" + i) : "#" + i)
-              + " AS "
-              + Names.quote(columns.getColumnLabel(i)));
+      boolean checked = mayHoldVariant(columns.getColumnTypeName(i));
+      list.add(checked ? forVariant("#" + i) : "#" + i, columns.getColumnLabel(i));
+      found |= checked;
     }
-    return Optional.of(list.toString());
+    return found ? Optional.of(list.from("(" + query + "\n)")) : Optional.empty();
   }
 
   /** The engine passes on only the text of a refusal. */
@@ -85,10 +73,6 @@ public final class DeepValues {
   /** For a type as DuckDB names it. */
   public static boolean mayHoldVariant(String type) {
     return type.contains(TypeKind.VARIANT.name());
-  }
-
-  private static boolean mayHoldVariant(ResultSetMetaData columns, int index) throws SQLException {
-    return mayHoldVariant(columns.getColumnTypeName(index));
   }
 
   private static String guarded(String expression, String condition) {

@@ -1,9 +1,12 @@
 package dev.pintail.engine.internal.duckdb;
 
+import static org.duckdb.DuckDBColumnType.BOOLEAN;
+import static org.duckdb.DuckDBColumnType.INTEGER;
+import static org.duckdb.DuckDBColumnType.VARCHAR;
+
 import dev.pintail.engine.query.Scope;
 import java.sql.Connection;
 import java.sql.SQLException;
-import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBReadableVector;
 import org.duckdb.DuckDBWritableVector;
@@ -23,18 +26,9 @@ public final class DepthFunctions {
 
   static void register(Connection connection) throws SQLException {
     ScalarFunctions.register(
-        connection,
-        IS_SHALLOW,
-        DuckDBColumnType.BOOLEAN,
-        DepthFunctions::check,
-        DuckDBColumnType.VARCHAR,
-        DuckDBColumnType.INTEGER);
+        connection, IS_SHALLOW, BOOLEAN, DepthFunctions::check, VARCHAR, INTEGER);
     ScalarFunctions.register(
-        connection,
-        RESISTS_SHREDDING,
-        DuckDBColumnType.BOOLEAN,
-        DepthFunctions::findUnshreddable,
-        DuckDBColumnType.VARCHAR);
+        connection, RESISTS_SHREDDING, BOOLEAN, DepthFunctions::findUnshreddable, VARCHAR);
   }
 
   private static void check(DuckDBDataChunkReader input, DuckDBWritableVector output) {

@@ -3,6 +3,7 @@ package dev.pintail.engine.internal.duckdb;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.internal.duckdb.JavaTable.TableFunction;
 import dev.pintail.engine.internal.parquet.ParquetSchemas;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
@@ -68,9 +69,10 @@ public final class DuckDb implements AutoCloseable {
           requireNonNull(new DuckDBDriver().connect("jdbc:duckdb:", settings))
               .unwrap(DuckDBConnection.class);
       DriverInternals.requireSupported(root.getMetaData().getDatabaseProductVersion());
-      RowsFunction.register(root, handles);
-      StandInFunction.register(root, handles);
-      BatchedScanFunction.register(root, handles);
+      new TableFunction(handles, RowsFunction.class).register(root, RowsFunction.NAME, false);
+      new TableFunction(handles, StandInFunction.class).register(root, StandInFunction.NAME, true);
+      new TableFunction(handles, BatchedScanFunction.class)
+          .register(root, BatchedScanFunction.NAME, false);
       ScalarFunctions.register(root, handles);
       DepthFunctions.register(root);
       lockConfiguration();
@@ -87,6 +89,13 @@ public final class DuckDb implements AutoCloseable {
   /** A new session, with its own transaction, settings and temporary tables. */
   public DuckConnection connect() {
     return new DuckConnection(this, connectDriver());
+  }
+
+  /** A scope on a new session, which ends with it. */
+  public Scope scope() {
+    Scope scope = connect().scope();
+    scope.onClose(scope.connection()::close);
+    return scope;
   }
 
   public DuckDBConnection connectDriver() {

@@ -13,7 +13,7 @@ import dev.pintail.model.Names;
 import java.io.StringReader;
 import java.sql.SQLException;
 import java.time.DateTimeException;
-import java.util.Optional;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -26,6 +26,21 @@ public final class EngineErrors {
       Pattern.compile("([A-Za-z ]+) with name \"(?:.*\\.)?(.*)\" does not exist because schema");
   private static final String REPORT_START = "{\"exception_type\":";
   private static final String WRAPPER_END = "pending query result\nError: ";
+
+  /** The causes where DuckDB's Parquet reader names only its own check. */
+  private static final Map<String, String> PARQUET_CAUSES =
+      Map.of(
+          "MAP_KEY_VALUE requires two children",
+          "The Parquet file has a map with keys but no values, which is not supported. Write the"
+              + " column as a list.",
+          "BYTE_STREAM_SPLIT encoding is only supported",
+          "The Parquet file has decimals, half floats or fixed-length bytes in the encoding"
+              + " BYTE_STREAM_SPLIT, which is not supported. Write it with another encoding.",
+          "SetFallible(). Error: Map keys must be unique",
+          "A map has the same key twice, which a Parquet file allows but a lake does not.",
+          "Unsupported compression codec",
+          "The Parquet file's compression codec is not supported, as LZO and Hadoop's LZ4 are not."
+              + " Write it with Snappy, Zstandard, gzip, Brotli or LZ4_RAW.");
 
   private EngineErrors() {}
 
@@ -106,9 +121,10 @@ public final class EngineErrors {
           "Remote files are not supported outside a lake. Register Parquet files in S3 with"
               + " ducklake_add_data_files, or copy them to a local disk.");
     }
-    Optional<LakeException> parquet = ParquetErrors.explain(message);
-    if (parquet.isPresent()) {
-      return parquet.get();
+    for (Map.Entry<String, String> cause : PARQUET_CAUSES.entrySet()) {
+      if (message.contains(cause.getKey())) {
+        return new LakeException(ErrorCode.UNSUPPORTED, cause.getValue());
+      }
     }
     Matcher kind = KIND.matcher(message);
     return new LakeException(code(kind.lookingAt() ? kind.group(1) : "", message), message, fault);

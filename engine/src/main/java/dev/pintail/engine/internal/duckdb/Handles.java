@@ -1,13 +1,8 @@
 package dev.pintail.engine.internal.duckdb;
 
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.ThreadLocalRandom;
-import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBFunctions;
-import org.duckdb.DuckDBTableFunction;
 
 /**
  * Java objects that running queries refer to by number. The numbers are random, so one session
@@ -15,25 +10,6 @@ import org.duckdb.DuckDBTableFunction;
  */
 public final class Handles {
   private final Map<Long, Object> objects = new ConcurrentHashMap<>();
-
-  /** Registers a function whose one argument is a handle. */
-  static void registerTableFunction(
-      Connection connection,
-      String name,
-      DuckDBTableFunction<?, ?, ?> function,
-      boolean takesProjection)
-      throws SQLException {
-    try (var builder = DuckDBFunctions.tableFunction()) {
-      if (takesProjection) {
-        builder.withProjectionPushdown();
-      }
-      builder
-          .withName(name)
-          .withParameter(DuckDBColumnType.BIGINT)
-          .withFunction(function)
-          .register(connection);
-    }
-  }
 
   public long add(Object object) {
     long handle;

@@ -1,7 +1,5 @@
 package dev.pintail.engine.internal.duckdb;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.model.Field;
 import dev.pintail.model.Names;
@@ -11,19 +9,49 @@ import dev.pintail.model.value.ValueText;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the values of a query into Java, exactly. */
 public final class ResultValues {
   private ResultValues() {}
 
-  /** What to select so that {@link #read} can read it. */
-  public static String select(String expression, Type type) {
-    return isReadDirectly(type) ? expression : DuckSql.toText(expression, type);
+  /** All rows of a query that has columns of the fields' names and types. */
+  public static List<List<@Nullable Object>> rows(
+      DuckConnection connection, List<Field> fields, String query) {
+    StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM (" + query + "\n) q");
+    for (Field field : fields) {
+      String value = "q." + Names.quote(field.name());
+      select.add(isReadDirectly(field.type()) ? value : DuckSql.toText(value, field.type()));
+    }
+    return connection.query(
+        select.toString(),
+        row -> {
+          List<@Nullable Object> values = new ArrayList<>(fields.size());
+          for (Field field : fields) {
+            values.add(read(row, values.size() + 1, field.type()));
+          }
+          return values;
+        });
   }
 
-  public static @Nullable Object read(ResultSet row, int column, Type type) throws SQLException {
+  /** What is read of each row, by the text in its first column. */
+  public static <T> Map<String, T> byName(
+      DuckConnection connection, String query, DuckConnection.RowReader<T> reader) {
+    Map<String, T> values = new HashMap<>();
+    connection.forEachRow(query, row -> values.put(row.getString(1), reader.read(row)));
+    return values;
+  }
+
+  /** Whether any row of an item of FROM meets a condition. */
+  public static boolean hasRow(DuckConnection connection, String from, String condition) {
+    return connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(from, condition)) != null;
+  }
+
+  private static @Nullable Object read(ResultSet row, int column, Type type) throws SQLException {
     if (isReadDirectly(type)) {
       Object value = row.getObject(column);
       return value instanceof Byte || value instanceof Short
@@ -32,27 +60,6 @@ public final class ResultValues {
     }
     String text = row.getString(column);
     return text == null ? null : ValueText.parse(type, text);
-  }
-
-  /** All rows of a query that has columns of the fields' names and types. */
-  public static List<List<@Nullable Object>> rows(
-      DuckConnection connection, List<Field> fields, String query) {
-    return connection.query(selectAll(fields, query), row -> readAll(row, fields));
-  }
-
-  public static String selectAll(List<Field> fields, String query) {
-    return fields.stream()
-        .map(field -> select("q." + Names.quote(field.name()), field.type()))
-        .collect(joining(", ", "SELECT ", " FROM (" + query + "\n) q"));
-  }
-
-  public static List<@Nullable Object> readAll(ResultSet row, List<Field> fields)
-      throws SQLException {
-    List<@Nullable Object> values = new ArrayList<>(fields.size());
-    for (int i = 0; i < fields.size(); i++) {
-      values.add(read(row, i + 1, fields.get(i).type()));
-    }
-    return values;
   }
 
   private static boolean isReadDirectly(Type type) {

@@ -2,24 +2,15 @@ package dev.pintail.engine.internal.duckdb;
 
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Field;
-import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueSizes;
 import dev.pintail.model.value.ValueText;
-import java.sql.Connection;
-import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
-import java.util.StringJoiner;
-import java.util.function.Consumer;
 import org.duckdb.DuckDBColumnType;
-import org.duckdb.DuckDBDataChunkWriter;
-import org.duckdb.DuckDBTableFunction;
 import org.duckdb.DuckDBTableFunctionBindInfo;
-import org.duckdb.DuckDBTableFunctionCallInfo;
-import org.duckdb.DuckDBTableFunctionInitInfo;
 import org.duckdb.DuckDBWritableVector;
 import org.jspecify.annotations.Nullable;
 
@@ -27,73 +18,44 @@ import org.jspecify.annotations.Nullable;
  * The table function through which DuckDB reads rows from Java. Numbers travel as they are, and all
  * else as text.
  */
-public final class RowsFunction
-    implements DuckDBTableFunction<RowsFunction.Source, Iterator<List<@Nullable Object>>, Object> {
-  private static final String NAME = Scope.PREFIX + "rows";
+public record RowsFunction(
+    Scope scope, List<Field> fields, Iterable<List<@Nullable Object>> rows, long expectedCount)
+    implements JavaTable {
+  static final String NAME = Scope.PREFIX + "rows";
   private static final long MAX_BATCH_BYTES = 8 << 20;
 
-  public record Source(
-      List<Field> fields,
-      Iterable<List<@Nullable Object>> rows,
-      long expectedCount,
-      Consumer<RuntimeException> onFailure) {}
-
-  private final Handles handles;
-
-  private RowsFunction(Handles handles) {
-    this.handles = handles;
+  public String select() {
+    SelectList list = new SelectList();
+    for (Field field : fields) {
+      list.add(DuckSql.fromText("r.c" + list.size(), field.type()), field.name());
+    }
+    return list.from(NAME + "(" + scope.handle(this) + ") r");
   }
 
-  static void register(Connection connection, Handles handles) throws SQLException {
-    Handles.registerTableFunction(connection, NAME, new RowsFunction(handles), false);
-  }
-
-  public static String select(List<Field> fields, long handle) {
-    StringJoiner list = new StringJoiner(", ", "SELECT ", " FROM " + NAME + "(" + handle + ") r");
+  @Override
+  public void describe(DuckDBTableFunctionBindInfo info) {
     for (int i = 0; i < fields.size(); i++) {
-      list.add(
-          DuckSql.fromText("r.c" + i, fields.get(i).type())
-              + " AS "
-              + Names.quote(fields.get(i).name()));
+      info.addResultColumn("c" + i, carrier(fields.get(i).type()));
     }
-    return list.toString();
+    info.setCardinality(expectedCount, false);
   }
 
   @Override
-  public Source bind(DuckDBTableFunctionBindInfo info) {
-    Source source = handles.get(info.getParameter(0).getLong(), Source.class);
-    for (int i = 0; i < source.fields.size(); i++) {
-      info.addResultColumn("c" + i, carrier(source.fields.get(i).type()));
-    }
-    info.setCardinality(source.expectedCount, false);
-    return source;
-  }
-
-  @Override
-  public Iterator<List<@Nullable Object>> init(DuckDBTableFunctionInitInfo info) {
-    return info.<Source>getBindData().rows.iterator();
-  }
-
-  @Override
-  public long apply(DuckDBTableFunctionCallInfo info, DuckDBDataChunkWriter chunk) {
-    Source source = info.getBindData();
-    Iterator<List<@Nullable Object>> rows = info.getInitData();
-    try {
+  public Reading open() {
+    Iterator<List<@Nullable Object>> rest = rows.iterator();
+    return chunk -> {
       List<List<@Nullable Object>> batch = new ArrayList<>();
       long bytes = 0;
-      while (batch.size() < chunk.capacity() && bytes < MAX_BATCH_BYTES && rows.hasNext()) {
-        List<@Nullable Object> row = rows.next();
+      while (batch.size() < chunk.capacity() && bytes < MAX_BATCH_BYTES && rest.hasNext()) {
+        List<@Nullable Object> row = rest.next();
         bytes += ValueSizes.of(row);
         batch.add(row);
       }
-      for (int i = 0; !batch.isEmpty() && i < source.fields.size(); i++) {
-        fill(chunk.vector(i), source.fields.get(i).type(), batch, i);
+      for (int i = 0; !batch.isEmpty() && i < fields.size(); i++) {
+        fill(chunk.vector(i), fields.get(i).type(), batch, i);
       }
       return batch.size();
-    } catch (RuntimeException e) {
-      source.onFailure.accept(e);
-      throw e;
-    }
+    };
   }
 
   private static void fill(

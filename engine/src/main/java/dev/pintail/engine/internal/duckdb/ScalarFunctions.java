@@ -1,5 +1,11 @@
 package dev.pintail.engine.internal.duckdb;
 
+import static org.duckdb.DuckDBColumnType.BIGINT;
+import static org.duckdb.DuckDBColumnType.BOOLEAN;
+import static org.duckdb.DuckDBColumnType.INTEGER;
+import static org.duckdb.DuckDBColumnType.UBIGINT;
+import static org.duckdb.DuckDBColumnType.VARCHAR;
+
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Type;
@@ -13,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.Function;
 import java.util.function.IntConsumer;
+import java.util.function.IntUnaryOperator;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBDataChunkReader;
 import org.duckdb.DuckDBFunctions;
@@ -52,70 +59,20 @@ public final class ScalarFunctions {
     }
   }
 
-  private ScalarFunctions() {}
+  private final Handles handles;
+
+  private ScalarFunctions(Handles handles) {
+    this.handles = handles;
+  }
 
   static void register(Connection connection, Handles handles) throws SQLException {
-
-    DuckDBColumnType[] position = {
-      DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT, DuckDBColumnType.BIGINT
-    };
-    register(
-        connection,
-        KEEPS,
-        DuckDBColumnType.BOOLEAN,
-        (input, output) -> keeps(handles, input, output),
-        position);
-    register(
-        connection,
-        DELETED_AT,
-        DuckDBColumnType.BIGINT,
-        (input, output) -> deletedAt(handles, input, output),
-        position);
-    DuckDBColumnType[] file = {DuckDBColumnType.BIGINT, DuckDBColumnType.UBIGINT};
-    register(
-        connection,
-        FILE_TEXT,
-        DuckDBColumnType.VARCHAR,
-        (input, output) ->
-            perFile(handles, input, output, text -> row -> output.setString(row, text)),
-        file);
-    register(
-        connection,
-        FILE_NUMBER,
-        DuckDBColumnType.BIGINT,
-        (input, output) ->
-            perFile(
-                handles,
-                input,
-                output,
-                text -> {
-                  long number = Long.parseLong(text);
-                  return row -> output.setLong(row, number);
-                }),
-        file);
-    register(
-        connection,
-        HASH_TEXT,
-        DuckDBColumnType.INTEGER,
-        (input, output) -> {
-          Type type = DuckTypes.require(input.vector(0).getString(0), "to hash");
-          DuckDBReadableVector texts = input.vector(1);
-          hashEach(
-              texts,
-              output,
-              row -> Bucketing.hash(type, ValueText.parse(type, texts.getString(row))));
-        },
-        DuckDBColumnType.VARCHAR,
-        DuckDBColumnType.VARCHAR);
-    register(
-        connection,
-        HASH_LONG,
-        DuckDBColumnType.INTEGER,
-        (input, output) -> {
-          DuckDBReadableVector numbers = input.vector(0);
-          hashEach(numbers, output, row -> Bucketing.hashLong(numbers.getLong(row)));
-        },
-        DuckDBColumnType.BIGINT);
+    ScalarFunctions functions = new ScalarFunctions(handles);
+    register(connection, KEEPS, BOOLEAN, functions::keeps, BIGINT, UBIGINT, BIGINT);
+    register(connection, DELETED_AT, BIGINT, functions::deletedAt, BIGINT, UBIGINT, BIGINT);
+    register(connection, FILE_TEXT, VARCHAR, functions::fileText, BIGINT, UBIGINT);
+    register(connection, FILE_NUMBER, BIGINT, functions::fileNumber, BIGINT, UBIGINT);
+    register(connection, HASH_TEXT, INTEGER, ScalarFunctions::hashText, VARCHAR, VARCHAR);
+    register(connection, HASH_LONG, INTEGER, ScalarFunctions::hashLong, BIGINT);
   }
 
   static void register(
@@ -140,8 +97,7 @@ public final class ScalarFunctions {
     }
   }
 
-  private static void keeps(
-      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+  private void keeps(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     RoaringBitmap[] excluded = handles.get(input.vector(0).getLong(0), RoaringBitmap[].class);
     int count = (int) input.rowCount();
     LongBuffer files = DriverInternals.longs(input.vector(1));
@@ -158,12 +114,11 @@ public final class ScalarFunctions {
           first, count, position -> keep[position - first] = 0);
     } else {
       for (int row = 0; row < count; row++) {
-        keep[row] =
-            (byte)
-                (positions.get(row) <= Integer.MAX_VALUE
-                        && excluded[(int) files.get(row)].contains((int) positions.get(row))
-                    ? 0
-                    : 1);
+        long position = positions.get(row);
+        boolean deleted =
+            position <= Integer.MAX_VALUE
+                && excluded[(int) files.get(row)].contains((int) position);
+        keep[row] = (byte) (deleted ? 0 : 1);
       }
     }
     DriverInternals.writeBooleans(output, keep);
@@ -179,8 +134,7 @@ public final class ScalarFunctions {
     return differences == 0;
   }
 
-  private static void deletedAt(
-      Handles handles, DuckDBDataChunkReader input, DuckDBWritableVector output) {
+  private void deletedAt(DuckDBDataChunkReader input, DuckDBWritableVector output) {
     Stamps[] stamps = handles.get(input.vector(0).getLong(0), Stamps[].class);
     int count = (int) input.rowCount();
     LongBuffer files = DriverInternals.longs(input.vector(1));
@@ -199,8 +153,21 @@ public final class ScalarFunctions {
     }
   }
 
-  private static void perFile(
-      Handles handles,
+  private void fileText(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    perFile(input, output, text -> row -> output.setString(row, text));
+  }
+
+  private void fileNumber(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    perFile(
+        input,
+        output,
+        text -> {
+          long number = Long.parseLong(text);
+          return row -> output.setLong(row, number);
+        });
+  }
+
+  private void perFile(
       DuckDBDataChunkReader input,
       DuckDBWritableVector output,
       Function<String, IntConsumer> writerOf) {
@@ -216,10 +183,20 @@ public final class ScalarFunctions {
     }
   }
 
+  private static void hashText(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    Type type = DuckTypes.require(input.vector(0).getString(0), "to hash");
+    DuckDBReadableVector texts = input.vector(1);
+    hashEach(
+        texts, output, row -> Bucketing.hash(type, ValueText.parse(type, texts.getString(row))));
+  }
+
+  private static void hashLong(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    DuckDBReadableVector numbers = input.vector(0);
+    hashEach(numbers, output, row -> Bucketing.hashLong(numbers.getLong(row)));
+  }
+
   private static void hashEach(
-      DuckDBReadableVector values,
-      DuckDBWritableVector output,
-      java.util.function.IntUnaryOperator hashOfRow) {
+      DuckDBReadableVector values, DuckDBWritableVector output, IntUnaryOperator hashOfRow) {
     for (int row = 0; row < values.rowCount(); row++) {
       if (values.isNull(row)) {
         output.setNull(row);

@@ -1,8 +1,8 @@
 package dev.pintail.engine.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.MappedColumn;
 import dev.pintail.engine.internal.read.ScanQuery;
@@ -16,13 +16,13 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Transform;
+import dev.pintail.model.Type;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.FileTask;
-import dev.pintail.scan.RowSelection;
-import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -35,7 +35,7 @@ import org.jspecify.annotations.Nullable;
  * Proves, before a table takes the files of others, that it can read them and changes no value. It
  * reads data only where that is cheap, or where a footer leaves doubt.
  */
-public final class FileTrial {
+public record FileTrial(DuckConnection connection, Storage storage, List<Column> columns) {
   /** To read so little costs about as much as to read the footer. */
   private static final long SMALL_FILE_BYTES = 512 << 10;
 
@@ -50,19 +50,9 @@ public final class FileTrial {
           string_split(encodings, ', '))
       """;
 
-  private final DuckConnection connection;
-  private final Storage storage;
-  private final List<Column> columns;
-
-  public FileTrial(DuckConnection connection, Storage storage, List<Column> columns) {
-    this.connection = connection;
-    this.storage = storage;
-    this.columns = columns;
-  }
-
   /** Fails if a file's pages are in a form that the engine cannot decode, or are damaged. */
   public void requireReadable(List<FileTask> tasks) {
-    List<FileTask> tried;
+    List<FileTask> tried = new ArrayList<>();
     try (Scope scope = connection.scope()) {
       List<StoredFile> large =
           stored(tasks).stream().filter(file -> file.size() > SMALL_FILE_BYTES).toList();
@@ -72,13 +62,12 @@ public final class FileTrial {
               ? Set.of()
               : Set.copyOf(
                   connection.query(UNUSUAL_CHUNKS.formatted(local.sql()), row -> row.getString(1)));
-      tried =
-          tasks.stream()
-              .filter(
-                  task ->
-                      task.file().stored().size() <= SMALL_FILE_BYTES
-                          || unusual.contains(local.pathOf(task.file().stored())))
-              .toList();
+      for (FileTask task : tasks) {
+        StoredFile file = task.file().stored();
+        if (file.size() <= SMALL_FILE_BYTES || unusual.contains(local.pathOf(file))) {
+          tried.add(task);
+        }
+      }
     }
     blaming(connection, tried, task -> task.file().path(), this::read);
   }
@@ -112,11 +101,12 @@ public final class FileTrial {
         "TRY_CAST(%s AS BIGINT)".formatted(PartitionValues.text("v", column.type(), transform));
     try (Scope scope = connection.scope()) {
       String rows =
-          ScanQuery.of(scope, storage, plan(List.of(task)), List.of(Output.of(column).as("v")));
-      if (connection.text(
-              "SELECT 1 FROM (%s) WHERE v IS NOT NULL AND %s IS DISTINCT FROM TRY_CAST(%s AS BIGINT) LIMIT 1"
-                  .formatted(rows, bucket, DuckSql.literal(claimed)))
-          != null) {
+          ScanQuery.ofFiles(
+              scope, storage, columns, List.of(task), List.of(Output.of(column).as("v")));
+      String elsewhere =
+          "v IS NOT NULL AND %s IS DISTINCT FROM TRY_CAST(%s AS BIGINT)"
+              .formatted(bucket, DuckSql.literal(claimed));
+      if (ResultValues.hasRow(connection, "(" + rows + ")", elsewhere)) {
         throw new LakeException(
             ErrorCode.INVALID_ARGUMENT,
             "Cannot add \"%s\": its path names bucket %s, but a lake hashes some of its values of \"%s\" to another. Load it with INSERT."
@@ -148,15 +138,10 @@ public final class FileTrial {
   }
 
   private void read(DuckConnection reader, List<FileTask> tasks) {
-    List<Output> outputs =
-        columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList();
     try (Scope scope = reader.scope()) {
+      String rows = ScanQuery.ofFiles(scope, storage, columns, tasks, Output.allFor(columns));
       // A count alone could be answered from the footers.
-      reader.text(
-          "SELECT bit_xor(hash(%s)) FROM (%s)"
-              .formatted(
-                  outputs.stream().map(Output::name).collect(joining(", ")),
-                  ScanQuery.of(scope, storage, plan(tasks), outputs)));
+      reader.text("SELECT bit_xor(hash(%s)) FROM (%s)".formatted(Output.namesFor(columns), rows));
     }
   }
 
@@ -165,12 +150,9 @@ public final class FileTrial {
     if (element.holdsWideDecimal()) {
       throw ParquetFiles.wideDecimalRefusal(element.name());
     }
-    String value = ParquetWriters.withoutBounds("p." + Names.quote(element.name()));
-    String inexact =
-        InexactValues.any(
-            value,
-            DuckTypes.parseStored(element.typeName()).orElse(column.type()),
-            new MappedColumn(column, entry).typeInFile());
+    String value = ParquetFiles.withoutBounds("p." + Names.quote(element.name()));
+    Type stored = DuckTypes.parseStored(element.typeName()).orElse(column.type());
+    String inexact = InexactValues.any(value, stored, new MappedColumn(column, entry).typeInFile());
     if (inexact.equals(InexactValues.NONE) && !element.holdsInt96()) {
       return;
     }
@@ -198,10 +180,6 @@ public final class FileTrial {
                 .formatted(column.name(), column.type(), DuckTypes.abridged(changed)));
       }
     }
-  }
-
-  private ScanPlan plan(List<FileTask> tasks) {
-    return new ScanPlan(columns, RowSelection.liveAt(0), tasks, List.of());
   }
 
   private static List<StoredFile> stored(List<FileTask> tasks) {

@@ -51,27 +51,23 @@ public final class InexactValues {
           DuckTypes.parse(typeName)
               .map(type -> anyLeaf(value, type, column.type(), zoned))
               .orElse(NONE);
-      String before =
-          "Column \"%s\" holds microseconds, which would change the value "
-              .formatted(column.name());
-      values.add(
-          inexact.equals(NONE)
-              ? value
-              : "CASE WHEN %s THEN error(%s || CAST(%s AS VARCHAR) || %s) ELSE %s END"
-                  .formatted(
-                      inexact,
-                      DuckSql.literal(before),
-                      value,
-                      DuckSql.literal(
-                          ". Cast it to TIMESTAMPTZ to round it. To keep the nanoseconds, use"
-                              + " TIMESTAMP_NS, or TIMESTAMPTZ_NS in a lake of format 1.1."),
-                      value));
+      values.add(inexact.equals(NONE) ? value : failingIf(inexact, value, column));
     }
     List<String> names = columns.stream().map(Output::nameFor).toList();
     return values.equals(names)
         ? query
         : "SELECT %s FROM (%s\n) q(%s)"
             .formatted(String.join(", ", values), query, String.join(", ", names));
+  }
+
+  private static String failingIf(String inexact, String value, Column column) {
+    String before =
+        "Column \"%s\" holds microseconds, which would change the value ".formatted(column.name());
+    String after =
+        ". Cast it to TIMESTAMPTZ to round it. To keep the nanoseconds, use TIMESTAMP_NS, or"
+            + " TIMESTAMPTZ_NS in a lake of format 1.1.";
+    return "CASE WHEN %s THEN error(%s || CAST(%s AS VARCHAR) || %s) ELSE %s END"
+        .formatted(inexact, DuckSql.literal(before), value, DuckSql.literal(after), value);
   }
 
   /** Whether reading a file's value as another type changes any scalar in it, or fails. */

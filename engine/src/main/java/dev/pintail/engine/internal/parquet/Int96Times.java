@@ -2,6 +2,7 @@ package dev.pintail.engine.internal.parquet;
 
 import static java.util.stream.Collectors.joining;
 
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
@@ -45,14 +46,13 @@ record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
       if (from.equals(to) || !columns.test(name)) {
         continue;
       }
-      String column = ParquetWriters.withoutBounds("p." + Names.quote(name));
+      String column = ParquetFiles.withoutBounds("p." + Names.quote(name));
       BiPredicate<String, InexactValues.LeafTest> any =
           (rows, test) -> {
             InexactValues.LeafTest ofInt96 =
                 (value, a, b) -> a.equals(b) ? InexactValues.NONE : test.of(value, a, b);
             String found = InexactValues.anyLeaf(column, from, to, ofInt96);
-            return connection.text("SELECT 1 FROM %s p WHERE %s LIMIT 1".formatted(rows, found))
-                != null;
+            return ResultValues.hasRow(connection, rows + " p", found);
           };
       hasNanoseconds |= any.test(fine, InexactValues::changes);
       if (any.test(fine, (value, a, b) -> isBeyondNanoseconds(value))) {

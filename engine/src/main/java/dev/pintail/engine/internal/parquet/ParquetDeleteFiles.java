@@ -31,10 +31,16 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes delete files, on a connection of its own since a commit may need them at any
  * time.
  */
-public record ParquetDeleteFiles(DuckDb database, Storage storage) implements DeleteFileCodec {
+public record ParquetDeleteFiles(DuckConnection origin, Storage storage)
+    implements DeleteFileCodec {
+  private static final String POSITIONS = "SELECT COLUMNS(lambda name: name <> 'file_path') FROM ";
+  private static final List<Field> FIELDS =
+      List.of(
+          new Field("pos", Type.INT64), new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64));
+
   @Override
   public Deletions read(DeleteFile file) {
-    return database.deletionCache.get(file, storage, this::readParquet);
+    return DuckDb.of(origin).deletionCache.get(file, storage, this::readParquet);
   }
 
   /** Not from what this process remembers of the file. */
@@ -53,35 +59,23 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
                 .iterator();
     List<Column> columns = InternalColumns.ofDeleteFile(stamped);
 
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope()) {
-      String source =
-          scope.select(
-              List.of(
-                  new Field("pos", Type.INT64),
-                  new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64)),
-              rows,
-              positions.length);
+    try (Scope scope = DuckDb.of(origin).scope()) {
+      String source = scope.select(FIELDS, rows, positions.length);
+      String names = columns.stream().map(Column::name).collect(joining(", "));
+      String query =
+          "SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))"
+              .formatted(names, DuckSql.literal(dataFilePath), source);
       // One thread produces the rows, so they reach the file in order.
-      return new ExternalFiles(scope, storage)
-          .write(
-              "SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))"
-                  .formatted(
-                      columns.stream().map(Column::name).collect(joining(", ")),
-                      DuckSql.literal(dataFilePath),
-                      source),
-              columns,
-              path);
+      return new ExternalFiles(scope, storage).write(query, columns, path);
     }
   }
 
   private Deletions readParquet(DeleteFile file) {
-    try (DuckConnection connection = database.connect();
-        Scope scope = connection.scope();
+    try (Scope scope = DuckDb.of(origin).scope();
         Statement statement =
-            connection.run(
-                "SELECT COLUMNS(lambda name: name <> 'file_path') FROM "
-                    + new ExternalFiles(scope, storage).read(file.stored()));
+            scope
+                .connection()
+                .run(POSITIONS + new ExternalFiles(scope, storage).read(file.stored()));
         ResultSet rows = statement.getResultSet()) {
       ResultSetMetaData columns = rows.getMetaData();
       boolean stamped =

@@ -1,5 +1,6 @@
 package dev.pintail.engine.internal.parquet;
 
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.model.ErrorCode;
@@ -8,7 +9,6 @@ import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 
@@ -42,9 +42,17 @@ public final class ParquetFiles {
                 ? ""
                 : Int96Times.survey(connection, reader, name -> true).exactOption(int96));
     List<String> wide = names(columns, SchemaElement::holdsWideDecimal);
-    boolean sound = !ParquetWriters.haveSoundBounds(connection, files).containsValue(false);
+    boolean sound = !ParquetSchemas.haveSoundBounds(connection, files).containsValue(false);
     return new ExternalFiles.Reading(
         call, sound && wide.isEmpty() ? call : guard(connection, call, sound, wide), wide);
+  }
+
+  /**
+   * The same value, of which DuckDB's optimizer knows no bounds. Otherwise it skips row groups by
+   * whatever their footer says.
+   */
+  public static String withoutBounds(String value) {
+    return "TRY(" + value + ")";
   }
 
   public static LakeException wideDecimalRefusal(String column) {
@@ -56,7 +64,7 @@ public final class ParquetFiles {
 
   private static String guard(
       DuckConnection connection, String call, boolean sound, List<String> wide) {
-    StringJoiner list = new StringJoiner(", ", "(SELECT ", " FROM " + call + " p)");
+    SelectList list = new SelectList();
     for (Map.Entry<String, String> column : connection.describe("FROM " + call)) {
       String name = column.getKey();
       String value = "p." + Names.quote(name);
@@ -65,11 +73,11 @@ public final class ParquetFiles {
             "CASE WHEN %s IS NULL THEN %s ELSE error(%s) END"
                 .formatted(value, value, DuckSql.literal(wideDecimalRefusal(name).getMessage()));
       } else if (!sound) {
-        value = ParquetWriters.withoutBounds(value);
+        value = withoutBounds(value);
       }
-      list.add(value + " AS " + Names.quote(name));
+      list.add(value, name);
     }
-    return list.toString();
+    return "(" + list.from(call + " p") + ")";
   }
 
   private static List<String> names(List<SchemaElement> columns, Predicate<SchemaElement> test) {

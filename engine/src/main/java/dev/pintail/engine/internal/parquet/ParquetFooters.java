@@ -2,6 +2,7 @@ package dev.pintail.engine.internal.parquet;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.query.DuckConnection;
@@ -78,11 +79,9 @@ public final class ParquetFooters {
       String list = opened.sql();
       Map<String, List<SchemaElement>> schemas = SchemaElement.read(connection, list);
       Map<String, Map<Integer, List<FooterChunk>>> chunks = FooterChunk.read(connection, list);
-      Map<String, Boolean> sound = ParquetWriters.haveSoundBounds(connection, list);
-      Map<String, Long> footerSizes = new HashMap<>();
-      connection.forEachRow(
-          "SELECT file_name, footer_size FROM parquet_file_metadata(%s)".formatted(list),
-          row -> footerSizes.put(row.getString(1), row.getLong(2)));
+      Map<String, Boolean> sound = ParquetSchemas.haveSoundBounds(connection, list);
+      String sizes = "SELECT file_name, footer_size FROM parquet_file_metadata(%s)".formatted(list);
+      Map<String, Long> footerSizes = ResultValues.byName(connection, sizes, row -> row.getLong(2));
       List<ExternalFile> described = new ArrayList<>();
       for (StoredFile file : files) {
         String local = opened.pathOf(file);
@@ -127,14 +126,9 @@ public final class ParquetFooters {
     Type type = DuckTypes.parseStored(column.typeName()).orElse(null);
     Optional<String> unfit = unfitType(column);
     if (type == null || unfit.isPresent()) {
+      String name = unfit.orElse(column.typeName());
       return new FileField(
-          column.name(),
-          column.id(),
-          null,
-          unfit.orElse(column.typeName()),
-          false,
-          List.of(),
-          ColumnStats.UNKNOWN);
+          column.name(), column.id(), null, name, false, List.of(), ColumnStats.UNKNOWN);
     }
     // A variant is one leaf to us, and many in the file.
     if (leafCount(type) != leaves.size()) {
@@ -148,17 +142,16 @@ public final class ParquetFooters {
     if (column.holdsWideDecimal()) {
       return Optional.of("decimal of more than 38 digits");
     }
-    return DuckTypes.unusualCoordinates(column.typeName())
-        .map(
-            system ->
-                "geometry in the coordinate system %s, as a lake's are in longitude and latitude"
-                    .formatted(system))
-        .or(
-            () ->
-                // DuckDB's own lakes cannot read one.
-                column.isGeometryByMetadata()
-                    ? Optional.of("GeoParquet 1 geometry in place. Load it with INSERT")
-                    : Optional.empty());
+    Optional<String> system = DuckTypes.unusualCoordinates(column.typeName());
+    if (system.isPresent()) {
+      return Optional.of(
+          "geometry in the coordinate system %s, as a lake's are in longitude and latitude"
+              .formatted(system.get()));
+    }
+    // DuckDB's own lakes cannot read one.
+    return column.isGeometryByMetadata()
+        ? Optional.of("GeoParquet 1 geometry in place. Load it with INSERT")
+        : Optional.empty();
   }
 
   private static int leafCount(Type type) {
@@ -174,11 +167,8 @@ public final class ParquetFooters {
     List<SchemaElement> parts = element == null ? List.of() : element.parts(type);
     List<FileField> children = new ArrayList<>();
     for (Field child : type.fields()) {
-      children.add(
-          field(
-              child,
-              parts.size() == type.fields().size() ? parts.get(children.size()) : null,
-              leaves));
+      boolean paired = parts.size() == type.fields().size();
+      children.add(field(child, paired ? parts.get(children.size()) : null, leaves));
     }
     return new FileField(
         field.name(),

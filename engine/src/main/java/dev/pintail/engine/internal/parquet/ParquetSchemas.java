@@ -1,10 +1,15 @@
 package dev.pintail.engine.internal.parquet;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.LocalFiles;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.model.file.FooterBounds;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
@@ -12,6 +17,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -27,7 +33,7 @@ public final class ParquetSchemas {
           .weigher((StoredFile file, List<TopColumn> columns) -> columns.size())
           .build();
 
-  final Cache<StoredFile, Boolean> soundBounds =
+  private final Cache<StoredFile, Boolean> soundBounds =
       Caffeine.newBuilder().executor(Runnable::run).maximumSize(MAX_CACHED_FILES).build();
 
   /**
@@ -55,32 +61,39 @@ public final class ParquetSchemas {
       Scope scope, Storage storage, List<StoredFile> files) {
     Cache<StoredFile, List<TopColumn>> cache = DuckDb.of(scope.connection()).footers.schemas;
     files.stream().filter(file -> !LakePaths.isWriterNamed(file.path())).forEach(cache::invalidate);
-    return lookUp(cache, scope, storage, files, list -> read(scope, list), List.of());
+    return cache.getAll(files, loader(scope, storage, list -> read(scope, list), List.of()));
+  }
+
+  /** Whether the writers of all these files are known to give bounds that can be trusted. */
+  public static boolean allHaveSoundBounds(Scope scope, Storage storage, List<StoredFile> files) {
+    Cache<StoredFile, Boolean> cache = DuckDb.of(scope.connection()).footers.soundBounds;
+    Function<String, Map<String, Boolean>> read = list -> haveSoundBounds(scope.connection(), list);
+    return !cache.getAll(files, loader(scope, storage, read, false)).containsValue(false);
+  }
+
+  /** The same for each file, by local path. The footers must be there. */
+  static Map<String, Boolean> haveSoundBounds(DuckConnection connection, String files) {
+    return ResultValues.byName(
+        connection,
+        "SELECT file_name, created_by, column_orders IS NOT NULL FROM parquet_file_metadata(%s)"
+            .formatted(files),
+        row -> FooterBounds.areSound(requireNonNullElse(row.getString(2), ""), row.getBoolean(3)));
   }
 
   /** {@code read} takes an expression for files, and answers by local path. */
-  static <T> Map<StoredFile, T> lookUp(
-      Cache<StoredFile, T> cache,
-      Scope scope,
-      Storage storage,
-      List<StoredFile> files,
-      Function<String, Map<String, T>> read,
-      T absent) {
-    return cache.getAll(
-        files,
-        unknown -> {
-          LocalFiles local = new LocalFiles(scope, storage, List.copyOf(unknown)).fetchFooters();
-          Map<String, T> byPath = read.apply(local.sql());
-          Map<T, T> shared = new HashMap<>();
-          Map<StoredFile, T> found = new HashMap<>();
-          for (StoredFile file : unknown) {
-            found.put(
-                file,
-                shared.computeIfAbsent(
-                    byPath.getOrDefault(local.pathOf(file), absent), same -> same));
-          }
-          return found;
-        });
+  private static <T> Function<Set<? extends StoredFile>, Map<StoredFile, T>> loader(
+      Scope scope, Storage storage, Function<String, Map<String, T>> read, T absent) {
+    return unknown -> {
+      LocalFiles local = new LocalFiles(scope, storage, List.copyOf(unknown)).fetchFooters();
+      Map<String, T> byPath = read.apply(local.sql());
+      Map<T, T> shared = new HashMap<>();
+      Map<StoredFile, T> found = new HashMap<>();
+      for (StoredFile file : unknown) {
+        T value = byPath.getOrDefault(local.pathOf(file), absent);
+        found.put(file, shared.computeIfAbsent(value, same -> same));
+      }
+      return found;
+    };
   }
 
   private static TopColumn topColumn(SchemaElement top) {

@@ -38,11 +38,8 @@ final class DroppedFields {
         Iterator<Long> ids =
             Stream.concat(Stream.of(column.id()), stored.innerIds().stream()).iterator();
         Type type = DuckTypes.parse(stored.typeName()).orElse(Type.VARCHAR);
-        widened =
-            addTo(
-                widened,
-                Column.create(
-                    ColumnSpec.of(column.name(), type), () -> ids.hasNext() ? ids.next() : -1));
+        ColumnSpec spec = ColumnSpec.of(column.name(), type);
+        widened = addTo(widened, Column.create(spec, () -> ids.hasNext() ? ids.next() : -1));
       }
     }
     return widened;

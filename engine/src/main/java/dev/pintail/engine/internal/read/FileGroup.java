@@ -5,10 +5,11 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.ScalarFunctions;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.duckdb.StandInFunction;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
+import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.engine.internal.parquet.ParquetSchemas;
-import dev.pintail.engine.internal.parquet.ParquetWriters;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
@@ -36,9 +37,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.StringJoiner;
 import java.util.function.IntFunction;
-import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
@@ -84,13 +83,13 @@ final class FileGroup {
   /** With {@code forJoin}, the optimizer is told how many rows there are. */
   String select(List<Output> outputs, boolean forJoin) {
     List<String> conditions = conditions();
-    StringJoiner list = new StringJoiner(", ");
+    SelectList list = new SelectList();
     for (Output output : outputs) {
       String value =
           output.column() != null
               ? value(output.column())
               : value(requireNonNull(output.virtual()));
-      list.add(value + " AS " + Names.quote(output.name()));
+      list.add(value, output.name());
     }
     if (columnsToRead.isEmpty()) {
       columnsToRead.put(InternalColumns.ROW_ID.id(), InternalColumns.ROW_ID);
@@ -100,12 +99,8 @@ final class FileGroup {
         new ParquetCall(localFiles().fetchColumns(this::isRead).sql(), columns, mapping);
     long rows = rowsInFiles();
     Optional<String> byName = forJoin ? byName(call, rows) : Optional.empty();
-    String query =
-        "SELECT %s FROM %s f%s"
-            .formatted(
-                list,
-                byName.orElseGet(call::withSchema),
-                conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions));
+    String where = conditions.isEmpty() ? "" : " WHERE " + String.join(" AND ", conditions);
+    String query = list.from(byName.orElseGet(call::withSchema) + " f" + where);
     return forJoin && byName.isEmpty() && rows >= ScanQuery.LARGE_JOIN_ROWS
         ? query + " UNION ALL " + sizeHint(outputs, rows)
         : query;
@@ -125,11 +120,9 @@ final class FileGroup {
 
   /** Given a schema, DuckDB takes files to have one row, and would join them on the wrong side. */
   private String sizeHint(List<Output> outputs, long rows) {
-    List<Field> fields =
-        IntStream.range(0, outputs.size())
-            .mapToObj(i -> new Field("hint" + i, outputs.get(i).type()))
-            .toList();
-    return StandInFunction.select(scope, fields, outputs.stream().map(Output::name).toList(), rows);
+    List<Field> fields = new ArrayList<>();
+    outputs.forEach(output -> fields.add(new Field("hint" + fields.size(), output.type())));
+    return new StandInFunction(scope, fields, rows).select(outputs);
   }
 
   /** How many bytes {@link #select} would fetch of each remote file, by its index in the plan. */
@@ -159,7 +152,7 @@ final class FileGroup {
     return tasks.stream().map(task -> task.file().stored()).toList();
   }
 
-  private boolean isRead(ColumnChunks.Key column) {
+  private boolean isRead(ParquetSchemas.TopColumn column) {
     if (mapping == null) {
       return columnsToRead.containsKey(column.fieldId());
     }
@@ -172,7 +165,7 @@ final class FileGroup {
 
   private List<String> conditions() {
     List<String> conditions = new ArrayList<>();
-    DeleteFileCodec codec = new ParquetDeleteFiles(DuckDb.of(scope.connection()), storage);
+    DeleteFileCodec codec = new ParquetDeleteFiles(scope.connection(), storage);
     if (selection.kind() == RowSelection.Kind.DELETED) {
       ScalarFunctions.Stamps[] stamps =
           tasks.stream()
@@ -260,7 +253,7 @@ final class FileGroup {
         kind == TypeKind.STRUCT || kind == TypeKind.VARIANT
             ? "(CASE WHEN %s IS NOT NULL THEN %s END)".formatted(value, value)
             : value;
-    String shielded = hasSoundBounds() ? whole : ParquetWriters.withoutBounds(whole);
+    String shielded = hasSoundBounds() ? whole : ParquetFiles.withoutBounds(whole);
     return stored.equals(column) ? shielded : DuckSql.cast(shielded, column.type());
   }
 
@@ -276,7 +269,7 @@ final class FileGroup {
       soundBounds =
           mapping == null
               || isEncrypted()
-              || ParquetWriters.allHaveSoundBounds(scope, storage, storedFiles());
+              || ParquetSchemas.allHaveSoundBounds(scope, storage, storedFiles());
     }
     return soundBounds;
   }

@@ -3,6 +3,9 @@ package dev.pintail.engine.internal.read;
 import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.engine.internal.parquet.ParquetSchemas;
+import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -13,6 +16,8 @@ import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.util.ArrayList;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -33,6 +38,17 @@ public final class LocalFiles {
 
   /** The length of a footer, and the magic after it. */
   private static final int TAIL_BYTES = 8;
+
+  /** For a Bloom filter whose length the footer does not give. */
+  private static final long MAX_BLOOM_FILTER_BYTES = 1 << 20;
+
+  private static final String CHUNKS =
+      """
+      SELECT file_name, column_id,
+        least(nullif(dictionary_page_offset, 0), nullif(index_page_offset, 0), data_page_offset),
+        total_compressed_size, bloom_filter_offset, coalesce(bloom_filter_length, %s)
+      FROM parquet_metadata(%s)
+      """;
 
   private final Scope scope;
   private final List<StoredFile> files;
@@ -63,18 +79,14 @@ public final class LocalFiles {
               isFetchedWhole(file)
                   ? file.size()
                   : file.footerSize() != null ? file.footerSize() : readFooterSize(file);
-          local(file)
-              .fetch(
-                  List.of(
-                      new Range(
-                          Math.max(0, file.size() - TAIL_BYTES - footerSize),
-                          footerSize + TAIL_BYTES)));
+          long length = footerSize + TAIL_BYTES;
+          local(file).fetch(List.of(new Range(Math.max(0, file.size() - length), length)));
         });
     return this;
   }
 
   /** Fetches what a scan of some top-level columns reads. */
-  public LocalFiles fetchColumns(Predicate<ColumnChunks.Key> wanted) {
+  public LocalFiles fetchColumns(Predicate<TopColumn> wanted) {
     Map<StoredFile, List<Range>> ranges = rangesOf(wanted);
     forEachRemote(file -> local(file).fetch(requireNonNull(ranges.get(file))));
     return this;
@@ -84,23 +96,20 @@ public final class LocalFiles {
    * For each remote file, the bytes that a scan of some top-level columns reads. It fetches only
    * footers.
    */
-  Map<StoredFile, List<Range>> rangesOf(Predicate<ColumnChunks.Key> wanted) {
+  Map<StoredFile, List<Range>> rangesOf(Predicate<TopColumn> wanted) {
     Map<StoredFile, List<Range>> ranges = new HashMap<>();
     List<StoredFile> large = remote.stream().filter(file -> !isFetchedWhole(file)).toList();
     remote.forEach(file -> ranges.put(file, List.of(new Range(0, file.size()))));
     if (!large.isEmpty()) {
       fetchFooters();
-      Map<String, ColumnChunks> chunks = ColumnChunks.read(scope, sql(large));
-      large.forEach(
-          file ->
-              ranges.put(
-                  file, chunks.getOrDefault(pathOf(file), ColumnChunks.NONE).rangesOf(wanted)));
+      Map<String, List<Range>> chunks = chunksOf(sql(large), wanted);
+      large.forEach(file -> ranges.put(file, chunks.getOrDefault(pathOf(file), List.of())));
     }
     return ranges;
   }
 
   /** A message of DuckDB's, with the files' own paths in place of those in the cache. */
-  public String withStoredPaths(String message) {
+  private String withStoredPaths(String message) {
     String renamed = message;
     for (Map.Entry<StoredFile, LocalFile> file : opened.entrySet()) {
       renamed = renamed.replace(file.getValue().path().toString(), file.getKey().path());
@@ -136,6 +145,33 @@ public final class LocalFiles {
         both ->
             "{filename: substr(%s, strpos(%s, ' ') + 1), encryption_key: from_base64(split_part(%s, ' ', 1))}"
                 .formatted(both, both, both));
+  }
+
+  /** By local path, where some columns' bytes are, their Bloom filters included. */
+  private Map<String, List<Range>> chunksOf(String list, Predicate<TopColumn> wanted) {
+    Map<String, List<Boolean>> wantedLeaves = new HashMap<>();
+    for (var schema : ParquetSchemas.read(scope, list).entrySet()) {
+      List<Boolean> leaves = new ArrayList<>();
+      schema
+          .getValue()
+          .forEach(top -> leaves.addAll(Collections.nCopies(top.leaves(), wanted.test(top))));
+      wantedLeaves.put(schema.getKey(), leaves);
+    }
+    Map<String, List<Range>> chunks = new HashMap<>();
+    DuckConnection connection = scope.connection();
+    connection.forEachRow(
+        CHUNKS.formatted(MAX_BLOOM_FILTER_BYTES, list),
+        row -> {
+          if (requireNonNull(wantedLeaves.get(row.getString(1))).get(row.getInt(2))) {
+            List<Range> ranges =
+                chunks.computeIfAbsent(row.getString(1), unused -> new ArrayList<>());
+            ranges.add(new Range(row.getLong(3), row.getLong(4)));
+            if (row.getLong(5) > 0) {
+              ranges.add(new Range(row.getLong(5), row.getLong(6)));
+            }
+          }
+        });
+    return chunks;
   }
 
   private long readFooterSize(StoredFile file) {

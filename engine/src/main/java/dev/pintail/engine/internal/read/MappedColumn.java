@@ -52,14 +52,12 @@ public record MappedColumn(Column column, NameMapping.Entry entry) {
   private String pack(String struct) {
     StringJoiner fields = new StringJoiner(", ", "struct_pack(", ")");
     for (Column child : column.children()) {
+      MappedColumn mapped = child(child).orElse(null);
       String value =
-          child(child)
-              .map(
-                  mapped ->
-                      mapped.rename(
-                          "struct_extract(%s, %s)"
-                              .formatted(struct, DuckSql.literal(nameInFile(mapped)))))
-              .orElseGet(() -> DuckSql.literal(child.type(), child.initialValue()));
+          mapped == null
+              ? DuckSql.literal(child.type(), child.initialValue())
+              : mapped.rename(
+                  "struct_extract(%s, %s)".formatted(struct, DuckSql.literal(nameInFile(mapped))));
       fields.add(Names.quote(child.name()) + " := " + value);
     }
     return fields.toString();

@@ -1,6 +1,5 @@
 package dev.pintail.engine.internal.read;
 
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
@@ -25,9 +24,8 @@ import org.jspecify.annotations.Nullable;
 record ParquetCall(String files, List<Column> columns, @Nullable NameMapping mapping) {
   /** Reads any files, as the reader itself finds, casts and fills in the columns. */
   String withSchema() {
-    return read(
-        "schema = "
-            + (mapping == null ? schemaById(columns, true) : schemaByName(columns, mapping)));
+    String schema = mapping == null ? schemaById(columns, true) : schemaByName(columns, mapping);
+    return read("schema = " + schema);
   }
 
   /**
@@ -75,35 +73,28 @@ record ParquetCall(String files, List<Column> columns, @Nullable NameMapping map
    * lacks it.
    */
   private static String schemaById(List<Column> columns, boolean topLevel) {
-    // Without its children, a renamed field would read as NULL.
-    return columns.stream()
-        .map(
-            column ->
-                schemaEntry(
-                    Long.toString(column.id()),
-                    topLevel ? Output.nameFor(column) : column.name(),
-                    column.type(),
-                    column.initialDefault(),
-                    column.children().isEmpty()
-                        ? ""
-                        : ", children: " + schemaById(column.children(), false)))
-        .collect(joining(", ", "MAP {", "}"));
+    StringJoiner map = new StringJoiner(", ", "MAP {", "}");
+    for (Column column : columns) {
+      String name = topLevel ? Output.nameFor(column) : column.name();
+      // Without its children, a renamed field would read as NULL.
+      String children =
+          column.children().isEmpty() ? "" : ", children: " + schemaById(column.children(), false);
+      map.add(
+          schemaEntry(
+              Long.toString(column.id()), name, column.type(), column.initialDefault(), children));
+    }
+    return map.toString();
   }
 
   private static String schemaByName(List<Column> columns, NameMapping mapping) {
-    return columns.stream()
-        .map(
-            column -> {
-              Optional<NameMapping.Entry> entry = NameMapping.find(mapping.entries(), column.id());
-              String name = Output.nameFor(column);
-              return schemaEntry(
-                  DuckSql.literal(entry.map(NameMapping.Entry::sourceName).orElse(name)),
-                  name,
-                  typeInFile(column, entry),
-                  null,
-                  "");
-            })
-        .collect(joining(", ", "MAP {", "}"));
+    StringJoiner map = new StringJoiner(", ", "MAP {", "}");
+    for (Column column : columns) {
+      Optional<NameMapping.Entry> entry = NameMapping.find(mapping.entries(), column.id());
+      String name = Output.nameFor(column);
+      String key = DuckSql.literal(entry.map(NameMapping.Entry::sourceName).orElse(name));
+      map.add(schemaEntry(key, name, typeInFile(column, entry), null, ""));
+    }
+    return map.toString();
   }
 
   private static String schemaEntry(

@@ -11,6 +11,7 @@ import static dev.pintail.engine.query.SyntaxTrees.text;
 import com.google.gson.JsonObject;
 import dev.pintail.model.Column;
 import dev.pintail.model.Filter;
+import dev.pintail.model.Filter.Operator;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -27,20 +28,20 @@ import java.util.function.Function;
  * What is not recognised keeps all.
  */
 public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
-  private static final Map<String, Filter.Operator> OPERATORS =
+  private static final Map<String, Operator> OPERATORS =
       Map.of(
           "COMPARE_EQUAL",
-          Filter.Operator.EQUAL,
+          Operator.EQUAL,
           "COMPARE_NOTEQUAL",
-          Filter.Operator.NOT_EQUAL,
+          Operator.NOT_EQUAL,
           "COMPARE_LESSTHAN",
-          Filter.Operator.LESS,
+          Operator.LESS,
           "COMPARE_LESSTHANOREQUALTO",
-          Filter.Operator.LESS_OR_EQUAL,
+          Operator.LESS_OR_EQUAL,
           "COMPARE_GREATERTHAN",
-          Filter.Operator.GREATER,
+          Operator.GREATER,
           "COMPARE_GREATERTHANOREQUALTO",
-          Filter.Operator.GREATER_OR_EQUAL);
+          Operator.GREATER_OR_EQUAL);
 
   public Filter of(JsonObject node) {
     String type = text(node, "type");
@@ -58,25 +59,20 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
           new Filter.Or(
               children.stream()
                   .skip(1)
-                  .map(value -> compare(children.get(0), Filter.Operator.EQUAL, value))
+                  .map(value -> compare(children.get(0), Operator.EQUAL, value))
                   .toList());
       // A plan prints exclusive bounds as BETWEEN too, so these are only ever wider.
-      case "COMPARE_BETWEEN" ->
-          compare(
-                  node.getAsJsonObject("input"),
-                  Filter.Operator.GREATER_OR_EQUAL,
-                  node.getAsJsonObject("lower"))
-              .and(
-                  compare(
-                      node.getAsJsonObject("input"),
-                      Filter.Operator.LESS_OR_EQUAL,
-                      node.getAsJsonObject("upper")));
+      case "COMPARE_BETWEEN" -> {
+        JsonObject input = node.getAsJsonObject("input");
+        yield compare(input, Operator.GREATER_OR_EQUAL, node.getAsJsonObject("lower"))
+            .and(compare(input, Operator.LESS_OR_EQUAL, node.getAsJsonObject("upper")));
+      }
       case "FUNCTION" ->
           text(node, "function_name").equals("prefix") && arguments(node).size() == 2
               ? prefix(arguments(node).get(0), arguments(node).get(1))
               : Filter.all();
       default -> {
-        Filter.Operator operator = OPERATORS.get(type);
+        Operator operator = OPERATORS.get(type);
         if (operator == null || !is(node, "COMPARISON")) {
           yield Filter.all();
         }
@@ -89,7 +85,7 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     };
   }
 
-  private Filter compare(JsonObject subject, Filter.Operator operator, JsonObject value) {
+  private Filter compare(JsonObject subject, Operator operator, JsonObject value) {
     String text = constant(value).orElse(null);
     if (text == null) {
       return Filter.all();
@@ -103,7 +99,7 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     return column(subject).map(column -> compare(column, operator, text)).orElse(Filter.all());
   }
 
-  private static Filter compare(Column column, Filter.Operator operator, String text) {
+  private static Filter compare(Column column, Operator operator, String text) {
     try {
       Object value = Values.coerce(column.type(), ValueText.parse(column.type(), text));
       return value instanceof Double number && DuckSql.mightBeMisprinted(number)
@@ -114,14 +110,13 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     }
   }
 
-  private static Filter year(Column column, Filter.Operator operator, String text) {
+  private static Filter year(Column column, Operator operator, String text) {
     if (!text.matches("[1-8]\\d{3}")
         || !(column.type().kind() == TypeKind.DATE || column.type().kind().isZonelessTimestamp())) {
       return Filter.all();
     }
-    Filter notBefore = compare(column, Filter.Operator.GREATER_OR_EQUAL, text + "-01-01");
-    Filter notAfter =
-        compare(column, Filter.Operator.LESS, (Integer.parseInt(text) + 1) + "-01-01");
+    Filter notBefore = compare(column, Operator.GREATER_OR_EQUAL, text + "-01-01");
+    Filter notAfter = compare(column, Operator.LESS, (Integer.parseInt(text) + 1) + "-01-01");
     return switch (operator) {
       case EQUAL -> notBefore.and(notAfter);
       case GREATER, GREATER_OR_EQUAL -> notBefore;
@@ -138,12 +133,9 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
         || start.charAt(start.length() - 1) >= Character.MIN_SURROGATE - 1) {
       return Filter.all();
     }
-    return Filter.atLeast(column.name(), start)
-        .and(
-            Filter.lessThan(
-                column.name(),
-                start.substring(0, start.length() - 1)
-                    + (char) (start.charAt(start.length() - 1) + 1)));
+    int last = start.length() - 1;
+    String end = start.substring(0, last) + (char) (start.charAt(last) + 1);
+    return Filter.atLeast(column.name(), start).and(Filter.lessThan(column.name(), end));
   }
 
   private Optional<Column> column(JsonObject node) {

@@ -4,19 +4,20 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.BatchedScanFunction;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.ParquetFooters;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.Field;
-import dev.pintail.model.Names;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.FileTask;
+import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.math.BigInteger;
@@ -32,7 +33,7 @@ import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Turns a scan plan into a DuckDB query. */
-public final class ScanQuery {
+public record ScanQuery(Storage storage, ScanPlan plan, List<Output> outputs) {
   /** Tables with fewer rows make a fast join in any order. */
   public static final int LARGE_JOIN_ROWS = 1_000;
 
@@ -44,16 +45,6 @@ public final class ScanQuery {
 
   /** Each remote file that is being read holds a lock in the disk cache. */
   private static final int MAX_REMOTE_FILES = 5_000;
-
-  private final Storage storage;
-  private final ScanPlan plan;
-  private final List<Output> outputs;
-
-  private ScanQuery(Storage storage, ScanPlan plan, List<Output> outputs) {
-    this.storage = storage;
-    this.plan = plan;
-    this.outputs = outputs;
-  }
 
   /**
    * The query is valid while the scope is open. Of remote files, it fetches only the columns of
@@ -68,11 +59,22 @@ public final class ScanQuery {
     return new ScanQuery(storage, plan, outputs).build(scope, true);
   }
 
+  /** The same for files that are part of no table. */
+  public static String ofFiles(
+      Scope scope,
+      Storage storage,
+      List<Column> columns,
+      List<FileTask> tasks,
+      List<Output> outputs) {
+    return of(
+        scope, storage, new ScanPlan(columns, RowSelection.liveAt(0), tasks, List.of()), outputs);
+  }
+
   /** A query with these columns and no rows. */
   public static String empty(List<Output> outputs) {
-    return outputs.stream()
-        .map(output -> DuckSql.cast("NULL", output.type()) + " AS " + Names.quote(output.name()))
-        .collect(joining(", ", "SELECT ", " WHERE false"));
+    SelectList list = new SelectList();
+    outputs.forEach(output -> list.add(DuckSql.cast("NULL", output.type()), output.name()));
+    return list + " WHERE false";
   }
 
   private String build(Scope scope, boolean forJoin) {
@@ -80,14 +82,9 @@ public final class ScanQuery {
     List<Integer> all = IntStream.range(0, plan.files().size()).boxed().toList();
     List<List<Integer>> batches = batches(scope, all);
     if (batches.size() > 1) {
-      parts.add(
-          BatchedScanFunction.select(
-              scope,
-              fields(),
-              batches.stream()
-                  .<Function<Scope, String>>map(batch -> inner -> files(inner, batch, false))
-                  .toList(),
-              plan.maxRows()));
+      List<Function<Scope, String>> queries = new ArrayList<>();
+      batches.forEach(batch -> queries.add(inner -> files(inner, batch, false)));
+      parts.add(BatchedScanFunction.select(scope, fields(), queries, plan.maxRows()));
     } else if (!all.isEmpty()) {
       parts.add(files(scope, all, forJoin));
     }
@@ -150,23 +147,21 @@ public final class ScanQuery {
     List<FileTask> tasks = indexes.stream().map(plan.files()::get).toList();
     Map<String, NameMapping> positional =
         ParquetFooters.positionalMappings(scope, storage, tasks, plan.columns());
-    List<Optional<NameMapping>> mappings =
-        tasks.stream()
-            .map(
-                task ->
-                    Optional.ofNullable(task.mapping())
-                        .or(() -> Optional.ofNullable(positional.get(task.file().path()))))
-            .toList();
-    boolean keepOrder =
-        IntStream.range(1, mappings.size())
-                .filter(i -> !mappings.get(i).equals(mappings.get(i - 1)))
-                .count()
-            < MAX_ORDERED_GROUPS;
-    Map<Object, List<Integer>> alike = new LinkedHashMap<>();
+    List<Optional<NameMapping>> mappings = new ArrayList<>();
+    int[] runs = new int[tasks.size()];
     int run = 0;
-    for (int i = 0; i < mappings.size(); i++) {
+    for (int i = 0; i < runs.length; i++) {
+      FileTask task = tasks.get(i);
+      mappings.add(
+          Optional.ofNullable(
+              task.mapping() != null ? task.mapping() : positional.get(task.file().path())));
       run += i > 0 && !mappings.get(i).equals(mappings.get(i - 1)) ? 1 : 0;
-      alike.computeIfAbsent(keepOrder ? run : mappings.get(i), unused -> new ArrayList<>()).add(i);
+      runs[i] = run;
+    }
+    Map<Object, List<Integer>> alike = new LinkedHashMap<>();
+    for (int i = 0; i < runs.length; i++) {
+      Object kind = run < MAX_ORDERED_GROUPS ? runs[i] : mappings.get(i);
+      alike.computeIfAbsent(kind, unused -> new ArrayList<>()).add(i);
     }
     List<FileGroup> groups = new ArrayList<>();
     for (List<Integer> members : alike.values()) {
@@ -182,11 +177,8 @@ public final class ScanQuery {
     List<InlinedRow> rows = plan.inlinedRows();
     int[] positions =
         outputs.stream()
-            .mapToInt(
-                output ->
-                    output.column() == null
-                        ? -1
-                        : Column.indexOf(plan.columns(), output.column().id()))
+            .map(Output::column)
+            .mapToInt(column -> column == null ? -1 : Column.indexOf(plan.columns(), column.id()))
             .toArray();
     IntFunction<List<@Nullable Object>> selected =
         index -> {

@@ -24,16 +24,11 @@ import java.util.List;
 import java.util.Map;
 
 /** Registers the Parquet files of others in a table, where they are. */
-public final class AddedFiles {
-  private AddedFiles() {}
+public record AddedFiles(
+    DuckConnection connection, Storage storage, RowEditor editor, ExternalFile.Rules rules) {
 
   /** Adds the files that match any of the paths or globs, each once, or else none of them. */
-  public static void add(
-      DuckConnection connection,
-      Storage storage,
-      RowEditor editor,
-      List<String> patterns,
-      ExternalFile.Rules rules) {
+  public void add(List<String> patterns) {
     Map<String, StoredFile> matches = new LinkedHashMap<>();
     try (Scope scope = connection.scope()) {
       for (String pattern : patterns) {
@@ -45,18 +40,10 @@ public final class AddedFiles {
     }
     // Some settings change which types a footer is read as.
     editor.addFiles(
-        connection
-            .settings()
-            .withDefaults(
-                () -> accept(connection, storage, editor, List.copyOf(matches.values()), rules)));
+        connection.settings().withDefaults(() -> accept(List.copyOf(matches.values()))));
   }
 
-  private static List<WrittenFile> accept(
-      DuckConnection connection,
-      Storage storage,
-      RowEditor editor,
-      List<StoredFile> matches,
-      ExternalFile.Rules rules) {
+  private List<WrittenFile> accept(List<StoredFile> matches) {
     List<WrittenFile> accepted = new ArrayList<>();
     for (List<StoredFile> batch : ParquetFooters.batches(matches)) {
       List<ExternalFile> described = new ArrayList<>();
@@ -69,10 +56,10 @@ public final class AddedFiles {
           described.stream()
               .map(file -> editor.describeExternal(file, rules))
               .filter(file -> file.recordCount() > 0)
-              .map(file -> withAbsolutePath(storage, file))
+              .map(this::withAbsolutePath)
               .toList();
       if (!files.isEmpty()) {
-        tryOut(new FileTrial(connection, storage, editor.table().columns()), editor.table(), files);
+        tryOut(files);
       }
       accepted.addAll(files);
     }
@@ -80,7 +67,7 @@ public final class AddedFiles {
   }
 
   /** Only after the file is matched, so that the working directory gives no column its value. */
-  private static WrittenFile withAbsolutePath(Storage storage, WrittenFile file) {
+  private WrittenFile withAbsolutePath(WrittenFile file) {
     StoredFile stored = file.stored();
     if (storage.isRemote(stored.path())) {
       return file;
@@ -88,15 +75,13 @@ public final class AddedFiles {
     Path path = LocalStorage.toPath(stored.path()).toAbsolutePath();
     // After a symbolic link, ".." does not undo the name before it.
     boolean climbs = Arrays.asList(path.toString().split("/", -1)).contains("..");
-    return file.withStored(
-        new StoredFile(
-            (climbs ? path : path.normalize()).toString(),
-            stored.size(),
-            stored.footerSize(),
-            null));
+    String absolute = (climbs ? path : path.normalize()).toString();
+    return file.withStored(new StoredFile(absolute, stored.size(), stored.footerSize(), null));
   }
 
-  private static void tryOut(FileTrial trial, Table table, List<WrittenFile> files) {
+  private void tryOut(List<WrittenFile> files) {
+    Table table = editor.table();
+    FileTrial trial = new FileTrial(connection, storage, table.columns());
     List<FileTask> tasks =
         files.stream()
             .map(file -> FileTask.alone(file.stored(), file.recordCount(), file.mapping()))

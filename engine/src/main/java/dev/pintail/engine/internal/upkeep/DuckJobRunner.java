@@ -2,6 +2,8 @@ package dev.pintail.engine.internal.upkeep;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
@@ -15,7 +17,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
-import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
@@ -24,7 +25,6 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
-import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
 import java.util.ArrayList;
@@ -64,59 +64,47 @@ public record DuckJobRunner(
 
   private List<WrittenFile> run(Job job) {
     job.requireIntactSource(storage);
-    List<Output> outputs = new ArrayList<>(RowComparison.values(job.target().columns()));
+    List<Output> outputs = new ArrayList<>(Output.allFor(job.target().columns()));
     for (Column column : job.target().internalColumns()) {
       VirtualColumn source =
           column.equals(InternalColumns.ROW_ID) ? VirtualColumn.ROW_ID : VirtualColumn.SNAPSHOT_ID;
       outputs.add(Output.of(source).as(Output.nameFor(column)));
     }
-    try (Scope scope = connection.scope();
-        StagedFiles staged =
-            StagedFiles.write(
-                scope,
-                storage,
-                job.target(),
-                ScanQuery.of(scope, storage, job.source(), outputs),
-                lakeSql.binder(scope, schema).sortKeys())) {
-      return staged.publish();
+    try (Scope scope = connection.scope()) {
+      String rows = ScanQuery.of(scope, storage, job.source(), outputs);
+      return StagedFiles.publish(
+          scope, storage, job.target(), rows, lakeSql.binder(scope, schema).sortKeys());
     }
   }
 
   @Override
   public List<InlinedRow.Key> rowKeys(StoredFile file) {
-    FileTask task = new FileTask(DataFile.alone(file, 0), null, List.of(), Deletions.NONE);
+    List<FileTask> tasks = List.of(FileTask.alone(file, 0, null));
     List<Output> outputs =
         Stream.of(VirtualColumn.ROW_ID, VirtualColumn.SNAPSHOT_ID, VirtualColumn.POSITION)
             .map(Output::of)
             .toList();
     try (Scope scope = connection.scope()) {
-      String query =
-          ScanQuery.of(
-              scope,
-              storage,
-              new ScanPlan(List.of(), RowSelection.liveAt(0), List.of(task), List.of()),
-              outputs);
       return connection.query(
-          query + " ORDER BY 3 ASC", row -> new InlinedRow.Key(row.getLong(1), row.getLong(2)));
+          ScanQuery.ofFiles(scope, storage, List.of(), tasks, outputs) + " ORDER BY 3 ASC",
+          row -> new InlinedRow.Key(row.getLong(1), row.getLong(2)));
     }
   }
 
   @Override
   public boolean keepsImpliedRowIds(List<StoredFile> files) {
     try (Scope scope = connection.scope()) {
-      return "true"
-          .equals(
-              connection.text(
-                  "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM parquet_schema(%s) WHERE field_id = %s)"
-                      .formatted(
-                          new LocalFiles(scope, storage, files).fetchFooters().sql(),
-                          InternalColumns.ROW_ID.id())));
+      String list = new LocalFiles(scope, storage, files).fetchFooters().sql();
+      String query =
+          "SELECT current_setting('preserve_insertion_order') AND NOT EXISTS (FROM"
+              + " parquet_schema(%s) WHERE field_id = %s)";
+      return "true".equals(connection.text(query.formatted(list, InternalColumns.ROW_ID.id())));
     }
   }
 
   @Override
   public DeleteFileCodec deleteFiles() {
-    return new ParquetDeleteFiles(connection.database, storage);
+    return new ParquetDeleteFiles(connection, storage);
   }
 
   @Override
@@ -126,19 +114,20 @@ public record DuckJobRunner(
       return List.of();
     }
     // A damaged file fails its query, which would end a transaction of the session's.
-    try (DuckConnection own = connection.connectAgain();
-        Scope scope = own.scope()) {
+    try (Scope scope = DuckDb.of(connection).scope()) {
       LocalFiles local = new LocalFiles(scope, storage, files).fetchFooters();
-      Map<String, Footer> byPath = new HashMap<>();
-      own.forEachRow(
-          // Readers go by the row groups, whatever total the footer gives.
-          """
-          SELECT file_name, coalesce(total, 0), footer_size FROM parquet_file_metadata(%s)
-          LEFT JOIN (SELECT file_name, sum(row_group_num_rows)::BIGINT AS total FROM parquet_metadata(%s)
-            WHERE column_id = 0 GROUP BY file_name) USING (file_name)
-          """
-              .formatted(local.sql(), local.sql()),
-          row -> byPath.put(row.getString(1), new Footer(row.getLong(2), row.getLong(3))));
+      Map<String, Footer> byPath =
+          ResultValues.byName(
+              scope.connection(),
+
+              // Readers go by the row groups, whatever total the footer gives.
+              """
+              SELECT file_name, coalesce(total, 0), footer_size FROM parquet_file_metadata(%s)
+              LEFT JOIN (SELECT file_name, sum(row_group_num_rows)::BIGINT AS total FROM parquet_metadata(%s)
+                WHERE column_id = 0 GROUP BY file_name) USING (file_name)
+              """
+                  .formatted(local.sql(), local.sql()),
+              row -> new Footer(row.getLong(2), row.getLong(3)));
       return files.stream().map(file -> requireNonNull(byPath.get(local.pathOf(file)))).toList();
     }
   }
@@ -146,7 +135,7 @@ public record DuckJobRunner(
   @Override
   public Deletions readAnew(DeleteFile file) {
     connection.checkCancelled();
-    return new ParquetDeleteFiles(connection.database, storage).readAnew(file);
+    return new ParquetDeleteFiles(connection, storage).readAnew(file);
   }
 
   @Override
@@ -182,11 +171,8 @@ public record DuckJobRunner(
   @Override
   public boolean holdsNull(ScanPlan plan, Column column) {
     try (Scope scope = connection.scope()) {
-      return connection.text(
-              "SELECT 1 FROM (%s) WHERE v IS NULL LIMIT 1"
-                  .formatted(
-                      ScanQuery.of(scope, storage, plan, List.of(Output.of(column).as("v")))))
-          != null;
+      String rows = ScanQuery.of(scope, storage, plan, List.of(Output.of(column).as("v")));
+      return ResultValues.hasRow(connection, "(" + rows + ")", "v IS NULL");
     }
   }
 }

@@ -21,10 +21,8 @@ public final class RowComparison {
 
   /** What a scan must give for a comparison: the row id, and the columns under writers' names. */
   public static List<Output> outputs(List<Column> columns) {
-    return Stream.concat(
-            Stream.of(Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID)),
-            values(columns).stream())
-        .toList();
+    Output id = Output.of(VirtualColumn.ROW_ID).as(RowChanges.ROW_ID);
+    return Stream.concat(Stream.of(id), Output.allFor(columns).stream()).toList();
   }
 
   /**
@@ -39,10 +37,6 @@ public final class RowComparison {
     String rows = sides(before, after, bothSides ? columns : List.of());
     // Of several equal rows, those that kept their ids are the ones that stayed.
     return bothSides ? unmatched(sameTable ? unmatchedVersions(rows) : rows, DIGEST) : rows;
-  }
-
-  public static List<Output> values(List<Column> columns) {
-    return columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList();
   }
 
   /** Both relations, with {@link #SIDE} and the {@link #DIGEST} of some columns. */

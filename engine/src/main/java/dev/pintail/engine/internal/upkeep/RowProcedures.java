@@ -3,6 +3,7 @@ package dev.pintail.engine.internal.upkeep;
 import static dev.pintail.procedure.Procedure.Need.FILES;
 import static dev.pintail.procedure.Procedure.Need.WRITE;
 
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.EngineRunner;
 import dev.pintail.engine.query.LakeSql;
 import dev.pintail.engine.query.ScanSource;
@@ -22,6 +23,7 @@ import dev.pintail.procedure.Call;
 import dev.pintail.procedure.Procedure;
 import dev.pintail.scan.History;
 import dev.pintail.scan.RowTotals;
+import dev.pintail.transaction.RowEditor;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -70,15 +72,15 @@ public final class RowProcedures implements Procedure.Provider {
   private static List<List<@Nullable Object>> addDataFiles(Call call) {
     Arguments arguments = call.arguments();
     Transaction transaction = call.transaction();
-    AddedFiles.add(
-        EngineRunner.of(call).connection(),
-        transaction.storage(),
-        transaction.rows(transaction.table(call.tableName())),
-        arguments.get("files").texts("The files"),
+    DuckConnection connection = EngineRunner.of(call).connection();
+    RowEditor editor = transaction.rows(transaction.table(call.tableName()));
+    List<String> patterns = arguments.get("files").texts("The files");
+    ExternalFile.Rules rules =
         new ExternalFile.Rules(
             arguments.flag("allow_missing", false),
             arguments.flag("ignore_extra_columns", false),
-            arguments.flag("hive_partitioning", true)));
+            arguments.flag("hive_partitioning", true));
+    new AddedFiles(connection, transaction.storage(), editor, rules).add(patterns);
     return List.of();
   }
 
@@ -186,26 +188,26 @@ public final class RowProcedures implements Procedure.Provider {
           "Cannot revert snapshot %s: it dropped or replaced a table. Restore that table to version %s."
               .formatted(id, id - 1));
     }
-    return version.definitions().tables().stream()
-        .filter(table -> ROW_CHANGES.stream().anyMatch(kind -> changes.has(kind, table.id())))
-        .map(
-            table ->
-                transaction
-                    .definitions()
-                    .findTable(table.id())
-                    .orElseThrow(
-                        () ->
-                            new LakeException(
-                                ErrorCode.NOT_FOUND,
-                                "Cannot revert snapshot %s: its table \"%s\" has since been dropped or replaced."
-                                    .formatted(id, version.definitions().nameOf(table)))))
-        .toList();
+    List<Table> changed = new ArrayList<>();
+    for (Table table : version.definitions().tables()) {
+      if (ROW_CHANGES.stream().anyMatch(kind -> changes.has(kind, table.id()))) {
+        Optional<Table> current = transaction.definitions().findTable(table.id());
+        if (current.isEmpty()) {
+          throw new LakeException(
+              ErrorCode.NOT_FOUND,
+              "Cannot revert snapshot %s: its table \"%s\" has since been dropped or replaced."
+                  .formatted(id, version.definitions().nameOf(table)));
+        }
+        changed.add(current.get());
+      }
+    }
+    return changed;
   }
 
   private static Undo undo(Call call, Scope scope, Table table) {
     LakeSql lakeSql = EngineRunner.of(call).lakeSql();
     String schema = call.transaction().definitions().schemaName(table.schemaId());
-    return new Undo(scope, call.transaction(), table, lakeSql.binder(scope, schema).sortKeys());
+    return new Undo(scope, call.transaction(), table, lakeSql.binder(scope, schema));
   }
 
   /** A transaction with other statements in it is not described by this one, unless asked. */

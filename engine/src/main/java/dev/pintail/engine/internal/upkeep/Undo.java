@@ -3,9 +3,9 @@ package dev.pintail.engine.internal.upkeep;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.TableWriter;
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
@@ -27,7 +27,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.function.UnaryOperator;
 
 /**
  * Takes a table's rows back to an earlier state, by ordinary deletes and inserts. No file is ever
@@ -84,19 +83,12 @@ public final class Undo {
     }
   }
 
-  /** {@code bindExpression} prepares a stored sort expression for DuckDB. */
-  public Undo(
-      Scope scope, Transaction transaction, Table table, UnaryOperator<String> bindExpression) {
+  public Undo(Scope scope, Transaction transaction, Table table, TableWriter.Binder binder) {
     this.scope = scope;
     this.transaction = transaction;
     this.table = table;
-    this.writer =
-        new TableWriter(
-            scope,
-            transaction,
-            table,
-            new TableWriter.Binder(bindExpression, UnaryOperator.identity()));
-    this.codec = new ParquetDeleteFiles(DuckDb.of(scope.connection()), transaction.storage());
+    this.writer = new TableWriter(scope, transaction, table, binder);
+    this.codec = new ParquetDeleteFiles(scope.connection(), transaction.storage());
   }
 
   /** Gives the table exactly the rows that {@code source}, which has its columns, had then. */
@@ -104,7 +96,7 @@ public final class Undo {
     ScanPlan wanted = then.plan(source, Filter.all());
     if (!source.id().equals(table.id())) {
       String rows =
-          ScanQuery.of(scope, transaction.storage(), wanted, RowComparison.values(table.columns()));
+          ScanQuery.of(scope, transaction.storage(), wanted, Output.allFor(table.columns()));
       return new RowTotals(writer.insertRows(rows, false), 0, 0);
     }
     Steps steps = backTo(wanted);
@@ -204,27 +196,26 @@ public final class Undo {
                     "%s || coalesce(CAST(%s AS VARCHAR), 'NULL')"
                         .formatted(DuckSql.literal(column.name() + " = "), Output.nameFor(column)))
             .collect(joining(", ", "concat_ws(', ', ", ")"));
+    DuckConnection connection = scope.connection();
     List<String> shown =
-        scope
-            .connection()
-            .query(
-                sql(
-                    """
-                    SELECT {id}, left(arg_max(%s, {side}), %s),
-                           any_value(CASE WHEN present.versions = 0 THEN 'deleted'
-                                          WHEN later.versions = 0 THEN 'brought back with other values'
-                                          ELSE 'updated' END)
-                    FROM (%s) JOIN (%s ORDER BY {id} ASC LIMIT %s) USING ({id})
-                    GROUP BY {id} ORDER BY {id} ASC
-                    """,
-                    values,
-                    CLASH_LENGTH,
-                    RowComparison.sides(scan(change.before()), scan(change.after()), List.of()),
-                    clashes,
-                    CLASHES_SHOWN),
-                row ->
-                    "\n  rowid %s (%s) has since been %s"
-                        .formatted(row.getLong(1), row.getString(2), row.getString(3)));
+        connection.query(
+            sql(
+                """
+                SELECT {id}, left(arg_max(%s, {side}), %s),
+                       any_value(CASE WHEN present.versions = 0 THEN 'deleted'
+                                      WHEN later.versions = 0 THEN 'brought back with other values'
+                                      ELSE 'updated' END)
+                FROM (%s) JOIN (%s ORDER BY {id} ASC LIMIT %s) USING ({id})
+                GROUP BY {id} ORDER BY {id} ASC
+                """,
+                values,
+                CLASH_LENGTH,
+                RowComparison.sides(scan(change.before()), scan(change.after()), List.of()),
+                clashes,
+                CLASHES_SHOWN),
+            row ->
+                "\n  rowid %s (%s) has since been %s"
+                    .formatted(row.getLong(1), row.getString(2), row.getString(3)));
     throw new LakeException(
         ErrorCode.IN_USE,
         "Cannot revert snapshot %s: later snapshots have changed %s of its rows in \"%s\" again. Nothing was changed. Revert those snapshots first, or restore the table.%s%s"
@@ -242,7 +233,7 @@ public final class Undo {
 
   private String scan(ScanPlan plan, List<Column> columns) {
     List<Output> outputs = new ArrayList<>(Target.IDENTITY);
-    outputs.addAll(RowComparison.values(columns));
+    outputs.addAll(Output.allFor(columns));
     return "(" + ScanQuery.forJoin(scope, transaction.storage(), plan, outputs) + ")";
   }
 

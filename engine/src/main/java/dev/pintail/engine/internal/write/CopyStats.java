@@ -20,7 +20,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.Optional;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -117,9 +116,10 @@ final class CopyStats {
   private static GeometryBounds box(Map<?, ?> reported) {
     Map<String, Double> edges = new HashMap<>();
     for (String edge : GeometryBounds.EDGES) {
-      Optional.ofNullable(reported.get("bbox_" + edge))
-          .ifPresent(
-              value -> edges.put(edge, (Double) ValueText.parse(Type.FLOAT64, value.toString())));
+      Object value = reported.get("bbox_" + edge);
+      if (value != null) {
+        edges.put(edge, (Double) ValueText.parse(Type.FLOAT64, value.toString()));
+      }
     }
     Object kinds = reported.get("geo_types");
     List<?> types =

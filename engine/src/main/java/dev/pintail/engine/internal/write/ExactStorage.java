@@ -1,12 +1,19 @@
 package dev.pintail.engine.internal.write;
 
 import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.internal.duckdb.ResultValues;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.InexactValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
+import dev.pintail.model.ColumnSpec;
+import dev.pintail.model.Field;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.DuckSql;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,10 +25,30 @@ import java.util.Map;
  * text, which every DuckLake reader casts back. A variant column has a type of its own here only if
  * it is to stay whole, since DuckDB would shred it into a file that it cannot read back.
  */
-final class ExactStorage {
+public final class ExactStorage {
   private static final Type WIDE_INTEGER = Type.decimal(Type.MAX_PRECISION, 0);
 
   private ExactStorage() {}
+
+  /** A query's rows in those types, for a file that belongs to no lake. */
+  public static String storable(Scope scope, List<Field> fields, String query) {
+    List<Column> columns = new ArrayList<>();
+    for (Field field : fields) {
+      columns.add(Column.create(ColumnSpec.of(field.name(), field.type()), columns::size));
+    }
+    if (!isNeeded(columns)) {
+      return query;
+    }
+    String table =
+        scope.materialize("FROM (%s\n) q(%s)".formatted(query, Output.namesFor(columns)));
+    Map<Long, Type> stored = choose(scope.connection(), columns, table);
+    SelectList list = new SelectList();
+    for (Column column : columns) {
+      Type type = stored.getOrDefault(column.id(), column.type());
+      list.add(DuckSql.cast(Output.nameFor(column), type), column.name());
+    }
+    return list.from(table);
+  }
 
   static boolean isNeeded(List<Column> columns) {
     return columns.stream()
@@ -35,15 +62,13 @@ final class ExactStorage {
       String value = Output.nameFor(column);
       Type type = column.type();
       if (isVariant(column)) {
-        if (hasRow(connection, table, DeepValues.resistsShredding(value))) {
+        if (ResultValues.hasRow(connection, table, DeepValues.resistsShredding(value))) {
           types.put(column.id(), type);
         }
       } else if (type.contains(ExactStorage::mightNotFit)) {
-        boolean asText =
-            hasRow(
-                connection,
-                table,
-                InexactValues.anyLeaf(value, type, type, (leaf, from, to) -> misfit(leaf, from)));
+        String misfits =
+            InexactValues.anyLeaf(value, type, type, (leaf, from, to) -> misfit(leaf, from));
+        boolean asText = ResultValues.hasRow(connection, table, misfits);
         types.put(column.id(), type.mapLeaves(leaf -> storedAs(leaf, asText)));
       }
     }
@@ -56,10 +81,6 @@ final class ExactStorage {
 
   private static boolean mightNotFit(TypeKind kind) {
     return kind.integerBits() == 128 || kind == TypeKind.INTERVAL || kind == TypeKind.TIMETZ;
-  }
-
-  static boolean hasRow(DuckConnection connection, String table, String condition) {
-    return connection.text("SELECT 1 FROM %s WHERE %s LIMIT 1".formatted(table, condition)) != null;
   }
 
   private static Type storedAs(Type leaf, boolean asText) {

@@ -1,6 +1,7 @@
 package dev.pintail.engine.internal.write;
 
 import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.RowShape;
@@ -20,7 +21,6 @@ import java.util.ArrayList;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
-import java.util.StringJoiner;
 import java.util.function.Function;
 import java.util.function.ToLongBiFunction;
 import java.util.stream.Stream;
@@ -72,7 +72,7 @@ public final class InputRows {
       try {
         connection.jdbc().unwrap(DuckDBConnection.class).registerArrowStream(VIEW, stream);
         List<String> names = new ArrayList<>();
-        StringJoiner query = new StringJoiner(", ", "SELECT ", " FROM " + VIEW + " a");
+        SelectList list = new SelectList();
         for (Map.Entry<String, String> given : connection.describe("FROM " + VIEW)) {
           Field field = fields.apply(given.getKey());
           if (DuckTypes.parse(given.getValue()).filter(it -> fits(it, field.type())).isEmpty()) {
@@ -82,12 +82,9 @@ public final class InputRows {
                     .formatted(field.name(), field.type(), given.getValue()));
           }
           names.add(field.name());
-          query.add(
-              DuckSql.cast("a." + Names.quote(given.getKey()), field.type())
-                  + " AS "
-                  + Names.quote(field.name()));
+          list.add(DuckSql.cast("a." + Names.quote(given.getKey()), field.type()), field.name());
         }
-        return work.applyAsLong(names, query.toString());
+        return work.applyAsLong(names, list.from(VIEW + " a"));
       } catch (SQLException e) {
         throw EngineErrors.translate(e);
       } finally {

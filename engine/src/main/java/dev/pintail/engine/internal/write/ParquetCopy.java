@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
@@ -47,7 +48,7 @@ public record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
 
   /** The source's columns are named by {@link Output#nameFor}. */
   String sql(String source, List<String> order, Path directory) {
-    StringJoiner list = new StringJoiner(", ");
+    SelectList list = new SelectList();
     for (Column column : fileColumns()) {
       Type stored = storedTypes.get(column.id());
       String value = "s." + Output.nameFor(column);
@@ -55,16 +56,13 @@ public record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
       if (staysWhole(column) && spec.internalColumns().isEmpty()) {
         value = DeepValues.forVariant(value);
       }
-      list.add(
-          (stored == null ? value : DuckSql.cast(value, stored))
-              + " AS "
-              + Names.quote(column.name()));
+      list.add(stored == null ? value : DuckSql.cast(value, stored), column.name());
     }
     List<PartitionSpec.Key> keys = spec.partitioning().keys();
     for (int i = 0; i < keys.size(); i++) {
-      list.add(markedValue(keys.get(i)) + " AS " + keyName(i));
+      list.add(markedValue(keys.get(i)), keyName(i));
     }
-    String query = "SELECT " + list + " FROM (" + source + "\n) s";
+    String query = list.from("(" + source + "\n) s");
     List<String> options = options();
     if (!keys.isEmpty()) {
       options.add(
@@ -86,10 +84,7 @@ public record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
         options.add("PER_THREAD_OUTPUT");
       }
     }
-    return copy(
-        query,
-        writesOneFile() ? directory.resolve("data_0.parquet") : directory.resolve("files"),
-        options);
+    return copy(query, directory.resolve(writesOneFile() ? "data_0.parquet" : "files"), options);
   }
 
   /** Copies a range of the rows of a file that this has written to a file of their own. */
@@ -180,18 +175,15 @@ public record ParquetCopy(WriteSpec spec, Map<Long, Type> storedTypes) {
   }
 
   private static String fieldIdEntries(List<Column> columns) {
-    return columns.stream()
-        .map(
-            column ->
-                Names.quote(column.name())
-                    + ": "
-                    + (column.children().isEmpty()
-                        ? Long.toString(column.id())
-                        : "{__duckdb_field_id: "
-                            + column.id()
-                            + ", "
-                            + fieldIdEntries(column.children())
-                            + "}"))
-        .collect(joining(", "));
+    StringJoiner entries = new StringJoiner(", ");
+    for (Column column : columns) {
+      String id =
+          column.children().isEmpty()
+              ? Long.toString(column.id())
+              : "{__duckdb_field_id: %s, %s}"
+                  .formatted(column.id(), fieldIdEntries(column.children()));
+      entries.add(Names.quote(column.name()) + ": " + id);
+    }
+    return entries.toString();
   }
 }

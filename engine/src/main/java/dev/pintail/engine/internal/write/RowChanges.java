@@ -3,8 +3,8 @@ package dev.pintail.engine.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Merge;
-import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.Target;
@@ -59,12 +59,7 @@ public final class RowChanges {
 
   /** A row may come more than once. */
   public long delete(String query) {
-    scope
-        .connection()
-        .forEachRow(
-            "SELECT %s FROM (%s)".formatted(String.join(", ", LOCATION), query),
-            row -> remove(row.getLong(1), row.getLong(2)));
-    recordDeletes();
+    removeAll("FROM (" + query + ")", row -> remove(row.getLong(1), row.getLong(2)));
     return removed;
   }
 
@@ -86,13 +81,9 @@ public final class RowChanges {
   /** The query gives whole rows, with an {@link #ACTION}. */
   public long merge(String query) {
     String rows = "FROM %s WHERE %s".formatted(scope.materialize(query), ACTION);
-    scope
-        .connection()
-        .forEachRow(
-            "SELECT %s %s <> '%s'"
-                .formatted(String.join(", ", LOCATION), rows, Merge.Action.INSERT),
-            row -> removeOnce(row.getLong(1), row.getLong(2)));
-    recordDeletes();
+    removeAll(
+        "%s <> '%s'".formatted(rows, Merge.Action.INSERT),
+        row -> removeOnce(row.getLong(1), row.getLong(2)));
     String updates = "%s = '%s'".formatted(rows, Merge.Action.UPDATE);
     sink.addVersions(updates, sink.count(updates));
     String inserts = "%s = '%s'".formatted(rows, Merge.Action.INSERT);
@@ -102,6 +93,12 @@ public final class RowChanges {
       sink.writeFiles(inserts, false);
     }
     return removed + inserted;
+  }
+
+  /** {@code from} is a query that starts with FROM. */
+  private void removeAll(String from, DuckConnection.RowConsumer removal) {
+    scope.connection().forEachRow("SELECT " + String.join(", ", LOCATION) + " " + from, removal);
+    recordDeletes();
   }
 
   private void removeOnce(long source, long position) {
@@ -128,8 +125,6 @@ public final class RowChanges {
 
   private void recordDeletes() {
     sink.editor.delete(
-        positions,
-        inlined.values(),
-        new ParquetDeleteFiles(DuckDb.of(scope.connection()), sink.storage));
+        positions, inlined.values(), new ParquetDeleteFiles(scope.connection(), sink.storage));
   }
 }

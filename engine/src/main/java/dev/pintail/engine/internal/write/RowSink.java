@@ -126,10 +126,8 @@ public final class RowSink {
   }
 
   void writeFiles(String query, boolean keepRowIds) {
-    try (StagedFiles staged =
-        StagedFiles.write(scope.get(), storage, editor.writeSpec(keepRowIds), query, bindSortKey)) {
-      editor.addFiles(staged.publish());
-    }
+    WriteSpec spec = editor.writeSpec(keepRowIds);
+    editor.addFiles(StagedFiles.publish(scope.get(), storage, spec, query, bindSortKey));
   }
 
   private void write(List<List<@Nullable Object>> rows, boolean areVersions) {

@@ -2,7 +2,9 @@ package dev.pintail.engine.internal.write;
 
 import static java.util.Objects.requireNonNullElse;
 
+import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.read.ScanQuery;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
@@ -11,17 +13,15 @@ import dev.pintail.model.Names;
 import dev.pintail.model.SortKey;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.Checksum;
-import dev.pintail.model.file.DataFile;
-import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.FileTask;
-import dev.pintail.scan.RowSelection;
-import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
+import java.sql.ResultSet;
+import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collection;
@@ -35,6 +35,7 @@ import org.jspecify.annotations.Nullable;
 /** Parquet files that have been written locally, and are deleted unless they get published. */
 public final class StagedFiles implements AutoCloseable {
   private final Scope scope;
+  private final DuckConnection connection;
   private final Storage storage;
   private final WriteSpec spec;
   private final Path directory;
@@ -44,6 +45,7 @@ public final class StagedFiles implements AutoCloseable {
 
   private StagedFiles(Scope scope, Storage storage, WriteSpec spec) {
     this.scope = scope;
+    this.connection = scope.connection();
     this.storage = storage;
     this.spec = spec;
     this.directory = storage.createStagingDirectory(spec.directory());
@@ -55,7 +57,7 @@ public final class StagedFiles implements AutoCloseable {
    * @param source with columns named by {@link Output#nameFor}, of the spec's types
    * @param bindExpression prepares a sort expression for DuckDB
    */
-  public static StagedFiles write(
+  static StagedFiles write(
       Scope scope,
       Storage storage,
       WriteSpec spec,
@@ -67,16 +69,22 @@ public final class StagedFiles implements AutoCloseable {
       return scope
           .connection()
           .settings()
-          .withDefaults(
-              scope,
-              source,
-              rows -> {
-                staged.copy(rows, order(spec, bindExpression));
-                return staged;
-              });
+          .withDefaults(scope, source, rows -> staged.copy(rows, order(spec, bindExpression)));
     } catch (RuntimeException e) {
       staged.close();
       throw e;
+    }
+  }
+
+  /** The same for files that go straight to their places in the lake. */
+  public static List<WrittenFile> publish(
+      Scope scope,
+      Storage storage,
+      WriteSpec spec,
+      String source,
+      UnaryOperator<String> bindExpression) {
+    try (StagedFiles staged = write(scope, storage, spec, source, bindExpression)) {
+      return staged.publish();
     }
   }
 
@@ -106,27 +114,18 @@ public final class StagedFiles implements AutoCloseable {
 
   /** The rows of the files, read back. */
   List<List<@Nullable Object>> rows() {
-    return scope
-        .connection()
+    return connection
         .settings()
         .withDefaults(
-            () ->
-                scope
-                    .connection()
-                    .rows(Output.fieldsFor(spec.columns()), select(files, spec.columns())));
+            () -> connection.rows(Output.fieldsFor(spec.columns()), select(spec.columns())));
   }
 
-  private String select(List<WrittenFile> sources, List<Column> columns) {
+  private String select(List<Column> columns) {
     List<FileTask> tasks =
-        sources.stream()
-            .map(file -> DataFile.alone(file.stored(), file.recordCount()))
-            .map(file -> new FileTask(file, null, List.of(), Deletions.NONE))
+        files.stream()
+            .map(file -> FileTask.alone(file.stored(), file.recordCount(), null))
             .toList();
-    return ScanQuery.of(
-        scope,
-        new LocalStorage(),
-        new ScanPlan(columns, RowSelection.liveAt(0), tasks, List.of()),
-        columns.stream().map(column -> Output.of(column).as(Output.nameFor(column))).toList());
+    return ScanQuery.ofFiles(scope, new LocalStorage(), columns, tasks, Output.allFor(columns));
   }
 
   /** Moves the files to their places in the lake. */
@@ -170,18 +169,17 @@ public final class StagedFiles implements AutoCloseable {
     LocalStorage.deleteScratch(directory);
   }
 
-  private void copy(String source, List<String> order) {
+  private StagedFiles copy(String source, List<String> order) {
     Map<Long, Type> storedTypes = Map.of();
     String rows = source;
     if (ExactStorage.isNeeded(spec.columns())) {
       String table = scope.materialize(source);
-      storedTypes = ExactStorage.choose(scope.connection(), spec.columns(), table);
+      storedTypes = ExactStorage.choose(connection, spec.columns(), table);
       rows = "FROM " + table;
       for (Column column : spec.columns()) {
         if (!column.nullable()
             && storedTypes.containsKey(column.id())
-            && ExactStorage.hasRow(
-                scope.connection(), table, Output.nameFor(column) + " IS NULL")) {
+            && ResultValues.hasRow(connection, table, Output.nameFor(column) + " IS NULL")) {
           throw WriteSpec.notNullViolation(spec.tableName(), column);
         }
       }
@@ -195,65 +193,53 @@ public final class StagedFiles implements AutoCloseable {
     if (copy.writesOneFile() && !spec.singleFile() && !files.isEmpty()) {
       splitIfTooLarge(copy);
     }
+    return this;
   }
 
   private void splitIfTooLarge(ParquetCopy copy) {
     WrittenFile whole = files.get(0);
     // As with rolling over, a file is no smaller than a row group.
+    double rowsThatFit =
+        (double) whole.recordCount()
+            * (double) spec.options().targetSize()
+            / (double) whole.stored().size();
     long rowsEach =
-        Math.max(
-            requireNonNullElse(spec.options().rowGroupRows(), 122_880L),
-            (long)
-                ((double) whole.recordCount()
-                    * (double) spec.options().targetSize()
-                    / (double) whole.stored().size()));
+        Math.max(requireNonNullElse(spec.options().rowGroupRows(), 122_880L), (long) rowsThatFit);
     if (whole.recordCount() / 1.5 > rowsEach) {
       files.clear();
       for (long first = 0; first < whole.recordCount(); first += rowsEach) {
-        run(
-            copy,
-            copy.sliceSql(
-                Path.of(whole.stored().path()),
-                first,
-                rowsEach,
-                directory.resolve("slice_" + first + ".parquet")));
+        Path slice = directory.resolve("slice_" + first + ".parquet");
+        run(copy, copy.sliceSql(Path.of(whole.stored().path()), first, rowsEach, slice));
       }
     }
   }
 
   private void run(ParquetCopy copy, String sql) {
-    List<Column> columns = copy.fileColumns();
+    connection.forEachRow(sql, row -> add(copy, row));
+  }
 
-    scope
-        .connection()
-        .forEachRow(
-            sql,
-            row -> {
-              long count = row.getLong("count");
-              if (count > 0) {
-                CopyStats stats =
-                    new CopyStats((Map<?, ?>) row.getObject("column_statistics"), columns);
-                for (Column column : spec.columns()) {
-                  if (!column.nullable() && stats.hasNull(column)) {
-                    throw WriteSpec.notNullViolation(spec.tableName(), column);
-                  }
-                }
-                StoredFile local =
-                    new StoredFile(
-                        row.getString("filename"),
-                        row.getLong("file_size_bytes"),
-                        row.getLong("footer_size_bytes"),
-                        null);
-                files.add(
-                    new WrittenFile(
-                        local,
-                        count,
-                        stats.columns(),
-                        stats.variants(),
-                        copy.partitionValues((Map<?, ?>) row.getObject("partition_keys")),
-                        null));
-              }
-            });
+  /** Takes what COPY reports of one file. */
+  private void add(ParquetCopy copy, ResultSet row) throws SQLException {
+    long count = row.getLong("count");
+    if (count == 0) {
+      return;
+    }
+    CopyStats stats =
+        new CopyStats((Map<?, ?>) row.getObject("column_statistics"), copy.fileColumns());
+    for (Column column : spec.columns()) {
+      if (!column.nullable() && stats.hasNull(column)) {
+        throw WriteSpec.notNullViolation(spec.tableName(), column);
+      }
+    }
+    StoredFile local =
+        new StoredFile(
+            row.getString("filename"),
+            row.getLong("file_size_bytes"),
+            row.getLong("footer_size_bytes"),
+            null);
+    List<@Nullable String> partition =
+        copy.partitionValues((Map<?, ?>) row.getObject("partition_keys"));
+    files.add(new WrittenFile(local, count, stats.columns(), stats.variants(), partition, null));
   }
 
   private static int comparePartitions(List<@Nullable String> left, List<@Nullable String> right) {

@@ -85,13 +85,10 @@ public final class StoredSource {
           values.put(column.name(), Expression.of(RowShape.defaultOf(column, bindDefault)));
         }
       }
+      Map<String, ?> all = requireNonNullElse(clause.values(), values);
       clauses.add(
           new Merge.Clause(
-              clause.side(),
-              clause.condition(),
-              clause.action(),
-              requireNonNullElse(clause.values(), values),
-              clause.message()));
+              clause.side(), clause.condition(), clause.action(), all, clause.message()));
     }
     return new Merge(merge.key(), merge.condition(), merge.extraColumns(), clauses);
   }
@@ -109,14 +106,13 @@ public final class StoredSource {
           && !type.kind().isFloat()
           && DuckTypes.parse(requireNonNull(types.get(column))).equals(Optional.of(type))) {
         // A collation makes texts equal that the files' bounds tell apart.
+        String test =
+            type.equals(Type.VARCHAR)
+                ? "coalesce(current_setting('default_collation'), '') = ''"
+                : "true";
         String query =
             "SELECT min(%1$s) AS low, max(%1$s) AS high FROM %2$s WHERE %3$s"
-                .formatted(
-                    Names.quote(name),
-                    rows,
-                    type.equals(Type.VARCHAR)
-                        ? "coalesce(current_setting('default_collation'), '') = ''"
-                        : "true");
+                .formatted(Names.quote(name), rows, test);
         List<@Nullable Object> bounds =
             connection.rows(List.of(new Field("low", type), new Field("high", type)), query).get(0);
         Object low = bounds.get(0);
@@ -131,16 +127,13 @@ public final class StoredSource {
 
   private void requireUniqueKeys() {
     List<String> key = merge.key().stream().map(Names::quote).toList();
+    String texts =
+        key.stream().map(name -> DuckSql.cast(name, Type.VARCHAR)).collect(joining(", "));
     String duplicate =
         connection.text(
             "SELECT concat_ws(', ', %s) FROM %s WHERE %s IS NOT NULL GROUP BY %s HAVING count(*) > 1 ORDER BY 1 LIMIT 1"
                 .formatted(
-                    key.stream()
-                        .map(name -> DuckSql.cast(name, Type.VARCHAR))
-                        .collect(joining(", ")),
-                    rows,
-                    String.join(" IS NOT NULL AND ", key),
-                    String.join(", ", key)));
+                    texts, rows, String.join(" IS NOT NULL AND ", key), String.join(", ", key)));
     if (duplicate != null) {
       throw new LakeException(
           ErrorCode.AMBIGUOUS_MERGE,
