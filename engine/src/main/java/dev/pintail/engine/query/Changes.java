@@ -207,18 +207,13 @@ public final class Changes {
     }
     List<Column> columns = List.copyOf(byName.values());
 
-    return new Changes(
-        columns,
-        false,
-        false,
-        List.of(compared(before), compared(after)),
-        sides ->
-            RowComparison.differing(
-                withColumns(sides.get(0), before.table(), columns),
-                withColumns(sides.get(1), after.table(), columns),
-                columns,
-                false,
-                true));
+    Function<List<String>, String> rows =
+        sides -> {
+          String earlier = withColumns(sides.get(0), before.table(), columns);
+          String later = withColumns(sides.get(1), after.table(), columns);
+          return RowComparison.differing(earlier, later, columns, false, true);
+        };
+    return new Changes(columns, false, false, List.of(compared(before), compared(after)), rows);
   }
 
   private static String withColumns(String relation, Table table, List<Column> columns) {

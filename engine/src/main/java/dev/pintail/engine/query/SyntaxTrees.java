@@ -48,15 +48,14 @@ public class SyntaxTrees {
   }
 
   public JsonObject parseExpression(String expression) {
-    return parse("SELECT (" + expression + "\n)")
-        .filter(node -> array(node, "select_list").size() == 1)
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.SYNTAX, "Parser Error: not an expression: " + expression))
-        .getAsJsonArray("select_list")
-        .get(0)
-        .getAsJsonObject();
+    List<JsonObject> items =
+        parse("SELECT (" + expression + "\n)")
+            .map(node -> objects(node, "select_list"))
+            .orElse(List.of());
+    if (items.size() != 1) {
+      throw new LakeException(ErrorCode.SYNTAX, "Parser Error: not an expression: " + expression);
+    }
+    return items.get(0);
   }
 
   /** The query whose tree this is, given as JSON text. */

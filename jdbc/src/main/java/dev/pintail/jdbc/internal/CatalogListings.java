@@ -2,7 +2,6 @@ package dev.pintail.jdbc.internal;
 
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.model.value.DuckSql;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.SQLException;
@@ -23,23 +22,8 @@ final class CatalogListings {
       """;
 
   private static final String TYPES =
-      JdbcType.ALL.stream()
-          .map(
-              type ->
-                  "(%s, %s, %s, %s, %b, %b, %s)"
-                      .formatted(
-                          DuckSql.literal(type.name()),
-                          type.code(),
-                          type.size(),
-                          type.scale(),
-                          type.isNumber(),
-                          type.isSigned(),
-                          JdbcType.ALL.indexOf(type)))
-          .collect(
-              joining(
-                  ", ",
-                  "(VALUES ",
-                  ") AS types(type_name, code, size, scale, is_number, is_signed, rank)"));
+      "(VALUES %s) AS types(type_name, code, size, scale, is_number, is_signed, rank)"
+          .formatted(JdbcType.ALL.stream().map(JdbcType::asRow).collect(joining(", ")));
 
   private static final String CATALOGS =
       """

@@ -7,6 +7,7 @@ import dev.pintail.model.Interval;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.Ticks;
 import dev.pintail.model.value.ValueText;
 import java.math.BigDecimal;
 import java.math.BigInteger;
@@ -200,15 +201,12 @@ final class Conversions {
   /** A zoned value is seen from the JVM's zone, as it is through {@link Timestamp}. */
   private static @Nullable Object toLocalDateTime(Object value) throws SQLException {
     if (value instanceof LocalDate date) {
-      return date.equals(LocalDate.MAX) ? LocalDateTime.MAX : date.atStartOfDay();
+      return Ticks.startOf(date);
     }
     if (value instanceof OffsetDateTime || value instanceof Instant) {
       Instant instant = convert(value, Instant.class);
-      if (instant.equals(Instant.MAX)) {
-        return LocalDateTime.MAX;
-      }
-      return instant.equals(Instant.MIN)
-          ? LocalDateTime.MIN
+      return Ticks.isInfinite(instant)
+          ? Ticks.withoutZone(instant)
           : LocalDateTime.ofInstant(instant, ZoneId.systemDefault());
     }
     return value instanceof String text ? convert(parseTimestamp(text), LocalDateTime.class) : null;

@@ -4,6 +4,7 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.DuckSql;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.sql.Array;
@@ -92,5 +93,12 @@ record JdbcType(String name, int code, Class<?> javaClass, int size, int scale) 
 
   boolean isSigned() {
     return isNumber() && !name.startsWith("U");
+  }
+
+  /** As a row of VALUES, which ends with its place among {@link #ALL}. */
+  String asRow() {
+    return "(%s, %s, %s, %s, %b, %b, %s)"
+        .formatted(
+            DuckSql.literal(name), code, size, scale, isNumber(), isSigned(), ALL.indexOf(this));
   }
 }

@@ -66,16 +66,11 @@ final class NestedParameters {
   private static Parameter struct(Struct struct) throws SQLException {
     String name = struct.getSQLTypeName();
     List<Parameter> attributes = each(Arrays.asList(struct.getAttributes()));
-    Type type =
-        DuckTypes.parse(name)
-            .filter(
-                found ->
-                    found.kind() == TypeKind.STRUCT && found.fields().size() == attributes.size())
-            .orElseThrow(
-                () ->
-                    SqlErrors.invalidArgument(
-                        "%s is not a STRUCT with %s fields of lake types."
-                            .formatted(name, attributes.size())));
+    Type type = DuckTypes.parse(name).orElse(UNTYPED);
+    if (type.kind() != TypeKind.STRUCT || type.fields().size() != attributes.size()) {
+      throw SqlErrors.invalidArgument(
+          "%s is not a STRUCT with %s fields of lake types.".formatted(name, attributes.size()));
+    }
     Map<String, @Nullable Object> values = new LinkedHashMap<>();
     for (int i = 0; i < attributes.size(); i++) {
       values.put(type.fields().get(i).name(), valueFor(type.fieldType(i), attributes.get(i)));

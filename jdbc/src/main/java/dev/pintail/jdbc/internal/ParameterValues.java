@@ -8,6 +8,7 @@ import dev.pintail.model.Interval;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.Ticks;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.sql.internal.syntax.Parameter;
 import java.io.InputStream;
@@ -38,7 +39,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Gives the Java value of a parameter the SQL type that holds it. */
 final class ParameterValues {
-  private static final int NANOS_PER_MICRO = 1_000;
 
   /** The classes whose type does not depend on the value. */
   private static final Map<Class<?>, Type> TYPES =
@@ -163,7 +163,7 @@ final class ParameterValues {
   }
 
   private static boolean isWholeMicros(Temporal time) {
-    return time.get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO == 0;
+    return time.get(ChronoField.NANO_OF_SECOND) % Ticks.NANOS_PER_MICRO == 0;
   }
 
   private static long digits(BigDecimal number) {

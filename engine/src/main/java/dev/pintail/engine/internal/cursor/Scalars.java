@@ -7,13 +7,13 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
+import dev.pintail.model.value.Ticks;
 import java.lang.invoke.VarHandle;
 import java.math.BigDecimal;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.time.DateTimeException;
 import java.time.Instant;
-import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetTime;
@@ -29,10 +29,6 @@ final class Scalars {
   private static final VarHandle SHORTS = byteArrayViewVarHandle(short[].class, nativeOrder());
   private static final VarHandle INTS = byteArrayViewVarHandle(int[].class, nativeOrder());
   private static final VarHandle LONGS = byteArrayViewVarHandle(long[].class, nativeOrder());
-
-  private static final long MICROS_PER_SECOND = 1_000_000;
-  private static final long NANOS_PER_SECOND = 1_000_000_000;
-  private static final long SECONDS_PER_DAY = 86_400;
 
   // A zoned time has its microseconds above 24 bits that count down from the widest offset.
   private static final int OFFSET_BITS = 24;
@@ -52,15 +48,13 @@ final class Scalars {
       case FLOAT64 -> toDouble(type, data, row);
       case DECIMAL -> decimal(type, data, row);
       case UUID -> new UUID(int64(data, 2 * row + 1) ^ Long.MIN_VALUE, int64(data, 2 * row));
-      case DATE -> date(int32(data, row));
+      case DATE -> Ticks.toDate(int32(data, row));
       case TIME -> time(int64(data, row));
       case TIME_NS -> preciseTime(type, data, row);
       case TIMETZ -> zonedTime(int64(data, row));
-      case TIMESTAMP_S -> timestamp(int64(data, row), 1);
-      case TIMESTAMP_MS -> timestamp(int64(data, row), 1_000);
-      case TIMESTAMP -> timestamp(int64(data, row), MICROS_PER_SECOND);
-      case TIMESTAMP_NS -> timestamp(int64(data, row), NANOS_PER_SECOND);
-      case TIMESTAMPTZ -> instant(int64(data, row));
+      case TIMESTAMP_S, TIMESTAMP_MS, TIMESTAMP, TIMESTAMP_NS ->
+          timestamp(Ticks.toInstant(type.kind(), int64(data, row)));
+      case TIMESTAMPTZ -> Ticks.toInstant(TypeKind.TIMESTAMPTZ, int64(data, row));
       default -> throw new IllegalStateException("The driver gave the bytes of a " + type);
     };
   }
@@ -100,8 +94,7 @@ final class Scalars {
 
   /** It has no {@link LocalTime}, since {@code MAX} is an ordinary time in nanoseconds. */
   static boolean isEndOfDayInNanos(Type type, byte[] data, int row) {
-    return type.kind() == TypeKind.TIME_NS
-        && int64(data, row) == SECONDS_PER_DAY * NANOS_PER_SECOND;
+    return type.kind() == TypeKind.TIME_NS && int64(data, row) == TimeUnit.DAYS.toNanos(1);
   }
 
   private static short int16(byte[] data, int row) {
@@ -134,15 +127,8 @@ final class Scalars {
         type.scale());
   }
 
-  private static LocalDate date(int days) {
-    if (Math.abs(days) == Integer.MAX_VALUE) {
-      return days > 0 ? LocalDate.MAX : LocalDate.MIN;
-    }
-    return LocalDate.ofEpochDay(days);
-  }
-
   private static LocalTime time(long micros) {
-    return micros == SECONDS_PER_DAY * MICROS_PER_SECOND
+    return micros == Ticks.MICROS_PER_DAY
         ? LocalTime.MAX
         : LocalTime.ofNanoOfDay(TimeUnit.MICROSECONDS.toNanos(micros));
   }
@@ -163,20 +149,11 @@ final class Scalars {
     return time(bits >>> OFFSET_BITS).atOffset(ZoneOffset.ofTotalSeconds(offset));
   }
 
-  private static LocalDateTime timestamp(long ticks, long ticksPerSecond) {
-    if (Math.abs(ticks) == Long.MAX_VALUE) {
-      return ticks > 0 ? LocalDateTime.MAX : LocalDateTime.MIN;
-    }
-    long nanos = Math.floorMod(ticks, ticksPerSecond) * (NANOS_PER_SECOND / ticksPerSecond);
-    return LocalDateTime.ofEpochSecond(
-        Math.floorDiv(ticks, ticksPerSecond), (int) nanos, ZoneOffset.UTC);
-  }
-
-  private static Instant instant(long micros) {
-    if (Math.abs(micros) == Long.MAX_VALUE) {
-      return micros > 0 ? Instant.MAX : Instant.MIN;
-    }
-    return timestamp(micros, MICROS_PER_SECOND).toInstant(ZoneOffset.UTC);
+  private static LocalDateTime timestamp(Instant utc) {
+    // Going through a zone would build its rules for each value.
+    return Ticks.isInfinite(utc)
+        ? Ticks.withoutZone(utc)
+        : LocalDateTime.ofEpochSecond(utc.getEpochSecond(), utc.getNano(), ZoneOffset.UTC);
   }
 
   private static LakeException mismatch(String getter) {

@@ -1,9 +1,10 @@
 package dev.pintail.engine.internal.duckdb;
 
+import static dev.pintail.engine.query.SyntaxTrees.text;
+
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
-import com.google.gson.JsonPrimitive;
 import com.google.gson.stream.JsonReader;
 import dev.pintail.engine.query.Failures;
 import dev.pintail.engine.query.SqlFault;
@@ -102,10 +103,6 @@ public final class EngineErrors {
     } catch (JsonParseException notAReport) {
       return null;
     }
-  }
-
-  private static String text(JsonObject report, String key) {
-    return report.get(key) instanceof JsonPrimitive value ? value.getAsString() : "";
   }
 
   private static LakeException translate(String whole, @Nullable SqlFault fault) {

@@ -1,7 +1,5 @@
 package dev.pintail.engine.internal.duckdb;
 
-import static java.util.Objects.requireNonNullElse;
-
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Field;
@@ -14,7 +12,6 @@ import java.util.List;
 import org.duckdb.DuckDBColumnType;
 import org.duckdb.DuckDBLogicalType;
 import org.duckdb.DuckDBTableFunctionBindInfo;
-import org.jspecify.annotations.Nullable;
 
 /**
  * A table function with no rows that claims to have many. It shows the optimizer a table's size,
@@ -56,37 +53,18 @@ public record StandInFunction(Scope scope, List<Field> fields, long rows) implem
         info.addResultColumn(name, decimal);
       }
     } else {
-      info.addResultColumn(name, requireNonNullElse(nativeType(type), DuckDBColumnType.VARCHAR));
+      TypeKind kind = isNative(type) ? type.kind() : TypeKind.VARCHAR;
+      info.addResultColumn(name, DuckDBColumnType.valueOf(kind.sqlName().replace(' ', '_')));
     }
   }
 
   /** Whether the function's own column has this type, so that a filter on it means what it says. */
   public static boolean isNative(Type type) {
-    return type.kind() == TypeKind.DECIMAL || nativeType(type) != null;
-  }
-
-  private static @Nullable DuckDBColumnType nativeType(Type type) {
-    return switch (type.kind()) {
-      case BOOLEAN,
-          INT8,
-          INT16,
-          INT32,
-          INT64,
-          UINT8,
-          UINT16,
-          UINT32,
-          UINT64,
-          FLOAT32,
-          FLOAT64,
-          DATE,
-          TIMESTAMP,
-          TIMESTAMP_S,
-          TIMESTAMP_MS,
-          TIMESTAMP_NS,
-          TIMESTAMPTZ,
-          VARCHAR ->
-          DuckDBColumnType.valueOf(type.kind().sqlName().replace(' ', '_'));
-      default -> null;
+    TypeKind kind = type.kind();
+    return switch (kind) {
+      case BOOLEAN, FLOAT32, FLOAT64, DECIMAL, DATE, TIMESTAMPTZ, VARCHAR -> true;
+      default ->
+          kind.isZonelessTimestamp() || (kind.isInteger() && kind.integerBits() <= Long.SIZE);
     };
   }
 }

@@ -27,12 +27,9 @@ public final class SyntaxCache {
   public Set<String> builtIns(DuckConnection connection) {
     Set<String> names = builtIns;
     if (names == null) {
-      names =
-          Set.copyOf(
-              connection.query(
-                  "SELECT function_name FROM system.main.duckdb_functions() WHERE database_name ="
-                      + " 'system'",
-                  row -> Names.fold(row.getString(1))));
+      String query =
+          "SELECT function_name FROM system.main.duckdb_functions() WHERE database_name = 'system'";
+      names = Set.copyOf(connection.query(query, row -> Names.fold(row.getString(1))));
       builtIns = names;
     }
     return names;

@@ -1,6 +1,5 @@
 package dev.pintail.engine.internal.read;
 
-
 import dev.pintail.engine.internal.parquet.ParquetFiles;
 import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
 import dev.pintail.engine.query.Output;
