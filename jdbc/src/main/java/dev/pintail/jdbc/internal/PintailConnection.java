@@ -15,7 +15,6 @@ import java.sql.DatabaseMetaData;
 import java.sql.PreparedStatement;
 import java.sql.ResultSet;
 import java.sql.SQLException;
-import java.sql.Savepoint;
 import java.sql.Statement;
 import java.sql.Struct;
 import java.util.Arrays;
@@ -31,12 +30,11 @@ import java.util.concurrent.locks.ReentrantLock;
 import org.jspecify.annotations.Nullable;
 
 /** A {@link Connection}: one session, and the statements open on it. */
-public final class PintailConnection implements PartialConnection {
+public final class PintailConnection extends TransactionMode {
   private final Connection jdbc = new GuardedConnection(this);
   private final Address address;
   private final DatabaseLease database;
-  private final Session session;
-  private final TransactionMode mode;
+
   private final Lock turn = new ReentrantLock();
   private final Set<PintailStatement> statements = ConcurrentHashMap.newKeySet();
   private final Set<PintailResultSet> listings = ConcurrentHashMap.newKeySet();
@@ -44,10 +42,9 @@ public final class PintailConnection implements PartialConnection {
   private final Properties clientInfo = new Properties();
 
   private PintailConnection(Address address, DatabaseLease database, Session session) {
+    super(session, address.readOnly());
     this.address = address;
     this.database = database;
-    this.session = session;
-    this.mode = new TransactionMode(session, address.readOnly());
   }
 
   public static Connection open(String url, Properties properties) throws SQLException {
@@ -79,14 +76,6 @@ public final class PintailConnection implements PartialConnection {
 
   Address address() {
     return address;
-  }
-
-  Session session() {
-    return session;
-  }
-
-  TransactionMode mode() {
-    return mode;
   }
 
   Execution newExecution(int timeoutSeconds) {
@@ -163,53 +152,8 @@ public final class PintailConnection implements PartialConnection {
   }
 
   @Override
-  public boolean getAutoCommit() {
-    return mode.autoCommit();
-  }
-
-  @Override
-  public void setAutoCommit(boolean autoCommit) {
-    mode.setAutoCommit(autoCommit);
-  }
-
-  @Override
-  public void commit() {
-    mode.commit();
-  }
-
-  @Override
-  public void rollback() {
-    mode.rollback();
-  }
-
-  @Override
-  public void rollback(Savepoint savepoint) throws SQLException {
-    mode.rollback(SqlSavepoint.of(savepoint));
-  }
-
-  @Override
-  public Savepoint setSavepoint() {
-    return mode.setSavepoint(null);
-  }
-
-  @Override
-  public Savepoint setSavepoint(@Nullable String name) {
-    return mode.setSavepoint(name);
-  }
-
-  @Override
-  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
-    mode.release(SqlSavepoint.of(savepoint));
-  }
-
-  @Override
   public boolean isReadOnly() {
-    return mode.readOnly() || address.lakeIsReadOnly();
-  }
-
-  @Override
-  public void setReadOnly(boolean readOnly) {
-    mode.setReadOnly(readOnly);
+    return super.isReadOnly() || address.lakeIsReadOnly();
   }
 
   @Override
@@ -305,7 +249,7 @@ public final class PintailConnection implements PartialConnection {
       case "getNetworkTimeout" -> 0;
       case "nativeSQL" -> arguments[0];
       case "getWarnings", "clearWarnings", "beginRequest", "endRequest" -> null;
-      default -> PartialConnection.super.otherwise(method, arguments);
+      default -> super.otherwise(method, arguments);
     };
   }
 

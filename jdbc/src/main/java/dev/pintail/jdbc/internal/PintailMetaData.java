@@ -130,7 +130,7 @@ final class PintailMetaData implements PartialDatabaseMetaData {
     String probe =
         "SELECT first(x ORDER BY x ASC) IS NULL, first(x ORDER BY x DESC) IS NULL"
             + " FROM (VALUES (1), (NULL)) v(x)";
-    try (Result result = connection.newExecution(0).run(on -> connection.session().execute(probe));
+    try (Result result = connection.newExecution(0).run(on -> connection.session.execute(probe));
         ResultSet row = new PintailResultSet(result.rows().orElseThrow(), null, closed -> {})) {
       return row.next() && row.getBoolean(1) == firstGoingUp && row.getBoolean(2) == firstGoingDown;
     }

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.US_ASCII;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Cursor;
+import dev.pintail.procedure.Call;
 import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.syntax.Parameter;
 import java.io.InputStream;
@@ -111,7 +112,7 @@ final class PintailPreparedStatement extends PintailStatement implements Partial
             .map(value -> value == null ? Parameter.NULL : value)
             .toList();
     List<Cursor.Heading> columns =
-        connection.newExecution(0).run(unused -> connection.session().describe(last, values));
+        connection.newExecution(0).run(unused -> connection.session.describe(last, values));
     return columns.isEmpty() ? null : new ColumnDescriptions(columns);
   }
 
@@ -160,9 +161,7 @@ final class PintailPreparedStatement extends PintailStatement implements Partial
     }
     Expectation.COUNT.check(script);
     for (long count :
-        connection
-            .mode()
-            .executeBatch(script.get(0), calls.stream().map(Call::parameters).toList())) {
+        connection.executeBatch(script.get(0), calls.stream().map(Call::parameters).toList())) {
       counts.accept(Math.max(0, count));
     }
   }

@@ -325,13 +325,13 @@ class PintailStatement implements PartialStatement {
         running.requireNotStopped();
         if (!kept.isEmpty()) {
           // A failure among its rows must stop the script.
-          connection.session().complete(kept.get(kept.size() - 1));
+          connection.session.complete(kept.get(kept.size() - 1));
           if (expected != Expectation.ANYTHING) {
             kept.remove(0).close();
           }
         }
         List<Parameter> own = call.parameters().subList(bound, bound + statement.parameterCount());
-        Result result = connection.mode().execute(statement, own);
+        Result result = connection.execute(statement, own);
         kept.add(result);
         result.rows().ifPresent(rows -> limit(rows, running));
         bound += statement.parameterCount();
@@ -354,7 +354,7 @@ class PintailStatement implements PartialStatement {
   private long countOf(List<Result> lastResult) {
     try (Result result = lastResult.isEmpty() ? Result.NONE : lastResult.get(0)) {
       if (result.rows().isPresent()) {
-        connection.session().complete(result);
+        connection.session.complete(result);
       }
       return Math.max(0, result.count());
     }

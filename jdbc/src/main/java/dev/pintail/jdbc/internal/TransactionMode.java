@@ -7,17 +7,19 @@ import dev.pintail.sql.Session;
 import dev.pintail.sql.SqlStatement;
 import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Parameter;
+import java.sql.SQLException;
+import java.sql.Savepoint;
 import java.util.List;
 import java.util.UUID;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Lays JDBC's auto-commit and read-only modes over a session, which knows only BEGIN, COMMIT and
- * ROLLBACK.
+ * The part of a connection that lays JDBC's auto-commit and read-only modes over a session, which
+ * knows only BEGIN, COMMIT and ROLLBACK.
  */
-final class TransactionMode {
-  private final Session session;
+abstract class TransactionMode implements PartialConnection {
+  final Session session;
   private final boolean alwaysReadOnly;
   private volatile boolean autoCommit = true;
   private volatile boolean readOnly;
@@ -46,22 +48,26 @@ final class TransactionMode {
     return inTransaction(() -> session.executeBatch(statement, batch));
   }
 
-  boolean autoCommit() {
+  @Override
+  public boolean getAutoCommit() {
     return autoCommit;
   }
 
-  void setAutoCommit(boolean wanted) {
+  @Override
+  public void setAutoCommit(boolean wanted) {
     if (wanted && !autoCommit) {
       session.commit();
     }
     autoCommit = wanted;
   }
 
-  boolean readOnly() {
+  @Override
+  public boolean isReadOnly() {
     return readOnly;
   }
 
-  void setReadOnly(boolean wanted) {
+  @Override
+  public void setReadOnly(boolean wanted) {
     if (alwaysReadOnly) {
       return;
     }
@@ -73,17 +79,25 @@ final class TransactionMode {
     readOnly = wanted;
   }
 
-  void commit() {
+  @Override
+  public void commit() {
     requireTransaction();
     session.commit();
   }
 
-  void rollback() {
+  @Override
+  public void rollback() {
     requireTransaction();
     session.rollback();
   }
 
-  SqlSavepoint setSavepoint(@Nullable String name) {
+  @Override
+  public Savepoint setSavepoint() {
+    return setSavepoint(null);
+  }
+
+  @Override
+  public Savepoint setSavepoint(@Nullable String name) {
     SqlSavepoint savepoint =
         new SqlSavepoint(++savepoints, name, Names.quote(UUID.randomUUID().toString()));
     control("SAVEPOINT " + savepoint.sql());
@@ -91,13 +105,16 @@ final class TransactionMode {
     return savepoint;
   }
 
-  void rollback(SqlSavepoint savepoint) {
+  @Override
+  public void rollback(Savepoint given) throws SQLException {
+    SqlSavepoint savepoint = SqlSavepoint.of(given);
     control("ROLLBACK TO " + savepoint.sql());
     showToSql(savepoint);
   }
 
-  void release(SqlSavepoint savepoint) {
-    control("RELEASE SAVEPOINT " + savepoint.sql());
+  @Override
+  public void releaseSavepoint(Savepoint savepoint) throws SQLException {
+    control("RELEASE SAVEPOINT " + SqlSavepoint.of(savepoint).sql());
   }
 
   /** Statements can name a savepoint as the application did. */
