@@ -40,12 +40,12 @@ public final class BridgeProcedures implements Procedure.Provider {
             .runs(call -> List.of(RowSet.row(new Publisher(call).remove()))),
         importing("import", "an Iceberg or Delta table")
             .named(Importer.CATALOG_PARAMETERS)
-            .runs(call -> new Importer(call).run(null)),
+            .runs(call -> Importer.of(call).run(null)),
         importing("iceberg_to_ducklake", "an Iceberg table")
             .named(Importer.CATALOG_PARAMETERS)
-            .runs(call -> new Importer(call).run(Format.ICEBERG)),
+            .runs(call -> Importer.of(call).run(Format.ICEBERG)),
         importing("delta_to_ducklake", "a Delta table")
-            .runs(call -> new Importer(call).run(Format.DELTA)));
+            .runs(call -> Importer.of(call).run(Format.DELTA)));
   }
 
   private static Procedure.Builder importing(String name, String source) {

@@ -38,7 +38,7 @@ public final class CatalogServer implements AutoCloseable {
 
   private final ServerSettings settings;
   private final HttpServer server;
-  private final Engine engine = Engine.start();
+  private final Engine engine;
   private final ThreadPoolExecutor threads =
       new ThreadPoolExecutor(
           MAX_THREADS, MAX_THREADS, 1, TimeUnit.MINUTES, new LinkedBlockingQueue<>());
@@ -46,17 +46,33 @@ public final class CatalogServer implements AutoCloseable {
   private final Consumer<RuntimeException> onFailure;
 
   private CatalogServer(
-      HttpServer server,
-      Lake lake,
-      ServerSettings settings,
-      Consumer<RuntimeException> onFailure,
-      Clock clock) {
-    this.server = server;
+      Lake lake, ServerSettings settings, Consumer<RuntimeException> onFailure, Clock clock) {
+    try (Transaction transaction = lake.begin()) {
+      TableViews.requireUnencrypted(transaction.options());
+    }
+    // The JDK's server takes these from nowhere else. Without a limit, silent clients hold threads.
+    System.getProperties()
+        .putIfAbsent("sun.net.httpserver.maxReqTime", Integer.toString(SECONDS_TO_SEND_A_REQUEST));
+    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
+    try {
+      this.server =
+          HttpServer.create(new InetSocketAddress(settings.address(), settings.port()), 0);
+    } catch (IOException e) {
+      throw new LakeException(
+          ErrorCode.INVALID_ARGUMENT,
+          "Cannot listen on %s, port %s: %s."
+              .formatted(settings.address().getHostAddress(), settings.port(), e.getMessage()),
+          e);
+    }
+    this.engine = Engine.start();
     this.settings = settings;
     this.onFailure = onFailure;
     this.routes =
         new Routes(new Workbench(lake, engine::connect, this::checkOpen), settings, clock);
     threads.allowCoreThreadTimeOut(true);
+    server.setExecutor(threads);
+    server.createContext("/", this::handle);
+    server.start();
   }
 
   /**
@@ -71,28 +87,7 @@ public final class CatalogServer implements AutoCloseable {
 
   public static CatalogServer start(
       Lake lake, ServerSettings settings, Consumer<RuntimeException> onFailure, Clock clock) {
-    try (Transaction transaction = lake.begin()) {
-      TableViews.requireUnencrypted(transaction.options());
-    }
-    // The JDK's server takes these from nowhere else. Without a limit, silent clients hold threads.
-    System.getProperties()
-        .putIfAbsent("sun.net.httpserver.maxReqTime", Integer.toString(SECONDS_TO_SEND_A_REQUEST));
-    System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
-    HttpServer http;
-    try {
-      http = HttpServer.create(new InetSocketAddress(settings.address(), settings.port()), 0);
-    } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot listen on %s, port %s: %s."
-              .formatted(settings.address().getHostAddress(), settings.port(), e.getMessage()),
-          e);
-    }
-    CatalogServer started = new CatalogServer(http, lake, settings, onFailure, clock);
-    http.setExecutor(started.threads);
-    http.createContext("/", started::handle);
-    http.start();
-    return started;
+    return new CatalogServer(lake, settings, onFailure, clock);
   }
 
   /** What clients are to be given as the catalog's URI. */

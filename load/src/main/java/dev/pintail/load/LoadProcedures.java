@@ -30,6 +30,6 @@ public final class LoadProcedures implements Procedure.Provider {
                 "schema format version:int64 timestamp:timestamptz overwrite:boolean exact:boolean")
             .returns("file rows:int64 bytes:int64 guarded:int64")
             .needs(FILES, USER_SQL)
-            .runs(call -> new Exporter(call).export()));
+            .runs(call -> Exporter.of(call).export()));
   }
 }

@@ -32,24 +32,23 @@ import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
-/** One import: it makes tables of a lake from Iceberg or Delta tables. */
-public final class Importer {
+/**
+ * One import: it makes tables of a lake from Iceberg or Delta tables.
+ *
+ * @param withHistory whether each version that the source still has becomes a snapshot
+ */
+public record Importer(Workbench bench, Arguments arguments, String source, boolean withHistory) {
   /** The parameters that only the URL of a catalog takes. */
   public static final String CATALOG_PARAMETERS =
       "source_table skip_tables:varchar[] token credential warehouse scope oauth2_server_uri";
 
-  private final Workbench bench;
-  private final Arguments arguments;
-  private final String source;
-
-  /** Whether each version that the source still has becomes a snapshot. */
-  private final boolean withHistory;
-
-  public Importer(Call call) {
-    this.bench = Workbench.of(call);
-    this.arguments = call.arguments();
-    this.source = arguments.get("source").text("The source");
-    this.withHistory = arguments.flag("history", true);
+  public static Importer of(Call call) {
+    Arguments given = call.arguments();
+    return new Importer(
+        Workbench.of(call),
+        given,
+        given.get("source").text("The source"),
+        given.flag("history", true));
   }
 
   /** Gives a row for each table. With null, the source tells its format. */

@@ -131,15 +131,9 @@ public final class Publisher {
       }
     }
     TableView view = publication.add(newest, table);
-    claims.make(
-        claim(
-            table,
-            directory,
-            newest.plan(table, Filter.all()).files().stream()
-                .map(task -> task.file().path())
-                .toList()),
-        options,
-        publication::commit);
+    List<String> files =
+        newest.plan(table, Filter.all()).files().stream().map(task -> task.file().path()).toList();
+    claims.make(claim(table, directory, files), options, publication::commit);
     return RowSet.row(
         Workbench.withoutSlash(root),
         publication.metadataFile(),
@@ -189,16 +183,13 @@ public final class Publisher {
    * new name.
    */
   private String directoryFor(LakeReader lake, Table table) {
-    String usual =
-        format == Format.DELTA
-            ? table.directory()
-            : table.directory() + OWN_DIRECTORY + format.key() + "/";
-    String separate = table.directory() + OWN_DIRECTORY + format.key() + "-" + table.uuid() + "/";
+    String stem = table.directory() + OWN_DIRECTORY + format.key();
+    String usual = format == Format.DELTA ? table.directory() : stem + "/";
+    String separate = stem + "-" + table.uuid() + "/";
     List<Table> neighbours =
         lake.definitions().tables().stream()
-            .filter(
-                other ->
-                    other.directory().equals(table.directory()) && !other.id().equals(table.id()))
+            .filter(other -> other.directory().equals(table.directory()))
+            .filter(other -> !other.id().equals(table.id()))
             .toList();
     if (neighbours.isEmpty() && bench.storage().list(separate).isEmpty()) {
       return usual;

@@ -32,7 +32,6 @@ final class Delivery {
 
   final InputFile file;
   final String path;
-
   final String sha256;
 
   private final Function<InputFile, Source> surveyor;

@@ -62,31 +62,24 @@ final class EarlierLoads {
         continue;
       }
       // A path with a past of its own has changed, unless a rotation explains its content.
-      List<LoadedFile> namesakes =
-          known.contains(file.path)
-              ? List.of()
-              : byName.getOrDefault(FileNames.bare(file.path), List.of());
+      List<LoadedFile> namesakes = known.contains(file.path) ? List.of() : namedLike(file);
+      List<LoadedFile> candidates = new ArrayList<>(namesakes);
+      candidates.addAll(rotatedTo(file.path));
+      candidates.addAll(known.contains(file.path) ? List.of() : displaced);
       Map<String, @Nullable String> partition = LakePaths.hiveValues(file.path);
-      file.continuing(
-              Stream.of(
-                      namesakes,
-                      rotatedTo(file.path),
-                      known.contains(file.path) ? List.<LoadedFile>of() : displaced)
-                  .flatMap(List::stream)
-                  .filter(earlier -> unclaimed.containsKey(earlier.path()))
-                  .filter(earlier -> LakePaths.hiveValues(earlier.path()).equals(partition))
-                  .toList())
-          .ifPresent(
-              found -> {
-                LoadedFile earlier = found.earlier();
-                boolean left = paths.contains(earlier.path()) || !isStillThere.test(earlier);
-                if (left) {
-                  vacated.add(earlier.path());
-                }
-                if (left || (namesakes.contains(earlier) && isCopy(file, found))) {
-                  claim(file, found);
-                }
-              });
+      candidates.removeIf(earlier -> !unclaimed.containsKey(earlier.path()));
+      candidates.removeIf(earlier -> !LakePaths.hiveValues(earlier.path()).equals(partition));
+      Continuation found = file.continuing(candidates).orElse(null);
+      if (found != null) {
+        LoadedFile earlier = found.earlier();
+        boolean left = paths.contains(earlier.path()) || !isStillThere.test(earlier);
+        if (left) {
+          vacated.add(earlier.path());
+        }
+        if (left || (namesakes.contains(earlier) && isCopy(file, found))) {
+          claim(file, found);
+        }
+      }
     }
     files.stream()
         .filter(file -> !continuations.containsKey(file) && !known.contains(file.path))
@@ -107,7 +100,7 @@ final class EarlierLoads {
   /** The path of the last load of that name, which a new file may or may not be a correction of. */
   Optional<String> namesakeOf(Delivery file) {
     Map<String, @Nullable String> partition = LakePaths.hiveValues(file.path);
-    return byName.getOrDefault(FileNames.bare(file.path), List.of()).stream()
+    return namedLike(file).stream()
         .max(Comparator.comparingLong(LoadedFile::rowIdLimit))
         .map(LoadedFile::path)
         .filter(path -> LakePaths.hiveValues(path).equals(partition));
@@ -127,17 +120,22 @@ final class EarlierLoads {
 
   /** A file that was zipped or unzipped in its place is the same file, even if it has changed. */
   private void traceZip(Delivery file, Set<String> paths) {
-    byName.getOrDefault(FileNames.bare(file.path), List.of()).stream()
-        .filter(earlier -> FileNames.differByZip(earlier.path(), file.path))
-        .filter(earlier -> unclaimed.containsKey(earlier.path()) && !paths.contains(earlier.path()))
-        .filter(isStillThere.negate())
-        .findFirst()
-        .ifPresent(
-            earlier -> {
-              rezipped.put(file, earlier);
-              vacated.add(earlier.path());
-              unclaimed.remove(earlier.path());
-            });
+    for (LoadedFile earlier : namedLike(file)) {
+      String path = earlier.path();
+      if (FileNames.differByZip(path, file.path)
+          && unclaimed.containsKey(path)
+          && !paths.contains(path)
+          && !isStillThere.test(earlier)) {
+        rezipped.put(file, earlier);
+        vacated.add(path);
+        unclaimed.remove(path);
+        return;
+      }
+    }
+  }
+
+  private List<LoadedFile> namedLike(Delivery file) {
+    return byName.getOrDefault(FileNames.bare(file.path), List.of());
   }
 
   private List<LoadedFile> rotatedTo(String path) {

@@ -4,6 +4,7 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.Delivery.Continuation;
 import dev.pintail.load.internal.file.Source;
 import dev.pintail.load.internal.value.LoadOptions;
+import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.LoadedFile;
@@ -35,13 +36,11 @@ final class FileLoad {
   FileLoad(Delivery delivery, EarlierLoads loads, LoadOptions options) {
     this.delivery = delivery;
     this.options = options;
-    this.rows =
-        loads.continuationOf(delivery).isPresent()
-            ? goOn(loads.continuationOf(delivery).orElseThrow())
-            : startAnew(loads);
-    LoadedFile swapped = earlier;
-    if (rows != null && swapped != null && options.replace()) {
-      requireReplaceable(swapped);
+    Optional<Continuation> found = loads.continuationOf(delivery);
+    this.rows = found.isPresent() ? goOn(found.get()) : startAnew(loads);
+
+    if (rows != null && earlier != null && options.replace()) {
+      requireReplaceable(earlier);
     }
   }
 
@@ -51,20 +50,19 @@ final class FileLoad {
 
   /** Deletes the rows that the new ones replace. */
   void makeWay(Scope scope, LoadedRows table, TargetTable target) {
-    LoadedFile last = earlier;
-    RowIds ids = last == null || last.rowIds() == null ? RowIds.NONE : last.rowIds();
-    Source partial = unfinished;
-    if (last != null && options.replace()) {
+    if (rows == null) {
+      return;
+    }
+    RowIds ids = earlier == null || earlier.rowIds() == null ? RowIds.NONE : earlier.rowIds();
+    if (earlier != null && options.replace()) {
       notes.add(
           "Replaced the %s that the table had from it."
               .formatted(Counts.of(table.delete(ids), "row")));
       earlier = null;
-    } else if (partial != null && rows != null) {
+    } else if (unfinished != null) {
+      List<Column> columns = target.columnsOf(rows).stream().map(target.table()::column).toList();
       boolean deleted =
-          table.deleteEqual(
-              ids,
-              target.columnsOf(rows).stream().map(target.table()::column).toList(),
-              partial.query(scope, target.targetsOf(rows)));
+          table.deleteEqual(ids, columns, unfinished.query(scope, target.targetsOf(rows)));
       if (!deleted && options.key().isEmpty()) {
         throw refusal(
             "has grown, but its last line was unfinished when it was loaded, and that row has been"
@@ -127,18 +125,12 @@ final class FileLoad {
               + " add its rows.");
     }
     if (overwritten.isEmpty() && options.replace()) {
-      loads
-          .namesakeOf(delivery)
-          .map(
-              "Replaced nothing, as its path is new to the table. The rows from %s stay."
-                  ::formatted)
-          .ifPresent(notes::add);
+      String note = "Replaced nothing, as its path is new to the table. The rows from %s stay.";
+      loads.namesakeOf(delivery).map(note::formatted).ifPresent(notes::add);
     }
     if (overwritten.isEmpty() && options.key().isEmpty() && !options.force()) {
-      loads
-          .twinOf(delivery)
-          .map("The same content was loaded before, from %s."::formatted)
-          .ifPresent(notes::add);
+      String note = "The same content was loaded before, from %s.";
+      loads.twinOf(delivery).map(note::formatted).ifPresent(notes::add);
     }
     return delivery.source();
   }

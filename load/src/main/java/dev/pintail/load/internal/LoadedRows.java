@@ -3,6 +3,7 @@ package dev.pintail.load.internal;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.TableWriter;
+import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.ScanSource;
@@ -35,14 +36,10 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
             ? transaction
             : transaction.history().at(transaction.snapshot().id());
     ScanPlan plan = reader.plan(table, Filter.all());
+    String query = "SELECT 1 FROM %s WHERE id < %s LIMIT 1";
     return plan.inlinedRows().stream().anyMatch(row -> row.rowId() < limit)
         || plan.files().stream().anyMatch(task -> startsBelow(task, plan, limit))
-        || scope
-                .connection()
-                .text(
-                    "SELECT 1 FROM %s WHERE id < %s LIMIT 1"
-                        .formatted(scan(plan, List.of()), limit))
-            != null;
+        || scope.connection().text(query.formatted(scan(plan, List.of()), limit)) != null;
   }
 
   /** Gives the number of rows that were still there. */
@@ -59,12 +56,12 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
   boolean deleteEqual(RowIds ids, List<Column> columns, String row) {
     ScanPlan plan = transaction.plan(table, Filter.all());
     String digest = RowShape.digest(columns);
+    String newest =
+        "FROM (%1$s) WHERE %2$s = (SELECT %2$s FROM (%3$s) r(%4$s)) ORDER BY id DESC LIMIT 1";
     return !ids.isEmpty()
         && delete(
                 plan,
-                "FROM (%s) WHERE %s = (SELECT %s FROM (%s) r(%s)) ORDER BY id DESC LIMIT 1"
-                    .formatted(
-                        having(ids, scan(plan, columns)), digest, digest, row, names(columns)))
+                newest.formatted(having(ids, scan(plan, columns)), digest, row, names(columns)))
             > 0;
   }
 
@@ -124,19 +121,18 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
 
   private Map<Integer, RowIds> ranges(String filesAndIds) {
     Map<Integer, List<RowIds.Range>> ranges = new HashMap<>();
-    scope
-        .connection()
-        .forEachRow(
-            """
-            SELECT file, min(id), max(id) + 1
-            FROM (SELECT file, id, id - dense_rank() OVER (PARTITION BY file ORDER BY id ASC) AS run FROM %s)
-            GROUP BY file, run
-            """
-                .formatted(filesAndIds),
-            row ->
-                ranges
-                    .computeIfAbsent(row.getInt(1), unused -> new ArrayList<>())
-                    .add(new RowIds.Range(row.getLong(2), row.getLong(3))));
+    String runs =
+        """
+        SELECT file, min(id), max(id) + 1
+        FROM (SELECT file, id, id - dense_rank() OVER (PARTITION BY file ORDER BY id ASC) AS run FROM %s)
+        GROUP BY file, run
+        """;
+    DuckConnection.RowConsumer add =
+        row ->
+            ranges
+                .computeIfAbsent(row.getInt(1), unused -> new ArrayList<>())
+                .add(new RowIds.Range(row.getLong(2), row.getLong(3)));
+    scope.connection().forEachRow(runs.formatted(filesAndIds), add);
     Map<Integer, RowIds> ids = new HashMap<>();
     ranges.forEach((file, found) -> ids.put(file, new RowIds(found)));
     return ids;

@@ -28,6 +28,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -117,11 +118,9 @@ public final class Loader {
       String fixed =
           LakePaths.parent(wildcard.find() ? pattern.substring(0, wildcard.start()) : pattern);
       for (Storage.Entry entry : new ExternalFiles(scope, storage).find(pattern)) {
-        files.putIfAbsent(
-            storage.identity(entry.path()),
-            new Match(
-                entry,
-                entry.path().substring(entry.path().startsWith(fixed) ? fixed.length() : 0)));
+        String matched =
+            entry.path().substring(entry.path().startsWith(fixed) ? fixed.length() : 0);
+        files.putIfAbsent(storage.identity(entry.path()), new Match(entry, matched));
       }
     }
     return files;
@@ -131,12 +130,11 @@ public final class Loader {
     // A directory that the user has spelled out is a column only if the table says so.
     Map<String, @Nullable String> partition =
         new LinkedHashMap<>(LakePaths.hiveValues(match.entry.path()));
+    Set<String> matched = LakePaths.hiveValues(match.matched).keySet();
+    Set<String> known = tableColumns.keySet();
     partition
         .keySet()
-        .removeIf(
-            key ->
-                !LakePaths.hiveValues(match.matched).containsKey(key)
-                    && ColumnNames.find(tableColumns.keySet(), key).isEmpty());
+        .removeIf(key -> !matched.contains(key) && ColumnNames.find(known, key).isEmpty());
     InputFile file = new InputFile(match.entry, transaction.storage(), engine.connection());
     opened.add(file);
     return new Delivery(
@@ -174,11 +172,7 @@ public final class Loader {
     TargetTable target = new TargetTable(transaction, name, sources, options);
     LoadedFiles files = transaction.loadedFiles(target.table());
     LoadedRows rows = new LoadedRows(scope, transaction, target.table());
-    Runnable deletes =
-        () ->
-            loads.stream()
-                .filter(load -> load.rows != null)
-                .forEach(load -> load.makeWay(scope, rows, target));
+    Runnable deletes = () -> loads.forEach(load -> load.makeWay(scope, rows, target));
     if (sources.stream().anyMatch(source -> source.rowCount() > 0)) {
       files.newRows().makeWay(deletes);
     } else {

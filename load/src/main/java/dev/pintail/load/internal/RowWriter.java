@@ -78,10 +78,9 @@ final class RowWriter {
 
   /** A variant may come back from a data file in another form, and would not be recognised. */
   private boolean isGathered(Source source) {
-    return source.rowCount()
-            <= (target.table().sortKeys().isEmpty()
-                ? MAX_GATHERED_ROWS
-                : MAX_GATHERED_ROWS_IF_SORTED)
+    long most =
+        target.table().sortKeys().isEmpty() ? MAX_GATHERED_ROWS : MAX_GATHERED_ROWS_IF_SORTED;
+    return source.rowCount() <= most
         && (source.rowCount() == 0
             || target.targetsOf(source).stream()
                 .noneMatch(column -> column.type().contains(kind -> kind == TypeKind.VARIANT)));
@@ -126,32 +125,25 @@ final class RowWriter {
     }
     Map<Set<String>, List<String>> groups = new LinkedHashMap<>();
     for (int i = 0; i < sources.size(); i++) {
-      groups
-          .computeIfAbsent(
-              new LinkedHashSet<>(target.columnsOf(sources.get(i))), unused -> new ArrayList<>())
-          .add(Integer.toString(i));
+      Set<String> names = new LinkedHashSet<>(target.columnsOf(sources.get(i)));
+      groups.computeIfAbsent(names, unused -> new ArrayList<>()).add(Integer.toString(i));
     }
-    groups.forEach(
-        (names, files) -> {
-          List<String> columns = List.copyOf(names);
-          String from =
-              " FROM "
-                  + staging
-                  + (groups.size() == 1
-                      ? ""
-                      : " WHERE %s IN (%s)".formatted(FILE, String.join(", ", files)));
-          long mark = newRows.nextId();
-          if (target.key().isEmpty()) {
-            insert(columns, "SELECT " + staged(columns) + from);
-          } else {
-            writer.merge(
-                Merge.upsert(target.key().toArray(String[]::new)),
-                columns.stream()
-                    .map(column -> staged(column) + " AS " + Names.quote(column))
-                    .collect(joining(", ", "SELECT ", from)));
-          }
-          trace(mark, target.key().isEmpty() ? columns : target.key(), from);
-        });
+    for (Map.Entry<Set<String>, List<String>> group : groups.entrySet()) {
+      List<String> columns = List.copyOf(group.getKey());
+      String only = " WHERE %s IN (%s)".formatted(FILE, String.join(", ", group.getValue()));
+      String from = " FROM " + staging + (groups.size() == 1 ? "" : only);
+      long mark = newRows.nextId();
+      if (target.key().isEmpty()) {
+        insert(columns, "SELECT " + staged(columns) + from);
+      } else {
+        writer.merge(
+            Merge.upsert(target.key().toArray(String[]::new)),
+            columns.stream()
+                .map(column -> staged(column) + " AS " + Names.quote(column))
+                .collect(joining(", ", "SELECT ", from)));
+      }
+      trace(mark, target.key().isEmpty() ? columns : target.key(), from);
+    }
     for (Source source : sources) {
       if (written.getOrDefault(source, RowIds.NONE).count() < source.rowCount()) {
         throw new IllegalStateException("Not all rows of " + source.file().name() + " were found");

@@ -89,16 +89,15 @@ final class TargetTable {
   }
 
   List<FileRows.Target> targetsOf(Source source) {
-    return columnsOf(source).stream()
-        .map(table::column)
-        .map(
-            column ->
-                new FileRows.Target(
-                    column.name(),
-                    column.type(),
-                    !column.nullable() || key.contains(column.name()),
-                    guessed.contains(column.name())))
-        .toList();
+    List<FileRows.Target> targets = new ArrayList<>();
+    for (String column : columnsOf(source)) {
+      Column found = table.column(column);
+      boolean required = !found.nullable() || key.contains(found.name());
+      targets.add(
+          new FileRows.Target(
+              found.name(), found.type(), required, guessed.contains(found.name())));
+    }
+    return targets;
   }
 
   /** What was done to the table. */
@@ -234,11 +233,8 @@ final class TargetTable {
 
   private void add(List<String> parent, ColumnSpec column) {
     transaction.alter(name).addColumn(parent, column);
-    notes.add(
-        "Added the column %s%s."
-            .formatted(
-                parent.stream().map(part -> Names.quoteIfNeeded(part) + ".").collect(joining()),
-                describe(column)));
+    String path = parent.stream().map(part -> Names.quoteIfNeeded(part) + ".").collect(joining());
+    notes.add("Added the column %s%s.".formatted(path, describe(column)));
   }
 
   /** An upsert may only update, and so may leave out a column that a new row needs. */

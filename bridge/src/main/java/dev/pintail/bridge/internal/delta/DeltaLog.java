@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
+import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
@@ -130,12 +131,10 @@ final class DeltaLog {
         | IllegalStateException
         | IllegalArgumentException
         | UnsupportedOperationException e) {
+      String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
       throw new LakeException(
           ErrorCode.CORRUPT,
-          "\"%s\" is not a valid part of a Delta log: %s"
-              .formatted(
-                  files.get(0).path(),
-                  String.valueOf(e.getMessage()).lines().findFirst().orElse("")),
+          "\"%s\" is not a valid part of a Delta log: %s".formatted(files.get(0).path(), reason),
           e);
     }
   }
@@ -144,16 +143,15 @@ final class DeltaLog {
     if (file.size() == 0) {
       throw new JsonParseException("it is empty");
     }
+    Workbench bench = paths.bench();
     List<String> lines = new ArrayList<>();
     if (file.path().endsWith(".json")) {
-      new String(WholeFiles.read(paths.bench().storage(), file), UTF_8).lines().forEach(lines::add);
+      new String(WholeFiles.read(bench.storage(), file), UTF_8).lines().forEach(lines::add);
     } else {
-      paths
-          .bench()
-          .read(
-              new StoredFile(file.path(), file.size(), null, null),
-              "SELECT CAST(to_json(actions) AS VARCHAR) FROM %s actions",
-              row -> lines.add(row.getString(1)));
+      bench.read(
+          new StoredFile(file.path(), file.size(), null, null),
+          "SELECT CAST(to_json(actions) AS VARCHAR) FROM %s actions",
+          row -> lines.add(row.getString(1)));
     }
     return lines.stream()
         .filter(line -> !line.isBlank())

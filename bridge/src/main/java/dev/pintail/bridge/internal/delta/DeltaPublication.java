@@ -7,9 +7,9 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.bridge.internal.view.Part;
-import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.Publication;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableView.Previous;
 import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
@@ -126,16 +126,9 @@ public final class DeltaPublication implements Publication {
     actions.addAll(fileActions(view));
     if (!actions.isEmpty()) {
       long snapshot = view.snapshot().id();
-      JsonObject info =
-          Json.of(
-              "timestamp",
-              System.currentTimeMillis(),
-              "operation",
-              "PUBLISH",
-              "operationParameters",
-              Map.of("snapshotId", Long.toString(snapshot)),
-              "engineInfo",
-              "Pintail");
+      JsonObject info = Json.of("timestamp", System.currentTimeMillis(), "operation", "PUBLISH");
+      info.add("operationParameters", Json.of("snapshotId", Long.toString(snapshot)));
+      info.addProperty("engineInfo", "Pintail");
       actions.add(0, Json.of("commitInfo", info));
       actions.add(Json.of("txn", Json.of("appId", APPLICATION, "version", snapshot)));
       state.apply(state.version + 1, actions);
@@ -230,10 +223,7 @@ public final class DeltaPublication implements Publication {
           footer == null ? Json.text(requireNonNull(old), "stats") : DeltaStats.of(view, footer);
       Optional<JsonObject> vector = vectorOf(part);
       boolean sameRows =
-          old != null
-              && vector
-                  .map(DeltaPublication::idOf)
-                  .equals(Json.findObject(old, "deletionVector").map(DeltaPublication::idOf));
+          old != null && idOf(vector).equals(idOf(Json.findObject(old, "deletionVector")));
       if (sameRows) {
         removed.remove(part.file().path());
       } else if (vector.isPresent()) {
@@ -266,26 +256,20 @@ public final class DeltaPublication implements Publication {
     return actions;
   }
 
-  private static String idOf(JsonObject vector) {
-    return Json.text(vector, "pathOrInlineDv");
+  private static Optional<String> idOf(Optional<JsonObject> vector) {
+    return vector.map(found -> Json.text(found, "pathOrInlineDv"));
   }
 
   private static Optional<JsonObject> vectorOf(Part part) {
     if (part.deleted().isEmpty()) {
       return Optional.empty();
     }
-    return Optional.of(
-        Json.of(
-            "storageType",
-            "u",
-            "pathOrInlineDv",
-            DERIVED + Z85.encode(part.deletesName()),
-            "offset",
-            1,
-            "sizeInBytes",
-            ByteBuffer.wrap(DeletionVectors.encode(part.deleted())).getInt(),
-            "cardinality",
-            part.deleted().getLongCardinality()));
+    String name = DERIVED + Z85.encode(part.deletesName());
+    JsonObject vector = Json.of("storageType", "u", "pathOrInlineDv", name, "offset", 1);
+    vector.addProperty(
+        "sizeInBytes", ByteBuffer.wrap(DeletionVectors.encode(part.deleted())).getInt());
+    vector.addProperty("cardinality", part.deleted().getLongCardinality());
+    return Optional.of(vector);
   }
 
   private void writeVector(Part part) {

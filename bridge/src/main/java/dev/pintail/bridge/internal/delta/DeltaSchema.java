@@ -61,14 +61,13 @@ final class DeltaSchema {
   /** By column id, the names that a schema of {@link #json} looks for in files. */
   static Map<Long, String> storedNames(JsonObject schema) {
     Map<Long, String> names = new HashMap<>();
-    forEachField(
-        schema,
-        (id, field) ->
-            names.put(
-                id,
-                Json.findText(Json.object(field, "metadata"), PHYSICAL_NAME)
-                    .orElse(Json.text(field, "name"))));
+    forEachField(schema, (id, field) -> names.put(id, storedName(field)));
     return names;
+  }
+
+  private static String storedName(JsonObject field) {
+    return Json.findText(Json.object(field, "metadata"), PHYSICAL_NAME)
+        .orElse(Json.text(field, "name"));
   }
 
   /** Keeps what an earlier schema of the same columns knew about files that were not read again. */
@@ -139,16 +138,12 @@ final class DeltaSchema {
     return switch (column.type().kind()) {
       case STRUCT -> struct(column.children(), stored.children());
       case LIST -> Json.of("type", "array", "elementType", child.apply(0), "containsNull", true);
-      case MAP ->
-          Json.of(
-              "type",
-              "map",
-              "keyType",
-              child.apply(0),
-              "valueType",
-              child.apply(1),
-              "valueContainsNull",
-              true);
+      case MAP -> {
+        JsonObject map =
+            Json.of("type", "map", "keyType", child.apply(0), "valueType", child.apply(1));
+        map.addProperty("valueContainsNull", true);
+        yield map;
+      }
       default -> new JsonPrimitive(DeltaTypes.nameOf(column.type()));
     };
   }

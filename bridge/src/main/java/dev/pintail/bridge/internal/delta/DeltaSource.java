@@ -84,9 +84,7 @@ public final class DeltaSource {
 
   /** A table may be created before its columns are known. */
   private boolean hasColumns() {
-    return Json.find(state.schema(), "fields")
-        .filter(fields -> !fields.getAsJsonArray().isEmpty())
-        .isPresent();
+    return !Json.list(state.schema(), "fields").isEmpty();
   }
 
   private void addVersion(Instant written, Set<String> touched, boolean redefined) {
@@ -203,19 +201,20 @@ public final class DeltaSource {
     for (String name : Json.texts(state.metadata, "partitionColumns")) {
       SourceColumn column =
           columns.stream()
-              .filter(candidate -> candidate.name().equalsIgnoreCase(name))
+              .filter(own -> own.name().equalsIgnoreCase(name))
               .findFirst()
-              .orElseThrow(
-                  () ->
-                      new JsonParseException(
-                          "the partition column \"%s\" is not in the schema".formatted(name)));
+              .orElse(null);
+      if (column == null) {
+        throw new JsonParseException(
+            "the partition column \"%s\" is not in the schema".formatted(name));
+      }
       constants.put(
           column.key(),
           values.keySet().stream()
               .filter(column.namesInFiles().get(0)::equalsIgnoreCase)
               .findFirst()
               .flatMap(key -> Json.findText(values, key))
-              .flatMap(text -> PartitionText.toLake(column.type(), text)));
+              .flatMap(text -> DeltaTypes.partitionValue(column.type(), text)));
     }
     return new SourceFile(
         new StoredFile(path, Json.require(add, "size").getAsLong(), null, null),

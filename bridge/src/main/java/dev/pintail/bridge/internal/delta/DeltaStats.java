@@ -2,8 +2,8 @@ package dev.pintail.bridge.internal.delta;
 
 import com.google.gson.JsonObject;
 import com.google.gson.JsonPrimitive;
-import dev.pintail.bridge.internal.view.ColumnBounds;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableView.ColumnBounds;
 import dev.pintail.model.file.ExternalFile;
 import java.math.BigDecimal;
 import java.time.Instant;
@@ -41,19 +41,12 @@ final class DeltaStats {
         nulls.addProperty(name, bounds.nullCount());
       }
     }
+    JsonObject stats =
+        Json.of("numRecords", footer.recordCount(), "minValues", least, "maxValues", greatest);
+    stats.add("nullCount", nulls);
     // Tight bounds would answer min() and max(), though their rows may be deleted.
-    return Json.of(
-            "numRecords",
-            footer.recordCount(),
-            "minValues",
-            least,
-            "maxValues",
-            greatest,
-            "nullCount",
-            nulls,
-            "tightBounds",
-            false)
-        .toString();
+    stats.addProperty("tightBounds", false);
+    return stats.toString();
   }
 
   private static @Nullable JsonPrimitive bound(@Nullable Object value, boolean upper) {

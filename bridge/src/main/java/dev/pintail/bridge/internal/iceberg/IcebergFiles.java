@@ -1,8 +1,8 @@
 package dev.pintail.bridge.internal.iceberg;
 
-import dev.pintail.bridge.internal.view.ColumnBounds;
 import dev.pintail.bridge.internal.view.Part;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableView.ColumnBounds;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
@@ -18,7 +18,6 @@ import java.nio.ByteBuffer;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.DeleteFile;
@@ -58,12 +57,13 @@ record IcebergFiles(Workbench bench, String directory) {
     for (ColumnBounds bounds : view.bounds(footer)) {
       int id = IcebergTypes.idOf(bounds.column());
       values.put(id, part.rows());
-      Optional.ofNullable(bounds.nullCount()).ifPresent(count -> nulls.put(id, count));
-      Type type = bounds.column().type();
-      Optional.ofNullable(bounds.min())
-          .ifPresent(min -> least.put(id, IcebergTypes.toBound(type, min)));
-      Optional.ofNullable(bounds.max())
-          .ifPresent(max -> greatest.put(id, IcebergTypes.toBound(type, max)));
+      if (bounds.nullCount() != null) {
+        nulls.put(id, bounds.nullCount());
+      }
+      if (bounds.min() != null && bounds.max() != null) {
+        least.put(id, IcebergTypes.toBound(bounds.column().type(), bounds.min()));
+        greatest.put(id, IcebergTypes.toBound(bounds.column().type(), bounds.max()));
+      }
     }
     return DataFiles.builder(UNPARTITIONED)
         .withPath(part.file().path())
@@ -112,6 +112,8 @@ record IcebergFiles(Workbench bench, String directory) {
   private FileMetadata.Builder vector(Part part, FileMetadata.Builder file) {
     String path = deletesStem(part) + ".puffin";
     long count = part.deleted().getLongCardinality();
+    Map<String, String> properties =
+        Map.of("referenced-data-file", part.file().path(), "cardinality", Long.toString(count));
     PuffinWriter writer =
         Puffin.write(new StorageFileIO(bench).newOutputFile(path)).createdBy("Pintail").build();
     BlobMetadata blob;
@@ -125,11 +127,7 @@ record IcebergFiles(Workbench bench, String directory) {
                   /* sequenceNumber= */ -1,
                   ByteBuffer.wrap(DeletionVectors.encode(part.deleted())),
                   null,
-                  Map.of(
-                      "referenced-data-file",
-                      part.file().path(),
-                      "cardinality",
-                      Long.toString(count))));
+                  properties));
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }

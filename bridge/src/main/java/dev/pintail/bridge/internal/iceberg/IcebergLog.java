@@ -4,8 +4,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.bridge.internal.view.Format;
 import dev.pintail.bridge.internal.view.Part;
-import dev.pintail.bridge.internal.view.Previous;
 import dev.pintail.bridge.internal.view.TableView;
+import dev.pintail.bridge.internal.view.TableView.Previous;
 import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
@@ -34,6 +34,7 @@ import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.TableScan;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
@@ -77,11 +78,11 @@ public final class IcebergLog {
   public static IcebergLog read(Workbench bench, String root, String metadataFile) {
     IcebergLog log = new IcebergLog(bench, root);
     TableMetadata stored =
-        IcebergErrors.reading(metadataFile, () -> TableMetadataParser.read(log.io, metadataFile));
+        IcebergTables.reading(metadataFile, () -> TableMetadataParser.read(log.io, metadataFile));
     if (root.equals(stored.location() + "/")) {
       log.metadata = stored;
       log.entries =
-          IcebergErrors.reading(
+          IcebergTables.reading(
               metadataFile, () -> log.entriesAt(stored, stored.currentSnapshot()));
     }
     return log;
@@ -176,13 +177,9 @@ public final class IcebergLog {
     for (Part part : view.parts()) {
       String path = part.file().path();
       Entry old = entries.get(path);
-      wanted.put(
-          path,
-          new Entry(
-              old == null
-                  ? IcebergFiles.dataFile(view, part, requireNonNull(part.footer()))
-                  : old.data,
-              deletes.get(path)));
+      DataFile data =
+          old == null ? IcebergFiles.dataFile(view, part, requireNonNull(part.footer())) : old.data;
+      wanted.put(path, new Entry(data, deletes.get(path)));
     }
     return wanted;
   }
@@ -208,9 +205,8 @@ public final class IcebergLog {
     boolean onlyAppends =
         wanted.entrySet().containsAll(entries.entrySet())
             && wanted.entrySet().stream()
-                .allMatch(
-                    entry ->
-                        entry.getValue().deletes == null || entries.containsKey(entry.getKey()));
+                .filter(entry -> entry.getValue().deletes != null)
+                .allMatch(entry -> entries.containsKey(entry.getKey()));
     DraftOperations draft =
         new DraftOperations(next.discardChanges().build(), io, snapshotId, timestamp, onlyAppends);
     RowDelta change = new BaseTable(draft, root, report -> {}).newRowDelta();
@@ -296,11 +292,9 @@ public final class IcebergLog {
 
   private Map<String, Entry> entriesAt(TableMetadata table, Snapshot snapshot) {
     Map<String, Entry> found = new LinkedHashMap<>();
-    IcebergTables.forEachFile(
-        IcebergTables.open(table, io)
-            .newScan()
-            .useSnapshot(snapshot.snapshotId())
-            .includeColumnStats(),
+    TableScan scan = IcebergTables.open(table, io).newScan().useSnapshot(snapshot.snapshotId());
+    IcebergTables.forEach(
+        scan.includeColumnStats().planFiles(),
         task ->
             found.put(
                 task.file().location(),

@@ -69,7 +69,7 @@ public final class IcebergSource {
   private IcebergSource(Workbench bench, TableMetadata metadata) {
     this.bench = bench;
     this.metadata = metadata;
-    this.io = new StorageFileIO(bench, metadata);
+    this.io = new StorageFileIO(bench, metadata.specs());
     this.table = IcebergTables.open(metadata, io);
     this.names =
         NameMappingParser.fromJson(metadata.property(TableProperties.DEFAULT_NAME_MAPPING, "[]"));
@@ -88,7 +88,7 @@ public final class IcebergSource {
 
   static SourceTable read(
       Workbench bench, String name, Supplier<TableMetadata> metadata, boolean withHistory) {
-    return IcebergErrors.reading(
+    return IcebergTables.reading(
         name, () -> new IcebergSource(bench, metadata.get()).describe(withHistory));
   }
 
@@ -141,11 +141,9 @@ public final class IcebergSource {
       Schema schema = metadata.schemasById().getOrDefault(schemaId, metadata.schema());
       long misses = io.misses();
       try {
-        versions.add(
-            version(
-                snapshot,
-                schemas.computeIfAbsent(schemaId, unused -> columns(schema.columns(), "")),
-                versions.isEmpty()));
+        List<SourceColumn> columns =
+            schemas.computeIfAbsent(schemaId, unused -> columns(schema.columns(), ""));
+        versions.add(version(snapshot, columns, versions.isEmpty()));
       } catch (RuntimeException e) {
         if (snapshot.equals(snapshots.getLast()) || io.misses() == misses) {
           throw e;
@@ -158,13 +156,8 @@ public final class IcebergSource {
     // A change of the columns makes no snapshot.
     List<SourceColumn> current = columns(metadata.schema().columns(), "");
     if (versions.isEmpty() || !versions.get(versions.size() - 1).columns().equals(current)) {
-      versions.add(
-          new SourceVersion(
-              "Iceberg schema " + metadata.currentSchemaId(),
-              Map.of(),
-              current,
-              List.of(),
-              Set.of()));
+      String label = "Iceberg schema " + metadata.currentSchemaId();
+      versions.add(new SourceVersion(label, Map.of(), current, List.of(), Set.of()));
     }
     return new SourceTable(
         bench.absolute(LakePaths.asDirectory(metadata.location())),
@@ -204,8 +197,8 @@ public final class IcebergSource {
       changes.addedDataFiles().forEach(data -> keep.accept(data, List.of()));
     } else {
       removed.addAll(live.keySet());
-      IcebergTables.forEachFile(
-          table.newScan().useSnapshot(snapshot.snapshotId()),
+      IcebergTables.forEach(
+          table.newScan().useSnapshot(snapshot.snapshotId()).planFiles(),
           task -> keep.accept(task.file(), task.deletes()));
       removed.forEach(live::remove);
     }
@@ -226,11 +219,9 @@ public final class IcebergSource {
     for (int i = 0; i < keys.size(); i++) {
       Optional<Types.NestedField> column = topLevelField(keys.get(i).sourceId());
       if (keys.get(i).transform().isIdentity() && column.isPresent()) {
-        constants.put(
-            Integer.toString(column.get().fieldId()),
-            Optional.ofNullable(
-                IcebergTypes.toText(
-                    scalar(column.get(), ""), data.partition().get(i, Object.class))));
+        String text =
+            IcebergTypes.toText(scalar(column.get(), ""), data.partition().get(i, Object.class));
+        constants.put(Integer.toString(column.get().fieldId()), Optional.ofNullable(text));
       }
     }
     return new SourceFile(

@@ -1,6 +1,10 @@
 package dev.pintail.bridge.internal.iceberg;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.bridge.internal.view.Workbench;
+import dev.pintail.model.ErrorCode;
+import dev.pintail.model.LakeException;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -10,10 +14,10 @@ import java.util.NavigableMap;
 import java.util.Set;
 import java.util.TreeMap;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.Snapshot;
@@ -21,7 +25,9 @@ import org.apache.iceberg.StaticTableOperations;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableMetadataParser;
-import org.apache.iceberg.TableScan;
+import org.apache.iceberg.exceptions.NoSuchNamespaceException;
+import org.apache.iceberg.exceptions.NoSuchTableException;
+import org.apache.iceberg.exceptions.RESTException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileIO;
 
@@ -56,7 +62,7 @@ public final class IcebergTables {
     FileIO io = new StorageFileIO(bench);
     Set<String> used = new HashSet<>(metadataFiles);
     for (String file : metadataFiles) {
-      IcebergErrors.reading(file, () -> addFiles(TableMetadataParser.read(io, file), io, used));
+      reading(file, () -> addFiles(TableMetadataParser.read(io, file), io, used));
     }
     return used;
   }
@@ -64,10 +70,6 @@ public final class IcebergTables {
   static Table open(TableMetadata metadata, FileIO io) {
     return new BaseTable(
         new StaticTableOperations(metadata, io), metadata.location(), report -> {});
-  }
-
-  static void forEachFile(TableScan scan, Consumer<FileScanTask> action) {
-    forEach(scan.planFiles(), action);
   }
 
   private static Set<String> addFiles(TableMetadata table, FileIO io, Set<String> used) {
@@ -83,11 +85,39 @@ public final class IcebergTables {
     return used;
   }
 
-  private static <T> void forEach(CloseableIterable<T> items, Consumer<T> action) {
+  static <T> void forEach(CloseableIterable<T> items, Consumer<T> action) {
     try (items) {
       items.forEach(action);
     } catch (IOException e) {
       throw new UncheckedIOException(e);
     }
+  }
+
+  /** Turns the library's many exceptions into ours. {@code what} is the file or catalog read. */
+  static <T> T reading(String what, Supplier<T> work) {
+    try {
+      return work.get();
+    } catch (RuntimeException e) {
+      Throwable root = e;
+      while (!(root instanceof LakeException) && root.getCause() != null) {
+        root = root.getCause();
+      }
+      if (root instanceof LakeException own) {
+        throw own;
+      }
+      String message = requireNonNullElse(root.getMessage(), root.toString());
+      throw new LakeException(
+          codeOf(e),
+          "Cannot read the Iceberg metadata of \"%s\": %s"
+              .formatted(what, message.lines().findFirst().orElse("")),
+          e);
+    }
+  }
+
+  private static ErrorCode codeOf(RuntimeException e) {
+    if (e instanceof NoSuchTableException || e instanceof NoSuchNamespaceException) {
+      return ErrorCode.NOT_FOUND;
+    }
+    return e instanceof RESTException ? ErrorCode.CATALOG : ErrorCode.CORRUPT;
   }
 }

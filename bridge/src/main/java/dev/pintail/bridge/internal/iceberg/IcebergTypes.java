@@ -109,12 +109,12 @@ final class IcebergTypes {
   }
 
   private static List<Types.NestedField> fieldsOf(List<Column> columns) {
-    return columns.stream()
-        .map(
-            column ->
-                Types.NestedField.optional(
-                    idOf(column), column.name(), typeOf(column), column.comment()))
-        .toList();
+    return columns.stream().map(IcebergTypes::fieldOf).toList();
+  }
+
+  private static Types.NestedField fieldOf(Column column) {
+    return Types.NestedField.optional(
+        idOf(column), column.name(), typeOf(column), column.comment());
   }
 
   private static org.apache.iceberg.types.Type typeOf(Column column) {

@@ -58,7 +58,7 @@ public final class RemoteCatalog implements AutoCloseable {
     all.putIfAbsent("rest.client.connection-timeout-ms", "30000");
     all.putIfAbsent("rest.client.socket-timeout-ms", "300000");
     try {
-      IcebergErrors.reading(
+      IcebergTables.reading(
           url,
           () -> {
             client.initialize("source", all);
@@ -72,11 +72,11 @@ public final class RemoteCatalog implements AutoCloseable {
 
   /** Each is the levels of a namespace, and then a name. */
   public List<List<String>> tables() {
-    return IcebergErrors.reading(url, () -> tablesBelow(Namespace.empty()));
+    return IcebergTables.reading(url, () -> tablesBelow(Namespace.empty()));
   }
 
   public boolean has(List<String> name) {
-    return IcebergErrors.reading(
+    return IcebergTables.reading(
         url, () -> client.tableExists(session, TableIdentifier.of(name.toArray(String[]::new))));
   }
 

@@ -9,7 +9,7 @@ import java.util.Map;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.UnaryOperator;
 import org.apache.iceberg.ManifestFile;
-import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.inmemory.InMemoryInputFile;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.InputFile;
@@ -24,21 +24,16 @@ final class StorageFileIO implements FileIO {
   private final AtomicLong misses = new AtomicLong();
 
   StorageFileIO(Workbench bench) {
-    this(bench, false);
+    this(bench, List.of());
   }
 
   /** For the files of a table that another program wrote. */
-  StorageFileIO(Workbench bench, TableMetadata table) {
-    this(
-        bench,
-        table.specs().stream()
-            .flatMap(spec -> spec.partitionType().fields().stream())
-            .anyMatch(field -> field.type() instanceof Types.FixedType));
-  }
-
-  private StorageFileIO(Workbench bench, boolean hasFixedPartitions) {
-    this.hasFixedPartitions = hasFixedPartitions;
+  StorageFileIO(Workbench bench, List<PartitionSpec> specs) {
     this.bench = bench;
+    this.hasFixedPartitions =
+        specs.stream()
+            .flatMap(spec -> spec.partitionType().fields().stream())
+            .anyMatch(field -> field.type() instanceof Types.FixedType);
   }
 
   /** How often a file to be read did not exist. The library wraps that failure in many ways. */

@@ -169,15 +169,8 @@ final class LiveTable {
   }
 
   private Metadata store(IcebergLog log, Snapshot head) {
-    String path =
-        String.format(
-            Locale.ROOT,
-            "%s%s%019d-%s-%s.metadata.json",
-            root,
-            IcebergLog.METADATA,
-            head.id(),
-            head.time().toEpochMilli(),
-            LakePaths.newUuid());
+    String name = String.format(Locale.ROOT, "%019d-%s-", head.id(), head.time().toEpochMilli());
+    String path = root + IcebergLog.METADATA + name + LakePaths.newUuid() + ".metadata.json";
     String json = log.json();
     WholeFiles.write(bench.storage(), path, json.getBytes(UTF_8));
     if (clock.instant().isAfter(nextSweep)) {

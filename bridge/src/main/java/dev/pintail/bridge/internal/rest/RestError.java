@@ -30,10 +30,8 @@ public final class RestError extends RuntimeException {
       return error;
     }
     if (!(failure instanceof LakeException known)) {
-      return new RestError(
-          500,
-          "InternalServerError",
-          "The server failed with %s.".formatted(failure.getClass().getName()));
+      String message = "The server failed with %s.".formatted(failure.getClass().getName());
+      return new RestError(500, "InternalServerError", message);
     }
     return switch (known.code()) {
       case UNSUPPORTED, INVALID_VALUE -> badRequest(known.getMessage());
@@ -44,10 +42,7 @@ public final class RestError extends RuntimeException {
   }
 
   public Reply reply() {
-    return Reply.of(
-        status,
-        Map.of(
-            "error",
-            Map.of("message", requireNonNull(getMessage()), "type", type, "code", status)));
+    Object error = Map.of("message", requireNonNull(getMessage()), "type", type, "code", status);
+    return Reply.of(status, Map.of("error", error));
   }
 }

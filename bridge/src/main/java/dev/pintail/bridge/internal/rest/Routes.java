@@ -98,10 +98,9 @@ public final class Routes {
       }
       case "v1/namespaces/*/tables/*" -> {
         String schema = namespace(request, lake);
-        TableName name =
-            new TableName(
-                schema,
-                request.name(4, own -> lake.findTable(new TableName(schema, own)).isPresent()));
+        String own =
+            request.name(4, text -> lake.findTable(new TableName(schema, text)).isPresent());
+        TableName name = new TableName(schema, own);
         Table table = lake.findTable(name).orElseThrow(() -> noSuchTable(name));
         yield onlyChecks ? Reply.NO_CONTENT : load(request, name, table);
       }
@@ -134,39 +133,27 @@ public final class Routes {
     if (headers.containsValue(requireNonNullElse(request.knownTag(), ""))) {
       return new Reply(304, "", headers);
     }
+    String json =
+        snapshots.equals("all") ? metadata.json() : IcebergLog.withoutHistory(metadata.json());
     // The configuration stays empty: clients reach storage with credentials of their own.
-    return new Reply(
-        200,
-        "{\"metadata-location\":%s,\"metadata\":%s,\"config\":{}}"
-            .formatted(
-                Reply.quote(metadata.location()),
-                snapshots.equals("all")
-                    ? metadata.json()
-                    : IcebergLog.withoutHistory(metadata.json())),
-        headers);
+    String body = "{\"metadata-location\":%s,\"metadata\":%s,\"config\":{}}";
+    return new Reply(200, body.formatted(Reply.quote(metadata.location()), json), headers);
   }
 
   private Optional<LiveTable.Metadata> metadataOf(Table table) {
     String chosen = settings.metadataDirectory();
-    String root =
-        bench.absolute(
-            (chosen == null ? table.directory() + "_pintail/" : LakePaths.asDirectory(chosen))
-                + "rest-"
-                + table.uuid()
-                + "/");
+    String parent =
+        chosen == null ? table.directory() + "_pintail/" : LakePaths.asDirectory(chosen);
+    String root = bench.absolute(parent + "rest-" + table.uuid() + "/");
     LiveTable live =
         tables.get(table.uuid(), unused -> new LiveTable(bench, root, settings.snapshots(), clock));
     return RETRIES.retrying(e -> PASSING.contains(e.code()), () -> live.load(table.id()));
   }
 
   private static Schema schema(Definitions lake, String name) {
+    String message = "Namespace does not exist: " + name.replace('\u001f', '.');
     return lake.findSchema(name)
-        .orElseThrow(
-            () ->
-                new RestError(
-                    404,
-                    "NoSuchNamespaceException",
-                    "Namespace does not exist: " + name.replace('\u001f', '.')));
+        .orElseThrow(() -> new RestError(404, "NoSuchNamespaceException", message));
   }
 
   private static RestError noSuchTable(TableName name) {

@@ -22,12 +22,7 @@ import java.util.stream.IntStream;
 import java.util.stream.Stream;
 
 /** Alters a table from the columns that its source had to those that it has now. */
-final class ColumnSync {
-  private final TableEditor editor;
-
-  private ColumnSync(TableEditor editor) {
-    this.editor = editor;
-  }
+record ColumnSync(TableEditor editor) {
 
   static void apply(TableEditor editor, List<SourceColumn> before, List<SourceColumn> after) {
     new ColumnSync(editor).siblings(List.of(), before, after);
@@ -61,25 +56,20 @@ final class ColumnSync {
   }
 
   private static boolean uncoversInside(SourceColumn before, SourceColumn after, FileField node) {
+    List<SourceColumn> old = before.children();
+    List<SourceColumn> next = after.children();
     return after.type().kind() == TypeKind.STRUCT
-        ? uncovers(before.children(), after.children(), node.children(), Set.of())
-        : IntStream.range(0, Math.min(node.children().size(), after.children().size()))
-            .anyMatch(
-                i ->
-                    uncoversInside(
-                        before.children().get(i), after.children().get(i), node.children().get(i)));
+        ? uncovers(old, next, node.children(), Set.of())
+        : IntStream.range(0, Math.min(node.children().size(), next.size()))
+            .anyMatch(i -> uncoversInside(old.get(i), next.get(i), node.children().get(i)));
   }
 
   /** NOT NULL comes at the end of an import, as deleted rows and old versions may break it. */
   static ColumnSpec specOf(SourceColumn column) {
     String initial = column.initialDefault();
     column.children().forEach(ColumnSync::requireNoDefault);
-    return new ColumnSpec(
-        column.name(),
-        column.type(),
-        true,
-        initial,
-        initial == null ? null : ColumnDefault.literal(initial));
+    ColumnDefault value = initial == null ? null : ColumnDefault.literal(initial);
+    return new ColumnSpec(column.name(), column.type(), true, initial, value);
   }
 
   private static void requireNoDefault(SourceColumn field) {

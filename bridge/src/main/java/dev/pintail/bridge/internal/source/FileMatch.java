@@ -134,16 +134,12 @@ public final class FileMatch {
           column.id(),
           ColumnStats.constant(column.type(), column.initialValue(), footer.recordCount()));
     }
+    NameMapping names = new NameMapping(mapping);
     return mapping.isEmpty()
         ? Optional.empty()
         : Optional.of(
             new WrittenFile(
-                footer.stored(),
-                footer.recordCount(),
-                stats,
-                List.of(),
-                List.of(),
-                new NameMapping(mapping)));
+                footer.stored(), footer.recordCount(), stats, List.of(), List.of(), names));
   }
 
   /** A lake can take a value from a file's path, but from nowhere else. */
@@ -179,19 +175,12 @@ public final class FileMatch {
     for (int i = 0; i < column.children().size(); i++) {
       Column child = column.children().get(i);
       SourceColumn inner = counterpart(child, source.children());
-      if (kind == TypeKind.STRUCT) {
-        inner
-            .findIn(node.children())
-            .ifPresent(
-                found -> match(child, inner, found, found.name(), innerEntries, innerFields));
-      } else {
-        match(
-            child,
-            inner,
-            node.children().get(i),
-            kind == TypeKind.LIST ? NameMapping.LIST_ELEMENT : child.name(),
-            innerEntries,
-            innerFields);
+      boolean byName = kind == TypeKind.STRUCT;
+      FileField found =
+          byName ? inner.findIn(node.children()).orElse(null) : node.children().get(i);
+      if (found != null) {
+        String part = kind == TypeKind.LIST ? NameMapping.LIST_ELEMENT : child.name();
+        match(child, inner, found, byName ? found.name() : part, innerEntries, innerFields);
       }
     }
     if (kind == TypeKind.STRUCT && innerEntries.isEmpty()) {

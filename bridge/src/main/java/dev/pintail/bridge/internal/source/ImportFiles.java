@@ -74,11 +74,8 @@ final class ImportFiles {
     if (!columns.equals(version.columns())) {
       live.forEach(
           (path, file) -> {
-            if (ColumnSync.uncovers(
-                    columns,
-                    version.columns(),
-                    file.footer.fields(),
-                    file.source.constants().keySet())
+            Set<String> constants = file.source.constants().keySet();
+            if (ColumnSync.uncovers(columns, version.columns(), file.footer.fields(), constants)
                 && ended.add(path)) {
               changed.putIfAbsent(path, file.source);
             }
@@ -172,7 +169,6 @@ final class ImportFiles {
   }
 
   private WrittenFile copyOf(Scope scope, ScanPlan plan, WriteSpec usual) {
-
     WriteSpec single =
         new WriteSpec(
             usual.tableName(),
@@ -184,11 +180,7 @@ final class ImportFiles {
             usual.options(),
             true,
             usual.namer());
-    return scope
-        .connection()
-        .jobRunner(bench.storage())
-        .run(List.of(new JobRunner.Job(plan, single)))
-        .get(0)
-        .get(0);
+    JobRunner runner = scope.connection().jobRunner(bench.storage());
+    return runner.run(List.of(new JobRunner.Job(plan, single))).get(0).get(0);
   }
 }

@@ -64,7 +64,7 @@ public final class TableImport {
       // Fails as the first commit would, before any file is read.
       createTable(transaction, source.versions().get(source.versions().size() - 1));
     }
-    List<SourceVersion> versions = ReadableHistory.of(bench, source);
+    List<SourceVersion> versions = source.readableVersions(bench);
     try (Transaction first = bench.lake().begin()) {
       createdSchema = first.definitions().findSchema(name.schema()).isEmpty();
       Table table = createTable(first, versions.get(0));
@@ -72,14 +72,9 @@ public final class TableImport {
       ImportFiles files = new ImportFiles(bench, table.directory(), copy);
       try {
         List<ImportFiles.Step> steps = rehearse(versions, files);
-        List<@Nullable Object> imported =
-            RowSet.row(
-                name.schema(),
-                name.name(),
-                (long) versions.size(),
-                (long) files.inPlace.size(),
-                (long) files.copies.size());
-        if (!files.inPlace.isEmpty()) {
+        long inPlace = files.inPlace.size();
+        long copied = files.copies.size();
+        if (inPlace > 0) {
           claimForSource(versions);
         }
         commit(first, steps.get(0), files.copies, steps.size() == 1);
@@ -90,7 +85,7 @@ public final class TableImport {
             commit(transaction, steps.get(i), files.copies, i == steps.size() - 1);
           }
         }
-        return imported;
+        return RowSet.row(name.schema(), name.name(), (long) versions.size(), inPlace, copied);
       } catch (RuntimeException e) {
         undo(files.copies, e);
         throw e;
@@ -120,15 +115,9 @@ public final class TableImport {
         .filter(directory -> !directory.startsWith(source.location()))
         .forEach(directories::add);
     Claims claims = bench.lake().maintenance().claims();
-    claims.make(
-        new Claim(
-            "source-" + claims.markOf(String.join("\n", directories)),
-            Map.of(),
-            List.of(),
-            List.copyOf(directories),
-            null),
-        bench.options(),
-        () -> {});
+    String holder = "source-" + claims.markOf(String.join("\n", directories));
+    Claim claim = new Claim(holder, Map.of(), List.of(), List.copyOf(directories), null);
+    claims.make(claim, bench.options(), () -> {});
   }
 
   /** Takes the step's files out of {@code looseCopies}, as the transaction answers for them. */
@@ -227,22 +216,21 @@ public final class TableImport {
   }
 
   private void undo(Set<String> looseCopies, RuntimeException failure) {
-    try {
-      bench.storage().delete(looseCopies);
-    } catch (LakeException alsoFailed) {
-      failure.addSuppressed(alsoFailed);
-    }
-    try {
-      bench
-          .lake()
-          .transact(
-              transaction -> ownTable(transaction).ifPresent(table -> drop(transaction, table)));
-    } catch (LakeException alsoFailed) {
-      failure.addSuppressed(alsoFailed);
+    Runnable dropTable = () -> bench.lake().transact(this::dropOwnTable);
+    for (Runnable step : List.<Runnable>of(() -> bench.storage().delete(looseCopies), dropTable)) {
+      try {
+        step.run();
+      } catch (LakeException alsoFailed) {
+        failure.addSuppressed(alsoFailed);
+      }
     }
   }
 
-  private void drop(Transaction transaction, Table table) {
+  private void dropOwnTable(Transaction transaction) {
+    Table table = ownTable(transaction).orElse(null);
+    if (table == null) {
+      return;
+    }
     transaction.setCommitInfo(new CommitInfo(null, "Undo a failed import", null));
     transaction.objects().drop(table);
     if (createdSchema && transaction.definitions().namesIn(table.schemaId()).isEmpty()) {

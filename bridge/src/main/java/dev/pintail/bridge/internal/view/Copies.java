@@ -21,14 +21,9 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
 
   /** All rows of a file in their order, so that the positions of its deletes still hold. */
   StoredFile ofFile(FileTask task, String path) {
-
+    RowSelection all = RowSelection.writtenUpTo(task.file().lastSnapshot());
     return write(
-        new ScanPlan(
-            table.columns(),
-            RowSelection.writtenUpTo(task.file().lastSnapshot()),
-            List.of(task.withoutDeletes()),
-            List.of()),
-        path);
+        new ScanPlan(table.columns(), all, List.of(task.withoutDeletes()), List.of()), path);
   }
 
   StoredFile ofRows(ScanPlan plan, List<InlinedRow> rows, String path) {
@@ -73,16 +68,12 @@ record Copies(Workbench bench, Format format, Table table, List<Column> storedCo
       case MAP ->
           "map_from_entries(list_transform(map_entries(%s), lambda %s: %s))"
               .formatted(value, item, pack(item, own, stored, path));
-      case INT128, UINT128 ->
-          "CASE WHEN %s IS NOT NULL THEN coalesce(TRY_CAST(%s AS %s), error(%s)) END"
-              .formatted(
-                  value,
-                  value,
-                  stored.type().sql(),
-                  DuckSql.literal(
-                      format
-                          .refusal(table, path, "holds a number of more than 38 digits")
-                          .getMessage()));
+      case INT128, UINT128 -> {
+        String problem =
+            format.refusal(table, path, "holds a number of more than 38 digits").getMessage();
+        yield "CASE WHEN %s IS NOT NULL THEN coalesce(TRY_CAST(%s AS %s), error(%s)) END"
+            .formatted(value, value, stored.type().sql(), DuckSql.literal(problem));
+      }
       default -> DuckSql.cast(value, stored.type());
     };
   }

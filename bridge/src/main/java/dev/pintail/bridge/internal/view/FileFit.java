@@ -1,7 +1,5 @@
 package dev.pintail.bridge.internal.view;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.pintail.model.Column;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -97,10 +95,8 @@ record FileFit(Format format, @Nullable NameMapping mapping, boolean exact) {
     }
     return unused.size() < nodes.size()
         && unused.stream()
-            .allMatch(
-                node ->
-                    node.type() != null
-                        && !requireNonNull(node.type()).contains(kind -> !format.tolerates(kind)));
+            .map(FileField::type)
+            .allMatch(type -> type != null && !type.contains(kind -> !format.tolerates(kind)));
   }
 
   private boolean valuesFit(

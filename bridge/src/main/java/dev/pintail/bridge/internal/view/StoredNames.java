@@ -1,10 +1,13 @@
 package dev.pintail.bridge.internal.view;
 
+import static java.util.Collections.singleton;
+
 import dev.pintail.model.Column;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.file.NameMapping;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
@@ -23,24 +26,20 @@ final class StoredNames {
 
   /** The columns under the given names. One without a name there keeps its own. */
   static List<Column> apply(List<Column> columns, Map<Long, String> names) {
-    return columns.stream()
-        .map(
-            column -> {
-              Column named = column.withName(names.getOrDefault(column.id(), column.name()));
-              return column.children().isEmpty()
-                  ? named
-                  : named.withChildren(apply(column.children(), names));
-            })
-        .toList();
+    List<Column> renamed = new ArrayList<>();
+    for (Column column : columns) {
+      Column named = column.withName(names.getOrDefault(column.id(), column.name()));
+      renamed.add(
+          column.children().isEmpty()
+              ? named
+              : named.withChildren(apply(column.children(), names)));
+    }
+    return renamed;
   }
 
   void count(List<Column> columns, ExternalFile footer, @Nullable NameMapping mapping) {
-    count(
-        columns,
-        footer.fields(),
-        mapping == null ? null : mapping.entries(),
-        false,
-        footer.stored().size());
+    List<NameMapping.Entry> entries = mapping == null ? null : mapping.entries();
+    count(columns, footer.fields(), entries, false, footer.stored().size());
   }
 
   /** Whether some file that was counted has a column under another name than this. */
@@ -48,8 +47,7 @@ final class StoredNames {
     return bytesByName.entrySet().stream()
         .anyMatch(
             column ->
-                column.getValue().keySet().stream()
-                    .anyMatch(name -> !name.equals(names.get(column.getKey()))));
+                !singleton(names.get(column.getKey())).containsAll(column.getValue().keySet()));
   }
 
   /** By column id. */

@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.groupingBy;
 import static java.util.stream.Collectors.toList;
 
+import dev.pintail.bridge.internal.view.TableView.Previous;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.VirtualColumn;
@@ -39,6 +40,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -150,13 +152,8 @@ public final class TableViews {
       RoaringBitmap hidden = deleted.getOrDefault(file.id(), new RoaringBitmap());
       if (hidden.getLongCardinality() < file.recordCount()) {
         String path = bench.absolute(file.path());
-        sources.add(
-            new Source(
-                task,
-                path,
-                claims.markOf(file.path()),
-                seen.merge(path, 1, Integer::sum) - 1,
-                hidden));
+        int repeat = seen.merge(path, 1, Integer::sum) - 1;
+        sources.add(new Source(task, path, claims.markOf(file.path()), repeat, hidden));
       }
     }
     return sources;
@@ -186,13 +183,9 @@ public final class TableViews {
 
   private String shape() {
     Fingerprint shape = new Fingerprint().add(table.uuid());
-    Column.flatten(table.columns())
-        .forEach(
-            column ->
-                shape
-                    .add(column.id())
-                    .add(column.type().formatName())
-                    .add(column.initialDefault()));
+    for (Column column : Column.flatten(table.columns()).toList()) {
+      shape.add(column.id()).add(column.type().formatName()).add(column.initialDefault());
+    }
     if (format.matchesByName()) {
       Column.flatten(storedColumns).forEach(column -> shape.add(column.name()));
     }
@@ -211,12 +204,8 @@ public final class TableViews {
   }
 
   private void readFooters(List<Source> sources) {
-    footers.putAll(
-        bench.footers(
-            sources.stream()
-                .map(Source::stored)
-                .filter(file -> !footers.containsKey(file.path()))
-                .toList()));
+    Stream<StoredFile> files = sources.stream().map(Source::stored);
+    footers.putAll(bench.footers(files.filter(file -> !footers.containsKey(file.path())).toList()));
   }
 
   /** The part as the previous version has it, if nothing has happened that could change it. */
@@ -282,14 +271,10 @@ public final class TableViews {
   }
 
   private String copyPath(Source source, String shape) {
-    return directory
-        + Fingerprint.name(
-            source.mark,
-            shape,
-            source.stored().size(),
-            source.repeat,
-            String.valueOf(source.task.mapping()))
-        + Workbench.PARQUET;
+    String mapping = String.valueOf(source.task.mapping());
+    UUID name =
+        Fingerprint.name(source.mark, shape, source.stored().size(), source.repeat, mapping);
+    return directory + name + Workbench.PARQUET;
   }
 
   private Part inlined(List<InlinedRow> rows, String shape, Copies copies) {
@@ -304,12 +289,8 @@ public final class TableViews {
     String path = directory + content.name(INLINED_MARK) + Workbench.PARQUET;
     Optional<StoredFile> known = known(path, shape);
     StoredFile file = known.orElseGet(() -> copies.ofRows(plan, rows, path));
-    return new Part(
-        file,
-        rows.size(),
-        new RoaringBitmap(),
-        INLINED_MARK,
-        known.isPresent() ? null : bench.footer(file));
+    ExternalFile footer = known.isPresent() ? null : bench.footer(file);
+    return new Part(file, rows.size(), new RoaringBitmap(), INLINED_MARK, footer);
   }
 
   /** DuckDB stores an infinity as the greatest number, which others would read as a real date. */
@@ -323,13 +304,11 @@ public final class TableViews {
               .findAny();
       TypeKind kind = leaf.column().type().kind();
       if (value.isPresent() && kind != TypeKind.VARCHAR && kind != TypeKind.BLOB) {
+        Stream<Column> named =
+            Column.flatten(columns).filter(own -> own.id() == leaf.column().id());
         throw format.refusal(
             table,
-            Column.flatten(columns)
-                .filter(column -> column.id() == leaf.column().id())
-                .findAny()
-                .orElseThrow()
-                .name(),
+            named.findAny().orElseThrow().name(),
             "holds the value %s, which is not supported there. Update or delete such rows, and then run ducklake_rewrite_data_files with delete_threshold => 0"
                 .formatted(value.get()));
       }

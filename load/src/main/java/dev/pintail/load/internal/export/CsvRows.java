@@ -15,7 +15,6 @@ import dev.pintail.model.value.DuckSql;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Set;
 import java.util.TreeSet;
@@ -47,8 +46,7 @@ final class CsvRows {
     String header =
         ExportedCsv.header(
             fields.stream()
-                .map(Field::name)
-                .map(name -> guards ? Formulas.guard(name) : name)
+                .map(field -> guards ? Formulas.guard(field.name()) : field.name())
                 .toList());
     List<String> quoted = columnsToQuote();
     long rows =
@@ -99,10 +97,11 @@ final class CsvRows {
 
   /** Those whose values could all be taken for numbers or dates, or one for a footer. */
   private List<String> columnsToQuote() {
-    List<String> candidates = new ArrayList<>();
-    IntStream.range(0, fields.size())
-        .filter(i -> !showsItsType(i))
-        .forEach(i -> candidates.add("c" + i));
+    List<String> candidates =
+        IntStream.range(0, fields.size())
+            .filter(i -> !showsItsType(i))
+            .mapToObj(i -> "c" + i)
+            .toList();
     Set<String> doubtful = new TreeSet<>(candidates);
     if (!candidates.isEmpty()) {
       engine.forEachRow(

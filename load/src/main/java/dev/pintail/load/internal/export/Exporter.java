@@ -28,7 +28,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Fills a directory with the rows of a table or view, and nothing else. */
-public final class Exporter {
+public record Exporter(Call call, DuckConnection engine, Storage storage, String directory) {
   private static final Pattern OWN_NAME =
       Pattern.compile("part-(0|[1-9]\\d*)\\.(parquet|(exact\\.)?csv)");
 
@@ -41,20 +41,16 @@ public final class Exporter {
   /** A file that was written, with the number of its values that got an apostrophe. */
   record Written(String path, long rows, long bytes, long guarded) {}
 
-  private final Call call;
-  private final DuckConnection engine;
-  private final Storage storage;
-  private final String directory;
-
-  public Exporter(Call call) {
+  public static Exporter of(Call call) {
     String given = call.arguments().get("directory").text("The directory");
     if (given.isEmpty()) {
       throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The directory's name is empty.");
     }
-    this.call = call;
-    this.engine = EngineRunner.of(call).connection();
-    this.storage = call.lake().storage();
-    this.directory = LakePaths.asDirectory(given);
+    return new Exporter(
+        call,
+        EngineRunner.of(call).connection(),
+        call.lake().storage(),
+        LakePaths.asDirectory(given));
   }
 
   /** Writes the files, and gives a row for each. */

@@ -9,18 +9,8 @@ import java.util.List;
 import java.util.stream.IntStream;
 
 /** Finds the line that names the columns, below any title, or says why it cannot be sure. */
-final class CsvHeader {
+record CsvHeader(InputFile file, List<Line> lines, int width) {
   private static final int MAX_LINES_ABOVE = 30;
-
-  private final InputFile file;
-  private final List<Line> lines;
-  private final int width;
-
-  CsvHeader(InputFile file, CsvSample sample) {
-    this.file = file;
-    this.lines = sample.lines();
-    this.width = sample.usualWidth();
-  }
 
   /** How many of the line's cells name one of the columns. */
   static long matches(Line line, Collection<String> columns) {
@@ -136,12 +126,10 @@ final class CsvHeader {
   }
 
   private static boolean areSuccessiveYears(List<String> cells) {
-    return cells.size() > 1
-        && cells.stream().allMatch(text -> text.matches("(19|20)\\d\\d"))
-        && IntStream.range(1, cells.size())
-            .allMatch(
-                i ->
-                    Math.abs(Integer.parseInt(cells.get(i)) - Integer.parseInt(cells.get(i - 1)))
-                        == 1);
+    if (cells.size() < 2 || !cells.stream().allMatch(text -> text.matches("(19|20)\\d\\d"))) {
+      return false;
+    }
+    int[] years = cells.stream().mapToInt(Integer::parseInt).toArray();
+    return IntStream.range(1, years.length).allMatch(i -> Math.abs(years[i] - years[i - 1]) == 1);
   }
 }

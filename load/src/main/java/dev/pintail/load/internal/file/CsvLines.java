@@ -67,10 +67,6 @@ final class CsvLines implements Closeable {
   private final CloseableIterator<Line> lines;
   private boolean unusual;
 
-  CsvLines(InputFile file, Charset encoding, Dialect dialect, String activity) {
-    this(file, encoding, dialect, activity, false);
-  }
-
   /** If it keeps empty lines, each is a record of one null. */
   CsvLines(
       InputFile file, Charset encoding, Dialect dialect, String activity, boolean keepsEmptyLines) {
@@ -143,7 +139,6 @@ final class CsvLines implements Closeable {
       number = line;
       fields = new ArrayList<>(fields.size());
       quotedFields = new BitSet();
-
       chars = 0;
     }
 

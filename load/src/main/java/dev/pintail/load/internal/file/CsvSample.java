@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The first records of a CSV file that are not blank. Only the layout is chosen from them, and
@@ -42,22 +43,12 @@ record CsvSample(Dialect dialect, List<Line> lines) {
             : options.separator();
     List<CsvSample> samples = new ArrayList<>();
     for (char separator : given == null ? SEPARATORS : List.of(given)) {
-      samples.add(
-          read(
-              file,
-              options,
-              new Dialect(separator, separator != '\t' && separator != ' '),
-              skip,
-              false));
+      Dialect dialect = new Dialect(separator, separator != '\t' && separator != ' ');
+      samples.add(read(file, options, dialect, skip, false));
     }
     Comparator<CsvSample> merit =
         Comparator.comparingLong(CsvSample::regularLines)
-            .thenComparingLong(
-                sample ->
-                    sample.lines.stream()
-                        .mapToLong(line -> CsvHeader.matches(line, tableColumns))
-                        .max()
-                        .orElse(0))
+            .thenComparingLong(sample -> sample.mostMatches(tableColumns))
             .thenComparing(sample -> sample.dialect.separator() == '\t')
             .thenComparingInt(CsvSample::usualWidth);
     CsvSample best = Collections.max(samples, merit);
@@ -102,31 +93,30 @@ record CsvSample(Dialect dialect, List<Line> lines) {
    * Fields are padded if a line of names, as wide as the rows, has a space after every separator.
    */
   private CsvSample orPadded(CsvSample padded, InputFile file) {
-    int width = padded.usualWidth();
-    boolean isPadded =
-        width > 1
-            && lines.stream()
-                .filter(line -> line.width() >= width && line.filled().size() > 1)
-                .limit(1)
-                .anyMatch(
-                    line ->
-                        line.fields().stream()
-                            .skip(1)
-                            .allMatch(field -> field == null || field.startsWith(" ")));
     if (lines.isEmpty()) {
       throw file.empty();
     }
+    int width = padded.usualWidth();
+    boolean isPadded =
+        lines.stream()
+            .filter(line -> width > 1 && line.width() >= width && line.filled().size() > 1)
+            .limit(1)
+            .anyMatch(line -> line.fields().stream().skip(1).allMatch(CsvSample::mayBePadded));
     return isPadded ? padded : this;
   }
 
+  private static boolean mayBePadded(@Nullable String field) {
+    return field == null || field.startsWith(" ");
+  }
+
+  private long mostMatches(Collection<String> columns) {
+    return lines.stream().mapToLong(line -> CsvHeader.matches(line, columns)).max().orElse(0);
+  }
+
   private long regularLines() {
-    return lines.stream()
-        .filter(line -> line.width() > 1)
-        .collect(groupingBy(Line::width, counting()))
-        .values()
-        .stream()
-        .max(Long::compare)
-        .orElse(0L);
+    Map<Integer, Long> byWidth = lines.stream().collect(groupingBy(Line::width, counting()));
+    byWidth.remove(1);
+    return byWidth.values().stream().max(Long::compare).orElse(0L);
   }
 
   private boolean isOneColumn() {
@@ -146,7 +136,7 @@ record CsvSample(Dialect dialect, List<Line> lines) {
   private static CsvSample read(
       InputFile file, LoadOptions options, Dialect dialect, long skip, boolean strict) {
     List<Line> lines = new ArrayList<>();
-    try (CsvLines all = new CsvLines(file, options.encoding(), dialect, "Checking")) {
+    try (CsvLines all = new CsvLines(file, options.encoding(), dialect, "Checking", false)) {
       for (Line line = all.next(); line != null; line = lines.size() < SIZE ? all.next() : null) {
         if (line.number() > skip && !line.isBlank()) {
           lines.add(line);

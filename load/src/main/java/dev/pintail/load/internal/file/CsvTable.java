@@ -1,8 +1,6 @@
 package dev.pintail.load.internal.file;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Row;
 import dev.pintail.load.Formulas;
@@ -12,7 +10,6 @@ import dev.pintail.load.internal.value.ColumnNames;
 import dev.pintail.load.internal.value.LoadOptions;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
-import dev.pintail.model.value.DuckSql;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
@@ -50,7 +47,7 @@ final class CsvTable extends TextFormat {
   CsvTable(InputFile file, LoadOptions options, List<String> tableColumns) {
     super(file, options);
     CsvSample sample = CsvSample.choose(file, options, tableColumns);
-    CsvHeader finder = new CsvHeader(file, sample);
+    CsvHeader finder = new CsvHeader(file, sample.lines(), sample.usualWidth());
     int top =
         options.header() && options.skip() == null
             ? finder.find(options.columns().isEmpty() ? tableColumns : List.of())
@@ -74,44 +71,15 @@ final class CsvTable extends TextFormat {
 
   @Override
   Pass open(String activity) {
-    CsvLines lines = new CsvLines(file, options.encoding(), dialect, activity);
+    CsvLines lines = new CsvLines(file, options.encoding(), dialect, activity, false);
     return new Pass(new RowPass(lines)::next, lines);
   }
 
   @Override
   Optional<String> engineQuery(List<Type> types) {
     return ordinary && firstLine == 1 && named.size() == width
-        ? engineReader(this, header != null, dialect, quotesEverything, types)
+        ? engineReader(header != null, dialect, quotesEverything, types)
         : Optional.empty();
-  }
-
-  /** For a file on which any two parsers agree. They do not about the empty lines of one column. */
-  static Optional<String> engineReader(
-      TextFormat format,
-      boolean header,
-      CsvLines.Dialect dialect,
-      boolean quotedNulls,
-      List<Type> types) {
-    InputFile file = format.file;
-    if (types.size() == 1
-        || dialect.separator() > 0x7F
-        || !file.encoding(format.options.encoding()).equals(UTF_8)) {
-      return Optional.empty();
-    }
-    return Optional.of(
-        """
-        FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
-          escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
-        """
-            .formatted(
-                file.sql(),
-                header,
-                DuckSql.literal(String.valueOf(dialect.separator())),
-                quotedNulls,
-                file.isGzip() ? "gzip" : "none",
-                IntStream.range(0, types.size())
-                    .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
-                    .collect(joining(", "))));
   }
 
   @Override
@@ -162,14 +130,13 @@ final class CsvTable extends TextFormat {
   private int widthOf(List<Line> rows, int headerWidth) {
     int least = named.isEmpty() ? 1 : named.get(named.size() - 1) + 1;
     int first = rows.isEmpty() ? headerWidth : rows.get(0).width();
-    return first >= least
-            && rows.stream()
-                .allMatch(
-                    row ->
-                        row.width() == first
-                            && IntStream.range(least, first).allMatch(i -> row.text(i).isEmpty()))
-        ? first
-        : headerWidth;
+    for (Line row : rows) {
+      if (row.width() != first
+          || IntStream.range(least, first).anyMatch(i -> !row.text(i).isEmpty())) {
+        return headerWidth;
+      }
+    }
+    return first >= least ? first : headerWidth;
   }
 
   private final class RowPass {

@@ -107,9 +107,7 @@ public final class ExportedCsv extends TextFormat {
 
   @Override
   Optional<String> engineQuery(List<Type> types) {
-    return ordinary && !unguarded
-        ? CsvTable.engineReader(this, true, DIALECT, false, types)
-        : Optional.empty();
+    return ordinary && !unguarded ? engineReader(true, DIALECT, false, types) : Optional.empty();
   }
 
   @Override

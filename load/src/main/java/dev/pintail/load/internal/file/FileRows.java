@@ -2,7 +2,9 @@ package dev.pintail.load.internal.file;
 
 import dev.pintail.engine.query.Scope;
 import dev.pintail.load.internal.value.ColumnSurvey;
+import dev.pintail.load.internal.value.LoadOptions;
 import dev.pintail.model.Type;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.Map;
@@ -10,13 +12,14 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** A file that has been read through in its format, and can give its rows as a query. */
-public interface FileRows {
-  String VALUE_REQUIRED = "The value is missing, and the column is NOT NULL or part of the key.";
+public abstract class FileRows {
+  static final String VALUE_REQUIRED =
+      "The value is missing, and the column is NOT NULL or part of the key.";
 
   /**
    * One of the file's columns, with its type if the format has types, or else what its text shows.
    */
-  record FileColumn(String name, @Nullable Type type, @Nullable ColumnSurvey survey) {}
+  public record FileColumn(String name, @Nullable Type type, @Nullable ColumnSurvey survey) {}
 
   /**
    * Where one of the file's columns goes.
@@ -24,26 +27,32 @@ public interface FileRows {
    * @param required whether it must have a value in every row
    * @param guessed whether the type was chosen from the values, in this load
    */
-  record Target(String name, Type type, boolean required, boolean guessed) {}
+  public record Target(String name, Type type, boolean required, boolean guessed) {}
 
-  List<FileColumn> columns();
+  final InputFile file;
+  final LoadOptions options;
+  final List<FileColumn> columns = new ArrayList<>();
+  long rowCount;
 
-  long count();
+  FileRows(InputFile file, LoadOptions options) {
+    this.file = file;
+    this.options = options;
+  }
 
   /**
    * A query with a column for each target, in order, and with the rows in order. Either this or the
    * query fails for a value that its target cannot hold exactly.
    */
-  String query(Scope scope, List<Target> targets);
+  abstract String query(Scope scope, List<Target> targets);
 
   /** Names a row, counted from 0, as the user would find it. */
-  String place(long row);
+  abstract String place(long row);
 
   /** The {@link RowDigest} of the first rows, for each of these counts that the file has. */
-  Map<Long, String> digests(Set<Long> counts);
+  abstract Map<Long, String> digests(Set<Long> counts);
 
   /** What the user should know about how the file was read. */
-  default Collection<String> notes() {
+  Collection<String> notes() {
     return List.of();
   }
 }

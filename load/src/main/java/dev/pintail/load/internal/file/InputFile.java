@@ -48,8 +48,6 @@ public final class InputFile implements AutoCloseable {
   private static final Pattern JSON_NAME = Pattern.compile("(?is).*\\.(nd)?jsonl?(\\.gz)?");
   private static final Pattern JSON_START = Pattern.compile("\\s*(\\[\\s*)?\\{\\s*\"");
 
-  private final String name;
-
   private final Storage.Entry entry;
   private final Storage storage;
   final DuckConnection engine;
@@ -69,7 +67,7 @@ public final class InputFile implements AutoCloseable {
 
   private InputFile(
       Storage.Entry entry, Storage storage, DuckConnection engine, LocalFile local, long size) {
-    this.name = entry.path();
+
     this.entry = entry;
     this.storage = storage;
     this.engine = engine;
@@ -84,7 +82,7 @@ public final class InputFile implements AutoCloseable {
 
   /** As the user wrote it, or as a pattern matched it. */
   public String name() {
-    return name;
+    return entry.path();
   }
 
   boolean isWhole() {
@@ -122,18 +120,18 @@ public final class InputFile implements AutoCloseable {
 
   public FileKind kind() {
     String start = start();
-    if (start.startsWith("PAR1") || Names.fold(name).endsWith(".parquet")) {
+    if (start.startsWith("PAR1") || Names.fold(name()).endsWith(".parquet")) {
       return FileKind.PARQUET;
     }
     if (Stream.of("PK\3\4", "\u00D0\u00CF\u0011\u00E0", "(\u00B5/\u00FD", "\u00FD7zXZ", "BZh91AY")
         .anyMatch(start::startsWith)) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
-          name
+          name()
               + " is a workbook or an archive. Save it as CSV, or unpack it: only gzip is read"
               + " directly.");
     }
-    return JSON_NAME.matcher(name).matches() || JSON_START.matcher(start).lookingAt()
+    return JSON_NAME.matcher(name()).matches() || JSON_START.matcher(start).lookingAt()
         ? FileKind.JSONL
         : FileKind.CSV;
   }
@@ -184,7 +182,7 @@ public final class InputFile implements AutoCloseable {
 
   /** What was checked must be what was written. The cache holds one version of a remote file. */
   public void requireUnchanged() {
-    if (!storage.isRemote(name) && !storage.find(name).equals(Optional.of(entry))) {
+    if (!storage.isRemote(name()) && !storage.find(name()).equals(Optional.of(entry))) {
       throw changed();
     }
   }
@@ -192,11 +190,11 @@ public final class InputFile implements AutoCloseable {
   public LakeException changed() {
     return new LakeException(
         ErrorCode.STORAGE,
-        name + " changed while it was being loaded. Load it when it is complete.");
+        name() + " changed while it was being loaded. Load it when it is complete.");
   }
 
   public String place(long line) {
-    return name + ", line " + line;
+    return name() + ", line " + line;
   }
 
   LakeException problem(long line, String message) {
@@ -214,7 +212,7 @@ public final class InputFile implements AutoCloseable {
   }
 
   public LakeException empty() {
-    return new LakeException(ErrorCode.INVALID_VALUE, name + " is empty.");
+    return new LakeException(ErrorCode.INVALID_VALUE, name() + " is empty.");
   }
 
   LakeException unreadable(Throwable cause) {
@@ -225,7 +223,7 @@ public final class InputFile implements AutoCloseable {
                 ? "permission denied"
                 : cause.getMessage();
     return new LakeException(
-        ErrorCode.STORAGE, "Cannot read %s: %s.".formatted(name, reason), cause);
+        ErrorCode.STORAGE, "Cannot read %s: %s.".formatted(name(), reason), cause);
   }
 
   /** Closes a reader of the file. */
@@ -282,7 +280,7 @@ public final class InputFile implements AutoCloseable {
     engine.checkCancelled();
     engine.report(
         new Progress(
-            activity + " " + LakePaths.fileName(name),
+            activity + " " + LakePaths.fileName(name()),
             (double) bytes / (double) Math.max(1, entry.size())));
   }
 }

@@ -10,6 +10,7 @@ import dev.pintail.load.internal.file.FileRows.FileColumn;
 import dev.pintail.load.internal.file.FileRows.Target;
 import dev.pintail.load.internal.value.CellReader;
 import dev.pintail.load.internal.value.LoadOptions;
+import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -29,21 +30,16 @@ import java.util.stream.Stream;
  * A Parquet file. Where a column's type is not its target's, each value must come back the same
  * from a cast there and back.
  */
-final class ParquetRows implements FileRows {
+final class ParquetRows extends FileRows {
   private static final Map<String, String> AS_WRITTEN =
       Map.of("hive_partitioning", "false", "binary_as_string", "false");
 
-  private final InputFile file;
-  private final LoadOptions options;
-  private final List<FileColumn> columns = new ArrayList<>();
   private final List<Type> types = new ArrayList<>();
-  private final long rowCount;
 
   private final ExternalFiles.Reading reading;
 
   ParquetRows(InputFile file, LoadOptions options) {
-    this.file = file;
-    this.options = options;
+    super(file, options);
     try {
       this.reading =
           ExternalFiles.readExactly(file.engine, file.sql(), AS_WRITTEN).requireAllColumns();
@@ -51,11 +47,9 @@ final class ParquetRows implements FileRows {
         Type type = DuckTypes.require(column.getValue(), column.getKey());
         types.add(type);
         // Format 1.0 has no zoned nanoseconds, which pandas writes even for whole seconds.
-        columns.add(
-            new FileColumn(
-                column.getKey(),
-                type.mapLeaves(leaf -> leaf.kind().isZonedTimestamp() ? Type.TIMESTAMPTZ : leaf),
-                null));
+        Type storable =
+            type.mapLeaves(leaf -> leaf.kind().isZonedTimestamp() ? Type.TIMESTAMPTZ : leaf);
+        columns.add(new FileColumn(column.getKey(), storable, null));
       }
       this.rowCount = file.engine.number("SELECT count(*) FROM " + reading.guarded());
     } catch (LakeException e) {
@@ -64,21 +58,11 @@ final class ParquetRows implements FileRows {
     }
   }
 
-  @Override
-  public List<FileColumn> columns() {
-    return columns;
-  }
-
-  @Override
-  public long count() {
-    return rowCount;
-  }
-
   /**
    * The engine's hash may change with its version. A file then counts as changed, which is safe.
    */
   @Override
-  public Map<Long, String> digests(Set<Long> counts) {
+  Map<Long, String> digests(Set<Long> counts) {
     List<String> names = new ArrayList<>();
     List<String> hashes = new ArrayList<>();
     for (FileColumn column : columns) {
@@ -111,7 +95,7 @@ final class ParquetRows implements FileRows {
   }
 
   @Override
-  public String query(Scope scope, List<Target> targets) {
+  String query(Scope scope, List<Target> targets) {
     String rows = numbered(reading.guarded());
     List<String> values = new ArrayList<>();
     for (int i = 0; i < targets.size(); i++) {
@@ -130,7 +114,7 @@ final class ParquetRows implements FileRows {
   }
 
   @Override
-  public String place(long row) {
+  String place(long row) {
     return file.name() + ", row " + (row + 1);
   }
 
@@ -154,11 +138,8 @@ final class ParquetRows implements FileRows {
             && CellReader.isDated(to.kind())
             && from.kind().isZonedTimestamp() != to.kind().isZonedTimestamp();
     if (crossesZones && zone != null) {
-      return inZone(
-          value,
-          from,
-          to,
-          DuckSql.literal(zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId()));
+      String name = zone.normalized().equals(ZoneOffset.UTC) ? "UTC" : zone.getId();
+      return inZone(value, from, to, DuckSql.literal(name));
     }
     // Impala and old Hive write text as plain bytes. A cast would escape them.
     if (from.equals(Type.BLOB) && to.equals(Type.VARCHAR)) {
@@ -177,12 +158,12 @@ final class ParquetRows implements FileRows {
       return new Conversion(DuckSql.cast("NULL", to), value + " IS NOT NULL", advice);
     }
     String converted = tryCast(value, to);
-    return new Conversion(
-        converted,
-        "(%s IS DISTINCT FROM %s OR %s)"
-            .formatted(
-                tryCast(converted, from), value, ExternalFiles.isChangedByCast(value, from, to)),
-        "");
+    String changed = ExternalFiles.isChangedByCast(value, from, to);
+    return new Conversion(converted, differs(tryCast(converted, from), value, changed), "");
+  }
+
+  private static String differs(String back, String value, String orElse) {
+    return "(%s IS DISTINCT FROM %s OR %s)".formatted(back, value, orElse);
   }
 
   private static Conversion inZone(String value, Type from, Type to, String zone) {
@@ -192,38 +173,24 @@ final class ParquetRows implements FileRows {
             .formatted(zone, tryCast(value, zoned ? Type.TIMESTAMPTZ : Type.TIMESTAMP));
     String converted = tryCast(there, to);
     if (zoned) {
+      String rounded =
+          tryCast(tryCast(value, Type.TIMESTAMPTZ), from) + " IS DISTINCT FROM " + value;
       return new Conversion(
-          converted,
-          "(%s IS DISTINCT FROM %s OR %s IS DISTINCT FROM %s)"
-              .formatted(
-                  tryCast(converted, Type.TIMESTAMP),
-                  there,
-                  tryCast(tryCast(value, Type.TIMESTAMPTZ), from),
-                  value),
-          "");
+          converted, differs(tryCast(converted, Type.TIMESTAMP), there, rounded), "");
     }
     String repeated =
         Stream.of(30, 60, 120)
             .map(minutes -> "timezone(%s, %s - to_minutes(%s))".formatted(zone, there, minutes))
             .collect(joining(", ", "(isfinite(" + value + ") AND " + value + " IN (", "))"));
+    String back = tryCast("timezone(%s, %s)".formatted(zone, there), from);
     return new Conversion(
-        converted,
-        "(%s IS DISTINCT FROM %s OR %s)"
-            .formatted(tryCast("timezone(%s, %s)".formatted(zone, there), from), value, repeated),
-        " The clocks may have changed at that time.");
+        converted, differs(back, value, repeated), " The clocks may have changed at that time.");
   }
 
   /** Whether a value that survives the casts also keeps its meaning. */
   private static boolean areAlike(Type from, Type to) {
     if (from.kind() == TypeKind.STRUCT && to.kind() == TypeKind.STRUCT) {
-      return from.fields().stream()
-          .allMatch(
-              field ->
-                  to.fields().stream()
-                      .anyMatch(
-                          other ->
-                              Names.same(field.name(), other.name())
-                                  && areAlike(field.type(), other.type())));
+      return from.fields().stream().allMatch(field -> hasAlike(to, field));
     }
     if (from.isNested() || to.isNested()) {
       return from.kind() == to.kind()
@@ -233,6 +200,13 @@ final class ParquetRows implements FileRows {
     return from.kind() == TypeKind.VARCHAR
         || to.kind() == TypeKind.VARCHAR
         || family(from.kind()) == family(to.kind());
+  }
+
+  private static boolean hasAlike(Type struct, Field field) {
+    return struct.fields().stream()
+        .anyMatch(
+            other ->
+                Names.same(field.name(), other.name()) && areAlike(field.type(), other.type()));
   }
 
   private static TypeKind family(TypeKind kind) {
@@ -254,14 +228,11 @@ final class ParquetRows implements FileRows {
             .formatted(column, column, rows, bad),
         row -> {
           String text = row.getString(2);
-          String problem =
-              text == null
-                  ? VALUE_REQUIRED
-                  : "The %s %s%s"
-                      .formatted(
-                          types.get(column),
-                          CellReader.wouldChange(text, target.type()).getMessage(),
-                          advice);
+          String problem = VALUE_REQUIRED;
+          if (text != null) {
+            String change = CellReader.wouldChange(text, target.type()).getMessage();
+            problem = "The %s %s%s".formatted(types.get(column), change, advice);
+          }
           String name = Names.quote(columns.get(column).name());
           throw CellReader.invalid(
               "%s, column %s: %s".formatted(place(row.getLong(1)), name, problem));

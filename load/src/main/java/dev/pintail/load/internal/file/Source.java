@@ -23,6 +23,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
@@ -31,30 +32,22 @@ import org.jspecify.annotations.Nullable;
  * those that directories such as {@code year=2026/} hold for it.
  */
 public final class Source {
-  private final InputFile file;
-  private final LoadOptions options;
+
   private final FileRows rows;
   private final Map<String, @Nullable String> partition;
   private final long skipped;
   private final List<FileColumn> columns;
   private final Map<Long, String> digests = new HashMap<>();
 
-  private Source(
-      InputFile file,
-      LoadOptions options,
-      FileRows rows,
-      Map<String, @Nullable String> partition,
-      long skipped) {
-    this.file = file;
-    this.options = options;
+  private Source(FileRows rows, Map<String, @Nullable String> partition, long skipped) {
     this.rows = rows;
     this.partition = partition;
     this.skipped = skipped;
-    this.columns = new ArrayList<>(rows.columns());
+    this.columns = new ArrayList<>(rows.columns);
     partition.forEach(
         (name, value) -> {
           if (ColumnNames.find(names(), name).isEmpty()) {
-            ColumnSurvey survey = new ColumnSurvey(options);
+            ColumnSurvey survey = new ColumnSurvey(rows.options);
             survey.add(value, 0);
             columns.add(new FileColumn(name, null, survey));
           }
@@ -68,24 +61,28 @@ public final class Source {
       Map<String, Type> known,
       LoadOptions options) {
     List<String> names = List.copyOf(known.keySet());
+    FileKind kind = kindOf(file, options);
+    Supplier<TextFormat> formats =
+        () ->
+            switch (kind) {
+              case CSV -> new CsvTable(file, options, names);
+              case JSONL -> new JsonLines(file, options);
+              default -> new ExportedCsv(file, options, kind == FileKind.EXPORTED);
+            };
     FileRows rows =
-        switch (kindOf(file, options)) {
-          case CSV -> new TextRows(() -> new CsvTable(file, options, names), known);
-          case EXPORTED -> new TextRows(() -> new ExportedCsv(file, options, true), known);
-          case EXACT -> new TextRows(() -> new ExportedCsv(file, options, false), known);
-          case JSONL -> new TextRows(() -> new JsonLines(file, options), known);
-          case PARQUET -> new ParquetRows(file, options);
-        };
-    return new Source(file, options, rows, partition, 0);
+        kind == FileKind.PARQUET
+            ? new ParquetRows(file, options)
+            : new TextRows(file, options, formats, known);
+    return new Source(rows, partition, 0);
   }
 
   /** Without the file's first rows. They still show how the others are spelled. */
   public Source after(long count) {
-    return new Source(file, options, rows, partition, count);
+    return new Source(rows, partition, count);
   }
 
   public InputFile file() {
-    return file;
+    return rows.file;
   }
 
   public boolean isText() {
@@ -101,12 +98,12 @@ public final class Source {
   }
 
   public long rowCount() {
-    return rows.count() - skipped;
+    return rows.rowCount - skipped;
   }
 
   /** See {@link FileRows#query}. */
   public String query(Scope scope, List<Target> targets) {
-    int own = rows.columns().size();
+    int own = rows.columns.size();
     String query = rows.query(scope, targets.subList(0, own));
     if (own < columns.size()) {
       query =
@@ -131,14 +128,14 @@ public final class Source {
 
   /** Of all the file's rows. */
   public String digest() {
-    return requireNonNull(digests(Set.of(rows.count())).get(rows.count()));
+    return requireNonNull(digests(Set.of(rows.rowCount)).get(rows.rowCount));
   }
 
   /** It has an entry for each of these numbers of rows that the file has, and may have others. */
   public Map<Long, String> digests(Set<Long> counts) {
     Set<Long> unknown =
         counts.stream()
-            .filter(count -> count <= rows.count() && !digests.containsKey(count))
+            .filter(count -> count <= rows.rowCount && !digests.containsKey(count))
             .collect(toSet());
     if (!unknown.isEmpty()) {
       digests.putAll(rows.digests(unknown));
@@ -149,7 +146,7 @@ public final class Source {
   private String fromDirectory(FileColumn column, Target target) {
     try {
       Object value =
-          new ValueReader(target.type(), requireNonNull(column.survey()), options)
+          new ValueReader(target.type(), requireNonNull(column.survey()))
               .read(partition.get(column.name()));
       if (value == null && target.required()) {
         throw CellReader.invalid(FileRows.VALUE_REQUIRED);
@@ -158,7 +155,7 @@ public final class Source {
     } catch (LakeException e) {
       throw CellReader.invalid(
           "%s, directory %s: %s"
-              .formatted(file.name(), Names.quote(column.name()), e.getMessage()));
+              .formatted(file().name(), Names.quote(column.name()), e.getMessage()));
     }
   }
 

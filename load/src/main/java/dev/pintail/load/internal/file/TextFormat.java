@@ -1,8 +1,13 @@
 package dev.pintail.load.internal.file;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+
+import dev.pintail.engine.Row;
 import dev.pintail.load.internal.value.Json;
 import dev.pintail.load.internal.value.LoadOptions;
 import dev.pintail.model.Type;
+import dev.pintail.model.value.DuckSql;
 import java.io.Closeable;
 import java.util.ArrayList;
 import java.util.LinkedHashSet;
@@ -11,6 +16,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -85,5 +91,29 @@ abstract class TextFormat {
   /** Whether Pintail wrote it, so that its values are spelled as SQL prints them. */
   boolean isExport() {
     return false;
+  }
+
+  /** For a file on which any two parsers agree. They do not about the empty lines of one column. */
+  Optional<String> engineReader(
+      boolean header, CsvLines.Dialect dialect, boolean quotedNulls, List<Type> types) {
+    if (types.size() == 1
+        || dialect.separator() > 0x7F
+        || !file.encoding(options.encoding()).equals(UTF_8)) {
+      return Optional.empty();
+    }
+    return Optional.of(
+        """
+        FROM read_csv(%s, auto_detect = false, hive_partitioning = false, header = %s, delim = %s, quote = '"',
+          escape = '"', allow_quoted_nulls = %s, compression = '%s', columns = {%s})
+        """
+            .formatted(
+                file.sql(),
+                header,
+                DuckSql.literal(String.valueOf(dialect.separator())),
+                quotedNulls,
+                file.isGzip() ? "gzip" : "none",
+                IntStream.range(0, types.size())
+                    .mapToObj(i -> "c" + i + ": " + DuckSql.literal(types.get(i).sql()))
+                    .collect(joining(", "))));
   }
 }

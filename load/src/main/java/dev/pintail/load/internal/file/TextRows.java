@@ -34,22 +34,18 @@ import org.jspecify.annotations.Nullable;
  * CSV or JSON Lines. If the survey proves that the engine's reader would get every value right, it
  * reads the rows. Otherwise they are converted here, as the engine asks for them.
  */
-final class TextRows implements FileRows {
-  private final InputFile file;
+final class TextRows extends FileRows {
   private final Supplier<TextFormat> formats;
   private final TextFormat format;
-  private final LoadOptions options;
   private final List<ColumnSurvey> surveys = new ArrayList<>();
-  private final List<FileColumn> columns = new ArrayList<>();
   private final RowDigest digest = new RowDigest();
-  private long rowCount;
 
   /** {@code known} has the types of the table's columns, by name. */
-  TextRows(Supplier<TextFormat> formats, Map<String, Type> known) {
+  TextRows(
+      InputFile file, LoadOptions options, Supplier<TextFormat> formats, Map<String, Type> known) {
+    super(file, options);
     this.formats = formats;
     this.format = formats.get();
-    this.file = format.file;
-    this.options = format.options;
     try (TextFormat.Pass pass = format.open("Checking")) {
       for (TextFormat.Row row = pass.next(); row != null; row = pass.next()) {
         addSurveys(row.cells().size());
@@ -71,17 +67,7 @@ final class TextRows implements FileRows {
   }
 
   @Override
-  public List<FileColumn> columns() {
-    return columns;
-  }
-
-  @Override
-  public long count() {
-    return rowCount;
-  }
-
-  @Override
-  public Map<Long, String> digests(Set<Long> counts) {
+  Map<Long, String> digests(Set<Long> counts) {
     // A new reader knows no more columns than it has met.
     return counts.equals(Set.of(rowCount))
         ? Map.of(rowCount, digest.with(format.columns))
@@ -89,19 +75,17 @@ final class TextRows implements FileRows {
   }
 
   @Override
-  public String query(Scope scope, List<Target> targets) {
+  String query(Scope scope, List<Target> targets) {
     noteTextColumns(targets);
     List<Integer> indexes = IntStream.range(0, targets.size()).boxed().toList();
-    if (options.nulls().isEmpty()
-        && file.isWhole()
-        && indexes.stream()
-            .allMatch(
-                i ->
-                    surveys.get(i).plainlyFits(targets.get(i).type(), targets.get(i).required()))) {
-      Optional<String> query = format.engineQuery(targets.stream().map(Target::type).toList());
-      if (query.isPresent()) {
-        return query.get();
-      }
+    boolean plain = options.nulls().isEmpty() && file.isWhole();
+    for (int i = 0; plain && i < targets.size(); i++) {
+      plain = surveys.get(i).plainlyFits(targets.get(i).type(), targets.get(i).required());
+    }
+    Optional<String> query =
+        plain ? format.engineQuery(targets.stream().map(Target::type).toList()) : Optional.empty();
+    if (query.isPresent()) {
+      return query.get();
     }
     List<Target> readable = targets.stream().map(this::readable).toList();
 
@@ -132,14 +116,14 @@ final class TextRows implements FileRows {
   }
 
   @Override
-  public String place(long row) {
+  String place(long row) {
     try (TextFormat.Pass pass = format.open("Checking")) {
       return file.place(pass.rows().skip(row).findFirst().orElseThrow(file::changed).line());
     }
   }
 
   @Override
-  public Collection<String> notes() {
+  Collection<String> notes() {
     return format.notes;
   }
 
@@ -200,37 +184,30 @@ final class TextRows implements FileRows {
   private Iterator<List<@Nullable Object>> converted(Scope scope, List<Target> targets) {
     List<ValueReader> readers =
         IntStream.range(0, targets.size())
-            .mapToObj(i -> new ValueReader(targets.get(i).type(), surveys.get(i), options))
+            .mapToObj(i -> new ValueReader(targets.get(i).type(), surveys.get(i)))
             .toList();
     TextFormat.Pass pass = format.open("Loading");
     scope.onClose(pass::close);
-    return pass.rows()
-        .map(
-            row -> {
-              List<@Nullable Object> values = new ArrayList<>(targets.size());
-              for (int i = 0; i < targets.size(); i++) {
-                values.add(convert(row, i, readers.get(i), targets.get(i)));
-              }
-              return values;
-            })
-        .iterator();
+    return pass.rows().map(row -> convert(row, readers, targets)).iterator();
   }
 
-  private @Nullable Object convert(
-      TextFormat.Row row, int column, ValueReader reader, Target target) {
-    Object value;
-    try {
-      value = reader.read(column < row.cells().size() ? row.cells().get(column) : null);
-    } catch (LakeException e) {
-      String asText =
-          target.guessed()
-              ? " To keep the column as text, give --type '%s=VARCHAR'.".formatted(target.name())
-              : "";
-      throw file.problem(row.line(), format.columns.get(column), e.getMessage() + asText);
+  private List<@Nullable Object> convert(
+      TextFormat.Row row, List<ValueReader> readers, List<Target> targets) {
+    List<@Nullable Object> values = new ArrayList<>(targets.size());
+    for (int i = 0; i < targets.size(); i++) {
+      Target target = targets.get(i);
+      try {
+        values.add(readers.get(i).read(i < row.cells().size() ? row.cells().get(i) : null));
+      } catch (LakeException e) {
+        String asText =
+            " To keep the column as text, give --type '%s=VARCHAR'.".formatted(target.name());
+        throw file.problem(
+            row.line(), format.columns.get(i), e.getMessage() + (target.guessed() ? asText : ""));
+      }
+      if (values.get(i) == null && target.required()) {
+        throw file.problem(row.line(), format.columns.get(i), VALUE_REQUIRED);
+      }
     }
-    if (value == null && target.required()) {
-      throw file.problem(row.line(), format.columns.get(column), VALUE_REQUIRED);
-    }
-    return value;
+    return values;
   }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.load.internal.value;
 
 import static java.util.Objects.requireNonNullElse;
-import static java.util.stream.Collectors.joining;
 
 import dev.pintail.load.internal.value.LoadOptions.DateOrder;
 import dev.pintail.load.internal.value.LoadOptions.DecimalMark;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 
 /**
  * Turns the text of a cell into a scalar of the class that {@link Values} lists for a type: exactly
@@ -33,10 +33,6 @@ public record CellReader(
     LoadOptions options, Readings<DecimalMark> marks, Readings<DateOrder> orders) {
   private static final Set<String> YES = Set.of("true", "t", "yes", "y", "1");
   private static final Set<String> NO = Set.of("false", "f", "no", "n", "0");
-
-  CellReader(LoadOptions options, ColumnSurvey survey) {
-    this(options, survey.numbers.marks, survey.dates.orders);
-  }
 
   /** The text is trimmed, and not empty. */
   public Object read(Type type, String text) {
@@ -199,13 +195,11 @@ public record CellReader(
     }
     StringBuilder message = new StringBuilder(Cells.show(text)).append(" is ambiguous.");
     if (readings.size() > 1) {
-      message.append(
-          readings.entrySet().stream()
-              .map(
-                  reading ->
-                      "--date-order %s for %s"
-                          .formatted(Names.fold(reading.getValue().name()), reading.getKey()))
-              .collect(joining(", or ", " Say where its day and month are: give ", ".")));
+      StringJoiner choices =
+          new StringJoiner(", or ", " Say where its day and month are: give ", ".");
+      readings.forEach(
+          (day, order) -> choices.add("--date-order " + Names.fold(order.name()) + " for " + day));
+      message.append(choices);
     }
     if (centuryUnknown) {
       message.append(

@@ -51,7 +51,7 @@ public final class ColumnSurvey {
   /** Whether an object has keys that cannot be the fields of a struct. */
   boolean irregular;
 
-  private final LoadOptions options;
+  final LoadOptions options;
   private final long[] counts = new long[Kind.values().length];
   private String firstText = "";
   private long firstTextLine;

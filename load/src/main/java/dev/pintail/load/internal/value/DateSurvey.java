@@ -29,7 +29,7 @@ final class DateSurvey {
   private boolean plain = true;
 
   DateSurvey(LoadOptions options) {
-    this.orders = new Readings<>(options.orders());
+    this.orders = new Readings<>(DateOrder.values(), options.dateOrder());
   }
 
   /** False if the text is not shaped like a date. */

@@ -14,7 +14,6 @@ import dev.pintail.procedure.Arguments;
 import java.nio.charset.Charset;
 import java.time.DateTimeException;
 import java.time.ZoneId;
-import java.util.EnumSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -121,14 +120,6 @@ public record LoadOptions(
         || !header
         || !columns.isEmpty()
         || shortRows;
-  }
-
-  public Set<DecimalMark> marks() {
-    return decimal == null ? EnumSet.allOf(DecimalMark.class) : EnumSet.of(decimal);
-  }
-
-  public Set<DateOrder> orders() {
-    return dateOrder == null ? EnumSet.allOf(DateOrder.class) : EnumSet.of(dateOrder);
   }
 
   public Optional<Type> typeOf(String column) {

@@ -62,15 +62,12 @@ public record Moment(
     }
     try {
       if (fits(text, "dddd-dd-dd") || fits(text, "dddd-dd-dd dd:dd:dd")) {
-        return new Moment(
-            List.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10)),
-            DateOrder.YMD,
-            false,
-            false,
+        List<Integer> parts = List.of(number(text, 0, 4), number(text, 5, 7), number(text, 8, 10));
+        LocalTime time =
             text.length() == DATE_LENGTH
                 ? null
-                : LocalTime.of(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19)),
-            null);
+                : LocalTime.of(number(text, 11, 13), number(text, 14, 16), number(text, 17, 19));
+        return new Moment(parts, DateOrder.YMD, false, false, time, null);
       }
       if (Numerals.isPlain(text.replace(',', '.'))) {
         return null;
@@ -146,13 +143,9 @@ public record Moment(
         || (shortYear && (c.length() < 2 || (dotted && a.length() + b.length() < 4)))) {
       return null;
     }
-    return new Moment(
-        List.of(Integer.parseInt(a), Integer.parseInt(b), Integer.parseInt(c)),
-        yearFirst ? DateOrder.YMD : null,
-        shortYear,
-        dotted,
-        time(found),
-        offset(found));
+    List<Integer> parts = List.of(Integer.parseInt(a), Integer.parseInt(b), Integer.parseInt(c));
+    DateOrder order = yearFirst ? DateOrder.YMD : null;
+    return new Moment(parts, order, shortYear, dotted, time(found), offset(found));
   }
 
   private static @Nullable Moment named(Matcher found) {
@@ -160,13 +153,10 @@ public record Moment(
     for (Month month : Month.values()) {
       if (month.name().startsWith(name)) {
         String year = found.group("year");
-        return new Moment(
-            List.of(Integer.parseInt(found.group("day")), month.getValue(), Integer.parseInt(year)),
-            DateOrder.DMY,
-            year.length() == 2,
-            false,
-            time(found),
-            offset(found));
+        List<Integer> parts =
+            List.of(Integer.parseInt(found.group("day")), month.getValue(), Integer.parseInt(year));
+        boolean shortYear = year.length() == 2;
+        return new Moment(parts, DateOrder.DMY, shortYear, false, time(found), offset(found));
       }
     }
     return null;

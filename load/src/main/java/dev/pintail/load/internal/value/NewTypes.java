@@ -49,13 +49,13 @@ public final class NewTypes {
     }
     if (first.kind() == TypeKind.STRUCT && second.kind() == TypeKind.STRUCT) {
       Map<String, Field> fields = new LinkedHashMap<>();
-      Stream.concat(first.fields().stream(), second.fields().stream())
-          .forEach(
-              field ->
-                  fields.merge(
-                      Names.fold(field.name()),
-                      field,
-                      (a, b) -> new Field(a.name(), wider(a.type(), b.type()))));
+      for (Field field :
+          Stream.concat(first.fields().stream(), second.fields().stream()).toList()) {
+        fields.merge(
+            Names.fold(field.name()),
+            field,
+            (a, b) -> new Field(a.name(), wider(a.type(), b.type())));
+      }
       return Type.struct(List.copyOf(fields.values()));
     }
     return Widening.isAllowed(first, second) ? second : first;

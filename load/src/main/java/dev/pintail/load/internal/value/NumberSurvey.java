@@ -71,7 +71,7 @@ final class NumberSurvey {
   }
 
   NumberSurvey(LoadOptions options) {
-    this.marks = new Readings<>(options.marks());
+    this.marks = new Readings<>(DecimalMark.values(), options.decimal());
     this.zerosArePadding = options.zeroPadded();
     EnumSet.allOf(DecimalMark.class).forEach(mark -> ranges.put(mark, new Range()));
   }

@@ -94,12 +94,9 @@ public final class Numerals {
   }
 
   static boolean agrees(BigDecimal number, double nearest) {
+    BigDecimal lastDigit = number.stripTrailingZeros().ulp();
     return Double.isFinite(nearest)
-        && new BigDecimal(nearest)
-                .subtract(number)
-                .abs()
-                .compareTo(number.stripTrailingZeros().ulp())
-            < 0;
+        && new BigDecimal(nearest).subtract(number).abs().compareTo(lastDigit) < 0;
   }
 
   static boolean isDigit(int c) {
@@ -110,12 +107,9 @@ public final class Numerals {
    * Groups of three, or in India of two and then three; accountants' brackets and trailing minus.
    */
   private static Pattern pattern(String mark, String otherMark) {
+    String indianGap = otherMark.equals(",") ? "," : "(?!)";
     return Pattern.compile(
         "(?<before>[-+−(]?)(?<whole>\\d*|[1-9]\\d{0,2}(?<gap>[%s\\h'’])\\d{3}(?:\\k<gap>\\d{3})*|[1-9]\\d?(?:%s\\d{2})+%s\\d{3})(?:%s(?<fraction>\\d+))?(?<exponent>(?:[eE][-+]?\\d{1,3})?)(?<after>[-)]?)"
-            .formatted(otherMark, indianGap(otherMark), indianGap(otherMark), mark));
-  }
-
-  private static String indianGap(String otherMark) {
-    return otherMark.equals(",") ? "," : "(?!)";
+            .formatted(otherMark, indianGap, indianGap, mark));
   }
 }

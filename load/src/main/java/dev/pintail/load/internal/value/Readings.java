@@ -5,6 +5,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.function.Predicate;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The ways of reading a column, such as day first or month first, that its values have not ruled
@@ -16,8 +17,9 @@ public final class Readings<T> {
   /** The value that ruled one out last; empty if none has. */
   private String evidence = "";
 
-  Readings(Set<T> possible) {
-    this.possible = new LinkedHashSet<>(possible);
+  /** All are possible, unless the user has given one. */
+  Readings(T[] all, @Nullable T given) {
+    this.possible = new LinkedHashSet<>(given == null ? List.of(all) : List.of(given));
   }
 
   public Set<T> possible() {

@@ -27,10 +27,10 @@ public final class ValueReader {
   private final List<ValueReader> children = new ArrayList<>();
   private final Map<String, Integer> fieldIndexes = new HashMap<>();
 
-  public ValueReader(Type type, ColumnSurvey survey, LoadOptions options) {
+  public ValueReader(Type type, ColumnSurvey survey) {
     this.type = type;
-    this.options = options;
-    this.cells = new CellReader(options, survey);
+    this.options = survey.options;
+    this.cells = new CellReader(options, survey.marks(), survey.orders());
     for (Field field : type.fields()) {
       ColumnSurvey inner =
           type.kind() == TypeKind.LIST
@@ -38,8 +38,7 @@ public final class ValueReader {
               : type.kind() == TypeKind.STRUCT ? survey.fields.get(field.name()) : null;
       fieldIndexes.put(Names.fold(field.name()), children.size());
       children.add(
-          new ValueReader(
-              field.type(), inner == null ? new ColumnSurvey(options) : inner, options));
+          new ValueReader(field.type(), inner == null ? new ColumnSurvey(options) : inner));
     }
   }
 
