@@ -48,7 +48,7 @@ public final class ObjectEditor {
     UUID uuid = LakePaths.newUuid();
     String directory = LakePaths.childDirectory(log.catalog.dataPath(), name, uuid);
     Schema schema = new Schema(new SchemaId(log.provisionalId()), uuid, name, directory);
-    log.add(new LakeChange.DefineSchema(schema));
+    log.add(new LakeChange.Define(schema.id(), schema));
     return schema;
   }
 
@@ -141,7 +141,7 @@ public final class ObjectEditor {
     }
     MacroId id = new MacroId(log.provisionalId());
     Macro macro = new Macro(id, schema.id(), name.name(), returnsTable, overloads);
-    log.add(new LakeChange.DefineMacro(macro));
+    log.add(new LakeChange.Define(id, macro));
     return macro;
   }
 
@@ -150,7 +150,7 @@ public final class ObjectEditor {
   }
 
   private void drop(ObjectId id, List<Relation> ending) {
-    log.add(new LakeChange.Drop(id));
+    log.add(new LakeChange.Define(id, null));
     for (Relation relation : ending) {
       if (relation instanceof Table table) {
         log.supersede(log.changesTo(table.id()).writtenFiles().map(StoredFile::path).toList());

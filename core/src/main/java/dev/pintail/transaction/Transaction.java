@@ -5,7 +5,6 @@ import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.TableRestorer;
-import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
@@ -212,8 +211,7 @@ public final class Transaction implements LakeReader, AutoCloseable {
   public Optional<Snapshot> commit() {
     log.requireOpen();
     try {
-      Optional<Snapshot> snapshot =
-          log.revision() == 0 ? Optional.empty() : new Commit(new Workspace(log)).run();
+      Optional<Snapshot> snapshot = log.revision() == 0 ? Optional.empty() : new Commit(log).run();
       snapshot.ifPresent(onCommit);
       return snapshot;
     } finally {

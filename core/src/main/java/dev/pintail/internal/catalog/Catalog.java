@@ -119,7 +119,7 @@ public final class Catalog implements AutoCloseable {
     FileNamer known = namer;
     if (known == null) {
       String query = "SELECT schema_uuid FROM ducklake_schema ORDER BY schema_id LIMIT 1";
-      List<String> firstSchema = read(session -> session.query(query, row -> row.text(1)));
+      List<String> firstSchema = read(session -> session.texts(query));
       byte[] place = (firstSchema + database.dialect().home()).getBytes(UTF_8);
       known = new FileNamer(UUID.nameUUIDFromBytes(place).hashCode());
       namer = known;

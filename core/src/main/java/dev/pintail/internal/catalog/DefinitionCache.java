@@ -69,18 +69,13 @@ final class DefinitionCache {
     this.version = version;
   }
 
-  /** The entry may be of another history. */
-  private @Nullable Entry unproved(long schemaVersion) {
-    return bySchemaVersion.getIfPresent(schemaVersion);
-  }
-
   @Nullable Entry provedAt(Snapshot snapshot) {
-    Entry entry = unproved(snapshot.schemaVersion());
+    Entry entry = bySchemaVersion.getIfPresent(snapshot.schemaVersion());
     return entry != null && entry.holdsAt(snapshot) ? entry : null;
   }
 
   Entry load(CatalogSession session, Snapshot snapshot) {
-    Entry entry = unproved(snapshot.schemaVersion());
+    Entry entry = bySchemaVersion.getIfPresent(snapshot.schemaVersion());
     if (entry != null && entry.holdsAt(snapshot)) {
       return entry;
     }

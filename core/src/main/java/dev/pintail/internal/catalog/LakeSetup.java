@@ -27,8 +27,6 @@ import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.file.LakePaths;
-import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -104,15 +102,10 @@ public final class LakeSetup {
   /** Refuses to write to tables that this release does not know as they are. */
   public static void requireKnownColumns(CatalogSession session, FormatVersion version) {
     State.requireKnownVersion(session);
-    Map<String, List<String>> stored = new HashMap<>();
-    session.query(
-        session.dialect().columnNamesQuery(),
-        row -> stored.computeIfAbsent(row.text(1), table -> new ArrayList<>()).add(row.text(2)));
+    Map<String, List<String>> stored =
+        session.group(session.dialect().columnNamesQuery(), row -> row.text(1), row -> row.text(2));
     for (CatalogTable table : CatalogTable.values()) {
-      List<String> expected = new ArrayList<>();
-      for (Field column : table.columns(version)) {
-        expected.add(column.name());
-      }
+      List<String> expected = table.columns(version).stream().map(Field::name).toList();
       List<String> actual = stored.getOrDefault(table.sqlName(), List.of());
       if (!actual.equals(expected)) {
         throw new LakeException(
@@ -132,15 +125,13 @@ public final class LakeSetup {
   }
 
   private static Found create(CatalogSession session, String dataPath) {
-    Dialect dialect = session.dialect();
+
     session.dialect().createSchemaIfMissing(session);
     State.dropAll(session);
     for (CatalogTable table : CatalogTable.values()) {
-      session.execute(table.createSql(dialect));
-      if (dialect.kind() != CatalogKind.DUCKDB) {
-        table.createIndexSql().ifPresent(session::execute);
-      }
+      table.create(session, table.columns());
     }
+    CatalogTable.createIndexes(session);
     Writes writes = new Writes();
     writes.insert(
         CatalogTable.SCHEMA, 0L, UUID.randomUUID(), 0L, null, Schema.MAIN, Schema.MAIN + "/", true);

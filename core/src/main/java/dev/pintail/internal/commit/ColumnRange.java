@@ -11,7 +11,6 @@ import dev.pintail.model.value.ValueText;
 import dev.pintail.model.value.Values;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -48,9 +47,9 @@ final class ColumnRange {
             ? totals.containsNan()
             : Boolean.FALSE;
     if (totals.min() != null || totals.max() != null) {
-      UnaryOperator<@Nullable String> widen =
-          text -> text == null ? null : Retyping.bound(text, storedType, type).orElse(null);
-      range.addBounds(widen.apply(totals.min()), widen.apply(totals.max()));
+      range.addBounds(
+          Retyping.bound(totals.min(), storedType, type),
+          Retyping.bound(totals.max(), storedType, type));
     }
     if (totals.extra() != null) {
       range.addBox(totals.extra());

@@ -7,9 +7,11 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.state.BatchStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.LakeChange;
+import dev.pintail.internal.transaction.LakeChanges;
+import dev.pintail.internal.transaction.LoadCommit;
 import dev.pintail.internal.transaction.TableChanges;
-import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
@@ -48,29 +50,43 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   private static final Duration QUICK = Duration.ofSeconds(5);
 
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final Catalog catalog;
+  private final LakeChanges lake;
+  private final Options options;
   private final DefinitionDiff diff;
   private final List<TableCommit> tables = new ArrayList<>();
+  private final List<LoadCommit> loads = new ArrayList<>();
+  private final List<LakeChange.ClaimBatch> batches = new ArrayList<>();
   private final boolean makesSnapshot;
 
   private boolean mayGuess;
   private boolean guessed;
 
-  public Commit(Workspace workspace) {
-    this.catalog = workspace.catalog;
-
-    this.workspace = workspace;
-    this.diff = new DefinitionDiff(workspace);
-    Set<ObjectId> ids = new LinkedHashSet<>(workspace.tableChanges.keySet());
-    ids.addAll(workspace.lake.altered);
-    for (ObjectId id : ids) {
-      Table table = workspace.definitions.findTable(id).orElse(null);
-      if (table != null) {
-        TableChanges changes = workspace.tableChanges.get(table.id());
-        tables.add(
-            new TableCommit(workspace, table, changes == null ? new TableChanges() : changes));
+  /** Every attempt reads the same from the log, and leaves it as it is. */
+  public Commit(ChangeLog log) {
+    this.log = log;
+    this.catalog = log.catalog;
+    this.lake = log.lake();
+    this.options = log.options();
+    this.diff = new DefinitionDiff(log);
+    Definitions definitions = log.definitions();
+    for (LakeChange.ClaimBatch claim : lake.batches.values()) {
+      definitions.findTable(claim.table()).ifPresent(living -> batches.add(claim));
+    }
+    Set<ObjectId> ids = new LinkedHashSet<>();
+    for (TableId id : log.touchedTables()) {
+      TableChanges changes = log.changesTo(id);
+      if (!changes.isEmpty() || changes.triedToDelete || changes.dependsOnAllRows) {
+        ids.add(id);
       }
+      if (!changes.loads.isEmpty() && definitions.findTable(id).isPresent()) {
+        loads.add(new LoadCommit(log, id));
+      }
+    }
+    ids.addAll(lake.altered);
+    for (ObjectId id : ids) {
+      definitions.findTable(id).ifPresent(table -> tables.add(new TableCommit(log, table)));
     }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
     tables.forEach(table -> kinds.addAll(table.kinds));
@@ -83,8 +99,8 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
           "A transaction can either compact files or make other changes. Commit them separately.");
     }
     if (makesSnapshot
-        && workspace.options.requiresCommitMessage()
-        && workspace.lake.commitInfo.equals(CommitInfo.NONE)) {
+        && options.requiresCommitMessage()
+        && lake.commitInfo.equals(CommitInfo.NONE)) {
       throw new LakeException(
           ErrorCode.CONSTRAINT,
           "This lake requires a commit message. Call set_commit_message(author, message) in the"
@@ -93,25 +109,25 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   }
 
   public Optional<Snapshot> run() {
-    if (!makesSnapshot && !changesUnversionedState() && !workspace.lake.retiresInlinedTables) {
+    if (!makesSnapshot && !changesUnversionedState() && !lake.retiresInlinedTables) {
       return Optional.empty();
     }
     // A data path that cannot be written to shows now, and not at the first flush.
     for (Relation relation : diff.created) {
       if (relation instanceof Table table) {
-        workspace.log.storage.createDirectory(table.directory());
+        log.storage.createDirectory(table.directory());
       }
     }
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
-    boolean isOld = workspace.log.began.isBefore(catalog.clock().instant().minus(QUICK));
+    boolean isOld = log.began.isBefore(catalog.clock().instant().minus(QUICK));
     List<StoredFile> written = new ArrayList<>();
     for (TableCommit table : tables) {
       if (!table.onlyInlinesRows()) {
         table.changes.writtenFiles().forEach(written::add);
       }
     }
-    written.removeIf(file -> !isOld && workspace.log.storage.isRemote(file.path()));
+    written.removeIf(file -> !isOld && log.storage.isRemote(file.path()));
     requireFiles(written);
     // A guess that is sent over a connection that has died meanwhile would leave the outcome in
     // doubt.
@@ -119,17 +135,17 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
-      Outcome outcome = catalog.write(workspace.options.settings(), this);
-      candidates.addAll(workspace.ownFiles);
+      Outcome outcome = catalog.write(options.settings(), this);
+      candidates.addAll(log.ownFiles());
       outcome.attempt.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
     } catch (LakeException e) {
       if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
-        candidates.addAll(workspace.ownFiles);
+        candidates.addAll(log.ownFiles());
       }
       throw e;
     } finally {
-      workspace.ownFiles.retainAll(candidates);
+      log.ownFiles().retainAll(candidates);
     }
   }
 
@@ -137,7 +153,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   public Outcome run(CatalogSession session) {
     Tip.State found = find(session);
     Tip.Head head = found.head();
-    if (workspace.log.presumed) {
+    if (log.presumed) {
       checkPresumption(head);
     }
 
@@ -147,22 +163,21 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (makesSnapshot) {
       checkConflicts(attempt);
       if (!diff.isEmpty()) {
-        new DefinitionCommit(workspace, attempt).write(diff);
+        new DefinitionCommit(log, attempt).write(diff);
       }
       tables.forEach(table -> table.writeRows(attempt, found.statsOf(table.table.id())));
       tables.forEach(table -> table.writeRemovals(attempt));
-      workspace.loadedFiles.values().forEach(files -> files.write(attempt));
+      loads.forEach(files -> files.write(attempt));
       OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
-      if (!Objects.equals(head.options().get(deletion), workspace.log.baseOptions.get(deletion))) {
+      if (!Objects.equals(head.options().get(deletion), log.baseOptions.get(deletion))) {
         // We delete only under the lock, and announce it, so what is here now stays.
         requireFiles(attempt.files);
       }
 
-      snapshot =
-          new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), workspace.lake.commitInfo);
+      snapshot = new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), lake.commitInfo);
       SnapshotStore.insert(session, snapshot, found.guard());
     }
-    workspace.lake.changedOptions.forEach(
+    lake.changedOptions.forEach(
         (key, value) -> {
           ObjectId scope = attempt.findFinalId(key.scope());
           if (scope != null || key.scope() == null) {
@@ -170,12 +185,12 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
           }
         });
     attempt.writes.applyTo(session);
-    for (LakeChange.ClaimBatch claim : workspace.batches) {
+    for (LakeChange.ClaimBatch claim : batches) {
       long snapshotId = makesSnapshot ? attempt.snapshotId : attempt.head.id();
       TableId table = attempt.finalId(claim.table());
       BatchStore.record(session, table, claim.writer(), claim.seen(), claim.batch(), snapshotId);
     }
-    if (workspace.lake.retiresInlinedTables) {
+    if (lake.retiresInlinedTables) {
       catalog.inlined().retireSuperseded(session);
     }
     return new Outcome(found, attempt, snapshot);
@@ -190,13 +205,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     Tip tip = catalog.tip();
     Optional<Tip.State> guess =
-        mayGuess
-            ? tip.guess(new Tip.Head(workspace.base, workspace.log.baseOptions), tableIds)
-            : Optional.empty();
+        mayGuess ? tip.guess(new Tip.Head(log.base, log.baseOptions), tableIds) : Optional.empty();
     mayGuess = false;
     guessed = guess.isPresent();
-    return guess.orElseGet(
-        () -> tip.forWriter(session, workspace.base, workspace.baseDefinitions, tableIds));
+    return guess.orElseGet(() -> tip.forWriter(session, log.base, log.baseDefinitions, tableIds));
   }
 
   @Override
@@ -208,7 +220,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   public void committed(Outcome outcome) {
     if (outcome.snapshot != null && !changesUnversionedState()) {
       Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
-      catalog.tip().committed(workspace.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
+      catalog.tip().committed(log.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
     }
   }
 
@@ -226,11 +238,8 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       Predicate<LakeChange.ClaimBatch> isRecorded =
           claim -> BatchStore.last(session, claim.table(), claim.writer()) == claim.batch();
       return changesUnversionedState()
-          && OptionStore.read(session)
-              .get()
-              .entrySet()
-              .containsAll(workspace.lake.changedOptions.entrySet())
-          && workspace.batches.stream().allMatch(isRecorded);
+          && OptionStore.read(session).get().entrySet().containsAll(lake.changedOptions.entrySet())
+          && batches.stream().allMatch(isRecorded);
     }
     long id = ours.snapshot().id();
     Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
@@ -245,29 +254,29 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   }
 
   private boolean changesUnversionedState() {
-    return !workspace.lake.changedOptions.isEmpty() || !workspace.batches.isEmpty();
+    return !lake.changedOptions.isEmpty() || !batches.isEmpty();
   }
 
   private void checkPresumption(Tip.Head head) {
-    if (head.snapshot().schemaVersion() != workspace.base.schemaVersion()
-        || !head.options().equals(workspace.log.baseOptions)) {
+    if (head.snapshot().schemaVersion() != log.base.schemaVersion()
+        || !head.options().equals(log.baseOptions)) {
       throw new LakeException(
           ErrorCode.CONFLICT,
           "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
-              .formatted(workspace.base.id()));
+              .formatted(log.base.id()));
     }
   }
 
   private void checkConflicts(Attempt attempt) {
-    if (attempt.head.id() == workspace.base.id()) {
+    if (attempt.head.id() == log.base.id()) {
       return;
     }
-    Rivals rivals = new Rivals(attempt.session, workspace.base, attempt.head);
-    if (!diff.isEmpty() && attempt.head.schemaVersion() != workspace.base.schemaVersion()) {
+    Rivals rivals = new Rivals(attempt.session, log.base, attempt.head);
+    if (!diff.isEmpty() && attempt.head.schemaVersion() != log.base.schemaVersion()) {
       Definitions now = catalog.definitionsIn(attempt.session, attempt.head);
-      new DefinitionConflicts(workspace.baseDefinitions, now, rivals).check(diff);
+      new DefinitionConflicts(log.baseDefinitions, now, rivals).check(diff);
     }
-    tables.forEach(table -> RowConflicts.check(workspace, table, rivals));
+    tables.forEach(table -> new RowConflicts(log, table.table, rivals).check(table));
   }
 
   /** Orphan removal cannot tell an open transaction's files from leftovers. */
@@ -279,7 +288,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         files,
         16,
         file -> {
-          if (workspace.log.storage.find(file.path()).isEmpty()) {
+          if (log.storage.find(file.path()).isEmpty()) {
             throw new LakeException(
                 ErrorCode.CONFLICT,
                 "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."

@@ -1,10 +1,9 @@
 package dev.pintail.internal.commit;
 
-import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.InlinedStore;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.TableChanges;
-import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
@@ -25,32 +24,39 @@ import org.jspecify.annotations.Nullable;
 
 /** Writes a transaction's DDL. */
 final class DefinitionCommit {
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final Attempt attempt;
   private final Definitions definitions;
   private final DefinitionWriter writer;
   private final long schemaVersion;
 
-  DefinitionCommit(Workspace workspace, Attempt attempt) {
-    this.workspace = workspace;
+  DefinitionCommit(ChangeLog log, Attempt attempt) {
+    this.log = log;
     this.attempt = attempt;
-    this.definitions = workspace.definitions;
-    this.writer =
-        new DefinitionWriter(attempt.writes, attempt.snapshotId, workspace.catalog.version());
+    this.definitions = log.definitions();
+    this.writer = new DefinitionWriter(attempt.writes, attempt.snapshotId, log.catalog.version());
     this.schemaVersion = attempt.newSchemaVersion();
   }
 
   void write(DefinitionDiff diff) {
-    writeDrops(diff);
+    diff.droppedSchemas.forEach(schema -> drop(schema.id(), ChangeKind.DROPPED_SCHEMA));
+    for (Relation old : diff.dropped) {
+      drop(old.id(), old instanceof Table ? ChangeKind.DROPPED_TABLE : ChangeKind.DROPPED_VIEW);
+    }
+    for (Macro macro : diff.droppedMacros) {
+      drop(
+          macro.id(),
+          macro.returnsTable() ? ChangeKind.DROPPED_TABLE_MACRO : ChangeKind.DROPPED_SCALAR_MACRO);
+    }
     for (Schema schema : diff.createdSchemas) {
       SchemaId id = attempt.assign(schema.id(), new SchemaId(attempt.newCatalogId()));
-      writer.createSchema(id, schema, workspace.catalog.dataPath());
+      writer.createSchema(id, schema, log.catalog.dataPath());
       attempt.changes.addName(ChangeKind.CREATED_SCHEMA, schema.name());
     }
     for (Relation relation : diff.created) {
       long id = attempt.newCatalogId();
       attempt.assign(relation.id(), relation instanceof Table ? new TableId(id) : new ViewId(id));
-      write(null, relation, workspace.lake.altered.contains(relation.id()));
+      write(null, relation, log.lake().altered.contains(relation.id()));
     }
     diff.changed.forEach(change -> write(change.before(), change.after(), change.altered()));
     for (Macro macro : diff.createdMacros) {
@@ -62,26 +68,9 @@ final class DefinitionCommit {
     }
   }
 
-  private void writeDrops(DefinitionDiff diff) {
-    for (Schema schema : diff.droppedSchemas) {
-      writer.dropSchema(schema.id());
-      attempt.changes.add(ChangeKind.DROPPED_SCHEMA, schema.id());
-    }
-    for (Relation relation : diff.dropped) {
-      if (relation instanceof Table table) {
-        writer.dropTable(table.id());
-        attempt.changes.add(ChangeKind.DROPPED_TABLE, table.id());
-      } else if (relation instanceof View view) {
-        writer.dropView(view.id());
-        attempt.changes.add(ChangeKind.DROPPED_VIEW, view.id());
-      }
-    }
-    for (Macro macro : diff.droppedMacros) {
-      writer.dropMacro(macro.id());
-      attempt.changes.add(
-          macro.returnsTable() ? ChangeKind.DROPPED_TABLE_MACRO : ChangeKind.DROPPED_SCALAR_MACRO,
-          macro.id());
-    }
+  private void drop(ObjectId id, ChangeKind kind) {
+    writer.drop(id);
+    attempt.changes.add(kind, id);
   }
 
   private void write(@Nullable Relation before, Relation after, boolean altered) {
@@ -119,8 +108,8 @@ final class DefinitionCommit {
     boolean lastIdIsLost =
         lastId > (before == null ? 0 : before.lastColumnId())
             && Column.flatten(table.columns()).noneMatch(column -> column.id() == lastId);
-    TableChanges rows = workspace.tableChanges.get(after.id());
-    if (lastIdIsLost && rows != null && !rows.newFiles.isEmpty()) {
+    TableChanges rows = log.changesTo(after.id());
+    if (lastIdIsLost && !rows.newFiles.isEmpty()) {
       writer.reserveColumnId(table.id(), lastId);
     }
     PartitionId specId = table.partitioning().id();
@@ -140,7 +129,7 @@ final class DefinitionCommit {
     if (reshaped || columnsChanged) {
       writer.recordSchemaVersion(table.id(), schemaVersion);
     }
-    InlinedStore inlined = workspace.catalog.inlined();
+    InlinedStore inlined = log.catalog.inlined();
     if (reshaped && inlined.canCreate(table.columns()) && needsInlinedTable(after, rows)) {
       attempt.newInlinedTables.put(
           table.id(), inlined.create(attempt.writes, table, schemaVersion, attempt.snapshotId));
@@ -151,12 +140,13 @@ final class DefinitionCommit {
    * DuckDB inserts into the newest inlined table without checking its columns, so one that exists
    * must be replaced.
    */
-  private boolean needsInlinedTable(Table table, @Nullable TableChanges rows) {
-    Catalog catalog = workspace.catalog;
-    return workspace.options.inliningLimit(table) > 0
-        || (rows != null && !rows.newRows.isEmpty())
+  private boolean needsInlinedTable(Table table, TableChanges rows) {
+    return log.options().inliningLimit(table) > 0
+        || !rows.newRows.isEmpty()
         || (table.isCommitted()
-            && catalog.newestInlinedTable(attempt.session, table.id(), attempt.head).isPresent());
+            && log.catalog
+                .newestInlinedTable(attempt.session, table.id(), attempt.head)
+                .isPresent());
   }
 
   private static List<String> names(List<Column> columns) {

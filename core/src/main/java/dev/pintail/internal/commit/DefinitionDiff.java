@@ -1,6 +1,6 @@
 package dev.pintail.internal.commit;
 
-import dev.pintail.internal.transaction.Workspace;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Relation;
@@ -27,9 +27,9 @@ final class DefinitionDiff {
   final List<Change> changed = new ArrayList<>();
   private final boolean empty;
 
-  DefinitionDiff(Workspace workspace) {
+  DefinitionDiff(ChangeLog log) {
     // Most commits change rows only, and must not pay for the number of tables.
-    empty = workspace.baseDefinitions == workspace.definitions || !compare(workspace);
+    empty = log.baseDefinitions == log.definitions() || !compare(log);
   }
 
   boolean isEmpty() {
@@ -37,9 +37,9 @@ final class DefinitionDiff {
   }
 
   /** Tells whether anything differs. */
-  private boolean compare(Workspace workspace) {
-    Definitions before = workspace.baseDefinitions;
-    Definitions after = workspace.definitions;
+  private boolean compare(ChangeLog log) {
+    Definitions before = log.baseDefinitions;
+    Definitions after = log.definitions();
     after.schemas().stream().filter(s -> !s.id().isCommitted()).forEach(createdSchemas::add);
     after.relations().stream().filter(r -> !r.id().isCommitted()).forEach(created::add);
     after.macros().stream().filter(m -> !m.id().isCommitted()).forEach(createdMacros::add);
@@ -51,7 +51,7 @@ final class DefinitionDiff {
         .forEach(droppedMacros::add);
     for (Relation old : before.relations()) {
       Relation now = after.findRelation(old.id()).orElse(null);
-      boolean altered = workspace.lake.altered.contains(old.id());
+      boolean altered = log.lake().altered.contains(old.id());
       if (now == null) {
         dropped.add(old);
       } else if (altered || !old.name().equals(now.name())) {

@@ -14,10 +14,10 @@ import dev.pintail.internal.catalog.store.MappingStore;
 import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.internal.catalog.store.TableStatsStore.Totals;
+import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.FileDeletes;
 import dev.pintail.internal.transaction.NewFile;
 import dev.pintail.internal.transaction.TableChanges;
-import dev.pintail.internal.transaction.Workspace;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
@@ -51,7 +51,7 @@ final class TableCommit {
   /** The entries that the commit gets for this table. */
   final Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
 
-  private final Workspace workspace;
+  private final ChangeLog log;
   private final Catalog catalog;
   private final FileDeletes deletes;
   private final List<NewFile> files;
@@ -62,12 +62,12 @@ final class TableCommit {
 
   private long newBytes;
 
-  TableCommit(Workspace workspace, Table table, TableChanges changes) {
-    this.workspace = workspace;
-    this.catalog = workspace.catalog;
+  TableCommit(ChangeLog log, Table table) {
+    this.log = log;
+    this.catalog = log.catalog;
     this.table = table;
-    this.changes = changes;
-    this.deletes = new FileDeletes(workspace, table, changes);
+    this.changes = log.changesTo(table.id());
+    this.deletes = new FileDeletes(log, table, changes);
     this.files = changes.newFiles;
     if (!changes.newRows.isEmpty() && !catalog.inlined().canWrite(table.columns())) {
       throw new LakeException(
@@ -149,19 +149,14 @@ final class TableCommit {
         attempt.newFileId();
       }
     }
-    if (table.isCommitted() && workspace.lake.altered.contains(table.id())) {
-      sealStaleInlinedTable(attempt);
-    }
-    writeStats(attempt, committed.id(), stats, before, nextRowId.get());
-  }
-
-  private void sealStaleInlinedTable(Attempt attempt) {
-    InlinedStore inlined = catalog.inlined();
-    if (inlined.misleadsDuckDb(table.columns())) {
+    if (table.isCommitted()
+        && log.lake().altered.contains(table.id())
+        && catalog.inlined().misleadsDuckDb(table.columns())) {
       catalog
           .newestInlinedTable(attempt.session, table.id(), attempt.head)
-          .ifPresent(stale -> inlined.seal(attempt.writes, stale, attempt.snapshotId));
+          .ifPresent(stale -> catalog.inlined().seal(attempt.writes, stale, attempt.snapshotId));
     }
+    writeStats(attempt, committed.id(), stats, before, nextRowId.get());
   }
 
   /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
@@ -174,10 +169,9 @@ final class TableCommit {
     deletes.write(attempt);
     changes.endedRows.forEach(
         (source, keys) -> inlined.end(writes, source, keys, attempt.snapshotId));
-    changes.flushedTables.forEach(
-        source -> inlined.removeRowsUpTo(writes, source, workspace.base.id()));
+    changes.flushedTables.forEach(source -> inlined.removeRowsUpTo(writes, source, log.base.id()));
     if (!changes.flushedDeletions.isEmpty()) {
-      InlinedDeletionStore.removeUpTo(writes, table.id(), workspace.base.id());
+      InlinedDeletionStore.removeUpTo(writes, table.id(), log.base.id());
     }
     if (!changes.inlinedDeletes.isEmpty()) {
       InlinedDeletionStore.insert(
@@ -189,7 +183,7 @@ final class TableCommit {
   }
 
   private void retireCompactedFiles(Attempt attempt) {
-    TableLayout layout = workspace.log.committedLayout(table);
+    TableLayout layout = log.committedLayout(table);
     Map<FileId, String> merged = new TreeMap<>();
     Set<FileId> added = new HashSet<>();
     List<FileId> endedDeletes = new ArrayList<>();
@@ -200,9 +194,7 @@ final class TableCommit {
           added.add(file.id());
         }
       } else if (changes.rewrittenFiles.contains(file.id())) {
-        layout
-            .deleteFilesAt(file.id(), workspace.base.id())
-            .forEach(old -> endedDeletes.add(old.id()));
+        layout.deleteFilesAt(file.id(), log.base.id()).forEach(old -> endedDeletes.add(old.id()));
       }
     }
     if (!merged.isEmpty()) {
@@ -227,8 +219,8 @@ final class TableCommit {
     }
     Map<Long, TableStatsStore.ColumnTotals> columns = stats.columns();
     // Maintenance does not conflict with ALTER, so its idea of the columns may be out of date.
-    if (newRows > 0 || workspace.lake.altered.contains(table.id())) {
-      Table stored = workspace.baseDefinitions.findTable(table.id()).orElse(table);
+    if (newRows > 0 || log.lake().altered.contains(table.id())) {
+      Table stored = log.baseDefinitions.findTable(table.id()).orElse(table);
       ColumnTotalsUpdate update = new ColumnTotalsUpdate(table, stored.columns(), stats);
       inserts.forEach(update::addFile);
       changes.newRows.forEach(update::addRow);

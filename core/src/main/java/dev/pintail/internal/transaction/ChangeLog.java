@@ -47,20 +47,20 @@ public final class ChangeLog {
   public final Catalog catalog;
   public final Storage storage;
   public final Snapshot base;
-  final OwnFiles files;
+  private final OwnFiles files;
   public final Instant began;
   public final Map<OptionKey, String> baseOptions;
-  final Definitions baseDefinitions;
+  public final Definitions baseDefinitions;
 
   /** Whether the base was remembered, and so may not have been the newest snapshot. */
   public final boolean presumed;
 
   /** A table's layout is kept from its first use, as our deletes name its files. */
-  final Map<TableId, TableLayout> readLayouts = new HashMap<>();
+  private final Map<TableId, TableLayout> readLayouts = new HashMap<>();
 
-  final Map<TableId, List<LoadedFile>> readLoads = new HashMap<>();
-  final Fold<LakeChanges> lake;
-  final Map<TableId, Fold<TableChanges>> tables = new LinkedHashMap<>();
+  private final Map<TableId, List<LoadedFile>> readLoads = new HashMap<>();
+  private final Fold<LakeChanges> lake;
+  private final Map<TableId, Fold<TableChanges>> tables = new LinkedHashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
   private final Map<TableId, Long> nextRowIds = new HashMap<>();
@@ -165,6 +165,24 @@ public final class ChangeLog {
           "Writing to an encrypted lake is not supported. Pintail can read it; use DuckDB to change"
               + " it.");
     }
+  }
+
+  public LakeChanges lake() {
+    return lake.get();
+  }
+
+  /** The tables that any {@link TableChange} has named, dropped ones included. */
+  public Set<TableId> touchedTables() {
+    return tables.keySet();
+  }
+
+  public boolean hasRead(TableId table) {
+    return readLayouts.containsKey(table);
+  }
+
+  /** The files that are deleted when the transaction ends. A commit takes out those that stay. */
+  public Set<String> ownFiles() {
+    return files.paths();
   }
 
   public Definitions definitions() {

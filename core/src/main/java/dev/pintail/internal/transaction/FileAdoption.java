@@ -126,17 +126,14 @@ public final class FileAdoption {
   }
 
   private static ColumnStats statsAs(Type wanted, Type found, ColumnStats stats) {
-    String min = stats.min();
-    String max = stats.max();
-    if (min == null || max == null || !ColumnStats.hasBounds(wanted)) {
+    if (stats.min() == null || stats.max() == null || !ColumnStats.hasBounds(wanted)) {
       return stats.withBounds(null, null);
     }
     // The engine refuses a file with nanoseconds that its column would lose.
     Type from =
         found.kind().isZonedTimestamp() && wanted.kind().isZonedTimestamp() ? wanted : found;
     return stats.withBounds(
-        Retyping.bound(min, from, wanted).orElse(null),
-        Retyping.bound(max, from, wanted).orElse(null));
+        Retyping.bound(stats.min(), from, wanted), Retyping.bound(stats.max(), from, wanted));
   }
 
   /** Whether the column takes the type. Single values may still not fit, which an engine checks. */

@@ -20,7 +20,7 @@ import java.util.TreeMap;
  * Turns a transaction's deleted positions in one table into delete files, or into the end of whole
  * data files.
  */
-public record FileDeletes(Workspace workspace, Table table, TableChanges changes) {
+public record FileDeletes(ChangeLog log, Table table, TableChanges changes) {
   /** Whether no row of the file is left. */
   public boolean empties(FileId dataFileId) {
     PreparedDeletes deletes = changes.preparedDeletes.get(dataFileId);
@@ -53,9 +53,7 @@ public record FileDeletes(Workspace workspace, Table table, TableChanges changes
     Map<FileId, String> replaced = new TreeMap<>();
     files.forEach(
         (id, file) -> {
-          workspace
-              .log
-              .committedLayout(table)
+          log.committedLayout(table)
               .deleteFilesOf(id)
               .forEach(old -> replaced.put(old.id(), old.stored().path()));
           FileStore.insertDeleteFile(
@@ -72,7 +70,7 @@ public record FileDeletes(Workspace workspace, Table table, TableChanges changes
                   file.count()));
           attempt.files.add(file.stored());
         });
-    FileStore.removeDeleteFiles(attempt.writes, replaced, workspace.catalog.dataPath());
+    FileStore.removeDeleteFiles(attempt.writes, replaced, log.catalog.dataPath());
     FileStore.endDataFiles(attempt.writes, emptied, now);
   }
 
@@ -86,7 +84,7 @@ public record FileDeletes(Workspace workspace, Table table, TableChanges changes
         file.id(),
         plain != null
             ? plain
-            : deletes.codec().write(workspace.log.newDeleteFile(table), file.path(), all, true),
+            : deletes.codec().write(log.newDeleteFile(table), file.path(), all, true),
         false,
         all.firstStamp(),
         Snapshot.NEVER,

@@ -1,23 +1,24 @@
 package dev.pintail.internal.transaction;
 
 import dev.pintail.model.CommitInfo;
-import dev.pintail.model.Macro;
 import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Relation;
-import dev.pintail.model.Schema;
 import dev.pintail.model.TableId;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A change to anything but the rows and files of a table. */
 public sealed interface LakeChange extends Change {
   void applyTo(LakeChanges lake);
 
-  /** A new schema. */
-  record DefineSchema(Schema schema) implements LakeChange {
+  /**
+   * A new schema or macro or, with null, the end of any object. A schema takes its contents along.
+   */
+  record Define(ObjectId id, @Nullable Object definition) implements LakeChange {
     @Override
     public void applyTo(LakeChanges lake) {
-      lake.define(schema.id(), schema);
+      lake.define(id, definition);
     }
   }
 
@@ -29,22 +30,6 @@ public sealed interface LakeChange extends Change {
       if (altered) {
         lake.altered.add(relation.id());
       }
-    }
-  }
-
-  /** A new macro. */
-  record DefineMacro(Macro macro) implements LakeChange {
-    @Override
-    public void applyTo(LakeChanges lake) {
-      lake.define(macro.id(), macro);
-    }
-  }
-
-  /** The end of an object and, for a schema, of everything in it. */
-  record Drop(ObjectId id) implements LakeChange {
-    @Override
-    public void applyTo(LakeChanges lake) {
-      lake.define(id, null);
     }
   }
 

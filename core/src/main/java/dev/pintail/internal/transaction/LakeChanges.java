@@ -26,7 +26,8 @@ public final class LakeChanges {
   public final Set<TableId> constrained = new HashSet<>();
 
   public final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
-  final Map<Map.Entry<TableId, String>, LakeChange.ClaimBatch> batches = new LinkedHashMap<>();
+  public final Map<Map.Entry<TableId, String>, LakeChange.ClaimBatch> batches =
+      new LinkedHashMap<>();
   public CommitInfo commitInfo = CommitInfo.NONE;
   public boolean retiresInlinedTables;
 

@@ -37,11 +37,11 @@ public final class LoadCommit {
   private final Map<String, LoadedFile> before;
   private final Map<String, LoadedFile> after;
 
-  LoadCommit(Snapshot base, TableId tableId, List<LoadedFile> stored, TableChanges changes) {
-    this.base = base;
+  public LoadCommit(ChangeLog log, TableId tableId) {
+    this.base = log.base;
     this.tableId = tableId;
-    this.stored = stored;
-    this.changes = changes;
+    this.stored = log.committedLoads(tableId);
+    this.changes = log.changesTo(tableId);
     this.before = byPath(stored);
     this.after = changes.overlay(stored);
   }

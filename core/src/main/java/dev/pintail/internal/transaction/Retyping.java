@@ -11,8 +11,6 @@ import dev.pintail.model.value.Widening;
 import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /** Keeps bounds true when a column's type is widened. */
@@ -20,22 +18,21 @@ public final class Retyping {
   private Retyping() {}
 
   /**
-   * The same bound as text of the wider type; empty if it has none, as when it would depend on a
+   * The same bound as text of the wider type; null if it has none, as when it would depend on a
    * time zone.
    */
-  public static Optional<String> bound(String text, Type from, Type to) {
-    if (from.equals(to)) {
-      return Optional.of(text);
+  public static @Nullable String bound(@Nullable String text, Type from, Type to) {
+    if (text == null || from.equals(to)) {
+      return text;
     }
     if (from.kind().isZonedTimestamp() != to.kind().isZonedTimestamp()) {
-      return Optional.empty();
+      return null;
     }
     try {
-      return Optional.of(
-          ValueText.format(
-              to, Widening.apply(from, to, ValueText.parse(from, text), ZoneOffset.UTC)));
+      Object value = ValueText.parse(from, text);
+      return ValueText.format(to, Widening.apply(from, to, value, ZoneOffset.UTC));
     } catch (LakeException e) {
-      return Optional.empty();
+      return null;
     }
   }
 
@@ -51,11 +48,10 @@ public final class Retyping {
       Type from = oldTypes.get(leaf.getKey());
       Type to = leaf.getValue();
       if (from != null && !from.equals(to)) {
-        UnaryOperator<@Nullable String> widen =
-            text -> text == null ? null : bound(text, from, to).orElse(null);
+
         stats.computeIfPresent(
             leaf.getKey(),
-            (id, old) -> old.withBounds(widen.apply(old.min()), widen.apply(old.max())));
+            (id, old) -> old.withBounds(bound(old.min(), from, to), bound(old.max(), from, to)));
         if (after.partitioning().keys().stream().anyMatch(key -> key.columnId() == leaf.getKey())) {
           // Its partition values were worked out from the old type.
           file = file.unpartitioned();

@@ -65,7 +65,7 @@ public final class TableChanges {
   public boolean dependsOnAllRows;
 
   /** What to remember of loaded files, by path, with null for nothing. */
-  final Map<String, @Nullable LoadedFile> loads = new LinkedHashMap<>();
+  public final Map<String, @Nullable LoadedFile> loads = new LinkedHashMap<>();
 
   boolean loadsWereObsolete;
 

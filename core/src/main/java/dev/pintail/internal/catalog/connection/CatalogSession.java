@@ -16,6 +16,7 @@ import java.time.InstantSource;
 import java.time.temporal.ChronoUnit;
 import java.util.ArrayList;
 import java.util.Arrays;
+import java.util.HashMap;
 import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -54,7 +55,7 @@ public final class CatalogSession {
     }
   }
 
-  private final class Request {
+  private static final class Request {
     final String sql;
     final List<@Nullable Object> parameters;
     final Row.Visitor visitor;
@@ -64,12 +65,6 @@ public final class CatalogSession {
       this.sql = sql;
       this.parameters = parameters;
       this.visitor = visitor;
-    }
-
-    void await() {
-      if (!answered) {
-        flush();
-      }
     }
   }
 
@@ -109,7 +104,29 @@ public final class CatalogSession {
   }
 
   public void forEach(String sql, Row.Visitor visitor, @Nullable Object... parameters) {
-    submit(new Request(sql, Arrays.asList(parameters), visitor)).await();
+    submit(new Request(sql, Arrays.asList(parameters), visitor));
+    flush();
+  }
+
+  /** The row of a query that is sure to give one. */
+  public <T> T one(String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
+    return query(sql, mapper, parameters).get(0);
+  }
+
+  /** The first column. */
+  public List<String> texts(String sql, @Nullable Object... parameters) {
+    return query(sql, row -> row.text(1), parameters);
+  }
+
+  /** The values of each key, in the order of the rows. */
+  public <K, V> Map<K, List<V>> group(
+      String sql, Row.Mapper<K> key, Row.Mapper<V> value, @Nullable Object... parameters) {
+    Map<K, List<V>> groups = new HashMap<>();
+    Row.Visitor add =
+        row ->
+            groups.computeIfAbsent(key.map(row), unused -> new ArrayList<>()).add(value.map(row));
+    forEach(sql, add, parameters);
+    return groups;
   }
 
   /** Whether the query gives any row. */
@@ -120,11 +137,18 @@ public final class CatalogSession {
   public <T> Supplier<List<T>> queryLater(
       String sql, Row.Mapper<T> mapper, @Nullable Object... parameters) {
     List<T> rows = new ArrayList<>();
-    Request request =
-        submit(new Request(sql, Arrays.asList(parameters), row -> rows.add(mapper.map(row))));
+    return fillLater(rows, sql, row -> rows.add(mapper.map(row)), parameters);
+  }
+
+  /** Gives the result once the visitor, which fills it, has seen every row. */
+  public <T> Supplier<T> fillLater(
+      T result, String sql, Row.Visitor visitor, @Nullable Object... parameters) {
+    Request request = submit(new Request(sql, Arrays.asList(parameters), visitor));
     return () -> {
-      request.await();
-      return rows;
+      if (!request.answered) {
+        flush();
+      }
+      return result;
     };
   }
 
@@ -141,7 +165,7 @@ public final class CatalogSession {
   }
 
   public List<String> tableNames() {
-    return query(dialect.tableNamesQuery(), row -> row.text(1));
+    return texts(dialect.tableNamesQuery());
   }
 
   public List<String> columnNames(String table) {

@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.connection;
 
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Names;
@@ -83,10 +84,7 @@ public enum CatalogTable {
     this.columnSpec = columnSpec;
     List<String> names =
         parse(columnSpec).stream().map(column -> Names.quote(column.name())).toList();
-    this.target =
-        new Writes.Target(
-            sqlName + "(" + String.join(", ", names) + ")",
-            "(" + Writes.placeholders(names.size()) + ")");
+    this.target = Writes.Target.of(sqlName + "(" + String.join(", ", names) + ")", names.size());
   }
 
   public static Optional<CatalogTable> find(String sqlName) {
@@ -128,9 +126,10 @@ public enum CatalogTable {
     return parse(version.isAtLeast11() ? columnSpec + added : columnSpec);
   }
 
-  public String createSql(Dialect dialect) {
+  /** The columns are those of some version of the format. */
+  public void create(CatalogSession session, List<Field> columns) {
     StringJoiner definitions = new StringJoiner(", ", "CREATE TABLE " + sqlName + "(", ")");
-    List<Field> columns = columns();
+    Dialect dialect = session.dialect();
     for (int i = 0; i < columns.size(); i++) {
       String constraint =
           switch (this) {
@@ -143,43 +142,46 @@ public enum CatalogTable {
       definitions.add(
           Names.quote(column.name()) + " " + dialect.metadataType(column.type()) + constraint);
     }
-    return definitions.toString();
+    session.execute(definitions.toString());
   }
 
-  /** The index that our look-ups in this table need, if any. */
-  public Optional<String> createIndexSql() {
-    String columns =
-        switch (this) {
-          case DATA_FILE -> "table_id, data_file_id";
-          case DELETE_FILE,
-              COLUMN,
-              TABLE_STATS,
-              TABLE_COLUMN_STATS,
-              SCHEMA_VERSIONS,
-              INLINED_DATA_TABLES ->
-              "table_id";
-          case FILE_COLUMN_STATS -> "data_file_id, column_id";
-          case FILE_PARTITION_VALUE, FILES_SCHEDULED_FOR_DELETION -> "data_file_id";
-          default -> null;
-        };
-    return Optional.ofNullable(columns)
-        .map(list -> "CREATE INDEX %s_lookup ON %s(%s)".formatted(sqlName, sqlName, list));
+  /** Creates the indexes that our look-ups need. */
+  public static void createIndexes(CatalogSession session) {
+    for (CatalogTable table :
+        List.of(
+            DELETE_FILE,
+            COLUMN,
+            TABLE_STATS,
+            TABLE_COLUMN_STATS,
+            SCHEMA_VERSIONS,
+            INLINED_DATA_TABLES)) {
+      createIndex(session, table.sqlName, "table_id");
+    }
+    createIndex(session, DATA_FILE.sqlName, "table_id, data_file_id");
+    createIndex(session, FILE_COLUMN_STATS.sqlName, "data_file_id, column_id");
+    createIndex(session, FILE_PARTITION_VALUE.sqlName, "data_file_id");
+    createIndex(session, FILES_SCHEDULED_FOR_DELETION.sqlName, "data_file_id");
+  }
+
+  public static void createIndex(CatalogSession session, String table, String columns) {
+    if (session.dialect().kind() != CatalogKind.DUCKDB) {
+      session.execute("CREATE INDEX %1$s_lookup ON %1$s(%2$s)".formatted(table, columns));
+    }
   }
 
   private static List<Field> parse(String spec) {
     List<Field> fields = new ArrayList<>();
     for (String column : spec.split(" ", -1)) {
-      int colon = column.indexOf(':');
+      String[] parts = column.split(":", -1);
       Type type =
-          colon < 0
-              ? Type.INT64
-              : switch (column.charAt(colon + 1)) {
-                case 's' -> Type.VARCHAR;
-                case 'b' -> Type.BOOLEAN;
-                case 'u' -> Type.UUID;
-                default -> Type.TIMESTAMPTZ;
-              };
-      fields.add(new Field(colon < 0 ? column : column.substring(0, colon), type));
+          switch (parts.length == 1 ? "" : parts[1]) {
+            case "" -> Type.INT64;
+            case "s" -> Type.VARCHAR;
+            case "b" -> Type.BOOLEAN;
+            case "u" -> Type.UUID;
+            default -> Type.TIMESTAMPTZ;
+          };
+      fields.add(new Field(parts[0], type));
     }
     return fields;
   }

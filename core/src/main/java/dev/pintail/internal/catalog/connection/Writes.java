@@ -28,7 +28,11 @@ public final class Writes {
   }
 
   /** A table to insert into, and the SQL of one of its rows. */
-  public record Target(String table, String row) {}
+  public record Target(String table, String row) {
+    public static Target of(String table, int columns) {
+      return new Target(table, "(" + placeholders(columns) + ")");
+    }
+  }
 
   private record Call(String sql, List<@Nullable Object> parameters) {}
 

@@ -97,8 +97,7 @@ public final class CatalogDump implements AutoCloseable {
     this.newest = SnapshotStore.latest(session).get();
     this.options = new Options(OptionStore.read(session).get(), Settings.DEFAULT, catalog.clock());
     this.names = ObjectNames.read(session);
-    this.snapshots =
-        session.query("SELECT count(*) FROM ducklake_snapshot", row -> row.number(1)).get(0);
+    this.snapshots = session.one("SELECT count(*) FROM ducklake_snapshot", row -> row.number(1));
     this.nextFileId = newest.nextFileId();
     this.spool = new Spool();
   }

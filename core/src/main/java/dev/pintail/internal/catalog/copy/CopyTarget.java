@@ -1,7 +1,5 @@
 package dev.pintail.internal.catalog.copy;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.internal.catalog.LakeSetup;
 import dev.pintail.internal.catalog.connection.Bound;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
@@ -14,7 +12,6 @@ import dev.pintail.internal.catalog.state.Origin;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.catalog.store.OptionStore;
-import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
@@ -24,11 +21,12 @@ import dev.pintail.model.Names;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
+import dev.pintail.model.Type;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
+import java.util.StringJoiner;
 import java.util.UUID;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -160,46 +158,34 @@ public final class CopyTarget implements AutoCloseable {
     CatalogDump.STATE.forEach(table -> table.create(session));
     dump.spool.forEach(batch -> insert(session, dump.parts.get(batch.table()), batch.rows()));
     dump.additions.applyTo(session);
-    unregistered.forEach(
-        name ->
-            session.execute("DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", name));
-    if (dialect.kind() != CatalogKind.DUCKDB) {
-      Arrays.stream(CatalogTable.values())
-          .forEach(table -> table.createIndexSql().ifPresent(session::execute));
-    }
+    unregistered.forEach(name -> InlinedStore.unregister(session, name));
+    CatalogTable.createIndexes(session);
   }
 
   private void create(CatalogSession session, CatalogDump.Part part) {
-    List<String> columns = new ArrayList<>();
-    for (Field field : part.fields()) {
-      String type =
-          part.inlined() == null
-              ? dialect.metadataType(field.type())
-              : dialect.inlinedType(field.type());
-      columns.add(Names.quote(field.name()) + " " + type);
-    }
     CatalogTable known = CatalogTable.find(part.name()).orElse(null);
-    if (known == null) {
-      session.execute(
-          "CREATE TABLE " + Names.quote(part.name()) + "(" + String.join(", ", columns) + ")");
+    if (known != null) {
+      known.create(session, part.fields());
       return;
     }
-    session.execute(known.createSql(dialect));
-    columns.stream()
-        .skip(known.columns().size())
-        .forEach(later -> session.execute("ALTER TABLE " + part.name() + " ADD COLUMN " + later));
+    List<String> columns = new ArrayList<>();
+    for (Field field : part.fields()) {
+      Type type = field.type();
+      String declared =
+          part.inlined() == null ? dialect.metadataType(type) : dialect.inlinedType(type);
+      columns.add(Names.quote(field.name()) + " " + declared);
+    }
+    session.execute(
+        "CREATE TABLE " + Names.quote(part.name()) + "(" + String.join(", ", columns) + ")");
   }
 
   private void insert(
       CatalogSession session, CatalogDump.Part part, List<List<@Nullable Object>> rows) {
     List<Field> fields = part.fields();
     boolean inlined = part.inlined() != null;
-    Writes.Target target =
-        new Writes.Target(
-            Names.quote(part.name()),
-            fields.stream()
-                .map(field -> inlined ? dialect.placeholder(field.type()) : "?")
-                .collect(joining(", ", "(", ")")));
+    StringJoiner tuple = new StringJoiner(", ", "(", ")");
+    fields.forEach(field -> tuple.add(inlined ? dialect.placeholder(field.type()) : "?"));
+    Writes.Target target = new Writes.Target(Names.quote(part.name()), tuple.toString());
     Writes writes = new Writes();
     for (List<@Nullable Object> row : rows) {
       for (int i = 0; i < fields.size(); i++) {

@@ -32,15 +32,15 @@ final class DuckDbDialect extends EmbeddedDialect {
   private final String schema;
 
   private final DuckDbInstance instance;
-  private final boolean writable;
 
   DuckDbDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
-    super(file, shared, config);
+    super(
+        CatalogKind.DUCKDB, file, shared, file.isInMemory() || mayChange(shared.identity), config);
 
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.DUCKDB);
 
     this.schema = requireNonNullElse(config.metadataSchema(), Schema.MAIN);
-    this.writable = file.isInMemory() || mayChange(shared.identity);
+
     try {
       this.instance = shared.duckDb(file, config.readOnly() || !writable);
       if (config.mayCreate() && writable && config.metadataSchema() != null) {
@@ -62,16 +62,6 @@ final class DuckDbDialect extends EmbeddedDialect {
   }
 
   @Override
-  public CatalogKind kind() {
-    return CatalogKind.DUCKDB;
-  }
-
-  @Override
-  public String description() {
-    return file.name();
-  }
-
-  @Override
   public Link connect() throws SQLException {
     Connection connection = instance.connect();
     try (Statement statement = connection.createStatement()) {
@@ -88,11 +78,6 @@ final class DuckDbDialect extends EmbeddedDialect {
   @Override
   public void beginWrite(CatalogSession session) {
     session.execute("BEGIN");
-  }
-
-  @Override
-  boolean isWritable() {
-    return writable;
   }
 
   @Override

@@ -22,9 +22,16 @@ public abstract class EmbeddedDialect implements Dialect {
   /** The catalog parameters that have not been read yet. */
   final Map<String, String> parameters;
 
+  /** Whether this user may write to the file. */
+  final boolean writable;
+
+  private final CatalogKind kind;
   private final Timeouts timeouts;
 
-  EmbeddedDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
+  EmbeddedDialect(
+      CatalogKind kind, CatalogFile file, OpenFile shared, boolean writable, LakeConfig config) {
+    this.kind = kind;
+    this.writable = writable;
     this.file = file;
     this.shared = shared;
     this.parameters = new HashMap<>(config.catalogParameters());
@@ -54,12 +61,19 @@ public abstract class EmbeddedDialect implements Dialect {
         || (Files.isWritable(database) && (folder == null || Files.isWritable(folder)));
   }
 
-  /** Whether this user may write to the file. */
-  abstract boolean isWritable();
+  @Override
+  public CatalogKind kind() {
+    return kind;
+  }
+
+  @Override
+  public String description() {
+    return kind == CatalogKind.SQLITE ? "sqlite:" + file.name() : file.name();
+  }
 
   @Override
   public void requireWritable() {
-    if (!isWritable()) {
+    if (!writable) {
       throw new LakeException(
           ErrorCode.READ_ONLY,
           "The catalog %s is read-only: this user cannot write to the file or to its folder."

@@ -39,14 +39,14 @@ final class SqliteDialect extends EmbeddedDialect {
   private static final int CONNECT_ATTEMPTS = 20;
 
   private final SqliteFiles files;
-  private final boolean writable;
+
   private final boolean readOnly;
 
   private final Duration busyTimeout;
   private volatile @Nullable String journalModeToSet;
 
   SqliteDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
-    super(file, shared, config);
+    super(CatalogKind.SQLITE, file, shared, SqliteFiles.isWritable(shared.identity), config);
     if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
       throw new LakeException(
           ErrorCode.UNSUPPORTED,
@@ -72,7 +72,7 @@ final class SqliteDialect extends EmbeddedDialect {
     }
 
     this.files = new SqliteFiles(description(), shared.identity);
-    this.writable = files.isWritable();
+
     this.readOnly = config.readOnly() || !writable;
     this.busyTimeout =
         timeout == null ? timeouts().lock() : Duration.ofMillis(Long.parseLong(timeout));
@@ -82,21 +82,11 @@ final class SqliteDialect extends EmbeddedDialect {
   }
 
   @Override
-  public CatalogKind kind() {
-    return CatalogKind.SQLITE;
-  }
-
-  @Override
-  public String description() {
-    return "sqlite:" + file.name();
-  }
-
-  @Override
   public Link connect() throws SQLException {
     for (int attempt = 1; ; attempt++) {
       SqliteFiles.AtRest atRest = files.atRest();
       try {
-        return atRest == null ? connectShared() : connect(atRest);
+        return connect(atRest);
       } catch (SQLException e) {
         // The owner may be making or removing the log just now.
         if (files.mayMakeFiles() || attempt == CONNECT_ATTEMPTS) {
@@ -107,9 +97,20 @@ final class SqliteDialect extends EmbeddedDialect {
     }
   }
 
-  private Link connectShared() throws SQLException {
-    Connection connection = open("", readOnly);
+  private Link connect(SqliteFiles.@Nullable AtRest atRest) throws SQLException {
+    SQLiteConfig config = new SQLiteConfig();
+    config.setReadOnly(readOnly || atRest != null);
+    config.setGetGeneratedKeys(false);
+    // As a URI, so that a question mark in the path is not taken for the start of options.
+    String uri = file.path().toUri() + (atRest == null ? "" : atRest.uriQuery());
+    Connection connection = config.createConnection("jdbc:sqlite:" + uri);
     try (Statement statement = connection.createStatement()) {
+      if (atRest != null) {
+        if (atRest.hasLog()) {
+          statement.execute("PRAGMA locking_mode = EXCLUSIVE");
+        }
+        return new Link(connection, atRest::isUnchanged, true);
+      }
       BusyHandler.setHandler(connection, new Polling());
       statement.execute("PRAGMA synchronous = FULL");
       String mode = journalModeToSet;
@@ -123,27 +124,6 @@ final class SqliteDialect extends EmbeddedDialect {
       connection.close();
       throw e;
     }
-  }
-
-  private Link connect(SqliteFiles.AtRest atRest) throws SQLException {
-    Connection connection = open(atRest.uriQuery(), true);
-    try (Statement statement = connection.createStatement()) {
-      if (atRest.hasLog()) {
-        statement.execute("PRAGMA locking_mode = EXCLUSIVE");
-      }
-      return new Link(connection, atRest::isUnchanged, true);
-    } catch (SQLException e) {
-      connection.close();
-      throw e;
-    }
-  }
-
-  private Connection open(String uriQuery, boolean onlyToRead) throws SQLException {
-    SQLiteConfig config = new SQLiteConfig();
-    config.setReadOnly(onlyToRead);
-    config.setGetGeneratedKeys(false);
-    // As a URI, so that a question mark in the path is not taken for the start of options.
-    return config.createConnection("jdbc:sqlite:" + file.path().toUri() + uriQuery);
   }
 
   /**
@@ -172,11 +152,6 @@ final class SqliteDialect extends EmbeddedDialect {
   @Override
   public void beginWrite(CatalogSession session) {
     session.execute("BEGIN IMMEDIATE");
-  }
-
-  @Override
-  boolean isWritable() {
-    return writable;
   }
 
   @Override

@@ -11,6 +11,7 @@ import java.time.Duration;
 import java.time.Instant;
 import java.time.temporal.ChronoField;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -26,8 +27,6 @@ final class SqliteFiles {
   private final String description;
   private final Path database;
   private final Path log;
-  private final Path logIndex;
-  private final Path journal;
 
   /**
    * A database that no program has open, for a user who must not make the files through which
@@ -64,8 +63,6 @@ final class SqliteFiles {
     this.description = description;
     this.database = database;
     this.log = Path.of(database + "-wal");
-    this.logIndex = Path.of(database + "-shm");
-    this.journal = Path.of(database + "-journal");
   }
 
   /** Files that a mere reader made would also lock the database's owner out. */
@@ -73,9 +70,9 @@ final class SqliteFiles {
     return EmbeddedDialect.mayChange(database);
   }
 
-  boolean isWritable() {
-    return mayMakeFiles()
-        || (Files.isWritable(database) && Files.isWritable(log) && Files.isWritable(logIndex));
+  static boolean isWritable(Path database) {
+    return EmbeddedDialect.mayChange(database)
+        || Stream.of("", "-wal", "-shm").allMatch(end -> Files.isWritable(Path.of(database + end)));
   }
 
   /** Null if SQLite can open the database in the usual way. */
@@ -129,8 +126,9 @@ final class SqliteFiles {
   }
 
   private List<FileStamp> stamps() {
-    return List.of(
-        FileStamp.of(database), FileStamp.of(log), FileStamp.of(logIndex), FileStamp.of(journal));
+    return Stream.of("", "-wal", "-shm", "-journal")
+        .map(end -> FileStamp.of(Path.of(database + end)))
+        .toList();
   }
 
   private static boolean isWindows() {

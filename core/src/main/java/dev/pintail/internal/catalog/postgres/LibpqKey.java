@@ -113,16 +113,7 @@ enum LibpqKey {
   }
 
   private boolean isNumber() {
-    return switch (this) {
-      case CONNECT_TIMEOUT,
-          KEEPALIVES,
-          KEEPALIVES_IDLE,
-          KEEPALIVES_INTERVAL,
-          KEEPALIVES_COUNT,
-          TCP_USER_TIMEOUT ->
-          true;
-      default -> false;
-    };
+    return this == CONNECT_TIMEOUT || this == TCP_USER_TIMEOUT || name().startsWith("KEEPALIVES");
   }
 
   private @Nullable String refusal(String value) {

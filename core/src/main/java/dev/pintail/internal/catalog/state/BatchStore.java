@@ -18,11 +18,11 @@ public final class BatchStore {
   /** The former home: an option of the table, named after the writer. */
   private static final String KEY_PREFIX = "pintail_last_batch_";
 
-  private static final String OPTIONS =
+  static final String OPTIONS =
       " FROM ducklake_metadata WHERE scope = 'table' AND \"key\" LIKE '" + KEY_PREFIX + "%'";
 
   /** An option counts as having been there from the first snapshot. */
-  private static final String OPTIONS_AS_ROWS =
+  static final String OPTIONS_AS_ROWS =
       "SELECT scope_id AS table_id, substr(\"key\", %s) AS writer, CAST(\"value\" AS BIGINT) AS batch, 0 AS snapshot_id %s"
           .formatted(KEY_PREFIX.length() + 1, OPTIONS);
 
@@ -72,16 +72,6 @@ public final class BatchStore {
       OptionStore.set(writes, new OptionKey(KEY_PREFIX + writer, tableId), Long.toString(batch));
     }
     writes.applyTo(session);
-  }
-
-  static boolean hasOptions(CatalogSession session) {
-    return session.finds("SELECT 1" + OPTIONS);
-  }
-
-  static void copyOptions(CatalogSession session) {
-    session.execute(
-        "INSERT INTO pintail_batch %s EXCEPT SELECT * FROM pintail_batch"
-            .formatted(OPTIONS_AS_ROWS));
   }
 
   static void prune(CatalogSession session) {

@@ -24,9 +24,7 @@ public final class ClaimStore {
   }
 
   public static String content(CatalogSession session, String name) {
-    return session
-        .query("SELECT content FROM pintail_claim WHERE name = ?", row -> row.text(1), name)
-        .get(0);
+    return session.texts("SELECT content FROM pintail_claim WHERE name = ?", name).get(0);
   }
 
   public static void put(CatalogSession session, String name, @Nullable String content) {

@@ -25,7 +25,7 @@ public final class LoadedFileStore {
   /** The former home: a tag of the table, with this before the file as its key. */
   public static final String KEY_PREFIX = "pintail.loaded ";
 
-  private static final String TAGS_AS_ROWS =
+  static final String TAGS_AS_ROWS =
       """
       SELECT object_id AS table_id, begin_snapshot, end_snapshot, substr("key", %s) AS file, "value" AS facts
       FROM ducklake_tag WHERE "key" LIKE '%s%%' AND "value" IS NOT NULL
@@ -85,16 +85,6 @@ public final class LoadedFileStore {
       }
     }
     writes.applyTo(session);
-  }
-
-  static boolean hasTags(CatalogSession session) {
-    return session.finds(TAGS_AS_ROWS + "LIMIT 1");
-  }
-
-  static void copyTags(CatalogSession session) {
-    session.execute(
-        "INSERT INTO pintail_loaded_file %s EXCEPT SELECT * FROM pintail_loaded_file"
-            .formatted(TAGS_AS_ROWS));
   }
 
   /** It must come before dead tags are deleted, as one may be all that says that its copy ended. */

@@ -4,6 +4,7 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.Map;
 import java.util.Optional;
 
@@ -24,37 +25,34 @@ final class ServerSite implements Site {
       "its PostgreSQL server may be a physical copy, such as a base backup or a promoted standby";
 
   private final CatalogSession session;
-  private final Map<String, String> facts;
+  private final Map<String, String> facts = new HashMap<>();
 
   ServerSite(CatalogSession session) {
     this.session = session;
-    String cluster = clusterIdentifier(session);
+    boolean mayAsk =
+        session.finds("SELECT WHERE has_function_privilege('pg_control_system()', 'EXECUTE')");
+    String cluster = "SELECT system_identifier FROM pg_control_system()";
+    facts.put(CLUSTER, mayAsk ? session.texts(cluster).get(0) : "");
     // pg_settings leaves out the directory for a role that may not see it.
-    this.facts =
-        session
-            .query(
-                """
-                SELECT CAST(extract(epoch FROM pg_postmaster_start_time()) * 1000 AS BIGINT),
-                  (SELECT host(a) FROM inet_server_addr() a WHERE NOT (a <<= '127.0.0.0/8' OR a = '::1')),
-                  current_setting('port'), (SELECT setting FROM pg_settings WHERE name = 'data_directory')
-                """,
-                row ->
-                    Map.of(
-                        CLUSTER, cluster,
-                        STARTED, row.text(1),
-                        ADDRESS, row.text(2).isEmpty() ? LOOPBACK + hostName() : row.text(2),
-                        PORT, row.text(3),
-                        DIRECTORY, row.text(4)))
-            .get(0);
+    session.forEach(
+        """
+        SELECT CAST(extract(epoch FROM pg_postmaster_start_time()) * 1000 AS BIGINT),
+          (SELECT host(a) FROM inet_server_addr() a WHERE NOT (a <<= '127.0.0.0/8' OR a = '::1')),
+          current_setting('port'), (SELECT setting FROM pg_settings WHERE name = 'data_directory')
+        """,
+        row -> {
+          facts.put(STARTED, row.text(1));
+          facts.put(ADDRESS, row.text(2).isEmpty() ? LOOPBACK + hostName() : row.text(2));
+          facts.put(PORT, row.text(3));
+          facts.put(DIRECTORY, row.text(4));
+        });
   }
 
   static String databaseId(CatalogSession session) {
-    return session
-        .query(
-            "SELECT oid || '.' || CAST(CAST('pintail_origin' AS regclass) AS oid) FROM pg_database"
-                + " WHERE datname = current_database()",
-            row -> row.text(1))
-        .get(0);
+    return session.one(
+        "SELECT oid || '.' || CAST(CAST('pintail_origin' AS regclass) AS oid) FROM pg_database"
+            + " WHERE datname = current_database()",
+        row -> row.text(1));
   }
 
   @Override
@@ -103,14 +101,6 @@ final class ServerSite implements Site {
     String then = recorded.getOrDefault(fact, "");
     String now = facts.getOrDefault(fact, "");
     return then.isEmpty() || now.isEmpty() ? Optional.empty() : Optional.of(then.equals(now));
-  }
-
-  private static String clusterIdentifier(CatalogSession session) {
-    return session.finds("SELECT WHERE has_function_privilege('pg_control_system()', 'EXECUTE')")
-        ? session
-            .query("SELECT system_identifier FROM pg_control_system()", row -> row.text(1))
-            .get(0)
-        : "";
   }
 
   /** Every machine has the same loopback address. Java's own look-up would wait for DNS. */

@@ -41,8 +41,8 @@ public final class State {
   public static boolean isOutdated(CatalogSession session) {
     return version(session) < MIGRATIONS.size()
         && (!present(session).isEmpty()
-            || LoadedFileStore.hasTags(session)
-            || BatchStore.hasOptions(session))
+            || session.finds(LoadedFileStore.TAGS_AS_ROWS + "LIMIT 1")
+            || session.finds("SELECT 1" + BatchStore.OPTIONS))
         && mayCreate(session);
   }
 
@@ -98,8 +98,9 @@ public final class State {
   /** Claims lie in the data path, so whoever has the storage copies those. */
   private static void toVersion1(CatalogSession session) {
     createMissing(session);
-    LoadedFileStore.copyTags(session);
-    BatchStore.copyOptions(session);
+    String copy = "INSERT INTO %1$s %2$s EXCEPT SELECT * FROM %1$s";
+    session.execute(copy.formatted("pintail_loaded_file", LoadedFileStore.TAGS_AS_ROWS));
+    session.execute(copy.formatted("pintail_batch", BatchStore.OPTIONS_AS_ROWS));
   }
 
   /** A role that may use only the format's tables is a program like any other to ours. */
@@ -109,7 +110,7 @@ public final class State {
       return 0;
     }
     return readable.get()
-        ? session.query("SELECT max(version) FROM pintail_version", row -> row.number(1)).get(0)
+        ? session.one("SELECT max(version) FROM pintail_version", row -> row.number(1))
         : MIGRATIONS.size();
   }
 

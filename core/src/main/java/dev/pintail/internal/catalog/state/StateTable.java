@@ -3,6 +3,7 @@ package dev.pintail.internal.catalog.state;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.TableRights;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.CatalogKind;
@@ -68,7 +69,7 @@ public enum StateTable {
   }
 
   Writes.Target target() {
-    return new Writes.Target(sqlName(), "(" + Writes.placeholders(columns().size()) + ")");
+    return Writes.Target.of(sqlName(), columns().size());
   }
 
   /** The format's tables must exist, as this one gets their rights. */
@@ -77,8 +78,8 @@ public enum StateTable {
         columns().stream()
             .map(c -> Names.quote(c.name()) + " " + session.dialect().metadataType(c.type()))
             .collect(joining(", ", "CREATE TABLE IF NOT EXISTS " + sqlName() + "(", ")")));
-    if (!index.isEmpty() && session.dialect().kind() != CatalogKind.DUCKDB) {
-      session.execute("CREATE INDEX %1$s_lookup ON %1$s(%2$s)".formatted(sqlName(), index));
+    if (!index.isEmpty()) {
+      CatalogTable.createIndex(session, sqlName(), index);
     }
     TableRights.matchLake(session, sqlName());
   }

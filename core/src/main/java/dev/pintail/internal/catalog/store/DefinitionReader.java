@@ -55,32 +55,24 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
         .forEach(row -> schemas.put(row.schema.id(), row));
     Map<Long, Map<String, String>> tags = new HashMap<>();
     forEachVisible(
-        "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '"
-            + LoadedFileStore.KEY_PREFIX
-            + "%' AND "
-            + VISIBLE
-            + " ORDER BY begin_snapshot",
+        "SELECT object_id, \"key\", \"value\" FROM ducklake_tag WHERE \"key\" NOT LIKE '%s%%' AND %s ORDER BY begin_snapshot"
+            .formatted(LoadedFileStore.KEY_PREFIX, VISIBLE),
         row -> addTag(tags, row.number(1), row));
     List<Relation> relations = tables(schemas, tags);
-    relations.addAll(
-        visible(
-            "SELECT view_id, view_uuid, schema_id, view_name, \"sql\", column_aliases FROM"
-                + " ducklake_view WHERE "
-                + VISIBLE
-                + " ORDER BY view_id",
-            row ->
-                new View(
-                    new ViewId(row.number(1)),
-                    row.uuid(2),
-                    row.schemaId(3),
-                    row.text(4),
-                    row.text(5),
-                    Names.unquoteAll(row.text(6), ','),
-                    tags.getOrDefault(row.number(1), Map.of()))));
+    String views =
+        select(
+            "view_id, view_uuid, schema_id, view_name, \"sql\", column_aliases", "view", "view_id");
+    relations.addAll(visible(views, row -> view(row, tags.getOrDefault(row.number(1), Map.of()))));
     return new Definitions(
         schemas.values().stream().map(row -> withFullName(row, schemas)).toList(),
         relations,
         macros());
+  }
+
+  private static View view(Row row, Map<String, String> tags) throws SQLException {
+    ViewId id = new ViewId(row.number(1));
+    List<String> aliases = Names.unquoteAll(row.text(6), ',');
+    return new View(id, row.uuid(2), row.schemaId(3), row.text(4), row.text(5), aliases, tags);
   }
 
   /** A nested schema goes by its whole path, such as {@code "a.b"}. */
@@ -102,9 +94,7 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
             .collect(groupingBy(ColumnRow::tableId));
     Map<List<Long>, Map<String, String>> columnTags = new HashMap<>();
     forEachVisible(
-        "SELECT table_id, \"key\", \"value\", column_id FROM ducklake_column_tag WHERE "
-            + VISIBLE
-            + " ORDER BY begin_snapshot",
+        select("table_id, \"key\", \"value\", column_id", "column_tag", "begin_snapshot"),
         row -> addTag(columnTags, List.of(row.number(1), row.number(4)), row));
     Map<TableId, List<PartitionRow>> partitions =
         visible(PartitionRow.select(VISIBLE), PartitionRow::read).stream()
@@ -116,10 +106,10 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
         row -> lastColumnIds.put(row.tableId(1), row.number(2)));
     List<Relation> relations = new ArrayList<>();
     forEachVisible(
-        "SELECT table_id, table_uuid, schema_id, table_name, path, path_is_relative FROM"
-            + " ducklake_table WHERE "
-            + VISIBLE
-            + " ORDER BY table_id, begin_snapshot",
+        select(
+            "table_id, table_uuid, schema_id, table_name, path, path_is_relative",
+            "table",
+            "table_id, begin_snapshot"),
         row -> {
           TableId id = row.tableId(1);
           SchemaRow schema = schemas.get(row.schemaId(3));
@@ -159,62 +149,51 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
   }
 
   private Map<TableId, List<SortKey>> sortKeys() {
-    Map<TableId, List<SortKey>> keys = new HashMap<>();
-    visible(
+    return session.group(
         """
         SELECT i.table_id, e.expression, e.sort_direction, e.null_order
         FROM ducklake_sort_info i JOIN ducklake_sort_expression e ON e.sort_id = i.sort_id AND e.table_id = i.table_id
         WHERE e.dialect = 'duckdb' AND %s ORDER BY e.sort_key_index
         """
             .formatted(VISIBLE),
+        row -> row.tableId(1),
         row ->
-            keys.computeIfAbsent(row.tableId(1), unused -> new ArrayList<>())
-                .add(
-                    new SortKey(
-                        row.text(2),
-                        Names.same(row.text(3), "DESC"),
-                        Names.same(row.text(4), "NULLS_FIRST"))));
-    return keys;
+            new SortKey(
+                row.text(2),
+                Names.same(row.text(3), "DESC"),
+                Names.same(row.text(4), "NULLS_FIRST")),
+        snapshot,
+        snapshot);
   }
 
   private List<Macro> macros() {
     List<Macro> heads =
         visible(
-            "SELECT macro_id, schema_id, macro_name FROM ducklake_macro WHERE "
-                + VISIBLE
-                + " ORDER BY macro_id",
+            select("macro_id, schema_id, macro_name", "macro", "macro_id"),
             row ->
                 new Macro(
                     new MacroId(row.number(1)), row.schemaId(2), row.text(3), false, List.of()));
     if (heads.isEmpty()) {
       return heads;
     }
-    Map<List<Long>, List<Macro.Parameter>> parameters = new HashMap<>();
-    session.query(
-        "SELECT macro_id, impl_id, parameter_name, parameter_type, default_value,"
-            + " default_value_type FROM ducklake_macro_parameters ORDER BY column_id",
-        row -> {
-          Macro.Default fallback =
-              Macro.Default.stored(row.optionalText(5), row.text(6)).orElse(null);
-          return parameters
-              .computeIfAbsent(List.of(row.number(1), row.number(2)), unused -> new ArrayList<>())
-              .add(new Macro.Parameter(row.text(3), scalarType(row.text(4)), fallback));
-        });
-    Map<Long, List<Macro.Overload>> overloads = new HashMap<>();
+    Map<List<Long>, List<Macro.Parameter>> parameters =
+        session.group(
+            "SELECT macro_id, impl_id, parameter_name, parameter_type, default_value,"
+                + " default_value_type FROM ducklake_macro_parameters ORDER BY column_id",
+            row -> List.of(row.number(1), row.number(2)),
+            DefinitionReader::parameter);
     Set<Long> returningTables = new HashSet<>();
-    session.query(
-        "SELECT macro_id, impl_id, \"sql\", \"type\" FROM ducklake_macro_impl ORDER BY impl_id",
-        row -> {
-          if (row.text(4).equals("table")) {
-            returningTables.add(row.number(1));
-          }
-          return overloads
-              .computeIfAbsent(row.number(1), unused -> new ArrayList<>())
-              .add(
-                  new Macro.Overload(
-                      parameters.getOrDefault(List.of(row.number(1), row.number(2)), List.of()),
-                      row.text(3)));
-        });
+    Map<Long, List<Macro.Overload>> overloads =
+        session.group(
+            "SELECT macro_id, impl_id, \"sql\", \"type\" FROM ducklake_macro_impl ORDER BY impl_id",
+            row -> row.number(1),
+            row -> {
+              if (row.text(4).equals("table")) {
+                returningTables.add(row.number(1));
+              }
+              List<Long> key = List.of(row.number(1), row.number(2));
+              return new Macro.Overload(parameters.getOrDefault(key, List.of()), row.text(3));
+            });
     List<Macro> macros = new ArrayList<>();
     for (Macro head : heads) {
       boolean returnsTable = returningTables.contains(head.id().value());
@@ -224,8 +203,10 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
     return macros;
   }
 
-  private static @Nullable Type scalarType(String name) {
-    return Type.fromFormatName(name, List.of()).orElse(null);
+  private static Macro.Parameter parameter(Row row) throws SQLException {
+    Type type = Type.fromFormatName(row.text(4), List.of()).orElse(null);
+    Macro.Default fallback = Macro.Default.stored(row.optionalText(5), row.text(6)).orElse(null);
+    return new Macro.Parameter(row.text(3), type, fallback);
   }
 
   /** The key and value are the second and third columns. A null value removes the tag. */
@@ -234,6 +215,11 @@ public record DefinitionReader(CatalogSession session, long snapshot) {
     String value = row.optionalText(3);
     tags.computeIfAbsent(owner, unused -> new HashMap<>())
         .compute(row.text(2), (key, old) -> value);
+  }
+
+  private static String select(String columns, String table, String order) {
+    return "SELECT %s FROM ducklake_%s WHERE %s ORDER BY %s"
+        .formatted(columns, table, VISIBLE, order);
   }
 
   private void forEachVisible(String sql, Row.Visitor visitor) {

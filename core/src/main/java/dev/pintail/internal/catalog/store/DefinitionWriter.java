@@ -7,7 +7,6 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.Column;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.Macro;
-import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
 import dev.pintail.model.ObjectId;
 import dev.pintail.model.PartitionId;
@@ -53,8 +52,25 @@ public record DefinitionWriter(Writes writes, long snapshot, FormatVersion versi
         path.relative());
   }
 
-  public void dropSchema(SchemaId id) {
-    end("ducklake_schema", "schema_id = ?", id);
+  /** Ends an object, and all that belongs to it alone. */
+  public void drop(ObjectId id) {
+    if (id instanceof TableId) {
+      String tables = "table column column_tag partition_info sort_info data_file delete_file";
+      for (String table : tables.split(" ", -1)) {
+        end("ducklake_" + table, "table_id = ?", id);
+      }
+      end("ducklake_tag", "object_id = ?", id);
+    } else if (id instanceof ViewId) {
+      end("ducklake_view", "view_id = ?", id);
+      end("ducklake_tag", "object_id = ?", id);
+      if (version.isAtLeast11()) {
+        end("ducklake_view_column_tag", "view_id = ?", id);
+      }
+    } else if (id instanceof SchemaId) {
+      end("ducklake_schema", "schema_id = ?", id);
+    } else {
+      end("ducklake_macro", "macro_id = ?", id);
+    }
   }
 
   /** Writes the row that holds a table's name. */
@@ -73,21 +89,6 @@ public record DefinitionWriter(Writes writes, long snapshot, FormatVersion versi
         table.name(),
         path.text(),
         path.relative());
-  }
-
-  public void dropTable(TableId id) {
-    for (String table :
-        List.of(
-            "table",
-            "column",
-            "column_tag",
-            "partition_info",
-            "sort_info",
-            "data_file",
-            "delete_file")) {
-      end("ducklake_" + table, "table_id = ?", id);
-    }
-    end("ducklake_tag", "object_id = ?", id);
   }
 
   /** Ends and adds rows for the columns that differ, and tells whether any did. */
@@ -198,14 +199,6 @@ public record DefinitionWriter(Writes writes, long snapshot, FormatVersion versi
         view.columnAliases().stream().map(Names::quote).collect(joining(",")));
   }
 
-  public void dropView(ViewId id) {
-    end("ducklake_view", "view_id = ?", id);
-    end("ducklake_tag", "object_id = ?", id);
-    if (version.isAtLeast11()) {
-      end("ducklake_view_column_tag", "view_id = ?", id);
-    }
-  }
-
   public void createMacro(long id, SchemaId schemaId, Macro macro) {
     writes.insert(CatalogTable.MACRO, schemaId, id, macro.name(), snapshot, null);
     String kind = macro.returnsTable() ? "table" : "scalar";
@@ -227,10 +220,6 @@ public record DefinitionWriter(Writes writes, long snapshot, FormatVersion versi
       }
       overloadId++;
     }
-  }
-
-  public void dropMacro(MacroId id) {
-    end("ducklake_macro", "macro_id = ?", id);
   }
 
   private static String typeName(@Nullable Type type) {

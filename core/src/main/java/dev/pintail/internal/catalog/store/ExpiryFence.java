@@ -22,20 +22,18 @@ public final class ExpiryFence {
     }
     record State(boolean permitted, boolean installed, long newestExpired) {}
     State state =
-        session
-            .query(
-                """
-                SELECT has_schema_privilege(current_schema(), 'CREATE')
-                    AND has_table_privilege('ducklake_snapshot', 'TRIGGER')
-                    AND NOT EXISTS (SELECT FROM pg_proc WHERE oid = to_regproc('pintail_expiry_fence')
-                      AND NOT pg_has_role(proowner, 'USAGE')),
-                  EXISTS (SELECT FROM pg_trigger WHERE tgname = 'pintail_expiry_fence'
-                    AND tgrelid = to_regclass('ducklake_snapshot')),
-                  (SELECT max(snapshot_id) - 1 FROM ducklake_snapshot s WHERE NOT EXISTS (
-                    SELECT FROM ducklake_snapshot p WHERE p.snapshot_id = s.snapshot_id - 1))
-                """,
-                row -> new State(row.flag(1), row.flag(2), row.number(3)))
-            .get(0);
+        session.one(
+            """
+            SELECT has_schema_privilege(current_schema(), 'CREATE')
+                AND has_table_privilege('ducklake_snapshot', 'TRIGGER')
+                AND NOT EXISTS (SELECT FROM pg_proc WHERE oid = to_regproc('pintail_expiry_fence')
+                  AND NOT pg_has_role(proowner, 'USAGE')),
+              EXISTS (SELECT FROM pg_trigger WHERE tgname = 'pintail_expiry_fence'
+                AND tgrelid = to_regclass('ducklake_snapshot')),
+              (SELECT max(snapshot_id) - 1 FROM ducklake_snapshot s WHERE NOT EXISTS (
+                SELECT FROM ducklake_snapshot p WHERE p.snapshot_id = s.snapshot_id - 1))
+            """,
+            row -> new State(row.flag(1), row.flag(2), row.number(3)));
     if (!state.permitted) {
       return;
     }

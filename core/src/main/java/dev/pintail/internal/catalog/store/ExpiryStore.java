@@ -85,15 +85,10 @@ public final class ExpiryStore {
             : List.of("schema", "view", "tag", "macro")) {
       rest.execute("DELETE FROM ducklake_" + table + " AS o WHERE " + DEAD);
     }
-    rest.execute(
-        "DELETE FROM ducklake_macro_impl WHERE macro_id NOT IN (SELECT macro_id FROM"
-            + " ducklake_macro)");
-    rest.execute(
-        "DELETE FROM ducklake_macro_parameters WHERE macro_id NOT IN (SELECT macro_id FROM"
-            + " ducklake_macro)");
-    rest.execute(
-        "DELETE FROM ducklake_name_mapping WHERE mapping_id NOT IN (SELECT mapping_id FROM"
-            + " ducklake_column_mapping)");
+    String orphans = "DELETE FROM ducklake_%1$s WHERE %2$s NOT IN (SELECT %2$s FROM ducklake_%3$s)";
+    rest.execute(orphans.formatted("macro_impl", "macro_id", "macro"));
+    rest.execute(orphans.formatted("macro_parameters", "macro_id", "macro"));
+    rest.execute(orphans.formatted("name_mapping", "mapping_id", "column_mapping"));
     rest.applyTo(session);
   }
 

@@ -89,18 +89,17 @@ public final class FileInventory {
   }
 
   Map<FileId, String> dataFiles(String condition) {
-    return paths(
-        "SELECT data_file_id, path, path_is_relative, table_id FROM ducklake_data_file o WHERE "
-            + condition);
+    return paths("data_file", condition);
   }
 
   Map<FileId, String> deleteFiles(String condition) {
-    return paths(
-        "SELECT delete_file_id, path, path_is_relative, table_id FROM ducklake_delete_file o WHERE "
-            + condition);
+    return paths("delete_file", condition);
   }
 
-  private Map<FileId, String> paths(String sql) {
+  private Map<FileId, String> paths(String table, String condition) {
+    String sql =
+        "SELECT %1$s_id, path, path_is_relative, table_id FROM ducklake_%1$s o WHERE %2$s"
+            .formatted(table, condition);
     Map<FileId, String> paths = new TreeMap<>();
     session.forEach(sql, row -> paths.put(row.fileId(1), row.path(2, directoryOf(row.tableId(4)))));
     return paths;

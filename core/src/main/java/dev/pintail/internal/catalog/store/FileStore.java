@@ -73,11 +73,13 @@ public final class FileStore {
         firstId);
   }
 
-  static Supplier<List<DeleteFile>> deleteFiles(CatalogSession session, Table table) {
-    return session.queryLater(
+  /** By data file id. */
+  static Map<FileId, List<DeleteFile>> deleteFiles(CatalogSession session, Table table) {
+    return session.group(
         "SELECT "
             + DELETE_FILE
             + " FROM ducklake_delete_file WHERE table_id = ? ORDER BY delete_file_id",
+        row -> row.fileId(7),
         row -> deleteFile(row, table.directory()),
         table.id());
   }

@@ -20,7 +20,6 @@ import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.InternalColumns;
 import java.util.ArrayList;
 import java.util.Collection;
-import java.util.HashSet;
 import java.util.List;
 import java.util.NavigableMap;
 import java.util.Optional;
@@ -72,21 +71,15 @@ public final class InlinedStore {
     if (columns == lastWritable) {
       return true;
     }
-    boolean writable = isWritable(columns);
+    boolean writable =
+        columns.size() <= MAX_WRITTEN_COLUMNS
+            && canCreate(columns)
+            && dialect.inlinesExactly(columns)
+            && columns.stream().map(Column::type).noneMatch(InlinedStore::isUnwritable);
     if (writable) {
       lastWritable = columns;
     }
     return writable;
-  }
-
-  private boolean isWritable(List<Column> columns) {
-    return columns.size() <= MAX_WRITTEN_COLUMNS
-        && canCreate(columns)
-        && dialect.inlinesExactly(columns)
-        && columns.stream()
-            .map(Column::type)
-            .noneMatch(
-                type -> type.contains(kind -> kind == TypeKind.TIME_NS) || nestsVariant(type));
   }
 
   /** Whether we inline these rows, which have these columns. */
@@ -95,9 +88,10 @@ public final class InlinedStore {
     return canWrite(columns) && rows.stream().map(InlinedRow::values).allMatch(nested::keeps);
   }
 
-  /** DuckDB cannot write such a value to Parquet, so it could never be flushed. */
-  private static boolean nestsVariant(Type type) {
-    return type.isNested() && type.contains(kind -> kind == TypeKind.VARIANT);
+  private static boolean isUnwritable(Type type) {
+    // DuckDB cannot write a nested variant to Parquet, so it could never be flushed.
+    return type.contains(
+        kind -> kind == TypeKind.TIME_NS || (kind == TypeKind.VARIANT && type.isNested()));
   }
 
   /** A table's inlined tables, oldest first, without their rows. */
@@ -228,24 +222,25 @@ public final class InlinedStore {
    */
   public void retireSuperseded(CatalogSession session) {
     for (String name :
-        session.query(
+        session.texts(
             """
             SELECT i.table_name FROM ducklake_inlined_data_tables i
             WHERE i.schema_version < (SELECT max(n.schema_version) FROM ducklake_inlined_data_tables n WHERE n.table_id = i.table_id)
-            """,
-            row -> row.text(1))) {
+            """)) {
       if (!session.finds("SELECT 1 FROM " + Names.quote(name) + " LIMIT 1")) {
-        session.execute("DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", name);
+        unregister(session, name);
       }
     }
+  }
+
+  public static void unregister(CatalogSession session, String name) {
+    session.execute("DELETE FROM ducklake_inlined_data_tables WHERE table_name = ?", name);
   }
 
   /** Whether a table is an inlined data table that is no longer registered. */
   public static Predicate<String> retired(CatalogSession session) {
     Set<String> registered =
-        new HashSet<>(
-            session.query(
-                "SELECT table_name FROM ducklake_inlined_data_tables", row -> row.text(1)));
+        Set.copyOf(session.texts("SELECT table_name FROM ducklake_inlined_data_tables"));
     return name -> ownerOf(name).isPresent() && !registered.contains(name);
   }
 

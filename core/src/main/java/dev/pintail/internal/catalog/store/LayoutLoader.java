@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.store;
 
-import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.ChangeKind;
@@ -27,24 +26,31 @@ import org.jspecify.annotations.Nullable;
 public record LayoutLoader(
     CatalogSession session, InlinedStore inlined, Table table, LongSupplier newGeneration) {
 
+  /** All other changes only add files, rows and deletions, and end inlined rows. */
+  private static final List<ChangeKind> REPLACING =
+      List.of(
+          ChangeKind.DELETED_FROM_TABLE,
+          ChangeKind.INLINE_FLUSH,
+          ChangeKind.MERGE_ADJACENT,
+          ChangeKind.REWRITE_DELETE,
+          ChangeKind.COMPACTED_TABLE,
+          ChangeKind.DROPPED_TABLE);
+
   public TableLayout load(@Nullable TableLayout earlier, long head) {
-    if (earlier == null || earlier.loadedAt() > head) {
-      return loadAll(head);
+    if (earlier != null && earlier.loadedAt() <= head) {
+      ChangeSummary changes = SnapshotStore.changesBetween(session, earlier.loadedAt(), head);
+      Predicate<ChangeKind> happened = kind -> changes.has(kind, table.id());
+      if (changes.complete() && REPLACING.stream().noneMatch(happened)) {
+        return update(earlier, head, happened);
+      }
     }
-    ChangeSummary changes = SnapshotStore.changesBetween(session, earlier.loadedAt(), head);
-    Predicate<ChangeKind> happened = kind -> changes.has(kind, table.id());
-    if (!changes.complete()
-        || Stream.of(
-                ChangeKind.DELETED_FROM_TABLE,
-                ChangeKind.INLINE_FLUSH,
-                ChangeKind.MERGE_ADJACENT,
-                ChangeKind.REWRITE_DELETE,
-                ChangeKind.COMPACTED_TABLE,
-                ChangeKind.DROPPED_TABLE)
-            .anyMatch(happened)) {
-      return loadAll(head);
-    }
-    // What remains only adds files, rows and deletions, and ends inlined rows.
+    long generation = newGeneration.getAsLong();
+    TableLayout none =
+        new TableLayout(-1, generation, List.of(), Map.of(), Map.of(), List.of(), Map.of());
+    return update(none, head, kind -> true);
+  }
+
+  private TableLayout update(TableLayout earlier, long head, Predicate<ChangeKind> happened) {
     List<DataFile> files = earlier.files();
     Map<FileId, List<DeleteFile>> deleteFiles = earlier.deleteFiles();
     Map<MappingId, NameMapping> mappings = earlier.mappings();
@@ -53,12 +59,14 @@ public record LayoutLoader(
           FileStore.dataFiles(
               session, table, files.isEmpty() ? 0 : files.get(files.size() - 1).id().value() + 1);
       // A new file may come with a delete file, under no entry of its own.
-      deleteFiles = byDataFile(FileStore.deleteFiles(session, table).get());
+      deleteFiles = FileStore.deleteFiles(session, table);
       files = Stream.concat(files.stream(), added.get().stream()).toList();
-      mappings = hasMappings(added.get()) ? MappingStore.read(session, table.id()) : mappings;
+      if (added.get().stream().anyMatch(file -> file.mappingId() != null)) {
+        mappings = MappingStore.read(session, table.id());
+      }
     }
     Map<FileId, Deletions> deletions = earlier.inlinedDeletions();
-    if (happened.test(ChangeKind.INLINED_DELETE) && !files.isEmpty()) {
+    if (happened.test(ChangeKind.INLINED_DELETE) && (earlier.loadedAt() < 0 || !files.isEmpty())) {
       Map<FileId, Deletions> all = new HashMap<>(deletions);
       InlinedDeletionStore.readAfter(session, table.id(), earlier.loadedAt())
           .forEach((id, more) -> all.merge(id, more, Deletions::plus));
@@ -70,27 +78,5 @@ public record LayoutLoader(
     }
     return new TableLayout(
         head, earlier.generation(), files, deleteFiles, deletions, tables, mappings);
-  }
-
-  private TableLayout loadAll(long head) {
-    Supplier<List<DataFile>> files = FileStore.dataFiles(session, table, 0);
-    Map<FileId, List<DeleteFile>> deleteFiles =
-        byDataFile(FileStore.deleteFiles(session, table).get());
-    return new TableLayout(
-        head,
-        newGeneration.getAsLong(),
-        files.get(),
-        deleteFiles,
-        InlinedDeletionStore.readAfter(session, table.id(), -1),
-        inlined.load(session, table.id(), List.of(), -1),
-        hasMappings(files.get()) ? MappingStore.read(session, table.id()) : Map.of());
-  }
-
-  private static boolean hasMappings(List<DataFile> files) {
-    return files.stream().anyMatch(file -> file.mappingId() != null);
-  }
-
-  private static Map<FileId, List<DeleteFile>> byDataFile(List<DeleteFile> files) {
-    return files.stream().collect(groupingBy(DeleteFile::dataFileId));
   }
 }

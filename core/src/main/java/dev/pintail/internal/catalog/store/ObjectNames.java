@@ -56,21 +56,19 @@ public final class ObjectNames {
   }
 
   public static ObjectNames read(CatalogSession session) {
-    List<Naming> namings =
-        new ArrayList<>(
-            session.query(
-                "SELECT schema_id, schema_uuid, NULL, schema_name, begin_snapshot, end_snapshot"
-                    + " FROM ducklake_schema",
-                row -> naming("schema", row)));
+    List<Naming> namings = new ArrayList<>();
+    session.forEach(
+        "SELECT schema_id, schema_uuid, NULL, schema_name, begin_snapshot, end_snapshot"
+            + " FROM ducklake_schema",
+        row -> namings.add(naming("schema", row)));
     for (String kind : List.of("table", "view", "macro")) {
-      namings.addAll(
-          session.query(
-              """
-              SELECT o.%1$s_id, %2$s, s.schema_name, o.%1$s_name, o.begin_snapshot, o.end_snapshot
-              FROM ducklake_%1$s o LEFT JOIN ducklake_schema s ON s.schema_id = o.schema_id
-              """
-                  .formatted(kind, kind.equals("macro") ? "NULL" : "o." + kind + "_uuid"),
-              row -> naming(kind, row)));
+      session.forEach(
+          """
+          SELECT o.%1$s_id, %2$s, s.schema_name, o.%1$s_name, o.begin_snapshot, o.end_snapshot
+          FROM ducklake_%1$s o LEFT JOIN ducklake_schema s ON s.schema_id = o.schema_id
+          """
+              .formatted(kind, kind.equals("macro") ? "NULL" : "o." + kind + "_uuid"),
+          row -> namings.add(naming(kind, row)));
     }
     return new ObjectNames(namings);
   }
@@ -106,13 +104,8 @@ public final class ObjectNames {
   }
 
   private static Naming naming(String kind, Row row) throws SQLException {
+    ObjectId id = ObjectId.of(kind, row.number(1));
     return new Naming(
-        ObjectId.of(kind, row.number(1)),
-        row.uuid(2),
-        kind,
-        row.optionalText(3),
-        row.text(4),
-        row.number(5),
-        row.end(6));
+        id, row.uuid(2), kind, row.optionalText(3), row.text(4), row.number(5), row.end(6));
   }
 }

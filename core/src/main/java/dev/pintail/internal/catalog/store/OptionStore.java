@@ -3,6 +3,7 @@ package dev.pintail.internal.catalog.store;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Condition;
+import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -12,7 +13,6 @@ import dev.pintail.model.SchemaId;
 import dev.pintail.model.TableId;
 import java.util.Collections;
 import java.util.LinkedHashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.function.Supplier;
 
@@ -21,24 +21,18 @@ public final class OptionStore {
   private OptionStore() {}
 
   public static Supplier<Map<OptionKey, String>> read(CatalogSession session) {
-    // The first version of the format has no scopes, and must get as far as the version check.
-    Supplier<List<Map.Entry<OptionKey, String>>> rows =
-        session.queryLater(
-            "SELECT * FROM ducklake_metadata",
-            row -> {
-              boolean scoped =
-                  row.results().getMetaData().getColumnCount() >= 4 && row.optionalText(3) != null;
-              return Map.entry(
-                  scoped
-                      ? new OptionKey(row.text(1), scope(row.text(3), row.number(4)))
-                      : OptionKey.global(row.text(1)),
-                  row.text(2));
-            });
-    return () -> {
-      Map<OptionKey, String> options = new LinkedHashMap<>();
-      rows.get().forEach(row -> options.put(row.getKey(), row.getValue()));
-      return Collections.unmodifiableMap(options);
-    };
+    Map<OptionKey, String> options = new LinkedHashMap<>();
+    Row.Visitor add =
+        row -> {
+          // The first version of the format has no scopes, and must get as far as the version
+          // check.
+          boolean scoped =
+              row.results().getMetaData().getColumnCount() >= 4 && row.optionalText(3) != null;
+          ObjectId scope = scoped ? scope(row.text(3), row.number(4)) : null;
+          options.put(new OptionKey(row.text(1), scope), row.text(2));
+        };
+    return session.fillLater(
+        Collections.unmodifiableMap(options), "SELECT * FROM ducklake_metadata", add);
   }
 
   /** For PostgreSQL: the options are these, in the order in which {@link #read} gave them. */

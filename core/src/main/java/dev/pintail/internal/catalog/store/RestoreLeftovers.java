@@ -28,11 +28,10 @@ public final class RestoreLeftovers {
     }
     // Object ids can wrap around, so age only picks the tables to look at.
     List<String> older =
-        session.query(
+        session.texts(
             "SELECT relname FROM pg_class WHERE relkind = 'r' AND relnamespace = (SELECT oid FROM"
                 + " pg_namespace WHERE nspname = current_schema()) AND oid < "
-                + GENERATION,
-            row -> row.text(1));
+                + GENERATION);
     if (older.isEmpty()) {
       return false;
     }

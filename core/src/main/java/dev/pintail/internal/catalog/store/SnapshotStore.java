@@ -24,13 +24,13 @@ public final class SnapshotStore {
       "s.snapshot_id, CAST(s.snapshot_time AS VARCHAR), s.schema_version, s.next_catalog_id,"
           + " s.next_file_id";
 
+  private static final String SELECT = "SELECT " + COLUMNS + " FROM ducklake_snapshot s ";
+
   private SnapshotStore() {}
 
   public static Supplier<Snapshot> latest(CatalogSession session) {
     Supplier<List<Snapshot>> rows =
-        session.queryLater(
-            "SELECT " + COLUMNS + " FROM ducklake_snapshot s ORDER BY s.snapshot_id DESC LIMIT 1",
-            SnapshotStore::snapshot);
+        session.queryLater(SELECT + "ORDER BY s.snapshot_id DESC LIMIT 1", SnapshotStore::snapshot);
     return () ->
         rows.get().stream()
             .findFirst()
@@ -59,10 +59,7 @@ public final class SnapshotStore {
 
   public static Supplier<Optional<Snapshot>> findLater(CatalogSession session, long id) {
     Supplier<List<Snapshot>> rows =
-        session.queryLater(
-            "SELECT " + COLUMNS + " FROM ducklake_snapshot s WHERE s.snapshot_id = ?",
-            SnapshotStore::snapshot,
-            id);
+        session.queryLater(SELECT + "WHERE s.snapshot_id = ?", SnapshotStore::snapshot, id);
     return () -> rows.get().stream().findFirst();
   }
 
@@ -81,9 +78,7 @@ public final class SnapshotStore {
    * zone.
    */
   public static List<Snapshot> all(CatalogSession session) {
-    return session.query(
-        "SELECT " + COLUMNS + " FROM ducklake_snapshot s ORDER BY s.snapshot_id",
-        SnapshotStore::snapshot);
+    return session.query(SELECT + "ORDER BY s.snapshot_id", SnapshotStore::snapshot);
   }
 
   public static List<SnapshotInfo> describe(CatalogSession session, long first, long last) {

@@ -74,12 +74,14 @@ public final class TableStatsStore {
                 + " table_id = ?",
             row -> new Totals(row.number(1), row.number(2), row.number(3)),
             tableId);
-    Supplier<List<Map.Entry<Long, ColumnTotals>>> columns =
-        session.queryLater(
+    Map<Long, ColumnTotals> byId = new TreeMap<>();
+    Supplier<Map<Long, ColumnTotals>> columns =
+        session.fillLater(
+            byId,
             "SELECT column_id, contains_null, contains_nan, min_value, max_value, extra_stats FROM"
                 + " ducklake_table_column_stats WHERE table_id = ?",
             row ->
-                Map.entry(
+                byId.put(
                     row.number(1),
                     new ColumnTotals(
                         row.optionalFlag(2),
@@ -88,13 +90,10 @@ public final class TableStatsStore {
                         row.optionalText(5),
                         row.optionalText(6))),
             tableId);
-    return () -> {
-      Map<Long, ColumnTotals> byId = new TreeMap<>();
-      columns.get().forEach(column -> byId.put(column.getKey(), column.getValue()));
-      return new TableStats(
-          totals.get().stream().max(Comparator.comparingLong(Totals::nextRowId)).orElse(null),
-          byId);
-    };
+    return () ->
+        new TableStats(
+            totals.get().stream().max(Comparator.comparingLong(Totals::nextRowId)).orElse(null),
+            columns.get());
   }
 
   /**
