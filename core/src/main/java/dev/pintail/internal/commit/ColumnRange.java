@@ -10,7 +10,6 @@ import dev.pintail.model.file.GeometryBounds;
 import dev.pintail.model.value.ValueText;
 import dev.pintail.model.value.Values;
 import java.util.Objects;
-import java.util.Optional;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -131,17 +130,12 @@ final class ColumnRange {
     known &= min == null || max == null || Values.compare(order, min.value, max.value) <= 0;
   }
 
-  /** Empty if nothing is known. DuckDB takes NULL bounds to mean that there are no values yet. */
-  Optional<ColumnTotals> totals() {
-    return known
-        ? Optional.of(
-            new ColumnTotals(
-                containsNull,
-                containsNan,
-                min == null ? null : min.text,
-                max == null ? null : max.text,
-                box == null ? null : box.format()))
-        : Optional.empty();
+  /** Null if nothing is known. DuckDB takes NULL bounds to mean that there are no values yet. */
+  @Nullable ColumnTotals totals() {
+    String lower = min == null ? null : min.text;
+    String upper = max == null ? null : max.text;
+    String extra = box == null ? null : box.format();
+    return known ? new ColumnTotals(containsNull, containsNan, lower, upper, extra) : null;
   }
 
   private void addBounds(@Nullable String lower, @Nullable String upper) {

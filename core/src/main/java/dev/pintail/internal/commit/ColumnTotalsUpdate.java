@@ -109,7 +109,7 @@ final class ColumnTotalsUpdate {
 
   Map<Long, ColumnTotals> result() {
     Map<Long, ColumnTotals> result = new TreeMap<>(stored);
-    ranges.forEach((id, range) -> result.compute(id, (key, old) -> range.totals().orElse(null)));
+    ranges.forEach((id, range) -> result.compute(id, (key, old) -> range.totals()));
     return result;
   }
 

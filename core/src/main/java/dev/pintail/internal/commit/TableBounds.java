@@ -67,7 +67,7 @@ public final class TableBounds {
       if (type != null && history.keptItsType(id)) {
         ColumnRange range = ColumnRange.stored(stored, type, type);
         range.narrowTo(rangeLeft(tableId, id, type, inlined));
-        range.totals().ifPresent(totals -> columns.put(id, totals));
+        columns.compute(id, (key, none) -> range.totals());
       }
     }
     Writes writes = new Writes();

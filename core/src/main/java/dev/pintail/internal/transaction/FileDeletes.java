@@ -56,18 +56,8 @@ public record FileDeletes(ChangeLog log, Table table, TableChanges changes) {
           log.committedLayout(table)
               .deleteFilesOf(id)
               .forEach(old -> replaced.put(old.id(), old.stored().path()));
-          FileStore.insertDeleteFile(
-              attempt.writes,
-              committed,
-              new DeleteFile(
-                  new FileId(attempt.newFileId()),
-                  attempt.finalId(id),
-                  file.stored(),
-                  false,
-                  file.begin(),
-                  file.end(),
-                  file.lastSnapshot(),
-                  file.count()));
+          FileId newId = new FileId(attempt.newFileId());
+          FileStore.insertDeleteFile(attempt.writes, committed, newId, attempt.finalId(id), file);
           attempt.files.add(file.stored());
         });
     FileStore.removeDeleteFiles(attempt.writes, replaced, log.catalog.dataPath());

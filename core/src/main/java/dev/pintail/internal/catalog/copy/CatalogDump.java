@@ -164,7 +164,7 @@ public final class CatalogDump implements AutoCloseable {
     long begin = deletions.firstStamp();
     DeleteFile deletes =
         new DeleteFile(id, file.id(), stored, false, begin, source.end, null, deletions.count());
-    FileStore.insertDeleteFile(additions, source.table, deletes);
+    FileStore.insertDeleteFile(additions, source.table, id, file.id(), deletes);
   }
 
   @Override

@@ -23,7 +23,9 @@ import dev.pintail.model.file.WrittenFile;
 import java.sql.SQLException;
 import java.time.Instant;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collection;
+import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -159,37 +161,18 @@ public final class FileStore {
     new TreeMap<>(written.stats())
         .headMap(InternalColumns.SNAPSHOT_ID.id())
         .forEach(
-            (columnId, stats) ->
-                writes.insert(
-                    CatalogTable.FILE_COLUMN_STATS,
-                    file.id(),
-                    table.id(),
-                    columnId,
-                    stats.sizeBytes(),
-                    stats.valueCount(),
-                    stats.nullCount(),
-                    new Bound(stats.min()),
-                    new Bound(stats.max()),
-                    stats.containsNan(),
-                    stats.extra()));
+            (id, stats) -> {
+              Object[] row = statsRow(stats, stats.extra(), file.id(), table.id(), id);
+              writes.insert(CatalogTable.FILE_COLUMN_STATS, row);
+            });
     for (VariantStats field : written.variantStats()) {
-      ColumnStats stats = field.stats();
+
       // Not every catalog database can hold other characters.
       if (field.path().chars().allMatch(c -> c > 0 && c < 0x80)) {
-        writes.insert(
-            CatalogTable.FILE_VARIANT_STATS,
-            file.id(),
-            table.id(),
-            field.columnId(),
-            field.path(),
-            field.shreddedType(),
-            stats.sizeBytes(),
-            stats.valueCount(),
-            stats.nullCount(),
-            new Bound(stats.min()),
-            new Bound(stats.max()),
-            stats.containsNan(),
-            null);
+        Object[] key = {
+          file.id(), table.id(), field.columnId(), field.path(), field.shreddedType()
+        };
+        writes.insert(CatalogTable.FILE_VARIANT_STATS, statsRow(field.stats(), null, key));
       }
     }
     for (int i = 0; file.partitionId() != null && i < written.partitionValues().size(); i++) {
@@ -198,16 +181,26 @@ public final class FileStore {
     }
   }
 
-  public static void insertDeleteFile(Writes writes, Table table, DeleteFile file) {
+  private static Object[] statsRow(ColumnStats stats, @Nullable String extra, Object... key) {
+    List<@Nullable Object> row = new ArrayList<>(Arrays.asList(key));
+    Collections.addAll(row, stats.sizeBytes(), stats.valueCount(), stats.nullCount());
+    Collections.addAll(
+        row, new Bound(stats.min()), new Bound(stats.max()), stats.containsNan(), extra);
+    return row.toArray();
+  }
+
+  /** Registers a delete file under these ids, whatever its own are. */
+  public static void insertDeleteFile(
+      Writes writes, Table table, FileId id, FileId dataFileId, DeleteFile file) {
     StoredPath path = StoredPath.of(file.stored().path(), table.directory());
-    writes.checksums.add(file.id(), file.stored().path(), file.stored().checksum());
+    writes.checksums.add(id, file.stored().path(), file.stored().checksum());
     writes.insert(
         CatalogTable.DELETE_FILE,
-        file.id(),
+        id,
         table.id(),
         file.begin(),
         Writes.end(file.end()),
-        file.dataFileId(),
+        dataFileId,
         path.text(),
         path.relative(),
         "parquet",

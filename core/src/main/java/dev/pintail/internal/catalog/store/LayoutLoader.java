@@ -1,6 +1,5 @@
 package dev.pintail.internal.catalog.store;
 
-
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
