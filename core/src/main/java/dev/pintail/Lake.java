@@ -2,11 +2,11 @@ package dev.pintail;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.Tip;
+import dev.pintail.internal.maintenance.Ownership;
 import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.maintenance.Maintenance;
-import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.Settings;

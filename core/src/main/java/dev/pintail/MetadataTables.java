@@ -131,10 +131,9 @@ public final class MetadataTables {
 
   private List<Field> inlinedFields(InlinedTable table) {
     List<Field> fields = new ArrayList<>();
-    catalog
-        .version()
-        .inlinedSystemColumns()
-        .forEach(name -> fields.add(new Field(name, Type.INT64)));
+    for (String name : catalog.version().inlinedSystemColumns()) {
+      fields.add(new Field(name, Type.INT64));
+    }
     table.columns().forEach(column -> fields.add(new Field(column.name(), column.type())));
     return List.copyOf(fields);
   }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import java.io.Serializable;
 import java.util.Collection;
 import java.util.List;
+import java.util.stream.Stream;
 
 /** A condition on a table's top-level columns. As in SQL, no comparison matches NULL. */
 public sealed interface Filter extends Serializable {
@@ -13,7 +14,16 @@ public sealed interface Filter extends Serializable {
     return new And(List.of());
   }
 
-  <T> T accept(Visitor<T> visitor);
+  default <T> T accept(Visitor<T> visitor) {
+    if (this instanceof Compare compare) {
+      return visitor.compare(compare.column, compare.operator, compare.value);
+    }
+    if (this instanceof NullTest test) {
+      return visitor.nullTest(test.column, test.wantsNull);
+    }
+    List<T> parts = partsOf(this).map(part -> part.accept(visitor)).toList();
+    return this instanceof And ? visitor.and(parts) : visitor.or(parts);
+  }
 
   /** Gives each kind of filter a meaning. */
   interface Visitor<T> {
@@ -62,36 +72,16 @@ public sealed interface Filter extends Serializable {
     public Compare {
       requireNonNull(value, "No comparison matches NULL: use Filter.isNull");
     }
-
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.compare(column, operator, value);
-    }
   }
 
   /** IS NULL or IS NOT NULL. */
-  record NullTest(String column, boolean wantsNull) implements Filter {
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.nullTest(column, wantsNull);
-    }
-  }
+  record NullTest(String column, boolean wantsNull) implements Filter {}
 
   /** Matches when all parts do. */
-  record And(List<Filter> parts) implements Filter {
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.and(parts.stream().map(part -> part.accept(visitor)).toList());
-    }
-  }
+  record And(List<Filter> parts) implements Filter {}
 
   /** Matches when any part does. */
-  record Or(List<Filter> parts) implements Filter {
-    @Override
-    public <T> T accept(Visitor<T> visitor) {
-      return visitor.or(parts.stream().map(part -> part.accept(visitor)).toList());
-    }
-  }
+  record Or(List<Filter> parts) implements Filter {}
 
   static Filter equalTo(String column, Object value) {
     return new Compare(column, Operator.EQUAL, value);
@@ -140,11 +130,14 @@ public sealed interface Filter extends Serializable {
     if (this instanceof NullTest test) {
       return Names.same(test.column(), column);
     }
-    List<Filter> parts = this instanceof And and ? and.parts() : ((Or) this).parts();
-    return parts.stream().anyMatch(part -> part.mentions(column));
+    return partsOf(this).anyMatch(part -> part.mentions(column));
   }
 
   default Filter or(Filter other) {
     return new Or(List.of(this, other));
+  }
+
+  private static Stream<Filter> partsOf(Filter junction) {
+    return (junction instanceof And and ? and.parts : ((Or) junction).parts).stream();
   }
 }

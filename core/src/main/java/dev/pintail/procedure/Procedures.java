@@ -3,7 +3,7 @@ package dev.pintail.procedure;
 import dev.pintail.internal.procedure.Checkup;
 import dev.pintail.internal.procedure.Labels;
 import dev.pintail.internal.procedure.Listings;
-import dev.pintail.internal.procedure.LogRows;
+import dev.pintail.internal.procedure.SnapshotRows;
 import dev.pintail.internal.procedure.Tidying;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -16,7 +16,7 @@ import java.util.stream.Stream;
 /** The registry: the core's procedures, and those of the modules on the class path. */
 public final class Procedures {
   private static final List<Procedure> CORE =
-      Stream.of(Listings.ALL, List.of(LogRows.LOG), Labels.ALL, Tidying.ALL, Checkup.ALL)
+      Stream.of(Listings.ALL, List.of(SnapshotRows.LOG), Labels.ALL, Tidying.ALL, Checkup.ALL)
           .flatMap(List::stream)
           .toList();
 

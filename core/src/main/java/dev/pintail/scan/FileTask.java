@@ -54,11 +54,8 @@ public record FileTask(
   public Deletions deleted(RowSelection selection, DeleteFileCodec codec) {
     Deletions all = codec.readAll(deleteFiles).plus(inlinedDeletions);
     if (selection.covers(file.end())) {
-      all =
-          all.plus(
-              Deletions.of(
-                  file.end(),
-                  RoaringBitmap.bitmapOfRange(0, Deletions.position(file.recordCount()))));
+      RoaringBitmap rows = RoaringBitmap.bitmapOfRange(0, Deletions.position(file.recordCount()));
+      all = all.plus(Deletions.of(file.end(), rows));
     }
     return all.stamped(stamp -> selection.covers(stamp) && stamp != file.begin());
   }

@@ -8,9 +8,8 @@ import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.ObjectNames;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.maintenance.Advice;
-import dev.pintail.maintenance.Expiry;
+import dev.pintail.maintenance.Advice.Kind;
 import dev.pintail.maintenance.Health;
-import dev.pintail.maintenance.Ownership;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.LakeOption;
@@ -22,7 +21,6 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
-import dev.pintail.model.file.DataFile;
 import dev.pintail.model.value.Counts;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.FileSizes;
@@ -34,6 +32,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
 
 /** Examines a lake, and words what it finds, with the SQL that mends it. */
 final class Advisor {
@@ -45,12 +44,16 @@ final class Advisor {
     this.lake = Names.quoteIfNeeded(lakeName);
   }
 
-  Health examine(Catalog catalog, Ownership ownership, Transaction transaction) {
+  Health examine(Upkeep upkeep, Transaction transaction) {
+    Catalog catalog = upkeep.catalog();
     Definitions definitions = transaction.definitions();
     List<TableHealth> tables = new ArrayList<>();
     for (Table table : byName(definitions)) {
       if (table.unsupported() != null) {
-        onUnsupported(definitions.nameOf(table), table);
+        String finding =
+            "It uses %s, so Pintail neither examines nor maintains it. Run this in DuckDB."
+                .formatted(table.unsupported());
+        suggest(Kind.UNSUPPORTED_TABLE, definitions.nameOf(table), finding, "CHECKPOINT " + lake);
       } else {
         TableSurvey survey = new TableSurvey(catalog, transaction, table);
         TableHealth health = survey.health();
@@ -64,32 +67,16 @@ final class Advisor {
     List<Snapshot> snapshots = catalog.read(SnapshotStore::all);
     Optional<String> span = options.global(LakeOption.EXPIRE_OLDER_THAN.key());
     String retention = span.filter(text -> !text.isBlank()).orElse(null);
+    List<FileStore.Scheduled> scheduled = catalog.read(upkeep::scheduled);
     if (retention == null) {
-      onNoRetention(
-          snapshots.size(),
-          tables.stream().map(TableHealth::history).reduce(FileSizes.NONE, FileSizes::plus));
+      onNoRetention(snapshots.size(), tables);
     } else {
-      long old = Expiry.routine(options).among(snapshots).size();
-      if (old > 0) {
-        onLake(
-            Advice.Kind.OLD_SNAPSHOTS,
-            "The retention of %s is over for %s.".formatted(retention, Counts.of(old, "snapshot")),
-            "expire_snapshots");
-      }
+      onRetention(retention, Expiry.routine(options).among(snapshots).size());
     }
-    List<FileStore.Scheduled> scheduled =
-        catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()));
     Instant cutoff = options.deletionCutoff().orElse(Instant.MIN);
     long due = scheduled.stream().filter(file -> file.since().isBefore(cutoff)).count();
     if (due > 0) {
-      Optional<String> doubt = ownership.doubtFromCatalog();
-      if (doubt.isPresent()) {
-        onUnclaimed(due, doubt.get());
-      } else {
-        String finding =
-            "No snapshot or reader needs %s any more.".formatted(Counts.of(due, "file"));
-        onLake(Advice.Kind.UNUSED_FILES, finding, "cleanup_old_files");
-      }
+      onUnusedFiles(due, upkeep.ownership().doubtFromCatalog());
     }
     return new Health(
         transaction.snapshot(), snapshots.size(), retention, scheduled.size(), tables, advice);
@@ -122,30 +109,22 @@ final class Advisor {
   }
 
   private void onTable(TableSurvey survey, TableHealth health) {
-    List<DataFile> small = survey.combinable();
-    if (!small.isEmpty()) {
-      routine(
-          survey,
-          Advice.Kind.SMALL_FILES,
+    int small = survey.combinable().size();
+    if (small > 0) {
+      String limit = FileSizes.format(survey.smallFileLimit());
+      String finding =
           "%s under %s could be merged into %s."
-              .formatted(
-                  Counts.of(small.size(), "file"),
-                  FileSizes.format(survey.smallFileLimit()),
-                  Counts.of(survey.filesAfterCombining())));
+              .formatted(Counts.of(small, "file"), limit, Counts.of(survey.filesAfterCombining()));
+      routine(survey, Kind.SMALL_FILES, finding);
     }
     if (!survey.heavilyDeleted().isEmpty()) {
-      routine(
-          survey,
-          Advice.Kind.HEAVY_DELETES,
-          "%s of the rows in its files are deleted, and every scan reads past them."
-              .formatted(Counts.percent(health.deletedShare())));
+      String finding = " of the rows in its files are deleted, and every scan reads past them.";
+      routine(survey, Kind.HEAVY_DELETES, Counts.percent(health.deletedShare()) + finding);
     }
     if (survey.needsFlush()) {
-      routine(
-          survey,
-          Advice.Kind.INLINED_ROWS,
-          "%s rows and deletions are kept in the catalog, which is slower to scan than a file."
-              .formatted(Counts.of(survey.inlinedCount())));
+      String finding =
+          " rows and deletions are kept in the catalog, which is slower to scan than a file.";
+      routine(survey, Kind.INLINED_ROWS, Counts.of(survey.inlinedCount()) + finding);
     }
     int keys = survey.table.partitioning().keys().size();
     if (survey.isTooFine(keys)) {
@@ -154,40 +133,49 @@ final class Advisor {
       String finding =
           "Its %s are too fine for the data: the median holds %s.".formatted(partitions, median);
       String fix = coarsen(survey, keys - 1) + "; " + maintain(survey);
-      advice.add(new Advice(Advice.Kind.FINE_PARTITIONS, survey.name, finding, fix, false));
+      suggest(Kind.FINE_PARTITIONS, survey.name, finding, fix);
     }
   }
 
-  private void onUnsupported(TableName name, Table table) {
-    String finding =
-        "It uses %s, so Pintail neither examines nor maintains it. Run this in DuckDB."
-            .formatted(table.unsupported());
-    advice.add(
-        new Advice(Advice.Kind.UNSUPPORTED_TABLE, name, finding, "CHECKPOINT " + lake, false));
-  }
-
-  private void onNoRetention(long snapshots, FileSizes history) {
+  private void onNoRetention(long snapshots, List<TableHealth> tables) {
+    long history = tables.stream().mapToLong(table -> table.history().bytes()).sum();
     String finding =
         "No retention is set, so every snapshot is kept for ever: %s so far, and %s that only history needs."
-            .formatted(Counts.of(snapshots), FileSizes.format(history.bytes()));
+            .formatted(Counts.of(snapshots), FileSizes.format(history));
     String fix =
         "CALL %s.set_option('%s', '30 days')".formatted(lake, LakeOption.EXPIRE_OLDER_THAN.key());
-    advice.add(new Advice(Advice.Kind.NO_RETENTION, null, finding, fix, false));
+    suggest(Kind.NO_RETENTION, null, finding, fix);
   }
 
-  private void onUnclaimed(long unusedFiles, String doubt) {
-    String finding =
-        "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
-            .formatted(Counts.of(unusedFiles, "unused file"), doubt);
-    String fix = "CALL %s.claim_data_path()".formatted(lake);
-    advice.add(new Advice(Advice.Kind.UNCLAIMED_FILES, null, finding, fix, false));
+  private void onRetention(String span, long old) {
+    if (old > 0) {
+      String finding =
+          "The retention of %s is over for %s.".formatted(span, Counts.of(old, "snapshot"));
+      onLake(Kind.OLD_SNAPSHOTS, finding, "expire_snapshots");
+    }
   }
 
-  private void onLake(Advice.Kind kind, String finding, String procedure) {
+  private void onUnusedFiles(long due, Optional<String> doubt) {
+    if (doubt.isEmpty()) {
+      String finding = "No snapshot or reader needs %s any more.".formatted(Counts.of(due, "file"));
+      onLake(Kind.UNUSED_FILES, finding, "cleanup_old_files");
+    } else {
+      String finding =
+          "Cleanup leaves %s, because this catalog may share its data path: %s. Claim the path only if no other catalog needs its files."
+              .formatted(Counts.of(due, "unused file"), doubt.get());
+      suggest(Kind.UNCLAIMED_FILES, null, finding, "CALL %s.claim_data_path()".formatted(lake));
+    }
+  }
+
+  private void suggest(Kind kind, @Nullable TableName table, String finding, String fix) {
+    advice.add(new Advice(kind, table, finding, fix, false));
+  }
+
+  private void onLake(Kind kind, String finding, String procedure) {
     advice.add(new Advice(kind, null, finding, "CALL %s.%s()".formatted(lake, procedure), true));
   }
 
-  private void routine(TableSurvey survey, Advice.Kind kind, String finding) {
+  private void routine(TableSurvey survey, Kind kind, String finding) {
     String text = survey.mayCompact() ? finding : finding + " Its option auto_compact is off.";
     advice.add(new Advice(kind, survey.name, text, maintain(survey), survey.mayCompact()));
   }
@@ -210,15 +198,11 @@ final class Advisor {
     if (survey.isTooFine(keys)) {
       return coarsen(survey, keys - 1);
     }
-    PartitionSpec coarser =
-        new PartitionSpec(null, survey.table.partitioning().keys().subList(0, keys));
+    List<PartitionSpec.Key> kept = survey.table.partitioning().keys().subList(0, keys);
+    String list = new PartitionSpec(null, kept).sql(survey.table.columns());
+    String change = keys == 0 ? "RESET PARTITIONED BY" : "SET PARTITIONED BY (" + list + ")";
+    String schema = Names.quoteIfNeeded(survey.name.schema());
     return "ALTER TABLE %s.%s.%s %s"
-        .formatted(
-            lake,
-            Names.quoteIfNeeded(survey.name.schema()),
-            Names.quoteIfNeeded(survey.name.name()),
-            keys == 0
-                ? "RESET PARTITIONED BY"
-                : "SET PARTITIONED BY (" + coarser.sql(survey.table.columns()) + ")");
+        .formatted(lake, schema, Names.quoteIfNeeded(survey.name.name()), change);
   }
 }

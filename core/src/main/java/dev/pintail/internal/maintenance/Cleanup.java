@@ -7,8 +7,6 @@ import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.OptionStore;
-import dev.pintail.maintenance.Deletion;
-import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.FileId;
 import dev.pintail.model.OptionKey;
@@ -39,6 +37,7 @@ public final class Cleanup {
 
   private record Batch(List<Candidate> candidates, FilesInUse inUse) {}
 
+  private final Upkeep lake;
   private final Catalog catalog;
   private final Storage storage;
   private final Ownership ownership;
@@ -49,6 +48,7 @@ public final class Cleanup {
   private final List<Batch> batches = new ArrayList<>();
 
   public Cleanup(Upkeep lake, Deletion deletion) {
+    this.lake = lake;
     this.catalog = lake.catalog();
     this.storage = lake.storage();
     this.ownership = lake.ownership();
@@ -60,9 +60,8 @@ public final class Cleanup {
 
   public Cleanup addScheduled() {
     List<Candidate> due = new ArrayList<>();
-    FilesInUse inUse = new FilesInUse(catalog, storage, false);
-    for (FileStore.Scheduled file :
-        catalog.read(session -> FileStore.scheduled(session, catalog.dataPath()))) {
+    FilesInUse inUse = new FilesInUse(lake, false);
+    for (FileStore.Scheduled file : catalog.read(lake::scheduled)) {
       if (file.since().isBefore(deletion.cutoff())) {
         due.add(new Candidate(file.path(), file.id(), isOurs(file)));
       } else {
@@ -75,7 +74,7 @@ public final class Cleanup {
   }
 
   public Cleanup addOrphans() {
-    Orphans orphans = new Orphans(catalog, storage);
+    Orphans orphans = new Orphans(lake);
     List<String> found = orphans.find(deletion, standing.shared());
     if (standing.doubt().isEmpty() && !standing.isClaimed()) {
       for (String path : found) {
@@ -164,10 +163,7 @@ public final class Cleanup {
   }
 
   private void add(List<Candidate> candidates, FilesInUse inUse) {
-    for (int start = 0; start < candidates.size(); start += FILES_PER_LOCK) {
-      int end = Math.min(candidates.size(), start + FILES_PER_LOCK);
-      batches.add(new Batch(candidates.subList(start, end), inUse));
-    }
+    Batches.of(candidates, FILES_PER_LOCK).forEach(some -> batches.add(new Batch(some, inUse)));
   }
 
   private List<Candidate> unclaimed(Batch batch) {

@@ -1,6 +1,7 @@
 package dev.pintail.internal.maintenance;
 
 import dev.pintail.internal.catalog.store.TableHistory;
+import dev.pintail.internal.maintenance.TableJobs.Copy;
 import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
@@ -24,7 +25,6 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -101,15 +101,14 @@ public final class Compaction {
             .filter(run -> run.files.size() > 1)
             .limit(limits.maxOutputFiles)
             .toList();
-    return execute(
-        runs,
-        RowSelection.writtenUpTo(snapshot),
-        run -> history.columnsAt(run.group.definedAt),
-        run ->
-            hasConsecutiveRowIds(run.files)
-                ? List.of(InternalColumns.SNAPSHOT_ID)
-                : TableJobs.WITH_HISTORY,
-        editor::merge);
+    List<Copy> copies = new ArrayList<>();
+    for (Run run : runs) {
+      boolean implied = hasConsecutiveRowIds(run.files);
+      List<Column> internal =
+          implied ? List.of(InternalColumns.SNAPSHOT_ID) : TableJobs.WITH_HISTORY;
+      copies.add(copyOf(run, history.columnsAt(run.group.definedAt), internal));
+    }
+    return execute(runs, copies, RowSelection.writtenUpTo(snapshot), editor::merge);
   }
 
   private boolean hasConsecutiveRowIds(List<DataFile> files) {
@@ -150,32 +149,23 @@ public final class Compaction {
     if (files.isEmpty()) {
       return List.of();
     }
-    return execute(
-        runs(files, editor.history()),
-        RowSelection.liveAt(snapshot),
-        run -> table.columns(),
-        run -> List.of(InternalColumns.ROW_ID),
-        editor::rewrite);
+    List<Run> runs = runs(files, editor.history());
+    List<Column> rowId = List.of(InternalColumns.ROW_ID);
+    List<Copy> copies = runs.stream().map(run -> copyOf(run, table.columns(), rowId)).toList();
+    return execute(runs, copies, RowSelection.liveAt(snapshot), editor::rewrite);
   }
 
   private interface Recorder {
     void record(List<DataFile> sources, WriteSpec spec, List<WrittenFile> outputs);
   }
 
+  private Copy copyOf(Run run, List<Column> columns, List<Column> internal) {
+    WriteSpec spec = jobs.spec(directory(run), columns, internal, PartitionSpec.NONE, true);
+    return new Copy(run.files, columns, spec);
+  }
+
   private List<Result> execute(
-      List<Run> runs,
-      RowSelection selection,
-      Function<Run, List<Column>> columnsOf,
-      Function<Run, List<Column>> internalColumnsOf,
-      Recorder recorder) {
-    List<TableJobs.Copy> copies = new ArrayList<>();
-    for (Run run : runs) {
-      List<Column> columns = columnsOf.apply(run);
-      WriteSpec spec =
-          jobs.spec(
-              directory(run), columns, internalColumnsOf.apply(run), PartitionSpec.NONE, true);
-      copies.add(new TableJobs.Copy(run.files, columns, spec));
-    }
+      List<Run> runs, List<Copy> copies, RowSelection selection, Recorder recorder) {
     List<List<WrittenFile>> outputs = jobs.copy(copies, selection);
     List<Result> results = new ArrayList<>();
     for (int i = 0; i < runs.size(); i++) {
@@ -212,20 +202,9 @@ public final class Compaction {
     }
     List<Run> runs = new ArrayList<>();
     groups.forEach(
-        (group, members) -> {
-          int start = 0;
-          long bytes = 0;
-          for (int i = 0; i < members.size(); i++) {
-            bytes += members.get(i).stored().size();
-            if (bytes >= targetSize
-                || i - start + 1 == MAX_FILES_PER_JOB
-                || i == members.size() - 1) {
-              runs.add(new Run(group, members.subList(start, i + 1)));
-              start = i + 1;
-              bytes = 0;
-            }
-          }
-        });
+        (group, members) ->
+            Batches.of(members, MAX_FILES_PER_JOB, targetSize, file -> file.stored().size())
+                .forEach(batch -> runs.add(new Run(group, batch))));
     return runs;
   }
 

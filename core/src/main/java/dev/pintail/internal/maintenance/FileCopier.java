@@ -12,6 +12,7 @@ import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -25,7 +26,7 @@ import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
 
 /** Fills an empty data path with copies of files, and takes them away again if the copy fails. */
-public final class FileCopier {
+final class FileCopier {
   private static final String CLAIM = ".pintail-copy-";
   private static final int PARALLEL_FILES = 8;
   private static final int BATCH_FILES = 128;
@@ -44,7 +45,7 @@ public final class FileCopier {
   private final AtomicLong copiedBytes = new AtomicLong();
   private long totalBytes;
 
-  public FileCopier(Storage storage, String dataPath, DoubleConsumer progress) {
+  FileCopier(Storage storage, String dataPath, DoubleConsumer progress) {
     this.storage = storage;
     this.dataPath = dataPath;
     this.claim = dataPath + CLAIM + UUID.randomUUID();
@@ -55,7 +56,7 @@ public final class FileCopier {
    * Refuses a data path that has files. The claim is written before looking again, so that of two
    * copies that start together, no more than one goes on.
    */
-  public void claim(Predicate<String> isCatalogFile) {
+  void claim(Predicate<String> isCatalogFile) {
     requireEmpty(isCatalogFile);
     storage.write(claim, "A copy is under way.\n".getBytes(UTF_8));
     requireEmpty(isCatalogFile);
@@ -66,41 +67,33 @@ public final class FileCopier {
    *
    * @return why each of those could not be copied that no longer exist, by their paths
    */
-  public Map<String, LakeException> copy(Map<String, StoredFile> files) {
+  Map<String, LakeException> copy(Map<String, StoredFile> files) {
     Map<String, LakeException> missing = new ConcurrentHashMap<>();
-    Map<String, StoredFile> batch = new HashMap<>();
-    long bytes = 0;
+
     totalBytes = Math.max(1, FileSizes.of(files.values().stream()).bytes());
-    for (Map.Entry<String, StoredFile> file : files.entrySet()) {
-      if (!file.getValue().equals(originals.get(file.getKey()))) {
-        batch.put(file.getKey(), file.getValue());
-        bytes += file.getValue().size();
-      }
-      if (batch.size() == BATCH_FILES || bytes >= BATCH_BYTES) {
-        copyBatch(batch, missing);
-        bytes = 0;
-      }
-    }
-    copyBatch(batch, missing);
+    List<Map.Entry<String, StoredFile>> fresh = new ArrayList<>(files.entrySet());
+    fresh.removeIf(file -> file.getValue().equals(originals.get(file.getKey())));
+    Batches.of(fresh, BATCH_FILES, BATCH_BYTES, file -> file.getValue().size())
+        .forEach(batch -> copyBatch(batch, missing));
     return missing;
   }
 
   /** Takes charge of a file that something else has written into the data path. */
-  public void adopt(StoredFile file) {
+  void adopt(StoredFile file) {
     originals.put(file.path().substring(dataPath.length()), file);
   }
 
   /** Of the copies, by relative path, whether or not their originals have any. */
-  public Map<String, Checksum> checksums() {
+  Map<String, Checksum> checksums() {
     return checksums;
   }
 
-  public FileSizes sizes() {
+  FileSizes sizes() {
     return FileSizes.of(originals.values().stream().filter(Objects::nonNull));
   }
 
   /** Deletes the files that are not among these. */
-  public void keepOnly(Set<String> relativePaths) {
+  void keepOnly(Set<String> relativePaths) {
     storage.delete(
         originals.keySet().stream()
             .filter(path -> !relativePaths.contains(path))
@@ -109,17 +102,18 @@ public final class FileCopier {
     originals.keySet().retainAll(relativePaths);
   }
 
-  public void release() {
+  void release() {
     storage.delete(List.of(claim));
   }
 
-  private void copyBatch(Map<String, StoredFile> batch, Map<String, LakeException> missing) {
-    batch.keySet().forEach(path -> originals.put(path, null));
+  private void copyBatch(
+      List<Map.Entry<String, StoredFile>> batch, Map<String, LakeException> missing) {
+    batch.forEach(file -> originals.put(file.getKey(), null));
     Path staging = storage.createStagingDirectory(dataPath);
     try {
       Map<String, Path> staged = new ConcurrentHashMap<>();
       Parallel.forEach(
-          batch.entrySet(),
+          batch,
           PARALLEL_FILES,
           file -> {
             progress.accept((double) copiedBytes.get() / (double) totalBytes);
@@ -141,9 +135,9 @@ public final class FileCopier {
     } finally {
       LocalFile.deleteScratch(staging);
     }
-    batch.values().removeIf(file -> missing.containsKey(file.path()));
-    originals.putAll(batch);
-    batch.clear();
+    batch.stream()
+        .filter(file -> !missing.containsKey(file.getValue().path()))
+        .forEach(file -> originals.put(file.getKey(), file.getValue()));
   }
 
   private void requireEmpty(Predicate<String> isCatalogFile) {

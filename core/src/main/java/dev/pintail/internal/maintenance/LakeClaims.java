@@ -5,7 +5,6 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
-import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;

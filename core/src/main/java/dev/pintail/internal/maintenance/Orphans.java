@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.FileInventory;
-import dev.pintail.maintenance.Deletion;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalFile;
@@ -35,13 +34,14 @@ final class Orphans {
   private final boolean duckDbWritesHere;
   private final Map<String, Boolean> isOtherDataPath = new HashMap<>();
 
-  Orphans(Catalog catalog, Storage storage) {
-    this.storage = storage;
+  Orphans(Upkeep lake) {
+    Catalog catalog = lake.catalog();
+    this.storage = lake.storage();
     this.dataPath = catalog.dataPath();
     this.namer = catalog.namer();
     // Listed first, so that a file that is committed meanwhile counts as in use.
     this.listing = storage.list(dataPath);
-    this.inUse = catalog.read(new FilesInUse(catalog, storage, true)::refresh);
+    this.inUse = catalog.read(new FilesInUse(lake, true)::refresh);
     this.inventory = catalog.read(session -> new FileInventory(session, dataPath));
     this.namesInUse = inUse.paths().stream().map(LakePaths::fileName).collect(toSet());
     this.duckDbWritesHere = namesInUse.stream().anyMatch(this::isNamedByDuckDb);
@@ -62,22 +62,21 @@ final class Orphans {
     return listing.stream()
         .filter(file -> file.modified().isBefore(deletion.cutoff()))
         .map(Storage.Entry::path)
-        .filter(
-            path ->
-                switch (namer.ownerOf(path)) {
-                  case THIS_LAKE -> isWhereWritersPutIt(path) && !isCopyOfFileInUse(path);
-                  case ANOTHER_LAKE -> false;
-                  case UNKNOWN_LAKE ->
-                      !shared && deletion.deliberate() && duckDbWritesHere && isAmongTables(path);
-                  case NO_LAKE ->
-                      !shared
-                          && (LocalStorage.isStaged(path)
-                              || (deletion.deliberate()
-                                  && path.endsWith(".parquet")
-                                  && isAmongTables(path)));
-                })
+        .filter(path -> isLeftover(path, deletion, shared))
         .filter(path -> !inUse.contains(path) && !isInNestedLake(path))
         .toList();
+  }
+
+  private boolean isLeftover(String path, Deletion deletion, boolean shared) {
+    boolean asked = !shared && deletion.deliberate();
+    return switch (namer.ownerOf(path)) {
+      case THIS_LAKE -> isWhereWritersPutIt(path) && !isCopyOfFileInUse(path);
+      case ANOTHER_LAKE -> false;
+      case UNKNOWN_LAKE -> asked && duckDbWritesHere && isAmongTables(path);
+      case NO_LAKE ->
+          (!shared && LocalStorage.isStaged(path))
+              || (asked && path.endsWith(".parquet") && isAmongTables(path));
+    };
   }
 
   /** Such a name does not tell a leftover from a file that another lake is using. */

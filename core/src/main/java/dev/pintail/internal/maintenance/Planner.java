@@ -3,8 +3,6 @@ package dev.pintail.internal.maintenance;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.internal.catalog.store.FileListing;
-import dev.pintail.maintenance.Deletion;
-import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.CommitInfo;
@@ -28,14 +26,13 @@ import java.util.ArrayList;
 import java.util.Collection;
 import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.BiFunction;
 import java.util.function.Function;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -80,9 +77,7 @@ public final class Planner {
   /** Does all that can be done, however little it gains, in the order that DuckLake lays down. */
   public void checkpoint() {
     CommitInfo label =
-        options.requiresCommitMessage()
-            ? new CommitInfo(null, "CHECKPOINT", null)
-            : CommitInfo.NONE;
+        new CommitInfo(null, options.requiresCommitMessage() ? "CHECKPOINT" : null, null);
     List<Table> tables = supported(definitions.tables());
     tables.forEach(table -> attempt(table, () -> commit(table, label, TableJobs::flush)));
     attempt("the snapshots", this::expire);
@@ -111,23 +106,25 @@ public final class Planner {
         only == null
             ? supported(Advisor.byName(definitions))
             : List.of(definitions.table(only).requireSupported());
-    FileSizes before = currentFiles(tables);
+    step("total", only, () -> currentFiles(tables), () -> takeSteps(tables, only == null));
+    return steps;
+  }
+
+  private Optional<String> takeSteps(List<Table> tables, boolean wholeLake) {
     for (Table table : tables) {
       // Rows that Parquet cannot hold exactly stay inlined, and are no reason to leave the files.
       attempt(table, () -> advised(table, "flush", this::flush));
       attempt(table, () -> compact(table));
     }
-    if (only == null && options.expiryCutoff().isPresent()) {
+    if (wholeLake && options.expiryCutoff().isPresent()) {
       attempt("the snapshots", () -> step("expire", null, this::filesOfAllSnapshots, this::expire));
     }
-    if (only == null && Deletion.routine(options).isPresent()) {
+    if (wholeLake && Deletion.routine(options).isPresent()) {
       attempt(
           "the unused files", () -> step("cleanup", null, this::filesInDataPath, this::cleanUp));
     }
     requireNoFailure();
-    String summary = steps.isEmpty() ? "nothing to do" : Counts.of(steps.size(), "step");
-    note("total", only, summary, before, () -> currentFiles(tables));
-    return steps;
+    return Optional.of(steps.isEmpty() ? "nothing to do" : Counts.of(steps.size(), "step"));
   }
 
   private void compact(Table table) {
@@ -160,13 +157,10 @@ public final class Planner {
       new Compaction(jobs).rewrite(withDeletes);
       jobs.repartition(tooFine);
     }
-    return Optional.of(
-        Stream.of(
-                Map.entry(withDeletes, " with deleted rows"),
-                Map.entry(tooFine, " of a former partitioning"))
-            .filter(part -> !part.getKey().isEmpty())
-            .map(part -> Counts.of(part.getKey().size(), "file") + part.getValue())
-            .collect(joining(", ")));
+    StringJoiner done = new StringJoiner(", ");
+    counted(withDeletes, "file").ifPresent(some -> done.add(some + " with deleted rows"));
+    counted(tooFine, "file").ifPresent(some -> done.add(some + " of a former partitioning"));
+    return Optional.of(done.toString());
   }
 
   private Optional<String> merge(TableJobs jobs, TableSurvey survey, boolean rewritten) {
@@ -207,11 +201,9 @@ public final class Planner {
     return settings.retrying(
         () -> {
           try (Transaction transaction = lake.begin(settings)) {
+            Optional<Table> now = transaction.definitions().findTable(known.id());
             Optional<T> result =
-                transaction
-                    .definitions()
-                    .findTable(known.id())
-                    .filter(transaction.options()::compacts)
+                now.filter(transaction.options()::compacts)
                     .map(table -> work.apply(TableJobs.of(transaction, table, runner)));
             transaction.setCommitInfo(label);
             transaction.commit();
@@ -223,7 +215,7 @@ public final class Planner {
   private Optional<String> expire() {
     return options
         .expiryCutoff()
-        .flatMap(set -> removed(lake.expireSnapshots(Expiry.routine(options), dryRun), "snapshot"));
+        .flatMap(set -> counted(lake.expireSnapshots(Expiry.routine(options), dryRun), "snapshot"));
   }
 
   /** It asks nothing of the user while nothing is due. */
@@ -231,10 +223,10 @@ public final class Planner {
     return Deletion.routine(options)
         .map(due -> new Cleanup(lake, due).addScheduled().addOrphans())
         .filter(cleanup -> !cleanup.isIdleInDoubt())
-        .flatMap(cleanup -> removed(cleanup.run(dryRun), "unused file"));
+        .flatMap(cleanup -> counted(cleanup.run(dryRun), "unused file"));
   }
 
-  private static Optional<String> removed(List<?> things, String noun) {
+  private static Optional<String> counted(List<?> things, String noun) {
     return things.isEmpty() ? Optional.empty() : Optional.of(Counts.of(things.size(), noun));
   }
 
@@ -246,26 +238,19 @@ public final class Planner {
       Supplier<Optional<String>> work) {
     FileSizes before = files.get();
     Optional<String> done = work.get();
-    done.ifPresent(detail -> note(action, table, detail, before, files));
+    if (done.isPresent()) {
+      FileSizes after = dryRun ? null : files.get();
+      steps.add(
+          RowSet.row(
+              action,
+              Objects.toString(table, null),
+              done.get(),
+              before.files(),
+              after == null ? null : after.files(),
+              before.bytes(),
+              after == null ? null : after.bytes()));
+    }
     return done.isPresent();
-  }
-
-  private void note(
-      String action,
-      @Nullable TableName table,
-      String detail,
-      FileSizes before,
-      Supplier<FileSizes> files) {
-    FileSizes after = dryRun ? null : files.get();
-    steps.add(
-        RowSet.row(
-            action,
-            Objects.toString(table, null),
-            detail,
-            before.files(),
-            after == null ? null : after.files(),
-            before.bytes(),
-            after == null ? null : after.bytes()));
   }
 
   private void attempt(Table table, Runnable work) {
@@ -319,7 +304,7 @@ public final class Planner {
   }
 
   private FileSizes filesInDataPath() {
-    String path = lake.catalog().dataPath();
+    String path = lake.dataPath();
     List<Storage.Entry> files =
         lake.storage().list(path).stream()
             .filter(file -> !file.path().startsWith(path + Markers.DIRECTORY))

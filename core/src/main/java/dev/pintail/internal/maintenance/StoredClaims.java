@@ -27,7 +27,7 @@ import java.util.stream.Stream;
  * files of their former home that no row speaks for. A claim's name is its holder's, a dot and a
  * UUID, and its content is JSON.
  */
-public final class StoredClaims {
+final class StoredClaims {
   /** No schema has this directory, as a name with a dot never becomes one. */
   private static final String DIRECTORY = "_pintail.claims/";
 
@@ -41,7 +41,7 @@ public final class StoredClaims {
   private final Map<String, Boolean> rows;
   private final Map<String, Storage.Entry> files = new TreeMap<>();
 
-  public StoredClaims(CatalogSession session, Storage storage, String dataPath) {
+  StoredClaims(CatalogSession session, Storage storage, String dataPath) {
     this.session = session;
     this.storage = storage;
     this.dataPath = dataPath;
@@ -54,18 +54,18 @@ public final class StoredClaims {
   }
 
   /** The first half of a UUID, which stands for one of the lake's files wherever the lake is. */
-  public static String markOf(String path, String dataPath) {
+  static String markOf(String path, String dataPath) {
     return UUID.nameUUIDFromBytes(portable(path, dataPath).getBytes(UTF_8))
         .toString()
         .substring(0, MARK_LENGTH);
   }
 
   /** The names of the claims that count. */
-  public List<String> standing() {
+  List<String> standing() {
     return names().filter(name -> rows.getOrDefault(name, true) && !isOvertaken(name)).toList();
   }
 
-  public Claim read(String name) {
+  Claim read(String name) {
     Storage.Entry file = rows.containsKey(name) ? null : files.get(name);
     String json =
         file == null ? ClaimStore.content(session, name) : new String(storage.read(file), UTF_8);
@@ -90,7 +90,7 @@ public final class StoredClaims {
    *
    * @param shared whether another catalog may clean up the data path, for which it must be a file
    */
-  public String add(Claim claim, boolean shared) {
+  String add(Claim claim, boolean shared) {
     String name = claim.holder() + "." + LakePaths.newUuid();
     if (shared || !State.prepare(session, StateTable.CLAIM)) {
       storage.write(dataPath + DIRECTORY + name + FILE_SUFFIX, json(claim).getBytes(UTF_8));
@@ -104,7 +104,7 @@ public final class StoredClaims {
    * Ends the other claims of a claim's holder. While that one is a row, their files stay, as they
    * are all that a release without the table would find.
    */
-  public void keepOnly(String kept) {
+  void keepOnly(String kept) {
     for (String name : namesOf(holderOf(kept))) {
       if (!name.equals(kept)) {
         if (files.containsKey(name) && !files.containsKey(kept)) {
@@ -116,14 +116,14 @@ public final class StoredClaims {
     }
   }
 
-  public void deleteAll(String holder) {
+  void deleteAll(String holder) {
     namesOf(holder).forEach(this::delete);
   }
 
   /**
    * Copies the files into rows, if this role may. One that is damaged stays for cleanup to find.
    */
-  public void copyFiles() {
+  void copyFiles() {
     List<String> fresh = files.keySet().stream().filter(name -> !rows.containsKey(name)).toList();
     if (!fresh.isEmpty() && State.prepare(session, StateTable.CLAIM)) {
       names().filter(this::isOvertaken).forEach(this::delete);

@@ -3,7 +3,6 @@ package dev.pintail.internal.maintenance;
 import dev.pintail.internal.catalog.state.Checksums;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.LayoutEditor;
-import dev.pintail.maintenance.Flush;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
 import dev.pintail.model.FileId;
@@ -24,7 +23,7 @@ import java.util.List;
 
 /** Runs the maintenance jobs of one table, in one transaction. */
 public record TableJobs(Transaction transaction, Table table, JobRunner runner) {
-  public static final List<Column> WITH_HISTORY =
+  static final List<Column> WITH_HISTORY =
       List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
 
   public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
@@ -76,7 +75,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
     return runner.run(jobs);
   }
 
-  public WriteSpec spec(
+  WriteSpec spec(
       String directory,
       List<Column> columns,
       List<Column> internalColumns,
@@ -96,7 +95,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
         editor().log().catalog.namer());
   }
 
-  public LayoutEditor editor() {
+  LayoutEditor editor() {
     return LayoutEditor.of(transaction, table);
   }
 

@@ -1,5 +1,6 @@
 package dev.pintail.internal.maintenance;
 
+import static dev.pintail.maintenance.TableHealth.SIZE_CLASSES;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
@@ -100,12 +101,10 @@ final class TableSurvey {
 
   static List<FileSizes> histogramOf(List<DataFile> files) {
     List<FileSizes> classes =
-        new ArrayList<>(Collections.nCopies(TableHealth.SIZE_CLASSES.size(), FileSizes.NONE));
+        new ArrayList<>(Collections.nCopies(SIZE_CLASSES.size(), FileSizes.NONE));
     for (DataFile file : files) {
       long size = file.stored().size();
-      int index =
-          (int)
-              TableHealth.SIZE_CLASSES.stream().filter(smaller -> smaller.below() <= size).count();
+      int index = (int) SIZE_CLASSES.stream().filter(smaller -> smaller.below() <= size).count();
       classes.set(index, classes.get(index).plus(new FileSizes(1, size)));
     }
     return classes;
@@ -138,8 +137,7 @@ final class TableSurvey {
 
   /** The small files that could be combined with others, if there are enough to be worth it. */
   List<DataFile> combinable() {
-    List<List<DataFile>> groups = groupsOfSmallFiles();
-    List<DataFile> all = groups.stream().flatMap(List::stream).toList();
+    List<DataFile> all = groupsOfSmallFiles().stream().flatMap(List::stream).toList();
     return all.size() - filesAfterCombining() >= SURPLUS_FILES ? all : List.of();
   }
 
@@ -230,9 +228,8 @@ final class TableSurvey {
 
   private boolean isHeavy(List<DataFile> some) {
     long gone = some.stream().mapToLong(this::deletedIn).sum();
-    return gone > 0
-        && (double) gone
-            >= HEAVY_DELETES * (double) some.stream().mapToLong(DataFile::recordCount).sum();
+    long rows = some.stream().mapToLong(DataFile::recordCount).sum();
+    return gone > 0 && (double) gone >= HEAVY_DELETES * (double) rows;
   }
 
   private long deletedIn(DataFile file) {

@@ -6,13 +6,12 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.store.ExpiryFence;
 import dev.pintail.internal.catalog.store.ExpiryStore;
 import dev.pintail.internal.catalog.store.FileListing;
+import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.internal.commit.TableBounds;
 import dev.pintail.maintenance.Claims;
-import dev.pintail.maintenance.Expiry;
 import dev.pintail.maintenance.Health;
 import dev.pintail.maintenance.Maintenance;
-import dev.pintail.maintenance.Ownership;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.SnapshotInfo;
@@ -30,6 +29,18 @@ public record Upkeep(
     implements Maintenance {
   public Transaction begin(Settings settings) {
     return begin.apply(settings);
+  }
+
+  String dataPath() {
+    return catalog.dataPath();
+  }
+
+  List<FileStore.Scheduled> scheduled(CatalogSession session) {
+    return FileStore.scheduled(session, catalog.dataPath());
+  }
+
+  FileListing listing(CatalogSession session) {
+    return FileListing.read(session, catalog.dataPath());
   }
 
   /** Returns those that have expired, or in a dry run would. It makes no snapshot. */
@@ -55,7 +66,7 @@ public record Upkeep(
               if (!snapshots.isEmpty()) {
                 TableBounds bounds = new TableBounds(catalog, session);
                 List<Long> ids = snapshots.stream().map(info -> info.snapshot().id()).toList();
-                ExpiryStore.expire(session, ids, catalog.dataPath(), namer, catalog.version());
+                ExpiryStore.expire(session, ids, dataPath(), namer, catalog.version());
                 bounds.narrow();
                 ExpiryFence.raise(session);
               }
@@ -76,17 +87,13 @@ public record Upkeep(
   @Override
   public Health health(String lakeName) {
     try (Transaction transaction = begin(Settings.DEFAULT)) {
-      return new Advisor(lakeName).examine(catalog, ownership, transaction);
+      return new Advisor(lakeName).examine(this, transaction);
     }
   }
 
   @Override
   public Coverage checksumCoverage() {
-    List<StoredFile> files =
-        catalog
-            .read(session -> FileListing.read(session, catalog.dataPath()))
-            .storedFiles()
-            .toList();
+    List<StoredFile> files = catalog.read(this::listing).storedFiles().toList();
     return new Coverage(
         files.size(), files.stream().filter(file -> file.checksum() != null).count());
   }

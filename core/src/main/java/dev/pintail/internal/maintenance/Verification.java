@@ -6,7 +6,6 @@ import static java.util.stream.Collectors.toSet;
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.store.FileListing;
-import dev.pintail.internal.catalog.store.FileStore;
 import dev.pintail.internal.catalog.store.InlinedDeletionStore;
 import dev.pintail.internal.catalog.store.Invariants;
 import dev.pintail.internal.catalog.store.ObjectNames;
@@ -40,7 +39,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.function.BiConsumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -52,15 +51,20 @@ public final class Verification {
   /** Something that is wrong. */
   public record Problem(@Nullable String table, @Nullable String file, String description) {}
 
+  /** A file under examination, and its table. */
+  private record Subject(TableId tableId, StoredFile stored) {}
+
+  private final Upkeep lake;
   private final Catalog catalog;
   private final Storage storage;
   private final JobRunner runner;
   private final ObjectNames names;
   private final Set<Problem> problems = Collections.synchronizedSet(new LinkedHashSet<>());
 
-  public Verification(Catalog catalog, Storage storage, JobRunner runner) {
-    this.catalog = catalog;
-    this.storage = storage;
+  public Verification(Upkeep lake, JobRunner runner) {
+    this.lake = lake;
+    this.catalog = lake.catalog();
+    this.storage = lake.storage();
     this.runner = runner;
     this.names = catalog.read(ObjectNames::read);
   }
@@ -69,12 +73,9 @@ public final class Verification {
   public List<Problem> run(LakeReader reader) {
     catalog
         .read(session -> Invariants.check(session, names))
-        .forEach(violation -> report(violation.objectId(), null, violation.description()));
+        .forEach(violation -> report(violation.objectId(), violation.description()));
     FileListing listing = catalog.read(this::checkOwnership);
-    List<FileListing.Data> data = listing.dataFiles();
-    for (int start = 0; start < data.size(); start += FILES_PER_STEP) {
-      checkDataFiles(data.subList(start, Math.min(data.size(), start + FILES_PER_STEP)));
-    }
+    Batches.of(listing.dataFiles(), FILES_PER_STEP).forEach(this::checkDataFiles);
     checkDeleteFiles(listing);
     for (Table table : reader.definitions().tables()) {
       if (table.unsupported() == null) {
@@ -85,7 +86,7 @@ public final class Verification {
     }
     // Maintenance may have replaced and deleted a file since it was listed.
     Set<String> current =
-        catalog.read(this::listing).storedFiles().map(StoredFile::path).collect(toSet());
+        catalog.read(lake::listing).storedFiles().map(StoredFile::path).collect(toSet());
     return problems.stream()
         .filter(problem -> problem.file == null || current.contains(problem.file))
         .sorted(
@@ -94,40 +95,37 @@ public final class Verification {
         .toList();
   }
 
-  private FileListing listing(CatalogSession session) {
-    return FileListing.read(session, catalog.dataPath());
+  private FileListing checkOwnership(CatalogSession session) {
+    FileListing listing = lake.listing(session);
+    Set<String> scheduled = new HashSet<>();
+    lake.scheduled(session).forEach(file -> scheduled.add(storage.identity(file.path())));
+    List<Subject> files = new ArrayList<>();
+    listing.dataFiles().forEach(data -> files.add(subject(data)));
+    listing.deleteFiles().forEach(deletes -> files.add(subject(deletes)));
+    Set<String> seen = new HashSet<>();
+    for (Subject file : files) {
+      String identity = storage.identity(file.stored.path());
+      if (!seen.add(identity)) {
+        report(
+            file,
+            "The catalog has the file twice. DuckDB's cleanup deletes it as soon as either is"
+                + " no longer needed.");
+      }
+      if (scheduled.contains(identity)) {
+        report(
+            file,
+            "The file is in use, but scheduled for deletion. DuckDB's cleanup would delete it.");
+      }
+    }
+    return listing;
   }
 
-  private FileListing checkOwnership(CatalogSession session) {
-    FileListing listing = listing(session);
-    Set<String> scheduled =
-        FileStore.scheduled(session, catalog.dataPath()).stream()
-            .map(file -> storage.identity(file.path()))
-            .collect(toSet());
-    Set<String> seen = new HashSet<>();
-    BiConsumer<TableId, StoredFile> check =
-        (tableId, file) -> {
-          String identity = storage.identity(file.path());
-          if (!seen.add(identity)) {
-            report(
-                tableId,
-                file,
-                "The catalog has the file twice. DuckDB's cleanup deletes it as soon as either is"
-                    + " no longer needed.");
-          }
-          if (scheduled.contains(identity)) {
-            report(
-                tableId,
-                file,
-                "The file is in use, but scheduled for deletion. DuckDB's cleanup would delete"
-                    + " it.");
-          }
-        };
-    listing.dataFiles().forEach(data -> check.accept(data.tableId(), data.stored()));
-    listing
-        .deleteFiles()
-        .forEach(deletes -> check.accept(deletes.tableId(), deletes.file().stored()));
-    return listing;
+  private static Subject subject(FileListing.Data data) {
+    return new Subject(data.tableId(), data.stored());
+  }
+
+  private static Subject subject(FileListing.Deletes deletes) {
+    return new Subject(deletes.tableId(), deletes.file().stored());
   }
 
   private void checkDataFiles(List<FileListing.Data> files) {
@@ -137,7 +135,7 @@ public final class Verification {
         PARALLEL_FILES,
         file -> {
           // The footer of an encrypted file cannot be inspected.
-          if (isIntact(file.tableId(), file.stored()) && file.stored().encryptionKey() == null) {
+          if (isIntact(subject(file)) && file.stored().encryptionKey() == null) {
             readable.add(file);
           }
         });
@@ -156,7 +154,7 @@ public final class Verification {
       footers = runner.footers(unsized);
     } catch (LakeException e) {
       if (files.size() == 1 || e.code() == ErrorCode.CANCELLED) {
-        unreadable(files.get(0).tableId(), files.get(0).stored(), e);
+        unreadable(subject(files.get(0)), e);
       } else {
         checkFooters(files.subList(0, files.size() / 2));
         checkFooters(files.subList(files.size() / 2, files.size()));
@@ -166,9 +164,9 @@ public final class Verification {
     for (int i = 0; i < files.size(); i++) {
       FileListing.Data file = files.get(i);
       JobRunner.Footer footer = footers.get(i);
-      compare(file.tableId(), file.stored(), "rows", footer.recordCount(), file.recordCount());
+      compare(subject(file), "rows", footer.recordCount(), file.recordCount());
       long recorded = requireNonNullElse(file.stored().footerSize(), footer.size());
-      compare(file.tableId(), file.stored(), "bytes in its footer", footer.size(), recorded);
+      compare(subject(file), "bytes in its footer", footer.size(), recorded);
     }
   }
 
@@ -176,34 +174,32 @@ public final class Verification {
     Map<FileId, Long> recordCounts = new HashMap<>();
     listing.dataFiles().forEach(file -> recordCounts.put(file.id(), file.recordCount()));
     Map<TableId, Map<FileId, Deletions>> inlinedByTable = new HashMap<>();
+    Function<TableId, Map<FileId, Deletions>> readInlined =
+        id -> catalog.read(session -> InlinedDeletionStore.readAfter(session, id, -1));
     for (FileListing.Deletes deletes : listing.deleteFiles()) {
       DeleteFile file = deletes.file();
-      TableId tableId = deletes.tableId();
-      if (!isIntact(tableId, file.stored())) {
+      Subject subject = subject(deletes);
+      if (!isIntact(subject)) {
         continue;
       }
       RoaringBitmap positions;
       try {
         positions = runner.readAnew(file).positions();
       } catch (LakeException e) {
-        unreadable(tableId, file.stored(), e);
+        unreadable(subject, e);
         continue;
       }
-      compare(tableId, file.stored(), "deleted rows", positions.getLongCardinality(), file.count());
+      compare(subject, "deleted rows", positions.getLongCardinality(), file.count());
       if (!positions.isEmpty()
           && positions.last() >= recordCounts.getOrDefault(file.dataFileId(), Long.MAX_VALUE)) {
-        report(tableId, file.stored(), "The file deletes a row beyond the end of its data file.");
+        report(subject, "The file deletes a row beyond the end of its data file.");
       }
-      Deletions inlined =
-          inlinedByTable
-              .computeIfAbsent(
-                  tableId,
-                  id -> catalog.read(session -> InlinedDeletionStore.readAfter(session, id, -1)))
-              .getOrDefault(file.dataFileId(), Deletions.NONE);
+      Map<FileId, Deletions> ofTable =
+          inlinedByTable.computeIfAbsent(deletes.tableId(), readInlined);
+      Deletions inlined = ofTable.getOrDefault(file.dataFileId(), Deletions.NONE);
       if (RoaringBitmap.intersects(positions, inlined.positions())) {
         report(
-            tableId,
-            file.stored(),
+            subject,
             "The file deletes rows that the catalog deletes too, so DuckDB returns deleted rows.");
       }
     }
@@ -214,10 +210,8 @@ public final class Verification {
     try {
       ScanPlan suspects = reader.plan(table, Filter.isNull(column.name()));
       if (suspects.maxRows() > 0 && runner.holdsNull(suspects, column)) {
-        report(
-            table.id(),
-            null,
-            "The column %s is NOT NULL, but holds NULL.".formatted(Names.quote(column.name())));
+        String name = Names.quote(column.name());
+        report(table.id(), "The column %s is NOT NULL, but holds NULL.".formatted(name));
       }
     } catch (LakeException e) {
       // A file that cannot be read is a finding of its own.
@@ -227,14 +221,15 @@ public final class Verification {
     }
   }
 
-  private boolean isIntact(TableId tableId, StoredFile file) {
+  private boolean isIntact(Subject subject) {
+    StoredFile file = subject.stored;
     runner.checkCancelled();
     Storage.Entry entry = storage.find(file.path()).orElse(null);
     if (entry == null) {
-      report(tableId, file, "The file is missing.");
+      report(subject, "The file is missing.");
       return false;
     }
-    if (!compare(tableId, file, "bytes", entry.size(), file.size())) {
+    if (!compare(subject, "bytes", entry.size(), file.size())) {
       return false;
     }
     try {
@@ -246,47 +241,45 @@ public final class Verification {
       Checksum found = Integrity.transfer(storage, file, OutputStream.nullOutputStream());
       if (!found.equals(file.checksum())) {
         report(
-            tableId,
-            file,
+            subject,
             "The file is damaged: its checksum is %s, but was %s when it was written."
                 .formatted(found, file.checksum()));
       }
       return found.equals(file.checksum());
     } catch (IOException e) {
-      report(tableId, file, "The file cannot be read: " + e);
+      report(subject, "The file cannot be read: " + e);
     } catch (LakeException e) {
-      unreadable(tableId, file, e);
+      unreadable(subject, e);
     }
     return false;
   }
 
   /** Returns whether the two agree. */
-  private boolean compare(
-      TableId tableId, StoredFile file, String what, long actual, long recorded) {
+  private boolean compare(Subject subject, String what, long actual, long recorded) {
     if (actual != recorded) {
       report(
-          tableId,
-          file,
+          subject,
           "The file has %s %s, but the catalog says %s.".formatted(actual, what, recorded));
     }
     return actual == recorded;
   }
 
-  private void unreadable(TableId tableId, StoredFile file, LakeException cause) {
+  private void unreadable(Subject subject, LakeException cause) {
     if (cause.code() == ErrorCode.CANCELLED) {
       throw cause;
     }
-    report(tableId, file, "The file cannot be read: " + cause.getMessage());
+    report(subject, "The file cannot be read: " + cause.getMessage());
   }
 
-  private void report(@Nullable ObjectId objectId, @Nullable StoredFile file, String description) {
-    String name =
-        objectId == null
-            ? null
-            : names
-                .at(objectId, Long.MAX_VALUE)
-                .map(ObjectNames.Naming::fullName)
-                .orElse("#" + objectId);
-    problems.add(new Problem(name, file == null ? null : file.path(), description));
+  private void report(Subject file, String description) {
+    problems.add(new Problem(nameOf(file.tableId), file.stored.path(), description));
+  }
+
+  private void report(@Nullable ObjectId id, String description) {
+    problems.add(new Problem(id == null ? null : nameOf(id), null, description));
+  }
+
+  private String nameOf(ObjectId id) {
+    return names.at(id, Long.MAX_VALUE).map(ObjectNames.Naming::fullName).orElse("#" + id);
   }
 }

@@ -1,5 +1,7 @@
 package dev.pintail.internal.procedure;
 
+import static dev.pintail.scan.RowSelection.Kind.DELETED;
+import static dev.pintail.scan.RowSelection.Kind.INSERTED;
 import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.scan.ScanPlanner;
@@ -33,23 +35,7 @@ import java.util.function.Predicate;
  * Counts the rows that some snapshots changed in one table. A data file is read only if it holds
  * rows of several snapshots, or a snapshot may have updated rows.
  */
-final class ChangeCounts {
-  private final TableLayout layout;
-  private final NavigableSet<Long> snapshots;
-  private final JobRunner runner;
-  private final RowSelection insertions;
-  private final RowSelection deletions;
-
-  private ChangeCounts(TableLayout layout, NavigableSet<Long> snapshots, JobRunner runner) {
-    this.layout = layout;
-    this.snapshots = snapshots;
-    this.runner = runner;
-    this.insertions =
-        new RowSelection(RowSelection.Kind.INSERTED, snapshots.first(), snapshots.last(), Set.of());
-    this.deletions =
-        new RowSelection(RowSelection.Kind.DELETED, snapshots.first(), snapshots.last(), Set.of());
-  }
-
+record ChangeCounts(TableLayout layout, NavigableSet<Long> snapshots, JobRunner runner) {
   /** The same entries, with row counts wherever expiry has left the rows to count. */
   static List<LogEntry> addTo(History history, List<LogEntry> entries, JobRunner runner) {
     Set<Long> listed = entries.stream().map(entry -> entry.info().snapshot().id()).collect(toSet());
@@ -93,6 +79,8 @@ final class ChangeCounts {
   }
 
   private Map<Long, RowTotals> bySnapshot() {
+    RowSelection insertions = span(INSERTED);
+    RowSelection deletions = span(DELETED);
     DeleteFileCodec codec = runner.deleteFiles();
     Map<Long, Long> begun = new HashMap<>();
     List<FileTask> withHistory = new ArrayList<>();
@@ -134,14 +122,15 @@ final class ChangeCounts {
                 new ScanPlan(List.of(), deletions, mayHoldUpdates, inlinedRows(deletions, mixed)));
     Map<Long, RowTotals> totals = new HashMap<>();
     for (long id : snapshots) {
+      long both = updated.getOrDefault(id, 0L);
       totals.put(
-          id,
-          RowTotals.ofVersions(
-              begun.getOrDefault(id, 0L),
-              ended.getOrDefault(id, 0L),
-              updated.getOrDefault(id, 0L)));
+          id, RowTotals.ofVersions(begun.getOrDefault(id, 0L), ended.getOrDefault(id, 0L), both));
     }
     return totals;
+  }
+
+  private RowSelection span(RowSelection.Kind kind) {
+    return new RowSelection(kind, snapshots.first(), snapshots.last(), Set.of());
   }
 
   private List<FileTask> files(RowSelection selection) {
@@ -153,7 +142,7 @@ final class ChangeCounts {
   private List<FileTask> insertedFiles(NavigableSet<Long> wanted) {
     Predicate<DataFile> mayHoldWanted =
         file -> !wanted.subSet(file.begin(), true, file.lastSnapshot(), true).isEmpty();
-    return files(insertions).stream().filter(task -> mayHoldWanted.test(task.file())).toList();
+    return files(span(INSERTED)).stream().filter(task -> mayHoldWanted.test(task.file())).toList();
   }
 
   private List<InlinedRow> inlinedRows(RowSelection selection, Set<Long> wanted) {

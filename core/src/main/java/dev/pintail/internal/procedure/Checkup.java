@@ -4,11 +4,10 @@ import static dev.pintail.procedure.Procedure.Need.FILES;
 import static dev.pintail.procedure.Procedure.Need.OWN_COMMIT;
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.internal.maintenance.Upkeep;
+import dev.pintail.internal.maintenance.LakeCopy;
 import dev.pintail.internal.maintenance.Verification;
 import dev.pintail.maintenance.Advice;
 import dev.pintail.maintenance.Health;
-import dev.pintail.maintenance.LakeCopy;
 import dev.pintail.maintenance.TableHealth;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeConfig;
@@ -57,8 +56,8 @@ public final class Checkup {
   private Checkup() {}
 
   private static List<List<@Nullable Object>> verify(Call call) {
-    Upkeep lake = Tidying.upkeep(call);
-    return new Verification(lake.catalog(), lake.storage(), call.runner())
+
+    return new Verification(Tidying.upkeep(call), call.runner())
         .run(call.transaction()).stream()
             .map(problem -> RowSet.row(problem.table(), problem.file(), problem.description()))
             .toList();
@@ -68,9 +67,9 @@ public final class Checkup {
     Map<String, String> options = new HashMap<>();
     call.arguments().named().forEach((name, value) -> options.put(name, value.text(name)));
     String location = requireNonNull(options.remove("location")).replaceFirst("(?i)^ducklake:", "");
-    Upkeep lake = Tidying.upkeep(call);
+
     LakeConfig config = call.caller().newLake(location, options);
-    return List.of(LakeCopy.run(lake.catalog(), lake.storage(), config, call.runner()));
+    return List.of(LakeCopy.run(Tidying.upkeep(call), config, call.runner()));
   }
 
   private static Health examine(Call call) {

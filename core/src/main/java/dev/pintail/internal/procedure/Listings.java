@@ -27,6 +27,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.Transaction;
 import java.math.BigInteger;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
 import java.util.Comparator;
@@ -85,12 +86,10 @@ public final class Listings {
 
   private static List<List<@Nullable Object>> snapshots(Call call) {
     Transaction transaction = call.transaction();
-    Optional<Table> table = call.findTableName().map(transaction::table);
-    return SnapshotRows.of(
-        transaction.history().snapshots().stream()
-            .filter(
-                info -> table.isEmpty() || concerns(info, table.get(), transaction.definitions()))
-            .toList());
+    Table table = call.findTableName().map(transaction::table).orElse(null);
+    List<SnapshotInfo> snapshots = new ArrayList<>(transaction.history().snapshots());
+    snapshots.removeIf(info -> table != null && !concerns(info, table, transaction.definitions()));
+    return SnapshotRows.of(snapshots);
   }
 
   /** A creation is listed by name, which an earlier table may have had too. */
@@ -128,9 +127,8 @@ public final class Listings {
 
   private static List<List<@Nullable Object>> listFiles(Call call) {
     return plan(call).files().stream()
-        .map(
-            task ->
-                Stream.concat(columns(task.file().stored()), columns(deleteFile(task))).toList())
+        .map(task -> Stream.concat(columns(task.file().stored()), columns(deleteFile(task))))
+        .map(Stream::toList)
         .toList();
   }
 

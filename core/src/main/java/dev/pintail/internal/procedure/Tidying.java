@@ -5,11 +5,11 @@ import static dev.pintail.procedure.Procedure.Need.WRITE;
 
 import dev.pintail.internal.maintenance.Cleanup;
 import dev.pintail.internal.maintenance.Compaction;
+import dev.pintail.internal.maintenance.Deletion;
+import dev.pintail.internal.maintenance.Expiry;
 import dev.pintail.internal.maintenance.Planner;
 import dev.pintail.internal.maintenance.TableJobs;
 import dev.pintail.internal.maintenance.Upkeep;
-import dev.pintail.maintenance.Deletion;
-import dev.pintail.maintenance.Expiry;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;

@@ -31,11 +31,9 @@ public final class Schemes {
   }
 
   public static Optional<ObjectStore.Provider> providerOf(String path) {
-    return of(path)
-        .flatMap(
-            scheme ->
-                Installed.PROVIDERS.stream()
-                    .filter(provider -> provider.schemes().contains(scheme))
-                    .findFirst());
+    String scheme = of(path).orElse(null);
+    return scheme == null
+        ? Optional.empty()
+        : Installed.PROVIDERS.stream().filter(each -> each.schemes().contains(scheme)).findFirst();
   }
 }

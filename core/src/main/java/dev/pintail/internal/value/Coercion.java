@@ -1,9 +1,14 @@
 package dev.pintail.internal.value;
 
+import com.google.gson.Strictness;
+import com.google.gson.stream.JsonReader;
+import com.google.gson.stream.JsonToken;
 import dev.pintail.model.Interval;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.Ticks;
+import java.io.IOException;
+import java.io.StringReader;
 import java.lang.reflect.Array;
 import java.math.BigDecimal;
 import java.nio.ByteBuffer;
@@ -19,6 +24,7 @@ import java.time.ZonedDateTime;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import java.util.UUID;
 import java.util.stream.IntStream;
@@ -26,6 +32,8 @@ import org.jspecify.annotations.Nullable;
 
 /** Turns an application's objects into the class of their type, where that loses nothing. */
 public final class Coercion {
+  private static final String BYTE_ORDER_MARK = "\uFEFF";
+
   private Coercion() {}
 
   public static Object coerce(Type type, Object value) {
@@ -44,7 +52,7 @@ public final class Coercion {
       case TIMESTAMPTZ, TIMESTAMPTZ_NS -> Ticks.fit(kind, toInstant(value));
       case INTERVAL -> toInterval(value);
       case VARCHAR -> toText(value);
-      case JSON -> Strings.requireJson(toText(value));
+      case JSON -> requireJson(toText(value));
       case BLOB, GEOMETRY, VARIANT -> toBytes(value);
       case UUID -> as(UUID.class, value);
       case NULL -> throw new Misfit("the type holds only NULL");
@@ -119,7 +127,7 @@ public final class Coercion {
 
   private static String toText(Object value) {
     Object text = value instanceof Character ? value : as(CharSequence.class, value);
-    return Strings.requireUnicode(text.toString());
+    return requireUnicode(text.toString());
   }
 
   /** A copy, since the caller may reuse its buffer before the row is committed. */
@@ -173,6 +181,49 @@ public final class Coercion {
       return coerce(type, value);
     } catch (Misfit misfit) {
       throw type.isNested() ? misfit : misfit.within(Misfit.show(value));
+    }
+  }
+
+  /** Encoding an unpaired surrogate as UTF-8 would silently turn it into a question mark. */
+  private static String requireUnicode(String text) {
+    for (int i = 0; i < text.length(); ) {
+      int codePoint = text.codePointAt(i);
+      if (codePoint >= Character.MIN_SURROGATE && codePoint <= Character.MAX_SURROGATE) {
+        throw new Misfit(
+            String.format(Locale.ROOT, "it has the unpaired surrogate U+%04X", codePoint));
+      }
+      i += Character.charCount(codePoint);
+    }
+    return text;
+  }
+
+  private static String requireJson(String text) {
+    // Gson passes over this mark, but DuckDB does not.
+    if (text.startsWith(BYTE_ORDER_MARK)) {
+      throw new Misfit("it starts with a byte order mark");
+    }
+    try (JsonReader reader = new JsonReader(new StringReader(text))) {
+      reader.setStrictness(Strictness.STRICT);
+      reader.setNestingLimit(Integer.MAX_VALUE);
+      while (reader.peek() != JsonToken.END_DOCUMENT) {
+        readToken(reader);
+      }
+    } catch (IOException malformed) {
+      throw new Misfit("it is not well-formed JSON");
+    }
+    return text;
+  }
+
+  /** Skipping a whole value instead would leave the strings in it unchecked. */
+  private static void readToken(JsonReader reader) throws IOException {
+    switch (reader.peek()) {
+      case BEGIN_ARRAY -> reader.beginArray();
+      case END_ARRAY -> reader.endArray();
+      case BEGIN_OBJECT -> reader.beginObject();
+      case END_OBJECT -> reader.endObject();
+      case NAME -> requireUnicode(reader.nextName());
+      case STRING -> requireUnicode(reader.nextString());
+      default -> reader.skipValue();
     }
   }
 }

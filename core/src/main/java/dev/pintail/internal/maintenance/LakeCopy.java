@@ -1,10 +1,9 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.copy.CatalogDump;
 import dev.pintail.internal.catalog.copy.CopyTarget;
-import dev.pintail.internal.maintenance.FileCopier;
-import dev.pintail.internal.maintenance.TableJobs;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
@@ -47,17 +46,16 @@ public final class LakeCopy {
   /**
    * Returns the row of the procedure {@code copy}, which names the catalog without any password.
    */
-  public static List<@Nullable Object> run(
-      Catalog source, Storage storage, LakeConfig config, JobRunner runner) {
+  public static List<@Nullable Object> run(Upkeep lake, LakeConfig config, JobRunner runner) {
     try (CopyTarget target = new CopyTarget(config)) {
-      storage.identity(target.dataPath()); // Refuses a malformed path, which may hold keys.
-      if (target.overlaps(source.dataPath())) {
+      lake.storage().identity(target.dataPath()); // Refuses a malformed path, which may hold keys.
+      if (target.overlaps(lake.dataPath())) {
         throw new LakeException(
             ErrorCode.INVALID_ARGUMENT,
             "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."
-                .formatted(target.dataPath(), source.dataPath()));
+                .formatted(target.dataPath(), lake.dataPath()));
       }
-      return new LakeCopy(storage, target, runner).from(source);
+      return new LakeCopy(lake.storage(), target, runner).from(lake.catalog());
     } finally {
       runner.report("Copying", 1);
     }

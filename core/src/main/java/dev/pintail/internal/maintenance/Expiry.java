@@ -1,4 +1,4 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;

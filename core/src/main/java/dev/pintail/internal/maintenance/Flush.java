@@ -1,8 +1,8 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
-import dev.pintail.internal.maintenance.TableJobs;
 import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.LayoutEditor;
+import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.file.DataFile;
@@ -26,7 +26,7 @@ import java.util.Set;
 import java.util.TreeSet;
 
 /** Moves a table's inlined rows and deletions to files, with all their history. */
-public final class Flush {
+final class Flush {
   /** The rows of a job may have to be in memory together. */
   private static final long MAX_JOB_BYTES =
       Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 8);
@@ -36,7 +36,7 @@ public final class Flush {
   private final LayoutEditor editor;
   private final long snapshot;
 
-  public Flush(TableJobs jobs) {
+  Flush(TableJobs jobs) {
     this.jobs = jobs;
     this.runner = jobs.runner();
     this.editor = jobs.editor();
@@ -44,7 +44,7 @@ public final class Flush {
   }
 
   /** Returns how many rows were moved. */
-  public long run() {
+  long run() {
     TableLayout layout = jobs.transaction().layout(jobs.table());
     long flushed = 0;
     for (InlinedTable source : layout.inlinedTables()) {
@@ -72,16 +72,8 @@ public final class Flush {
             false);
     List<InlinedRow> ordered = new ArrayList<>(rows);
     ordered.sort(Comparator.comparingLong(InlinedRow::rowId).thenComparingLong(InlinedRow::begin));
-    int start = 0;
-    long bytes = 0;
-    for (int end = 1; end <= ordered.size(); end++) {
-      bytes += ValueSizes.of(ordered.get(end - 1).values());
-      if (bytes >= MAX_JOB_BYTES || end == ordered.size()) {
-        flushBatch(source, spec, List.copyOf(ordered.subList(start, end)));
-        start = end;
-        bytes = 0;
-      }
-    }
+    Batches.of(ordered, Integer.MAX_VALUE, MAX_JOB_BYTES, row -> ValueSizes.of(row.values()))
+        .forEach(batch -> flushBatch(source, spec, List.copyOf(batch)));
   }
 
   private void flushBatch(InlinedTable source, WriteSpec spec, List<InlinedRow> rows) {

@@ -1,4 +1,4 @@
-package dev.pintail.maintenance;
+package dev.pintail.internal.maintenance;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
@@ -6,8 +6,6 @@ import dev.pintail.internal.catalog.state.DataLocation;
 import dev.pintail.internal.catalog.state.OwnerRecord;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.RestoreLeftovers;
-import dev.pintail.internal.maintenance.Markers;
-import dev.pintail.internal.maintenance.StoredClaims;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
@@ -41,9 +39,8 @@ public final class Ownership {
    * @param ours the markers that are there, of those that the catalog has recorded
    * @param shared whether another lake keeps files there too
    */
-  public record Standing(
-      Optional<String> doubt, OwnerRecord record, List<String> ours, boolean shared) {
-    public boolean isClaimed() {
+  record Standing(Optional<String> doubt, OwnerRecord record, List<String> ours, boolean shared) {
+    boolean isClaimed() {
       return ours.stream().anyMatch(name -> name.endsWith(SOLE));
     }
   }
@@ -56,12 +53,12 @@ public final class Ownership {
   }
 
   /** Says how this lake's user calls {@link #claim}, for the message of a refusal. */
-  public void setClaimCommand(String command) {
+  void setClaimCommand(String command) {
     claimCommand = command;
   }
 
   /** Why no file will be deleted. It does not ask the storage, so it may miss a rival's marker. */
-  public Optional<String> doubtFromCatalog() {
+  Optional<String> doubtFromCatalog() {
     return catalog.read(session -> OwnerRecord.read(session).doubt(location, true));
   }
 
@@ -121,7 +118,7 @@ public final class Ownership {
   }
 
   /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
-  public Standing look() {
+  Standing look() {
     Standing standing = catalog.read(this::standing);
     while (standing.doubt.isPresent()
         && !catalog.read(OwnerRecord::read).markers().equals(standing.record.markers())) {
@@ -131,7 +128,7 @@ public final class Ownership {
   }
 
   /** Refuses unless this catalog may delete. */
-  public Standing require(CatalogSession session) {
+  Standing require(CatalogSession session) {
     Standing standing = standing(session);
     if (standing.doubt.isPresent()) {
       throw refusal(standing.doubt.get());
@@ -143,21 +140,11 @@ public final class Ownership {
    * Moves the marker on. The catalog learns of the new one first, so that a crash at any point
    * leaves none that it would take for another's.
    */
-  public void renew() {
+  void renew() {
     if (location.isOutdated()) {
       storeOwnPath();
     }
-    String marker =
-        catalog.write(
-            Settings.DEFAULT,
-            session -> {
-              Standing standing = require(session);
-              requireReachable(session, standing);
-              List<String> known = new ArrayList<>(standing.ours);
-              known.add(newMarker(standing.record, standing.isClaimed()));
-              standing.record.save(location, known);
-              return known.get(known.size() - 1);
-            });
+    String marker = catalog.write(Settings.DEFAULT, this::recordNewMarker);
     catalog.change(
         Settings.DEFAULT,
         session -> {
@@ -170,7 +157,22 @@ public final class Ownership {
         });
   }
 
-  public LakeException refusal(String doubt) {
+  private String recordNewMarker(CatalogSession session) {
+    Standing standing = require(session);
+    // A marker in an empty stand-in for the data path would make the real one look like a rival's.
+    if (standing.ours.isEmpty() && !standing.record.markers().isEmpty() && lacksFiles(session)) {
+      throw new LakeException(
+          ErrorCode.STORAGE,
+          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?"
+              .formatted(catalog.dataPath()));
+    }
+    List<String> known = new ArrayList<>(standing.ours);
+    known.add(newMarker(standing.record, standing.isClaimed()));
+    standing.record.save(location, known);
+    return known.get(known.size() - 1);
+  }
+
+  LakeException refusal(String doubt) {
     return new LakeException(
         ErrorCode.IN_USE,
         """
@@ -178,18 +180,6 @@ public final class Ownership {
         If no other catalog needs those files, claim them for this one, with pintail claim or: %s\
         """
             .formatted(catalog.dataPath(), doubt, claimCommand));
-  }
-
-  /**
-   * A marker in an empty stand-in for the data path would make the real one look like a rival's.
-   */
-  private void requireReachable(CatalogSession session, Standing standing) {
-    if (standing.ours.isEmpty() && !standing.record.markers().isEmpty() && lacksFiles(session)) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?"
-              .formatted(catalog.dataPath()));
-    }
   }
 
   private boolean lacksFiles(CatalogSession session) {
@@ -206,7 +196,7 @@ public final class Ownership {
     }
   }
 
-  public Standing standing(CatalogSession session) {
+  Standing standing(CatalogSession session) {
     OwnerRecord record = OwnerRecord.read(session);
     String lakeId = record.lakeId();
     List<String> found = markers.names();
