@@ -1,6 +1,8 @@
 import dev.pintail.*;
 import dev.pintail.engine.*;
 import dev.pintail.model.*;
+import dev.pintail.scan.*;
+import dev.pintail.transaction.*;
 import java.io.*;
 import java.sql.*;
 import java.time.*;
