@@ -1,5 +1,8 @@
 package dev.pintail.sql;
 
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.Engine;
+import dev.pintail.engine.query.Scope;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
@@ -26,11 +29,10 @@ final class JudgedLake implements AutoCloseable {
 
   final ScratchLake lake = new ScratchLake(TestCatalog.SQLITE);
   final List<String> disagreements = new ArrayList<>();
-  private final Connection judge;
+  private final Engine engine = Engine.start();
+ private final DuckConnection judge = engine.connect();
 
-  JudgedLake() throws SQLException {
-    judge = DriverManager.getConnection("jdbc:duckdb:");
-    judged("SET threads = 1; ATTACH ':memory:' AS lake");
+  JudgedLake() { judge.execute("SET threads = 1"); judge.execute("ATTACH ':memory:' AS lake");
     agree("USE lake");
   }
 
@@ -77,9 +79,7 @@ final class JudgedLake implements AutoCloseable {
   }
 
   private String judged(String sql) {
-    try (Statement statement = judge.createStatement()) {
-      return statement.execute(sql) ? show(statement.getResultSet()) : "";
-    } catch (SQLException e) {
+    try (Scope scope = judge.scope()) { return scope.run(sql, JudgedLake::show, count -> ""); } catch (LakeException e) {
       return FAILS + e.getMessage();
     }
   }
@@ -100,27 +100,8 @@ final class JudgedLake implements AutoCloseable {
         + rows;
   }
 
-  private static String show(ResultSet result) throws SQLException {
-    ResultSetMetaData columns = result.getMetaData();
-    List<String> header = new ArrayList<>();
-    for (int i = 1; i <= columns.getColumnCount(); i++) {
-      header.add(columns.getColumnLabel(i) + " " + columns.getColumnTypeName(i));
-    }
-    List<String> rows = new ArrayList<>();
-    while (result.next()) {
-      StringJoiner row = new StringJoiner("|");
-      for (int i = 1; i <= header.size(); i++) {
-        row.add(result.getString(i));
-      }
-      rows.add(row.toString());
-    }
-    Collections.sort(rows);
-    return header + " " + rows;
-  }
-
   @Override
-  public void close() throws SQLException {
-    try (judge) {
+  public void close() { try (engine; judge) {
       lake.close();
     }
   }

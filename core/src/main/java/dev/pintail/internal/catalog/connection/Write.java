@@ -47,9 +47,8 @@ final class Write<T> {
           }
         }
         try {
-          if (!(first
-              && work.hasGuessed()
-              && dialect.remedy(failure.reason) == Dialect.Remedy.RETRY)) {
+          // Whatever became of a guess, a run under the lock settles it.
+if (!(first && work.hasGuessed())) {
             retries.pauseOrThrow(failure.reason);
           }
         } catch (LakeException givenUp) {
