@@ -72,7 +72,7 @@
         <version>${antlr.version}</version>
         <configuration>
           <listener>false</listener>
-          <visitor>true</visitor>
+          <visitor>false</visitor>
           <treatWarningsAsErrors>true</treatWarningsAsErrors>
         </configuration>
         <executions>

@@ -14,7 +14,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.CacheSettings;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.sql.Connection;
@@ -76,7 +76,7 @@ public final class Lake implements AutoCloseable {
 
   /** Whether a lake of this process has the file open as its catalog. */
   public static boolean isOpenCatalog(String file) {
-    return Catalog.isOpen(LocalStorage.toPath(file).toAbsolutePath());
+    return Catalog.isOpen(LocalFile.pathOf(file).toAbsolutePath());
   }
 
   /** Begins a transaction at the newest snapshot. */

@@ -9,9 +9,9 @@ import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
+import dev.pintail.sql.Result;
 import dev.pintail.sql.Session;
-import dev.pintail.sql.internal.session.Result;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -58,7 +58,7 @@ public final class TestLake implements BeforeEachCallback, AfterEachCallback {
       last.execute("DETACH DATABASE IF EXISTS lake");
       last.execute("DETACH other");
     }
-    LocalStorage.deleteScratch(directory);
+    LocalFile.deleteScratch(directory);
   }
 
   /** Makes the lake with this catalog file the one in use. */

@@ -5,7 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
 import dev.pintail.cli.Program.Outcome;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
@@ -179,7 +179,7 @@ class DailyWorkIT {
         .asString()
         .startsWith(
             "sqlite:backup.db,%s/backup.db.files/,2,3,1,".formatted(directory.toRealPath()));
-    LocalStorage.deleteScratch(directory.resolve("lake.db.files"));
+    LocalFile.deleteScratch(directory.resolve("lake.db.files"));
     sql("ATTACH 'ducklake:sqlite:%s' AS backup".formatted(directory.resolve("backup.db")));
     assertThat(sql("SELECT count(v) FROM backup.t AT (VERSION => 1)")).isEqualTo("20");
   }

@@ -1,5 +1,7 @@
 package dev.pintail.storage;
 
+import dev.pintail.internal.storage.Globs;
+import dev.pintail.internal.storage.LocalStorage;
 import dev.pintail.internal.storage.RoutingStorage;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -130,7 +132,7 @@ public interface Storage extends AutoCloseable {
   default StoredFile write(String path, Content content) {
     Path staging = createStagingDirectory(LakePaths.parent(path));
     try {
-      Path local = staging.resolve("file");
+      Path local = staging.resolve(LakePaths.fileName(path));
       content.writeTo(local);
       long size = Files.size(local);
       return new StoredFile(path, size, null, null, put(Map.of(path, local)).get(path));

@@ -45,7 +45,7 @@ import org.roaringbitmap.RoaringBitmap;
  * The least that an engine can be: it does what the core's plans say, and knows no rule of the
  * format.
  */
-final class FakeEngine implements JobRunner {
+public final class FakeEngine implements JobRunner {
   private final FakeFiles files;
 
   FakeEngine(Storage storage) {

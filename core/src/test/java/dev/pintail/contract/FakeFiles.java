@@ -23,7 +23,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Files of serialized Java values, where a real engine has Parquet. */
-record FakeFiles(Storage storage) implements DeleteFileCodec {
+public record FakeFiles(Storage storage) implements DeleteFileCodec {
   static final long FOOTER_BYTES = 8;
 
   /** The rows have their ids and snapshots only if the file has those columns. */

@@ -45,7 +45,7 @@ import org.roaringbitmap.RoaringBitmap;
 /**
  * Transactions as lists of changes, with no engine: data files are blank, and named by the test.
  */
-class SavepointTest {
+public class SavepointTest {
   private static final TableName T = TableName.of("t");
 
   @TempDir Path directory;

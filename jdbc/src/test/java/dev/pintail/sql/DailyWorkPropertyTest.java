@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.toMap;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import com.google.errorprone.annotations.FormatMethod;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.testkit.history.HistoryRunner;
 import dev.pintail.testkit.history.LakeUnderTest;
 import java.io.IOException;
@@ -82,7 +82,7 @@ class DailyWorkPropertyTest {
               "USE memory", "DETACH lake", "ATTACH 'ducklake:" + copy + "' AS lake", "USE lake")) {
         rows("%s", statement);
       }
-      LocalStorage.deleteScratch(original);
+      LocalFile.deleteScratch(original);
       assertThat(past()).isEqualTo(past);
 
       List<Version> versions = List.copyOf(past.keySet());

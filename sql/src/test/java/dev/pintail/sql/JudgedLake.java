@@ -1,23 +1,16 @@
 package dev.pintail.sql;
 
-import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.Engine;
-import dev.pintail.engine.query.Scope;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Cursor;
+import dev.pintail.engine.Engine;
+import dev.pintail.engine.query.DuckConnection;
+import dev.pintail.engine.query.Scope;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
 import java.io.IOException;
 import java.io.InputStream;
-import java.sql.Connection;
-import java.sql.DriverManager;
-import java.sql.ResultSet;
-import java.sql.ResultSetMetaData;
-import java.sql.SQLException;
-import java.sql.Statement;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
@@ -30,9 +23,11 @@ final class JudgedLake implements AutoCloseable {
   final ScratchLake lake = new ScratchLake(TestCatalog.SQLITE);
   final List<String> disagreements = new ArrayList<>();
   private final Engine engine = Engine.start();
- private final DuckConnection judge = engine.connect();
+  private final DuckConnection judge = engine.connect();
 
-  JudgedLake() { judge.execute("SET threads = 1"); judge.execute("ATTACH ':memory:' AS lake");
+  JudgedLake() {
+    judge.execute("SET threads = 1");
+    judge.execute("ATTACH ':memory:' AS lake");
     agree("USE lake");
   }
 
@@ -79,7 +74,9 @@ final class JudgedLake implements AutoCloseable {
   }
 
   private String judged(String sql) {
-    try (Scope scope = judge.scope()) { return scope.run(sql, JudgedLake::show, count -> ""); } catch (LakeException e) {
+    try (Scope scope = judge.scope()) {
+      return scope.run(sql, JudgedLake::show, count -> "");
+    } catch (LakeException e) {
       return FAILS + e.getMessage();
     }
   }
@@ -101,7 +98,9 @@ final class JudgedLake implements AutoCloseable {
   }
 
   @Override
-  public void close() { try (engine; judge) {
+  public void close() {
+    try (engine;
+        judge) {
       lake.close();
     }
   }

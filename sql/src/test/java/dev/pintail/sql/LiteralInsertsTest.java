@@ -9,7 +9,6 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.model.value.ValueText;
-import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.Random;

@@ -2,8 +2,7 @@ package dev.pintail.sql;
 
 import dev.pintail.engine.Cursor;
 import dev.pintail.model.value.DuckSql;
-import dev.pintail.sql.internal.session.Result;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.testkit.TestCatalog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -75,6 +74,6 @@ final class ScratchLake implements AutoCloseable {
   public void close() {
     session.close();
     database.close();
-    LocalStorage.deleteScratch(directory);
+    LocalFile.deleteScratch(directory);
   }
 }

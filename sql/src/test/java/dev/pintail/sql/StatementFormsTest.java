@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.Type;
-import dev.pintail.sql.internal.syntax.Parameter;
 import dev.pintail.testkit.TestCatalog;
 import java.util.List;
 import java.util.stream.LongStream;

@@ -8,7 +8,6 @@ import dev.pintail.LakeOpener;
 import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.storage.CacheSettings;
 import java.nio.file.Path;
 import java.sql.SQLException;

@@ -4,7 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.engine.Cursor;
 import dev.pintail.model.LakeException;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.testkit.TestCatalog;
 import java.sql.Connection;
 import java.sql.DriverManager;

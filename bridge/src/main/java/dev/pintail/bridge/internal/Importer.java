@@ -22,7 +22,7 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Call;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.HashSet;
@@ -76,7 +76,7 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
 
   private SourceTable fromDirectory(@Nullable Format format) {
     String root = bench.absolute(LakePaths.asDirectory(source));
-    if (!bench.storage().isRemote(root) && Files.isRegularFile(LocalStorage.toPath(root))) {
+    if (!bench.storage().isRemote(root) && Files.isRegularFile(LocalFile.pathOf(root))) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "\"%s\" is a file, but not an Iceberg table's .metadata.json file. For a Delta table, give its directory."

@@ -4,10 +4,10 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.store.FileInventory;
+import dev.pintail.internal.storage.LocalStorage;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalFile;
-import dev.pintail.storage.LocalStorage;
 import dev.pintail.storage.Storage;
 import java.nio.file.Files;
 import java.util.Arrays;

@@ -1,6 +1,5 @@
 package dev.pintail.engine.query;
 
-import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.DriverInternals;
 import dev.pintail.model.Cancellation;
 import java.sql.PreparedStatement;

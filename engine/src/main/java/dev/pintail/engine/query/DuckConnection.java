@@ -3,7 +3,6 @@ package dev.pintail.engine.query;
 import dev.pintail.engine.Cursor;
 import dev.pintail.engine.internal.cursor.Feed;
 import dev.pintail.engine.internal.cursor.QueryCursor;
-import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
 import dev.pintail.engine.internal.duckdb.ResultValues;
@@ -56,7 +55,7 @@ public final class DuckConnection implements AutoCloseable {
     void accept(ResultSet row) throws SQLException;
   }
 
-  public final DuckDb database;
+  final DuckDb database;
   volatile DuckDBConnection jdbc;
   private final ConnectionSettings settings = new ConnectionSettings(this);
   private final Calls calls = new Calls(this);
@@ -294,6 +293,11 @@ public final class DuckConnection implements AutoCloseable {
   /** The driver's own connection, which may be another after the next statement. */
   public Connection jdbc() {
     return jdbc;
+  }
+
+  /** The engine behind the connection, for this module's own code. */
+  public <T> T unwrap(Class<T> type) {
+    return type.cast(database);
   }
 
   /** Gets an open cursor out of the way now, as the next statement would. */

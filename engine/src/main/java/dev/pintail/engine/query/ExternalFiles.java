@@ -16,9 +16,7 @@ import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.ScanPlan;
-import dev.pintail.storage.Globs;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +51,7 @@ public record ExternalFiles(Scope scope, Storage storage) {
   public List<Storage.Entry> find(String pattern) {
     List<Storage.Entry> matches =
         storage.isRemote(pattern)
-            ? Globs.expand(storage, pattern)
+            ? storage.glob(pattern)
             : storage.find(pattern).map(List::of).orElseGet(() -> localMatches(pattern));
     if (matches.isEmpty()) {
       throw new LakeException(
@@ -109,8 +107,7 @@ public record ExternalFiles(Scope scope, Storage storage) {
   public StoredFile write(String query, List<Column> columns, String path) {
     long[] footerSize = new long[1];
     StoredFile file =
-        WholeFiles.write(
-            storage,
+        storage.write(
             path,
             local -> {
               String copy =

@@ -3,7 +3,6 @@ package dev.pintail.engine.query;
 import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.Expression;
-import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ErrorCode;

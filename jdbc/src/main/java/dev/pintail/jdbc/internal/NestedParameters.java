@@ -7,7 +7,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.ValueText;
-import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.Parameter;
 import java.sql.Array;
 import java.sql.SQLException;
 import java.sql.Struct;

@@ -3,7 +3,7 @@ package dev.pintail.jdbc.internal;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Type;
-import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.Parameter;
 import java.sql.ParameterMetaData;
 import java.sql.SQLException;
 import org.jspecify.annotations.Nullable;

@@ -10,7 +10,7 @@ import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.Ticks;
 import dev.pintail.model.value.ValueText;
-import dev.pintail.sql.internal.syntax.Parameter;
+import dev.pintail.sql.Parameter;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

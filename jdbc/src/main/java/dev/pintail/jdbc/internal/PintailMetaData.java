@@ -1,7 +1,7 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.jdbc.PintailDriver;
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.Result;
 import java.sql.DatabaseMetaData;
 import java.sql.ResultSet;
 import java.sql.RowIdLifetime;

@@ -5,8 +5,8 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Cursor;
 import dev.pintail.procedure.Call;
+import dev.pintail.sql.Parameter;
 import dev.pintail.sql.SqlStatement;
-import dev.pintail.sql.internal.syntax.Parameter;
 import java.io.InputStream;
 import java.io.Reader;
 import java.math.BigDecimal;

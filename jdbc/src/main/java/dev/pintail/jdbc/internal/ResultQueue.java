@@ -1,6 +1,6 @@
 package dev.pintail.jdbc.internal;
 
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.Result;
 import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.sql.Statement;

@@ -6,7 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.testkit.TestCatalog;
 import dev.pintail.testkit.TestS3;
 import java.io.IOException;
@@ -54,7 +54,7 @@ class CopyLakeTest extends OnOneCatalog {
         "SELECT snapshot_id, snapshots FROM copy('%s', data_path => '%s')".formatted(target, path),
         "16|17");
     run("USE lake; DETACH one; ATTACH 'ducklake:%s' AS two; USE two".formatted(target));
-    LocalStorage.deleteScratch(home);
+    LocalFile.deleteScratch(home);
     assertThat(contents("two")).isEqualTo(contents);
     expect("FROM verify()");
 

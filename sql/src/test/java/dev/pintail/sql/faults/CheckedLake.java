@@ -7,7 +7,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.scan.LakeReader;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -108,7 +108,7 @@ final class CheckedLake implements AutoCloseable {
   /** The last checks: a newcomer sees the same, and maintenance removes all that was left over. */
   void audit() {
     detach();
-    LocalStorage.deleteScratch(site.scratch().resolve("cache"));
+    LocalFile.deleteScratch(site.scratch().resolve("cache"));
     attach();
     checkHistory();
     perform(Operation.EXPIRE);

@@ -4,7 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.BufferedReader;
 import java.io.IOException;
 import java.io.PrintWriter;
@@ -86,7 +86,7 @@ final class WriterProcess implements Writer, AutoCloseable {
   @Override
   public void close() {
     kill();
-    LocalStorage.deleteScratch(temporary);
+    LocalFile.deleteScratch(temporary);
   }
 
   private String nextReply() {

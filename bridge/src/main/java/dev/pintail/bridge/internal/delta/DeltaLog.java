@@ -10,7 +10,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -146,7 +145,7 @@ final class DeltaLog {
     Workbench bench = paths.bench();
     List<String> lines = new ArrayList<>();
     if (file.path().endsWith(".json")) {
-      new String(WholeFiles.read(bench.storage(), file), UTF_8).lines().forEach(lines::add);
+      new String(bench.storage().read(file), UTF_8).lines().forEach(lines::add);
     } else {
       bench.read(
           new StoredFile(file.path(), file.size(), null, null),

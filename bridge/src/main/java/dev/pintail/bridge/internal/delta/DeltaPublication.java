@@ -21,7 +21,6 @@ import dev.pintail.scan.DeletionVectors;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Parallel;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.ByteBuffer;
@@ -146,13 +145,11 @@ public final class DeltaPublication implements Publication {
     }
     prepared.forEach(
         (version, actions) ->
-            WholeFiles.write(
-                storage, paths.logFile(version, ".json"), file -> writeLines(file, actions)));
+            storage.write(paths.logFile(version, ".json"), file -> writeLines(file, actions)));
     if (prepared.keySet().stream()
         .anyMatch(version -> version > 0 && version % CHECKPOINT_INTERVAL == 0)) {
       // With no _last_checkpoint to point at it, DuckDB's removal of orphans may take it unnoticed.
-      WholeFiles.write(
-          storage, paths.logFile(state.version, ".checkpoint.parquet"), this::writeCheckpoint);
+      storage.write(paths.logFile(state.version, ".checkpoint.parquet"), this::writeCheckpoint);
     }
     prepared.clear();
   }
@@ -274,10 +271,11 @@ public final class DeltaPublication implements Publication {
 
   private void writeVector(Part part) {
     byte[] vector = DeletionVectors.encode(part.deleted());
-    WholeFiles.write(
-        bench.storage(),
-        paths.vectorFile(DERIVED, part.deletesName()),
-        ByteBuffer.allocate(1 + vector.length).put(VECTOR_FILE_VERSION).put(vector).array());
+    bench
+        .storage()
+        .write(
+            paths.vectorFile(DERIVED, part.deletesName()),
+            ByteBuffer.allocate(1 + vector.length).put(VECTOR_FILE_VERSION).put(vector).array());
   }
 
   private void writeCheckpoint(Path file) throws IOException {

@@ -8,7 +8,6 @@ import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.Table;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -57,17 +56,14 @@ public final class IcebergPublication implements Publication {
       throw Publication.overtaken(root);
     }
     if (changed) {
-      WholeFiles.write(storage, numbered(++number), log.json().getBytes(UTF_8));
+      storage.write(numbered(++number), log.json().getBytes(UTF_8));
       changed = false;
     }
     // Even if nothing has changed: the last run may have ended before this.
     String hint = root + IcebergLog.METADATA + IcebergTables.VERSION_HINT;
     byte[] newest = Long.toString(number).getBytes(UTF_8);
-    if (storage
-        .find(hint)
-        .filter(file -> Arrays.equals(WholeFiles.read(storage, file), newest))
-        .isEmpty()) {
-      WholeFiles.write(storage, hint, newest);
+    if (storage.find(hint).filter(file -> Arrays.equals(storage.read(file), newest)).isEmpty()) {
+      storage.write(hint, newest);
     }
   }
 

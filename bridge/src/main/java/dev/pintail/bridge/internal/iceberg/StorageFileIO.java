@@ -2,7 +2,6 @@ package dev.pintail.bridge.internal.iceberg;
 
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.WholeFiles;
 import java.io.ByteArrayOutputStream;
 import java.util.List;
 import java.util.Map;
@@ -57,7 +56,7 @@ final class StorageFileIO implements FileIO {
   private InputFile input(String location, UnaryOperator<byte[]> adapt) {
     String path = bench.absolute(location);
     try {
-      return new InMemoryInputFile(location, adapt.apply(WholeFiles.read(bench.storage(), path)));
+      return new InMemoryInputFile(location, adapt.apply(bench.storage().read(path)));
     } catch (LakeException e) {
       misses.addAndGet(bench.storage().find(path).isPresent() ? 0 : 1);
       throw e;
@@ -128,7 +127,7 @@ final class StorageFileIO implements FileIO {
     public void close() {
       if (!closed) {
         closed = true;
-        WholeFiles.write(bench.storage(), path, bytes.toByteArray());
+        bench.storage().write(path, bytes.toByteArray());
       }
     }
   }

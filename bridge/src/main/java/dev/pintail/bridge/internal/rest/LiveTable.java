@@ -18,7 +18,6 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.time.Clock;
 import java.time.Duration;
 import java.time.Instant;
@@ -172,7 +171,7 @@ final class LiveTable {
     String name = String.format(Locale.ROOT, "%019d-%s-", head.id(), head.time().toEpochMilli());
     String path = root + IcebergLog.METADATA + name + LakePaths.newUuid() + ".metadata.json";
     String json = log.json();
-    WholeFiles.write(bench.storage(), path, json.getBytes(UTF_8));
+    bench.storage().write(path, json.getBytes(UTF_8));
     if (clock.instant().isAfter(nextSweep)) {
       nextSweep = clock.instant().plus(GRACE);
       try {

@@ -6,7 +6,6 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeletionVectors;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
-import dev.pintail.storage.WholeFiles;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.ByteBuffer;
@@ -29,7 +28,7 @@ public record Deletes(
   }
 
   private static RoaringBitmap read(Storage storage, String path, long offset, int length) {
-    long size = WholeFiles.require(storage, path).size();
+    long size = storage.require(path).size();
     if (offset < 0 || length < 0 || offset + length > size) {
       throw new LakeException(
           ErrorCode.CORRUPT,

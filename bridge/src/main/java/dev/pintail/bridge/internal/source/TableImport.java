@@ -16,7 +16,6 @@ import dev.pintail.model.TableName;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Parallel;
-import dev.pintail.storage.WholeFiles;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -131,7 +130,7 @@ public final class TableImport {
     Parallel.forEach(
         paths.stream().filter(looseCopies::contains).toList(),
         Workbench.PARALLEL_FILES,
-        path -> WholeFiles.require(bench.storage(), path));
+        path -> bench.storage().require(path));
     delete(transaction, step.ended());
     if (!paths.isEmpty()) {
       transaction.rows(transaction.table(name)).addFiles(step.added());

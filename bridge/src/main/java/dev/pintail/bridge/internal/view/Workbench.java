@@ -14,7 +14,7 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.procedure.Call;
 import dev.pintail.scan.DeleteFileCodec;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.util.Collection;
@@ -132,7 +132,7 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     String absolute =
         storage().isRemote(path)
             ? storage().identity(path)
-            : LocalStorage.toPath(path.replaceFirst("^file:(//(localhost)?(?=/))?", ""))
+            : LocalFile.pathOf(path.replaceFirst("^file:(//(localhost)?(?=/))?", ""))
                 .toAbsolutePath()
                 .normalize()
                 .toString();

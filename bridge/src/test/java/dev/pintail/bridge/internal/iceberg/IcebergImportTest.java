@@ -9,7 +9,7 @@ import dev.pintail.bridge.TestLake;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.engine.Engine;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.math.BigDecimal;
@@ -264,7 +264,7 @@ class IcebergImportTest {
             data("b", "SELECT 7::BIGINT AS id, 8 AS shop", "FIELD_IDS {id: 1, shop: 3}").build())
         .commit();
     assertThat(importAs("orders", "")).isEqualTo("main orders 3 0 2");
-    LocalStorage.deleteScratch(Path.of(table.location()));
+    LocalFile.deleteScratch(Path.of(table.location()));
 
     assertThat(lake.rows("FROM orders AT (VERSION => 1)")).containsExactly("0 x", "1 x", "2 x");
     assertThat(lake.rows("FROM orders AT (VERSION => 2)")).containsExactly("0 x", "2 x");

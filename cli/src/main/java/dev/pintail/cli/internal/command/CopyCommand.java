@@ -2,7 +2,7 @@ package dev.pintail.cli.internal.command;
 
 import dev.pintail.cli.internal.output.Printer;
 import dev.pintail.cli.internal.output.Rows;
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.Result;
 import org.jspecify.annotations.Nullable;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;

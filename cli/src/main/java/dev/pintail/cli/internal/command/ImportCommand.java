@@ -5,7 +5,7 @@ import dev.pintail.bridge.BridgeProcedures;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -86,7 +86,7 @@ final class ImportCommand extends LakeCommand {
     if (copy && noCopy) {
       throw misuse("give either --copy or --no-copy");
     }
-    if (!source().matches("(?s)file:.*|.*://.*") && !Files.exists(LocalStorage.toPath(source()))) {
+    if (!source().matches("(?s)file:.*|.*://.*") && !Files.exists(LocalFile.pathOf(source()))) {
       throw new LakeException(
           ErrorCode.NOT_FOUND, "The source \"%s\" does not exist.".formatted(source()));
     }

@@ -4,7 +4,7 @@ import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -81,9 +81,8 @@ final class LoadCommand extends TableCommand {
   @Override
   void check() {
     for (String file : files) {
-      if (!file.matches("(?s).*([*?\\[]|://).*")
-          && !Files.isRegularFile(LocalStorage.toPath(file))) {
-        throw file.equals("-") || Files.exists(LocalStorage.toPath(file))
+      if (!file.matches("(?s).*([*?\\[]|://).*") && !Files.isRegularFile(LocalFile.pathOf(file))) {
+        throw file.equals("-") || Files.exists(LocalFile.pathOf(file))
             ? new LakeException(
                 ErrorCode.INVALID_ARGUMENT,
                 "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL with read_csv('/dev/stdin')."

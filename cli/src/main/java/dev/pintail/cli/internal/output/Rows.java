@@ -1,7 +1,7 @@
 package dev.pintail.cli.internal.output;
 
 import dev.pintail.engine.Cursor;
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.Result;
 import java.util.List;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;

@@ -5,9 +5,9 @@ import dev.pintail.cli.internal.output.Printer;
 import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.Result;
 import dev.pintail.sql.Session;
 import dev.pintail.sql.SqlStatement;
-import dev.pintail.sql.internal.session.Result;
 import java.util.Iterator;
 import java.util.List;
 

@@ -5,7 +5,7 @@ import dev.pintail.cli.internal.output.Rows;
 import dev.pintail.cli.internal.run.Workspace;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
-import dev.pintail.sql.internal.session.Result;
+import dev.pintail.sql.Result;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;

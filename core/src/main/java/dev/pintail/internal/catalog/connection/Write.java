@@ -48,7 +48,7 @@ final class Write<T> {
         }
         try {
           // Whatever became of a guess, a run under the lock settles it.
-if (!(first && work.hasGuessed())) {
+          if (!(first && work.hasGuessed())) {
             retries.pauseOrThrow(failure.reason);
           }
         } catch (LakeException givenUp) {

@@ -10,7 +10,7 @@ import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -43,7 +43,7 @@ public record CatalogFile(String name, Path path, boolean isNew) {
           "The lake's location looks like a connection string, and not like a file's name. Start"
               + " it with postgres:.");
     }
-    Path path = LocalStorage.toPath(name).toAbsolutePath();
+    Path path = LocalFile.pathOf(name).toAbsolutePath();
     if (Files.isDirectory(path)) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,

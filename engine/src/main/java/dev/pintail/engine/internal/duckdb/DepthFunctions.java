@@ -4,6 +4,7 @@ import static org.duckdb.DuckDBColumnType.BOOLEAN;
 import static org.duckdb.DuckDBColumnType.INTEGER;
 import static org.duckdb.DuckDBColumnType.VARCHAR;
 
+import dev.pintail.engine.query.DeepValues;
 import dev.pintail.engine.query.Scope;
 import java.sql.Connection;
 import java.sql.SQLException;

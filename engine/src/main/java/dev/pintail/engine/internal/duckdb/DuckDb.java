@@ -13,7 +13,7 @@ import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.scan.DeletionCache;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -83,7 +83,7 @@ public final class DuckDb implements AutoCloseable {
 
   /** The database behind a connection. */
   public static DuckDb of(DuckConnection connection) {
-    return connection.database;
+    return connection.unwrap(DuckDb.class);
   }
 
   /** A new session, with its own transaction, settings and temporary tables. */
@@ -113,7 +113,7 @@ public final class DuckDb implements AutoCloseable {
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
     } finally {
-      LocalStorage.deleteScratch(spillDirectory);
+      LocalFile.deleteScratch(spillDirectory);
     }
   }
 
@@ -131,7 +131,7 @@ public final class DuckDb implements AutoCloseable {
                 .formatted(DuckSql.literal(file.toString()), Names.quote(name), hidden));
       } finally {
         // The engine has it open, and needs its name no more.
-        LocalStorage.deleteScratch(requireNonNull(file.getParent()));
+        LocalFile.deleteScratch(requireNonNull(file.getParent()));
       }
     } catch (IOException e) {
       throw new LakeException(

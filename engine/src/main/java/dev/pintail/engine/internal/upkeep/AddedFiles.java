@@ -13,7 +13,7 @@ import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.FileTask;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.RowEditor;
 import java.nio.file.Path;
@@ -72,7 +72,7 @@ public record AddedFiles(
     if (storage.isRemote(stored.path())) {
       return file;
     }
-    Path path = LocalStorage.toPath(stored.path()).toAbsolutePath();
+    Path path = LocalFile.pathOf(stored.path()).toAbsolutePath();
     // After a symbolic link, ".." does not undo the name before it.
     boolean climbs = Arrays.asList(path.toString().split("/", -1)).contains("..");
     String absolute = (climbs ? path : path.normalize()).toString();

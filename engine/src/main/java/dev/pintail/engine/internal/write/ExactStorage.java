@@ -1,9 +1,9 @@
 package dev.pintail.engine.internal.write;
 
-import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.InexactValues;
+import dev.pintail.engine.query.DeepValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;

@@ -3,9 +3,9 @@ package dev.pintail.engine.internal.write;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import dev.pintail.engine.internal.duckdb.DeepValues;
 import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.internal.parquet.ParquetFiles;
+import dev.pintail.engine.query.DeepValues;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;

@@ -17,7 +17,7 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.FileTask;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
 import java.sql.ResultSet;
@@ -125,7 +125,7 @@ public final class StagedFiles implements AutoCloseable {
         files.stream()
             .map(file -> FileTask.alone(file.stored(), file.recordCount(), null))
             .toList();
-    return ScanQuery.ofFiles(scope, new LocalStorage(), columns, tasks, Output.allFor(columns));
+    return ScanQuery.ofFiles(scope, Storage.local(), columns, tasks, Output.allFor(columns));
   }
 
   /** Moves the files to their places in the lake. */
@@ -166,7 +166,7 @@ public final class StagedFiles implements AutoCloseable {
 
   @Override
   public void close() {
-    LocalStorage.deleteScratch(directory);
+    LocalFile.deleteScratch(directory);
   }
 
   private StagedFiles copy(String source, List<String> order) {

@@ -14,7 +14,7 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Call;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.nio.file.Path;
 import java.util.ArrayList;
@@ -84,7 +84,7 @@ public record Exporter(Call call, DuckConnection engine, Storage storage, String
                     new ExternalFiles(scope, storage).storable(fields, rows), fields, staging),
             stale);
       } finally {
-        LocalStorage.deleteScratch(staging);
+        LocalFile.deleteScratch(staging);
       }
     }
   }

@@ -6,7 +6,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.transaction.Transaction;
 import java.io.File;
 import java.lang.ref.Cleaner;
@@ -85,7 +85,7 @@ public final class SparkLake {
   }
 
   private void requireAbsolute(String dataPath) {
-    if (!access().storage().isRemote(dataPath) && !LocalStorage.toPath(dataPath).isAbsolute()) {
+    if (!access().storage().isRemote(dataPath) && !LocalFile.pathOf(dataPath).isAbsolute()) {
       throw new LakeException(
           ErrorCode.INVALID_ARGUMENT,
           "The data path \"%s\" is relative, so each executor would look in another place. Give a data-path that is absolute or in s3://."

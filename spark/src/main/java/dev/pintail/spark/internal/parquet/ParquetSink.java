@@ -10,7 +10,7 @@ import dev.pintail.model.file.FileOptions;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
 import java.io.RandomAccessFile;
@@ -96,7 +96,7 @@ public final class ParquetSink implements AutoCloseable {
               properties);
       file.start();
     } catch (IOException e) {
-      LocalStorage.deleteScratch(staging);
+      LocalFile.deleteScratch(staging);
       throw e;
     }
   }
@@ -159,7 +159,7 @@ public final class ParquetSink implements AutoCloseable {
       codecs.release();
       file.close();
     } finally {
-      LocalStorage.deleteScratch(staging);
+      LocalFile.deleteScratch(staging);
     }
   }
 

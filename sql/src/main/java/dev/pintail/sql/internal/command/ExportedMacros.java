@@ -13,7 +13,7 @@ import dev.pintail.sql.internal.query.MacroText;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
 import dev.pintail.sql.internal.syntax.Tokens;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -59,7 +59,7 @@ final class ExportedMacros {
             "EXPORT DATABASE %s TO %s".formatted(copy, DuckSql.literal(directory.toString())));
         return Files.readString(directory.resolve("schema.sql"));
       } finally {
-        LocalStorage.deleteScratch(directory);
+        LocalFile.deleteScratch(directory);
         connection.tidy("DETACH DATABASE IF EXISTS " + copy);
       }
     } catch (IOException e) {

@@ -2,8 +2,8 @@ package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
+import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellLexer;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.session.Transactions;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Tokens;

@@ -5,9 +5,9 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
+import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.session.LakeName;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.Optional;
 

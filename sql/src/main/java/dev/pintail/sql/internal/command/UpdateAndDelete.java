@@ -2,8 +2,8 @@ package dev.pintail.sql.internal.command;
 
 import dev.pintail.engine.Expression;
 import dev.pintail.engine.TableWriter;
+import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellParser;
-import dev.pintail.sql.internal.session.Result;
 import dev.pintail.sql.internal.syntax.Tokens;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;

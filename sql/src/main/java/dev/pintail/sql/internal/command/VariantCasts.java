@@ -1,7 +1,7 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.engine.Expression;
-import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.query.DeepValues;
 import dev.pintail.model.Names;
 import dev.pintail.model.TypeKind;
 import dev.pintail.sql.internal.grammar.ShellParser;

@@ -4,7 +4,7 @@ import static java.util.stream.Collectors.joining;
 
 import com.google.gson.JsonArray;
 import com.google.gson.JsonObject;
-import dev.pintail.engine.internal.duckdb.DeepValues;
+import dev.pintail.engine.query.DeepValues;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Names;
 import java.util.List;

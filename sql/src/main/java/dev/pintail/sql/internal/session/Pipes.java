@@ -7,7 +7,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
-import dev.pintail.storage.LocalStorage;
+import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.channels.FileChannel;
@@ -128,7 +128,7 @@ public final class Pipes implements AutoCloseable {
   }
 
   private static void delete(Path copy) {
-    LocalStorage.deleteScratch(requireNonNull(copy.getParent()));
+    LocalFile.deleteScratch(requireNonNull(copy.getParent()));
   }
 
   private static LakeException failure(Path pipe, Exception cause) {

@@ -6,6 +6,7 @@ import static java.util.stream.Collectors.joining;
 
 import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
+import dev.pintail.sql.Parameter;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import java.util.ArrayList;
 import java.util.List;

@@ -1,8 +1,9 @@
-package dev.pintail.storage;
+package dev.pintail.internal.storage;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.LakePaths;
+import dev.pintail.storage.Storage;
 import java.util.List;
 import java.util.Optional;
 import java.util.regex.Matcher;

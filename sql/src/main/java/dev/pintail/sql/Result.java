@@ -1,4 +1,4 @@
-package dev.pintail.sql.internal.session;
+package dev.pintail.sql;
 
 import dev.pintail.engine.Cursor;
 import dev.pintail.engine.query.Scope;

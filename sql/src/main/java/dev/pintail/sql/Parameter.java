@@ -1,4 +1,4 @@
-package dev.pintail.sql.internal.syntax;
+package dev.pintail.sql;
 
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;

@@ -1,6 +1,7 @@
-package dev.pintail.engine.internal.duckdb;
+package dev.pintail.engine.query;
 
-import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.internal.duckdb.DepthFunctions;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;

@@ -1,13 +1,15 @@
-package dev.pintail.storage;
+package dev.pintail.internal.storage;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.pintail.internal.storage.Integrity;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
+import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.ObjectStore.Mismatch;
+import dev.pintail.storage.Parallel;
+import dev.pintail.storage.Storage;
 import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
@@ -42,17 +44,9 @@ public final class LocalStorage implements Storage {
       Pattern.compile("/" + Pattern.quote(STAGING) + "[0-9a-f-]{36}/");
   private static final int PARALLEL_SYNCS = 16;
 
-  public static Path toPath(String path) {
-    return LocalFile.pathOf(path);
-  }
-
   /** Whether a file is in a staging directory, which a writer that is killed leaves behind. */
   public static boolean isStaged(String path) {
     return STAGED.matcher(path).find();
-  }
-
-  public static void deleteScratch(Path directory) {
-    LocalFile.deleteScratch(directory);
   }
 
   @Override
