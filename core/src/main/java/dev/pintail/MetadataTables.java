@@ -11,7 +11,6 @@ import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Settings;
@@ -79,8 +78,7 @@ public final class MetadataTables {
    */
   public void replace(String name, RowSet before, RowSet after) {
     if (InlinedStore.ownerOf(name).isPresent()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Changing an inlined table directly is not supported. Change the lake's table instead.");
     }
     Map<List<@Nullable Object>, Long> oldCounts = counts(before);

@@ -15,7 +15,6 @@ import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.engine.Engine;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.transaction.Transaction;
 import java.io.IOException;
 import java.net.InetSocketAddress;
@@ -58,11 +57,12 @@ public final class CatalogServer implements AutoCloseable {
       this.server =
           HttpServer.create(new InetSocketAddress(settings.address(), settings.port()), 0);
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot listen on %s, port %s: %s."
-              .formatted(settings.address().getHostAddress(), settings.port(), e.getMessage()),
-          e);
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          e,
+          "Cannot listen on %s, port %s: %s.",
+          settings.address().getHostAddress(),
+          settings.port(),
+          e.getMessage());
     }
     this.engine = Engine.start();
     this.settings = settings;
@@ -110,7 +110,7 @@ public final class CatalogServer implements AutoCloseable {
 
   private void checkOpen() {
     if (threads.isShutdown()) {
-      throw new LakeException(ErrorCode.CANCELLED, "The server is stopping.");
+      throw ErrorCode.CANCELLED.error("The server is stopping.");
     }
   }
 

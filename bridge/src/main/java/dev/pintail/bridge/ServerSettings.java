@@ -1,7 +1,6 @@
 package dev.pintail.bridge;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.net.InetAddress;
 import org.jspecify.annotations.Nullable;
 
@@ -41,7 +40,7 @@ public record ServerSettings(
 
   private static void require(boolean valid, String message) {
     if (!valid) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, message);
+      throw ErrorCode.INVALID_ARGUMENT.error(message);
     }
   }
 }

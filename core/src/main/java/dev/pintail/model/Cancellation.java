@@ -67,7 +67,7 @@ public final class Cancellation {
   }
 
   public static LakeException failure() {
-    return new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+    return ErrorCode.CANCELLED.error("The statement was cancelled.");
   }
 
   /** Sleeps, and fails as soon as the work should stop. */

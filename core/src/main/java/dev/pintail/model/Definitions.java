@@ -68,10 +68,7 @@ public final class Definitions {
 
   public Schema schema(String name) {
     return findSchema(name)
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND, "Schema \"%s\" does not exist.".formatted(name)));
+        .orElseThrow(() -> ErrorCode.NOT_FOUND.error("Schema \"%s\" does not exist.", name));
   }
 
   public Optional<Relation> findRelation(ObjectId id) {
@@ -97,15 +94,11 @@ public final class Definitions {
   public Table table(TableName name) {
     Relation relation =
         findRelation(schema(name.schema()).id(), name.name())
-            .orElseThrow(
-                () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(name)));
+            .orElseThrow(() -> ErrorCode.NOT_FOUND.error("Table \"%s\" does not exist.", name));
     if (relation instanceof Table table) {
       return table;
     }
-    throw new LakeException(
-        ErrorCode.INVALID_STATEMENT, "\"%s\" is a view, not a table.".formatted(name));
+    throw ErrorCode.INVALID_STATEMENT.error("\"%s\" is a view, not a table.", name);
   }
 
   public Optional<Macro> findMacro(MacroId id) {

@@ -1,5 +1,8 @@
 package dev.pintail.model;
 
+import com.google.errorprone.annotations.FormatMethod;
+import org.jspecify.annotations.Nullable;
+
 /** What went wrong, for programs to branch on. Each code has a SQLState. */
 public enum ErrorCode {
   /** A feature that Pintail or the format does not have. */
@@ -59,6 +62,20 @@ public enum ErrorCode {
 
   ErrorCode(String sqlState) {
     this.sqlState = sqlState;
+  }
+
+  public LakeException error(String message) {
+    return new LakeException(this, message);
+  }
+
+  @FormatMethod
+  public LakeException error(String format, @Nullable Object... values) {
+    return new LakeException(this, format.formatted(values));
+  }
+
+  @FormatMethod
+  public LakeException error(Throwable cause, String format, @Nullable Object... values) {
+    return new LakeException(this, format.formatted(values), cause);
   }
 
   public String sqlState() {

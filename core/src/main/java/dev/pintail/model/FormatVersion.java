@@ -22,10 +22,11 @@ public enum FormatVersion {
         return version;
       }
     }
-    throw new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "The lake has DuckLake format %s, which is not supported: Pintail opens 1.0 and 1.1, and never migrates a lake. To upgrade an older one, back up its catalog and ATTACH it once in DuckDB with AUTOMATIC_MIGRATION true."
-            .formatted(text));
+    throw ErrorCode.UNSUPPORTED.error(
+        "The lake has DuckLake format %s, which is not supported: Pintail opens 1.0 and 1.1, and"
+            + " never migrates a lake. To upgrade an older one, back up its catalog and ATTACH it"
+            + " once in DuckDB with AUTOMATIC_MIGRATION true.",
+        text);
   }
 
   public static FormatVersion of(Options options) {

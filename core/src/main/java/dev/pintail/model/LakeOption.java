@@ -46,12 +46,9 @@ public enum LakeOption {
     return find(key)
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "Unsupported option \"%s\". The options that can be set are %s."
-                        .formatted(
-                            key,
-                            Arrays.stream(values()).map(LakeOption::key).collect(joining(", ")))));
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "Unsupported option \"%s\". The options that can be set are %s.",
+                    key, Arrays.stream(values()).map(LakeOption::key).collect(joining(", "))));
   }
 
   public String key() {
@@ -128,8 +125,7 @@ public enum LakeOption {
   }
 
   private LakeException invalid(String value, String wanted) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "The option %s must be %s, not '%s'.".formatted(key, wanted, value));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "The option %s must be %s, not '%s'.", key, wanted, value);
   }
 }

@@ -76,8 +76,7 @@ public final class Names {
       }
     }
     if (quoted) {
-      throw new LakeException(
-          ErrorCode.CORRUPT, "A quote is not closed in the list of names " + text);
+      throw ErrorCode.CORRUPT.error("A quote is not closed in the list of names " + text);
     }
     if (!text.isEmpty()) {
       names.add(name.toString());

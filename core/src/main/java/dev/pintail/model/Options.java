@@ -88,10 +88,8 @@ public record Options(Map<OptionKey, String> stored, Settings settings, InstantS
           ? Optional.empty()
           : Optional.of(Quantities.before(clock.instant(), span));
     } catch (LakeException e) {
-      throw new LakeException(
-          e.code(),
-          "The lake's option %s must be set again: %s".formatted(option.key(), e.getMessage()),
-          e);
+      throw e.code()
+          .error(e, "The lake's option %s must be set again: %s", option.key(), e.getMessage());
     }
   }
 

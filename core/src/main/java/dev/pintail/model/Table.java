@@ -37,17 +37,16 @@ public record Table(
     return Column.named(columns, columnName)
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "Column \"%s\" does not exist in table \"%s\".".formatted(columnName, name)));
+                ErrorCode.NOT_FOUND.error(
+                    "Column \"%s\" does not exist in table \"%s\".", columnName, name));
   }
 
   public Table requireSupported() {
     if (unsupported != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Table \"%s\" uses %s, which Pintail does not support. The lake's other tables are not affected."
-              .formatted(name, unsupported));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Table \"%s\" uses %s, which Pintail does not support. The lake's other tables are not"
+              + " affected.",
+          name, unsupported);
     }
     return this;
   }

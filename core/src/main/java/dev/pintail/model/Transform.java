@@ -52,7 +52,7 @@ public record Transform(Kind kind, int buckets) implements Serializable {
 
   public Transform {
     if (kind == Kind.BUCKET && buckets <= 0) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The bucket count must be positive.");
+      throw ErrorCode.INVALID_ARGUMENT.error("The bucket count must be positive.");
     }
   }
 

@@ -43,17 +43,15 @@ public record Type(TypeKind kind, int precision, int scale, List<Field> fields)
     fields = List.copyOf(fields);
     if (kind == TypeKind.DECIMAL
         && (precision < 1 || precision > MAX_PRECISION || scale < 0 || scale > precision)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "DECIMAL(%s,%s) is not a type: it needs 1 to 38 digits, and a scale no greater."
-              .formatted(precision, scale));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "DECIMAL(%s,%s) is not a type: it needs 1 to 38 digits, and a scale no greater.",
+          precision, scale);
     }
     if (kind.isNested() == fields.isEmpty()
         || (kind == TypeKind.LIST && fields.size() != 1)
         || (kind == TypeKind.MAP && fields.size() != 2)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "A %s cannot have %s fields.".formatted(kind.formatName(), fields.size()));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A %s cannot have %s fields.", kind.formatName(), fields.size());
     }
   }
 

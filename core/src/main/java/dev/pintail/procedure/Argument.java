@@ -61,7 +61,7 @@ public interface Argument {
     }
     List<?> texts = (List<?>) required(Type.list(Type.VARCHAR), what);
     if (texts.stream().anyMatch(Objects::isNull)) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot hold NULL.");
+      throw ErrorCode.INVALID_ARGUMENT.error(what + " cannot hold NULL.");
     }
     return texts.stream().map(String::valueOf).toList();
   }
@@ -91,7 +91,7 @@ public interface Argument {
           : e;
     }
     if (value == null) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, what + " cannot be NULL.");
+      throw ErrorCode.INVALID_ARGUMENT.error(what + " cannot be NULL.");
     }
     return value;
   }

@@ -1,7 +1,6 @@
 package dev.pintail.procedure;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.scan.History;
@@ -27,21 +26,17 @@ public record Arguments(List<Argument> positional, Map<String, Argument> named) 
   /** Refuses a wrong number of positional arguments, and a name that is no parameter's. */
   public void check(String function, int least, int most, List<String> parameters) {
     if (positional.size() < least || positional.size() > most) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "%s takes %s positional arguments besides the lake, not %s."
-              .formatted(
-                  function, least == most ? least : least + " to " + most, positional.size()));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "%s takes %s positional arguments besides the lake, not %s.",
+          function, least == most ? least : least + " to " + most, positional.size());
     }
     for (String name : named.keySet()) {
       if (!parameters.contains(name)) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT,
-            "%s has no parameter \"%s\"%s."
-                .formatted(
-                    function,
-                    name,
-                    parameters.isEmpty() ? "" : ". It has " + String.join(", ", parameters)));
+        throw ErrorCode.INVALID_STATEMENT.error(
+            "%s has no parameter \"%s\"%s.",
+            function,
+            name,
+            parameters.isEmpty() ? "" : ". It has " + String.join(", ", parameters));
       }
     }
   }
@@ -77,9 +72,8 @@ public record Arguments(List<Argument> positional, Map<String, Argument> named) 
             .filter(choice -> given != null && Names.same(choice.name(), given))
             .findAny();
     if (given != null && chosen.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "%s must be one of %s, not '%s'.".formatted(name, Names.fold(choices.toString()), given));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s must be one of %s, not '%s'.", name, Names.fold(choices.toString()), given);
     }
     return chosen;
   }
@@ -102,8 +96,7 @@ public record Arguments(List<Argument> positional, Map<String, Argument> named) 
 
   public void requireAtMostOne(String first, String second) {
     if (named.containsKey(first) && named.containsKey(second)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "Give %s or %s, not both.".formatted(first, second));
+      throw ErrorCode.INVALID_ARGUMENT.error("Give %s or %s, not both.", first, second);
     }
   }
 }

@@ -4,7 +4,6 @@ import dev.pintail.Lake;
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Type;
@@ -93,10 +92,10 @@ public record Procedure(
         caller.requireWritable();
       }
       if (needs.contains(Need.OWN_COMMIT) && caller.isInTransaction()) {
-        throw new LakeException(
-            ErrorCode.TRANSACTION_STATE,
-            "%s cannot be part of a transaction, as it could not be rolled back. COMMIT first, and run it without BEGIN."
-                .formatted(name));
+        throw ErrorCode.TRANSACTION_STATE.error(
+            "%s cannot be part of a transaction, as it could not be rolled back. COMMIT first, and"
+                + " run it without BEGIN.",
+            name);
       }
     }
     return new RowSet(columns, body.run(call));
@@ -125,14 +124,12 @@ public record Procedure(
       String parameter = placed.get(i).name;
       if (i < given.positional().size()
           && named.put(parameter, given.positional().get(i)) != null) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Give the %s once: by its place or by its name.".formatted(parameter));
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "Give the %s once: by its place or by its name.", parameter);
       }
       if (placed.get(i).place == Place.REQUIRED && !named.containsKey(parameter)) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT,
-            "The argument %s must be given to %s.".formatted(parameter, name));
+        throw ErrorCode.INVALID_STATEMENT.error(
+            "The argument %s must be given to %s.", parameter, name);
       }
     }
     return new Arguments(List.of(), named);

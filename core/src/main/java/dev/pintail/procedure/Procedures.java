@@ -49,9 +49,8 @@ public final class Procedures {
 
   private static LakeException notFound(String name) {
     String names = String.join(", ", all().stream().map(Procedure::name).sorted().toList());
-    return new LakeException(
-        ErrorCode.NOT_FOUND,
-        "There is no procedure named \"%s\". There are %s.".formatted(name, names));
+    return ErrorCode.NOT_FOUND.error(
+        "There is no procedure named \"%s\". There are %s.", name, names);
   }
 
   private static Optional<Procedure> among(List<Procedure> procedures, String name) {

@@ -3,7 +3,6 @@ package dev.pintail.scan;
 import com.github.benmanes.caffeine.cache.Cache;
 import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.storage.LocalFile;
@@ -34,10 +33,9 @@ public final class DeletionCache {
         unused -> {
           Deletions deletions = file.isVector() ? readVector(file, storage) : parquet.apply(file);
           if (deletions.isEmpty() && file.count() > 0) {
-            throw new LakeException(
-                ErrorCode.CORRUPT,
-                "The delete file \"%s\" is empty, but should list %s rows."
-                    .formatted(file.stored().path(), file.count()));
+            throw ErrorCode.CORRUPT.error(
+                "The delete file \"%s\" is empty, but should list %s rows.",
+                file.stored().path(), file.count());
           }
           return deletions;
         });
@@ -48,10 +46,8 @@ public final class DeletionCache {
       local.fetch(List.of(new LocalFile.Range(0, file.stored().size())));
       return DeletionVectors.read(file, Files.readAllBytes(local.path()));
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot read the deletion vector \"%s\": %s".formatted(file.stored().path(), e),
-          e);
+      throw ErrorCode.STORAGE.error(
+          e, "Cannot read the deletion vector \"%s\": %s", file.stored().path(), e);
     }
   }
 }

@@ -69,10 +69,8 @@ public final class DeletionVectors {
   }
 
   private static LakeException damaged(String path, Exception cause) {
-    return new LakeException(
-        ErrorCode.CORRUPT,
-        "The deletion vector \"%s\" is damaged: %s".formatted(path, cause.getMessage()),
-        cause);
+    return ErrorCode.CORRUPT.error(
+        cause, "The deletion vector \"%s\" is damaged: %s", path, cause.getMessage());
   }
 
   private static Deletions container(ByteBuffer bytes, long firstSnapshot) throws IOException {

@@ -67,7 +67,7 @@ public record FeedCursor(UUID table, long snapshot, @Nullable Instant time) {
   /** After a snapshot, in the table that had this name then, or else has it now. */
   public static FeedCursor after(History history, TableName name, long snapshot) {
     if (snapshot < 0) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A snapshot's id cannot be negative.");
+      throw ErrorCode.INVALID_ARGUMENT.error("A snapshot's id cannot be negative.");
     }
     Optional<Naming> then =
         history.log().names().all().stream()
@@ -94,18 +94,16 @@ public record FeedCursor(UUID table, long snapshot, @Nullable Instant time) {
    */
   public Span next(History history, TableName name) {
     if (snapshot > history.newest()) {
-      throw new LakeException(
-          ErrorCode.SNAPSHOT_NOT_FOUND,
-          "The cursor is at snapshot %s, but the lake's newest is %s."
-              .formatted(snapshot, history.newest()));
+      throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+          "The cursor is at snapshot %s, but the lake's newest is %s.", snapshot, history.newest());
     }
     if (time != null
         && history.snapshots(snapshot, snapshot).stream()
             .anyMatch(info -> !info.snapshot().time().equals(time))) {
-      throw new LakeException(
-          ErrorCode.SNAPSHOT_NOT_FOUND,
-          "The cursor is at a snapshot %s that the lake has lost, as its catalog was restored. Start anew, without a cursor: that gives all the rows again, as inserts."
-              .formatted(snapshot));
+      throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+          "The cursor is at a snapshot %s that the lake has lost, as its catalog was restored."
+              + " Start anew, without a cursor: that gives all the rows again, as inserts.",
+          snapshot);
     }
     List<Naming> namings =
         history.log().names().all().stream().filter(naming -> naming.uuid().equals(table)).toList();
@@ -131,27 +129,25 @@ public record FeedCursor(UUID table, long snapshot, @Nullable Instant time) {
   }
 
   private static LakeException gap(TableName name, long snapshot, @Nullable LakeException cause) {
-    return new LakeException(
-        ErrorCode.SNAPSHOT_NOT_FOUND,
-        "The changes to \"%s\" after snapshot %s have a gap, because snapshots have expired. Start anew, without a cursor: that gives all the rows again, as inserts."
-            .formatted(name, snapshot),
-        cause);
+    return ErrorCode.SNAPSHOT_NOT_FOUND.error(
+        cause,
+        "The changes to \"%s\" after snapshot %s have a gap, because snapshots have expired. Start"
+            + " anew, without a cursor: that gives all the rows again, as inserts.",
+        name,
+        snapshot);
   }
 
   private static LakeException otherTable(TableName name, List<Naming> namings) {
-    return new LakeException(
-        ErrorCode.NOT_FOUND,
-        "The cursor is not for \"%s\", but for %s."
-            .formatted(
-                name,
-                namings.isEmpty()
-                    ? "a table of another lake, or one that was dropped and has expired"
-                    : Names.quote(namings.get(namings.size() - 1).fullName())));
+    return ErrorCode.NOT_FOUND.error(
+        "The cursor is not for \"%s\", but for %s.",
+        name,
+        namings.isEmpty()
+            ? "a table of another lake, or one that was dropped and has expired"
+            : Names.quote(namings.get(namings.size() - 1).fullName()));
   }
 
   private static LakeException ended(TableName name, long snapshot, Naming latest) {
-    return new LakeException(
-        ErrorCode.NOT_FOUND,
+    return ErrorCode.NOT_FOUND.error(
         latest.end() == snapshot
             ? "Table \"%s\" was dropped or replaced in snapshot %s, so its changes end there. A new table of that name needs a new cursor."
                 .formatted(name, snapshot)

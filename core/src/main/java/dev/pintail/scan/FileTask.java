@@ -75,11 +75,14 @@ public record FileTask(
     try {
       return ValueText.parse(type, text);
     } catch (LakeException e) {
-      throw new LakeException(
-          e.code(),
-          "The directory %s=%s of \"%s\" does not hold a value of type %s."
-              .formatted(key, text, path, type),
-          e);
+      throw e.code()
+          .error(
+              e,
+              "The directory %s=%s of \"%s\" does not hold a value of type %s.",
+              key,
+              text,
+              path,
+              type);
     }
   }
 }

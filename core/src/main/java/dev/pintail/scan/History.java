@@ -71,9 +71,8 @@ public final class History {
     return catalog.read(
         session -> {
           if (snapshotId > head) {
-            throw new LakeException(
-                ErrorCode.SNAPSHOT_NOT_FOUND,
-                "No snapshot found at version %s: the newest is %s.".formatted(snapshotId, head));
+            throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+                "No snapshot found at version %s: the newest is %s.", snapshotId, head);
           }
           Snapshot snapshot = SnapshotStore.require(session, snapshotId);
           return new Version(snapshot, catalog.definitionsIn(session, snapshot));
@@ -128,9 +127,8 @@ public final class History {
   }
 
   private static LakeException noSnapshot(Instant time) {
-    return new LakeException(
-        ErrorCode.SNAPSHOT_NOT_FOUND,
-        "No snapshot found at or before %s.".formatted(ValueText.format(Type.TIMESTAMPTZ, time)));
+    return ErrorCode.SNAPSHOT_NOT_FOUND.error(
+        "No snapshot found at or before %s.", ValueText.format(Type.TIMESTAMPTZ, time));
   }
 
   /** The lake at one committed snapshot. */
@@ -191,18 +189,18 @@ public final class History {
           known.stream().filter(info -> info.snapshot().id() >= first).toList();
       for (int i = 0; i <= snapshot.id() - first; i++) {
         if (i == span.size() || span.get(i).snapshot().id() != first + i) {
-          throw new LakeException(
-              ErrorCode.SNAPSHOT_NOT_FOUND,
-              "No snapshot found at version %s: it has expired, so its changes are no longer known. Start from a later one."
-                  .formatted(first + i));
+          throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+              "No snapshot found at version %s: it has expired, so its changes are no longer known."
+                  + " Start from a later one.",
+              first + i);
         }
       }
       if (known.size() == span.size()
           && span.get(0).changes().has(ChangeKind.DELETED_FROM_TABLE, table.id())) {
-        throw new LakeException(
-            ErrorCode.SNAPSHOT_NOT_FOUND,
-            "The rows that version %s deleted are no longer known, because version %s has expired. Start from a later one."
-                .formatted(first, first - 1));
+        throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+            "The rows that version %s deleted are no longer known, because version %s has expired."
+                + " Start from a later one.",
+            first, first - 1);
       }
       return span;
     }

@@ -9,7 +9,6 @@ import dev.pintail.internal.catalog.store.TableHistory;
 import dev.pintail.internal.scan.Alterations;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.ObjectId;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.TableId;
@@ -75,8 +74,7 @@ public final class Log {
             .map(Naming::id)
             .collect(toSet());
     if (ids.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist in any snapshot.".formatted(table));
+      throw ErrorCode.NOT_FOUND.error("Table \"%s\" does not exist in any snapshot.", table);
     }
     return ids;
   }

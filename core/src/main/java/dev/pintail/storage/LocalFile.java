@@ -2,7 +2,6 @@ package dev.pintail.storage;
 
 import dev.pintail.internal.storage.Schemes;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -26,19 +25,17 @@ public interface LocalFile extends AutoCloseable {
     String plain = path.startsWith("file://") ? path.substring("file://".length()) : path;
     String scheme = Schemes.of(plain).orElse(null);
     if (scheme != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Storage of the kind %s:// is not supported here. A lake's files can be local or, with pintail-s3 on the class path, in s3://, and its catalog file local."
-              .formatted(scheme));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Storage of the kind %s:// is not supported here. A lake's files can be local or, with"
+              + " pintail-s3 on the class path, in s3://, and its catalog file local.",
+          scheme);
     }
     try {
       return Path.of(
           plain.startsWith("~/") ? System.getProperty("user.home") + plain.substring(1) : plain);
     } catch (InvalidPathException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "\"%s\" is not a valid path: %s".formatted(path, e.getReason()),
-          e);
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          e, "\"%s\" is not a valid path: %s", path, e.getReason());
     }
   }
 

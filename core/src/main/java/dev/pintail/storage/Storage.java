@@ -4,7 +4,6 @@ import dev.pintail.internal.storage.Globs;
 import dev.pintail.internal.storage.LocalStorage;
 import dev.pintail.internal.storage.RoutingStorage;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
@@ -91,10 +90,7 @@ public interface Storage extends AutoCloseable {
   /** Fails if there is no such file. */
   default Entry require(String path) {
     return find(path)
-        .orElseThrow(
-            () ->
-                new LakeException(
-                    ErrorCode.STORAGE, "The file \"%s\" does not exist.".formatted(path)));
+        .orElseThrow(() -> ErrorCode.STORAGE.error("The file \"%s\" does not exist.", path));
   }
 
   /**
@@ -119,8 +115,7 @@ public interface Storage extends AutoCloseable {
       local.fetch(List.of(new LocalFile.Range(0, file.size())));
       return Files.readAllBytes(local.path());
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot read \"%s\": %s".formatted(file.path(), e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot read \"%s\": %s", file.path(), e);
     }
   }
 
@@ -137,7 +132,7 @@ public interface Storage extends AutoCloseable {
       long size = Files.size(local);
       return new StoredFile(path, size, null, null, put(Map.of(path, local)).get(path));
     } catch (IOException e) {
-      throw new LakeException(ErrorCode.STORAGE, "Cannot write \"%s\": %s".formatted(path, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot write \"%s\": %s", path, e);
     } finally {
       LocalFile.deleteScratch(staging);
     }

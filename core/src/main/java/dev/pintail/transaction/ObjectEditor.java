@@ -7,7 +7,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
 import dev.pintail.model.MacroId;
 import dev.pintail.model.Names;
@@ -42,8 +41,7 @@ public final class ObjectEditor {
   public Schema createSchema(String name) {
     ColumnRules.checkName(name, "schema");
     if (log.definitions().findSchema(name).isPresent()) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS, "Schema \"%s\" already exists.".formatted(name));
+      throw ErrorCode.ALREADY_EXISTS.error("Schema \"%s\" already exists.", name);
     }
     UUID uuid = LakePaths.newUuid();
     String directory = LakePaths.childDirectory(log.catalog.dataPath(), name, uuid);
@@ -58,17 +56,16 @@ public final class ObjectEditor {
     Schema schema = definitions.schema(name);
     List<String> contents = definitions.namesIn(schema.id());
     if (!cascade && !contents.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "Cannot drop schema \"%s\", as there are entries that depend on it, such as \"%s\". Use DROP SCHEMA ... CASCADE."
-              .formatted(name, contents.get(0)));
+      throw ErrorCode.IN_USE.error(
+          "Cannot drop schema \"%s\", as there are entries that depend on it, such as \"%s\". Use"
+              + " DROP SCHEMA ... CASCADE.",
+          name, contents.get(0));
     }
     if (log.catalog.version().isAtLeast11()
         && definitions.schemas().stream()
             .anyMatch(other -> other.name().startsWith(schema.name() + "."))) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Dropping \"%s\" is not supported, as it has nested schemas.".formatted(name));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Dropping \"%s\" is not supported, as it has nested schemas.", name);
     }
     drop(
         schema.id(),
@@ -135,9 +132,8 @@ public final class ObjectEditor {
     ColumnRules.checkName(name.name(), "macro");
     Schema schema = log.definitions().schema(name.schema());
     if (log.definitions().findMacro(schema.id(), name.name(), returnsTable).isPresent()) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
-          "%s \"%s\" already exists.".formatted(returnsTable ? "Table macro" : "Macro", name));
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "%s \"%s\" already exists.", returnsTable ? "Table macro" : "Macro", name);
     }
     MacroId id = new MacroId(log.provisionalId());
     Macro macro = new Macro(id, schema.id(), name.name(), returnsTable, overloads);
@@ -161,8 +157,7 @@ public final class ObjectEditor {
   private Relation current(Relation relation) {
     Relation current = log.definitions().findRelation(relation.id()).orElse(null);
     if (current == null) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "\"%s\" has been dropped.".formatted(relation.name()));
+      throw ErrorCode.NOT_FOUND.error("\"%s\" has been dropped.", relation.name());
     }
     return current instanceof Table table ? table.requireSupported() : current;
   }
@@ -172,16 +167,13 @@ public final class ObjectEditor {
     Schema schema = log.definitions().schema(name.schema());
     Relation existing = log.definitions().findRelation(schema.id(), name.name()).orElse(null);
     if (existing != null) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
-          "%s \"%s\" already exists."
-              .formatted(existing instanceof Table ? "Table" : "View", name));
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "%s \"%s\" already exists.", existing instanceof Table ? "Table" : "View", name);
     }
     if (log.catalog.version().isAtLeast11() && schema.name().contains(".")) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Creating a %s in \"%s\", which may be a nested schema, is not supported."
-              .formatted(kind, schema.name()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Creating a %s in \"%s\", which may be a nested schema, is not supported.",
+          kind, schema.name());
     }
     return schema;
   }

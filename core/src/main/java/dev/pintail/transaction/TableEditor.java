@@ -11,7 +11,6 @@ import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
@@ -84,10 +83,10 @@ public final class TableEditor {
     Table table = table();
     if (!spec.nullable()
         && (!parent.isEmpty() || (spec.initialDefault() == null && mayHaveRows()))) {
-      throw new LakeException(
-          ErrorCode.CONSTRAINT,
-          "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the rows that exist."
-              .formatted(spec.name()));
+      throw ErrorCode.CONSTRAINT.error(
+          "\"%s\" cannot be added as NOT NULL: that needs a top-level column, and a default for the"
+              + " rows that exist.",
+          spec.name());
     }
     Column added = Column.create(spec, new AtomicLong(table.lastColumnId())::incrementAndGet);
     apply(
@@ -105,23 +104,20 @@ public final class TableEditor {
     List<Column> level =
         parent.isEmpty() ? table.columns() : requireStruct(parent, "dropped from").children();
     if (level.size() == 1) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "Cannot drop \"%s\": it is the only column or field that is left."
-              .formatted(column.name()));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "Cannot drop \"%s\": it is the only column or field that is left.", column.name());
     }
     if (table.partitioning().keys().stream().anyMatch(key -> key.columnId() == column.id())) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "Cannot drop \"%s\": the table is partitioned by this column. Change the partitioning first."
-              .formatted(column.name()));
+      throw ErrorCode.IN_USE.error(
+          "Cannot drop \"%s\": the table is partitioned by this column. Change the partitioning"
+              + " first.",
+          column.name());
     }
     if (table.sortKeys().stream().anyMatch(key -> key.uses(path.get(0)))
         && (parent.isEmpty() || mentionsField(table, column))) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "Cannot drop \"%s\": the table is sorted by this column. Change the sort order first."
-              .formatted(column.name()));
+      throw ErrorCode.IN_USE.error(
+          "Cannot drop \"%s\": the table is sorted by this column. Change the sort order first.",
+          column.name());
     }
     apply(withSiblings(parent, siblings -> siblings.removeIf(other -> other.id() == column.id())));
   }
@@ -139,10 +135,9 @@ public final class TableEditor {
     requireStruct(path.subList(0, path.size() - 1), "renamed in");
     if (table.sortKeys().stream().anyMatch(key -> key.uses(path.get(0)))
         && mentionsField(table, column)) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "Cannot rename \"%s\": the table is sorted by this field. Change the sort order first."
-              .formatted(column.name()));
+      throw ErrorCode.IN_USE.error(
+          "Cannot rename \"%s\": the table is sorted by this field. Change the sort order first.",
+          column.name());
     }
     apply(table);
   }
@@ -169,13 +164,11 @@ public final class TableEditor {
     Table table = table();
     Column column = table.column(name);
     if (!column.nullable()) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT, "Column \"%s\" is already NOT NULL.".formatted(name));
+      throw ErrorCode.INVALID_STATEMENT.error("Column \"%s\" is already NOT NULL.", name);
     }
     if (holdsNull.test(reader.plan(table, Filter.isNull(name)), column)) {
-      throw new LakeException(
-          ErrorCode.CONSTRAINT,
-          "Column \"%s\" cannot be NOT NULL: it has NULL values.".formatted(name));
+      throw ErrorCode.CONSTRAINT.error(
+          "Column \"%s\" cannot be NOT NULL: it has NULL values.", name);
     }
     apply(edited(List.of(name), old -> old.withNullable(false)));
     log.add(new LakeChange.Constrain(tableId));
@@ -183,8 +176,7 @@ public final class TableEditor {
 
   public void dropNotNull(String name) {
     if (table().column(name).nullable()) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT, "Column \"%s\" has no NOT NULL constraint.".formatted(name));
+      throw ErrorCode.INVALID_STATEMENT.error("Column \"%s\" has no NOT NULL constraint.", name);
     }
     apply(edited(List.of(name), column -> column.withNullable(true)));
   }
@@ -198,7 +190,7 @@ public final class TableEditor {
     Table table = table();
     keys.forEach(key -> checkKey(table, key));
     if (Set.copyOf(keys).size() != keys.size()) {
-      throw new LakeException(ErrorCode.INVALID_STATEMENT, "A partition key is given twice.");
+      throw ErrorCode.INVALID_STATEMENT.error("A partition key is given twice.");
     }
     if (!keys.equals(table.partitioning().keys())) {
       apply(table.withPartitioning(new PartitionSpec(new PartitionId(log.provisionalId()), keys)));
@@ -218,23 +210,19 @@ public final class TableEditor {
   private void checkKey(Table table, PartitionSpec.Key key) {
     int index = Column.indexOf(table.columns(), key.columnId());
     if (index < 0) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "Table \"%s\" has no top-level column with the id %s."
-              .formatted(table.name(), key.columnId()));
+      throw ErrorCode.NOT_FOUND.error(
+          "Table \"%s\" has no top-level column with the id %s.", table.name(), key.columnId());
     }
     Column column = table.columns().get(index);
     if (!key.transform().accepts(column.type())) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "Column \"%s\" of type %s cannot be partitioned by %s."
-              .formatted(column.name(), column.type(), key.transform().formatName()));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "Column \"%s\" of type %s cannot be partitioned by %s.",
+          column.name(), column.type(), key.transform().formatName());
     }
     if (key.transform().kind().isEpoch() && !log.catalog.version().isAtLeast11()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The transform %s is not supported in a lake of format 1.0."
-              .formatted(key.transform().formatName()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The transform %s is not supported in a lake of format 1.0.",
+          key.transform().formatName());
     }
   }
 
@@ -262,10 +250,9 @@ public final class TableEditor {
       return column;
     }
     if (old.isNested() || type.isNested() || !Widening.isAllowed(old, type)) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "Cannot change \"%s\" from %s to %s: only widening is allowed."
-              .formatted(column.name(), old, type));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "Cannot change \"%s\" from %s to %s: only widening is allowed.",
+          column.name(), old, type);
     }
     Object initial = column.initialValue();
     ZoneId zone = log.options().settings().zone();
@@ -278,19 +265,17 @@ public final class TableEditor {
     return find(path)
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.NOT_FOUND,
-                    "Column \"%s\" does not exist in table \"%s\"."
-                        .formatted(String.join(".", path), table().name())));
+                ErrorCode.NOT_FOUND.error(
+                    "Column \"%s\" does not exist in table \"%s\".",
+                    String.join(".", path), table().name()));
   }
 
   private Column requireStruct(List<String> path, String verb) {
     Column column = column(path);
     if (column.type().kind() != TypeKind.STRUCT) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "Fields can only be %s structs, and \"%s\" is %s."
-              .formatted(verb, String.join(".", path), column.type()));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "Fields can only be %s structs, and \"%s\" is %s.",
+          verb, String.join(".", path), column.type());
     }
     return column;
   }

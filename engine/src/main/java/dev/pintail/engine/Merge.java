@@ -191,6 +191,6 @@ public record Merge(
   }
 
   private static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_STATEMENT, message);
+    return ErrorCode.INVALID_STATEMENT.error(message);
   }
 }

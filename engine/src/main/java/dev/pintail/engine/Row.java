@@ -2,7 +2,6 @@ package dev.pintail.engine;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.value.ValueText;
 import java.util.List;
@@ -17,8 +16,7 @@ public record Row(List<Field> fields, List<@Nullable Object> values) {
         return values.get(i);
       }
     }
-    throw new LakeException(
-        ErrorCode.NOT_FOUND, "The scan has no column \"%s\".".formatted(column));
+    throw ErrorCode.NOT_FOUND.error("The scan has no column \"%s\".", column);
   }
 
   public <T> @Nullable T get(String column, Class<T> type) {

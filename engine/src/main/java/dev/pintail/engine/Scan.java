@@ -15,7 +15,6 @@ import dev.pintail.engine.query.SyntaxTrees;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.DuckSql;
@@ -88,7 +87,7 @@ public final class Scan {
   /** Only these columns, in this order. */
   public Scan select(String... names) {
     if (names.length == 0) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "A scan needs at least one column.");
+      throw ErrorCode.INVALID_ARGUMENT.error("A scan needs at least one column.");
     }
     List<Field> selected = Arrays.stream(names).map(rows::field).distinct().toList();
     return new Scan(database, rows, selected, filter, conditions, limit);
@@ -115,9 +114,7 @@ public final class Scan {
   /** At most this many of the rows that match all conditions, also those that are added later. */
   public Scan limit(long count) {
     if (count < 0) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "A scan's limit cannot be negative, as %s is.".formatted(count));
+      throw ErrorCode.INVALID_ARGUMENT.error("A scan's limit cannot be negative, as %s is.", count);
     }
     return new Scan(database, rows, fields, filter, conditions, Math.min(limit, count));
   }

@@ -224,8 +224,8 @@ public final class TableWriter {
                 .toList()
             : columns.stream().map(name -> field(name, merge.extraColumns())).toList();
     if (fields.stream().distinct().count() < fields.size()) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT, "A column of the rows to merge is given more than once.");
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "A column of the rows to merge is given more than once.");
     }
     return merge(
         merge, scope.get().select(fields, () -> InputRows.coerced(table, fields, rows), 1));
@@ -261,8 +261,7 @@ public final class TableWriter {
       // DuckDB blames the first column of our select list for an aggregate further on.
       String blame = '"' + Target.IDENTITY.get(0).name() + "\" must appear in the GROUP BY";
       throw e.getMessage().contains(blame)
-          ? new LakeException(
-              ErrorCode.INVALID_STATEMENT,
+          ? ErrorCode.INVALID_STATEMENT.error(
               "A column cannot be set to an aggregate. Compute it in a subquery.")
           : e;
     }

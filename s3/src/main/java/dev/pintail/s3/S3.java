@@ -1,7 +1,6 @@
 package dev.pintail.s3;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.s3.internal.S3Path;
 import dev.pintail.s3.internal.S3Store;
@@ -48,8 +47,7 @@ public final class S3 implements ObjectStore.Provider {
     String ssl = Names.fold(secret.getOrDefault("use_ssl", "true"));
     if (!List.of("path", "vhost", "").contains(style)
         || !List.of("true", "false", "1", "0").contains(ssl)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "URL_STYLE must be 'path' or 'vhost', and USE_SSL true or false.");
     }
     Map<String, String> given = new HashMap<>(secret);

@@ -94,6 +94,6 @@ public record S3Encryption(Method method, @Nullable String key, Map<String, Stri
   }
 
   private static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, message);
+    return ErrorCode.INVALID_ARGUMENT.error(message);
   }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.s3;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.s3.internal.S3Path;
 import java.io.Serializable;
 import java.util.stream.Stream;
@@ -25,19 +24,16 @@ public record S3Settings(
     implements Serializable {
   public S3Settings {
     if ((keyId == null) != (secret == null)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "KEY_ID and SECRET must be given together.");
+      throw ErrorCode.INVALID_ARGUMENT.error("KEY_ID and SECRET must be given together.");
     }
     if (endpoint != null && !endpoint.matches("(https?://)?[\\w.\\[\\]:-]+(/[\\w./-]*)?")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "The ENDPOINT must be a host and, if needed, a port, such as 'localhost:9000'.");
     }
     // They go into a request's headers, and an HTTP client would quote one that it rejects.
     if (Stream.of(keyId, sessionToken, region)
         .anyMatch(text -> text != null && !fitsHeader(text))) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "KEY_ID, SESSION_TOKEN and REGION cannot hold spaces, line breaks or characters outside"
               + " ASCII.");
     }

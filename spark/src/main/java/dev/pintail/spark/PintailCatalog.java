@@ -2,7 +2,6 @@ package dev.pintail.spark;
 
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
@@ -89,9 +88,8 @@ public final class PintailCatalog extends LakeNamespaces
   @Override
   public Table loadTable(Identifier identifier, String version) throws NoSuchTableException {
     if (!version.matches("\\d{1,18}")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "A version is the id of a snapshot, not '%s'.".formatted(version));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A version is the id of a snapshot, not '%s'.", version);
     }
     return load(identifier, now -> now.history().at(Long.parseLong(version)));
   }
@@ -115,10 +113,8 @@ public final class PintailCatalog extends LakeNamespaces
   private Optional<TableVersion> find(LakeReader reader, Identifier identifier) {
     Optional<TableName> name = TableNames.of(identifier);
     if (name.flatMap(reader.definitions()::findRelation).orElse(null) instanceof View) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "\"%s\" is a view in DuckDB's SQL, which Spark cannot run."
-              .formatted(name.orElseThrow()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "\"%s\" is a view in DuckDB's SQL, which Spark cannot run.", name.orElseThrow());
     }
     return name.flatMap(reader.definitions()::findTable)
         .map(table -> new TableVersion(lake(), reader, table.requireSupported()));
@@ -143,10 +139,8 @@ public final class PintailCatalog extends LakeNamespaces
     try {
       return loadTable(identifier);
     } catch (NoSuchTableException e) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "The table %s was created, but someone has dropped it since.".formatted(identifier),
-          e);
+      throw ErrorCode.CONFLICT.error(
+          e, "The table %s was created, but someone has dropped it since.", identifier);
     }
   }
 
@@ -219,8 +213,7 @@ public final class PintailCatalog extends LakeNamespaces
         schema = schema.subList(1, schema.size());
       }
       if (!schema.stream().allMatch(part -> Names.same(part, name.schema()))) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED, "A table cannot be moved to another namespace.");
+        throw ErrorCode.UNSUPPORTED.error("A table cannot be moved to another namespace.");
       }
       TableName renamed = new TableName(name.schema(), to.name());
       if (!Names.same(name.name(), to.name())
@@ -243,10 +236,8 @@ public final class PintailCatalog extends LakeNamespaces
       }
       names.add(procedure.name());
     }
-    throw new LakeException(
-        ErrorCode.NOT_FOUND,
-        "There is no procedure %s. Those in %s.system are %s."
-            .formatted(identifier, name(), names));
+    throw ErrorCode.NOT_FOUND.error(
+        "There is no procedure %s. Those in %s.system are %s.", identifier, name(), names);
   }
 
   @Override

@@ -139,8 +139,7 @@ public final class Session implements AutoCloseable {
           on.state.forgetTemporaryNames();
           if (on.state.transactions.isAborted()) {
             on.state.transactions.rollback();
-            throw new LakeException(
-                ErrorCode.TRANSACTION_STATE,
+            throw ErrorCode.TRANSACTION_STATE.error(
                 "The transaction was rolled back, because one of its statements had failed.");
           }
           on.state.transactions.commit();

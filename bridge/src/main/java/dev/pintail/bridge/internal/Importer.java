@@ -62,9 +62,8 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
       return fromCatalog(forCatalog);
     }
     if (!forCatalog.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "The parameter \"%s\" is only for the URL of a catalog.".formatted(forCatalog.get(0)));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "The parameter \"%s\" is only for the URL of a catalog.", forCatalog.get(0));
     }
     SourceTable table =
         format != Format.DELTA && IcebergTables.isMetadataFile(source)
@@ -77,10 +76,10 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
   private SourceTable fromDirectory(@Nullable Format format) {
     String root = bench.absolute(LakePaths.asDirectory(source));
     if (!bench.storage().isRemote(root) && Files.isRegularFile(LocalFile.pathOf(root))) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "\"%s\" is a file, but not an Iceberg table's .metadata.json file. For a Delta table, give its directory."
-              .formatted(source));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "\"%s\" is a file, but not an Iceberg table's .metadata.json file. For a Delta table,"
+              + " give its directory.",
+          source);
     }
     // Where a table has both, Delta's log is the original and Iceberg's metadata follows it.
     if (format == null ? DeltaSource.isTable(bench, root) : format == Format.DELTA) {
@@ -89,10 +88,10 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
     if (format != null || IcebergSource.isTable(bench, root)) {
       return IcebergSource.read(bench, IcebergSource.newestFile(bench, root), withHistory);
     }
-    throw new LakeException(
-        ErrorCode.NOT_FOUND,
-        "No table was found at \"%s\". Give the directory of a Delta table, an Iceberg table's .metadata.json file, or the URL of an Iceberg REST catalog."
-            .formatted(source));
+    throw ErrorCode.NOT_FOUND.error(
+        "No table was found at \"%s\". Give the directory of a Delta table, an Iceberg table's"
+            + " .metadata.json file, or the URL of an Iceberg REST catalog.",
+        source);
   }
 
   /** One table after another. A name is {@code namespace.table}, but a skipped one may be bare. */
@@ -104,8 +103,7 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
             .filter(name -> !List.of("source_table", "skip_tables").contains(name))
             .collect(toMap(name -> name.replace('_', '-'), name -> arguments.get(name).text(name)));
     if (only == null ? arguments.find("table_name").isPresent() : !only.contains(".")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "Say which table of the catalog to import, as NAMESPACE.TABLE.");
     }
     try (RemoteCatalog catalog = new RemoteCatalog(bench, source, properties)) {
@@ -120,10 +118,10 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
           continue;
         }
         if (!taken.add(Names.fold(name.toString())) || existing.findRelation(name).isPresent()) {
-          throw new LakeException(
-              ErrorCode.ALREADY_EXISTS,
-              "Nothing was imported: the name \"%s\" is taken. Skip %s, or import it under another name."
-                  .formatted(name, String.join(".", levels)));
+          throw ErrorCode.ALREADY_EXISTS.error(
+              "Nothing was imported: the name \"%s\" is taken. Skip %s, or import it under another"
+                  + " name.",
+              name, String.join(".", levels));
         }
         chosen.put(name, levels);
       }
@@ -135,11 +133,13 @@ public record Importer(Workbench bench, Arguments arguments, String source, bool
             } catch (LakeException e) {
               throw chosen.size() == 1
                   ? e
-                  : new LakeException(
-                      e.code(),
-                      "The import stopped at %s, after %s other tables, which stay. %s"
-                          .formatted(String.join(".", levels), done.size(), e.getMessage()),
-                      e);
+                  : e.code()
+                      .error(
+                          e,
+                          "The import stopped at %s, after %s other tables, which stay. %s",
+                          String.join(".", levels),
+                          done.size(),
+                          e.getMessage());
             }
           });
       return done;

@@ -15,7 +15,6 @@ import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.RowSet;
@@ -81,9 +80,8 @@ public final class Publisher {
             .or(() -> table.flatMap(found -> lostClaim(lake, found)))
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND,
-                        "Table \"%s\" is not published as %s.".formatted(name, format)));
+                    ErrorCode.NOT_FOUND.error(
+                        "Table \"%s\" is not published as %s.", name, format));
     String root = rootOf(claim);
     Storage storage = bench.storage();
     claims.release(
@@ -116,10 +114,10 @@ public final class Publisher {
     String root = bench.absolute(directory);
     Publication publication = open(root);
     if (publication.snapshotId() > head) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "\"%s\" already shows snapshot %s, which is after this lake's newest, %s. If the catalog was restored, remove the published table first."
-              .formatted(root, publication.snapshotId(), head));
+      throw ErrorCode.CONFLICT.error(
+          "\"%s\" already shows snapshot %s, which is after this lake's newest, %s. If the catalog"
+              + " was restored, remove the published table first.",
+          root, publication.snapshotId(), head);
     }
     if (withHistory) {
       for (SnapshotInfo info :

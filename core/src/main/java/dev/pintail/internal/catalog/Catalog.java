@@ -13,7 +13,6 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
@@ -68,11 +67,9 @@ public final class Catalog implements AutoCloseable {
     this.tip = new Tip(database, version, definitions, location, options);
 
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "ENCRYPTED is %s, but the lake is %s."
-              .formatted(
-                  config.encrypted(), options.isEncrypted() ? "encrypted" : "not encrypted"));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "ENCRYPTED is %s, but the lake is %s.",
+          config.encrypted(), options.isEncrypted() ? "encrypted" : "not encrypted");
     }
   }
 
@@ -169,8 +166,7 @@ public final class Catalog implements AutoCloseable {
 
   public void requireWritable() {
     if (readOnly) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY, "The lake was opened read-only, so it cannot be changed.");
+      throw ErrorCode.READ_ONLY.error("The lake was opened read-only, so it cannot be changed.");
     }
     database.dialect().requireWritable();
   }

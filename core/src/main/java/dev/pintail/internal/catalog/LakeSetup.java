@@ -19,7 +19,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Schema;
@@ -52,10 +51,9 @@ public final class LakeSetup {
       return existing.get();
     }
     if (!config.mayCreate()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "There is no lake in the catalog %s, and creating one was not allowed."
-              .formatted(database.dialect().description()));
+      throw ErrorCode.NOT_FOUND.error(
+          "There is no lake in the catalog %s, and creating one was not allowed.",
+          database.dialect().description());
     }
     String dataPath = dataPathOfNewLake(database.dialect(), config);
     return database.write(
@@ -72,30 +70,27 @@ public final class LakeSetup {
         .map(Origin::absolute)
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
-                    "A new lake in %s needs a DATA_PATH, which says where its files go."
-                        .formatted(dialect.description())));
+                ErrorCode.INVALID_ARGUMENT.error(
+                    "A new lake in %s needs a DATA_PATH, which says where its files go.",
+                    dialect.description()));
   }
 
   public static void requireCreatable(LakeConfig config) {
     if (Boolean.TRUE.equals(config.encrypted())) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Creating an encrypted lake is not supported: Pintail reads encrypted lakes, but cannot"
               + " write to them.");
     }
     if (config.dataPath() != null && config.dataPath().isBlank()) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The DATA_PATH is empty.");
+      throw ErrorCode.INVALID_ARGUMENT.error("The DATA_PATH is empty.");
     }
   }
 
   public static void rejectUnknown(Set<String> parameters, CatalogKind kind) {
     if (!parameters.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "A %s catalog has no option %s."
-              .formatted(kind.word(), String.join(", ", new TreeSet<>(parameters))));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A %s catalog has no option %s.",
+          kind.word(), String.join(", ", new TreeSet<>(parameters)));
     }
   }
 
@@ -108,10 +103,10 @@ public final class LakeSetup {
       List<String> expected = table.columns(version).stream().map(Field::name).toList();
       List<String> actual = stored.getOrDefault(table.sqlName(), List.of());
       if (!actual.equals(expected)) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "Writing to this catalog is not supported: %s has the columns %s, where format %s has %s."
-                .formatted(table.sqlName(), actual, version.text(), expected));
+        throw ErrorCode.UNSUPPORTED.error(
+            "Writing to this catalog is not supported: %s has the columns %s, where format %s has"
+                + " %s.",
+            table.sqlName(), actual, version.text(), expected);
       }
     }
   }

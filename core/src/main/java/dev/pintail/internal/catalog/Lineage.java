@@ -50,9 +50,10 @@ final class Lineage {
   }
 
   static LakeException lost(Snapshot snapshot) {
-    return new LakeException(
-        ErrorCode.CONFLICT,
-        "Transaction conflict: snapshot %s, which was being read, is no longer part of the lake. The catalog has been restored, or has failed over to a server that lacks it. Nothing was committed; run the transaction again."
-            .formatted(snapshot.id()));
+    return ErrorCode.CONFLICT.error(
+        "Transaction conflict: snapshot %s, which was being read, is no longer part of the lake."
+            + " The catalog has been restored, or has failed over to a server that lacks it."
+            + " Nothing was committed; run the transaction again.",
+        snapshot.id());
   }
 }

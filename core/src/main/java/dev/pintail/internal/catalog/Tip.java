@@ -15,7 +15,6 @@ import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
@@ -216,10 +215,10 @@ public final class Tip {
         && !location.isOverridden()
         && !Origin.isRelative(stored)
         && !Origin.isSamePlace(stored, location.dataPath())) {
-      throw new LakeException(
-          ErrorCode.CATALOG_REFUSED,
-          "The lake's data path changed to \"%s\" while it was open. Nothing was committed; open it again."
-              .formatted(stored));
+      throw ErrorCode.CATALOG_REFUSED.error(
+          "The lake's data path changed to \"%s\" while it was open. Nothing was committed; open it"
+              + " again.",
+          stored);
     }
   }
 
@@ -237,8 +236,7 @@ public final class Tip {
     return () -> {
       Head head = new Head(snapshot.get(), options.get());
       if (versionOf(head.options) != version) {
-        throw new LakeException(
-            ErrorCode.CATALOG_REFUSED,
+        throw ErrorCode.CATALOG_REFUSED.error(
             "The lake was migrated to another format version while it was open. Open it again.");
       }
       return head;

@@ -94,15 +94,13 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     boolean compacts =
         kinds.removeAll(EnumSet.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
     if (compacts && (!diff.isEmpty() || !kinds.isEmpty())) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
+      throw ErrorCode.TRANSACTION_STATE.error(
           "A transaction can either compact files or make other changes. Commit them separately.");
     }
     if (makesSnapshot
         && options.requiresCommitMessage()
         && lake.commitInfo.equals(CommitInfo.NONE)) {
-      throw new LakeException(
-          ErrorCode.CONSTRAINT,
+      throw ErrorCode.CONSTRAINT.error(
           "This lake requires a commit message. Call set_commit_message(author, message) in the"
               + " transaction.");
     }
@@ -244,10 +242,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     long id = ours.snapshot().id();
     Optional<SnapshotInfo> found = SnapshotStore.describe(session, id, id).stream().findFirst();
     if (found.isEmpty() && SnapshotStore.latest(session).get().id() >= id) {
-      throw new LakeException(
-          ErrorCode.COMMIT_UNKNOWN,
-          "The connection to the catalog was lost during a commit, and snapshot %s, which may have been ours, has since expired."
-              .formatted(id));
+      throw ErrorCode.COMMIT_UNKNOWN.error(
+          "The connection to the catalog was lost during a commit, and snapshot %s, which may have"
+              + " been ours, has since expired.",
+          id);
     }
     // Its time, to the microsecond, tells it from a rival's.
     return found.filter(ours::equals).isPresent();
@@ -260,10 +258,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private void checkPresumption(Tip.Head head) {
     if (head.snapshot().schemaVersion() != log.base.schemaVersion()
         || !head.options().equals(log.baseOptions)) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "Transaction conflict: the lake's tables or options have changed since snapshot %s. Nothing was committed; run the transaction again."
-              .formatted(log.base.id()));
+      throw ErrorCode.CONFLICT.error(
+          "Transaction conflict: the lake's tables or options have changed since snapshot %s."
+              + " Nothing was committed; run the transaction again.",
+          log.base.id());
     }
   }
 
@@ -289,10 +287,11 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         16,
         file -> {
           if (log.storage.find(file.path()).isEmpty()) {
-            throw new LakeException(
-                ErrorCode.CONFLICT,
-                "Transaction conflict: the file \"%s\" was removed before this transaction could commit it, perhaps as an orphan. Nothing was committed; run the transaction again."
-                    .formatted(file.path()));
+            throw ErrorCode.CONFLICT.error(
+                "Transaction conflict: the file \"%s\" was removed before this transaction could"
+                    + " commit it, perhaps as an orphan. Nothing was committed; run the transaction"
+                    + " again.",
+                file.path());
           }
         });
   }

@@ -50,10 +50,10 @@ final class Rivals {
             .findFirst()
             .map(info -> "snapshot " + info.snapshot().id())
             .orElse("a snapshot after " + base.id());
-    return new LakeException(
-        ErrorCode.CONFLICT,
-        "Transaction conflict: this transaction %s, but %s %s. Nothing was committed; run the transaction again."
-            .formatted(ours, snapshot, theirs));
+    return ErrorCode.CONFLICT.error(
+        "Transaction conflict: this transaction %s, but %s %s. Nothing was committed; run the"
+            + " transaction again.",
+        ours, snapshot, theirs);
   }
 
   private static String theirs(ChangeKind kind) {

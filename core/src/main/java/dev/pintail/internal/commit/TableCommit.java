@@ -21,7 +21,6 @@ import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.MappingId;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
@@ -70,10 +69,10 @@ final class TableCommit {
     this.deletes = new FileDeletes(log, table, changes);
     this.files = changes.newFiles;
     if (!changes.newRows.isEmpty() && !catalog.inlined().canWrite(table.columns())) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Table \"%s\" was altered so that the rows added before cannot be inlined, which is not supported. Commit the rows first."
-              .formatted(table.name()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Table \"%s\" was altered so that the rows added before cannot be inlined, which is not"
+              + " supported. Commit the rows first.",
+          table.name());
     }
     newRows = changes.newRows.size();
     for (NewFile added : files) {

@@ -6,7 +6,6 @@ import dev.pintail.internal.transaction.LayoutEditor;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.PartitionId;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Snapshot;
@@ -48,13 +47,11 @@ public final class Compaction {
 
     public MergeLimits {
       if (maxFileSize <= 0 || maxOutputFiles <= 0) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
+        throw ErrorCode.INVALID_ARGUMENT.error(
             "max_file_size and max_compacted_files must be greater than zero.");
       }
       if (minFileSize >= maxFileSize) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT, "min_file_size must be less than max_file_size.");
+        throw ErrorCode.INVALID_ARGUMENT.error("min_file_size must be less than max_file_size.");
       }
     }
   }
@@ -132,8 +129,7 @@ public final class Compaction {
    */
   public List<Result> rewrite(double threshold) {
     if (!(threshold >= 0 && threshold <= 1)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "The delete_threshold must be between 0 and 1.");
+      throw ErrorCode.INVALID_ARGUMENT.error("The delete_threshold must be between 0 and 1.");
     }
     TableLayout layout = transaction.layout(table);
     Predicate<DataFile> isHeavy =

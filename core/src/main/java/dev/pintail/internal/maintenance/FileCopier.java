@@ -147,8 +147,7 @@ final class FileCopier {
             .filter(path -> !path.equals(claim) && !isCatalogFile.test(storage.identity(path)))
             .toList();
     if (!others.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
+      throw ErrorCode.ALREADY_EXISTS.error(
           others.stream().anyMatch(path -> path.startsWith(dataPath + CLAIM))
               ? "Cannot copy to \"%s\": another copy is writing there, or was killed. If no copy is running and no lake uses that path, empty it."
                   .formatted(dataPath)

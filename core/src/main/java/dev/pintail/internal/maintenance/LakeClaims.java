@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.maintenance.Claims;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.storage.Storage;
@@ -34,8 +33,7 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
   @Override
   public void make(Claim claim, Options seen, Runnable commit) {
     if (!claim.holder().matches("[A-Za-z0-9-]+")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "A claim's holder can have only letters, digits and hyphens.");
     }
     for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
@@ -45,8 +43,8 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
         return;
       }
     }
-    throw new LakeException(
-        ErrorCode.CONFLICT, "Others keep publishing or importing the same table. Try again.");
+    throw ErrorCode.CONFLICT.error(
+        "Others keep publishing or importing the same table. Try again.");
   }
 
   @Override
@@ -65,8 +63,7 @@ public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) 
     OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
     if (!Objects.equals(OptionStore.read(session).get().get(deletion), seen.stored().get(deletion))
         && claim.files().stream().anyMatch(path -> storage.find(path).isEmpty())) {
-      throw new LakeException(
-          ErrorCode.CONFLICT, "Cleanup has just deleted files that were needed. Try again.");
+      throw ErrorCode.CONFLICT.error("Cleanup has just deleted files that were needed. Try again.");
     }
     return in(session).add(claim, ownership.standing(session).doubt().isPresent());
   }

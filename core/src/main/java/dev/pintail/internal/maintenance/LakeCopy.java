@@ -50,10 +50,10 @@ public final class LakeCopy {
     try (CopyTarget target = new CopyTarget(config)) {
       lake.storage().identity(target.dataPath()); // Refuses a malformed path, which may hold keys.
       if (target.overlaps(lake.dataPath())) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's cleanup could delete the other's files."
-                .formatted(target.dataPath(), lake.dataPath()));
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "Cannot copy to \"%s\": it overlaps the original's data path, \"%s\", so one lake's"
+                + " cleanup could delete the other's files.",
+            target.dataPath(), lake.dataPath());
       }
       return new LakeCopy(lake.storage(), target, runner).from(lake.catalog());
     } finally {
@@ -108,11 +108,10 @@ public final class LakeCopy {
         for (StoredFile file : dump.files().values()) {
           LakeException lost = missing.get(file.path());
           if (lost != null) {
-            throw new LakeException(
-                ErrorCode.CORRUPT,
-                "The lake was not copied, because its file \"%s\" is missing. Verify the lake."
-                    .formatted(file.path()),
-                lost);
+            throw ErrorCode.CORRUPT.error(
+                lost,
+                "The lake was not copied, because its file \"%s\" is missing. Verify the lake.",
+                file.path());
           }
         }
         missing = files.copy(dump.files());
@@ -125,8 +124,7 @@ public final class LakeCopy {
       }
       dump.close();
     }
-    throw new LakeException(
-        ErrorCode.IN_USE,
+    throw ErrorCode.IN_USE.error(
         "The lake was not copied, because its files are deleted faster than they can be copied."
             + " Pause its cleanup.");
   }
@@ -138,10 +136,10 @@ public final class LakeCopy {
   private void flush(CatalogDump dump, CatalogDump.Misfits misfits, FileNamer namer) {
     Table table = misfits.table();
     if (dump.options().isEncrypted()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Copying the inlined rows of \"%s\" to %s is not supported in an encrypted lake. Flush them with DuckDB first."
-              .formatted(table.name(), target.description()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Copying the inlined rows of \"%s\" to %s is not supported in an encrypted lake. Flush"
+              + " them with DuckDB first.",
+          table.name(), target.description());
     }
     WriteSpec spec =
         new WriteSpec(

@@ -1,7 +1,6 @@
 package dev.pintail.internal.maintenance;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
@@ -54,8 +53,7 @@ public record Markers(Storage storage, String directory) {
     try (Stream<Path> entries = Files.list(local)) {
       return entries.map(entry -> entry.getFileName().toString()).toList();
     } catch (IOException | UncheckedIOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot list \"%s\": %s".formatted(directory, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot list \"%s\": %s", directory, e);
     }
   }
 }

@@ -69,10 +69,9 @@ public final class Ownership {
   public void claim() {
     catalog.requireWritable();
     if (catalog.read(this::lacksFiles)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot claim \"%s\": the lake's files are not there. Give the data path that has them."
-              .formatted(catalog.dataPath()));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Cannot claim \"%s\": the lake's files are not there. Give the data path that has them.",
+          catalog.dataPath());
     }
     boolean stores = location.isOverridden() || location.isOutdated();
     catalog.change(
@@ -161,10 +160,9 @@ public final class Ownership {
     Standing standing = require(session);
     // A marker in an empty stand-in for the data path would make the real one look like a rival's.
     if (standing.ours.isEmpty() && !standing.record.markers().isEmpty() && lacksFiles(session)) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?"
-              .formatted(catalog.dataPath()));
+      throw ErrorCode.STORAGE.error(
+          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?",
+          catalog.dataPath());
     }
     List<String> known = new ArrayList<>(standing.ours);
     known.add(newMarker(standing.record, standing.isClaimed()));
@@ -173,8 +171,7 @@ public final class Ownership {
   }
 
   LakeException refusal(String doubt) {
-    return new LakeException(
-        ErrorCode.IN_USE,
+    return ErrorCode.IN_USE.error(
         """
         No file was deleted, because this catalog may not be the only one that uses "%s": %s. \
         If no other catalog needs those files, claim them for this one, with pintail claim or: %s\

@@ -77,11 +77,11 @@ final class StoredClaims {
                   ? dataPath + path.substring(IN_DATA_PATH.length())
                   : path);
     } catch (JsonParseException | NullPointerException e) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "\"%s\" is damaged. It lists files that cleanup must keep for a published or imported table. Restore it."
-              .formatted(file == null ? name + " in pintail_claim" : file.path()),
-          e);
+      throw ErrorCode.CORRUPT.error(
+          e,
+          "\"%s\" is damaged. It lists files that cleanup must keep for a published or imported"
+              + " table. Restore it.",
+          file == null ? name + " in pintail_claim" : file.path());
     }
   }
 

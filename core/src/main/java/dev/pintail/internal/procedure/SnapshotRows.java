@@ -6,7 +6,6 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.SnapshotInfo;
@@ -119,7 +118,7 @@ public final class SnapshotRows {
     History history = call.transaction().history();
     long limit = arguments.number("max_count").orElse(Long.MAX_VALUE);
     if (limit < 0) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "max_count cannot be negative.");
+      throw ErrorCode.INVALID_ARGUMENT.error("max_count cannot be negative.");
     }
 
     long first = arguments.find("after").map(after -> firstAfter(after, history)).orElse(0L);

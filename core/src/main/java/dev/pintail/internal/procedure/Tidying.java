@@ -12,7 +12,6 @@ import dev.pintail.internal.maintenance.TableJobs;
 import dev.pintail.internal.maintenance.Upkeep;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
 import dev.pintail.model.RowSet;
@@ -104,8 +103,7 @@ public final class Tidying {
             name.isPresent() ? Names.same(name.get(), table.name()) : table.unsupported() == null;
     List<Table> tables = tablesOf(call, "schema_name").filter(wanted).toList();
     if (name.isPresent() && tables.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(name.get()));
+      throw ErrorCode.NOT_FOUND.error("Table \"%s\" does not exist.", name.get());
     }
     List<List<@Nullable Object>> rows = new ArrayList<>();
     for (Table table : tables) {
@@ -198,8 +196,7 @@ public final class Tidying {
         .or(() -> Deletion.routine(options))
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.INVALID_ARGUMENT,
+                ErrorCode.INVALID_ARGUMENT.error(
                     "The lake's option delete_older_than is empty, so give older_than or"
                         + " cleanup_all."));
   }
@@ -218,8 +215,7 @@ public final class Tidying {
   private static List<List<@Nullable Object>> maintain(Call call) {
     TableName only = call.findTableName().orElse(null);
     if (only == null && call.arguments().find("schema").isPresent()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "maintain takes a schema only with a table.");
+      throw ErrorCode.INVALID_ARGUMENT.error("maintain takes a schema only with a table.");
     }
     return planner(call).maintain(only);
   }

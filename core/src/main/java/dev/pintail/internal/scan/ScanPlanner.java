@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.value.DeferredValues;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
@@ -116,10 +115,9 @@ public final class ScanPlanner {
     }
     NameMapping mapping = layout.mappings().get(file.mappingId());
     if (mapping == null) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "The file \"%s\" needs the name mapping %s, which the catalog does not have."
-              .formatted(file.path(), file.mappingId()));
+      throw ErrorCode.CORRUPT.error(
+          "The file \"%s\" needs the name mapping %s, which the catalog does not have.",
+          file.path(), file.mappingId());
     }
     return mapping;
   }

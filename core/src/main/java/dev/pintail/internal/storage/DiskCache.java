@@ -134,10 +134,11 @@ final class DiskCache {
   }
 
   static LakeException failure(Path place, IOException e) {
-    return new LakeException(
-        ErrorCode.STORAGE,
-        "Cannot use the file cache at %s: %s. PINTAIL_CACHE_DIR and PINTAIL_CACHE_SIZE choose its place and size."
-            .formatted(place, e),
+    return ErrorCode.STORAGE.error(
+        e,
+        "Cannot use the file cache at %s: %s. PINTAIL_CACHE_DIR and PINTAIL_CACHE_SIZE choose its"
+            + " place and size.",
+        place,
         e);
   }
 

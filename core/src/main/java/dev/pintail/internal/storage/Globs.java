@@ -1,7 +1,6 @@
 package dev.pintail.internal.storage;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.Storage;
 import java.util.List;
@@ -41,10 +40,8 @@ public final class Globs {
     try {
       return Pattern.compile(regex, Pattern.DOTALL);
     } catch (PatternSyntaxException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The pattern \"%s\" has a range of characters that runs backwards.".formatted(glob),
-          e);
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          e, "The pattern \"%s\" has a range of characters that runs backwards.", glob);
     }
   }
 

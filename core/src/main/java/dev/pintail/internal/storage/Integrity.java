@@ -2,7 +2,6 @@ package dev.pintail.internal.storage;
 
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.LocalFile;
@@ -41,8 +40,7 @@ public final class Integrity {
         throw Mismatch.DAMAGED.of(file);
       }
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot copy \"%s\": %s".formatted(file.path(), e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot copy \"%s\": %s", file.path(), e);
     }
   }
 
@@ -71,8 +69,7 @@ public final class Integrity {
     try (InputStream bytes = Files.newInputStream(file)) {
       pump(bytes, new CheckedOutputStream(OutputStream.nullOutputStream(), sum));
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot %s \"%s\": %s", verb, path, e);
     }
     return Checksum.of(sum);
   }

@@ -240,7 +240,6 @@ public final class LocalStorage implements Storage {
     } else if (e instanceof NoSuchFileException) {
       reason = e.getMessage() + " does not exist";
     }
-    return new LakeException(
-        ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, reason), e);
+    return ErrorCode.STORAGE.error(e, "Cannot %s \"%s\": %s", verb, path, reason);
   }
 }

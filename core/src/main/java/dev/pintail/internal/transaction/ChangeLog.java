@@ -12,7 +12,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.MappingId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
@@ -151,8 +150,7 @@ public final class ChangeLog {
 
   public void requireOpen() {
     if (finished) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "The transaction has ended. Begin another.");
+      throw ErrorCode.TRANSACTION_STATE.error("The transaction has ended. Begin another.");
     }
   }
 
@@ -160,8 +158,7 @@ public final class ChangeLog {
     requireOpen();
     catalog.requireWritable();
     if (options().isEncrypted()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Writing to an encrypted lake is not supported. Pintail can read it; use DuckDB to change"
               + " it.");
     }
@@ -192,7 +189,7 @@ public final class ChangeLog {
   public Table table(TableId id) {
     return definitions()
         .findTable(id)
-        .orElseThrow(() -> new LakeException(ErrorCode.NOT_FOUND, "The table has been dropped."));
+        .orElseThrow(() -> ErrorCode.NOT_FOUND.error("The table has been dropped."));
   }
 
   public Options options() {
@@ -318,8 +315,7 @@ public final class ChangeLog {
         && marks.get(mark.depth) == mark) {
       return mark;
     }
-    throw new LakeException(
-        ErrorCode.NO_SUCH_SAVEPOINT,
+    throw ErrorCode.NO_SUCH_SAVEPOINT.error(
         "The savepoint is another transaction's, or has been released or rolled back past.");
   }
 }

@@ -169,15 +169,13 @@ public final class FileAdoption {
             .filter(Objects::nonNull)
             .toList();
     if (!counts.contains(0L)) {
-      throw new LakeException(
-          ErrorCode.CONSTRAINT,
-          "Cannot add \"%s\": column \"%s\" is NOT NULL, and the file %s. Load it with INSERT."
-              .formatted(
-                  file.stored().path(),
-                  column.name(),
-                  counts.isEmpty() || column.type().isNested()
-                      ? "does not prove that it has no NULL"
-                      : "has NULL in it"));
+      throw ErrorCode.CONSTRAINT.error(
+          "Cannot add \"%s\": column \"%s\" is NOT NULL, and the file %s. Load it with INSERT.",
+          file.stored().path(),
+          column.name(),
+          counts.isEmpty() || column.type().isNested()
+              ? "does not prove that it has no NULL"
+              : "has NULL in it");
     }
   }
 
@@ -193,9 +191,7 @@ public final class FileAdoption {
   }
 
   private LakeException refusal(String reason) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "Cannot add \"%s\" to table \"%s\": %s."
-            .formatted(file.stored().path(), table.name(), reason));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "Cannot add \"%s\" to table \"%s\": %s.", file.stored().path(), table.name(), reason);
   }
 }

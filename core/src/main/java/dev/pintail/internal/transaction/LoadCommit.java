@@ -10,7 +10,6 @@ import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.internal.catalog.store.TableStatsStore.Totals;
 import dev.pintail.internal.commit.Attempt;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.InlinedRow;
@@ -78,10 +77,10 @@ public final class LoadCommit {
     for (String path : paths) {
       LoadedFile ours = after.get(path);
       if (theirs.contains(path) || (ours != null && theirContent.contains(ours.sha256()))) {
-        throw new LakeException(
-            ErrorCode.CONFLICT,
-            "Transaction conflict: another transaction has loaded \"%s\" meanwhile. Nothing was committed; run the transaction again."
-                .formatted(path));
+        throw ErrorCode.CONFLICT.error(
+            "Transaction conflict: another transaction has loaded \"%s\" meanwhile. Nothing was"
+                + " committed; run the transaction again.",
+            path);
       }
     }
   }

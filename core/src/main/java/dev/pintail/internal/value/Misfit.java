@@ -30,9 +30,8 @@ public final class Misfit extends RuntimeException {
   }
 
   public LakeException toException(Object value, Type type) {
-    return new LakeException(
-        ErrorCode.INVALID_VALUE,
-        "%s is not a valid %s: %s.".formatted(show(value), type, getMessage()));
+    return ErrorCode.INVALID_VALUE.error(
+        "%s is not a valid %s: %s.", show(value), type, getMessage());
   }
 
   /** The value as a message shows it. */

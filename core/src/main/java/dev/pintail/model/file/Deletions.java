@@ -1,7 +1,6 @@
 package dev.pintail.model.file;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Snapshot;
 import java.io.Serializable;
 import java.util.Arrays;
@@ -28,10 +27,9 @@ public final class Deletions implements Serializable {
   /** A row's position as bitmaps hold it. */
   public static int position(long position) {
     if (position < 0 || position > Integer.MAX_VALUE) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "Row %s of a file cannot be marked as deleted: positions go from 0 to %s."
-              .formatted(position, Integer.MAX_VALUE));
+      throw ErrorCode.LIMIT.error(
+          "Row %s of a file cannot be marked as deleted: positions go from 0 to %s.",
+          position, Integer.MAX_VALUE);
     }
     return (int) position;
   }

@@ -37,8 +37,7 @@ public record WriteSpec(
   }
 
   public static LakeException notNullViolation(String tableName, Column column) {
-    return new LakeException(
-        ErrorCode.CONSTRAINT,
-        "NOT NULL constraint failed: %s.%s".formatted(tableName, column.name()));
+    return ErrorCode.CONSTRAINT.error(
+        "NOT NULL constraint failed: %s.%s", tableName, column.name());
   }
 }

@@ -58,8 +58,7 @@ public final class Bucketing {
       case STRUCT, LIST, MAP, VARIANT, NULL -> {
         if (!type.isNested()
             || type.contains(leaf -> leaf == TypeKind.VARIANT || leaf == TypeKind.GEOMETRY)) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED, "Values of type %s cannot be put in buckets.".formatted(type));
+          throw ErrorCode.UNSUPPORTED.error("Values of type %s cannot be put in buckets.", type);
         }
         yield hashText(NestedPrinter.DUCKDB_1.format(type, value));
       }

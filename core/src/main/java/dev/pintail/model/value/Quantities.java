@@ -48,9 +48,8 @@ public final class Quantities {
             ? BigInteger.ZERO
             : new BigDecimal(size.group(1)).multiply(BigDecimal.valueOf(unit)).toBigInteger();
     if (bytes.signum() == 0 || bytes.bitLength() > 62) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "'%s' is not a size above zero, such as '512MB' or '1GiB'.".formatted(text));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "'%s' is not a size above zero, such as '512MB' or '1GiB'.", text);
     }
     return bytes.longValue();
   }
@@ -121,8 +120,7 @@ public final class Quantities {
   }
 
   private static LakeException notASpan(String span) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "'%s' is not a span of time with a unit, such as '7 days' or '12 hours'.".formatted(span));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "'%s' is not a span of time with a unit, such as '7 days' or '12 hours'.", span);
   }
 }

@@ -60,8 +60,7 @@ public final class Widening {
       return value;
     }
     if (!isImplicit(from.kind(), to.kind())) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED, "Values of type %s cannot be read as %s.".formatted(from, to));
+      throw ErrorCode.UNSUPPORTED.error("Values of type %s cannot be read as %s.", from, to);
     }
     try {
       return convert(from, to, value, sessionZone);

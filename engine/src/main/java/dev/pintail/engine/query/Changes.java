@@ -10,7 +10,6 @@ import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
@@ -138,10 +137,9 @@ public final class Changes {
             .or(() -> mayBeAbsent ? tableAt(newest, name, namesakes) : Optional.empty())
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND,
-                        "Table \"%s\" exists neither at version %s nor at version %s."
-                            .formatted(name, from.snapshot().id(), to.snapshot().id())));
+                    ErrorCode.NOT_FOUND.error(
+                        "Table \"%s\" exists neither at version %s nor at version %s.",
+                        name, from.snapshot().id(), to.snapshot().id()));
     Difference difference =
         Difference.between(
             plan(from, table, before.isPresent()),

@@ -67,8 +67,8 @@ public final class DeepValues {
     int start = failure.getMessage().indexOf(DepthFunctions.REFUSAL);
     return start < 0
         ? failure
-        : new LakeException(
-            ErrorCode.LIMIT, failure.getMessage().substring(start).lines().findFirst().orElse(""));
+        : ErrorCode.LIMIT.error(
+            failure.getMessage().substring(start).lines().findFirst().orElse(""));
   }
 
   /** For a type as DuckDB names it. */

@@ -59,10 +59,11 @@ public final class DuckTypes {
     return parse(name)
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.UNSUPPORTED,
-                    "The type %s of column \"%s\" is not supported: a lake has no enums, unions, bit strings, fixed-size arrays or unnamed structs. Cast it to another type."
-                        .formatted(abridged(name), column)));
+                ErrorCode.UNSUPPORTED.error(
+                    "The type %s of column \"%s\" is not supported: a lake has no enums, unions,"
+                        + " bit strings, fixed-size arrays or unnamed structs. Cast it to another"
+                        + " type.",
+                    abridged(name), column));
   }
 
   /** The same for a new column, in a lake whose format may lack zoned nanoseconds. */
@@ -78,10 +79,11 @@ public final class DuckTypes {
   public static void requireUsualCoordinates(String name, String column) {
     Optional<String> system = unusualCoordinates(name);
     if (system.isPresent()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Column \"%s\" is in the coordinate system %s, which is not supported: a lake records none, so readers take its geometries for longitude and latitude. To store the bare coordinates, cast it to GEOMETRY."
-              .formatted(column, system.get()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Column \"%s\" is in the coordinate system %s, which is not supported: a lake records"
+              + " none, so readers take its geometries for longitude and latitude. To store the"
+              + " bare coordinates, cast it to GEOMETRY.",
+          column, system.get());
     }
   }
 
@@ -211,7 +213,7 @@ public final class DuckTypes {
   }
 
   private LakeException unexpected() {
-    return new LakeException(ErrorCode.UNSUPPORTED, "Not a lake type: " + text);
+    return ErrorCode.UNSUPPORTED.error("Not a lake type: " + text);
   }
 
   /** What follows the name in CREATE MACRO for the format's hash of a value of any type. */

@@ -2,7 +2,6 @@ package dev.pintail.engine.query;
 
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.procedure.Call;
 
 /** The embedded engine as the core sees it, and the way back to it for a procedure. */
@@ -12,7 +11,7 @@ public interface EngineRunner extends JobRunner {
     if (call.runner() instanceof EngineRunner engine) {
       return engine;
     }
-    throw new LakeException(ErrorCode.UNSUPPORTED, "This procedure needs the embedded engine.");
+    throw ErrorCode.UNSUPPORTED.error("This procedure needs the embedded engine.");
   }
 
   /** The caller's own, so that cancelling the caller stops what runs on it. */

@@ -10,7 +10,6 @@ import dev.pintail.engine.internal.write.ParquetCopy;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.StoredFile;
@@ -54,8 +53,7 @@ public record ExternalFiles(Scope scope, Storage storage) {
             ? storage.glob(pattern)
             : storage.find(pattern).map(List::of).orElseGet(() -> localMatches(pattern));
     if (matches.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(pattern));
+      throw ErrorCode.NOT_FOUND.error("No files found that match \"%s\".", pattern);
     }
     return matches.stream().sorted(Comparator.comparing(Storage.Entry::path)).toList();
   }

@@ -17,7 +17,7 @@ public final class Failures {
           : known;
     }
     if (failure instanceof StackOverflowError) {
-      return new LakeException(ErrorCode.LIMIT, "The statement is nested too deeply.");
+      return ErrorCode.LIMIT.error("The statement is nested too deeply.");
     }
     if (failure instanceof OutOfMemoryError) {
       return new LakeException(

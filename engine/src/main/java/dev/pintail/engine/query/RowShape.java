@@ -120,7 +120,7 @@ public final class RowShape {
     try {
       return value == null ? null : Values.coerce(type, value);
     } catch (LakeException e) {
-      throw new LakeException(e.code(), "Column \"%s\": %s".formatted(column, e.getMessage()), e);
+      throw e.code().error(e, "Column \"%s\": %s", column, e.getMessage());
     }
   }
 
@@ -212,6 +212,6 @@ public final class RowShape {
   }
 
   private static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_STATEMENT, message);
+    return ErrorCode.INVALID_STATEMENT.error(message);
   }
 }

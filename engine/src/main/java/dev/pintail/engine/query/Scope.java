@@ -70,7 +70,7 @@ public final class Scope implements AutoCloseable {
         sql,
         cursor -> cursor,
         count -> {
-          throw new LakeException(ErrorCode.INVALID_STATEMENT, "The statement gives no rows.");
+          throw ErrorCode.INVALID_STATEMENT.error("The statement gives no rows.");
         });
   }
 

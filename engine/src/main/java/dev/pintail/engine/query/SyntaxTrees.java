@@ -53,7 +53,7 @@ public class SyntaxTrees {
             .map(node -> objects(node, "select_list"))
             .orElse(List.of());
     if (items.size() != 1) {
-      throw new LakeException(ErrorCode.SYNTAX, "Parser Error: not an expression: " + expression);
+      throw ErrorCode.SYNTAX.error("Parser Error: not an expression: " + expression);
     }
     return items.get(0);
   }

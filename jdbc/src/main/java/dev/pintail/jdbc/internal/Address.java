@@ -1,7 +1,6 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.ValueText;
@@ -87,9 +86,8 @@ public record Address(
       }
     }
     // The URL is not quoted: being malformed, it may hold a password anywhere.
-    throw new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "The URL must be %s, %sNAME or %sLAKE.".formatted(PREFIX, SHARED, LAKE));
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "The URL must be %s, %sNAME or %sLAKE.", PREFIX, SHARED, LAKE);
   }
 
   /** Whether the lake in the URL is attached read-only. */
@@ -152,17 +150,13 @@ public record Address(
             .filter(found -> hasLake || isReadOnly(found) || LOGIN.contains(found))
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.INVALID_ARGUMENT,
-                        "The URL has an unknown parameter \"%s\". It can have %s%s."
-                            .formatted(
-                                written,
-                                READ_ONLY,
-                                hasLake ? ", " + String.join(", ", ATTACH_OPTIONS) : "")));
+                    ErrorCode.INVALID_ARGUMENT.error(
+                        "The URL has an unknown parameter \"%s\". It can have %s%s.",
+                        written,
+                        READ_ONLY,
+                        hasLake ? ", " + String.join(", ", ATTACH_OPTIONS) : ""));
     if (value.isEmpty() && !LOGIN.contains(name)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The URL's parameter \"%s\" needs a value.".formatted(written));
+      throw ErrorCode.INVALID_ARGUMENT.error("The URL's parameter \"%s\" needs a value.", written);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.sql.SQLException;
 import java.sql.Time;
 import java.sql.Timestamp;
@@ -104,10 +103,8 @@ final class LegacyTimes {
           LocalDate.of(year, fields.get(Calendar.MONTH) + 1, fields.get(Calendar.DAY_OF_MONTH));
       return value instanceof java.sql.Date ? date : date.atTime(time);
     } catch (DateTimeException julianLeapDay) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "The date %s exists only in the Julian calendar.".formatted(value),
-          julianLeapDay);
+      throw ErrorCode.INVALID_VALUE.error(
+          julianLeapDay, "The date %s exists only in the Julian calendar.", value);
     }
   }
 

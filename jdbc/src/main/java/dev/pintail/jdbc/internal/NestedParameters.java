@@ -3,7 +3,6 @@ package dev.pintail.jdbc.internal;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.ValueText;
@@ -151,10 +150,10 @@ final class NestedParameters {
     if (a.kind().isZonelessTimestamp() && b.kind().isZonelessTimestamp()) {
       return Type.of(TypeKind.TIMESTAMP_NS);
     }
-    throw new LakeException(
-        ErrorCode.INVALID_VALUE,
-        "A list or map cannot mix %s and %s. For a struct, use createStruct or setObject with Types.STRUCT."
-            .formatted(a, b));
+    throw ErrorCode.INVALID_VALUE.error(
+        "A list or map cannot mix %s and %s. For a struct, use createStruct or setObject with"
+            + " Types.STRUCT.",
+        a, b);
   }
 
   private static List<String> fieldNames(Type type) {

@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Interval;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.value.Ticks;
@@ -153,10 +152,9 @@ final class ParameterValues {
     BigDecimal shortest =
         digits(number) > Type.MAX_PRECISION ? number.stripTrailingZeros() : number;
     if (digits(shortest) > Type.MAX_PRECISION) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "The number %s has more than the %s digits of a DECIMAL. Round it, or pass a double."
-              .formatted(number, Type.MAX_PRECISION));
+      throw ErrorCode.INVALID_VALUE.error(
+          "The number %s has more than the %s digits of a DECIMAL. Round it, or pass a double.",
+          number, Type.MAX_PRECISION);
     }
     return Parameter.of(
         Type.decimal((int) digits(shortest), Math.max(0, shortest.scale())), shortest);

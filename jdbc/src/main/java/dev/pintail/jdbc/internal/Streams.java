@@ -21,7 +21,7 @@ final class Streams {
   /** The bytes or the text of a stream or large object. Any other value stays as it is. */
   static @Nullable Object drain(@Nullable Object value, long length) throws SQLException {
     if (length > Integer.MAX_VALUE) {
-      throw new LakeException(ErrorCode.LIMIT, "A parameter can hold at most 2 GiB.");
+      throw ErrorCode.LIMIT.error("A parameter can hold at most 2 GiB.");
     }
     int limit = length < 0 ? Integer.MAX_VALUE : (int) length;
     try {

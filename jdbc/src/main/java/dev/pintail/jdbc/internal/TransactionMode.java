@@ -1,7 +1,6 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.Parameter;
 import dev.pintail.sql.Result;
@@ -72,8 +71,7 @@ abstract class TransactionMode implements PartialConnection {
       return;
     }
     if (wanted != readOnly && session.inTransaction()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
+      throw ErrorCode.TRANSACTION_STATE.error(
           "The read-only mode cannot change during a transaction. Commit or roll back first.");
     }
     readOnly = wanted;
@@ -132,8 +130,7 @@ abstract class TransactionMode implements PartialConnection {
 
   private void requireTransaction() {
     if (autoCommit && !session.inTransaction()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
+      throw ErrorCode.TRANSACTION_STATE.error(
           "There is no transaction to end, because auto-commit is on.");
     }
   }

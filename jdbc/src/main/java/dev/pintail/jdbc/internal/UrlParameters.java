@@ -1,7 +1,6 @@
 package dev.pintail.jdbc.internal;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.net.URLDecoder;
 import java.nio.charset.StandardCharsets;
@@ -109,10 +108,8 @@ record UrlParameters(String target, Map<String, String> values) {
       // A plus is itself, as in a time's offset.
       return URLDecoder.decode(value.replace("+", "%2B"), StandardCharsets.UTF_8);
     } catch (IllegalArgumentException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "In the value of the URL's parameter \"%s\", write a percent sign as %%25."
-              .formatted(name));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "In the value of the URL's parameter \"%s\", write a percent sign as %%25.", name);
     }
   }
 }

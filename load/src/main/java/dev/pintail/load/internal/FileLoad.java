@@ -151,6 +151,6 @@ final class FileLoad {
   }
 
   private LakeException refusal(String problem) {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, delivery.file.name() + " " + problem);
+    return ErrorCode.INVALID_ARGUMENT.error(delivery.file.name() + " " + problem);
   }
 }

@@ -12,7 +12,6 @@ import dev.pintail.load.internal.value.Cells;
 import dev.pintail.load.internal.value.ColumnNames;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -180,14 +179,13 @@ final class RowWriter {
           connection.text(
               "SELECT concat_ws(', ', %s) FROM %s WHERE rowid = %s"
                   .formatted(texts, staging, rowIds.get(0)));
-      throw new LakeException(
-          ErrorCode.AMBIGUOUS_MERGE,
-          "%s, column %s: The key %s is a duplicate of that in %s. Keep one row for each key. To let a later file win, load the files one at a time."
-              .formatted(
-                  place(staging, rowIds.get(1)),
-                  ColumnNames.list(target.key()),
-                  Cells.show(String.valueOf(value)),
-                  place(staging, rowIds.get(0))));
+      throw ErrorCode.AMBIGUOUS_MERGE.error(
+          "%s, column %s: The key %s is a duplicate of that in %s. Keep one row for each key. To"
+              + " let a later file win, load the files one at a time.",
+          place(staging, rowIds.get(1)),
+          ColumnNames.list(target.key()),
+          Cells.show(String.valueOf(value)),
+          place(staging, rowIds.get(0)));
     }
   }
 

@@ -3,7 +3,6 @@ package dev.pintail.s3.internal;
 import static java.util.stream.Collectors.partitioningBy;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
@@ -37,10 +36,9 @@ record S3Deletion(S3Client client, String bucket) {
     byFit.getOrDefault(false, List.of()).forEach(this::deleteAlone);
     if (!errors.isEmpty()) {
       S3Path example = new S3Path(bucket, String.valueOf(errors.get(0).key()));
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot delete %s of %s files, such as \"%s\": %s"
-              .formatted(errors.size(), keys.size(), example, errors.get(0).code()));
+      throw ErrorCode.STORAGE.error(
+          "Cannot delete %s of %s files, such as \"%s\": %s",
+          errors.size(), keys.size(), example, errors.get(0).code());
     }
     return keys.size();
   }

@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -20,8 +19,7 @@ public record S3Path(String bucket, String key) {
     Matcher parts = FORM.matcher(path);
     if (!parts.matches() || Names.fold(path).contains("?s3_")) {
       // The path may hold keys, as DuckDB allows.
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "An S3 path must have the form s3://bucket/key. Give credentials with CREATE SECRET.");
     }
     return new S3Path(parts.group(1), requireNonNullElse(parts.group(2), ""));
@@ -33,10 +31,8 @@ public record S3Path(String bucket, String key) {
 
   void requireStorable() {
     if (!isStorable()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot write \"%s\": a key in S3 must have 1 to %s bytes."
-              .formatted(this, MAX_KEY_BYTES));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Cannot write \"%s\": a key in S3 must have 1 to %s bytes.", this, MAX_KEY_BYTES);
     }
   }
 

@@ -3,7 +3,6 @@ package dev.pintail.s3.internal;
 import static java.util.stream.Collectors.groupingBy;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.Checksum;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.s3.S3Settings;
@@ -107,8 +106,7 @@ public final class S3Store implements ObjectStore {
       return request.apply(
           clients.computeIfAbsent(settingsFor.apply(path), S3Clients::create), S3Path.parse(path));
     } catch (SdkException | UncheckedIOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot %s \"%s\": %s".formatted(verb, path, reason(e)));
+      throw ErrorCode.STORAGE.error("Cannot %s \"%s\": %s", verb, path, reason(e));
     }
   }
 

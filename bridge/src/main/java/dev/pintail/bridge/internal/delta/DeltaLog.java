@@ -7,7 +7,6 @@ import com.google.gson.JsonParseException;
 import com.google.gson.JsonParser;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.Storage;
 import java.time.Instant;
@@ -97,10 +96,9 @@ final class DeltaLog {
       }
     }
     if (next <= missing) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "The Delta log \"%s\" lacks version %s, and has no whole checkpoint to replace it."
-              .formatted(paths.log(), missing));
+      throw ErrorCode.CORRUPT.error(
+          "The Delta log \"%s\" lacks version %s, and has no whole checkpoint to replace it.",
+          paths.log(), missing);
     }
     commits
         .tailMap(next, true)
@@ -131,10 +129,8 @@ final class DeltaLog {
         | IllegalArgumentException
         | UnsupportedOperationException e) {
       String reason = String.valueOf(e.getMessage()).lines().findFirst().orElse("");
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "\"%s\" is not a valid part of a Delta log: %s".formatted(files.get(0).path(), reason),
-          e);
+      throw ErrorCode.CORRUPT.error(
+          e, "\"%s\" is not a valid part of a Delta log: %s", files.get(0).path(), reason);
     }
   }
 

@@ -13,7 +13,6 @@ import dev.pintail.bridge.internal.view.TableView.Previous;
 import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.value.DuckSql;
@@ -77,10 +76,9 @@ public final class DeltaPublication implements Publication {
     this.state = new DeltaState(paths);
     new DeltaLog(paths).replay(false, (version, written, actions) -> state.apply(version, actions));
     if (state.version >= 0 && state.property(SHAPE).isEmpty()) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
-          "\"%s\" is the log of a Delta table that Pintail did not publish. Move it away first."
-              .formatted(paths.log()));
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "\"%s\" is the log of a Delta table that Pintail did not publish. Move it away first.",
+          paths.log());
     }
   }
 

@@ -10,7 +10,6 @@ import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.source.SourceVersion;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -62,10 +61,8 @@ public final class DeltaSource {
     DeltaSource source = new DeltaSource(new DeltaPaths(bench, root));
     DeltaLog log = new DeltaLog(source.paths);
     if (log.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "\"%s\" is not a Delta table: it has no commit in %s."
-              .formatted(root, DeltaLog.DIRECTORY));
+      throw ErrorCode.NOT_FOUND.error(
+          "\"%s\" is not a Delta table: it has no commit in %s.", root, DeltaLog.DIRECTORY);
     }
     log.replay(
         withHistory,
@@ -91,10 +88,9 @@ public final class DeltaSource {
     requireReadable();
     if (redefined) {
       if (!hasColumns()) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "Version %s of the Delta table \"%s\" has no columns, which is not supported."
-                .formatted(state.version, paths.root()));
+        throw ErrorCode.UNSUPPORTED.error(
+            "Version %s of the Delta table \"%s\" has no columns, which is not supported.",
+            state.version, paths.root());
       }
       columns = fields(state.schema(), "");
     }
@@ -128,10 +124,8 @@ public final class DeltaSource {
                 .findFirst()
                 .map(feature -> "the feature " + feature);
     if (unknown.isPresent()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The Delta table \"%s\" needs %s, which is not supported."
-              .formatted(paths.root(), unknown.get()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The Delta table \"%s\" needs %s, which is not supported.", paths.root(), unknown.get());
     }
   }
 

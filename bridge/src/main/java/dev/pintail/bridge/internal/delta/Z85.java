@@ -1,7 +1,6 @@
 package dev.pintail.bridge.internal.delta;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.nio.ByteBuffer;
 import java.util.UUID;
 
@@ -36,8 +35,7 @@ final class Z85 {
 
   static byte[] decode(String text) {
     if (text.length() % DIGITS_PER_WORD != 0 || text.chars().anyMatch(c -> DIGITS.indexOf(c) < 0)) {
-      throw new LakeException(
-          ErrorCode.CORRUPT, "The Delta log has a deletion vector that is not in base 85.");
+      throw ErrorCode.CORRUPT.error("The Delta log has a deletion vector that is not in base 85.");
     }
     ByteBuffer bytes = ByteBuffer.allocate(text.length() / DIGITS_PER_WORD * Integer.BYTES);
     for (int start = 0; start < text.length(); start += DIGITS_PER_WORD) {

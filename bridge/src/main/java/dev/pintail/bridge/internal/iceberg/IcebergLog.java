@@ -9,7 +9,6 @@ import dev.pintail.bridge.internal.view.TableView.Previous;
 import dev.pintail.bridge.internal.view.TableViews;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Parallel;
@@ -138,8 +137,7 @@ public final class IcebergLog {
       return view;
     }
     if (view.snapshot().id() == newestSnapshotId()) {
-      throw new LakeException(
-          ErrorCode.CONFLICT, "The table's files were merged meanwhile. Try again.");
+      throw ErrorCode.CONFLICT.error("The table's files were merged meanwhile. Try again.");
     }
     forgetBoundsOf(retyped(schema));
     TableMetadata.Builder next = withSchema(schema, view.table().uuid().toString());

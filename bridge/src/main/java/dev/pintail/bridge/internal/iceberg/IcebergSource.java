@@ -11,7 +11,6 @@ import dev.pintail.bridge.internal.source.SourceTable;
 import dev.pintail.bridge.internal.source.SourceVersion;
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.LakePaths;
@@ -101,15 +100,14 @@ public final class IcebergSource {
     }
     List<String> files = metadataFiles(bench, root);
     if (files.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "\"%s\" is not an Iceberg table: it has no metadata file.".formatted(root));
+      throw ErrorCode.NOT_FOUND.error(
+          "\"%s\" is not an Iceberg table: it has no metadata file.", root);
     }
     // The file with the greatest number may be that of a commit which failed.
-    throw new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "Only its catalog knows the current version of the Iceberg table \"%s\". Give the catalog's URL, or a metadata file such as \"%s\"."
-            .formatted(root, Collections.max(files)));
+    throw ErrorCode.INVALID_ARGUMENT.error(
+        "Only its catalog knows the current version of the Iceberg table \"%s\". Give the catalog's"
+            + " URL, or a metadata file such as \"%s\".",
+        root, Collections.max(files));
   }
 
   private static List<String> metadataFiles(Workbench bench, String root) {
@@ -121,8 +119,7 @@ public final class IcebergSource {
 
   private SourceTable describe(boolean withHistory) {
     if (metadata.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED, "The Iceberg table is encrypted, which is not supported.");
+      throw ErrorCode.UNSUPPORTED.error("The Iceberg table is encrypted, which is not supported.");
     }
     Deque<Snapshot> snapshots = new ArrayDeque<>();
     for (Snapshot snapshot : SnapshotUtil.currentAncestors(table)) {
@@ -176,10 +173,9 @@ public final class IcebergSource {
                   .map(file -> file.location() + "@" + file.contentOffset())
                   .collect(toSet());
           if (live.containsKey(path) && !removed.remove(path)) {
-            throw new LakeException(
-                ErrorCode.UNSUPPORTED,
-                "Snapshot %s of the Iceberg table lists \"%s\" twice, which is not supported."
-                    .formatted(snapshot.snapshotId(), path));
+            throw ErrorCode.UNSUPPORTED.error(
+                "Snapshot %s of the Iceberg table lists \"%s\" twice, which is not supported.",
+                snapshot.snapshotId(), path);
           }
           if (!places.equals(live.put(path, places))) {
             changed.add(file(data, itsDeletes));
@@ -245,20 +241,19 @@ public final class IcebergSource {
     List<Types.NestedField> keys =
         file.equalityFieldIds().stream().flatMap(id -> topLevelField(id).stream()).toList();
     if (keys.size() < file.equalityFieldIds().size()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "\"%s\" deletes rows by a field inside a struct, which is not supported."
-              .formatted(file.location()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "\"%s\" deletes rows by a field inside a struct, which is not supported.",
+          file.location());
     }
     return deletes.byValue(parquet(file), columns(keys, ""));
   }
 
   private StoredFile parquet(ContentFile<?> file) {
     if (file.format() != FileFormat.PARQUET) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "\"%s\" is in the format %s, which is not supported: only Parquet is. Rewrite the table's files, and import it without its history."
-              .formatted(file.location(), file.format()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "\"%s\" is in the format %s, which is not supported: only Parquet is. Rewrite the table's"
+              + " files, and import it without its history.",
+          file.location(), file.format());
     }
     return new StoredFile(bench.absolute(file.location()), file.fileSizeInBytes(), null, null);
   }

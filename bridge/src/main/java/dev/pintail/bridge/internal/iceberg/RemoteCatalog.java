@@ -31,15 +31,13 @@ public final class RemoteCatalog implements AutoCloseable {
   /** {@code properties} are those of Iceberg's client, such as token and warehouse. */
   public RemoteCatalog(Workbench bench, String url, Map<String, String> properties) {
     if (url.contains("@") || url.contains("?")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "A catalog's URL cannot hold a password or a query. Give a token or a credential"
               + " instead.");
     }
     if (properties.containsKey("token")
         && !properties.getOrDefault("token", "").matches("\\p{Graph}+")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "The token must be printable ASCII without spaces, and not empty.");
     }
     this.bench = bench;

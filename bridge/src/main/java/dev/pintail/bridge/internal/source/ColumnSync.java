@@ -5,7 +5,6 @@ import static java.util.Objects.requireNonNull;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.ExternalFile.FileField;
 import dev.pintail.model.value.Widening;
@@ -74,10 +73,10 @@ record ColumnSync(TableEditor editor) {
 
   private static void requireNoDefault(SourceColumn field) {
     if (field.initialDefault() != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The field \"%s\" came with its column and has a default, which is not supported in an import."
-              .formatted(field.name()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The field \"%s\" came with its column and has a default, which is not supported in an"
+              + " import.",
+          field.name());
     }
     field.children().forEach(ColumnSync::requireNoDefault);
   }

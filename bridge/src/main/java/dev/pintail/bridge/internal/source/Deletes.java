@@ -1,7 +1,6 @@
 package dev.pintail.bridge.internal.source;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeletionVectors;
 import dev.pintail.storage.LocalFile;
@@ -30,9 +29,8 @@ public record Deletes(
   private static RoaringBitmap read(Storage storage, String path, long offset, int length) {
     long size = storage.require(path).size();
     if (offset < 0 || length < 0 || offset + length > size) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "\"%s\" is too short for the deletion vector that it should hold.".formatted(path));
+      throw ErrorCode.CORRUPT.error(
+          "\"%s\" is too short for the deletion vector that it should hold.", path);
     }
     byte[] blob = new byte[length];
     try (LocalFile local = storage.open(new StoredFile(path, size, null, null))) {
@@ -42,7 +40,7 @@ public record Deletes(
         bytes.readFully(blob);
       }
     } catch (IOException e) {
-      throw new LakeException(ErrorCode.STORAGE, "Cannot read \"%s\": %s".formatted(path, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot read \"%s\": %s", path, e);
     }
     return DeletionVectors.decode(ByteBuffer.wrap(blob), path);
   }

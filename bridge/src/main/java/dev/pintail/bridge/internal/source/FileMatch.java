@@ -55,10 +55,9 @@ public final class FileMatch {
     this.footer = footer;
     if (footer.fields().stream().allMatch(node -> node.id() == null)
         && sources.stream().allMatch(source -> source.namesInFiles().isEmpty())) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "\"%s\" has no field ids, and its table no name mapping, which is not supported."
-              .formatted(file.stored().path()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "\"%s\" has no field ids, and its table no name mapping, which is not supported.",
+          file.stored().path());
     }
     for (Column column : targets) {
       SourceColumn source = counterpart(column, sources);
@@ -167,10 +166,9 @@ public final class FileMatch {
     List<FileField> innerFields = new ArrayList<>();
     TypeKind kind = column.type().kind();
     if (kind.isNested() && (node.type() == null || requireNonNull(node.type()).kind() != kind)) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "Column \"%s\" is %s in its table, but %s in \"%s\"."
-              .formatted(column.name(), column.type(), node.typeName(), file.stored().path()));
+      throw ErrorCode.CORRUPT.error(
+          "Column \"%s\" is %s in its table, but %s in \"%s\".",
+          column.name(), column.type(), node.typeName(), file.stored().path());
     }
     for (int i = 0; i < column.children().size(); i++) {
       Column child = column.children().get(i);

@@ -160,10 +160,7 @@ final class ImportFiles {
             copies.add(written.stored().path());
             return written;
           } catch (LakeException e) {
-            throw new LakeException(
-                e.code(),
-                "Cannot copy \"%s\". %s".formatted(file.stored().path(), e.getMessage()),
-                e);
+            throw e.code().error(e, "Cannot copy \"%s\". %s", file.stored().path(), e.getMessage());
           }
         });
   }

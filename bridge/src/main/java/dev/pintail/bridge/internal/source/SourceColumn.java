@@ -36,10 +36,8 @@ public record SourceColumn(
   }
 
   public static LakeException unsupportedType(String column, Object type) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "Column \"%s\" is of type %s, which is not supported in an import."
-            .formatted(column, type));
+    return ErrorCode.UNSUPPORTED.error(
+        "Column \"%s\" is of type %s, which is not supported in an import.", column, type);
   }
 
   /** The field that holds this column among some of a file. */

@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toSet;
 
 import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.storage.Parallel;
 import java.util.HashMap;
 import java.util.List;
@@ -49,10 +48,9 @@ public record SourceTable(String location, @Nullable String comment, List<Source
       first = broken.isEmpty() ? first : i + 1;
     }
     if (!broken.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "The table at \"%s\" needs the file \"%s\", which does not exist."
-              .formatted(location, broken.values().iterator().next()));
+      throw ErrorCode.STORAGE.error(
+          "The table at \"%s\" needs the file \"%s\", which does not exist.",
+          location, broken.values().iterator().next());
     }
     return Stream.concat(
             Stream.of(SourceVersion.fold(versions.subList(0, first + 1))),

@@ -164,9 +164,8 @@ public final class TableImport {
   private void requireOwnTable(Transaction transaction) {
     // A column that another writer added would take an id that the copies have for another.
     if (ownTable(transaction).filter(table -> table.lastColumnId() == lastColumnId).isEmpty()) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "Table \"%s\" was dropped, renamed or altered during its import.".formatted(name));
+      throw ErrorCode.CONFLICT.error(
+          "Table \"%s\" was dropped, renamed or altered during its import.", name);
     }
   }
 
@@ -190,10 +189,8 @@ public final class TableImport {
         (path, inFile) -> {
           FileId id = ids.get(path);
           if (id == null) {
-            throw new LakeException(
-                ErrorCode.CONFLICT,
-                "Table \"%s\" was compacted or changed during its import. Try again."
-                    .formatted(name));
+            throw ErrorCode.CONFLICT.error(
+                "Table \"%s\" was compacted or changed during its import. Try again.", name);
           }
           byId.put(id, inFile);
         });

@@ -30,8 +30,7 @@ public enum Format {
         return format;
       }
     }
-    throw new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
+    throw ErrorCode.INVALID_ARGUMENT.error(
         name == null
             ? "Give the format: format => 'delta' or format => 'iceberg'."
             : "The format must be delta or iceberg, not '%s'.".formatted(name));
@@ -83,10 +82,9 @@ public enum Format {
   }
 
   LakeException refusal(Table table, String column, String reason) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "Table \"%s\" cannot be read as %s: column \"%s\" %s."
-            .formatted(table.name(), title, column, reason));
+    return ErrorCode.UNSUPPORTED.error(
+        "Table \"%s\" cannot be read as %s: column \"%s\" %s.",
+        table.name(), title, column, reason);
   }
 
   @Override

@@ -30,8 +30,7 @@ public interface Publication {
   String metadataFile();
 
   static LakeException overtaken(String location) {
-    return new LakeException(
-        ErrorCode.CONFLICT,
-        "\"%s\" was published by someone else meanwhile. Try again.".formatted(location));
+    return ErrorCode.CONFLICT.error(
+        "\"%s\" was published by someone else meanwhile. Try again.", location);
   }
 }

@@ -13,7 +13,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
@@ -99,8 +98,7 @@ public final class TableViews {
   /** Other formats have nowhere to put the keys, and a copy would undo the encryption. */
   public static void requireUnencrypted(Options options) {
     if (options.isEncrypted()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "An encrypted lake is not supported here: Delta and Iceberg readers cannot decrypt its"
               + " files.");
     }

@@ -7,7 +7,6 @@ import dev.pintail.cli.internal.output.Terminals;
 import dev.pintail.cli.internal.run.ScriptRunner;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.scan.FeedCursor;
 import dev.pintail.scan.History;
 import dev.pintail.sql.SqlStatement;
@@ -80,8 +79,7 @@ final class ChangesCommand extends TableCommand {
   @Override
   void run(Context context, Lake lake) {
     if (follow && lake.catalogKind() == CatalogKind.DUCKDB) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "--follow is not supported on a DuckDB-file catalog, which no other process could write"
               + " meanwhile. Run the command with --cursor now and then, or copy the lake to SQLite"
               + " or PostgreSQL.");

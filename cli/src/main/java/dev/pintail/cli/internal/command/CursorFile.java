@@ -36,10 +36,10 @@ record CursorFile(Path path) {
       // A run that has just ended leaves a byte in the file that it deleted, which locks no one
       // out.
       if (held.tryLock() == null || held.size() > 0) {
-        throw new LakeException(
-            ErrorCode.CONFLICT,
-            "Another run of pintail changes is using the cursor %s. Wait for it to end, or give each consumer a cursor of its own."
-                .formatted(path));
+        throw ErrorCode.CONFLICT.error(
+            "Another run of pintail changes is using the cursor %s. Wait for it to end, or give"
+                + " each consumer a cursor of its own.",
+            path);
       }
       try {
         work.run();
@@ -76,8 +76,7 @@ record CursorFile(Path path) {
         | CharacterCodingException e) {
       throw notACursor();
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot read the cursor %s: %s".formatted(path, e.getMessage()), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot read the cursor %s: %s", path, e.getMessage());
     }
   }
 
@@ -99,17 +98,15 @@ record CursorFile(Path path) {
   }
 
   private LakeException unwritable(IOException cause) {
-    return new LakeException(
-        ErrorCode.STORAGE,
-        "Cannot write the cursor %s. Check that its folder exists and is writable. (%s)"
-            .formatted(path, cause.getMessage()),
-        cause);
+    return ErrorCode.STORAGE.error(
+        cause,
+        "Cannot write the cursor %s. Check that its folder exists and is writable. (%s)",
+        path,
+        cause.getMessage());
   }
 
   private LakeException notACursor() {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "%s is not a cursor that pintail changes has written. Name a new file to start one."
-            .formatted(path));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "%s is not a cursor that pintail changes has written. Name a new file to start one.", path);
   }
 }

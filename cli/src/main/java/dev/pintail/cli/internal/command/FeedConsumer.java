@@ -83,10 +83,10 @@ record FeedConsumer(Context context, String command, boolean following) {
       stop(process);
     }
     if (process.exitValue() != 0) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The command of --exec ended with status %s. The cursor has not moved, so the next run gives it these changes again."
-              .formatted(process.exitValue()));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The command of --exec ended with status %s. The cursor has not moved, so the next run"
+              + " gives it these changes again.",
+          process.exitValue());
     }
   }
 

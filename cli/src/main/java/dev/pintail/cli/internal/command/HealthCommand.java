@@ -123,18 +123,17 @@ final class HealthCommand extends LakeCommand {
 
   private static void writePage(Path file, String page) {
     if (Lake.isOpenCatalog(file.toString())) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "%s is the lake's catalog. Give --html another file.".formatted(file));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s is the lake's catalog. Give --html another file.", file);
     }
     try {
       Files.writeString(file, page);
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot write %s. Check that its folder exists and is writable. (%s)"
-              .formatted(file, e.getMessage()),
-          e);
+      throw ErrorCode.STORAGE.error(
+          e,
+          "Cannot write %s. Check that its folder exists and is writable. (%s)",
+          file,
+          e.getMessage());
     }
   }
 }

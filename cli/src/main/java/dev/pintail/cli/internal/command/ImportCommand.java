@@ -3,7 +3,6 @@ package dev.pintail.cli.internal.command;
 import dev.pintail.Lake;
 import dev.pintail.bridge.BridgeProcedures;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.TableName;
 import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
@@ -87,8 +86,7 @@ final class ImportCommand extends LakeCommand {
       throw misuse("give either --copy or --no-copy");
     }
     if (!source().matches("(?s)file:.*|.*://.*") && !Files.exists(LocalFile.pathOf(source()))) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "The source \"%s\" does not exist.".formatted(source()));
+      throw ErrorCode.NOT_FOUND.error("The source \"%s\" does not exist.", source());
     }
     if (!BridgeProcedures.isCatalogUrl(source())
         && (from != null || skipped != null || warehouse != null)) {

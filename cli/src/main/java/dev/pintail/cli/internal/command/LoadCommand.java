@@ -3,7 +3,6 @@ package dev.pintail.cli.internal.command;
 import dev.pintail.Lake;
 import dev.pintail.cli.internal.output.Format;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.util.ArrayList;
@@ -83,12 +82,12 @@ final class LoadCommand extends TableCommand {
     for (String file : files) {
       if (!file.matches("(?s).*([*?\\[]|://).*") && !Files.isRegularFile(LocalFile.pathOf(file))) {
         throw file.equals("-") || Files.exists(LocalFile.pathOf(file))
-            ? new LakeException(
-                ErrorCode.INVALID_ARGUMENT,
-                "%s is not a regular file. For the files in a directory, write a glob, such as 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL with read_csv('/dev/stdin')."
-                    .formatted(file))
-            : new LakeException(
-                ErrorCode.NOT_FOUND, "No files found that match \"%s\".".formatted(file));
+            ? ErrorCode.INVALID_ARGUMENT.error(
+                "%s is not a regular file. For the files in a directory, write a glob, such as"
+                    + " 'data/*.csv'. A pipe cannot be loaded: save it as a file, or read it in SQL"
+                    + " with read_csv('/dev/stdin').",
+                file)
+            : ErrorCode.NOT_FOUND.error("No files found that match \"%s\".", file);
       }
     }
   }

@@ -29,8 +29,7 @@ public final class ScriptRunner {
     scripts.forEach(script -> run(script, printer));
     if (workspace.call(Session::inTransaction)) {
       workspace.run(Session::rollback);
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
+      throw ErrorCode.TRANSACTION_STATE.error(
           transactionStart
               + ": The transaction that begins here has no COMMIT, so it was rolled back.");
     }
@@ -70,7 +69,7 @@ public final class ScriptRunner {
       }
       // Without its cause, which --debug would show.
       throw statement.mayHoldSecret()
-          ? new LakeException(e.code(), statement.hideQuotations(e.getMessage()))
+          ? e.code().error(statement.hideQuotations(e.getMessage()))
           : e;
     }
   }

@@ -58,7 +58,6 @@ public record ScriptSource(String name, String text) {
   }
 
   private static LakeException unreadable(String name, String reason, Exception cause) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT, "Cannot read %s: %s.".formatted(name, reason), cause);
+    return ErrorCode.INVALID_ARGUMENT.error(cause, "Cannot read %s: %s.", name, reason);
   }
 }

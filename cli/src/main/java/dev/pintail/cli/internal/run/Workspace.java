@@ -6,7 +6,6 @@ import dev.pintail.cli.internal.output.Console;
 import dev.pintail.cli.internal.output.ProgressBar;
 import dev.pintail.engine.Cursor;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.sql.Database;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.Session;
@@ -103,7 +102,7 @@ public final class Workspace implements AutoCloseable {
 
   public void checkCancelled() {
     if (cancelled || ending) {
-      throw new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+      throw ErrorCode.CANCELLED.error("The statement was cancelled.");
     }
   }
 

@@ -36,9 +36,7 @@ enum DotCommand {
         .findAny()
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.SYNTAX,
-                    "There is no command %s. .help lists the commands.".formatted(word)));
+                ErrorCode.SYNTAX.error("There is no command %s. .help lists the commands.", word));
   }
 
   static String help() {
@@ -52,7 +50,7 @@ enum DotCommand {
   }
 
   LakeException misused() {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, "Usage: " + usage());
+    return ErrorCode.INVALID_ARGUMENT.error("Usage: " + usage());
   }
 
   private String usage() {

@@ -170,7 +170,7 @@ public final class CatalogDatabase implements AutoCloseable {
 
   private CatalogSession borrow() {
     if (closed) {
-      throw new LakeException(ErrorCode.CATALOG, "The lake has been closed.");
+      throw ErrorCode.CATALOG.error("The lake has been closed.");
     }
     dialect.requireInPlace();
     for (CatalogSession session = idle.poll(); session != null; session = idle.poll()) {

@@ -57,17 +57,13 @@ public interface Dialect extends AutoCloseable {
       case "duckdb" ->
           EmbeddedDialect.open(CatalogKind.DUCKDB, CatalogFile.of(rest, config), config);
       case "mysql", "quack", "md", "motherduck" ->
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "A %s catalog is not supported. Use sqlite:, postgres: or a DuckDB file."
-                  .formatted(prefix));
+          throw ErrorCode.UNSUPPORTED.error(
+              "A %s catalog is not supported. Use sqlite:, postgres: or a DuckDB file.", prefix);
       default -> {
         if (prefix.matches("[a-z][a-z0-9+]+") && !location.equals(CatalogFile.IN_MEMORY)) {
           // What follows may hold a password, which must not end up in a file's name.
-          throw new LakeException(
-              ErrorCode.INVALID_ARGUMENT,
-              "Unknown kind of catalog \"%s:\". Use sqlite:, postgres: or duckdb:."
-                  .formatted(prefix));
+          throw ErrorCode.INVALID_ARGUMENT.error(
+              "Unknown kind of catalog \"%s:\". Use sqlite:, postgres: or duckdb:.", prefix);
         }
         CatalogFile file = CatalogFile.of(location, config);
         yield EmbeddedDialect.open(file.kind(), file, config);

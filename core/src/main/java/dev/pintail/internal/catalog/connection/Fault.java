@@ -38,8 +38,7 @@ public enum Fault {
   }
 
   public LakeException exception(String catalog, SQLException cause) {
-    return new LakeException(
-        code, "The catalog %s %s: %s".formatted(catalog, predicate, cause.getMessage()), cause);
+    return code.error(cause, "The catalog %s %s: %s", catalog, predicate, cause.getMessage());
   }
 
   /** By the standard's SQLStates, with PostgreSQL's additions. */

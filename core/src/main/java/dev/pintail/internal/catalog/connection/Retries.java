@@ -3,7 +3,6 @@ package dev.pintail.internal.catalog.connection;
 import dev.pintail.internal.catalog.connection.Dialect.Remedy;
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Settings;
 import java.sql.SQLException;
 import java.time.Duration;
@@ -45,11 +44,11 @@ final class Retries {
     }
     if (dialect.fault(e) == Fault.LOCKED) {
       Cancellation.check();
-      throw new LakeException(
-          ErrorCode.LOCKED,
-          "Gave up waiting for the write lock of %s, which another program has held for too long. Nothing was committed."
-              .formatted(dialect.description()),
-          e);
+      throw ErrorCode.LOCKED.error(
+          e,
+          "Gave up waiting for the write lock of %s, which another program has held for too long."
+              + " Nothing was committed.",
+          dialect.description());
     }
     throw dialect.failure(e);
   }

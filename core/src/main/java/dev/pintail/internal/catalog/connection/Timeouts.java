@@ -1,7 +1,6 @@
 package dev.pintail.internal.catalog.connection;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.time.Duration;
 import java.util.Map;
 
@@ -15,9 +14,8 @@ public record Timeouts(Duration lock) {
   public static Timeouts takeFrom(Map<String, String> parameters) {
     String millis = parameters.remove("lock_timeout");
     if (millis != null && !millis.matches("[1-9]\\d{1,7}")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The lock timeout must be from 10 to 99999999 milliseconds, not '%s'.".formatted(millis));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The lock timeout must be from 10 to 99999999 milliseconds, not '%s'.", millis);
     }
     return new Timeouts(Duration.ofMillis(millis == null ? 60_000 : Long.parseLong(millis)));
   }

@@ -2,7 +2,6 @@ package dev.pintail.internal.catalog.connection;
 
 import dev.pintail.model.Cancellation;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.concurrent.locks.ReentrantLock;
@@ -23,10 +22,8 @@ public final class WriteQueue {
     while (!lock.tryLock(dialect.timeouts().lockRequest().toMillis(), TimeUnit.MILLISECONDS)) {
       Cancellation.check();
       if (System.nanoTime() - start > dialect.timeouts().queue().toNanos()) {
-        throw new LakeException(
-            ErrorCode.LOCKED,
-            "Gave up waiting for another writer of %s in this process."
-                .formatted(dialect.description()));
+        throw ErrorCode.LOCKED.error(
+            "Gave up waiting for another writer of %s in this process.", dialect.description());
       }
     }
     count.incrementAndGet();

@@ -16,7 +16,6 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FormatVersion;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
@@ -48,8 +47,7 @@ public final class CopyTarget implements AutoCloseable {
     this.newFile = dialect.file().filter(CatalogFile::isNew).map(CatalogFile::path);
     try {
       if (dialect.file().filter(file -> file.name().equals(CatalogFile.IN_MEMORY)).isPresent()) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
+        throw ErrorCode.INVALID_ARGUMENT.error(
             "Cannot copy to a catalog in memory, which would be gone at once.");
       }
       database.read(this::requireUnused);
@@ -135,12 +133,9 @@ public final class CopyTarget implements AutoCloseable {
     // A server's schema may be shared with other programs, but a file is one program's.
     if (session.tableNames().stream()
         .anyMatch(name -> dialect.file().isPresent() || name.startsWith("ducklake_"))) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
-          "Cannot copy to %s: it already holds %s. Copy to a new catalog."
-              .formatted(
-                  description(),
-                  session.hasTable(CatalogTable.METADATA.sqlName()) ? "a lake" : "tables"));
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "Cannot copy to %s: it already holds %s. Copy to a new catalog.",
+          description(), session.hasTable(CatalogTable.METADATA.sqlName()) ? "a lake" : "tables");
     }
     return true;
   }

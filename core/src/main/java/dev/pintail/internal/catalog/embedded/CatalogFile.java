@@ -9,7 +9,6 @@ import dev.pintail.internal.catalog.state.Origin;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.storage.LocalFile;
 import java.io.IOException;
 import java.io.InputStream;
@@ -33,40 +32,34 @@ public record CatalogFile(String name, Path path, boolean isNew) {
   /** Checks that the file exists or may be created, since the drivers would create it unasked. */
   public static CatalogFile of(String name, LakeConfig config) {
     if (name.isBlank()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "The lake's location names no file. Give one such as sqlite:lake.db.");
     }
     if (PostgresAddress.mayHoldPassword(name)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "The lake's location looks like a connection string, and not like a file's name. Start"
               + " it with postgres:.");
     }
     Path path = LocalFile.pathOf(name).toAbsolutePath();
     if (Files.isDirectory(path)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The catalog \"%s\" is a directory, not a database file.".formatted(name));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The catalog \"%s\" is a directory, not a database file.", name);
     }
     if (!Files.exists(path)) {
       if (WITH_PARAMETERS.matcher(String.valueOf(path.getFileName())).find()) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
+        throw ErrorCode.INVALID_ARGUMENT.error(
             "The catalog's name ends in parameters, which only a JDBC URL takes. Give them as"
                 + " options, such as --read-only, or READ_ONLY in ATTACH.");
       }
       if (!config.mayCreate()) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND,
-            "There is no lake at \"%s\": the file does not exist.".formatted(name));
+        throw ErrorCode.NOT_FOUND.error(
+            "There is no lake at \"%s\": the file does not exist.", name);
       }
       LakeSetup.requireCreatable(config);
       if (!Files.isDirectory(requireNonNull(path.getParent()))) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND,
-            "Cannot create the catalog \"%s\": the directory %s does not exist."
-                .formatted(name, path.getParent()));
+        throw ErrorCode.NOT_FOUND.error(
+            "Cannot create the catalog \"%s\": the directory %s does not exist.",
+            name, path.getParent());
       }
     }
     return new CatalogFile(name, path, !Files.exists(path));

@@ -83,10 +83,10 @@ public final class DuckDbDialect extends EmbeddedDialect {
   @Override
   public void requireInPlace() {
     if (!instance.isInPlace()) {
-      throw new LakeException(
-          ErrorCode.CATALOG_REFUSED,
-          "The catalog %s was replaced, moved or deleted while it was open. Close the lake in all of this process, and open it again."
-              .formatted(description()));
+      throw ErrorCode.CATALOG_REFUSED.error(
+          "The catalog %s was replaced, moved or deleted while it was open. Close the lake in all"
+              + " of this process, and open it again.",
+          description());
     }
   }
 

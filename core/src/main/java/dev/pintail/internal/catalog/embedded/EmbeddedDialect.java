@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.connection.WriteQueue;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -74,10 +73,9 @@ public abstract class EmbeddedDialect implements Dialect {
   @Override
   public void requireWritable() {
     if (!writable) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY,
-          "The catalog %s is read-only: this user cannot write to the file or to its folder."
-              .formatted(description()));
+      throw ErrorCode.READ_ONLY.error(
+          "The catalog %s is read-only: this user cannot write to the file or to its folder.",
+          description());
     }
   }
 

@@ -3,7 +3,6 @@ package dev.pintail.internal.catalog.embedded;
 import dev.pintail.internal.catalog.connection.WriteQueue;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.HashMap;
@@ -55,10 +54,10 @@ final class OpenFile {
     if (duckDb == null) {
       duckDb = new DuckDbInstance(file, readOnly);
     } else if (duckDb.readOnly && !readOnly) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY,
-          "This process has the catalog \"%s\" open read-only. Close that lake before opening it for writing."
-              .formatted(file.name()));
+      throw ErrorCode.READ_ONLY.error(
+          "This process has the catalog \"%s\" open read-only. Close that lake before opening it"
+              + " for writing.",
+          file.name());
     }
     return duckDb;
   }

@@ -12,7 +12,6 @@ import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.Type;
@@ -48,8 +47,7 @@ public final class SqliteDialect extends EmbeddedDialect {
   SqliteDialect(CatalogFile file, OpenFile shared, LakeConfig config) {
     super(CatalogKind.SQLITE, file, shared, SqliteFiles.isWritable(shared.identity), config);
     if (config.metadataSchema() != null && !Names.same(config.metadataSchema(), Schema.MAIN)) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "METADATA_SCHEMA is not supported on SQLite, which has no schemas. Use one file for each"
               + " lake.");
     }
@@ -60,15 +58,12 @@ public final class SqliteDialect extends EmbeddedDialect {
     LakeSetup.rejectUnknown(parameters.keySet(), CatalogKind.SQLITE);
     if (journalMode != null
         && !List.of("wal", "delete", "truncate", "persist").contains(Names.fold(journalMode))) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The journal mode must be WAL, DELETE, TRUNCATE or PERSIST, not '%s'."
-              .formatted(journalMode));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The journal mode must be WAL, DELETE, TRUNCATE or PERSIST, not '%s'.", journalMode);
     }
     if (timeout != null && !timeout.matches("\\d{1,9}")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The busy timeout must be a number of milliseconds, not '%s'.".formatted(timeout));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The busy timeout must be a number of milliseconds, not '%s'.", timeout);
     }
 
     this.files = new SqliteFiles(description(), shared.identity);

@@ -100,9 +100,8 @@ final class SqliteFiles {
     FileStamp now = FileStamp.of(database);
     FileStamp logNow = openLog.exists() ? FileStamp.of(log) : openLog;
     if (!now.exists()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "The catalog %s was deleted or moved while it was open.".formatted(description));
+      throw ErrorCode.NOT_FOUND.error(
+          "The catalog %s was deleted or moved while it was open.", description);
     }
     if (now.isSameFile(openDatabase)) {
       if (!logNow.isSameFile(openLog)) {
@@ -119,10 +118,9 @@ final class SqliteFiles {
   }
 
   private LakeException unsafe(String what) {
-    return new LakeException(
-        ErrorCode.CORRUPT,
-        "The catalog %s %s. The safe way to restore an open catalog is sqlite3's .restore."
-            .formatted(description, what));
+    return ErrorCode.CORRUPT.error(
+        "The catalog %s %s. The safe way to restore an open catalog is sqlite3's .restore.",
+        description, what);
   }
 
   private List<FileStamp> stamps() {

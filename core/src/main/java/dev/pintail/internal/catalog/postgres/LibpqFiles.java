@@ -3,7 +3,6 @@ package dev.pintail.internal.catalog.postgres;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -36,8 +35,7 @@ record LibpqFiles(Map<String, String> environment) {
         return section(file, lines.subList(heading + 1, lines.size()));
       }
     }
-    throw new LakeException(
-        ErrorCode.NOT_FOUND, "The PostgreSQL service is not defined in %s.".formatted(files));
+    throw ErrorCode.NOT_FOUND.error("The PostgreSQL service is not defined in %s.", files);
   }
 
   /** From the first line that matches the login's host, port, database and user. */

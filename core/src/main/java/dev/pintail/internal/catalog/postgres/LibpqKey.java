@@ -1,7 +1,6 @@
 package dev.pintail.internal.catalog.postgres;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.Arrays;
 import java.util.List;
@@ -105,9 +104,8 @@ enum LibpqKey {
     }
     String refusal = refusal(known);
     if (refusal != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The PostgreSQL setting %s is not supported: %s.".formatted(word(), refusal));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The PostgreSQL setting %s is not supported: %s.", word(), refusal);
     }
     return isNumber() ? known.strip() : known;
   }

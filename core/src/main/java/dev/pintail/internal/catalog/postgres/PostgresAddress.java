@@ -146,8 +146,7 @@ public final class PostgresAddress {
 
   private static Host host(String name, String address, String port) {
     if (address.startsWith("/") || address.startsWith("@")) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Unix-domain sockets are not supported. Reach PostgreSQL with host=localhost.");
     }
     int number = port.isEmpty() ? 5432 : port.matches("\\d{1,5}") ? Integer.parseInt(port) : 0;
@@ -276,8 +275,7 @@ public final class PostgresAddress {
   }
 
   static LakeException malformed(String reason) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
+    return ErrorCode.INVALID_ARGUMENT.error(
         "The PostgreSQL connection string is malformed: " + reason + ".");
   }
 }

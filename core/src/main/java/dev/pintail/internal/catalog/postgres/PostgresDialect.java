@@ -227,9 +227,8 @@ public final class PostgresDialect implements Dialect {
         FROM pg_namespace WHERE nspname = CAST(? AS name) AND NOT has_schema_privilege(oid, 'USAGE')
         """,
         row -> {
-          throw new LakeException(
-              ErrorCode.PERMISSION,
-              "The catalog %s denied access: %s.".formatted(description(), row.text(1)));
+          throw ErrorCode.PERMISSION.error(
+              "The catalog %s denied access: %s.", description(), row.text(1));
         },
         schema);
   }

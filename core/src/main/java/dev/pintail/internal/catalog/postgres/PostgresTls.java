@@ -101,8 +101,7 @@ public final class PostgresTls extends WrappedFactory {
   }
 
   static LakeException unusable(String reason) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT, "Cannot use TLS with PostgreSQL: " + reason + ".");
+    return ErrorCode.INVALID_ARGUMENT.error("Cannot use TLS with PostgreSQL: " + reason + ".");
   }
 
   static List<X509Certificate> certificates(Path file)

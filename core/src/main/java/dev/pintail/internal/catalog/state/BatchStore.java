@@ -5,7 +5,6 @@ import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.ExpiryStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.TableId;
 import java.util.Map;
@@ -57,8 +56,7 @@ public final class BatchStore {
       long batch,
       long snapshot) {
     if (last(session, tableId, writer) != seen) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
+      throw ErrorCode.CONFLICT.error(
           "Transaction conflict: another run of the same stream has committed a batch meanwhile."
               + " Nothing was committed; stop one of the two.");
     }

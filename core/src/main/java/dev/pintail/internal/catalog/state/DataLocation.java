@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.store.FileInventory;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.Options;
 import dev.pintail.model.file.LakePaths;
@@ -32,16 +31,15 @@ public final class DataLocation {
             .or(() -> given.map(path -> new LakeFolder.Whereabouts(path, null, false)))
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.CORRUPT,
+                    ErrorCode.CORRUPT.error(
                         "The lake does not say where its files are. Give a DATA_PATH."));
     this.stored =
         options.global(Options.DATA_PATH).map(LakePaths::asDirectory).orElse(own.dataPath());
     if (!config.overrideDataPath() && given.isPresent() && !isOwn(given.get())) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add OVERRIDE_DATA_PATH true."
-              .formatted(given.get(), own.dataPath()));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The DATA_PATH \"%s\" does not match the lake's own, \"%s\". Leave it out, or add"
+              + " OVERRIDE_DATA_PATH true.",
+          given.get(), own.dataPath());
     }
     this.overridden = config.overrideDataPath() && given.isPresent();
     this.dataPath = overridden ? Origin.absolute(given.orElseThrow()) : own.dataPath();

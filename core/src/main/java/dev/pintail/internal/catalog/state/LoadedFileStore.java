@@ -5,7 +5,6 @@ import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.ExpiryStore;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.LoadedFile;
@@ -152,8 +151,7 @@ public final class LoadedFileStore {
           words.containsKey("updated_others"),
           number(words, "row_id_limit"));
     } catch (NumberFormatException | IndexOutOfBoundsException e) {
-      throw new LakeException(
-          ErrorCode.CORRUPT, "The record of the loaded file \"%s\" is damaged.".formatted(file), e);
+      throw ErrorCode.CORRUPT.error(e, "The record of the loaded file \"%s\" is damaged.", file);
     }
   }
 

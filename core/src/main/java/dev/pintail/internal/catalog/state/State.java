@@ -3,7 +3,6 @@ package dev.pintail.internal.catalog.state;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Optional;
@@ -29,10 +28,11 @@ public final class State {
   public static int requireKnownVersion(CatalogSession session) {
     long version = version(session);
     if (version > MIGRATIONS.size()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "A later release of Pintail has upgraded this lake's pintail_* tables to version %s, and this one knows version %s. It can read the lake, but not change or copy it. Use the later release."
-              .formatted(version, MIGRATIONS.size()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "A later release of Pintail has upgraded this lake's pintail_* tables to version %s, and"
+              + " this one knows version %s. It can read the lake, but not change or copy it. Use"
+              + " the later release.",
+          version, MIGRATIONS.size());
     }
     return (int) Math.max(0, version);
   }

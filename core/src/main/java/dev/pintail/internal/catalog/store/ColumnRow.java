@@ -135,9 +135,7 @@ record ColumnRow(
           children.stream().map(child -> new Field(child.name(), child.type())).toList();
       Type type = Type.fromFormatName(row.typeName, fields).orElse(null);
       if (type == null) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "the type %s in column \"%s\"".formatted(row.typeName, row.name));
+        throw ErrorCode.UNSUPPORTED.error("the type %s in column \"%s\"", row.typeName, row.name);
       }
       columns.add(
           new Column(

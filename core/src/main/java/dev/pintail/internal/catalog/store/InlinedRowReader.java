@@ -7,7 +7,6 @@ import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -149,10 +148,8 @@ final class InlinedRowReader {
   private InlinedRow decode(Row row) throws SQLException {
     List<Column> columns = table.columns();
     if (row.results().getMetaData().getColumnCount() != columns.size() + 3) {
-      throw new LakeException(
-          ErrorCode.CORRUPT,
-          "The inlined table %s does not have the columns of its schema version."
-              .formatted(table.name()));
+      throw ErrorCode.CORRUPT.error(
+          "The inlined table %s does not have the columns of its schema version.", table.name());
     }
     List<@Nullable Object> values = new ArrayList<>(columns.size());
     for (int i = 0; i < columns.size(); i++) {

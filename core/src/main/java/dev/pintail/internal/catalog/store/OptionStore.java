@@ -6,7 +6,6 @@ import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.connection.Row;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.ObjectId;
 import dev.pintail.model.OptionKey;
 import dev.pintail.model.SchemaId;
@@ -69,9 +68,8 @@ public final class OptionStore {
       case "schema" -> new SchemaId(id);
       case "table" -> new TableId(id);
       default ->
-          throw new LakeException(
-              ErrorCode.CORRUPT,
-              "ducklake_metadata has an option with the unknown scope '%s'.".formatted(text));
+          throw ErrorCode.CORRUPT.error(
+              "ducklake_metadata has an option with the unknown scope '%s'.", text);
     };
   }
 }

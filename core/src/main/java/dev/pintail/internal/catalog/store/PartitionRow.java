@@ -56,8 +56,7 @@ record PartitionRow(
       if (row.specId.equals(id) && row.columnId != null) {
         Optional<Transform> transform = Transform.fromFormatName(row.transform);
         if (transform.isEmpty()) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED, "the partition transform " + row.transform);
+          throw ErrorCode.UNSUPPORTED.error("the partition transform " + row.transform);
         }
         keys.add(new PartitionSpec.Key(row.columnId, transform.get()));
       }

@@ -34,8 +34,7 @@ public final class SnapshotStore {
     return () ->
         rows.get().stream()
             .findFirst()
-            .orElseThrow(
-                () -> new LakeException(ErrorCode.CORRUPT, "The lake's catalog has no snapshot."));
+            .orElseThrow(() -> ErrorCode.CORRUPT.error("The lake's catalog has no snapshot."));
   }
 
   public static Condition isLatest(Snapshot snapshot) {
@@ -68,9 +67,8 @@ public final class SnapshotStore {
   }
 
   public static LakeException notFound(long id) {
-    return new LakeException(
-        ErrorCode.SNAPSHOT_NOT_FOUND,
-        "No snapshot found at version %s: it has expired, or never existed.".formatted(id));
+    return ErrorCode.SNAPSHOT_NOT_FOUND.error(
+        "No snapshot found at version %s: it has expired, or never existed.", id);
   }
 
   /**

@@ -48,8 +48,7 @@ final class Backlog {
       batch.write(out);
       RandomAccessFile spill = file();
       if (written + out.size() > fileLimit) {
-        throw new LakeException(
-            ErrorCode.LIMIT,
+        throw ErrorCode.LIMIT.error(
             "The rest of this result had to be set aside for another statement, and would take"
                 + " over half of the temporary directory's free space. Run that statement on"
                 + " another connection.");

@@ -305,6 +305,6 @@ public final class QueryCursor implements Cursor {
   }
 
   private static LakeException misuse(String message) {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, message);
+    return ErrorCode.INVALID_ARGUMENT.error(message);
   }
 }

@@ -137,10 +137,8 @@ final class Scalars {
     try {
       return LocalTime.ofNanoOfDay(int64(data, row));
     } catch (DateTimeException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "No Java class holds 24:00:00 of a %s. Read it as text.".formatted(type.sql()),
-          e);
+      throw ErrorCode.INVALID_VALUE.error(
+          e, "No Java class holds 24:00:00 of a %s. Read it as text.", type.sql());
     }
   }
 
@@ -157,8 +155,7 @@ final class Scalars {
   }
 
   private static LakeException mismatch(String getter) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT,
-        "%s cannot read a column of this type. Use get.".formatted(getter));
+    return ErrorCode.INVALID_ARGUMENT.error(
+        "%s cannot read a column of this type. Use get.", getter);
   }
 }

@@ -6,7 +6,6 @@ import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -108,8 +107,7 @@ public record BatchedScanFunction(
       while (result == null || !result.nextChunk()) {
         // The driver takes a failure for the end of the rows.
         if (rowsLeft > 0) {
-          throw new LakeException(
-              ErrorCode.STORAGE,
+          throw ErrorCode.STORAGE.error(
               "The engine could not read back a batch of remote files from its temporary storage.");
         }
         endBatch();

@@ -68,11 +68,10 @@ public final class EngineErrors {
   /** For what is thrown in Java while the driver fetches rows. */
   public static LakeException explain(Throwable failure) {
     if (failure instanceof DateTimeException) {
-      return new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "The engine's driver cannot read a nested date or time: %s. Cast the column to VARCHAR."
-              .formatted(failure.getMessage()),
-          failure);
+      return ErrorCode.INVALID_VALUE.error(
+          failure,
+          "The engine's driver cannot read a nested date or time: %s. Cast the column to VARCHAR.",
+          failure.getMessage());
     }
     return Failures.explain(failure);
   }
@@ -109,18 +108,17 @@ public final class EngineErrors {
     int trace = whole.indexOf("\n\nStack Trace:");
     String message = trace < 0 ? whole : whole.substring(0, trace);
     if (message.startsWith("INTERRUPT")) {
-      return new LakeException(ErrorCode.CANCELLED, "The statement was cancelled.");
+      return ErrorCode.CANCELLED.error("The statement was cancelled.");
     }
     if (message.contains("httpfs") && message.contains("xtension")) {
       // The message would quote the URL, which may hold keys.
-      return new LakeException(
-          ErrorCode.UNSUPPORTED,
+      return ErrorCode.UNSUPPORTED.error(
           "Remote files are not supported outside a lake. Register Parquet files in S3 with"
               + " ducklake_add_data_files, or copy them to a local disk.");
     }
     for (Map.Entry<String, String> cause : PARQUET_CAUSES.entrySet()) {
       if (message.contains(cause.getKey())) {
-        return new LakeException(ErrorCode.UNSUPPORTED, cause.getValue());
+        return ErrorCode.UNSUPPORTED.error(cause.getValue());
       }
     }
     Matcher kind = KIND.matcher(message);

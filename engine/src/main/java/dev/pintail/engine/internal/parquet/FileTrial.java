@@ -107,10 +107,10 @@ public record FileTrial(DuckConnection connection, Storage storage, List<Column>
           "v IS NOT NULL AND %s IS DISTINCT FROM TRY_CAST(%s AS BIGINT)"
               .formatted(bucket, DuckSql.literal(claimed));
       if (ResultValues.hasRow(connection, "(" + rows + ")", elsewhere)) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Cannot add \"%s\": its path names bucket %s, but a lake hashes some of its values of \"%s\" to another. Load it with INSERT."
-                .formatted(task.file().path(), claimed, column.name()));
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "Cannot add \"%s\": its path names bucket %s, but a lake hashes some of its values of"
+                + " \"%s\" to another. Load it with INSERT.",
+            task.file().path(), claimed, column.name());
       }
     }
   }
@@ -164,20 +164,19 @@ public record FileTrial(DuckConnection connection, Storage storage, List<Column>
       UnaryOperator<String> reader = options -> ParquetFiles.reader(local + options);
       if (element.holdsInt96()
           && Int96Times.survey(connection, reader, element.name()::equals).hasNanoseconds()) {
-        throw new LakeException(
-            ErrorCode.INVALID_VALUE,
-            "The INT96 timestamps of column \"%s\" have nanoseconds, which are lost where the file is read in place. Load it into a TIMESTAMP_NS column."
-                .formatted(column.name()));
+        throw ErrorCode.INVALID_VALUE.error(
+            "The INT96 timestamps of column \"%s\" have nanoseconds, which are lost where the file"
+                + " is read in place. Load it into a TIMESTAMP_NS column.",
+            column.name());
       }
       String changed =
           connection.text(
               "SELECT CAST(%s AS VARCHAR) FROM %s p WHERE %s LIMIT 1"
                   .formatted(value, reader.apply(""), inexact));
       if (changed != null) {
-        throw new LakeException(
-            ErrorCode.INVALID_VALUE,
-            "Column \"%s\" is %s, which cannot hold the value %s exactly."
-                .formatted(column.name(), column.type(), DuckTypes.abridged(changed)));
+        throw ErrorCode.INVALID_VALUE.error(
+            "Column \"%s\" is %s, which cannot hold the value %s exactly.",
+            column.name(), column.type(), DuckTypes.abridged(changed));
       }
     }
   }
@@ -189,7 +188,6 @@ public record FileTrial(DuckConnection connection, Storage storage, List<Column>
   private static LakeException refusal(String path, LakeException cause) {
     return cause.code() == ErrorCode.CANCELLED
         ? cause
-        : new LakeException(
-            cause.code(), "Cannot add \"%s\". %s".formatted(path, cause.getMessage()), cause);
+        : cause.code().error(cause, "Cannot add \"%s\". %s", path, cause.getMessage());
   }
 }

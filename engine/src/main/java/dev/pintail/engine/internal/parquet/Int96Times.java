@@ -6,7 +6,6 @@ import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import java.util.List;
@@ -58,10 +57,10 @@ record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
       if (any.test(fine, (value, a, b) -> isBeyondNanoseconds(value))) {
         fit = false;
         if (any.test(coarse, (value, a, b) -> isImplausible(value))) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "Column \"%s\" has an INT96 timestamp before 4713 BC or after the year 50000, which cannot be read reliably. Write the file with INT64 timestamps."
-                  .formatted(name));
+          throw ErrorCode.UNSUPPORTED.error(
+              "Column \"%s\" has an INT96 timestamp before 4713 BC or after the year 50000, which"
+                  + " cannot be read reliably. Write the file with INT64 timestamps.",
+              name);
         }
       }
     }
@@ -71,10 +70,11 @@ record Int96Times(boolean hasNanoseconds, boolean fitNanoseconds) {
   /** What to add to a call of the reader to keep every digit of these columns; perhaps nothing. */
   String exactOption(List<String> columns) {
     if (hasNanoseconds && !fitNanoseconds) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The INT96 timestamps of %s have nanoseconds, and also dates outside the years 1677 to 2262, which no type holds both of. To cut them to microseconds, use read_parquet with int96_as = 'timestamp'."
-              .formatted(columns.stream().map(Names::quote).collect(joining(", "))));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The INT96 timestamps of %s have nanoseconds, and also dates outside the years 1677 to"
+              + " 2262, which no type holds both of. To cut them to microseconds, use read_parquet"
+              + " with int96_as = 'timestamp'.",
+          columns.stream().map(Names::quote).collect(joining(", ")));
     }
     return hasNanoseconds ? ", " + AS_NANOSECONDS : "";
   }

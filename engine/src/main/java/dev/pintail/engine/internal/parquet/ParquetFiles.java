@@ -56,10 +56,8 @@ public final class ParquetFiles {
   }
 
   public static LakeException wideDecimalRefusal(String column) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "The decimal %s has more than 38 digits, which a lake cannot hold."
-            .formatted(Names.quote(column)));
+    return ErrorCode.UNSUPPORTED.error(
+        "The decimal %s has more than 38 digits, which a lake cannot hold.", Names.quote(column));
   }
 
   private static String guard(

@@ -8,7 +8,6 @@ import dev.pintail.engine.internal.parquet.ParquetSchemas.TopColumn;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.LocalFile.Range;
@@ -182,10 +181,8 @@ public final class LocalFiles {
       // If it is not Parquet, DuckDB will say so from the tail alone.
       return length < file.size() ? length : 0;
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE,
-          "Cannot read the cached footer of \"%s\": %s".formatted(file.path(), e),
-          e);
+      throw ErrorCode.STORAGE.error(
+          e, "Cannot read the cached footer of \"%s\": %s", file.path(), e);
     }
   }
 

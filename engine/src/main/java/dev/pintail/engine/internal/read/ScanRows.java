@@ -8,7 +8,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.List;
 import java.util.function.Predicate;
@@ -97,10 +96,7 @@ public sealed interface ScanRows {
       return fields().stream()
           .filter(field -> Names.same(field.name(), name))
           .findFirst()
-          .orElseThrow(
-              () ->
-                  new LakeException(
-                      ErrorCode.NOT_FOUND, "The changes have no column \"%s\".".formatted(name)));
+          .orElseThrow(() -> ErrorCode.NOT_FOUND.error("The changes have no column \"%s\".", name));
     }
 
     @Override

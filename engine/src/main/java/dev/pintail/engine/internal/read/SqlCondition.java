@@ -5,7 +5,6 @@ import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.SyntaxTrees;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.HashSet;
 import java.util.Set;
@@ -36,12 +35,10 @@ public record SqlCondition(String sql, Set<String> names) {
       array.forEach(child -> check(child, depth, names));
     } else if (element instanceof JsonObject node) {
       if (depth > MAX_DEPTH) {
-        throw new LakeException(
-            ErrorCode.LIMIT, "An expression can nest at most %s deep.".formatted(MAX_DEPTH));
+        throw ErrorCode.LIMIT.error("An expression can nest at most %s deep.", MAX_DEPTH);
       }
       if (REFUSED.contains(SyntaxTrees.text(node, "class"))) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
+        throw ErrorCode.UNSUPPORTED.error(
             "An expression must name its columns, and can have no subquery or parameter. Give"
                 + " values as Java objects, or use SQL through JDBC.");
       }

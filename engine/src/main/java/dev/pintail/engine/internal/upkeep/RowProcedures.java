@@ -12,7 +12,6 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
@@ -91,8 +90,7 @@ public final class RowProcedures implements Procedure.Provider {
             .version(transaction.history(), "version", "timestamp")
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.INVALID_ARGUMENT,
+                    ErrorCode.INVALID_ARGUMENT.error(
                         "restore_table needs version => N or timestamp => T."));
     TableName asked = call.tableName();
     Optional<Table> current = transaction.definitions().findTable(asked);
@@ -102,10 +100,8 @@ public final class RowProcedures implements Procedure.Provider {
             .or(() -> current.flatMap(table -> then.definitions().findTable(table.id())))
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND,
-                        "Table \"%s\" does not exist at version %s."
-                            .formatted(asked, then.snapshot().id())))
+                    ErrorCode.NOT_FOUND.error(
+                        "Table \"%s\" does not exist at version %s.", asked, then.snapshot().id()))
             .requireSupported();
     // Spelled as the lake spells it, and not as the call does.
     TableName name =
@@ -135,10 +131,10 @@ public final class RowProcedures implements Procedure.Provider {
     History.Version after = history.at(id);
     List<Table> tables = changedTables(transaction, after);
     if (!tables.isEmpty() && !history.has(id - 1)) {
-      throw new LakeException(
-          ErrorCode.SNAPSHOT_NOT_FOUND,
-          "Cannot revert snapshot %s: snapshot %s, which holds the rows as they were before it, has expired."
-              .formatted(id, id - 1));
+      throw ErrorCode.SNAPSHOT_NOT_FOUND.error(
+          "Cannot revert snapshot %s: snapshot %s, which holds the rows as they were before it, has"
+              + " expired.",
+          id, id - 1);
     }
     try (Scope scope = EngineRunner.of(call).connection().scope()) {
       // A clash in any table must show before another has been changed.
@@ -149,10 +145,10 @@ public final class RowProcedures implements Procedure.Provider {
             .ifPresent(found -> steps.put(transaction.definitions().nameOf(table), found));
       }
       if (steps.isEmpty()) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "Snapshot %s changed no rows, so there is nothing to revert. To undo a change to a table's definition, restore the table."
-                .formatted(id));
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "Snapshot %s changed no rows, so there is nothing to revert. To undo a change to a"
+                + " table's definition, restore the table.",
+            id);
       }
       if (!call.isDryRun()) {
         steps.values().forEach(Undo.Steps::apply);
@@ -178,25 +174,22 @@ public final class RowProcedures implements Procedure.Provider {
             .findFirst()
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.UNSUPPORTED,
-                        "Reverting snapshot %s is not supported: its changes are not known."
-                            .formatted(id)));
+                    ErrorCode.UNSUPPORTED.error(
+                        "Reverting snapshot %s is not supported: its changes are not known.", id));
     if (!changes.values(ChangeKind.DROPPED_TABLE).isEmpty()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot revert snapshot %s: it dropped or replaced a table. Restore that table to version %s."
-              .formatted(id, id - 1));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Cannot revert snapshot %s: it dropped or replaced a table. Restore that table to version"
+              + " %s.",
+          id, id - 1);
     }
     List<Table> changed = new ArrayList<>();
     for (Table table : version.definitions().tables()) {
       if (ROW_CHANGES.stream().anyMatch(kind -> changes.has(kind, table.id()))) {
         Optional<Table> current = transaction.definitions().findTable(table.id());
         if (current.isEmpty()) {
-          throw new LakeException(
-              ErrorCode.NOT_FOUND,
-              "Cannot revert snapshot %s: its table \"%s\" has since been dropped or replaced."
-                  .formatted(id, version.definitions().nameOf(table)));
+          throw ErrorCode.NOT_FOUND.error(
+              "Cannot revert snapshot %s: its table \"%s\" has since been dropped or replaced.",
+              id, version.definitions().nameOf(table));
         }
         changed.add(current.get());
       }

@@ -216,15 +216,14 @@ public final class Undo {
             row ->
                 "\n  rowid %s (%s) has since been %s"
                     .formatted(row.getLong(1), row.getString(2), row.getString(3)));
-    throw new LakeException(
-        ErrorCode.IN_USE,
-        "Cannot revert snapshot %s: later snapshots have changed %s of its rows in \"%s\" again. Nothing was changed. Revert those snapshots first, or restore the table.%s%s"
-            .formatted(
-                snapshot,
-                count,
-                transaction.definitions().nameOf(table),
-                String.join("", shown),
-                count > shown.size() ? "\n  and " + (count - shown.size()) + " more" : ""));
+    throw ErrorCode.IN_USE.error(
+        "Cannot revert snapshot %s: later snapshots have changed %s of its rows in \"%s\" again."
+            + " Nothing was changed. Revert those snapshots first, or restore the table.%s%s",
+        snapshot,
+        count,
+        transaction.definitions().nameOf(table),
+        String.join("", shown),
+        count > shown.size() ? "\n  and " + (count - shown.size()) + " more" : "");
   }
 
   private String scan(ScanPlan plan) {

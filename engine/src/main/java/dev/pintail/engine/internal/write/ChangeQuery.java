@@ -8,7 +8,6 @@ import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Target;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import java.util.ArrayList;
@@ -44,7 +43,7 @@ public record ChangeQuery(Table table, Target target) {
   /** SQL for each column of a row after some have been set. */
   List<String> updated(Map<String, ?> values) {
     if (values.isEmpty()) {
-      throw new LakeException(ErrorCode.INVALID_STATEMENT, "An update needs a column to set.");
+      throw ErrorCode.INVALID_STATEMENT.error("An update needs a column to set.");
     }
     return row(values, column -> target.alias() + "." + Names.quote(column.name()));
   }

@@ -9,7 +9,6 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
@@ -76,10 +75,9 @@ public final class InputRows {
         for (Map.Entry<String, String> given : connection.describe("FROM " + VIEW)) {
           Field field = fields.apply(given.getKey());
           if (DuckTypes.parse(given.getValue()).filter(it -> fits(it, field.type())).isEmpty()) {
-            throw new LakeException(
-                ErrorCode.INVALID_VALUE,
-                "Column \"%s\" is %s, which cannot take every value of the batches' %s."
-                    .formatted(field.name(), field.type(), given.getValue()));
+            throw ErrorCode.INVALID_VALUE.error(
+                "Column \"%s\" is %s, which cannot take every value of the batches' %s.",
+                field.name(), field.type(), given.getValue());
           }
           names.add(field.name());
           list.add(DuckSql.cast("a." + Names.quote(given.getKey()), field.type()), field.name());
@@ -98,8 +96,7 @@ public final class InputRows {
 
   private static List<@Nullable Object> coerce(Table table, List<Field> fields, List<?> row) {
     if (row.size() != fields.size()) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
+      throw ErrorCode.INVALID_VALUE.error(
           (fields.size() == table.columns().size()
                   ? "Table \"%s\" has %s columns, but a row has %s values."
                   : "The rows for \"%s\" are to have %s columns, but one has %s values.")

@@ -13,7 +13,6 @@ import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.Target;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.value.DuckSql;
 import java.util.ArrayList;
@@ -42,7 +41,7 @@ public record MergeQuery(ChangeQuery change, Merge merge, String source) {
       sides.computeIfAbsent(clause.side(), unused -> new ArrayList<>()).add(clause);
     }
     if (sides.isEmpty()) {
-      throw new LakeException(ErrorCode.INVALID_STATEMENT, "A MERGE needs a WHEN clause.");
+      throw ErrorCode.INVALID_STATEMENT.error("A MERGE needs a WHEN clause.");
     }
     StringJoiner union = new StringJoiner(" UNION ALL ", "SELECT * FROM (", ")");
     if (rowNumber == null || sides.size() == 1) {

@@ -12,7 +12,6 @@ import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.FileId;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedRow;
@@ -103,10 +102,10 @@ public final class RowChanges {
 
   private void removeOnce(long source, long position) {
     if (!remove(source, position)) {
-      throw new LakeException(
-          ErrorCode.AMBIGUOUS_MERGE,
-          "Several source rows match one row of \"%s\", so the statement has no single result. Remove the duplicates from the source."
-              .formatted(sink.editor.table().name()));
+      throw ErrorCode.AMBIGUOUS_MERGE.error(
+          "Several source rows match one row of \"%s\", so the statement has no single result."
+              + " Remove the duplicates from the source.",
+          sink.editor.table().name());
     }
   }
 

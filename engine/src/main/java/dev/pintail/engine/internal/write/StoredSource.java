@@ -14,7 +14,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
@@ -55,9 +54,8 @@ public final class StoredSource {
     }
     for (String name : merge.key()) {
       if (!types.containsKey(table.column(name))) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT,
-            "The rows to merge lack the key's column \"%s\".".formatted(name));
+        throw ErrorCode.INVALID_STATEMENT.error(
+            "The rows to merge lack the key's column \"%s\".", name);
       }
     }
     if (!merge.key().isEmpty()) {
@@ -135,10 +133,10 @@ public final class StoredSource {
                 .formatted(
                     texts, rows, String.join(" IS NOT NULL AND ", key), String.join(", ", key)));
     if (duplicate != null) {
-      throw new LakeException(
-          ErrorCode.AMBIGUOUS_MERGE,
-          "Several source rows have the key %s, so the merge into \"%s\" has no single result. Remove the duplicates from the source."
-              .formatted(duplicate, table.name()));
+      throw ErrorCode.AMBIGUOUS_MERGE.error(
+          "Several source rows have the key %s, so the merge into \"%s\" has no single result."
+              + " Remove the duplicates from the source.",
+          duplicate, table.name());
     }
   }
 }

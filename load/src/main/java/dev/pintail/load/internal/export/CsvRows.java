@@ -7,7 +7,6 @@ import dev.pintail.load.Formulas;
 import dev.pintail.load.internal.file.ExportedCsv;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -67,7 +66,7 @@ final class CsvRows {
       }
       return new Exporter.Written(file.toString(), rows, Files.size(file), countGuarded());
     } catch (IOException e) {
-      throw new LakeException(ErrorCode.STORAGE, "Cannot write %s: %s".formatted(file, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot write %s: %s", file, e);
     }
   }
 

@@ -44,7 +44,7 @@ public record Exporter(Call call, DuckConnection engine, Storage storage, String
   public static Exporter of(Call call) {
     String given = call.arguments().get("directory").text("The directory");
     if (given.isEmpty()) {
-      throw new LakeException(ErrorCode.INVALID_ARGUMENT, "The directory's name is empty.");
+      throw ErrorCode.INVALID_ARGUMENT.error("The directory's name is empty.");
     }
     return new Exporter(
         call,
@@ -139,10 +139,10 @@ public record Exporter(Call call, DuckConnection engine, Storage storage, String
   private void requireOutsideLake() {
     String data = LakePaths.asDirectory(storage.identity(call.lake().dataPath()));
     if (LakePaths.asDirectory(storage.identity(directory)).startsWith(data)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "%s is inside the lake's data path, where cleanup would delete its files as orphans. Choose another directory."
-              .formatted(directory));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "%s is inside the lake's data path, where cleanup would delete its files as orphans."
+              + " Choose another directory.",
+          directory);
     }
   }
 
@@ -157,9 +157,8 @@ public record Exporter(Call call, DuckConnection engine, Storage storage, String
             ours
                 ? "To replace an earlier export, give --overwrite."
                 : "Export to a new or empty directory.";
-        throw new LakeException(
-            ErrorCode.ALREADY_EXISTS,
-            "%s is not empty: it has %s. %s".formatted(directory, file, remedy));
+        throw ErrorCode.ALREADY_EXISTS.error(
+            "%s is not empty: it has %s. %s", directory, file, remedy);
       }
       files.add(entry.path());
     }

@@ -125,8 +125,7 @@ public final class InputFile implements AutoCloseable {
     }
     if (Stream.of("PK\3\4", "\u00D0\u00CF\u0011\u00E0", "(\u00B5/\u00FD", "\u00FD7zXZ", "BZh91AY")
         .anyMatch(start::startsWith)) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           name()
               + " is a workbook or an archive. Save it as CSV, or unpack it: only gzip is read"
               + " directly.");
@@ -188,8 +187,7 @@ public final class InputFile implements AutoCloseable {
   }
 
   public LakeException changed() {
-    return new LakeException(
-        ErrorCode.STORAGE,
+    return ErrorCode.STORAGE.error(
         name() + " changed while it was being loaded. Load it when it is complete.");
   }
 
@@ -198,7 +196,7 @@ public final class InputFile implements AutoCloseable {
   }
 
   LakeException problem(long line, String message) {
-    return new LakeException(ErrorCode.INVALID_VALUE, place(line) + ": " + message);
+    return ErrorCode.INVALID_VALUE.error(place(line) + ": " + message);
   }
 
   LakeException problem(long line, String column, String message) {
@@ -212,7 +210,7 @@ public final class InputFile implements AutoCloseable {
   }
 
   public LakeException empty() {
-    return new LakeException(ErrorCode.INVALID_VALUE, name() + " is empty.");
+    return ErrorCode.INVALID_VALUE.error(name() + " is empty.");
   }
 
   LakeException unreadable(Throwable cause) {
@@ -222,8 +220,7 @@ public final class InputFile implements AutoCloseable {
             : cause instanceof java.nio.file.AccessDeniedException
                 ? "permission denied"
                 : cause.getMessage();
-    return new LakeException(
-        ErrorCode.STORAGE, "Cannot read %s: %s.".formatted(name(), reason), cause);
+    return ErrorCode.STORAGE.error(cause, "Cannot read %s: %s.", name(), reason);
   }
 
   /** Closes a reader of the file. */

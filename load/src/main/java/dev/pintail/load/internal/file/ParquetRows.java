@@ -53,8 +53,7 @@ final class ParquetRows extends FileRows {
       }
       this.rowCount = file.engine.number("SELECT count(*) FROM " + reading.guarded());
     } catch (LakeException e) {
-      throw new LakeException(
-          e.code(), "Cannot read %s as Parquet. %s".formatted(file.name(), e.getMessage()), e);
+      throw e.code().error(e, "Cannot read %s as Parquet. %s", file.name(), e.getMessage());
     }
   }
 

@@ -100,7 +100,7 @@ public record CellReader(
   }
 
   public static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_VALUE, message);
+    return ErrorCode.INVALID_VALUE.error(message);
   }
 
   public static LakeException wouldChange(String text, Type type) {

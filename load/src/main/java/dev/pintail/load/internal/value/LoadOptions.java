@@ -185,6 +185,6 @@ public record LoadOptions(
 
   /** For a fault in what the user has asked for. */
   public static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_ARGUMENT, message);
+    return ErrorCode.INVALID_ARGUMENT.error(message);
   }
 }

@@ -2,7 +2,6 @@ package dev.pintail.spark.internal.lake;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.time.InstantSource;
 import java.util.HashMap;
@@ -36,10 +35,9 @@ record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
       if (!KEYS.contains(key)
           && !key.startsWith(CONNECTION_PREFIX)
           && !key.equals("defaultdatabase")) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
-            "spark.sql.catalog.%s.%s is not a setting of Pintail. It has %s."
-                .formatted(catalog, key, String.join(", ", KEYS)));
+        throw ErrorCode.INVALID_ARGUMENT.error(
+            "spark.sql.catalog.%s.%s is not a setting of Pintail. It has %s.",
+            catalog, key, String.join(", ", KEYS));
       }
     }
   }
@@ -47,10 +45,9 @@ record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
   LakeConfig lake() {
     String location = given.get("metadata-path");
     if (location == null || location.isBlank()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Set spark.sql.catalog.%s.metadata-path to the lake's catalog, such as sqlite:lake.db."
-              .formatted(catalog));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Set spark.sql.catalog.%s.metadata-path to the lake's catalog, such as sqlite:lake.db.",
+          catalog);
     }
     Map<String, String> parameters = new HashMap<>();
     given.forEach(
@@ -81,9 +78,8 @@ record CatalogOptions(String catalog, CaseInsensitiveStringMap given) {
   private boolean flag(String key, boolean fallback) {
     String value = Names.fold(given.getOrDefault(key, String.valueOf(fallback)));
     if (!value.equals("true") && !value.equals("false")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "spark.sql.catalog.%s.%s must be true or false.".formatted(catalog, key));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "spark.sql.catalog.%s.%s must be true or false.", catalog, key);
     }
     return value.equals("true");
   }

@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.lake;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import java.util.Map;
 import java.util.regex.Pattern;
@@ -30,10 +29,10 @@ final class Redaction {
     }
     if (!hidden(application).matcher(location).find()
         && application.getBoolean("spark.eventLog.enabled", false)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Spark's event log would show the password in the URL of the catalog \"%s\". Give it as spark.sql.catalog.%s.metadata.password."
-              .formatted(catalog, catalog));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Spark's event log would show the password in the URL of the catalog \"%s\". Give it as"
+              + " spark.sql.catalog.%s.metadata.password.",
+          catalog, catalog);
     }
     hide(location, URL_PASSWORD, application, session);
   }

@@ -38,14 +38,13 @@ record S3aBucket(S3aConfiguration configuration, String name) {
   }
 
   static LakeException invalid(Setting setting, String expected) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT, "%s must be %s.".formatted(setting.key(), expected));
+    return ErrorCode.INVALID_ARGUMENT.error("%s must be %s.", setting.key(), expected);
   }
 
   LakeException unsupported(Setting setting, String what) {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "%s asks for %s, which is not supported, so Pintail does not use the bucket \"%s\". Change the setting, or override it under fs.s3a.bucket.%s."
-            .formatted(setting.key(), what, name, name));
+    return ErrorCode.UNSUPPORTED.error(
+        "%s asks for %s, which is not supported, so Pintail does not use the bucket \"%s\". Change"
+            + " the setting, or override it under fs.s3a.bucket.%s.",
+        setting.key(), what, name, name);
   }
 }

@@ -4,7 +4,6 @@ import static java.util.Map.entry;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.s3.S3Options.Role;
 import dev.pintail.s3.S3Options.Source;
 import dev.pintail.spark.internal.lake.S3aConfiguration.Setting;
@@ -56,8 +55,7 @@ record S3aCredentials(List<Source> sources, @Nullable Role role) {
   static S3aCredentials of(S3aBucket bucket) {
     String store = bucket.configuration().unreadableStore(bucket.name()).orElse(null);
     if (store != null) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot open the credential store that %s names.".formatted(store));
+      throw ErrorCode.STORAGE.error("Cannot open the credential store that %s names.", store);
     }
     bucket.refuse("delegation.token.binding", "a plug-in that gives credentials");
     bucket.refuse("aws.credentials.provider.mapping", "a plug-in that gives credentials");

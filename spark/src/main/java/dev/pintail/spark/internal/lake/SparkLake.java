@@ -55,11 +55,11 @@ public final class SparkLake {
       if (e.code() != ErrorCode.NOT_FOUND || !config.mayCreate()) {
         throw e;
       }
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The catalog \"%s\" has no lake yet. On a cluster, a new one needs a data-path that is absolute or in s3://."
-              .formatted(name),
-          e);
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          e,
+          "The catalog \"%s\" has no lake yet. On a cluster, a new one needs a data-path that is"
+              + " absolute or in s3://.",
+          name);
     }
   }
 
@@ -76,20 +76,21 @@ public final class SparkLake {
       if (!String.valueOf(e.getMessage()).contains("duckdb")) {
         throw e;
       }
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The metadata-path of the catalog \"%s\" names a DuckDB file, which needs org.duckdb:duckdb_jdbc on the driver's class path. Add that, or use sqlite: or postgres:."
-              .formatted(name),
-          e);
+      throw ErrorCode.UNSUPPORTED.error(
+          e,
+          "The metadata-path of the catalog \"%s\" names a DuckDB file, which needs"
+              + " org.duckdb:duckdb_jdbc on the driver's class path. Add that, or use sqlite: or"
+              + " postgres:.",
+          name);
     }
   }
 
   private void requireAbsolute(String dataPath) {
     if (!access().storage().isRemote(dataPath) && !LocalFile.pathOf(dataPath).isAbsolute()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The data path \"%s\" is relative, so each executor would look in another place. Give a data-path that is absolute or in s3://."
-              .formatted(dataPath));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The data path \"%s\" is relative, so each executor would look in another place. Give a"
+              + " data-path that is absolute or in s3://.",
+          dataPath);
     }
   }
 

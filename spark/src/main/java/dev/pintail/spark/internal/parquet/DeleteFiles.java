@@ -2,7 +2,6 @@ package dev.pintail.spark.internal.parquet;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.FileOptions;
@@ -45,8 +44,7 @@ public record DeleteFiles(Storage storage) implements DeleteFileCodec {
       }
       return sink.publish(List.of()).stored();
     } catch (IOException e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot write the delete file \"%s\": %s".formatted(path, e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot write the delete file \"%s\": %s", path, e);
     }
   }
 
@@ -62,9 +60,8 @@ public record DeleteFiles(Storage storage) implements DeleteFileCodec {
       List<Column> columns = InternalColumns.ofDeleteFile(stamped);
       FieldFinder finder = new FieldFinder(NameMapping.byPosition(names, columns).entries());
       if (!source.has(InternalColumns.DELETED_POSITION, finder)) {
-        throw new LakeException(
-            ErrorCode.CORRUPT,
-            "The delete file \"%s\" has no column of positions.".formatted(file.stored().path()));
+        throw ErrorCode.CORRUPT.error(
+            "The delete file \"%s\" has no column of positions.", file.stored().path());
       }
       Deletions.Builder deletions = new Deletions.Builder();
       for (ParquetSource.Rows rows : source.readAll(columns.subList(1, columns.size()), finder)) {

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
 import dev.pintail.model.file.ColumnStats;
@@ -189,11 +188,11 @@ final class LeafWriter extends ValueWriter {
     try {
       new WKBReader().read(bytes);
     } catch (ParseException e) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
-          "A value of the geometry column \"%s\" is not well-known binary: %s"
-              .formatted(column.name(), e.getMessage()),
-          e);
+      throw ErrorCode.INVALID_VALUE.error(
+          e,
+          "A value of the geometry column \"%s\" is not well-known binary: %s",
+          column.name(),
+          e.getMessage());
     }
     return Binary.fromConstantByteArray(bytes);
   }

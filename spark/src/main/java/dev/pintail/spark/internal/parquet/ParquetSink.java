@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.file.FileOptions;
 import dev.pintail.model.file.LakePaths;
@@ -106,8 +105,7 @@ public final class ParquetSink implements AutoCloseable {
       // Under either name, DuckDB means the raw form.
       case "lz4" -> CompressionCodecName.LZ4_RAW;
       case "brotli" ->
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
+          throw ErrorCode.UNSUPPORTED.error(
               "Spark has no brotli codec. Set the option parquet_compression to another, such as"
                   + " zstd.");
       default -> CompressionCodecName.fromConf(options.compression());

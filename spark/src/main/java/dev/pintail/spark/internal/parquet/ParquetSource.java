@@ -88,8 +88,7 @@ public final class ParquetSource implements AutoCloseable {
 
   public static ParquetSource open(Storage storage, StoredFile file) {
     if (file.encryptionKey() != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Spark cannot read the files of an encrypted lake. Use the embedded engine.");
     }
     return attempt(file, () -> new ParquetSource(file, new StorageInput(storage, file)));
@@ -190,8 +189,7 @@ public final class ParquetSource implements AutoCloseable {
     } catch (LakeException e) {
       throw e;
     } catch (Exception e) {
-      throw new LakeException(
-          ErrorCode.STORAGE, "Cannot read the file \"%s\": %s".formatted(file.path(), e), e);
+      throw ErrorCode.STORAGE.error(e, "Cannot read the file \"%s\": %s", file.path(), e);
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.read;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.util.OptionalLong;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -29,10 +28,8 @@ public record ReadOptions(CaseInsensitiveStringMap given) {
       return OptionalLong.empty();
     }
     if (!text.matches("\\d{1,18}") || Long.parseLong(text) < least) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The option %s must be a whole number of at least %s, not '%s'."
-              .formatted(key, least, text));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The option %s must be a whole number of at least %s, not '%s'.", key, least, text);
     }
     return OptionalLong.of(Long.parseLong(text));
   }

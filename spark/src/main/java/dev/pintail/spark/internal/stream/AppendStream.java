@@ -3,7 +3,6 @@ package dev.pintail.spark.internal.stream;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.TableId;
 import dev.pintail.scan.DeleteFileCodec;
@@ -40,10 +39,10 @@ public final class AppendStream extends TableStream {
       return inserted(feed);
     }
     if (!options.skipsChangeCommits()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Snapshot %s deleted or updated rows of %s, which a stream of appends cannot show. Read %s.changes, or set the option skipChangeCommits to leave out such snapshots."
-              .formatted(changing.first(), version.name(), version.name()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Snapshot %s deleted or updated rows of %s, which a stream of appends cannot show. Read"
+              + " %s.changes, or set the option skipChangeCommits to leave out such snapshots.",
+          changing.first(), version.name(), version.name());
     }
     List<ScanTask> tasks = new ArrayList<>();
     changing.add(last + 1);

@@ -4,7 +4,6 @@ import dev.pintail.model.ChangeKind;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
 import dev.pintail.scan.History;
@@ -53,8 +52,7 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
 
   TableStream(TableVersion version, TaskReaders readers, ReadOptions options) {
     if (options.endingVersion().isPresent()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "A stream has no endingVersion. Read the changes as a batch.");
     }
     this.version = version;
@@ -87,10 +85,10 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
   public Offset deserializeOffset(String json) {
     StreamOffset offset = StreamOffset.parse(json);
     if (!offset.table.equals(version.table().uuid())) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The checkpoint is of another table than %s, which may have been replaced since. Start with a new checkpoint."
-              .formatted(version.name()));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The checkpoint is of another table than %s, which may have been replaced since. Start"
+              + " with a new checkpoint.",
+          version.name());
     }
     return offset;
   }
@@ -127,10 +125,8 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
 
   private long end(Transaction lake, long first, ReadLimit limit) {
     if (lake.definitions().findTable(version.table().id()).isEmpty()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "The table %s has been dropped or replaced, so its stream has ended."
-              .formatted(version.name()));
+      throw ErrorCode.NOT_FOUND.error(
+          "The table %s has been dropped or replaced, so its stream has ended.", version.name());
     }
     long end = Math.min(lake.snapshot().id(), lastAvailable) + 1;
     if (first == StreamOffset.WHOLE_TABLE || first >= end) {
@@ -194,10 +190,10 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
       if (same == null
           || (same.nullable() && !column.nullable())
           || (!column.type().isNested() && !same.type().equals(column.type()))) {
-        throw new LakeException(
-            ErrorCode.CONFLICT,
-            "The column \"%s\" of %s has been dropped or changed. Start the stream again, and it goes on with the new columns."
-                .formatted(column.name(), version.name()));
+        throw ErrorCode.CONFLICT.error(
+            "The column \"%s\" of %s has been dropped or changed. Start the stream again, and it"
+                + " goes on with the new columns.",
+            column.name(), version.name());
       }
     }
   }
@@ -223,10 +219,10 @@ public abstract class TableStream implements MicroBatchStream, SupportsTriggerAv
     if (offset.lastTime != null
         && (last > history.newest()
             || !timeOf(history, last).orElse(offset.lastTime).equals(offset.lastTime))) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
-          "The stream of %s has read a snapshot %s that the lake has since lost, as after a restore. Start with a new checkpoint."
-              .formatted(version.name(), last));
+      throw ErrorCode.CONFLICT.error(
+          "The stream of %s has read a snapshot %s that the lake has since lost, as after a"
+              + " restore. Start with a new checkpoint.",
+          version.name(), last);
     }
   }
 

@@ -61,7 +61,6 @@ final class ForeignOptions {
   }
 
   static LakeException unknown(String option, String instead) {
-    return new LakeException(
-        ErrorCode.INVALID_ARGUMENT, "There is no option %s. %s".formatted(option, instead));
+    return ErrorCode.INVALID_ARGUMENT.error("There is no option %s. %s", option, instead);
   }
 }

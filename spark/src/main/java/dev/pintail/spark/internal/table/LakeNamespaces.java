@@ -69,9 +69,7 @@ public abstract class LakeNamespaces implements SupportsNamespaces {
     String name =
         TableNames.schemaOf(namespace)
             .orElseThrow(
-                () ->
-                    new LakeException(
-                        ErrorCode.UNSUPPORTED, "A lake's namespaces cannot be nested."));
+                () -> ErrorCode.UNSUPPORTED.error("A lake's namespaces cannot be nested."));
     if (!Set.of(PROP_OWNER).containsAll(properties.keySet())) {
       throw noProperties();
     }
@@ -115,8 +113,7 @@ public abstract class LakeNamespaces implements SupportsNamespaces {
   }
 
   private static LakeException noProperties() {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
+    return ErrorCode.UNSUPPORTED.error(
         "A lake's namespace has no comment, location or properties of its own.");
   }
 }

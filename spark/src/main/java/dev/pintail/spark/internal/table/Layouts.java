@@ -2,7 +2,6 @@ package dev.pintail.spark.internal.table;
 
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.SortKey;
@@ -100,10 +99,8 @@ final class Layouts {
       for (org.apache.spark.sql.catalyst.expressions.SortOrder order :
           CollectionConverters.asJava(parse("SELECT 1 ORDER BY %s", text, Sort.class).order())) {
         if (!(order.child() instanceof UnresolvedAttribute column)) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "Spark can sort a table only by columns and fields, not by %s."
-                  .formatted(order.child().sql()));
+          throw ErrorCode.UNSUPPORTED.error(
+              "Spark can sort a table only by columns and fields, not by %s.", order.child().sql());
         }
         List<String> names = CollectionConverters.asJava(column.nameParts());
         boolean nullsFirst = order.nullOrdering().sql().equals("NULLS FIRST");
@@ -130,10 +127,9 @@ final class Layouts {
         SortColumn.resolve(names, table.columns())
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.NOT_FOUND,
-                        "Table \"%s\" has no column \"%s\" that it could be sorted by."
-                            .formatted(table.name(), String.join(".", names))));
+                    ErrorCode.NOT_FOUND.error(
+                        "Table \"%s\" has no column \"%s\" that it could be sorted by.",
+                        table.name(), String.join(".", names)));
     return new SortColumn(path, descending, nullsFirst).toKey();
   }
 
@@ -150,10 +146,10 @@ final class Layouts {
                     .stream()
                     .toList();
     if (parts.isEmpty() || sources.length != 1 || sources[0].fieldNames().length != 1) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "A lake cannot be partitioned by %s. It can be by one top-level column, its bucket, or its years, months, days or hours."
-              .formatted(transform.describe()));
+      throw ErrorCode.UNSUPPORTED.error(
+          "A lake cannot be partitioned by %s. It can be by one top-level column, its bucket, or"
+              + " its years, months, days or hours.",
+          transform.describe());
     }
     long column = table.column(sources[0].fieldNames()[0]).id();
     return parts.stream().map(part -> new PartitionSpec.Key(column, part)).toList();
@@ -167,12 +163,9 @@ final class Layouts {
       if (kind.isInstance(plan)) {
         return kind.cast(plan);
       }
-      throw new LakeException(ErrorCode.SYNTAX, "'%s' is not a list of keys.".formatted(text));
+      throw ErrorCode.SYNTAX.error("'%s' is not a list of keys.", text);
     } catch (ParseException e) {
-      throw new LakeException(
-          ErrorCode.SYNTAX,
-          "'%s' is not a list of keys: %s".formatted(text, e.getSimpleMessage()),
-          e);
+      throw ErrorCode.SYNTAX.error(e, "'%s' is not a list of keys: %s", text, e.getSimpleMessage());
     }
   }
 }

@@ -124,6 +124,6 @@ public record TableDefinitions(Transaction transaction) {
   }
 
   private static LakeException unsupported(String what) {
-    return new LakeException(ErrorCode.UNSUPPORTED, what + " is not supported in a lake.");
+    return ErrorCode.UNSUPPORTED.error(what + " is not supported in a lake.");
   }
 }

@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.table;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
@@ -40,16 +39,14 @@ public final class TableNames {
       List<String> parts = CollectionConverters.asJava(parser.parseMultipartIdentifier(text));
       int last = parts.size() - 1;
       if (last > 2 || (last == 2 && !Names.same(parts.get(0), catalog))) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND, "'%s' is not a table of the catalog %s.".formatted(text, catalog));
+        throw ErrorCode.NOT_FOUND.error("'%s' is not a table of the catalog %s.", text, catalog);
       }
       return new TableName(last == 0 ? Schema.MAIN : parts.get(last - 1), parts.get(last));
     } catch (ParseException e) {
-      throw new LakeException(
-          ErrorCode.SYNTAX,
-          "'%s' is not the name of a table. Put a name with special characters in backticks."
-              .formatted(text),
-          e);
+      throw ErrorCode.SYNTAX.error(
+          e,
+          "'%s' is not the name of a table. Put a name with special characters in backticks.",
+          text);
     }
   }
 }

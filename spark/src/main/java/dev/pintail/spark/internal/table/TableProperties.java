@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.table;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Names;
 import dev.pintail.model.Options;
@@ -53,14 +52,12 @@ final class TableProperties {
       }
       case TableCatalog.PROP_PROVIDER -> {
         if (!PROVIDERS.contains(Names.fold(value))) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "A lake's tables cannot be stored as %s. Leave out USING.".formatted(value));
+          throw ErrorCode.UNSUPPORTED.error(
+              "A lake's tables cannot be stored as %s. Leave out USING.", value);
         }
       }
       case TableCatalog.PROP_LOCATION, TableCatalog.PROP_EXTERNAL ->
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
+          throw ErrorCode.UNSUPPORTED.error(
               "A lake's tables are kept below its data path. Leave out LOCATION and EXTERNAL.");
       default -> transaction.setOption(LakeOption.named(key), value, editor.table().id());
     }
@@ -71,10 +68,8 @@ final class TableProperties {
       case TableCatalog.PROP_COMMENT -> transaction.objects().comment(editor.table(), null);
       case SORTED_BY, PARTITIONED_BY -> set(transaction, editor, key, "");
       default ->
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "The option %s cannot be unset. Give it another value."
-                  .formatted(LakeOption.named(key).key()));
+          throw ErrorCode.UNSUPPORTED.error(
+              "The option %s cannot be unset. Give it another value.", LakeOption.named(key).key());
     }
   }
 }

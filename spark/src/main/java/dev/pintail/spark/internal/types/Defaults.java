@@ -135,10 +135,9 @@ public final class Defaults {
         && new CatalystSqlParser().parseExpression(given.getSql()) instanceof Literal parsed) {
       return new LiteralValue<>(parsed.value(), parsed.dataType());
     }
-    throw new LakeException(
-        ErrorCode.UNSUPPORTED,
-        "The default %s is not supported. It can be a constant, current_date or current_timestamp."
-            .formatted(given.getSql()));
+    throw ErrorCode.UNSUPPORTED.error(
+        "The default %s is not supported. It can be a constant, current_date or current_timestamp.",
+        given.getSql());
   }
 
   /** The text form of a constant, as a value of the type. */

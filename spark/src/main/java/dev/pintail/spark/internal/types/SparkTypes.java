@@ -3,7 +3,6 @@ package dev.pintail.spark.internal.types;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -127,10 +126,10 @@ public final class SparkTypes {
         .findFirst()
         .orElseThrow(
             () ->
-                new LakeException(
-                    ErrorCode.UNSUPPORTED,
-                    "A lake's column cannot be of Spark's type %s. Cast it to another, such as STRING."
-                        .formatted(type.sql())));
+                ErrorCode.UNSUPPORTED.error(
+                    "A lake's column cannot be of Spark's type %s. Cast it to another, such as"
+                        + " STRING.",
+                    type.sql()));
   }
 
   /** Whether Spark sees values of the type as their text form, which need not sort as they do. */

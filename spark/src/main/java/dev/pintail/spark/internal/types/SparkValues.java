@@ -106,8 +106,7 @@ public final class SparkValues {
    */
   public static UTF8String requireUtf8(UTF8String text) {
     if (!text.isValid()) {
-      throw new LakeException(
-          ErrorCode.INVALID_VALUE,
+      throw ErrorCode.INVALID_VALUE.error(
           "A string is not valid UTF-8. Store it as BINARY, or repair it with make_valid_utf8.");
     }
     return text;
@@ -116,10 +115,10 @@ public final class SparkValues {
   private static Decimal wideInteger(Type type, BigInteger value) {
     BigDecimal exact = new BigDecimal(value);
     if (exact.precision() > Type.MAX_PRECISION) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The %s value %s has more than the 38 digits that Spark holds. Read this column with the embedded engine."
-              .formatted(type, value));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The %s value %s has more than the 38 digits that Spark holds. Read this column with the"
+              + " embedded engine.",
+          type, value);
     }
     return Decimal.apply(exact, ((DecimalType) SparkTypes.toSpark(type)).precision(), 0);
   }
@@ -154,8 +153,7 @@ public final class SparkValues {
   }
 
   private static LakeException variantOutsideFile() {
-    return new LakeException(
-        ErrorCode.UNSUPPORTED,
+    return ErrorCode.UNSUPPORTED.error(
         "Spark supports a variant only in a data file, and not as an inlined value or a default.");
   }
 }

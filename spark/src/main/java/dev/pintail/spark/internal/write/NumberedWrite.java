@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 import org.jspecify.annotations.Nullable;
 
@@ -15,13 +14,11 @@ record NumberedWrite(String writer, long batch) {
       return null;
     }
     if (writer == null || batch == null || !batch.matches("\\d{1,18}")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
+      throw ErrorCode.INVALID_ARGUMENT.error(
           "The options txnAppId and txnVersion go together, and txnVersion is a whole number.");
     }
     if (target.isStaged()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "The option txnAppId is not supported for a write that creates or replaces its table."
               + " Create the table first.");
     }

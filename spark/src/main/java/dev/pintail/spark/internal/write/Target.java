@@ -2,7 +2,6 @@ package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Table;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.transaction.Transaction;
@@ -33,10 +32,9 @@ public record Target(TableVersion version, Transaction transaction, boolean isSt
             .findTable(version.table().id())
             .orElseThrow(
                 () ->
-                    new LakeException(
-                        ErrorCode.CONFLICT,
-                        "The table %s has been dropped or replaced. Nothing was written."
-                            .formatted(version.name())));
+                    ErrorCode.CONFLICT.error(
+                        "The table %s has been dropped or replaced. Nothing was written.",
+                        version.name()));
     return new Target(new TableVersion(version.lake(), transaction, table), transaction, isStaged);
   }
 

@@ -1,7 +1,6 @@
 package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.transaction.RowEditor;
@@ -65,10 +64,10 @@ final class WriteJob implements DeltaBatchWrite, StreamingWrite {
     if (Boolean.parseBoolean(
         SparkSession.active().sparkContext().getLocalProperty(CONTINUOUS_PROPERTY))) {
       transaction.close();
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The continuous trigger is not supported for %s, as it cannot deliver each row once. Use a trigger with a processing time."
-              .formatted(this));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The continuous trigger is not supported for %s, as it cannot deliver each row once. Use"
+              + " a trigger with a processing time.",
+          this);
     }
     return writers(physical, Catalyst.alignment(toString(), info.schema()));
   }

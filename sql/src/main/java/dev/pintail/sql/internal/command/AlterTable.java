@@ -7,7 +7,6 @@ import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Relation;
@@ -36,8 +35,7 @@ record AlterTable(Execution execution, LakeName name, TableEditor editor) {
   static Result run(Execution execution, ShellParser.AlterContext command) {
     if (command.kind.getType() == ShellLexer.SCHEMA) {
       if (new ObjectCommands(execution).schema(command.qualifiedName()).isPresent()) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
+        throw ErrorCode.UNSUPPORTED.error(
             "ALTER SCHEMA is not supported in a lake, whose catalog holds one version of each"
                 + " schema.");
       }
@@ -91,10 +89,10 @@ record AlterTable(Execution execution, LakeName name, TableEditor editor) {
       editor.setSortKeys(change.sortItem().stream().map(this::sortKey).toList());
     } else if (alteration instanceof ShellParser.DropConstraintContext change) {
       if (change.ifExists() == null) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND,
-            "Constraint \"%s\" does not exist: a lake keeps no named constraints. For NOT NULL, use ALTER COLUMN ... DROP NOT NULL."
-                .formatted(Tokens.name(change.identifier())));
+        throw ErrorCode.NOT_FOUND.error(
+            "Constraint \"%s\" does not exist: a lake keeps no named constraints. For NOT NULL, use"
+                + " ALTER COLUMN ... DROP NOT NULL.",
+            Tokens.name(change.identifier()));
       }
     } else if (alteration instanceof ShellParser.AddConstraintContext) {
       throw Execution.unsupported("A PRIMARY KEY, UNIQUE, FOREIGN KEY or CHECK constraint");
@@ -123,10 +121,11 @@ record AlterTable(Execution execution, LakeName name, TableEditor editor) {
     } else if (!editor.mayHaveRows()) {
       editor.addColumn(parent, spec);
     } else if (isVolatile) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "\"%s\" cannot be added with a default that differs from row to row: a lake stores one value for all existing rows. Add it without, use ALTER ... SET DEFAULT, and then UPDATE ... SET %s = DEFAULT."
-              .formatted(spec.name(), Tokens.text(definition.qualifiedName())));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "\"%s\" cannot be added with a default that differs from row to row: a lake stores one"
+              + " value for all existing rows. Add it without, use ALTER ... SET DEFAULT, and then"
+              + " UPDATE ... SET %s = DEFAULT.",
+          spec.name(), Tokens.text(definition.qualifiedName()));
     } else {
       addAndFill(spec);
     }

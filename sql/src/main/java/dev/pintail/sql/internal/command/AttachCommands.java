@@ -2,7 +2,6 @@ package dev.pintail.sql.internal.command;
 
 import dev.pintail.Lake;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.sql.Result;
@@ -42,10 +41,10 @@ record AttachCommands(Execution execution) {
   static Result extension(ShellParser.ExtensionContext command) {
     String name = Tokens.name(command.label());
     if (!BUILT_IN.contains(Names.fold(name))) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The extension \"%s\" is not supported: Pintail loads no DuckDB extensions. Parquet, JSON, ICU, DuckLake and its catalogs are built in."
-              .formatted(name));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The extension \"%s\" is not supported: Pintail loads no DuckDB extensions. Parquet,"
+              + " JSON, ICU, DuckLake and its catalogs are built in.",
+          name);
     }
     return Result.NONE;
   }
@@ -69,8 +68,7 @@ record AttachCommands(Execution execution) {
         if (command.ifNotExists() != null) {
           return Result.NONE;
         }
-        throw new LakeException(
-            ErrorCode.ALREADY_EXISTS, "A database named \"%s\" already exists.".formatted(name));
+        throw ErrorCode.ALREADY_EXISTS.error("A database named \"%s\" already exists.", name);
       }
       new LakeAttacher(execution.state(), location, options).attach(name);
     }
@@ -92,10 +90,9 @@ record AttachCommands(Execution execution) {
               .formatted(name));
     }
     if (state.transactions.hasChanged(attachment)) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE,
-          "Cannot detach \"%s\" while the transaction has changes to it. COMMIT or ROLLBACK first."
-              .formatted(name));
+      throw ErrorCode.TRANSACTION_STATE.error(
+          "Cannot detach \"%s\" while the transaction has changes to it. COMMIT or ROLLBACK first.",
+          name);
     }
     state.shared.detach(attachment);
     return Result.NONE;
@@ -106,17 +103,17 @@ record AttachCommands(Execution execution) {
         Names.fold(
             options.getOrDefault("type", target.substring(0, Math.max(0, target.indexOf(':')))));
     if (Stream.of("sqlite", "postgres", "mysql").anyMatch(type::startsWith)) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Attaching a %s database is not supported, except as a lake's catalog: start the path with 'ducklake:'."
-              .formatted(type));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Attaching a %s database is not supported, except as a lake's catalog: start the path"
+              + " with 'ducklake:'.",
+          type);
     }
     // Closing a second descriptor of the file would release the locks of the first.
     if (!target.isEmpty() && !target.contains("://") && Lake.isOpenCatalog(target)) {
-      throw new LakeException(
-          ErrorCode.IN_USE,
-          "\"%s\" is the catalog of an open lake. Query its tables through __ducklake_metadata_<name of the lake>."
-              .formatted(target));
+      throw ErrorCode.IN_USE.error(
+          "\"%s\" is the catalog of an open lake. Query its tables through"
+              + " __ducklake_metadata_<name of the lake>.",
+          target);
     }
     execution.state().shared.mayHaveViewsOverLakes |=
         !target.isEmpty() && !target.startsWith(":memory:");

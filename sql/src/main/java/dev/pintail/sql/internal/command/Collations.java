@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.syntax.Tokens;
@@ -34,11 +33,10 @@ final class Collations {
       if (tokens.get(i).getType() == ShellLexer.COLLATE
           && Names.same(tokens.get(i - 1).getText(), "varchar")
           && !BY_BYTES.contains(Names.fold(Tokens.value(tokens.get(i + 1))))) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            ("Column \"%s\" has a collation, which is not supported in a lake. To store the text"
-                    + " without one, select it with COLLATE C in CREATE TABLE ... AS.")
-                .formatted(Tokens.value(tokens.get(i - 2))));
+        throw ErrorCode.UNSUPPORTED.error(
+            "Column \"%s\" has a collation, which is not supported in a lake. To store the text"
+                + " without one, select it with COLLATE C in CREATE TABLE ... AS.",
+            Tokens.value(tokens.get(i - 2)));
       }
     }
   }

@@ -166,9 +166,7 @@ public record Commands(SessionState state, Scope scope, int depth) {
 
   private Commands nested() {
     if (depth >= MAX_DEPTH) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "Prepared statements are nested more than %s deep.".formatted(MAX_DEPTH));
+      throw ErrorCode.LIMIT.error("Prepared statements are nested more than %s deep.", MAX_DEPTH);
     }
     return new Commands(state, scope, depth + 1);
   }
@@ -186,8 +184,7 @@ public record Commands(SessionState state, Scope scope, int depth) {
       return execution.passOnDdl();
     } catch (LakeException e) {
       if (e.code() == ErrorCode.NOT_FOUND && execution.namesLakeRelation(statement)) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
+        throw ErrorCode.UNSUPPORTED.error(
             "This form of the statement is not supported in a lake, " + statement.unknownPart());
       }
       throw e;

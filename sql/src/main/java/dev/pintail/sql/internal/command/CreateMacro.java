@@ -2,7 +2,6 @@ package dev.pintail.sql.internal.command;
 
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Macro;
 import dev.pintail.model.Type;
 import dev.pintail.model.TypeKind;
@@ -73,10 +72,10 @@ record CreateMacro(Execution execution) {
     String name = Tokens.name(parameter.identifier());
     Type type = parameter.type() == null ? null : execution.type(parameter.type(), name);
     if (type != null && type.isNested()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "A nested type for the parameter \"%s\" is not supported: DuckDB could not open a lake that has one. Leave the type out."
-              .formatted(name));
+      throw ErrorCode.UNSUPPORTED.error(
+          "A nested type for the parameter \"%s\" is not supported: DuckDB could not open a lake"
+              + " that has one. Leave the type out.",
+          name);
     }
     return new Macro.Parameter(
         name, type, parameter.item() == null ? null : fallback(Tokens.text(parameter.item())));

@@ -6,7 +6,6 @@ import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.Definitions;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Table;
 import dev.pintail.model.View;
@@ -42,18 +41,15 @@ record CreateTable(Execution execution) {
       return Result.NONE;
     }
     if (existing.isPresent() && command.orReplace() == null) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS,
-          "%s \"%s\" already exists."
-              .formatted(existing.get() instanceof View ? "View" : "Table", name));
+      throw ErrorCode.ALREADY_EXISTS.error(
+          "%s \"%s\" already exists.", existing.get() instanceof View ? "View" : "Table", name);
     }
     existing.ifPresent(old -> ObjectCommands.requireKind(old, false));
     if (command.query() != null) {
       return fromQuery(command, name, existing);
     }
     if (command.rest() != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Options after a table's columns are not supported. Use ALTER TABLE ... SET PARTITIONED"
               + " BY or SET SORTED BY.");
     }

@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellParser;
 import dev.pintail.sql.internal.syntax.Tokens;
@@ -81,8 +80,7 @@ final class Dispatcher {
       return new Copy(execution).run(copy);
     }
     // What is left is transaction control, which only a session itself may run.
-    throw new LakeException(
-        ErrorCode.TRANSACTION_STATE,
+    throw ErrorCode.TRANSACTION_STATE.error(
         "BEGIN, COMMIT, ROLLBACK and savepoints cannot be part of a batch or of another"
             + " statement.");
   }

@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Schema;
 import dev.pintail.procedure.Arguments;
 import dev.pintail.procedure.Procedures;
@@ -70,8 +69,7 @@ record EngineCommands(Execution execution) {
 
   Result export(ShellParser.ExportContext command) {
     if (lakeOrCurrent(command.identifier()).isPresent()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "EXPORT DATABASE is not supported for a lake. Use COPY FROM DATABASE into a DuckDB"
               + " database, and export that.");
     }

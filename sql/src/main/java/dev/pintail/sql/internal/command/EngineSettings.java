@@ -6,7 +6,6 @@ import dev.pintail.engine.query.ConnectionSettings;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.SettingReach;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -60,8 +59,7 @@ record EngineSettings(SessionState state, String name, boolean global) {
     }
     long depth = (Long) ValueText.parse(Type.INT64, value.text().get());
     if (depth > DuckConnection.GREATEST_DEPTH) {
-      throw new LakeException(
-          ErrorCode.LIMIT, "%s can be at most %s.".formatted(DEPTH, DuckConnection.GREATEST_DEPTH));
+      throw ErrorCode.LIMIT.error("%s can be at most %s.", DEPTH, DuckConnection.GREATEST_DEPTH);
     }
     // The scans that we put into a query count toward its depth.
     return Long.toString(Math.max(depth, DuckConnection.DEFAULT_DEPTH));
@@ -94,10 +92,9 @@ record EngineSettings(SessionState state, String name, boolean global) {
   private void requireUnchanged(@Nullable Value value) {
     String current = current();
     if (value != null && !isSame(value.text().get(), current)) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "The setting \"%s\" cannot be changed: Pintail needs it to stay %s."
-              .formatted(name, current.isEmpty() ? "unset" : current));
+      throw ErrorCode.UNSUPPORTED.error(
+          "The setting \"%s\" cannot be changed: Pintail needs it to stay %s.",
+          name, current.isEmpty() ? "unset" : current);
     }
   }
 

@@ -81,8 +81,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
     // The new file's values would have been cast to the old one's types, or put in its columns.
     if (!scope.notes(FileArguments.Note.class).isEmpty()
         && !engine().describe(source).equals(columns)) {
-      throw new LakeException(
-          ErrorCode.CONFLICT,
+      throw ErrorCode.CONFLICT.error(
           "A file's columns changed while the statement was reading it. Run the statement again.");
     }
     return Result.changed(count);
@@ -106,8 +105,7 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
               .flatMap(lake -> Stream.of(lake.name(), lake.metadataName()))
               .anyMatch(name -> e.getMessage().contains('"' + name + "\" " + READ_ONLY_ERROR));
       if (aboutLake) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
+        throw ErrorCode.UNSUPPORTED.error(
             "This statement is not supported on a lake, which holds only schemas, tables, views and"
                 + " macros. For scratch objects, use TEMP or the database \"memory\".");
       }
@@ -150,9 +148,8 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
         && !mayBeMissing
         && path.size() > 1
         && state.shared.lake(path.get(0)).isPresent()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "Table or view \"%s\" does not exist.".formatted(String.join(".", path)));
+      throw ErrorCode.NOT_FOUND.error(
+          "Table or view \"%s\" does not exist.", String.join(".", path));
     }
     return found;
   }
@@ -254,10 +251,10 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   static LakeException unsupported(String what) {
-    return new LakeException(ErrorCode.UNSUPPORTED, what + " is not supported in a lake.");
+    return ErrorCode.UNSUPPORTED.error(what + " is not supported in a lake.");
   }
 
   static LakeException invalid(String message) {
-    return new LakeException(ErrorCode.INVALID_STATEMENT, message);
+    return ErrorCode.INVALID_STATEMENT.error(message);
   }
 }

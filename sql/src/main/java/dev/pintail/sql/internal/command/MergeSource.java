@@ -102,10 +102,10 @@ final class MergeSource {
     for (JsonObject node : Trees.nodes(trees.require(join))) {
       String function = Trees.functionName(node);
       if (!function.isEmpty() && volatileFunctions().contains(function)) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "%s() is not supported in the joins of this MERGE, which run once for each kind of WHEN clause. Call it in a subquery that is the whole source."
-                .formatted(function));
+        throw ErrorCode.UNSUPPORTED.error(
+            "%s() is not supported in the joins of this MERGE, which run once for each kind of WHEN"
+                + " clause. Call it in a subquery that is the whole source.",
+            function);
       }
     }
   }

@@ -35,8 +35,7 @@ final class OptionLists {
                 (key, value) ->
                     options.put("meta_" + Names.fold(key.toString()), String.valueOf(value)));
       } else if (options.put(name, item == null ? "true" : value(execution, name, item)) != null) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT,
+        throw ErrorCode.INVALID_ARGUMENT.error(
             execution.statement().mayHoldSecret()
                 ? "An option is given twice."
                 : "The option %s is given twice.".formatted(name));
@@ -60,14 +59,12 @@ final class OptionLists {
     try {
       Object result = execution.evaluate(Tokens.text(value), type);
       if (result == null) {
-        throw new LakeException(
-            ErrorCode.INVALID_ARGUMENT, "The value of %s cannot be NULL.".formatted(name));
+        throw ErrorCode.INVALID_ARGUMENT.error("The value of %s cannot be NULL.", name);
       }
       return result;
     } catch (LakeException e) {
       throw execution.statement().mayHoldSecret()
-          ? new LakeException(
-              ErrorCode.INVALID_ARGUMENT,
+          ? ErrorCode.INVALID_ARGUMENT.error(
               "One of the options has a value that is not valid. Check that text is in single"
                   + " quotes.")
           : e;

@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.command;
 import dev.pintail.MetadataTables;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellParser;
@@ -46,8 +45,7 @@ record OtherChanges(Execution execution) {
       ShellParser.CommandContext command, ShellParser.QualifiedNameContext target, LakeName table) {
     execution.writing(table);
     if (execution.state().transactions.isExplicit()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "Changing a metadata table within a transaction is not supported, as it could not be"
               + " rolled back.");
     }

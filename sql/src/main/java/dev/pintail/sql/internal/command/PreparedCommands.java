@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -27,8 +26,7 @@ record PreparedCommands(Execution execution, Commands commands) {
     String written = Tokens.name(command.identifier());
     ParsedStatement statement = execution.state().prepared.get(Names.fold(written));
     if (statement == null) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "Prepared statement \"%s\" does not exist.".formatted(written));
+      throw ErrorCode.NOT_FOUND.error("Prepared statement \"%s\" does not exist.", written);
     }
     statement.requireParameters(command.argument().size());
     String[] values = new String[command.argument().size()];

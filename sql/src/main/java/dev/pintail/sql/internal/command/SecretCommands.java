@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.command;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellParser;
@@ -66,14 +65,12 @@ record SecretCommands(Execution execution) {
     String type = Names.fold(requireNonNullElse(options.remove("type"), ""));
     List<String> known = OPTIONS.get(type);
     if (known == null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "That TYPE of secret is not supported. The types are %s."
-              .formatted(String.join(", ", new TreeSet<>(OPTIONS.keySet()))));
+      throw ErrorCode.UNSUPPORTED.error(
+          "That TYPE of secret is not supported. The types are %s.",
+          String.join(", ", new TreeSet<>(OPTIONS.keySet())));
     }
     if (command.PERSISTENT() != null) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
+      throw ErrorCode.UNSUPPORTED.error(
           "PERSISTENT secrets are not supported: Pintail writes no credentials to disk. Create the"
               + " secret in each session, or use the environment.");
     }
@@ -81,21 +78,18 @@ record SecretCommands(Execution execution) {
         .filter(option -> !(type.equals("ducklake") && option.startsWith("meta_")))
         .allMatch(known::contains)) {
       // The stray word could be a password that lost its quotes.
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "A %s secret takes only these options: %s.".formatted(type, String.join(", ", known)));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "A %s secret takes only these options: %s.", type, String.join(", ", known));
     }
     if (type.equals("ducklake") && !options.containsKey("metadata_path")) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "A ducklake secret needs a METADATA_PATH.");
+      throw ErrorCode.INVALID_ARGUMENT.error("A ducklake secret needs a METADATA_PATH.");
     }
     String name =
         command.identifier() == null ? Secret.defaultName(type) : Tokens.name(command.identifier());
     Secret secret = new Secret(name, type, options);
     if (!execution.state().shared.secrets.add(secret, command.orReplace() != null)
         && command.ifNotExists() == null) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS, "A secret named \"%s\" already exists.".formatted(name));
+      throw ErrorCode.ALREADY_EXISTS.error("A secret named \"%s\" already exists.", name);
     }
     return Result.NONE;
   }
@@ -103,8 +97,7 @@ record SecretCommands(Execution execution) {
   Result drop(ShellParser.DropSecretContext command) {
     String name = Tokens.name(command.identifier());
     if (!execution.state().shared.secrets.remove(name) && command.ifExists() == null) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "There is no secret named \"%s\".".formatted(name));
+      throw ErrorCode.NOT_FOUND.error("There is no secret named \"%s\".", name);
     }
     return Result.NONE;
   }

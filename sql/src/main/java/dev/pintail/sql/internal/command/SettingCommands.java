@@ -2,7 +2,6 @@ package dev.pintail.sql.internal.command;
 
 import dev.pintail.engine.query.SettingReach;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.value.DuckSql;
@@ -105,14 +104,11 @@ record SettingCommands(Execution execution) {
         return Result.NONE;
       }
       throw name.startsWith("s3_")
-          ? new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "The setting \"%s\" is not supported. Use CREATE SECRET (TYPE s3, ...)."
-                  .formatted(name))
-          : new LakeException(
-              ErrorCode.NOT_FOUND,
-              "There is no setting \"%s\" that can be changed. duckdb_settings() lists them."
-                  .formatted(name));
+          ? ErrorCode.UNSUPPORTED.error(
+              "The setting \"%s\" is not supported. Use CREATE SECRET (TYPE s3, ...).", name)
+          : ErrorCode.NOT_FOUND.error(
+              "There is no setting \"%s\" that can be changed. duckdb_settings() lists them.",
+              name);
     }
     new EngineSettings(execution.state(), SettingReach.canonical(name), global)
         .set(reach.get(), value);

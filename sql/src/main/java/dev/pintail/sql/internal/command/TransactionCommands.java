@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.command;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellLexer;
@@ -42,8 +41,8 @@ public record TransactionCommands(SessionState state) {
       return Result.NONE;
     }
     if (!transactions.isExplicit()) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "Cannot commit or roll back: no transaction is active.");
+      throw ErrorCode.TRANSACTION_STATE.error(
+          "Cannot commit or roll back: no transaction is active.");
     }
     state.forgetTemporaryNames();
     // As in DuckDB and PostgreSQL, committing an aborted transaction rolls it back.
@@ -59,8 +58,7 @@ public record TransactionCommands(SessionState state) {
       ShellParser.CommandContext command, ShellParser.IdentifierContext written) {
     Transactions transactions = state.transactions;
     if (!transactions.isExplicit()) {
-      throw new LakeException(
-          ErrorCode.NO_TRANSACTION,
+      throw ErrorCode.NO_TRANSACTION.error(
           "Savepoints can only be used within a transaction. Run BEGIN first.");
     }
     // As in PostgreSQL, case counts in quotes.

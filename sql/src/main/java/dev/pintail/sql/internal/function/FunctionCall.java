@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.function;
 import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableName;
@@ -52,16 +51,14 @@ public record FunctionCall(
     List<Argument> others = new ArrayList<>(all.positional());
     int lakeIndex = imports ? 1 : 0;
     if (others.size() <= lakeIndex) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "The %s argument of %s is the name of an attached lake."
-              .formatted(imports ? "second" : "first", written));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "The %s argument of %s is the name of an attached lake.",
+          imports ? "second" : "first", written);
     }
     String lake = others.remove(lakeIndex).text("The name of the lake");
     Attachment attachment = state.shared.lake(lake).orElse(null);
     if (attachment == null) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "No lake is attached as \"%s\".".formatted(lake));
+      throw ErrorCode.NOT_FOUND.error("No lake is attached as \"%s\".", lake);
     }
     return Optional.of(
         new FunctionCall(name, attachment, null, new Arguments(others, all.named())));

@@ -3,7 +3,6 @@ package dev.pintail.sql.internal.query;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
 import dev.pintail.model.value.DuckSql;
@@ -80,8 +79,7 @@ final class BuiltIns {
             .map(type -> Tokens.value(type.qualifiedName().getStop()))
             .orElse("");
     if (Names.same(name, JSON)) {
-      throw new LakeException(
-          ErrorCode.ALREADY_EXISTS, "Type \"JSON\" already exists, as a built-in type.");
+      throw ErrorCode.ALREADY_EXISTS.error("Type \"JSON\" already exists, as a built-in type.");
     }
   }
 }

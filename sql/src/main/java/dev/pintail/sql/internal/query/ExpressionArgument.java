@@ -6,7 +6,6 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -63,8 +62,7 @@ public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroun
       if (name.isEmpty()) {
         positional.add(lazy);
       } else if (named.put(Names.fold(name), lazy) != null) {
-        throw new LakeException(
-            ErrorCode.INVALID_STATEMENT, "The parameter %s is given twice.".formatted(name));
+        throw ErrorCode.INVALID_STATEMENT.error("The parameter %s is given twice.", name);
       }
     }
     return new Arguments(positional, named);

@@ -6,7 +6,6 @@ import com.google.gson.JsonObject;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.value.DuckSql;
@@ -99,10 +98,9 @@ final class FromClause {
             .toList();
     for (VirtualColumn column : claimed) {
       if (natural && hidden.stream().anyMatch(other -> other.column.equals(column.columnName()))) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "%s is not supported beside a NATURAL JOIN of lake tables. Join with USING."
-                .formatted(column.columnName()));
+        throw ErrorCode.UNSUPPORTED.error(
+            "%s is not supported beside a NATURAL JOIN of lake tables. Join with USING.",
+            column.columnName());
       }
       hidden.add(new Hidden(alias, column.columnName()));
     }
@@ -192,10 +190,9 @@ final class FromClause {
   /** A virtual column of one table would be counted before the next table's columns. */
   void requireUnshiftedPositions() {
     if (names.size() > 1 && !hidden.isEmpty()) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "A column's position is not supported beside %s in a join of lake tables. Use its name."
-              .formatted(hidden.get(0).column));
+      throw ErrorCode.UNSUPPORTED.error(
+          "A column's position is not supported beside %s in a join of lake tables. Use its name.",
+          hidden.get(0).column);
     }
   }
 

@@ -85,10 +85,11 @@ public record ParquetReads(DuckConnection engine, Trees trees) {
     // The guard is a subquery, which would hide a virtual column.
     if (virtual.isPresent() && !item.equals(reading.call())) {
       if (!reading.wideDecimals().isEmpty() || nodes.stream().anyMatch(ParquetReads::filters)) {
-        throw new LakeException(
-            ErrorCode.UNSUPPORTED,
-            "The virtual column %s is not supported in this query, as %s has unreliable bounds or a decimal of over 38 digits. Use read_parquet with filename = true or file_row_number = true."
-                .formatted(virtual.get(), call.files));
+        throw ErrorCode.UNSUPPORTED.error(
+            "The virtual column %s is not supported in this query, as %s has unreliable bounds or a"
+                + " decimal of over 38 digits. Use read_parquet with filename = true or"
+                + " file_row_number = true.",
+            virtual.get(), call.files);
       }
       item = reading.call();
     }

@@ -8,7 +8,6 @@ import dev.pintail.engine.query.FilterProbe;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
@@ -284,13 +283,11 @@ public final class Rewrite {
   /** Rewrites the body of a view or macro, which must not lead back to itself. */
   <T> T expanding(Object definition, String name, Supplier<T> work) {
     if (expanding.size() >= MAX_VIEW_DEPTH) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "Views and macros can be nested at most %s deep.".formatted(MAX_VIEW_DEPTH));
+      throw ErrorCode.LIMIT.error(
+          "Views and macros can be nested at most %s deep.", MAX_VIEW_DEPTH);
     }
     if (!expanding.add(definition)) {
-      throw new LakeException(
-          ErrorCode.LIMIT, "The view or macro \"%s\" refers to itself.".formatted(name));
+      throw ErrorCode.LIMIT.error("The view or macro \"%s\" refers to itself.", name);
     }
     try {
       return work.get();
@@ -321,8 +318,7 @@ public final class Rewrite {
 
   Target target() {
     if (target == null) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "Table \"%s\" does not exist.".formatted(TARGET));
+      throw ErrorCode.NOT_FOUND.error("Table \"%s\" does not exist.", TARGET);
     }
     return target;
   }

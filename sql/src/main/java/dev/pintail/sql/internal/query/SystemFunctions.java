@@ -5,7 +5,6 @@ import static java.util.stream.Collectors.joining;
 import com.google.gson.JsonObject;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.value.DuckSql;
 import dev.pintail.sql.internal.session.LakeSettings;
@@ -55,10 +54,10 @@ record SystemFunctions(Rewrite rewrite, Surroundings around) {
             .text(arguments)
             .flatMap(table -> around.find(TextQueries.path(table)))
             .isPresent()) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "%s is not supported in a lake, as it shows DuckDB's own storage. Use list_files, or USING SAMPLE."
-                  .formatted(name));
+          throw ErrorCode.UNSUPPORTED.error(
+              "%s is not supported in a lake, as it shows DuckDB's own storage. Use list_files, or"
+                  + " USING SAMPLE.",
+              name);
         }
         yield Optional.empty();
       }

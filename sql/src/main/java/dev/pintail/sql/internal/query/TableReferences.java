@@ -9,7 +9,6 @@ import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.View;
 import dev.pintail.procedure.Argument;
@@ -93,8 +92,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     Argument when = ExpressionArgument.of(rewrite, clause.getAsJsonObject("expr"), around);
     String unit = Names.fold(Trees.text(clause, "unit"));
     if (!unit.equals("version") && !unit.equals("timestamp")) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT, "AT takes VERSION or TIMESTAMP, not %s.".formatted(unit));
+      throw ErrorCode.INVALID_STATEMENT.error("AT takes VERSION or TIMESTAMP, not %s.", unit);
     }
     Function<Attachment, LakeReader> open =
         lake -> {
@@ -271,10 +269,9 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
       LakeReader reader = then.readers().apply(missing.attachment());
       String when = travels ? " at version " + reader.snapshot().id() : "";
       boolean hasSchema = reader.definitions().findSchema(missing.name().schema()).isPresent();
-      throw new LakeException(
-          ErrorCode.NOT_FOUND,
-          "Table \"%s\" does not exist%s%s."
-              .formatted(missing, when, hasSchema ? "" : ", and nor does its schema"));
+      throw ErrorCode.NOT_FOUND.error(
+          "Table \"%s\" does not exist%s%s.",
+          missing, when, hasSchema ? "" : ", and nor does its schema");
     }
   }
 }

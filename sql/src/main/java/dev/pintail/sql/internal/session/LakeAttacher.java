@@ -8,7 +8,6 @@ import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeConfig;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.LakeOption;
 import dev.pintail.model.Names;
 import dev.pintail.model.Schema;
@@ -40,8 +39,7 @@ public final class LakeAttacher {
       String name = location.isEmpty() ? Secret.defaultName("ducklake") : location;
       Map<String, String> secret = state.shared.secrets.options(name, "ducklake").orElse(null);
       if (secret == null) {
-        throw new LakeException(
-            ErrorCode.NOT_FOUND,
+        throw ErrorCode.NOT_FOUND.error(
             location.isEmpty()
                 ? "The lake has no location, and there is no default ducklake secret."
                 : "There is no ducklake secret named \"%s\". For a file, write sqlite:%s.db or %s.ducklake."
@@ -63,8 +61,7 @@ public final class LakeAttacher {
     Optional<String> version = take("snapshot_version");
     Optional<String> time = take("snapshot_time");
     if (version.isPresent() && time.isPresent()) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "Give SNAPSHOT_VERSION or SNAPSHOT_TIME, not both.");
+      throw ErrorCode.INVALID_ARGUMENT.error("Give SNAPSHOT_VERSION or SNAPSHOT_TIME, not both.");
     }
     boolean pinned = version.isPresent() || time.isPresent();
     Optional<Boolean> readOnly =
@@ -72,8 +69,7 @@ public final class LakeAttacher {
             .or(() -> flag("readonly"))
             .or(() -> flag("read_write").or(() -> flag("readwrite")).map(writable -> !writable));
     if (pinned && !readOnly.orElse(true)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "A lake that is attached at a snapshot is read-only.");
+      throw ErrorCode.INVALID_ARGUMENT.error("A lake that is attached at a snapshot is read-only.");
     }
     Long limit =
         take("data_inlining_row_limit")
@@ -136,9 +132,8 @@ public final class LakeAttacher {
     options.forEach(
         (key, value) -> {
           if (!key.startsWith(PARAMETER_PREFIX)) {
-            throw new LakeException(
-                ErrorCode.INVALID_ARGUMENT,
-                "Unsupported option %s for a lake.".formatted(key.toUpperCase(Locale.ROOT)));
+            throw ErrorCode.INVALID_ARGUMENT.error(
+                "Unsupported option %s for a lake.", key.toUpperCase(Locale.ROOT));
           }
           parameters.put(key.substring(PARAMETER_PREFIX.length()), value);
         });
@@ -156,9 +151,8 @@ public final class LakeAttacher {
 
   private String withCatalogType(String type) {
     if (!List.of("sqlite", "postgres", "duckdb").contains(type)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The catalog's TYPE must be sqlite, postgres or duckdb, not %s.".formatted(type));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The catalog's TYPE must be sqlite, postgres or duckdb, not %s.", type);
     }
     return Names.fold(location).startsWith(type + ":")
             || Names.fold(location).startsWith("postgresql://")
@@ -170,8 +164,7 @@ public final class LakeAttacher {
     Optional<Map<String, String>> secret =
         state.shared.secrets.options(name.orElse(Secret.defaultName("postgres")), "postgres");
     if (secret.isEmpty() && name.isPresent()) {
-      throw new LakeException(
-          ErrorCode.NOT_FOUND, "There is no postgres secret named \"%s\".".formatted(name.get()));
+      throw ErrorCode.NOT_FOUND.error("There is no postgres secret named \"%s\".", name.get());
     }
     return secret.orElse(Map.of());
   }

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FormatVersion;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Type;
@@ -85,10 +84,10 @@ public final class LakeSettings {
 
   public static void requireVersion10(String version) {
     if (!version.equals(FormatVersion.V1_0.text())) {
-      throw new LakeException(
-          ErrorCode.UNSUPPORTED,
-          "Creating a lake of format '%s' is not supported. New lakes have format 1.0, which every current DuckDB reads and writes."
-              .formatted(version));
+      throw ErrorCode.UNSUPPORTED.error(
+          "Creating a lake of format '%s' is not supported. New lakes have format 1.0, which every"
+              + " current DuckDB reads and writes.",
+          version);
     }
   }
 
@@ -99,8 +98,7 @@ public final class LakeSettings {
     } else if (setting == Setting.DEFAULT_VERSION) {
       requireVersion10(text);
     } else if (value instanceof Double factor && !(factor > 0)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "%s must be above zero.".formatted(setting.sqlName()));
+      throw ErrorCode.INVALID_ARGUMENT.error("%s must be above zero.", setting.sqlName());
     }
   }
 

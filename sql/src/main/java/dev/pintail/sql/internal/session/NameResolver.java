@@ -137,10 +137,9 @@ public record NameResolver(
     boolean isDatabase =
         state.shared.lake(qualifier).isPresent() || state.engineHasDatabase(qualifier);
     if (schema.isPresent() && isDatabase) {
-      throw new LakeException(
-          ErrorCode.INVALID_STATEMENT,
-          "\"%s\" is both a schema and a database. Give the full name, such as %s."
-              .formatted(qualifier, schema.get().sql(last(name))));
+      throw ErrorCode.INVALID_STATEMENT.error(
+          "\"%s\" is both a schema and a database. Give the full name, such as %s.",
+          qualifier, schema.get().sql(last(name)));
     }
     if (!isDatabase) {
       return schema.orElse(places.get(0));

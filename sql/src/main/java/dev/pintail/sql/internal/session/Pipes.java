@@ -132,9 +132,7 @@ public final class Pipes implements AutoCloseable {
   }
 
   private static LakeException failure(Path pipe, Exception cause) {
-    return new LakeException(
-        ErrorCode.STORAGE,
-        "Cannot copy \"%s\" to the temporary directory: %s".formatted(pipe, cause.getMessage()),
-        cause);
+    return ErrorCode.STORAGE.error(
+        cause, "Cannot copy \"%s\" to the temporary directory: %s", pipe, cause.getMessage());
   }
 }

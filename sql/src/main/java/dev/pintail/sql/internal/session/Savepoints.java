@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.session;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.transaction.Savepoint;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
@@ -56,8 +55,7 @@ final class Savepoints {
         return i;
       }
     }
-    throw new LakeException(
-        ErrorCode.NO_SUCH_SAVEPOINT, "Savepoint \"%s\" does not exist.".formatted(name));
+    throw ErrorCode.NO_SUCH_SAVEPOINT.error("Savepoint \"%s\" does not exist.", name);
   }
 
   /** Ends those from this position on. The one before takes over what it needs of their undos. */
@@ -101,10 +99,10 @@ final class Savepoints {
     for (EngineUndo undo : undos.values()) {
       if (undo instanceof EngineUndo.None none) {
         if (points.get(position).engineWasChanged) {
-          throw new LakeException(
-              ErrorCode.UNSUPPORTED,
-              "Cannot roll back to savepoint \"%s\" past %s. DuckDB could undo that only together with the transaction's earlier changes outside the lake. Nothing was undone."
-                  .formatted(points.get(position).name, none.change()));
+          throw ErrorCode.UNSUPPORTED.error(
+              "Cannot roll back to savepoint \"%s\" past %s. DuckDB could undo that only together"
+                  + " with the transaction's earlier changes outside the lake. Nothing was undone.",
+              points.get(position).name, none.change());
         }
         return true;
       }

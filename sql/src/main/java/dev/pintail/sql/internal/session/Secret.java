@@ -31,8 +31,7 @@ public record Secret(String name, String type, Map<String, String> options) {
       return ((List<?>) ValueText.parse(Type.list(Type.VARCHAR), list))
           .stream().map(String::valueOf).toList();
     } catch (LakeException showsTheText) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT, "The SCOPE must be a path, or a list of paths.");
+      throw ErrorCode.INVALID_ARGUMENT.error("The SCOPE must be a path, or a list of paths.");
     }
   }
 

@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.session;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.Set;
@@ -36,9 +35,8 @@ public final class SharedSettings {
 
   public void requireUnlocked(String name) {
     if (locked && !exempt.contains(name)) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "Cannot change the setting \"%s\": the configuration has been locked.".formatted(name));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "Cannot change the setting \"%s\": the configuration has been locked.", name);
     }
   }
 }

@@ -50,8 +50,7 @@ public final class Transactions {
 
   public void begin(boolean onlyReads) {
     if (explicit) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "Cannot start a transaction within a transaction.");
+      throw ErrorCode.TRANSACTION_STATE.error("Cannot start a transaction within a transaction.");
     }
     explicit = true;
     mayMix = true;
@@ -91,8 +90,7 @@ public final class Transactions {
 
   public void requireUsable() {
     if (aborted) {
-      throw new LakeException(
-          ErrorCode.TRANSACTION_STATE, "Current transaction is aborted (please ROLLBACK).");
+      throw ErrorCode.TRANSACTION_STATE.error("Current transaction is aborted (please ROLLBACK).");
     }
   }
 
@@ -138,10 +136,9 @@ public final class Transactions {
     requireWritable(attachment);
     for (Attachment other : open.keySet()) {
       if (!other.equals(attachment) && hasChanged(other)) {
-        throw new LakeException(
-            ErrorCode.TRANSACTION_STATE,
-            "A transaction can change only one lake, and this one has changed \"%s\"."
-                .formatted(other.name()));
+        throw ErrorCode.TRANSACTION_STATE.error(
+            "A transaction can change only one lake, and this one has changed \"%s\".",
+            other.name());
       }
     }
     Transaction transaction = of(attachment);
@@ -153,8 +150,7 @@ public final class Transactions {
 
   public void requireWritable(Attachment attachment) {
     if (attachment.readOnly() || readOnly) {
-      throw new LakeException(
-          ErrorCode.READ_ONLY,
+      throw ErrorCode.READ_ONLY.error(
           readOnly
               ? "The transaction is read-only."
               : "The lake \"%s\" is attached in read-only mode.".formatted(attachment.name()));
@@ -218,8 +214,7 @@ public final class Transactions {
       aborted = true;
     }
     return mixed
-        ? new LakeException(
-            ErrorCode.TRANSACTION_STATE,
+        ? ErrorCode.TRANSACTION_STATE.error(
             "A transaction cannot change both a lake and another database, as the two could not"
                 + " commit together. Use separate transactions, or TEMP tables.")
         : failure;

@@ -193,10 +193,8 @@ public final class ParsedStatement {
 
   public void requireParameters(int given) {
     if (given != parameterCount) {
-      throw new LakeException(
-          ErrorCode.INVALID_ARGUMENT,
-          "The statement has %s parameters, but was given %s values."
-              .formatted(parameterCount, given));
+      throw ErrorCode.INVALID_ARGUMENT.error(
+          "The statement has %s parameters, but was given %s values.", parameterCount, given);
     }
   }
 
@@ -231,7 +229,7 @@ public final class ParsedStatement {
 
   /** Why the grammar does not know the statement. It quotes no secret. */
   public LakeException syntaxError() {
-    return new LakeException(ErrorCode.SYNTAX, "Parser Error: syntax error " + unknownPart());
+    return ErrorCode.SYNTAX.error("Parser Error: syntax error " + unknownPart());
   }
 
   /** Where the grammar stops knowing the statement, in words and with a caret. */
@@ -266,21 +264,17 @@ public final class ParsedStatement {
 
   private void checkText() {
     if (Nesting.of(tokens) > MAX_NESTING) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "A statement can nest brackets, operators and CASE at most %s deep."
-              .formatted(MAX_NESTING));
+      throw ErrorCode.LIMIT.error(
+          "A statement can nest brackets, operators and CASE at most %s deep.", MAX_NESTING);
     }
     Token last = tokens.get(tokens.size() - 1);
     if (last.getType() == ShellLexer.UNTERMINATED) {
-      throw new LakeException(
-          ErrorCode.SYNTAX,
-          "Parser Error: the quote or comment that starts on line %s is not closed%s"
-              .formatted(last.getLine(), excerptAt(offsetOf(last), 1)));
+      throw ErrorCode.SYNTAX.error(
+          "Parser Error: the quote or comment that starts on line %s is not closed%s",
+          last.getLine(), excerptAt(offsetOf(last), 1));
     }
     if (sql().indexOf('\0') >= 0) {
-      throw new LakeException(
-          ErrorCode.SYNTAX,
+      throw ErrorCode.SYNTAX.error(
           "Parser Error: SQL text cannot hold a NUL character. If this is a file, save it as"
               + " UTF-8.");
     }

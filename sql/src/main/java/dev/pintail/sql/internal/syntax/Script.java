@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.syntax;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import java.util.ArrayList;
 import java.util.List;
@@ -47,8 +46,7 @@ public final class Script {
   static ParsedStatement single(String text, int firstLine) {
     List<ParsedStatement> statements = parse(text, firstLine);
     if (statements.size() != 1) {
-      throw new LakeException(
-          ErrorCode.SYNTAX, "Expected one statement, but found %s.".formatted(statements.size()));
+      throw ErrorCode.SYNTAX.error("Expected one statement, but found %s.", statements.size());
     }
     return statements.get(0);
   }
@@ -82,10 +80,9 @@ public final class Script {
       if (token.getType() != ShellLexer.SEMICOLON) {
         collector.add(token);
         if (token.getStopIndex() - tokens.get(0).getStartIndex() >= MAX_STATEMENT_CHARS) {
-          throw new LakeException(
-              ErrorCode.LIMIT,
-              "A statement can have at most %s characters. Load large data from a file."
-                  .formatted(MAX_STATEMENT_CHARS));
+          throw ErrorCode.LIMIT.error(
+              "A statement can have at most %s characters. Load large data from a file.",
+              MAX_STATEMENT_CHARS);
         }
       } else if (!tokens.isEmpty()) {
         break;

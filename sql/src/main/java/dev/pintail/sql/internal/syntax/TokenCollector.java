@@ -1,7 +1,6 @@
 package dev.pintail.sql.internal.syntax;
 
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
 import dev.pintail.sql.internal.grammar.ShellLexer;
 import java.util.ArrayDeque;
@@ -89,10 +88,10 @@ final class TokenCollector {
 
   static void requireWithinLimit(int tokens) {
     if (tokens > MAX_TOKENS) {
-      throw new LakeException(
-          ErrorCode.LIMIT,
-          "A statement can have at most %s words and symbols, besides the rows of an INSERT and its IN and VALUES lists of plain literals. Split it, or load the data from a file."
-              .formatted(MAX_TOKENS));
+      throw ErrorCode.LIMIT.error(
+          "A statement can have at most %s words and symbols, besides the rows of an INSERT and its"
+              + " IN and VALUES lists of plain literals. Split it, or load the data from a file.",
+          MAX_TOKENS);
     }
   }
 
