@@ -74,7 +74,7 @@ public enum ErrorCode {
   }
 
   @FormatMethod
-  public LakeException error(Throwable cause, String format, @Nullable Object... values) {
+  public LakeException error(@Nullable Throwable cause, String format, @Nullable Object... values) {
     return new LakeException(this, format.formatted(values), cause);
   }
 

@@ -149,7 +149,11 @@ class CatalogTest extends SparkOnLake {
         .should()
         .dependOnClassesThat()
         .resideInAnyPackage(
-            "dev.pintail.catalog..", "dev.pintail.engine..", "dev.pintail.sql..", "org.duckdb..")
+            "dev.pintail.internal..",
+            "dev.pintail.s3.internal..",
+            "dev.pintail.engine..",
+            "dev.pintail.sql..",
+            "org.duckdb..")
         .check(
             new ClassFileImporter()
                 .withImportOption(new ImportOption.DoNotIncludeTests())

@@ -13,7 +13,7 @@ import java.util.List;
 import java.util.Objects;
 
 /** Runs each use of the claims as a catalog transaction. */
-public record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) implements Claims {
+record LakeClaims(Catalog catalog, Storage storage, Ownership ownership) implements Claims {
   private static final int ATTEMPTS = 10;
 
   @Override

@@ -15,7 +15,7 @@ import java.util.stream.Stream;
  * The names that catalogs have left in a data path, to show that they own it. On a disk each is an
  * empty directory, so that whoever counts or reads all files there meets none but the lake's.
  */
-public record Markers(Storage storage, String directory) {
+record Markers(Storage storage, String directory) {
   /** No schema has this directory, as a name with a dot never becomes one. */
   public static final String DIRECTORY = "_pintail.owner/";
 

@@ -16,7 +16,7 @@ import java.util.function.Predicate;
 import org.roaringbitmap.RoaringBitmap;
 
 /** Finds the indexes of a layout's files, leaving out only those in which no row can match. */
-public record FileFilter(FileIndex index, Table table, TableLayout layout)
+record FileFilter(FileIndex index, Table table, TableLayout layout)
     implements Filter.Visitor<RoaringBitmap> {
   @Override
   public RoaringBitmap compare(String name, Filter.Operator operator, Object given) {

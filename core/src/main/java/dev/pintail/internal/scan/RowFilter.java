@@ -11,7 +11,7 @@ import java.util.List;
 import java.util.function.Predicate;
 
 /** Compiles a filter into a test of an inlined row that is false only when it does not match. */
-public record RowFilter(Table table) implements Filter.Visitor<Predicate<InlinedRow>> {
+record RowFilter(Table table) implements Filter.Visitor<Predicate<InlinedRow>> {
   @Override
   public Predicate<InlinedRow> compare(String name, Filter.Operator operator, Object given) {
     Column column = table.column(name);

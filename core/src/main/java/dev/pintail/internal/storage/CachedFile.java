@@ -21,7 +21,7 @@ import java.util.stream.IntStream;
  * A sparse local copy of a remote file. Processes may fill it at the same time, as they write the
  * same bytes.
  */
-public record CachedFile(
+record CachedFile(
     DiskCache cache, Path data, long size, long capacity, Function<LocalFile.Range, byte[]> source)
     implements LocalFile {
   private static final int BLOCK_BYTES = BlockSums.BLOCK_BYTES;

@@ -13,7 +13,7 @@ import java.util.function.Consumer;
 import org.slf4j.LoggerFactory;
 
 /** Puts off deleting a file until its last reader has closed it, as a result streams from it. */
-public final class OpenFiles {
+final class OpenFiles {
   private final Map<String, Integer> readers = new HashMap<>();
   private final Set<String> doomed = new HashSet<>();
 

@@ -21,7 +21,7 @@ import org.duckdb.DuckDBResultSet;
  * What only tidies up can wait for that, and a session that cannot wait leaves the connection to
  * the cursor.
  */
-public final class Loan implements Origin {
+final class Loan implements Origin {
   final QueryCursor cursor;
   private final DuckDBConnection driver;
   private final Statement statement;

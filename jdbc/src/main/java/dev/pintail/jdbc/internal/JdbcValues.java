@@ -13,7 +13,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** Gives values JDBC's classes, but leaves an outermost timestamp a {@link LocalDateTime}. */
-public enum JdbcValues implements Cursor.ValueBuilder<Object> {
+enum JdbcValues implements Cursor.ValueBuilder<Object> {
   EXACT;
 
   /** What {@code getObject} gives. */

@@ -23,7 +23,7 @@ import javax.sql.rowset.serial.SerialClob;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a cursor, which {@link #unwrap} gives too. */
-public final class PintailResultSet implements PartialResultSet {
+final class PintailResultSet implements PartialResultSet {
   private static final List<Class<?>> INTEGERS =
       List.of(Byte.class, Short.class, Integer.class, Long.class);
 

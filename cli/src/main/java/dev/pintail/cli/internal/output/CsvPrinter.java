@@ -13,7 +13,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** RFC 4180, with a header. NULL is an empty field, and the empty string a pair of quotes. */
-public final class CsvPrinter implements Printer {
+final class CsvPrinter implements Printer {
   private final BooleanSupplier toTerminal;
   private @Nullable Console console;
   private long guarded;

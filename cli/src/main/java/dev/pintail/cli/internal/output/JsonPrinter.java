@@ -10,7 +10,7 @@ import java.util.Set;
 import java.util.function.Function;
 
 /** An array for each result, with an object on a line for each row. */
-public final class JsonPrinter implements Printer {
+final class JsonPrinter implements Printer {
   @Override
   public void print(Rows rows, Writer out) throws IOException {
     Map<String, Function<Rows, String>> readers = readersByKey(rows.columns());

@@ -20,7 +20,7 @@ import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Writes values as JSON, with each scalar as DuckDB prints it. */
-public enum JsonValues implements Cursor.ValueBuilder<String> {
+enum JsonValues implements Cursor.ValueBuilder<String> {
   BUILDER;
 
   private static final String NULL = "null";

@@ -12,7 +12,7 @@ import java.util.List;
  * Draws every row. To bound memory it measures a block of rows at a time, and starts a wider table
  * when a block needs one.
  */
-public class TablePrinter implements Printer {
+class TablePrinter implements Printer {
   private static final int BLOCK_CELLS = 100_000;
   private static final int BLOCK_CHARS = 4_000_000;
 

@@ -27,7 +27,7 @@ import java.util.StringJoiner;
 import org.jspecify.annotations.Nullable;
 
 /** A catalog in a DuckDB file, which one process at a time may have open. */
-public final class DuckDbDialect extends EmbeddedDialect {
+final class DuckDbDialect extends EmbeddedDialect {
 
   private final String schema;
 

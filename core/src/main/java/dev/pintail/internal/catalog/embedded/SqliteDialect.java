@@ -33,7 +33,7 @@ import org.sqlite.SQLiteErrorCode;
 import org.sqlite.SQLiteException;
 
 /** A catalog in a SQLite file, which several processes may share. */
-public final class SqliteDialect extends EmbeddedDialect {
+final class SqliteDialect extends EmbeddedDialect {
   private static final int MAX_COLUMNS = 1997;
   private static final int CONNECT_ATTEMPTS = 20;
 

@@ -13,7 +13,7 @@ import org.duckdb.DuckDBTableFunctionCallInfo;
 import org.duckdb.DuckDBTableFunctionInitInfo;
 
 /** Rows that DuckDB reads from Java, through a table function whose one argument is a handle. */
-public interface JavaTable {
+interface JavaTable {
   /** One reading of the rows. */
   interface Reading {
     /** Gives the number of rows that it has written, which is 0 after the last. */

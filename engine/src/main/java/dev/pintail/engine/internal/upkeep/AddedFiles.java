@@ -24,7 +24,7 @@ import java.util.List;
 import java.util.Map;
 
 /** Registers the Parquet files of others in a table, where they are. */
-public record AddedFiles(
+record AddedFiles(
     DuckConnection connection, Storage storage, RowEditor editor, ExternalFile.Rules rules) {
 
   /** Adds the files that match any of the paths or globs, each once, or else none of them. */

@@ -33,7 +33,7 @@ import java.util.UUID;
  * shared with the past, so expiry and cleanup cannot harm the result, whoever runs them. Only files
  * that differ are read, and rows get their former ids.
  */
-public final class Undo {
+final class Undo {
   private static final int CLASHES_SHOWN = 10;
   private static final int CLASH_LENGTH = 200;
 

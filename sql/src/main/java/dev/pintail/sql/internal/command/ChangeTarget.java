@@ -26,7 +26,7 @@ import org.jspecify.annotations.Nullable;
  * @param givenAlias quoted
  * @param withClause what stands before the query that finds the changes
  */
-public record ChangeTarget(
+record ChangeTarget(
     Execution execution, LakeName name, @Nullable String givenAlias, String withClause)
     implements Target {
   /** Empty if the table is not a lake's. */

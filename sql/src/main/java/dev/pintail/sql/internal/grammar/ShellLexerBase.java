@@ -5,7 +5,7 @@ import org.antlr.v4.runtime.IntStream;
 import org.antlr.v4.runtime.Lexer;
 
 /** Reads the two kinds of token that need memory: dollar-quoted strings and nested comments. */
-public abstract class ShellLexerBase extends Lexer {
+abstract class ShellLexerBase extends Lexer {
   protected ShellLexerBase(CharStream input) {
     super(input);
   }

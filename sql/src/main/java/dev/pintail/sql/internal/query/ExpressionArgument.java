@@ -20,7 +20,7 @@ import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** An argument that is an expression in a syntax tree. */
-public record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings around)
+record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings around)
     implements Argument {
   /** Functions that are called without brackets. */
   private static final Set<String> VALUE_WORDS =
