@@ -9,7 +9,7 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileAccess;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
@@ -20,7 +20,7 @@ import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** All that the core asks of an engine, as it opens no Parquet file itself. */
-public interface JobRunner {
+public interface JobRunner extends FileAccess {
   /** Copies the rows that a plan selects into new files. */
   record Job(ScanPlan source, WriteSpec target) implements Serializable {
     /** An engine calls this first, where it will read the files. */
@@ -48,8 +48,6 @@ public interface JobRunner {
    * ids then need not be written.
    */
   boolean keepsImpliedRowIds(List<StoredFile> files);
-
-  DeleteFileCodec deleteFiles();
 
   /** From the file itself, and not from what the engine remembers of it. */
   Deletions readAnew(DeleteFile file);

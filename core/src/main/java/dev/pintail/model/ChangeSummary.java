@@ -15,8 +15,8 @@ import org.jspecify.annotations.Nullable;
  * What one or more snapshots changed: the {@code changes_made} column.
  *
  * @param entries for each kind, ids or quoted names
- * @param guards stored entries that tell of no change, and only make a rival's commit in DuckDB
- *     fail. Their id has a leading zero, which DuckDB reads past
+ * @param guards stored entries that tell of no change. Their id has leading zeros, which DuckDB
+ *     reads past. With one, they make its commit fail; with two, they mark a blind append
  * @param complete false if something happened that the entries do not tell
  */
 public record ChangeSummary(
@@ -33,8 +33,14 @@ public record ChangeSummary(
     return values(kind).contains(id.toString());
   }
 
-  public boolean isEmpty() {
-    return entries.isEmpty();
+  public boolean hasGuard(ChangeKind kind, ObjectId id) {
+    return guards.contains(kind.token() + ":0" + id);
+  }
+
+  /** Whether the snapshot is known to have only added rows to a table that it had not read. */
+  public boolean appendsBlindly(ObjectId id) {
+    return guards.contains(ChangeKind.INLINED_INSERT.token() + ":00" + id)
+        || guards.contains(ChangeKind.INSERTED_INTO_TABLE.token() + ":00" + id);
   }
 
   public @Nullable String format() {
@@ -57,6 +63,12 @@ public record ChangeSummary(
 
     public Builder addGuard(ChangeKind kind, ObjectId id) {
       guards.add(kind.token() + ":0" + id);
+      return this;
+    }
+
+    /** The kind is one of the snapshot's true entries, so DuckDB sees nothing new. */
+    public Builder markBlind(ChangeKind insert, ObjectId id) {
+      guards.add(insert.token() + ":00" + id);
       return this;
     }
 

@@ -1,5 +1,6 @@
 package dev.pintail.model;
 
+import dev.pintail.internal.value.Contest;
 import java.time.Duration;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
@@ -30,6 +31,8 @@ public record Settings(
   /** The rival that won has finished, so waiting helps only where many compete. */
   private static final int RETRIES_AT_ONCE = 2;
 
+  private static final int LOSSES_BEFORE_TURN = 2;
+
   public Settings withRetries(int count, Duration wait, double backoff) {
     return new Settings(count, wait, backoff, inliningLimit, targetFileSize, zone);
   }
@@ -50,7 +53,8 @@ public record Settings(
   /**
    * Runs work that begins and commits a transaction of its own, and after a {@link
    * ErrorCode#CONFLICT} runs it again, up to {@link #maxRetries} times. What else the work does
-   * must be safe to repeat. A failure on which a nested call has given up is final.
+   * must be safe to repeat. Once it has lost twice, other writers of its tables wait for it. A
+   * failure on which a nested call has given up is final.
    */
   public <T> T retrying(Supplier<T> work) {
     return retrying(failure -> failure.code() == ErrorCode.CONFLICT, work);
@@ -58,31 +62,39 @@ public record Settings(
 
   /** The same, for the failures that pass the test. */
   public <T> T retrying(Predicate<LakeException> worthRepeating, Supplier<T> work) {
+    Contest contest = null;
     for (int attempt = 0; ; attempt++) {
       try {
-        return work.get();
+        return contest == null || attempt < LOSSES_BEFORE_TURN
+            ? work.get()
+            : contest.turn().take(work);
       } catch (LakeException failure) {
-        if (!worthRepeating.test(failure) || GaveUp.marks(failure)) {
+        if (!worthRepeating.test(failure) || find(GaveUp.class, failure) != null) {
           throw failure;
         } else if (attempt >= maxRetries) {
           failure.addSuppressed(new GaveUp(attempt));
           throw failure;
         }
+        contest = find(Contest.class, failure);
         Cancellation.pause(pauseAfter(attempt));
       }
     }
+  }
+
+  private static <T> @Nullable T find(Class<T> note, @Nullable Throwable failure) {
+    return failure == null
+        ? null
+        : Arrays.stream(failure.getSuppressed())
+            .filter(note::isInstance)
+            .map(note::cast)
+            .findFirst()
+            .orElseGet(() -> find(note, failure.getCause()));
   }
 
   /** Keeps work that encloses other retried work from multiplying its tries. */
   private static final class GaveUp extends Exception {
     GaveUp(int retries) {
       super("Gave up after %s retries.".formatted(retries), null, false, false);
-    }
-
-    static boolean marks(@Nullable Throwable failure) {
-      return failure != null
-          && (Arrays.stream(failure.getSuppressed()).anyMatch(GaveUp.class::isInstance)
-              || marks(failure.getCause()));
     }
   }
 

@@ -107,6 +107,7 @@ public record Procedure(
     return Settings.DEFAULT.retrying(
         () -> {
           try (Transaction transaction = begin.get()) {
+            transaction.useFiles(runner);
             RowSet result =
                 run(new Caller.Plain(lake, lakeName, transaction, runner, false), given);
             transaction.commit();

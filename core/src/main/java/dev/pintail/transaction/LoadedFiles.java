@@ -39,7 +39,7 @@ public final class LoadedFiles {
 
   /** For when the table has no row left from the time of any load. */
   public void forgetAll() {
-    boolean obsolete = !newRows().hasChangedTable();
+    boolean obsolete = tableId.isCommitted() && log.changesTo(tableId).isEmpty();
     all().keySet().forEach(path -> log.add(new TableChange.SetLoad(tableId, path, null, obsolete)));
   }
 

@@ -2,7 +2,6 @@ package dev.pintail.transaction;
 
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
-import dev.pintail.internal.transaction.TableChange;
 import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
@@ -28,13 +27,9 @@ public final class NewRows {
     return log.takeRowIds(tableId, 0);
   }
 
-  public boolean hasChangedTable() {
-    return !tableId.isCommitted() || !changes().isEmpty();
-  }
-
   /**
    * Holds every row that has been written since {@link #nextId} gave {@code mark}, and may hold
-   * others. It reads no committed row, so it makes no rival's delete a conflict.
+   * others. It reads no committed row.
    */
   public ScanPlan planSince(long mark) {
     Table table = log.table(tableId);
@@ -48,16 +43,6 @@ public final class NewRows {
             .flatMap(file -> ScanPlanner.task(layout, file, live).stream())
             .toList(),
         List.copyOf(changes().newRows));
-  }
-
-  /**
-   * Runs a delete of rows that were chosen by id, to make way for new ones. What a rival inserts
-   * meanwhile cannot be among them, and so is no conflict.
-   */
-  public void makeWay(Runnable deleteById) {
-    boolean dependedOnAbsence = changes().triedToDelete;
-    deleteById.run();
-    log.add(new TableChange.Rely(tableId, dependedOnAbsence, changes().dependsOnAllRows));
   }
 
   private TableChanges changes() {

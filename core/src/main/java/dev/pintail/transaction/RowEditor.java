@@ -20,7 +20,7 @@ import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.model.value.Values;
-import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileAccess;
 import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
@@ -135,21 +135,15 @@ public final class RowEditor {
     return rows;
   }
 
-  /** Makes it a conflict if a rival deletes any row of the table, as it is for an insert. */
-  public void dependOnAllRows() {
-    log.add(new TableChange.Rely(tableId, log.changesTo(tableId).triedToDelete, true));
-  }
-
   /**
    * Deletes the live rows that one statement chose from a plan of this transaction. Call it even if
-   * there are none: a rival's insert is then a conflict.
+   * there are none: the statement still relies on what it has read.
    *
    * @param positions by data file id
    */
   public void delete(
-      Map<FileId, RoaringBitmap> positions,
-      Collection<InlinedRow> inlinedRows,
-      DeleteFileCodec codec) {
+      Map<FileId, RoaringBitmap> positions, Collection<InlinedRow> inlinedRows, FileAccess files) {
+    log.useFiles(files);
     Inlining inlining = inlining();
     List<Change> inCatalog = new ArrayList<>();
     Map<FileId, RoaringBitmap> inFiles = new TreeMap<>();
@@ -161,9 +155,9 @@ public final class RowEditor {
             inFiles.put(file, deleted);
           }
         });
-    log.add(new TableChange.Rely(tableId, true, log.changesTo(tableId).dependsOnAllRows));
+    log.add(new TableChange.TryDelete(tableId));
     // Before any row is deleted, as it is the only step that can fail.
-    PreparedDeletes.record(log, table(), inFiles, codec);
+    PreparedDeletes.record(log, table(), inFiles, files.deleteFiles());
     inCatalog.forEach(log::add);
     log.add(new TableChange.DeleteRows(tableId, List.copyOf(inlinedRows)));
   }

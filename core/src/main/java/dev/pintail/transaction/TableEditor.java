@@ -4,6 +4,7 @@ import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.ColumnRules;
 import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.NestedDefaults;
+import dev.pintail.internal.transaction.Read;
 import dev.pintail.internal.transaction.TableChange;
 import dev.pintail.model.Column;
 import dev.pintail.model.ColumnDefault;
@@ -69,9 +70,13 @@ public final class TableEditor {
     return column;
   }
 
-  /** False only if the table is sure to have no rows. */
+  /** False only if the table is sure to have no rows. A rival's insert is then a conflict. */
   public boolean mayHaveRows() {
-    return reader.plan(table(), Filter.all()).maxRows() > 0;
+    boolean mayHave = reader.plan(table(), Filter.all()).maxRows() > 0;
+    if (!mayHave) {
+      log.add(new LakeChange.Constrain(new Read(table(), Filter.all())));
+    }
+    return mayHave;
   }
 
   /** Adds a column or, below a struct's path, a field. */
@@ -92,9 +97,6 @@ public final class TableEditor {
     apply(
         withSiblings(parent, siblings -> siblings.add(added)),
         parent.isEmpty() ? List.of(spec.name()) : List.of());
-    if (!spec.nullable()) {
-      log.add(new LakeChange.Constrain(tableId));
-    }
   }
 
   public void dropColumn(List<String> path) {
@@ -171,7 +173,7 @@ public final class TableEditor {
           "Column \"%s\" cannot be NOT NULL: it has NULL values.", name);
     }
     apply(edited(List.of(name), old -> old.withNullable(false)));
-    log.add(new LakeChange.Constrain(tableId));
+    log.add(new LakeChange.Constrain(new Read(table, Filter.isNull(name))));
   }
 
   public void dropNotNull(String name) {

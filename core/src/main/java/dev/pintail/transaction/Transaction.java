@@ -4,6 +4,7 @@ import dev.pintail.internal.commit.Commit;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.LakeChange;
+import dev.pintail.internal.transaction.Read;
 import dev.pintail.internal.transaction.TableRestorer;
 import dev.pintail.model.ColumnSpec;
 import dev.pintail.model.CommitInfo;
@@ -20,6 +21,7 @@ import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.TableLayout;
+import dev.pintail.scan.FileAccess;
 import dev.pintail.scan.History;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.RowSelection;
@@ -63,14 +65,25 @@ public final class Transaction implements LakeReader, AutoCloseable {
     return log.layout(table);
   }
 
+  /** If the transaction changes the table, a rival's change to a matching row is a conflict. */
   @Override
   public ScanPlan plan(Table table, Filter filter) {
-    return planner.plan(
-        table,
-        layout(table),
-        RowSelection.liveAt(log.base.id()),
-        filter,
-        log.options().settings().zone());
+    ScanPlan plan = select(table, filter);
+    log.noteRead(new Read(table, filter));
+    return plan;
+  }
+
+  /**
+   * A plan of all rows, for finding some that are already known by their ids or places. It does not
+   * count as a read, so of its rows only those that are deleted can be a conflict.
+   */
+  public ScanPlan locate(Table table) {
+    return select(table, Filter.all());
+  }
+
+  /** Lets the commit look into files. Without it, doubt about a rival's change is a conflict. */
+  public void useFiles(FileAccess engine) {
+    log.useFiles(engine);
   }
 
   /** The snapshots up to the one that the transaction began at. */
@@ -211,7 +224,8 @@ public final class Transaction implements LakeReader, AutoCloseable {
   public Optional<Snapshot> commit() {
     log.requireOpen();
     try {
-      Optional<Snapshot> snapshot = log.revision() == 0 ? Optional.empty() : new Commit(log).run();
+      Optional<Snapshot> snapshot =
+          log.revision() == 0 ? Optional.empty() : new Commit(log, planner).run();
       snapshot.ifPresent(onCommit);
       return snapshot;
     } finally {
@@ -226,5 +240,10 @@ public final class Transaction implements LakeReader, AutoCloseable {
   @Override
   public void close() {
     log.close();
+  }
+
+  private ScanPlan select(Table table, Filter filter) {
+    RowSelection live = RowSelection.liveAt(log.base.id());
+    return planner.plan(table, layout(table), live, filter, log.options().settings().zone());
   }
 }

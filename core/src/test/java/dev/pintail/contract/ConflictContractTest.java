@@ -27,18 +27,18 @@ class ConflictContractTest extends OnNewLake {
    */
   private static final String CONFLICTS =
       """
-      APPEND_ROW          . . . . . . . . . . X X X
-      APPEND_FILE         . . . . . . . . . . X X X
-      READ_AND_APPEND     . . . X X X X . . . X X X
-      DELETE_INLINED_ROW  X X X X X . . X . . X X X
-      DELETE_ONE_IN_FILE  X X X X X X . X X X X X X
-      DELETE_MANY_IN_FILE X X X . X X . . X X X X X
-      DELETE_IN_OTHER     X X X . . . X . X X X X X
-      FLUSH               . . . X X . . X . . . . X
-      MERGE               . . . . X X X . X X . . X
-      REWRITE             . . . . . X X . X X X X X
+      APPEND_ROW          . . . . . . . . . . . X X
+      APPEND_FILE         . . . . . . . . . . . X X
+      READ_AND_APPEND     . . X X X X X . . . . X X
+      DELETE_INLINED_ROW  . . . X . . . . . . X X X
+      DELETE_ONE_IN_FILE  . . . . X . . . . . X X X
+      DELETE_MANY_IN_FILE . . . . . X . . . . X X X
+      DELETE_IN_OTHER     . . . . . . X . . . X X X
+      FLUSH               . . . . . . . X . . . . X
+      MERGE               . . . . . . . . X . . . X
+      REWRITE             . . . . . . . . . X X X X
       ADD_COLUMN          . . . . . . . . . . X X X
-      SET_NOT_NULL        X X X . . . . . . . X X X
+      SET_NOT_NULL        . . . . . . . . . . X X X
       DROP                . . . . . . . . . . . . X
       """;
 

@@ -35,6 +35,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -76,8 +77,9 @@ public final class FakeEngine implements JobRunner {
   }
 
   /** Gives the rows that it has deleted. */
-  List<InlinedRow> delete(Transaction transaction, Table table, Predicate<InlinedRow> condition) {
-    ScanPlan plan = transaction.plan(table, Filter.all());
+  List<InlinedRow> delete(
+      Transaction transaction, Table table, Filter filter, Predicate<InlinedRow> condition) {
+    ScanPlan plan = transaction.plan(table, filter);
     List<InlinedRow> deleted = read(plan).stream().filter(condition).toList();
     Map<FileId, RoaringBitmap> positions = new TreeMap<>();
     for (FileTask task : plan.files()) {
@@ -93,7 +95,7 @@ public final class FakeEngine implements JobRunner {
     }
     transaction
         .rows(table)
-        .delete(positions, plan.inlinedRows().stream().filter(condition).toList(), files);
+        .delete(positions, plan.inlinedRows().stream().filter(condition).toList(), this);
     return deleted;
   }
 
@@ -117,6 +119,23 @@ public final class FakeEngine implements JobRunner {
   @Override
   public DeleteFileCodec deleteFiles() {
     return files;
+  }
+
+  @Override
+  public void search(Search search, Consumer<Found> rows) {
+    Projection wanted = new Projection(search.plan().columns(), search.columns(), search.zone());
+    for (FileTask task : search.plan().files()) {
+      read(search.plan(), task)
+          .forEach(
+              (position, row) ->
+                  rows.accept(
+                      new Found(
+                          task.file().id(),
+                          position,
+                          row.rowId(),
+                          row.begin(),
+                          wanted.apply(row).values())));
+    }
   }
 
   @Override

@@ -105,6 +105,7 @@ final class TestLake implements AutoCloseable {
     return engine.delete(
         transaction,
         transaction.table(name),
+        Filter.in("k", IntStream.of(keys).boxed().toList()),
         row -> IntStream.of(keys).anyMatch(key -> key == keyOf(row)));
   }
 
@@ -121,6 +122,9 @@ final class TestLake implements AutoCloseable {
   }
 
   List<InlinedRow> rows(LakeReader reader) {
+    if (reader instanceof Transaction transaction) {
+      transaction.useFiles(engine);
+    }
     return engine.read(reader.plan(reader.table(name), Filter.all()));
   }
 

@@ -26,6 +26,7 @@ import dev.pintail.model.file.RowIds;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileAccess;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Files;
@@ -34,6 +35,7 @@ import java.time.LocalDate;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterEach;
@@ -333,7 +335,17 @@ public class SavepointTest {
   }
 
   /** Keeps in memory what its blank files stand for. */
-  private static final class Codec implements DeleteFileCodec {
+  private static final class Codec implements DeleteFileCodec, FileAccess {
+    @Override
+    public DeleteFileCodec deleteFiles() {
+      return this;
+    }
+
+    @Override
+    public void search(Search search, Consumer<Found> rows) {
+      throw new UnsupportedOperationException("The data files are empty");
+    }
+
     private final Map<String, Deletions> contents = new HashMap<>();
     private int reads;
 

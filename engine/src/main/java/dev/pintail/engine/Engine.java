@@ -2,6 +2,7 @@ package dev.pintail.engine;
 
 import dev.pintail.Lake;
 import dev.pintail.engine.internal.duckdb.DuckDb;
+import dev.pintail.engine.internal.read.FileSearch;
 import dev.pintail.engine.query.Changes;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.ScanSource;
@@ -61,6 +62,9 @@ public final class Engine implements AutoCloseable {
 
   /** A scan of all rows and columns of a table, as the reader sees it. */
   public Scan scan(LakeReader reader, TableName name) {
+    if (reader instanceof Transaction transaction) {
+      join(transaction);
+    }
     return new Scan(database, ScanSource.of(reader, reader.table(name)));
   }
 
@@ -213,6 +217,7 @@ public final class Engine implements AutoCloseable {
       Lake lake, Transaction transaction, String procedure, Map<String, ?> arguments) {
     try (DuckConnection connection = database.connect()) {
       JobRunner runner = connection.jobRunner(lake.storage());
+      join(transaction);
       Caller caller = new Caller.Plain(lake, LAKE_NAME, transaction, runner, true);
       return atomically(
           transaction, () -> Procedures.get(procedure).run(caller, Arguments.of(arguments)));
@@ -230,11 +235,16 @@ public final class Engine implements AutoCloseable {
   }
 
   private long write(Transaction transaction, TableName name, ToLongFunction<TableWriter> work) {
+    join(transaction);
     try (LazyScope scope = new LazyScope()) {
       TableWriter writer =
           new TableWriter(scope, transaction, transaction.table(name), TableWriter.Binder.NONE);
       return atomically(transaction, () -> work.applyAsLong(writer));
     }
+  }
+
+  private void join(Transaction transaction) {
+    transaction.useFiles(new FileSearch(database, transaction.storage()));
   }
 
   /** Work that fails leaves the transaction as it was. */

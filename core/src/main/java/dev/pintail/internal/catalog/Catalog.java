@@ -50,6 +50,7 @@ public final class Catalog implements AutoCloseable {
 
   private final DefinitionCache definitions;
   private final LayoutCache layouts;
+  private final Turns turns;
 
   private Catalog(CatalogDatabase database, LakeConfig config) {
     LakeSetup.Found found = LakeSetup.findOrCreate(database, config);
@@ -64,6 +65,7 @@ public final class Catalog implements AutoCloseable {
     this.inlined = new InlinedStore(database.dialect(), version);
     this.definitions = new DefinitionCache(location.dataPath(), version);
     this.layouts = new LayoutCache(database, inlined);
+    this.turns = new Turns(this, database.dialect().timeouts());
     this.tip = new Tip(database, version, definitions, location, options);
 
     if (config.encrypted() != null && config.encrypted() != options.isEncrypted()) {
@@ -175,6 +177,10 @@ public final class Catalog implements AutoCloseable {
     return tip;
   }
 
+  public Turns turns() {
+    return turns;
+  }
+
   public Definitions definitions(Snapshot snapshot) {
     DefinitionCache.Entry known = definitions.provedAt(snapshot);
     return known != null ? known.definitions : read(session -> definitionsIn(session, snapshot));
@@ -205,6 +211,11 @@ public final class Catalog implements AutoCloseable {
    */
   public TableLayout layoutIn(CatalogSession session, Table table, long head) {
     return layouts.getIn(session, table, head);
+  }
+
+  /** The same, brought up to date from an earlier layout of this history. */
+  public TableLayout layoutIn(CatalogSession session, Table table, TableLayout earlier, long head) {
+    return layouts.getIn(session, table, earlier, head);
   }
 
   /**

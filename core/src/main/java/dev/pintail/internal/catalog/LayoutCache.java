@@ -77,8 +77,12 @@ final class LayoutCache {
   }
 
   TableLayout getIn(CatalogSession session, Table table, long head) {
+    return getIn(session, table, provedLayout(session, byTable.getIfPresent(table.id())), head);
+  }
+
+  TableLayout getIn(CatalogSession session, Table table, @Nullable TableLayout earlier, long head) {
     return new LayoutLoader(session, inlined, table, generations::incrementAndGet)
-        .load(provedLayout(session, byTable.getIfPresent(table.id())), head);
+        .load(earlier, head);
   }
 
   <T> T readAbout(TableLayout layout, Function<CatalogSession, T> work) {

@@ -46,10 +46,10 @@ public final class Attempt {
   private long nextCatalogId;
   private long nextFileId;
 
-  Attempt(CatalogSession session, Snapshot head) {
+  Attempt(CatalogSession session, Snapshot head, long snapshotId) {
     this.session = session;
     this.head = head;
-    this.snapshotId = head.id() + 1;
+    this.snapshotId = snapshotId;
     this.schemaVersion = head.schemaVersion();
     this.nextCatalogId = head.nextCatalogId();
     this.nextFileId = head.nextFileId();

@@ -7,11 +7,13 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.state.BatchStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
+import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
 import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.LakeChanges;
 import dev.pintail.internal.transaction.LoadCommit;
 import dev.pintail.internal.transaction.TableChanges;
+import dev.pintail.internal.value.Contest;
 import dev.pintail.model.ChangeKind;
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.Definitions;
@@ -33,43 +35,64 @@ import java.util.EnumSet;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The one way in which a transaction reaches the catalog. Files come first; then, under the write
- * lock, it checks for conflicts and writes. Its first run may build on a guess of what it would
- * read there, which the catalog checks when it gives out the snapshot id.
+ * lock, it is rebased onto the newest snapshot and written. If that needs any file, it gives up the
+ * lock, catches up, and tries again. An append's first run may build on a guess of what it would
+ * read under the lock, which the catalog checks when it gives out the snapshot id.
  */
 public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   /** The snapshot is null if only what has no history changed. */
   record Outcome(Tip.State found, Attempt attempt, @Nullable SnapshotInfo snapshot) {}
 
   private static final Duration QUICK = Duration.ofSeconds(5);
+  private static final int MAX_PREPARATIONS = 12;
+  private static final OptionKey FILE_DELETION = OptionKey.global(Options.LAST_FILE_DELETION);
 
   private final ChangeLog log;
   private final Catalog catalog;
   private final LakeChanges lake;
   private final Options options;
   private final DefinitionDiff diff;
-  private final List<TableCommit> tables = new ArrayList<>();
+  private final Rivals rivals;
+  private final CommitFiles files;
+  private final StampedDeletes stamped;
+  private final List<Rebase> tables = new ArrayList<>();
+
+  /** The tables at which the commit could clash with others, and so takes its turn. */
+  private final Set<TableId> contested = new HashSet<>();
+
   private final List<LoadCommit> loads = new ArrayList<>();
   private final List<LakeChange.ClaimBatch> batches = new ArrayList<>();
   private final boolean makesSnapshot;
 
   private boolean mayGuess;
   private boolean guessed;
+  private int preparations;
+
+  /** The last deletion of files that ours are known to have survived. */
+  private @Nullable String survivedDeletion;
 
   /** Every attempt reads the same from the log, and leaves it as it is. */
-  public Commit(ChangeLog log) {
+  public Commit(ChangeLog log, ScanPlanner planner) {
     this.log = log;
     this.catalog = log.catalog;
     this.lake = log.lake();
     this.options = log.options();
     this.diff = new DefinitionDiff(log);
+    this.rivals = new Rivals(log.base);
+    this.files = new CommitFiles(log);
+    this.stamped = new StampedDeletes(log, files);
+    this.survivedDeletion = log.baseOptions.get(FILE_DELETION);
     Definitions definitions = log.definitions();
     for (LakeChange.ClaimBatch claim : lake.batches.values()) {
       definitions.findTable(claim.table()).ifPresent(living -> batches.add(claim));
@@ -77,7 +100,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     Set<ObjectId> ids = new LinkedHashSet<>();
     for (TableId id : log.touchedTables()) {
       TableChanges changes = log.changesTo(id);
-      if (!changes.isEmpty() || changes.triedToDelete || changes.dependsOnAllRows) {
+      if (!changes.isEmpty() || changes.triedToDelete) {
         ids.add(id);
       }
       if (!changes.loads.isEmpty() && definitions.findTable(id).isPresent()) {
@@ -86,10 +109,17 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
     ids.addAll(lake.altered);
     for (ObjectId id : ids) {
-      definitions.findTable(id).ifPresent(table -> tables.add(new TableCommit(log, table)));
+      definitions
+          .findTable(id)
+          .ifPresent(table -> tables.add(new Rebase(log, table, planner, rivals, files)));
     }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
-    tables.forEach(table -> kinds.addAll(table.kinds));
+    for (Rebase table : tables) {
+      kinds.addAll(table.unopposed.kinds);
+      if (table.dependsOnRows()) {
+        contested.add(table.unopposed.table.id());
+      }
+    }
     this.makesSnapshot = !diff.isEmpty() || !kinds.isEmpty();
     boolean compacts =
         kinds.removeAll(EnumSet.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
@@ -119,21 +149,18 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
     boolean isOld = log.began.isBefore(catalog.clock().instant().minus(QUICK));
-    List<StoredFile> written = new ArrayList<>();
-    for (TableCommit table : tables) {
-      if (!table.onlyInlinesRows()) {
-        table.changes.writtenFiles().forEach(written::add);
-      }
-    }
-    written.removeIf(file -> !isOld && log.storage.isRemote(file.path()));
-    requireFiles(written);
+    requireFiles(
+        writtenBy(tables.stream().map(table -> table.unopposed).toList())
+            .filter(file -> isOld || !log.storage.isRemote(file.path()))
+            .toList());
     // A guess that is sent over a connection that has died meanwhile would leave the outcome in
     // doubt.
-    mayGuess = makesSnapshot && !isOld;
+    mayGuess = makesSnapshot && !isOld && contested.isEmpty();
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
-      Outcome outcome = catalog.write(options.settings(), this);
+      Outcome outcome =
+          attempts(tables.stream().anyMatch(table -> StampedDeletes.areNeeded(table.unopposed)));
       candidates.addAll(log.ownFiles());
       outcome.attempt.files.forEach(file -> candidates.remove(file.path()));
       return Optional.ofNullable(outcome.snapshot).map(SnapshotInfo::snapshot);
@@ -141,38 +168,79 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       if (e.code() != ErrorCode.COMMIT_UNKNOWN) {
         candidates.addAll(log.ownFiles());
       }
+      if (e.code() == ErrorCode.CONFLICT && !contested.isEmpty()) {
+        e.addSuppressed(new Contest(this::inTurn));
+      }
       throw e;
     } finally {
       log.ownFiles().retainAll(candidates);
     }
   }
 
+  private Outcome attempts(boolean preparesFirst) {
+    if (preparesFirst) {
+      prepare();
+    }
+    Unready.Need need;
+    try {
+      return catalog.write(options.settings(), this);
+    } catch (LakeException e) {
+      need = Unready.needOf(e).filter(any -> preparations < MAX_PREPARATIONS).orElseThrow(() -> e);
+    }
+    // Maintenance has to look into its files after each rival's delete, so it would never catch up.
+    boolean isOutrun =
+        need == Unready.Need.CATCH_UP
+            && (preparations > 0 || tables.stream().anyMatch(Rebase::movesRows));
+    return isOutrun || need == Unready.Need.TURN ? inTurn(() -> attempts(true)) : attempts(true);
+  }
+
+  private <T> T inTurn(Supplier<T> work) {
+    return catalog.turns().take(contested, work);
+  }
+
+  /** Does outside the lock all that an attempt on the newest snapshot would need. */
+  private void prepare() {
+    preparations++;
+    files.setLocked(false);
+    record Seen(@Nullable String deletion, List<Supplier<TableCommit>> passes) {}
+    Seen seen =
+        catalog.read(
+            session -> {
+              Supplier<Map<OptionKey, String>> stored = OptionStore.read(session);
+              Look look = new Look(session, SnapshotStore.latest(session).get(), false);
+              return new Seen(stored.get().get(FILE_DELETION), beginRebase(look));
+            });
+    List<TableCommit> commits = seen.passes.stream().map(Supplier::get).toList();
+    stamped.write(commits);
+    if (!Objects.equals(seen.deletion, survivedDeletion)) {
+      requireFiles(Stream.concat(writtenBy(commits), stamped.written()).toList());
+      survivedDeletion = seen.deletion;
+    }
+  }
+
+  private List<Supplier<TableCommit>> beginRebase(Look look) {
+    if (!diff.isEmpty() && look.head().schemaVersion() != log.base.schemaVersion()) {
+      Definitions now = catalog.definitionsIn(look.session(), look.head());
+      new DefinitionConflicts(log.baseDefinitions, now, rivals.readIn(look)).check(diff);
+    }
+    return tables.stream().map(table -> table.begin(look)).toList();
+  }
+
   @Override
   public Outcome run(CatalogSession session) {
     Tip.State found = find(session);
-    Tip.Head head = found.head();
     if (log.presumed) {
-      checkPresumption(head);
+      checkPresumption(found.head());
     }
-
-    Attempt attempt = new Attempt(session, head.snapshot());
+    Snapshot head = found.head().snapshot();
+    Attempt attempt =
+        makesSnapshot ? writeChanges(session, found) : new Attempt(session, head, head.id());
     SnapshotInfo snapshot = null;
-
     if (makesSnapshot) {
-      checkConflicts(attempt);
-      if (!diff.isEmpty()) {
-        new DefinitionCommit(log, attempt).write(diff);
-      }
-      tables.forEach(table -> table.writeRows(attempt, found.statsOf(table.table.id())));
-      tables.forEach(table -> table.writeRemovals(attempt));
-      loads.forEach(files -> files.write(attempt));
-      OptionKey deletion = OptionKey.global(Options.LAST_FILE_DELETION);
-      if (!Objects.equals(head.options().get(deletion), log.baseOptions.get(deletion))) {
-        // We delete only under the lock, and announce it, so what is here now stays.
-        requireFiles(attempt.files);
-      }
-
       snapshot = new SnapshotInfo(attempt.snapshot(), attempt.changes.build(), lake.commitInfo);
+      if (attempt.snapshotId > head.id() + 1) {
+        SnapshotStore.padUpTo(session, head, attempt.snapshotId);
+      }
       SnapshotStore.insert(session, snapshot, found.guard());
     }
     lake.changedOptions.forEach(
@@ -184,9 +252,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         });
     attempt.writes.applyTo(session);
     for (LakeChange.ClaimBatch claim : batches) {
-      long snapshotId = makesSnapshot ? attempt.snapshotId : attempt.head.id();
+
       TableId table = attempt.finalId(claim.table());
-      BatchStore.record(session, table, claim.writer(), claim.seen(), claim.batch(), snapshotId);
+      BatchStore.record(
+          session, table, claim.writer(), claim.seen(), claim.batch(), attempt.snapshotId);
     }
     if (lake.retiresInlinedTables) {
       catalog.inlined().retireSuperseded(session);
@@ -194,11 +263,39 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     return new Outcome(found, attempt, snapshot);
   }
 
+  private Attempt writeChanges(CatalogSession session, Tip.State found) {
+    Snapshot head = found.head().snapshot();
+    files.setLocked(true);
+    List<TableCommit> commits =
+        stamped.fit(
+            beginRebase(new Look(session, head, true)).stream().map(Supplier::get).toList());
+    if (!contested.isEmpty() && !catalog.turns().pass(session, contested)) {
+      throw Unready.refusal(Unready.Need.TURN);
+    }
+    Attempt attempt = new Attempt(session, head, stamped.idAfter(head, commits));
+    if (!diff.isEmpty()) {
+      new DefinitionCommit(log, attempt).write(diff);
+    }
+    commits.forEach(commit -> commit.writeRows(attempt, found.statsOf(commit.table.id())));
+    for (TableCommit commit : commits) {
+      if (!commit.onlyInlinesRows()) {
+        new Removals(catalog, commit, attempt).write(log.base.id(), stamped);
+      }
+    }
+    loads.forEach(load -> load.write(attempt));
+    // We delete only under the lock, and announce it, so what was there after the last time stays.
+    if (!attempt.files.isEmpty()
+        && !Objects.equals(found.head().options().get(FILE_DELETION), survivedDeletion)) {
+      throw Unready.refusal(Unready.Need.FILE_CHECK);
+    }
+    return attempt;
+  }
+
   private Tip.State find(CatalogSession session) {
     List<TableId> tableIds = new ArrayList<>();
-    for (TableCommit commit : tables) {
-      if (commit.table.isCommitted()) {
-        tableIds.add(commit.table.id());
+    for (Rebase rebase : tables) {
+      if (rebase.unopposed.table.isCommitted()) {
+        tableIds.add(rebase.unopposed.table.id());
       }
     }
     Tip tip = catalog.tip();
@@ -216,6 +313,9 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   @Override
   public void committed(Outcome outcome) {
+    if (makesSnapshot && !contested.isEmpty()) {
+      catalog.turns().passed();
+    }
     if (outcome.snapshot != null && !changesUnversionedState()) {
       Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
       catalog.tip().committed(log.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
@@ -265,25 +365,19 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     }
   }
 
-  private void checkConflicts(Attempt attempt) {
-    if (attempt.head.id() == log.base.id()) {
-      return;
-    }
-    Rivals rivals = new Rivals(attempt.session, log.base, attempt.head);
-    if (!diff.isEmpty() && attempt.head.schemaVersion() != log.base.schemaVersion()) {
-      Definitions now = catalog.definitionsIn(attempt.session, attempt.head);
-      new DefinitionConflicts(log.baseDefinitions, now, rivals).check(diff);
-    }
-    tables.forEach(table -> new RowConflicts(log, table.table, rivals).check(table));
+  private static Stream<StoredFile> writtenBy(List<TableCommit> commits) {
+    return commits.stream()
+        .filter(commit -> !commit.onlyInlinesRows())
+        .flatMap(commit -> commit.changes.writtenFiles());
   }
 
   /** Orphan removal cannot tell an open transaction's files from leftovers. */
-  private void requireFiles(List<StoredFile> files) {
-    if (files.isEmpty()) {
+  private void requireFiles(List<StoredFile> written) {
+    if (written.isEmpty()) {
       return;
     }
     Parallel.forEach(
-        files,
+        written,
         16,
         file -> {
           if (log.storage.find(file.path()).isEmpty()) {

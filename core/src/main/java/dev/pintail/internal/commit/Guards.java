@@ -20,7 +20,7 @@ final class Guards {
   private Guards() {}
 
   /** Those that the commit's true entries, {@code kinds}, do not already amount to. */
-  static Set<ChangeKind> of(Set<ChangeKind> kinds, TableChanges changes) {
+  static Set<ChangeKind> of(Set<ChangeKind> kinds, TableChanges changes, boolean upserts) {
     Set<ChangeKind> guards = EnumSet.noneOf(ChangeKind.class);
     boolean deletesInCatalog = !changes.inlinedDeletes.isEmpty();
     if (deletesInCatalog) {
@@ -35,6 +35,10 @@ final class Guards {
     if (kinds.contains(MERGE_ADJACENT) || kinds.contains(REWRITE_DELETE)) {
       // Stops its small deletes.
       guards.add(INLINE_FLUSH);
+    }
+    if (upserts && !kinds.contains(ChangeKind.INLINED_DELETE)) {
+      // Stops its inserts, which may have looked for the same key, as an update would.
+      guards.add(DELETED_FROM_TABLE);
     }
     guards.removeAll(kinds);
     return guards;

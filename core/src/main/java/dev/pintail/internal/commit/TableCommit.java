@@ -5,20 +5,18 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.catalog.connection.CatalogSession;
-import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.store.DefinitionWriter;
 import dev.pintail.internal.catalog.store.FileStore;
-import dev.pintail.internal.catalog.store.InlinedDeletionStore;
-import dev.pintail.internal.catalog.store.InlinedStore;
 import dev.pintail.internal.catalog.store.MappingStore;
 import dev.pintail.internal.catalog.store.TableStatsStore;
 import dev.pintail.internal.catalog.store.TableStatsStore.TableStats;
 import dev.pintail.internal.catalog.store.TableStatsStore.Totals;
 import dev.pintail.internal.transaction.ChangeLog;
-import dev.pintail.internal.transaction.FileDeletes;
 import dev.pintail.internal.transaction.NewFile;
+import dev.pintail.internal.transaction.PreparedDeletes;
 import dev.pintail.internal.transaction.TableChanges;
 import dev.pintail.model.ChangeKind;
+import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
 import dev.pintail.model.MappingId;
@@ -28,6 +26,7 @@ import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InlinedTable;
+import dev.pintail.model.file.Inlining;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.NameMapping;
 import dev.pintail.model.file.Projection;
@@ -35,12 +34,11 @@ import dev.pintail.model.file.TableLayout;
 import java.util.ArrayList;
 import java.util.EnumSet;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Supplier;
 
 /** Writes a transaction's changes to the rows and files of one table. */
 final class TableCommit {
@@ -52,7 +50,7 @@ final class TableCommit {
 
   private final ChangeLog log;
   private final Catalog catalog;
-  private final FileDeletes deletes;
+  private final Supplier<TableLayout> layout;
   private final List<NewFile> files;
   private final List<NewFile> inserts = new ArrayList<>();
 
@@ -61,12 +59,13 @@ final class TableCommit {
 
   private long newBytes;
 
-  TableCommit(ChangeLog log, Table table) {
+  /** The layout is the one whose files the changes name. An append never asks for it. */
+  TableCommit(ChangeLog log, Table table, TableChanges changes, Supplier<TableLayout> layout) {
     this.log = log;
     this.catalog = log.catalog;
     this.table = table;
-    this.changes = log.changesTo(table.id());
-    this.deletes = new FileDeletes(log, table, changes);
+    this.changes = changes;
+    this.layout = layout;
     this.files = changes.newFiles;
     if (!changes.newRows.isEmpty() && !catalog.inlined().canWrite(table.columns())) {
       throw ErrorCode.UNSUPPORTED.error(
@@ -87,7 +86,7 @@ final class TableCommit {
     note(ChangeKind.INSERTED_INTO_TABLE, !inserts.isEmpty());
     note(
         ChangeKind.DELETED_FROM_TABLE,
-        deletes.touchesCommittedRows() || !changes.flushedDeletions.isEmpty());
+        changes.deletesCommittedRowsInFiles() || !changes.flushedDeletions.isEmpty());
     note(ChangeKind.INLINED_INSERT, !changes.newRows.isEmpty());
     note(
         ChangeKind.INLINED_DELETE,
@@ -95,6 +94,19 @@ final class TableCommit {
     note(ChangeKind.INLINE_FLUSH, !changes.flushedTables.isEmpty());
     note(ChangeKind.MERGE_ADJACENT, !changes.mergedFiles.isEmpty());
     note(ChangeKind.REWRITE_DELETE, !changes.rewrittenFiles.isEmpty());
+  }
+
+  TableCommit with(Table newTable, TableChanges newChanges) {
+    return new TableCommit(log, newTable, newChanges, layout);
+  }
+
+  TableLayout layout() {
+    return layout.get();
+  }
+
+  /** Which deletes stay in the catalog. */
+  Inlining deletesInlining() {
+    return new Inlining(log.options().inliningLimit(table), false, false, Inlining.Nested.NATIVELY);
   }
 
   /** Whether it does no more than a one-row commit, which must not pay for the rest. */
@@ -105,8 +117,7 @@ final class TableCommit {
   /** Registers new data files and inlined rows, and brings the statistics up to date. */
   void writeRows(Attempt attempt, TableStats stats) {
     Table committed = attempt.withFinalIds(table);
-    kinds.forEach(kind -> attempt.changes.add(kind, committed.id()));
-    Guards.of(kinds, changes).forEach(kind -> attempt.changes.addGuard(kind, committed.id()));
+    describe(attempt.changes, committed.id());
     Totals before = requireNonNullElse(stats.totals(), new Totals(0, 0, 0));
     Map<NameMapping, MappingId> mappingIds = mappingIds(attempt, committed.id());
     AtomicLong nextRowId = new AtomicLong(before.nextRowId());
@@ -117,7 +128,8 @@ final class TableCommit {
         rowIdStart =
             assignRowIds(attempt, requireNonNull(rowIdStart), file.recordCount(), nextRowId);
       }
-      long end = deletes.empties(file.id()) ? attempt.snapshotId : Snapshot.NEVER;
+      PreparedDeletes deletes = changes.preparedDeletes.get(file.id());
+      long end = deletes != null && deletes.emptied() ? attempt.snapshotId : Snapshot.NEVER;
       DataFile registered =
           new DataFile(
               attempt.assign(file.id(), new FileId(attempt.newFileId())),
@@ -158,49 +170,16 @@ final class TableCommit {
     writeStats(attempt, committed.id(), stats, before, nextRowId.get());
   }
 
-  /** Deletes rows, and retires the files and inlined rows that maintenance has replaced. */
-  void writeRemovals(Attempt attempt) {
-    if (onlyInlinesRows()) {
-      return;
+  private void describe(ChangeSummary.Builder summary, TableId id) {
+    kinds.forEach(kind -> summary.add(kind, id));
+    // Nobody else can have read a table that is new.
+    boolean adds = newRows > 0 && table.isCommitted();
+    boolean hasRead = !log.readsOf(table.id()).isEmpty();
+    Guards.of(kinds, changes, adds && hasRead).forEach(kind -> summary.addGuard(kind, id));
+    if (adds && !hasRead && !changes.deletesCommittedRows() && !changes.movesRows()) {
+      summary.markBlind(
+          inserts.isEmpty() ? ChangeKind.INLINED_INSERT : ChangeKind.INSERTED_INTO_TABLE, id);
     }
-    Writes writes = attempt.writes;
-    InlinedStore inlined = catalog.inlined();
-    deletes.write(attempt);
-    changes.endedRows.forEach(
-        (source, keys) -> inlined.end(writes, source, keys, attempt.snapshotId));
-    changes.flushedTables.forEach(source -> inlined.removeRowsUpTo(writes, source, log.base.id()));
-    if (!changes.flushedDeletions.isEmpty()) {
-      InlinedDeletionStore.removeUpTo(writes, table.id(), log.base.id());
-    }
-    if (!changes.inlinedDeletes.isEmpty()) {
-      InlinedDeletionStore.insert(
-          attempt.session, writes, table.id(), changes.inlinedDeletes, attempt.snapshotId);
-    }
-    if (!changes.mergedFiles.isEmpty() || !changes.rewrittenFiles.isEmpty()) {
-      retireCompactedFiles(attempt);
-    }
-  }
-
-  private void retireCompactedFiles(Attempt attempt) {
-    TableLayout layout = log.committedLayout(table);
-    Map<FileId, String> merged = new TreeMap<>();
-    Set<FileId> added = new HashSet<>();
-    List<FileId> endedDeletes = new ArrayList<>();
-    for (DataFile file : layout.files()) {
-      if (changes.mergedFiles.contains(file.id())) {
-        merged.put(file.id(), file.path());
-        if (file.mappingId() != null) {
-          added.add(file.id());
-        }
-      } else if (changes.rewrittenFiles.contains(file.id())) {
-        layout.deleteFilesAt(file.id(), log.base.id()).forEach(old -> endedDeletes.add(old.id()));
-      }
-    }
-    if (!merged.isEmpty()) {
-      FileStore.removeDataFiles(attempt.writes, merged, added, catalog.dataPath(), catalog.namer());
-    }
-    FileStore.endDataFiles(attempt.writes, changes.rewrittenFiles, attempt.snapshotId);
-    FileStore.endDeleteFiles(attempt.writes, endedDeletes, attempt.snapshotId);
   }
 
   private long assignRowIds(

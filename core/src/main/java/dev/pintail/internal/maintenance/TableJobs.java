@@ -27,6 +27,7 @@ public record TableJobs(Transaction transaction, Table table, JobRunner runner) 
       List.of(InternalColumns.ROW_ID, InternalColumns.SNAPSHOT_ID);
 
   public static TableJobs of(Transaction transaction, Table table, JobRunner runner) {
+    transaction.useFiles(runner);
     String schema = transaction.definitions().schemaName(table.schemaId());
     return new TableJobs(transaction, table, runner.inSchema(schema));
   }

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNullElse;
 
 import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.internal.value.DeferredValues;
+import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.FileId;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
@@ -21,10 +23,13 @@ import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import java.time.ZoneId;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Predicate;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.RoaringBitmap;
 
 /** Picks from a table's layout what a scan must read. */
 public final class ScanPlanner {
@@ -49,8 +54,25 @@ public final class ScanPlanner {
         }
       }
     }
-    Predicate<InlinedRow> matches = filter.accept(new RowFilter(table));
-    return new ScanPlan(table.columns(), selection, tasks, rows.stream().filter(matches).toList());
+    Predicate<List<@Nullable Object>> matches = test(table.columns(), filter);
+    return new ScanPlan(
+        table.columns(),
+        selection,
+        tasks,
+        rows.stream().filter(row -> matches.test(row.values())).toList());
+  }
+
+  /** Whether each file might hold a row that matches, at any snapshot. */
+  public Map<FileId, Boolean> judge(Table table, TableLayout layout, Filter filter) {
+    RoaringBitmap doubtful = filter.accept(new FileFilter(index, table, layout));
+    Map<FileId, Boolean> verdicts = new HashMap<>();
+    layout.files().forEach(file -> verdicts.put(file.id(), doubtful.contains(verdicts.size())));
+    return verdicts;
+  }
+
+  /** Is false only for values of these columns that do not match. */
+  public static Predicate<List<@Nullable Object>> test(List<Column> columns, Filter filter) {
+    return filter.accept(new RowFilter(columns));
   }
 
   /** A row that is not kept in memory stays out of it. */
@@ -109,7 +131,7 @@ public final class ScanPlanner {
     return Optional.of(new FileTask(file, mapping(layout, file), deleteFiles, inlined));
   }
 
-  private static @Nullable NameMapping mapping(TableLayout layout, DataFile file) {
+  public static @Nullable NameMapping mapping(TableLayout layout, DataFile file) {
     if (file.mappingId() == null) {
       return null;
     }

@@ -26,14 +26,17 @@ import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.LoadedFile;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.model.file.WrittenFile;
+import dev.pintail.scan.FileAccess;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Savepoint;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -58,12 +61,14 @@ public final class ChangeLog {
   private final Map<TableId, TableLayout> readLayouts = new HashMap<>();
 
   private final Map<TableId, List<LoadedFile>> readLoads = new HashMap<>();
+  private final Map<TableId, Set<Read>> reads = new HashMap<>();
   private final Fold<LakeChanges> lake;
   private final Map<TableId, Fold<TableChanges>> tables = new LinkedHashMap<>();
   private final List<Change> changes = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
   private final Map<TableId, Long> nextRowIds = new HashMap<>();
   private Settings settings;
+  private @Nullable FileAccess access;
   private long revision;
   private long lastProvisionalId;
   private boolean finished;
@@ -173,8 +178,20 @@ public final class ChangeLog {
     return tables.keySet();
   }
 
-  public boolean hasRead(TableId table) {
-    return readLayouts.containsKey(table);
+  public void noteRead(Read read) {
+    reads.computeIfAbsent(read.table().id(), unused -> new LinkedHashSet<>()).add(read);
+  }
+
+  public Set<Read> readsOf(TableId table) {
+    return reads.getOrDefault(table, Set.of());
+  }
+
+  public void useFiles(FileAccess engine) {
+    access = engine;
+  }
+
+  public Optional<FileAccess> fileAccess() {
+    return Optional.ofNullable(access);
   }
 
   /** The files that are deleted when the transaction ends. A commit takes out those that stay. */
@@ -299,7 +316,7 @@ public final class ChangeLog {
   }
 
   /** The path for a delete file, of which the transaction takes charge. */
-  String newDeleteFile(Table table) {
+  public String newDeleteFile(Table table) {
     return files.add(catalog.namer().newDeleteFile(table.directory()));
   }
 

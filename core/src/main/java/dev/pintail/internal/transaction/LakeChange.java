@@ -33,11 +33,11 @@ public sealed interface LakeChange extends Change {
     }
   }
 
-  /** A NOT NULL has been checked against the rows that this transaction sees. */
-  record Constrain(TableId table) implements LakeChange {
+  /** A definition holds only because no row matches, so no rival may add one, even blindly. */
+  record Constrain(Read absent) implements LakeChange {
     @Override
     public void applyTo(LakeChanges lake) {
-      lake.constrained.add(table);
+      lake.constraints.add(absent);
     }
   }
 

@@ -8,7 +8,6 @@ import dev.pintail.model.OptionKey;
 import dev.pintail.model.Relation;
 import dev.pintail.model.Schema;
 import dev.pintail.model.TableId;
-import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -22,8 +21,8 @@ public final class LakeChanges {
   /** Tables and views that were altered, even if back to what they were. */
   public final Set<ObjectId> altered = new LinkedHashSet<>();
 
-  /** Tables that gained a NOT NULL. */
-  public final Set<TableId> constrained = new HashSet<>();
+  /** The rows that must not exist for the new definitions to hold. */
+  public final Set<Read> constraints = new LinkedHashSet<>();
 
   public final Map<OptionKey, String> changedOptions = new LinkedHashMap<>();
   public final Map<Map.Entry<TableId, String>, LakeChange.ClaimBatch> batches =

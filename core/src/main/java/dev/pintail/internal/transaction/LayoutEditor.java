@@ -15,6 +15,7 @@ import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InlinedTable;
 import dev.pintail.model.file.InternalColumns;
+import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WriteSpec;
 import dev.pintail.model.file.WrittenFile;
 import dev.pintail.scan.DeleteFileCodec;
@@ -67,17 +68,8 @@ public record LayoutEditor(ChangeLog log, Table table) {
   public void replaceDeletes(DataFile file, Deletions deletions, long end, DeleteFileCodec codec) {
     Deletions committed = deletions.stamped(stamp -> stamp != Snapshot.PENDING);
     if (!committed.isEmpty()) {
-      // DuckDB records no last stamp for the deletes of flushed rows.
-      DeleteFile replacement =
-          new DeleteFile(
-              new FileId(log.provisionalId()),
-              file.id(),
-              codec.write(log.newDeleteFile(table), file.path(), committed, true),
-              false,
-              committed.firstStamp(),
-              end,
-              !file.id().isCommitted() ? null : (Long) committed.lastStamp(),
-              committed.count());
+      StoredFile stored = codec.write(log.newDeleteFile(table), file.path(), committed, true);
+      DeleteFile replacement = DeleteFile.stamped(file.id(), stored, committed, end);
       log.add(new TableChange.ReplaceDeleteFiles(table.id(), replacement));
     }
     RoaringBitmap pending = deletions.stamped(stamp -> stamp == Snapshot.PENDING).positions();

@@ -13,6 +13,7 @@ import dev.pintail.scan.DeleteFileCodec;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -24,11 +25,23 @@ import org.roaringbitmap.RoaringBitmap;
  * @param plain the delete file, if it needs no stamps and so could be written ahead
  */
 public record PreparedDeletes(
-    DataFile file,
-    Deletions earlier,
-    boolean emptied,
-    @Nullable StoredFile plain,
-    DeleteFileCodec codec) {
+    DataFile file, Deletions earlier, boolean emptied, @Nullable StoredFile plain) {
+  /** {@code writePlain} writes a delete file without stamps. */
+  public static PreparedDeletes of(
+      DataFile file,
+      Deletions earlier,
+      RoaringBitmap own,
+      Function<Deletions, StoredFile> writePlain) {
+    boolean emptied = RoaringBitmap.orCardinality(earlier.positions(), own) == file.recordCount();
+    StoredFile plain =
+        emptied || !earlier.isEmpty() ? null : writePlain.apply(Deletions.of(0, own));
+    return new PreparedDeletes(file, earlier, emptied, plain);
+  }
+
+  /** Whether its delete file has to name the snapshot that commits it. */
+  public boolean needsStamps() {
+    return !emptied && plain == null;
+  }
 
   /** Records deletes that go to delete files. If one cannot be written, it records none. */
   public static void record(
@@ -79,13 +92,9 @@ public record PreparedDeletes(
       RoaringBitmap more,
       DeleteFileCodec codec) {
     RoaringBitmap own = RoaringBitmap.or(log.changesTo(table.id()).deletedFrom(file.id()), more);
-    boolean emptied = RoaringBitmap.orCardinality(earlier.positions(), own) == file.recordCount();
-    StoredFile plain =
-        emptied || !earlier.isEmpty()
-            ? null
-            : codec.write(log.newDeleteFile(table), file.path(), Deletions.of(0, own), false);
-    return new TableChange.DeleteFromFile(
-        table.id(), more.clone(), new PreparedDeletes(file, earlier, emptied, plain, codec));
+    Function<Deletions, StoredFile> write =
+        plain -> codec.write(log.newDeleteFile(table), file.path(), plain, false);
+    return new TableChange.DeleteFromFile(table.id(), more.clone(), of(file, earlier, own, write));
   }
 
   /** Whether nothing is left of a file that the transaction has inserted. */

@@ -79,12 +79,11 @@ public sealed interface TableChange extends Change {
     }
   }
 
-  /** What the changes rely on from here on: that no rival adds a row, or deletes one. */
-  record Rely(TableId table, boolean onAbsence, boolean onAllRows) implements TableChange {
+  /** A delete has run, and changes the table even if it has found no row. */
+  record TryDelete(TableId table) implements TableChange {
     @Override
     public void applyTo(TableChanges changes) {
-      changes.triedToDelete = onAbsence;
-      changes.dependsOnAllRows = onAllRows;
+      changes.triedToDelete = true;
     }
   }
 

@@ -28,7 +28,9 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
-/** What a transaction's {@link TableChange}s to one table add up to. Only they write to it. */
+/**
+ * What a transaction's {@link TableChange}s to one table add up to. Others write only to a copy.
+ */
 public final class TableChanges {
   public final List<NewFile> newFiles = new ArrayList<>();
 
@@ -39,7 +41,7 @@ public final class TableChanges {
   public final Map<FileId, RoaringBitmap> fileDeletes = new TreeMap<>();
 
   /** It has the keys of {@link #fileDeletes}. */
-  final Map<FileId, PreparedDeletes> preparedDeletes = new TreeMap<>();
+  public final Map<FileId, PreparedDeletes> preparedDeletes = new TreeMap<>();
 
   /** Positions to put in the catalog, by data file id. */
   public final Map<FileId, RoaringBitmap> inlinedDeletes = new TreeMap<>();
@@ -52,17 +54,14 @@ public final class TableChanges {
   /** The files whose inlined deletions were flushed. */
   public final Set<FileId> flushedDeletions = new TreeSet<>();
 
-  /** Delete files from a flush, by data file id. Each replaces all that its data file had. */
-  final Map<FileId, DeleteFile> flushedDeleteFiles = new LinkedHashMap<>();
+  /** Delete files of committed deletes, by data file id. Each replaces all that its file had. */
+  public final Map<FileId, DeleteFile> flushedDeleteFiles = new LinkedHashMap<>();
 
   public final Set<FileId> mergedFiles = new TreeSet<>();
   public final Set<FileId> rewrittenFiles = new TreeSet<>();
 
-  /** Set even if nothing matched: the transaction relies on there being no such row. */
+  /** Set even if nothing matched. */
   public boolean triedToDelete;
-
-  /** The transaction relies on rows that it leaves alone. */
-  public boolean dependsOnAllRows;
 
   /** What to remember of loaded files, by path, with null for nothing. */
   public final Map<String, @Nullable LoadedFile> loads = new LinkedHashMap<>();
@@ -91,7 +90,54 @@ public final class TableChanges {
     return this;
   }
 
-  RoaringBitmap deletedFrom(FileId dataFileId) {
+  /** Of the changes to rows and files. It shares the bitmaps and sets within the maps. */
+  public TableChanges copy() {
+    TableChanges copy = new TableChanges();
+    copy.newFiles.addAll(newFiles);
+    copy.newRows.addAll(newRows);
+    copy.fileDeletes.putAll(fileDeletes);
+    copy.preparedDeletes.putAll(preparedDeletes);
+    copy.inlinedDeletes.putAll(inlinedDeletes);
+    copy.endedRows.putAll(endedRows);
+    copy.flushedTables.addAll(flushedTables);
+    copy.flushedDeletions.addAll(flushedDeletions);
+    copy.flushedDeleteFiles.putAll(flushedDeleteFiles);
+    copy.mergedFiles.addAll(mergedFiles);
+    copy.rewrittenFiles.addAll(rewrittenFiles);
+    copy.triedToDelete = triedToDelete;
+    return copy;
+  }
+
+  /** Whether rows of other transactions are deleted. */
+  public boolean deletesCommittedRows() {
+    return deletesCommittedRowsInFiles() || !inlinedDeletes.isEmpty() || !endedRows.isEmpty();
+  }
+
+  /** The same by a delete file, or by ending a data file. */
+  public boolean deletesCommittedRowsInFiles() {
+    return fileDeletes.keySet().stream().anyMatch(FileId::isCommitted)
+        || (!fileDeletes.isEmpty()
+            && filesFrom(NewFile.Origin.FLUSH).stream()
+                .anyMatch(file -> fileDeletes.containsKey(file.id())));
+  }
+
+  public boolean insertsRows() {
+    return !newRows.isEmpty() || !filesFrom(NewFile.Origin.INSERT).isEmpty();
+  }
+
+  /** Whether it flushes or compacts. */
+  public boolean movesRows() {
+    return !flushedTables.isEmpty()
+        || !flushedDeletions.isEmpty()
+        || !mergedFiles.isEmpty()
+        || !rewrittenFiles.isEmpty();
+  }
+
+  public List<DataFile> filesFrom(NewFile.Origin origin) {
+    return newFiles.stream().filter(added -> added.origin() == origin).map(NewFile::file).toList();
+  }
+
+  public RoaringBitmap deletedFrom(FileId dataFileId) {
     return fileDeletes.getOrDefault(dataFileId, new RoaringBitmap());
   }
 
@@ -117,10 +163,7 @@ public final class TableChanges {
         && fileDeletes.isEmpty()
         && inlinedDeletes.isEmpty()
         && endedRows.isEmpty()
-        && flushedTables.isEmpty()
-        && flushedDeletions.isEmpty()
-        && mergedFiles.isEmpty()
-        && rewrittenFiles.isEmpty();
+        && !movesRows();
   }
 
   /**

@@ -21,6 +21,14 @@ public record DeleteFile(
     @Nullable Long lastSnapshot,
     long count)
     implements Serializable {
+  /** A new Parquet file of committed deletions. */
+  public static DeleteFile stamped(FileId dataFile, StoredFile file, Deletions all, long end) {
+    // DuckDB records no last stamp for the deletes of flushed rows.
+    Long last = dataFile.isCommitted() ? (Long) all.lastStamp() : null;
+    return new DeleteFile(
+        FileId.NONE, dataFile, file, false, all.firstStamp(), end, last, all.count());
+  }
+
   public DeleteFile withStored(StoredFile file) {
     return new DeleteFile(id, dataFileId, file, isVector, begin, end, lastSnapshot, count);
   }

@@ -6,8 +6,10 @@ import java.io.Serializable;
 import java.util.Arrays;
 import java.util.Map;
 import java.util.NavigableMap;
+import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
+import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The deleted positions of one data file, each stamped with the snapshot that deleted it. */
@@ -74,6 +76,20 @@ public final class Deletions implements Serializable {
     return new Deletions(kept);
   }
 
+  public Deletions without(RoaringBitmap positions) {
+    Builder rest = new Builder();
+    byStamp.forEach((stamp, some) -> rest.add(stamp, RoaringBitmap.andNot(some, positions)));
+    return rest.build();
+  }
+
+  /** The earliest stamp of any of the positions. */
+  public OptionalLong firstStampAmong(RoaringBitmap positions) {
+    return byStamp.entrySet().stream()
+        .filter(some -> RoaringBitmap.intersects(some.getValue(), positions))
+        .mapToLong(Map.Entry::getKey)
+        .findFirst();
+  }
+
   /** The deletions that a reader at this snapshot sees. */
   public Deletions at(long snapshot) {
     return stamped(stamp -> Snapshot.hasHappened(stamp, snapshot));
@@ -93,6 +109,17 @@ public final class Deletions implements Serializable {
             positions.forEach(
                 (int position) -> stamps[Arrays.binarySearch(sorted, position)] = stamp));
     return stamps;
+  }
+
+  @Override
+  public boolean equals(@Nullable Object other) {
+    return other instanceof Deletions deletions && byStamp.equals(deletions.byStamp);
+  }
+
+  /** Equal bitmaps may be stored in different ways, and then their hashes differ. */
+  @Override
+  public int hashCode() {
+    return countsByStamp().hashCode();
   }
 
   /** Collects deletions. A position that is added twice keeps the earlier stamp. */

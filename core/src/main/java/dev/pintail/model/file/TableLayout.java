@@ -5,6 +5,7 @@ import dev.pintail.model.MappingId;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /**
  * Where the rows of a table are, for every unexpired snapshot up to {@code loadedAt}. Its parts
@@ -52,6 +53,22 @@ public record TableLayout(
   public long deletedCount(FileId dataFileId, long snapshot) {
     return deleteFilesAt(dataFileId, snapshot).stream().mapToLong(DeleteFile::count).sum()
         + inlinedDeletionsOf(dataFileId).at(snapshot).count();
+  }
+
+  /** For a committed layout, whose files are in the order of their ids. */
+  public Optional<DataFile> findFile(FileId id) {
+    int low = 0;
+    for (int high = files.size(); low < high; ) {
+      int middle = (low + high) >>> 1;
+      if (files.get(middle).id().value() < id.value()) {
+        low = middle + 1;
+      } else {
+        high = middle;
+      }
+    }
+    return low < files.size() && files.get(low).id().equals(id)
+        ? Optional.of(files.get(low))
+        : Optional.empty();
   }
 
   public Map<FileId, DataFile> filesById() {

@@ -11,13 +11,11 @@ import dev.pintail.engine.query.Scope;
 import dev.pintail.engine.query.Target;
 import dev.pintail.engine.query.VirtualColumn;
 import dev.pintail.model.Column;
-import dev.pintail.model.Filter;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.Table;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.RowIds;
 import dev.pintail.scan.FileTask;
-import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
@@ -30,12 +28,7 @@ import org.jspecify.annotations.Nullable;
 record LoadedRows(Scope scope, Transaction transaction, Table table) {
   /** Whether the table has a row with an id below the limit. */
   boolean hasRowBelow(long limit) {
-    // Reading through the transaction would make every rival's delete a conflict.
-    LakeReader reader =
-        transaction.loadedFiles(table).newRows().hasChangedTable()
-            ? transaction
-            : transaction.history().at(transaction.snapshot().id());
-    ScanPlan plan = reader.plan(table, Filter.all());
+    ScanPlan plan = transaction.locate(table);
     String query = "SELECT 1 FROM %s WHERE id < %s LIMIT 1";
     return plan.inlinedRows().stream().anyMatch(row -> row.rowId() < limit)
         || plan.files().stream().anyMatch(task -> startsBelow(task, plan, limit))
@@ -44,7 +37,7 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
 
   /** Gives the number of rows that were still there. */
   long delete(RowIds ids) {
-    ScanPlan plan = transaction.plan(table, Filter.all());
+    ScanPlan plan = transaction.locate(table);
     return ids.isEmpty() ? 0 : delete(plan, having(ids, scan(plan, List.of())));
   }
 
@@ -54,7 +47,7 @@ record LoadedRows(Scope scope, Transaction transaction, Table table) {
    * @return false if there is none
    */
   boolean deleteEqual(RowIds ids, List<Column> columns, String row) {
-    ScanPlan plan = transaction.plan(table, Filter.all());
+    ScanPlan plan = transaction.locate(table);
     String digest = RowShape.digest(columns);
     String newest =
         "FROM (%1$s) WHERE %2$s = (SELECT %2$s FROM (%3$s) r(%4$s)) ORDER BY id DESC LIMIT 1";

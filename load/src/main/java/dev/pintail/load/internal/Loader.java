@@ -172,12 +172,7 @@ public final class Loader {
     TargetTable target = new TargetTable(transaction, name, sources, options);
     LoadedFiles files = transaction.loadedFiles(target.table());
     LoadedRows rows = new LoadedRows(scope, transaction, target.table());
-    Runnable deletes = () -> loads.forEach(load -> load.makeWay(scope, rows, target));
-    if (sources.stream().anyMatch(source -> source.rowCount() > 0)) {
-      files.newRows().makeWay(deletes);
-    } else {
-      deletes.run();
-    }
+    loads.forEach(load -> load.makeWay(scope, rows, target));
 
     Map<Source, RowIds> written =
         new RowWriter(scope, transaction, target, engine.lakeSql().binder(scope, name.schema()))

@@ -194,7 +194,7 @@ public final class TableImport {
           }
           byId.put(id, inFile);
         });
-    transaction.rows(table).delete(byId, List.of(), bench.deleteFiles());
+    transaction.rows(table).delete(byId, List.of(), bench.files());
   }
 
   private void finish(Transaction transaction, List<SourceColumn> columns) {

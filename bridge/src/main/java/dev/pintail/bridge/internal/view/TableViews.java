@@ -134,7 +134,7 @@ public final class TableViews {
   }
 
   private List<Source> sources() {
-    DeleteFileCodec codec = bench.deleteFiles();
+    DeleteFileCodec codec = bench.files().deleteFiles();
     Map<FileId, RoaringBitmap> deleted = new ConcurrentHashMap<>();
     Parallel.forEach(
         plan.files().stream()

@@ -13,7 +13,7 @@ import dev.pintail.model.file.ExternalFile;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.procedure.Call;
-import dev.pintail.scan.DeleteFileCodec;
+import dev.pintail.scan.FileAccess;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
@@ -61,10 +61,10 @@ public record Workbench(Lake lake, Supplier<DuckConnection> connections, Runnabl
     }
   }
 
-  public DeleteFileCodec deleteFiles() {
-    // The codec opens connections of its own.
+  public FileAccess files() {
+    // It opens connections of its own.
     try (DuckConnection connection = connections.get()) {
-      return connection.jobRunner(storage()).deleteFiles();
+      return connection.jobRunner(storage());
     }
   }
 

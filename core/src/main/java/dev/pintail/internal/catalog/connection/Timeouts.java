@@ -38,6 +38,11 @@ public record Timeouts(Duration lock) {
     return lock.dividedBy(2);
   }
 
+  /** How long a writer lets another have its turn at a table, before it commits all the same. */
+  public Duration turn() {
+    return lock.multipliedBy(10);
+  }
+
   /** How long a server may be unreachable. */
   Duration reconnect() {
     return lock.dividedBy(4);

@@ -25,7 +25,8 @@ public enum StateTable {
   CHECKSUM("file_id", "file_id:int64 file_name crc32c"),
   LOADED_FILE("table_id", "table_id:int64 begin_snapshot:int64 end_snapshot:int64 file facts"),
   BATCH("", "table_id:int64 writer batch:int64 snapshot_id:int64"),
-  CLAIM("", "name content");
+  CLAIM("", "name content"),
+  TURN("", "ticket:int64 holder table_id:int64 beat:int64");
 
   private final String index;
   private final String columnSpec;

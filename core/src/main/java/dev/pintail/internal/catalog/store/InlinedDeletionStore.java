@@ -7,6 +7,7 @@ import dev.pintail.model.Names;
 import dev.pintail.model.RowSet;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.Deletions;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.Map;
 import org.roaringbitmap.RoaringBitmap;
@@ -79,6 +80,11 @@ public final class InlinedDeletionStore {
             positions.forEach(
                 (int position) ->
                     writes.insert(target, RowSet.row(fileId, (long) position, snapshot))));
+  }
+
+  /** Removes the deletions of data files that are forgotten at every snapshot. */
+  public static void removeOf(Writes writes, TableId tableId, Collection<FileId> files) {
+    writes.executeIn("DELETE FROM " + tableName(tableId) + " WHERE file_id IN", files);
   }
 
   /** Removes the deletions that a flush has moved to files. */

@@ -6,6 +6,7 @@ import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.FileId;
 import dev.pintail.model.MappingId;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.file.DataFile;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
@@ -35,12 +36,16 @@ public record LayoutLoader(
           ChangeKind.COMPACTED_TABLE,
           ChangeKind.DROPPED_TABLE);
 
+  /** Whether a layout from before these changes has to be read anew. */
+  public static boolean replaces(ChangeSummary changes, TableId table) {
+    return !changes.complete() || REPLACING.stream().anyMatch(kind -> changes.has(kind, table));
+  }
+
   public TableLayout load(@Nullable TableLayout earlier, long head) {
     if (earlier != null && earlier.loadedAt() <= head) {
       ChangeSummary changes = SnapshotStore.changesBetween(session, earlier.loadedAt(), head);
-      Predicate<ChangeKind> happened = kind -> changes.has(kind, table.id());
-      if (changes.complete() && REPLACING.stream().noneMatch(happened)) {
-        return update(earlier, head, happened);
+      if (!replaces(changes, table.id())) {
+        return update(earlier, head, kind -> changes.has(kind, table.id()));
       }
     }
     long generation = newGeneration.getAsLong();

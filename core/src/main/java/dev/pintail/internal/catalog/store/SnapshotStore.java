@@ -1,8 +1,12 @@
 package dev.pintail.internal.catalog.store;
 
+import static java.util.Objects.requireNonNullElse;
+
 import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.connection.CatalogTable;
 import dev.pintail.internal.catalog.connection.Condition;
 import dev.pintail.internal.catalog.connection.Row;
+import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.CatalogKind;
 import dev.pintail.model.ChangeSummary;
 import dev.pintail.model.CommitInfo;
@@ -14,6 +18,7 @@ import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -119,6 +124,61 @@ public final class SnapshotStore {
       }
     }
     return changes.build();
+  }
+
+  /** The ids of the snapshots of a span, by the text of their changes, which is empty for none. */
+  public static Map<String, List<Long>> byChanges(CatalogSession session, long after, long last) {
+    return session.group(
+        "SELECT changes_made, snapshot_id FROM ducklake_snapshot_changes WHERE snapshot_id > ? AND"
+            + " snapshot_id <= ?",
+        row -> requireNonNullElse(row.optionalText(1), ""),
+        row -> row.number(2),
+        after,
+        last);
+  }
+
+  /** How many snapshots of a span have not expired. */
+  public static long count(CatalogSession session, long after, long last) {
+    return session.one(
+        "SELECT count(*) FROM ducklake_snapshot WHERE snapshot_id > ? AND snapshot_id <= ?",
+        row -> row.number(1),
+        after,
+        last);
+  }
+
+  /** How many snapshots after the given one have changed anything. */
+  public static long countChanging(CatalogSession session, long after) {
+    return session.one(
+        "SELECT count(changes_made) FROM ducklake_snapshot_changes WHERE snapshot_id > ?",
+        row -> row.number(1),
+        after);
+  }
+
+  /**
+   * Fills the ids between the newest snapshot and a later one with snapshots that change nothing. A
+   * gap would pass for expiry. Like {@link #insert}, it must be a commit's first write.
+   */
+  public static void padUpTo(CatalogSession session, Snapshot head, long id) {
+    CommitInfo note = new CommitInfo(null, "No change: makes way for snapshot " + id, null);
+    Writes writes = new Writes();
+    for (long next = head.id() + 1; next < id; next++) {
+      Snapshot same =
+          new Snapshot(
+              next, head.time(), head.schemaVersion(), head.nextCatalogId(), head.nextFileId());
+      if (next == head.id() + 1) {
+        insert(session, new SnapshotInfo(same, ChangeSummary.parse(null), note), null);
+      } else {
+        writes.insert(
+            CatalogTable.SNAPSHOT,
+            next,
+            same.time(),
+            same.schemaVersion(),
+            same.nextCatalogId(),
+            same.nextFileId());
+        writes.insert(CatalogTable.SNAPSHOT_CHANGES, next, null, null, note.message(), null);
+      }
+    }
+    writes.applyTo(session);
   }
 
   /**

@@ -13,6 +13,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.StringJoiner;
+import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /** Brings the values of a query into Java, exactly. */
@@ -22,19 +23,30 @@ public final class ResultValues {
   /** All rows of a query that has columns of the fields' names and types. */
   public static List<List<@Nullable Object>> rows(
       DuckConnection connection, List<Field> fields, String query) {
+    List<List<@Nullable Object>> rows = new ArrayList<>();
+    forEach(connection, fields, query, rows::add);
+    return rows;
+  }
+
+  /** The same, one row at a time. */
+  public static void forEach(
+      DuckConnection connection,
+      List<Field> fields,
+      String query,
+      Consumer<List<@Nullable Object>> rows) {
     StringJoiner select = new StringJoiner(", ", "SELECT ", " FROM (" + query + "\n) q");
     for (Field field : fields) {
       String value = "q." + Names.quote(field.name());
       select.add(isReadDirectly(field.type()) ? value : DuckSql.toText(value, field.type()));
     }
-    return connection.query(
+    connection.forEachRow(
         select.toString(),
         row -> {
           List<@Nullable Object> values = new ArrayList<>(fields.size());
           for (Field field : fields) {
             values.add(read(row, values.size() + 1, field.type()));
           }
-          return values;
+          rows.accept(values);
         });
   }
 

@@ -31,16 +31,19 @@ import org.jspecify.annotations.Nullable;
  * Reads and writes delete files, on a connection of its own since a commit may need them at any
  * time.
  */
-public record ParquetDeleteFiles(DuckConnection origin, Storage storage)
-    implements DeleteFileCodec {
+public record ParquetDeleteFiles(DuckDb database, Storage storage) implements DeleteFileCodec {
   private static final String POSITIONS = "SELECT COLUMNS(lambda name: name <> 'file_path') FROM ";
   private static final List<Field> FIELDS =
       List.of(
           new Field("pos", Type.INT64), new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64));
 
+  public ParquetDeleteFiles(DuckConnection origin, Storage storage) {
+    this(DuckDb.of(origin), storage);
+  }
+
   @Override
   public Deletions read(DeleteFile file) {
-    return DuckDb.of(origin).deletionCache.get(file, storage, this::readParquet);
+    return database.deletionCache.get(file, storage, this::readParquet);
   }
 
   /** Not from what this process remembers of the file. */
@@ -59,7 +62,7 @@ public record ParquetDeleteFiles(DuckConnection origin, Storage storage)
                 .iterator();
     List<Column> columns = InternalColumns.ofDeleteFile(stamped);
 
-    try (Scope scope = DuckDb.of(origin).scope()) {
+    try (Scope scope = database.scope()) {
       String source = scope.select(FIELDS, rows, positions.length);
       String names = columns.stream().map(Column::name).collect(joining(", "));
       String query =
@@ -71,7 +74,7 @@ public record ParquetDeleteFiles(DuckConnection origin, Storage storage)
   }
 
   private Deletions readParquet(DeleteFile file) {
-    try (Scope scope = DuckDb.of(origin).scope();
+    try (Scope scope = database.scope();
         Statement statement =
             scope
                 .connection()

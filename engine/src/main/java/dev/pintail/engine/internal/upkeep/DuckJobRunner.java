@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.ResultValues;
 import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
+import dev.pintail.engine.internal.read.FileSearch;
 import dev.pintail.engine.internal.read.LocalFiles;
 import dev.pintail.engine.internal.read.ScanQuery;
 import dev.pintail.engine.internal.write.StagedFiles;
@@ -31,6 +32,7 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -105,6 +107,11 @@ public record DuckJobRunner(
   @Override
   public DeleteFileCodec deleteFiles() {
     return new ParquetDeleteFiles(connection, storage);
+  }
+
+  @Override
+  public void search(Search search, Consumer<Found> rows) {
+    new FileSearch(DuckDb.of(connection), storage).search(search, rows);
   }
 
   @Override

@@ -70,7 +70,7 @@ final class Undo {
     }
 
     public void apply() {
-      transaction.rows(table).dependOnAllRows();
+
       writer.delete(present, sql("FROM %s WHERE {side} > 0", rows));
       long returning = totals.inserted() + totals.updated();
       if (returning > 0) {

@@ -3,7 +3,6 @@ package dev.pintail.engine.internal.write;
 import static java.util.Objects.requireNonNull;
 
 import dev.pintail.engine.Merge;
-import dev.pintail.engine.internal.parquet.ParquetDeleteFiles;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.Output;
 import dev.pintail.engine.query.Scope;
@@ -123,7 +122,6 @@ public final class RowChanges {
   }
 
   private void recordDeletes() {
-    sink.editor.delete(
-        positions, inlined.values(), new ParquetDeleteFiles(scope.connection(), sink.storage));
+    sink.editor.delete(positions, inlined.values(), scope.connection().jobRunner(sink.storage));
   }
 }

@@ -53,7 +53,8 @@ public record ScanTarget(
     source = source.giving(outputs).narrowed(filter, output -> true);
     UnaryOperator<String> over =
         scan -> "WITH %s AS NOT MATERIALIZED (%s) %s".formatted(SCAN, scan, query);
-    if (source.isRemote() || (filter.equals(Filter.all()) && source.gainsFromFilter())) {
+    // The filter also tells which changes of rivals are conflicts.
+    if (source.isRemote() || filter.equals(Filter.all())) {
       source = FilterProbe.narrow(scope, List.of(source), scans -> over.apply(scans.get(0))).get(0);
     }
     boolean isLargeJoin = joinedAs != null && source.plan().maxRows() >= ScanQuery.LARGE_JOIN_ROWS;

@@ -9,6 +9,7 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.scan.FileTask;
 import dev.pintail.scan.ScanPlan;
+import dev.pintail.spark.internal.lake.SparkLake;
 import dev.pintail.spark.internal.lake.SparkTasks;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.spark.internal.parquet.DeleteFiles;
@@ -107,14 +108,14 @@ record RowLocations(Map<FileId, RoaringBitmap> positions, Set<InlinedRow.Key> in
   }
 
   /** Deletes the rows in the transaction that found them. */
-  void delete(Transaction transaction, Table table) {
+  void delete(SparkLake lake, Transaction transaction, Table table) {
     List<InlinedRow> rows =
         inlined.isEmpty()
             ? List.of()
-            : transaction.plan(table, Filter.all()).inlinedRows().stream()
+            : transaction.locate(table).inlinedRows().stream()
                 .filter(row -> inlined.contains(row.key()))
                 .toList();
-    transaction.rows(table).delete(positions, rows, new DeleteFiles(transaction.storage()));
+    transaction.rows(table).delete(positions, rows, new SparkJobRunner(lake));
   }
 
   private RoaringBitmap in(FileId file) {

@@ -41,7 +41,8 @@ public record Target(TableVersion version, Transaction transaction, boolean isSt
   /** Deletes every row, and commits. */
   public void truncate() {
     try (transaction) {
-      RowLocations.everything(version.in(transaction)).delete(transaction, version.table());
+      RowLocations.everything(version.in(transaction))
+          .delete(version.lake(), transaction, version.table());
       transaction.commit();
     }
   }

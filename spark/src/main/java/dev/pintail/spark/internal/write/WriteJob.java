@@ -147,7 +147,7 @@ final class WriteJob implements DeltaBatchWrite, StreamingWrite {
   private void record(List<TaskResult> results) {
     RowLocations replaced = replacement.locate(version, results);
     if (replaced != null) {
-      replaced.delete(transaction, version.table());
+      replaced.delete(version.lake(), transaction, version.table());
     }
     handedOver = true;
     add(results.stream().map(TaskResult::updated).toList());

@@ -172,7 +172,11 @@ public final class Rewrite {
     List<ScanSource> sources = scans.stream().map(scan -> scan.whole).toList();
     if (around.macro() == null
         && sources.stream()
-            .anyMatch(source -> source.isRemote() || (filters && source.gainsFromFilter()))) {
+            .anyMatch(
+                source ->
+                    source.isRemote()
+                        || (filters
+                            && (state.transactions.mayChangeLake() || source.gainsFromFilter())))) {
       sources = narrowPlainly().map(List::of).orElseGet(() -> narrow(template, scans));
     }
     long plannedRows = 0;

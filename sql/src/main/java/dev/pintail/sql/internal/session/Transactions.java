@@ -113,6 +113,7 @@ public final class Transactions {
               : presuming
                   ? attachment.lake().beginAppend(settings)
                   : attachment.lake().begin(settings);
+      transaction.useFiles(engine.jobRunner(transaction.storage()));
       open.put(attachment, transaction);
       savepoints.include(transaction);
     } else {
@@ -124,6 +125,11 @@ public final class Transactions {
   /** Until the transaction ends, takes lakes to be defined as they were last seen. */
   public void presume() {
     presuming = true;
+  }
+
+  /** Whether what is read now may decide if a commit conflicts. */
+  public boolean mayChangeLake() {
+    return writesLake || (explicit && !readOnly);
   }
 
   /** Whether a commit would check all that has been presumed. */
