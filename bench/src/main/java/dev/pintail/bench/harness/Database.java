@@ -76,6 +76,22 @@ public record Database(Connection connection) implements AutoCloseable {
     }
   }
 
+  /** Runs statements up to the first that fails, and tells whether none did. */
+  public boolean commits(List<String> statements) {
+    for (String sql : statements) {
+      try {
+        execute(sql);
+      } catch (SQLException e) {
+        // Only a statement within a transaction leaves one open.
+        if (statements.size() > 1 && !sql.equals("COMMIT")) {
+          commits(List.of("ROLLBACK"));
+        }
+        return false;
+      }
+    }
+    return true;
+  }
+
   /** Every value of a result, as text. */
   public List<List<String>> rows(String query) throws SQLException {
     List<List<String>> rows = new ArrayList<>();

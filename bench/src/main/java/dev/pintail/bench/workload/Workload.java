@@ -45,6 +45,11 @@ public record Workload(String name, String group, boolean needsPintail, Body bod
               "many-writers-sqlite",
               DEFAULT_GROUP,
               bench -> Writers.endurance(bench, Catalog.SQLITE)),
+          alone(
+              "contention-postgres",
+              "contention",
+              bench -> Contention.run(bench, Catalog.POSTGRES)),
+          alone("contention-sqlite", "contention", bench -> Contention.run(bench, Catalog.SQLITE)),
           alone("tpch-answers", "tpch", Tpch::answers),
           new Workload("tpch-time", "tpch", false, Tpch::time),
           alone("publish", "tpch", Publishing::run),
