@@ -23,13 +23,19 @@ final class LostDeletes {
       GROUP BY d.begin_snapshot
       """;
 
-  /** A rewrite's files must not have more rows than were alive in those that it ended. */
+  /**
+   * A rewrite's files must not have more rows than were alive in those that it ended, apart from
+   * the deletes that it has carried over.
+   */
   private static final String REVIVED_BY_REWRITES =
       """
       WITH moves(snapshot_id, balance) AS (
         SELECT begin_snapshot, record_count FROM ducklake_data_file WHERE table_id = %2$s AND partial_max IS NULL
         UNION ALL SELECT end_snapshot, -record_count FROM ducklake_data_file WHERE table_id = %2$s
         UNION ALL SELECT end_snapshot, delete_count FROM ducklake_delete_file WHERE table_id = %2$s
+        UNION ALL SELECT f.begin_snapshot, -d.delete_count FROM ducklake_delete_file d
+          JOIN ducklake_data_file f ON f.data_file_id = d.data_file_id AND f.begin_snapshot = d.begin_snapshot
+          WHERE d.table_id = %2$s
         UNION ALL SELECT f.end_snapshot, 1 FROM %1$s d JOIN ducklake_data_file f ON f.data_file_id = d.file_id
           WHERE d.begin_snapshot < f.end_snapshot)
       SELECT m.snapshot_id, CAST(sum(m.balance) AS BIGINT), c.changes_made FROM moves m
