@@ -28,7 +28,6 @@ import dev.pintail.model.SnapshotInfo;
 import dev.pintail.model.Table;
 import dev.pintail.model.TableId;
 import dev.pintail.model.file.StoredFile;
-import dev.pintail.storage.Parallel;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumSet;
@@ -36,7 +35,6 @@ import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -56,7 +54,6 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   private static final Duration QUICK = Duration.ofSeconds(5);
   private static final int MAX_PREPARATIONS = 12;
-  private static final OptionKey FILE_DELETION = OptionKey.global(Options.LAST_FILE_DELETION);
 
   private final ChangeLog log;
   private final Catalog catalog;
@@ -66,6 +63,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private final Rivals rivals;
   private final CommitFiles files;
   private final StampedDeletes stamped;
+  private final FileCheck fileCheck;
   private final List<Rebase> tables = new ArrayList<>();
 
   /** The tables at which the commit could clash with others, and so takes its turn. */
@@ -79,9 +77,6 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private boolean guessed;
   private int preparations;
 
-  /** The last deletion of files that ours are known to have survived. */
-  private @Nullable String survivedDeletion;
-
   /** Every attempt reads the same from the log, and leaves it as it is. */
   public Commit(ChangeLog log, ScanPlanner planner) {
     this.log = log;
@@ -92,7 +87,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     this.rivals = new Rivals(log.base);
     this.files = new CommitFiles(log);
     this.stamped = new StampedDeletes(log, files);
-    this.survivedDeletion = log.baseOptions.get(FILE_DELETION);
+    this.fileCheck = new FileCheck(log);
     Definitions definitions = log.definitions();
     for (LakeChange.ClaimBatch claim : lake.batches.values()) {
       definitions.findTable(claim.table()).ifPresent(living -> batches.add(claim));
@@ -149,7 +144,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     // DuckDB's orphan removal announces nothing. On S3, looking costs a request, and a quick
     // transaction does not.
     boolean isOld = log.began.isBefore(catalog.clock().instant().minus(QUICK));
-    requireFiles(
+    fileCheck.requirePresent(
         writtenBy(tables.stream().map(table -> table.unopposed).toList())
             .filter(file -> isOld || !log.storage.isRemote(file.path()))
             .toList());
@@ -202,20 +197,17 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
   private void prepare() {
     preparations++;
     files.setLocked(false);
-    record Seen(@Nullable String deletion, List<Supplier<TableCommit>> passes) {}
+    record Seen(Map<OptionKey, String> options, List<Supplier<TableCommit>> passes) {}
     Seen seen =
         catalog.read(
             session -> {
               Supplier<Map<OptionKey, String>> stored = OptionStore.read(session);
               Look look = new Look(session, SnapshotStore.latest(session).get(), false);
-              return new Seen(stored.get().get(FILE_DELETION), beginRebase(look));
+              return new Seen(stored.get(), beginRebase(look));
             });
     List<TableCommit> commits = seen.passes.stream().map(Supplier::get).toList();
     stamped.write(commits);
-    if (!Objects.equals(seen.deletion, survivedDeletion)) {
-      requireFiles(Stream.concat(writtenBy(commits), stamped.written()).toList());
-      survivedDeletion = seen.deletion;
-    }
+    fileCheck.catchUp(seen.options, Stream.concat(writtenBy(commits), stamped.written()).toList());
   }
 
   private List<Supplier<TableCommit>> beginRebase(Look look) {
@@ -283,11 +275,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
       }
     }
     loads.forEach(load -> load.write(attempt));
-    // We delete only under the lock, and announce it, so what was there after the last time stays.
-    if (!attempt.files.isEmpty()
-        && !Objects.equals(found.head().options().get(FILE_DELETION), survivedDeletion)) {
-      throw Unready.refusal(Unready.Need.FILE_CHECK);
-    }
+    fileCheck.requireSpared(session, found.head().options(), attempt.files);
     return attempt;
   }
 
@@ -369,24 +357,5 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     return commits.stream()
         .filter(commit -> !commit.onlyInlinesRows())
         .flatMap(commit -> commit.changes.writtenFiles());
-  }
-
-  /** Orphan removal cannot tell an open transaction's files from leftovers. */
-  private void requireFiles(List<StoredFile> written) {
-    if (written.isEmpty()) {
-      return;
-    }
-    Parallel.forEach(
-        written,
-        16,
-        file -> {
-          if (log.storage.find(file.path()).isEmpty()) {
-            throw ErrorCode.CONFLICT.error(
-                "Transaction conflict: the file \"%s\" was removed before this transaction could"
-                    + " commit it, perhaps as an orphan. Nothing was committed; run the transaction"
-                    + " again.",
-                file.path());
-          }
-        });
   }
 }

@@ -26,6 +26,7 @@ public enum StateTable {
   LOADED_FILE("table_id", "table_id:int64 begin_snapshot:int64 end_snapshot:int64 file facts"),
   BATCH("", "table_id:int64 writer batch:int64 snapshot_id:int64"),
   CLAIM("", "name content"),
+  DELETION("", "id begun:int64 ended:int64 digests paths"),
   TURN("", "ticket:int64 holder table_id:int64 beat:int64");
 
   private final String index;
@@ -83,5 +84,9 @@ public enum StateTable {
       CatalogTable.createIndex(session, sqlName(), index);
     }
     TableRights.matchLake(session, sqlName());
+    if (this == DELETION && session.dialect().kind() == CatalogKind.POSTGRES) {
+      // A writer may have rights on the format's tables alone. The digests name no file.
+      session.execute("GRANT SELECT (ended, digests) ON pintail_deletion TO PUBLIC");
+    }
   }
 }
