@@ -81,6 +81,29 @@ public final class Transaction implements LakeReader, AutoCloseable {
     return select(table, Filter.all());
   }
 
+  /** A plan that does not count as a read, for an engine that calls {@link #noteRead} itself. */
+  public ScanPlan locate(Table table, Filter filter) {
+    return select(table, filter);
+  }
+
+  /**
+   * Counts as a read what an engine has read by other means than {@link #plan}, at any snapshot.
+   *
+   * @throws LakeException with {@link ErrorCode#CONFLICT} if the snapshot is before the
+   *     transaction's, and the rows may have changed in between
+   */
+  public void noteRead(Table table, Filter filter, long snapshot) {
+    if (snapshot < log.base.id()
+        && !new EarlierRead(table, filter, snapshot).stillHolds(history())) {
+      throw ErrorCode.CONFLICT.error(
+          "Transaction conflict: this transaction has read table \"%s\" at snapshot %s, and those"
+              + " rows may have changed by snapshot %s. Nothing was committed; refresh any cache of"
+              + " the table, and run the transaction again.",
+          definitions().nameOf(table), snapshot, log.base.id());
+    }
+    log.noteRead(new Read(table, filter, snapshot));
+  }
+
   /** Lets the commit look into files. Without it, doubt about a rival's change is a conflict. */
   public void useFiles(FileAccess engine) {
     log.useFiles(engine);

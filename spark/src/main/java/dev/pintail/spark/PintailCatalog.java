@@ -18,6 +18,7 @@ import dev.pintail.spark.internal.table.StagedLakeTable;
 import dev.pintail.spark.internal.table.TableDefinitions;
 import dev.pintail.spark.internal.table.TableNames;
 import dev.pintail.spark.internal.write.PartitionFunction;
+import dev.pintail.spark.internal.write.SparkJobRunner;
 import dev.pintail.transaction.Transaction;
 import java.util.Arrays;
 import java.util.EnumSet;
@@ -82,7 +83,7 @@ public final class PintailCatalog extends LakeNamespaces
 
   @Override
   public Table loadTable(Identifier identifier) throws NoSuchTableException {
-    return load(identifier, now -> now.history().at(now.snapshot().id()));
+    return load(identifier, false, now -> now.history().at(now.snapshot().id()));
   }
 
   @Override
@@ -91,36 +92,39 @@ public final class PintailCatalog extends LakeNamespaces
       throw ErrorCode.INVALID_ARGUMENT.error(
           "A version is the id of a snapshot, not '%s'.", version);
     }
-    return load(identifier, now -> now.history().at(Long.parseLong(version)));
+    return load(identifier, true, now -> now.history().at(Long.parseLong(version)));
   }
 
   @Override
   public Table loadTable(Identifier identifier, long micros) throws NoSuchTableException {
-    return load(identifier, now -> now.history().at(Ticks.toInstant(TypeKind.TIMESTAMPTZ, micros)));
+    return load(
+        identifier, true, now -> now.history().at(Ticks.toInstant(TypeKind.TIMESTAMPTZ, micros)));
   }
 
-  private Table load(Identifier identifier, Function<Transaction, LakeReader> snapshot)
+  private Table load(
+      Identifier identifier, boolean isPinned, Function<Transaction, LakeReader> snapshot)
       throws NoSuchTableException {
     try (Transaction now = lake().begin()) {
       LakeReader reader = snapshot.apply(now);
-      return find(reader, identifier)
+      return find(reader, identifier, isPinned)
           .<Table>map(version -> new LakeTable(version, now.options()))
-          .or(() -> inspection(reader, identifier))
+          .or(() -> inspection(reader, identifier, isPinned))
           .orElseThrow(() -> new NoSuchTableException(identifier));
     }
   }
 
-  private Optional<TableVersion> find(LakeReader reader, Identifier identifier) {
+  private Optional<TableVersion> find(LakeReader reader, Identifier identifier, boolean isPinned) {
     Optional<TableName> name = TableNames.of(identifier);
     if (name.flatMap(reader.definitions()::findRelation).orElse(null) instanceof View) {
       throw ErrorCode.UNSUPPORTED.error(
           "\"%s\" is a view in DuckDB's SQL, which Spark cannot run.", name.orElseThrow());
     }
     return name.flatMap(reader.definitions()::findTable)
-        .map(table -> new TableVersion(lake(), reader, table.requireSupported()));
+        .map(table -> new TableVersion(lake(), reader, table.requireSupported(), isPinned));
   }
 
-  private Optional<SupportsRead> inspection(LakeReader reader, Identifier identifier) {
+  private Optional<SupportsRead> inspection(
+      LakeReader reader, Identifier identifier, boolean isPinned) {
     String[] namespace = identifier.namespace();
     if (isSystem(namespace) && Names.same(identifier.name(), "snapshots")) {
       return Optional.of(InspectionTables.snapshotsOf(lake(), reader.snapshot().id()));
@@ -128,7 +132,7 @@ public final class PintailCatalog extends LakeNamespaces
     int last = namespace.length - 1;
     return last < 0
         ? Optional.empty()
-        : find(reader, Identifier.of(Arrays.copyOf(namespace, last), namespace[last]))
+        : find(reader, Identifier.of(Arrays.copyOf(namespace, last), namespace[last]), isPinned)
             .flatMap(version -> InspectionTables.of(version, identifier.name()));
   }
 
@@ -158,7 +162,7 @@ public final class PintailCatalog extends LakeNamespaces
   public StagedTable stageReplace(Identifier identifier, TableInfo info)
       throws NoSuchNamespaceException, NoSuchTableException {
     Transaction transaction = lake().begin();
-    if (find(transaction, identifier).isEmpty()) {
+    if (find(transaction, identifier, false).isEmpty()) {
       throw new NoSuchTableException(identifier);
     }
     return stage(transaction, identifier, info);
@@ -184,6 +188,7 @@ public final class PintailCatalog extends LakeNamespaces
       throws NoSuchTableException {
     try (Transaction transaction = lake().begin()) {
       TableName name = nameOf(transaction, identifier);
+      transaction.useFiles(new SparkJobRunner(lake()));
       for (TableChange change : changes) {
         new TableDefinitions(transaction).alter(name, change);
       }

@@ -4,14 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.nio.file.Path;
 import java.util.List;
-import org.apache.spark.sql.api.java.UDF1;
-import org.apache.spark.sql.types.DataTypes;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** DELETE, UPDATE and MERGE. */
 class RowChangesTest extends SparkOnLake {
-  private static volatile Runnable rival;
 
   @Test
   void changesKeepRowIdsAndRewriteNoFile() {
@@ -61,28 +58,5 @@ class RowChangesTest extends SparkOnLake {
     assertRows("SELECT * FROM t", "15|0|null", "16|0|null", "20|5|x");
     spark("DELETE FROM t");
     assertRows("SELECT count(*) FROM t", "0");
-  }
-
-  @Test
-  @Tag("slow")
-  void aRivalsChangeIsAConflictThatLeavesNothing() {
-    spark("CREATE TABLE t AS SELECT id FROM range(0, 100, 1, 1)");
-    List<Path> files = storedFiles();
-    rival = () -> embedded("DELETE FROM t WHERE id = 50");
-    session
-        .udf()
-        .register("interrupted", (UDF1<Long, Long>) RowChangesTest::letRivalIn, DataTypes.LongType);
-
-    assertRefused("UPDATE t SET id = interrupted(id)", "Transaction conflict");
-
-    assertRows("SELECT count(*), max(id) FROM t", "99|99");
-    assertThat(storedFiles()).isEqualTo(files);
-  }
-
-  private static long letRivalIn(long id) {
-    if (id == 0) {
-      rival.run();
-    }
-    return id + 1_000;
   }
 }

@@ -10,14 +10,14 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** Each type of the format, in both directions. */
 class TypesTest extends SparkOnLake {
-  private static final String COLUMNS =
+  static final String COLUMNS =
       """
       (b BOOLEAN, i8 TINYINT, i16 SMALLINT, i32 INT, i64 BIGINT, i128 HUGEINT, u8 UTINYINT, u16 USMALLINT,
        u32 UINTEGER, u64 UBIGINT, f FLOAT, d DOUBLE, d9 DECIMAL(9,2), d18 DECIMAL(18,6), d38 DECIMAL(38,10),
        day DATE, t TIME, ttz TIMETZ, ts TIMESTAMP, ts_s TIMESTAMP_S, ts_ms TIMESTAMP_MS, ts_ns TIMESTAMP_NS,
        tstz TIMESTAMPTZ, span INTERVAL, s VARCHAR, bytes BLOB, j JSON, id UUID, list UINTEGER[][], m MAP(UUID, INT[]))
       """;
-  private static final String ROWS =
+  static final String ROWS =
       """
       (true, -128, -32768, -2147483648, -9223372036854775808, -99999999999999999999999999999999999999, 255, 65535,
        4294967295, 18446744073709551615, 'nan', '-inf', -9999999.99, -0.000001, -1234567890123456789012345678.0123456789,

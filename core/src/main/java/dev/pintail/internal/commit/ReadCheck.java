@@ -44,12 +44,18 @@ final class ReadCheck {
   private final boolean isConstraint;
 
   private final boolean matchesAll;
+
+  /** Blind appends up to this snapshot have been read too. */
+  private final long seenUpTo;
+
   private final Map<FileId, Boolean> mightMatch = new HashMap<>();
 
   /** The matching positions of files, deleted ones too, by the snapshot that wrote each. */
   private final Map<FileId, Deletions> matches = new HashMap<>();
 
-  private ReadCheck(ScanPlanner planner, Table table, Filter filter, boolean isConstraint) {
+  private ReadCheck(
+      ScanPlanner planner, Table table, Filter filter, boolean isConstraint, long seenUpTo) {
+    this.seenUpTo = seenUpTo;
     this.planner = planner;
     this.table = table;
     this.filter = filter;
@@ -63,10 +69,12 @@ final class ReadCheck {
     for (Read read : reads) {
       filters.computeIfAbsent(read.table(), unused -> new ArrayList<>()).add(read.filter());
     }
+    long seenUpTo = reads.stream().mapToLong(Read::seenUpTo).max().orElse(0);
     List<ReadCheck> checks = new ArrayList<>();
     filters.forEach(
         (table, any) ->
-            checks.add(new ReadCheck(planner, table, new Filter.Or(any), areConstraints)));
+            checks.add(
+                new ReadCheck(planner, table, new Filter.Or(any), areConstraints, seenUpTo)));
     return checks;
   }
 
@@ -128,8 +136,8 @@ final class ReadCheck {
             || (isConstraint && drift.rivals().appendedBlindly.test(writer)));
   }
 
-  private static boolean weCouldSee(Drift drift, long writer) {
-    return !drift.rivals().appendedBlindly.test(writer);
+  private boolean weCouldSee(Drift drift, long writer) {
+    return writer <= seenUpTo || !drift.rivals().appendedBlindly.test(writer);
   }
 
   private boolean mayHaveGained(Drift drift, DataFile file) {

@@ -10,8 +10,16 @@ import dev.pintail.transaction.Transaction;
 import java.util.stream.Stream;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 
-/** A table at one snapshot, or as one transaction sees it. */
-public record TableVersion(SparkLake lake, LakeReader reader, Table table) {
+/**
+ * A table at one snapshot, or as one transaction sees it.
+ *
+ * @param isPinned whether the query has named the snapshot, so that no writer can change its rows
+ */
+public record TableVersion(SparkLake lake, LakeReader reader, Table table, boolean isPinned) {
+  public TableVersion(SparkLake lake, LakeReader reader, Table table) {
+    this(lake, reader, table, false);
+  }
+
   /** As Spark spells it. */
   public String name() {
     return Stream.of(lake.name(), reader.definitions().schemaName(table.schemaId()), table.name())
@@ -27,6 +35,20 @@ public record TableVersion(SparkLake lake, LakeReader reader, Table table) {
     return reader.plan(table, filter);
   }
 
+  /** A plan that is no read of a transaction, as Spark also plans what it never runs. */
+  public ScanPlan locate(Filter filter) {
+    return reader instanceof Transaction transaction
+        ? transaction.locate(table, filter)
+        : plan(filter);
+  }
+
+  /** Whether it is the other's table at any snapshot, perhaps through another catalog. */
+  public boolean isVersionOf(TableVersion other) {
+    // A copy of a lake has the same UUIDs.
+    return table.uuid().equals(other.table.uuid())
+        && lake.lake().dataPath().equals(other.lake.lake().dataPath());
+  }
+
   public TableVersion in(Transaction transaction) {
     return new TableVersion(lake, transaction, table);
   }
@@ -34,6 +56,7 @@ public record TableVersion(SparkLake lake, LakeReader reader, Table table) {
   public boolean isSameAs(TableVersion other) {
     return lake.name().equals(other.lake.name())
         && table.equals(other.table)
-        && snapshot() == other.snapshot();
+        && snapshot() == other.snapshot()
+        && isPinned == other.isPinned;
   }
 }

@@ -11,6 +11,7 @@ import dev.pintail.spark.internal.types.SparkFilters;
 import dev.pintail.transaction.Transaction;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -93,6 +94,13 @@ public final class ChangeScanBuilder extends PrunedScanBuilder {
     @Override
     public String description() {
       return "changes of " + version.name();
+    }
+
+    @Override
+    public Optional<ScannedRows> scannedRows() {
+      return options.endingVersion().isPresent()
+          ? Optional.empty()
+          : ScannedRows.of(version, pushed);
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
 import org.apache.spark.sql.types.StructType;
 
 /** What the scans of rows and of changes share. */
-abstract class LakeScan implements Scan, Batch {
+abstract class LakeScan implements Scan, Batch, ScannedRows.Source {
   final TableVersion version;
   final TaskReaders readers;
   final Filter pushed;

@@ -10,8 +10,11 @@ import dev.pintail.scan.ScanPlan;
 import dev.pintail.spark.internal.types.SparkFilters;
 import dev.pintail.spark.internal.types.SparkTypes;
 import java.util.Arrays;
+import java.util.LinkedHashSet;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.spark.sql.catalyst.util.QuotingUtils;
 import org.apache.spark.sql.connector.expressions.Expressions;
 import org.apache.spark.sql.connector.expressions.NamedReference;
@@ -23,12 +26,15 @@ import org.apache.spark.sql.connector.read.SupportsRuntimeV2Filtering;
 import org.jspecify.annotations.Nullable;
 
 /** A scan of a table's live rows. */
-final class TableScan extends LakeScan
+public final class TableScan extends LakeScan
     implements SupportsReportStatistics, SupportsRuntimeV2Filtering {
   private final String pushedText;
 
   /** {@link #pushed}, and what a join has found out since. */
   private Filter filter;
+
+  /** Those that tasks were made for. One scan may serve several places in a query. */
+  private final Set<Filter> applied = new LinkedHashSet<>();
 
   private @Nullable ScanPlan plan;
 
@@ -45,7 +51,14 @@ final class TableScan extends LakeScan
 
   @Override
   public synchronized InputPartition[] planInputPartitions() {
+    applied.add(filter);
     return readers.divide(plan(), filter).toArray(InputPartition[]::new);
+  }
+
+  /** A scan that has not run may have had the result of an equal one. */
+  @Override
+  public synchronized Optional<ScannedRows> scannedRows() {
+    return ScannedRows.of(version, applied.stream().reduce(Filter::or).orElse(pushed));
   }
 
   @Override
@@ -107,7 +120,7 @@ final class TableScan extends LakeScan
 
   private synchronized ScanPlan plan() {
     if (plan == null) {
-      plan = version.plan(filter);
+      plan = version.locate(filter);
     }
     return plan;
   }

@@ -9,14 +9,18 @@ import dev.pintail.spark.internal.parquet.DeleteFiles;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Function;
+import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.expressions.aggregate.AggregateFunc;
 import org.apache.spark.sql.connector.expressions.aggregate.Aggregation;
 import org.apache.spark.sql.connector.expressions.aggregate.CountStar;
+import org.apache.spark.sql.connector.read.LocalScan;
 import org.apache.spark.sql.connector.read.Scan;
 import org.apache.spark.sql.connector.read.SupportsPushDownAggregates;
 import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.types.StructType;
 import org.jspecify.annotations.Nullable;
 
 /** Prepares a scan of a table's live rows. */
@@ -60,7 +64,7 @@ public final class TableScanBuilder extends PrunedScanBuilder
     }
     if (counts == null) {
       OptionalLong count =
-          version.plan(Filter.all()).rowCount(new DeleteFiles(version.reader().storage()));
+          version.locate(Filter.all()).rowCount(new DeleteFiles(version.reader().storage()));
       if (count.isPresent()) {
         List<@Nullable Object> row = Collections.nCopies(functions.length, count.getAsLong());
         counts =
@@ -73,6 +77,29 @@ public final class TableScanBuilder extends PrunedScanBuilder
 
   @Override
   public Scan build() {
-    return counts != null ? new RowSetScan(counts) : new TableScan(this);
+    return counts != null ? new CountScan(new RowSetScan(counts), version) : new TableScan(this);
+  }
+
+  private record CountScan(RowSetScan counts, TableVersion version)
+      implements LocalScan, ScannedRows.Source {
+    @Override
+    public StructType readSchema() {
+      return counts.readSchema();
+    }
+
+    @Override
+    public InternalRow[] rows() {
+      return counts.rows();
+    }
+
+    @Override
+    public String description() {
+      return counts.description();
+    }
+
+    @Override
+    public Optional<ScannedRows> scannedRows() {
+      return ScannedRows.of(version, Filter.all());
+    }
   }
 }

@@ -1,9 +1,12 @@
 package dev.pintail.spark.internal.table;
 
+import dev.pintail.model.Filter;
 import dev.pintail.model.Options;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.spark.internal.read.ReadOptions;
 import dev.pintail.spark.internal.read.RowFact;
+import dev.pintail.spark.internal.read.ScannedRows;
+import dev.pintail.spark.internal.read.ScannedTables;
 import dev.pintail.spark.internal.read.TableScanBuilder;
 import dev.pintail.spark.internal.stream.AppendStream;
 import dev.pintail.spark.internal.types.SparkTypes;
@@ -13,6 +16,7 @@ import dev.pintail.spark.internal.write.Target;
 import java.util.Arrays;
 import java.util.EnumSet;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.spark.sql.connector.catalog.MetadataColumn;
 import org.apache.spark.sql.connector.catalog.SupportsDeleteV2;
@@ -38,7 +42,8 @@ public class LakeTable
         SupportsWrite,
         SupportsDeleteV2,
         SupportsRowLevelOperations,
-        SupportsMetadataColumns {
+        SupportsMetadataColumns,
+        ScannedRows.Source {
   final TableVersion version;
   private final Options options;
 
@@ -113,8 +118,14 @@ public class LakeTable
           "readChangeFeed", "Read the table %s.changes.".formatted(name()));
     }
     ForeignOptions.refuseForReading(given, name());
+    ScannedTables.add(version.table());
     return new TableScanBuilder(
         version, readers -> new AppendStream(version, readers, new ReadOptions(given)));
+  }
+
+  @Override
+  public Optional<ScannedRows> scannedRows() {
+    return ScannedRows.of(version, Filter.all());
   }
 
   @Override

@@ -32,6 +32,10 @@ final class Catalyst {
     return CollectionConverters.asScala(List.<T>copyOf(items)).toList();
   }
 
+  static <T> List<T> list(Seq<T> items) {
+    return CollectionConverters.asJava(items);
+  }
+
   /** The expressions, whose columns are named, for rows of a schema. */
   static List<Expression> bind(List<Expression> expressions, StructType schema) {
     LocalRelation rows = LocalRelation$.MODULE$.apply(schema);

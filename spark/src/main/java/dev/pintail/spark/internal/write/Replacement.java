@@ -1,19 +1,14 @@
 package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.Column;
-import dev.pintail.model.Filter;
 import dev.pintail.model.PartitionSpec;
 import dev.pintail.model.Table;
-import dev.pintail.model.Transform;
-import dev.pintail.model.file.ColumnStats;
-import dev.pintail.model.value.ValueText;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.spark.internal.types.SparkFilters;
 import dev.pintail.spark.internal.types.SparkTypes;
 import java.util.Arrays;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
 import java.util.Set;
 import org.apache.spark.sql.catalyst.analysis.UnresolvedAttribute;
 import org.apache.spark.sql.catalyst.expressions.And;
@@ -96,34 +91,12 @@ interface Replacement {
               .toList();
       return RowLocations.find(
           version,
-          covering(table, written),
+          PartitionFilter.covering(table, written),
           columns,
           () -> {
             Partitioner partitioner = new Partitioner(spec, columns);
             return row -> written.contains(partitioner.valuesOf(row));
           });
     };
-  }
-
-  /** Matches at least the rows of the partitions. */
-  private static Filter covering(Table table, Set<List<@Nullable String>> partitions) {
-    Filter filter = Filter.all();
-    List<PartitionSpec.Key> keys = table.partitioning().keys();
-    for (int i = 0; i < keys.size(); i++) {
-      int index = i;
-      Column column = table.columns().get(Column.indexOf(table.columns(), keys.get(i).columnId()));
-      if (keys.get(i).transform().equals(Transform.IDENTITY)
-          && ColumnStats.hasBounds(column.type())) {
-        List<Object> values =
-            partitions.stream()
-                .map(partition -> partition.get(index))
-                .filter(Objects::nonNull)
-                .distinct()
-                .map(text -> ValueText.parse(column.type(), text))
-                .toList();
-        filter = filter.and(SparkFilters.anyOf(column, values).or(Filter.isNull(column.name())));
-      }
-    }
-    return filter;
   }
 }

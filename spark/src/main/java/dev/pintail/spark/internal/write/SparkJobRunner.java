@@ -4,7 +4,6 @@ import static java.util.stream.Collectors.toMap;
 
 import dev.pintail.maintenance.JobRunner;
 import dev.pintail.model.Column;
-import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.file.DeleteFile;
@@ -13,7 +12,6 @@ import dev.pintail.model.file.InlinedRow;
 import dev.pintail.model.file.InternalColumns;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.file.WrittenFile;
-import dev.pintail.scan.FileTask;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.spark.internal.lake.Parcel;
 import dev.pintail.spark.internal.lake.SparkLake;
@@ -24,11 +22,8 @@ import dev.pintail.spark.internal.parquet.FieldFinder;
 import dev.pintail.spark.internal.parquet.ParquetSource;
 import dev.pintail.spark.internal.read.Output;
 import dev.pintail.spark.internal.read.RowFact;
-import dev.pintail.spark.internal.read.ScanTask;
 import dev.pintail.spark.internal.read.TaskReaders;
 import dev.pintail.spark.internal.read.UpdatedRows;
-import dev.pintail.spark.internal.types.SparkValues;
-import java.io.IOException;
 import java.time.ZoneId;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -96,34 +91,9 @@ public record SparkJobRunner(SparkLake lake) implements JobRunner {
     return new DeleteFiles(lake.lake().storage());
   }
 
-  /** On the driver, as a commit asks about few files. */
   @Override
   public void search(Search search, Consumer<Found> rows) {
-    List<Column> columns = search.columns();
-    List<RowFact> facts = List.of(RowFact.POSITION, RowFact.KEPT_ID, RowFact.SNAPSHOT_ID);
-    TaskReaders readers = readers(search.plan(), Output.all(columns, facts));
-    int first = columns.size();
-    for (FileTask file : search.plan().files()) {
-      List<ScanTask.Slice> whole = List.of(ScanTask.Slice.whole(file));
-      try {
-        readers.forEachRow(
-            new ScanTask(search.plan(), search.filter(), whole, List.of()),
-            row -> {
-              List<@Nullable Object> values = new ArrayList<>(first);
-              columns.forEach(
-                  column -> values.add(SparkValues.get(row, values.size(), column.type())));
-              rows.accept(
-                  new Found(
-                      file.file().id(),
-                      Deletions.position(row.getLong(first)),
-                      row.isNullAt(first + 1) ? -1 : row.getLong(first + 1),
-                      row.isNullAt(first + 2) ? -1 : row.getLong(first + 2),
-                      values));
-            });
-      } catch (IOException e) {
-        throw ErrorCode.STORAGE.error(e, "Cannot read \"%s\": %s", file.file().path(), e);
-      }
-    }
+    new DriverSearch(lake.access(), search).run(rows);
   }
 
   @Override

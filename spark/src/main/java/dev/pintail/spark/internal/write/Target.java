@@ -2,8 +2,10 @@ package dev.pintail.spark.internal.write;
 
 import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Filter;
 import dev.pintail.model.Table;
 import dev.pintail.spark.internal.lake.TableVersion;
+import dev.pintail.spark.internal.read.ScannedRows;
 import dev.pintail.transaction.Transaction;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
@@ -14,6 +16,10 @@ import org.apache.spark.sql.util.CaseInsensitiveStringMap;
  * @param isStaged whether the transaction also creates the table, and is committed by its creator
  */
 public record Target(TableVersion version, Transaction transaction, boolean isStaged) {
+  public Target {
+    transaction.useFiles(new SparkJobRunner(version.lake()));
+  }
+
   /**
    * For a batch, which may have read the table: all that was committed since it was loaded counts
    * as concurrent.
@@ -36,6 +42,20 @@ public record Target(TableVersion version, Transaction transaction, boolean isSt
                         "The table %s has been dropped or replaced. Nothing was written.",
                         version.name()));
     return new Target(new TableVersion(version.lake(), transaction, table), transaction, isStaged);
+  }
+
+  /** Tells the transaction what the query of the running write has read of the table. */
+  void noteReads() {
+    if (isStaged) {
+      return;
+    }
+    for (ScannedRows rows : QueryReads.of(version)) {
+      boolean hasSameColumns = rows.version().table().columns().equals(version.table().columns());
+      transaction.noteRead(
+          version.table(),
+          hasSameColumns ? rows.filter() : Filter.all(),
+          rows.version().snapshot());
+    }
   }
 
   /** Deletes every row, and commits. */

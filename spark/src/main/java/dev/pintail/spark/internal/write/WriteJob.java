@@ -146,6 +146,7 @@ final class WriteJob implements DeltaBatchWrite, StreamingWrite {
 
   private void record(List<TaskResult> results) {
     RowLocations replaced = replacement.locate(version, results);
+    target.noteReads();
     if (replaced != null) {
       replaced.delete(version.lake(), transaction, version.table());
     }
