@@ -174,10 +174,6 @@ class JavaWritesTest {
             it -> engine.update(it, TWIN, Map.of("n", 0), Filter.equalTo("id", 1)),
             it -> engine.delete(it, TWIN, Filter.equalTo("id", 2)),
             it -> engine.merge(it, TWIN, Merge.upsert("id"), List.of("id"), List.of(row(60))));
-    create(10, "RESET SORTED BY");
-    same(
-        "INSERT INTO %s (id, n) VALUES (1, 3), (2, 6)",
-        it -> engine.append(it, TWIN, ID_AND_N, triples(1, 3, 0)));
     Set<Optional<ErrorCode>> outcomes = new HashSet<>();
     for (int i = 0; i < calls.size(); i++) {
       for (Consumer<Transaction> rival :
@@ -186,6 +182,10 @@ class JavaWritesTest {
               it ->
                   forBoth(
                       name -> engine.update(it, name, Map.of("n", 1), Filter.equalTo("id", 1))))) {
+        create(10, "RESET SORTED BY");
+        same(
+            "INSERT INTO %s (id, n) VALUES (1, 3), (2, 6)",
+            it -> engine.append(it, TWIN, ID_AND_N, triples(1, 3, 0)));
         try (Transaction transaction = lake.begin()) {
           sql.run("BEGIN", statements.get(i).formatted("by_sql"));
           assertThat(calls.get(i).applyAsLong(transaction)).isOne();
@@ -194,10 +194,10 @@ class JavaWritesTest {
           assertThat(outcomeOf(transaction::commit)).as(statements.get(i)).isEqualTo(outcome);
           outcomes.add(outcome);
         }
+        assertSame("SELECT rowid, * FROM %s ORDER BY ALL");
       }
     }
     assertThat(outcomes).containsOnly(Optional.empty(), Optional.of(ErrorCode.CONFLICT));
-    assertSame("SELECT rowid, * FROM %s ORDER BY ALL");
   }
 
   private static void forBoth(Consumer<TableName> change) {

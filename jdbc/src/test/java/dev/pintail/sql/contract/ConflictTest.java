@@ -22,14 +22,16 @@ class ConflictTest extends OnEveryCatalog {
     for (List<String> pair :
         List.of(
             List.of(INSERT, DROP),
-            List.of(INSERT, ALTER),
+            List.of(INSERT, "ALTER TABLE %s ALTER n SET NOT NULL"),
+            List.of(UPDATE, ALTER),
             List.of(READ_AND_INSERT, DELETE),
-            List.of(DELETE, INSERT),
+            List.of(READ_AND_INSERT, READ_AND_INSERT),
+            List.of(DELETE, "INSERT INTO %1$s SELECT min(n) FROM %1$s"),
+            List.of(DELETE_FEW, "UPDATE %s SET n = 1 WHERE n = 30"),
+            List.of("ALTER TABLE %s ALTER n SET NOT NULL", "INSERT INTO %s VALUES (NULL)"),
             List.of(DELETE, DELETE),
             List.of(DELETE_FEW, DELETE_FEW),
             List.of(UPDATE, UPDATE),
-            List.of(DELETE_FEW, MERGE_FILES),
-            List.of(MERGE_FILES, DELETE_FEW),
             List.of(MERGE_FILES, MERGE_FILES),
             List.of(ALTER, ALTER),
             List.of(RENAME, DROP),
@@ -60,6 +62,35 @@ class ConflictTest extends OnEveryCatalog {
       run("COMMIT");
     }
     expect("SELECT count(*), count(DISTINCT rowid) FROM " + table, "44|44");
+  }
+
+  @Test
+  void changesToOtherRowsAndMaintenanceBothCommit() {
+    Client other = connect();
+    String rewrite =
+        "DELETE FROM %1$s WHERE n = 0; CALL ducklake_rewrite_data_files('lake', '%1$s',"
+            + " delete_threshold => 0)";
+    for (List<String> pair :
+        List.of(
+            List.of(INSERT, ALTER, "41|880"),
+            List.of(DELETE, "INSERT INTO %s VALUES (3)", "26|678"),
+            List.of(DELETE_FEW, UPDATE, "39|775"),
+            List.of(DELETE, "DELETE FROM %s WHERE n BETWEEN 15 AND 31", "8|284"),
+            List.of(UPDATE, MERGE_FILES, "40|776"),
+            List.of(UPDATE, rewrite, "39|776"),
+            List.of(MERGE_FILES, UPDATE, "40|776"),
+            List.of(MERGE_FILES, "DELETE FROM %s WHERE n < 33", "7|252"))) {
+      String table = newTable();
+      long before = snapshot();
+      run("BEGIN; " + pair.get(0).formatted(table));
+      other.run(pair.get(1).formatted(table));
+      run("COMMIT");
+      expect("SELECT count(*), sum(n) FROM " + table, pair.get(2));
+      expect(
+          "SELECT count(*), sum(n) FROM %s AT (VERSION => %s)".formatted(table, before), "40|780");
+    }
+    expect("FROM lake.verify()");
+    expect("CALL ducklake_delete_orphaned_files('lake', cleanup_all => true, dry_run => true)");
   }
 
   @Test

@@ -128,13 +128,22 @@ class RestoreTest extends OnOneCatalog {
   }
 
   @ParameterizedTest
-  @ValueSource(strings = {"INSERT INTO t VALUES (99)", "DELETE FROM t WHERE k < 15"})
+  @ValueSource(strings = {"INSERT INTO t SELECT max(k) + 1 FROM t", "DELETE FROM t WHERE k < 15"})
   void aRivalsRowsAreAConflict(String rival) {
     turnOffInlining();
     run("CREATE TABLE t AS FROM range(20) r(k); INSERT INTO t FROM range(20, 40)");
     run("BEGIN; CALL restore_table('t', version => 1)");
     connect().run(rival);
     client.fails("COMMIT", "40001");
+  }
+
+  @Test
+  void aBlindAppendComesAfterIt() {
+    run("CREATE TABLE t AS FROM range(20) r(k); INSERT INTO t FROM range(20, 40)");
+    run("BEGIN; CALL restore_table('t', version => 1)");
+    connect().run("INSERT INTO t VALUES (99)");
+    run("COMMIT");
+    expect("SELECT count(*), sum(k) FROM t", "21|289");
   }
 
   @Test
