@@ -196,6 +196,16 @@ class PublishTest {
     lake.run("DROP TABLE t");
     lake.cleanUp();
     locations.forEach(location -> assertThat(lake.readBack(location)).isEqualTo(rows));
+
+    String fresh = lake.lake.dataPath() + "fresh";
+    assertThat(
+            Stream.of(fresh, fresh)
+                .map(
+                    path ->
+                        lake.lake
+                            .storage()
+                            .writeIfAbsent(path, file -> Files.writeString(file, "x"))))
+        .containsExactly(true, false);
   }
 
   @ParameterizedTest

@@ -4,10 +4,11 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Options;
 import java.util.List;
+import java.util.function.Predicate;
 
 /**
- * The claims on a lake's files. They change only under the write lock, which cleanup holds as it
- * deletes.
+ * The claims on a lake's files. Those who make or release the same holder's take turns, without the
+ * lake's write lock. One that stalls can lose its turn, so its own writes must be conditional.
  */
 public interface Claims {
   /** The first half of a UUID, which stands for one of the lake's files wherever the lake is. */
@@ -16,14 +17,23 @@ public interface Claims {
   List<Claim> all();
 
   /**
-   * Makes a claim, and runs {@code commit} while no other claim can be made. The holder's earlier
-   * claim stands until that has succeeded.
+   * Makes a claim, and runs {@code commit} in its holder's turn. The holder's earlier claim stands
+   * until that has succeeded.
    *
    * @param seen the lake's options from before the claim's files were chosen
-   * @throws LakeException with {@link ErrorCode#CONFLICT} if one of the files is gone already
+   * @throws LakeException with {@link ErrorCode#CONFLICT} if one of the files is gone already, or a
+   *     cleanup is deleting it
    */
-  void make(Claim claim, Options seen, Runnable commit);
+  default void make(Claim claim, Options seen, Runnable commit) {
+    make(claim, seen, commit, earlier -> false);
+  }
 
-  /** Runs {@code first} while no claim can be made, and then gives up a holder's claim. */
+  /**
+   * The same, but for the holder's earlier claims that {@code outlasts} picks, which go on
+   * standing: those whose makers may have stalled, and could commit after this one.
+   */
+  void make(Claim claim, Options seen, Runnable commit, Predicate<Claim> outlasts);
+
+  /** Runs {@code first} in a holder's turn, and then gives up its claim. */
   void release(String holder, Options seen, Runnable first);
 }

@@ -15,8 +15,9 @@ public record Options(Map<OptionKey, String> stored, Settings settings, InstantS
   public static final String ENCRYPTED = "encrypted";
 
   /**
-   * Not an option, and no lasting state: Pintail changes this value whenever it deletes files. It
-   * is among the options because every commit, of earlier releases too, reads those anyway.
+   * Not an option, and no lasting state: Pintail changes this value before and after it deletes
+   * files. It is among the options because every commit, of earlier releases too, reads those
+   * anyway.
    */
   public static final String LAST_FILE_DELETION = "pintail_last_file_deletion";
 

@@ -83,6 +83,15 @@ public interface ObjectStore extends AutoCloseable {
   /** The object appears durably and whole, or not at all. */
   void write(String path, Path content, Checksum checksum);
 
+  /** The same, unless there is such an object. A store that can should make it one atomic step. */
+  default boolean writeIfAbsent(String path, Path content, Checksum checksum) {
+    if (head(path).isPresent()) {
+      return false;
+    }
+    write(path, content, checksum);
+    return true;
+  }
+
   /** One that is missing already is no error. */
   void delete(Collection<String> paths);
 

@@ -58,6 +58,18 @@ public interface Storage extends AutoCloseable {
   /** Moves local files to their paths, and returns their checksums. They are durable by then. */
   Map<String, Checksum> put(Map<String, Path> files);
 
+  /**
+   * Moves a local file to its path, unless a file is there. Of several that try at once, only one
+   * succeeds, wherever the store can promise that.
+   */
+  default boolean putIfAbsent(String path, Path file) {
+    if (find(path).isPresent()) {
+      return false;
+    }
+    put(Map.of(path, file));
+    return true;
+  }
+
   /** A local file that stands for a stored one until it is closed. */
   LocalFile open(StoredFile file);
 
@@ -131,6 +143,20 @@ public interface Storage extends AutoCloseable {
       content.writeTo(local);
       long size = Files.size(local);
       return new StoredFile(path, size, null, null, put(Map.of(path, local)).get(path));
+    } catch (IOException e) {
+      throw ErrorCode.STORAGE.error(e, "Cannot write \"%s\": %s", path, e);
+    } finally {
+      LocalFile.deleteScratch(staging);
+    }
+  }
+
+  /** Writes a file as {@link #putIfAbsent} does, and returns whether it has. */
+  default boolean writeIfAbsent(String path, Content content) {
+    Path staging = createStagingDirectory(LakePaths.parent(path));
+    try {
+      Path local = staging.resolve(LakePaths.fileName(path));
+      content.writeTo(local);
+      return putIfAbsent(path, local);
     } catch (IOException e) {
       throw ErrorCode.STORAGE.error(e, "Cannot write \"%s\": %s", path, e);
     } finally {

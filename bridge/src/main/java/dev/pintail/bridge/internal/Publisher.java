@@ -43,6 +43,8 @@ public final class Publisher {
   private static final String FORMAT = "format";
   private static final String TABLE_NAME = "table";
   private static final String TABLE_UUID = "uuid";
+  private static final String VERSION_BEFORE = "before";
+  private static final String VERSION_AFTER = "after";
 
   private final Workbench bench;
   private final Format format;
@@ -131,7 +133,12 @@ public final class Publisher {
     TableView view = publication.add(newest, table);
     List<String> files =
         newest.plan(table, Filter.all()).files().stream().map(task -> task.file().path()).toList();
-    claims.make(claim(table, directory, files), options, publication::commit);
+    Publication.Span span = publication.span();
+    claims.make(
+        claim(table, directory, files, span),
+        options,
+        publication::commit,
+        earlier -> spanOf(earlier).mayFollow(span));
     return RowSet.row(
         Workbench.withoutSlash(root),
         publication.metadataFile(),
@@ -147,16 +154,24 @@ public final class Publisher {
   private Optional<Claim> lostClaim(LakeReader lake, Table table) {
     return Optional.of(directoryFor(lake, table))
         .filter(directory -> open(bench.absolute(directory)).snapshotId() >= 0)
-        .map(directory -> claim(table, directory, List.of()));
+        .map(directory -> claim(table, directory, List.of(), new Publication.Span(0, 0)));
   }
 
-  private Claim claim(Table table, String directory, List<String> files) {
+  private static Publication.Span spanOf(Claim claim) {
+    return new Publication.Span(
+        Long.parseLong(claim.notes().getOrDefault(VERSION_BEFORE, "0")),
+        Long.parseLong(claim.notes().getOrDefault(VERSION_AFTER, "0")));
+  }
+
+  private Claim claim(Table table, String directory, List<String> files, Publication.Span span) {
     return new Claim(
         format.key() + "-" + claims.markOf(directory),
         Map.of(
             FORMAT, format.key(),
             TABLE_NAME, Names.fold(name.toString()),
-            TABLE_UUID, table.uuid().toString()),
+            TABLE_UUID, table.uuid().toString(),
+            VERSION_BEFORE, Long.toString(span.before()),
+            VERSION_AFTER, Long.toString(span.after())),
         files,
         List.of(),
         directory + derivedDirectory());

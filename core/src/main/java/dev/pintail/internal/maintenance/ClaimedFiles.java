@@ -2,13 +2,14 @@ package dev.pintail.internal.maintenance;
 
 import static java.util.stream.Collectors.toSet;
 
-import dev.pintail.internal.catalog.connection.CatalogSession;
+import dev.pintail.internal.catalog.Catalog;
 import dev.pintail.maintenance.Claim;
 import dev.pintail.model.file.FileNamer;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.Storage;
 import java.util.Collection;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.function.Predicate;
@@ -20,6 +21,7 @@ import java.util.stream.Stream;
 final class ClaimedFiles {
   private static final Pattern MARK = Pattern.compile("\\p{XDigit}{8}(-\\p{XDigit}{4}){2}");
 
+  private final Catalog catalog;
   private final Storage storage;
   private final String dataPath;
   private final FileNamer namer;
@@ -28,28 +30,27 @@ final class ClaimedFiles {
   private final Set<String> foreignDirectories = new HashSet<>();
   private final Set<String> derivedDirectories = new HashSet<>();
 
-  ClaimedFiles(Storage storage, String dataPath, FileNamer namer) {
-    this.dataPath = dataPath;
+  ClaimedFiles(Catalog catalog, Storage storage) {
+    this.catalog = catalog;
+    this.dataPath = catalog.dataPath();
     this.storage = storage;
-    this.namer = namer;
+    this.namer = catalog.namer();
   }
 
-  /** Learns of the claims that were made since the last call. It needs the write lock. */
-  ClaimedFiles refresh(CatalogSession session) {
-    StoredClaims claims = new StoredClaims(session, storage, dataPath);
-    for (String name : claims.standing()) {
-      if (!claimsRead.contains(name)) {
-        Claim claim = claims.read(name);
-        claim.files().stream().map(storage::identity).forEach(needed::add);
-        for (String directory : claim.foreignDirectories()) {
-          foreignDirectories.add(directory);
-          foreignDirectories.add(LakePaths.asDirectory(storage.identity(directory)));
-        }
-        Optional.ofNullable(claim.derivedDirectory()).ifPresent(derivedDirectories::add);
-        claimsRead.add(name);
-      }
+  /** Learns of the claims that were made since the last call. */
+  void refresh() {
+    Map<String, Claim> claims = StoredClaims.standing(catalog, storage, claimsRead);
+    claims.values().forEach(this::add);
+    claimsRead.addAll(claims.keySet());
+  }
+
+  void add(Claim claim) {
+    claim.files().stream().map(storage::identity).forEach(needed::add);
+    for (String directory : claim.foreignDirectories()) {
+      foreignDirectories.add(directory);
+      foreignDirectories.add(LakePaths.asDirectory(storage.identity(directory)));
     }
-    return this;
+    Optional.ofNullable(claim.derivedDirectory()).ifPresent(derivedDirectories::add);
   }
 
   /** Whether the file is the lake's to delete, but not yet. */

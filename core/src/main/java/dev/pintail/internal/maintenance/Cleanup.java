@@ -1,31 +1,28 @@
 package dev.pintail.internal.maintenance;
 
 import dev.pintail.internal.catalog.Catalog;
-import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.internal.catalog.state.ChecksumStore;
 import dev.pintail.internal.catalog.state.State;
 import dev.pintail.internal.catalog.store.FileStore;
-import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.model.Cancellation;
+import dev.pintail.model.ErrorCode;
 import dev.pintail.model.FileId;
-import dev.pintail.model.OptionKey;
-import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.Storage;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Objects;
 import java.util.Set;
-import java.util.UUID;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** One run that deletes files. It takes none outside the data path, or that anything needs. */
 public final class Cleanup {
-  private static final int FILES_PER_LOCK = 500;
+  private static final int FILES_PER_BATCH = 500;
+  private static final int ATTEMPTS = 10;
 
   /**
    * A file to delete.
@@ -54,7 +51,7 @@ public final class Cleanup {
     this.ownership = lake.ownership();
     this.deletion = deletion;
     this.bounds = new DataPathBounds(storage, catalog.dataPath());
-    this.claimed = new ClaimedFiles(storage, catalog.dataPath(), catalog.namer());
+    this.claimed = new ClaimedFiles(catalog, storage);
     this.standing = ownership.look();
   }
 
@@ -85,9 +82,7 @@ public final class Cleanup {
         }
       }
     }
-    Stream<Candidate> candidates =
-        found.stream().map(path -> new Candidate(path, null, bounds.locate(path).isPresent()));
-    add(candidates.toList(), orphans.inUse());
+    add(unscheduled(found), orphans.inUse());
     return this;
   }
 
@@ -104,12 +99,12 @@ public final class Cleanup {
     // Most of this is read before the lock is taken.
     batches.stream().map(Batch::inUse).distinct().forEach(inUse -> catalog.read(inUse::refresh));
     catalog.read(State::requireKnownVersion);
+    if (!batches.isEmpty()) {
+      claimed.refresh();
+    }
     Set<String> deleted = new LinkedHashSet<>();
     if (dryRun) {
-      if (!batches.isEmpty()) {
-        catalog.read(claimed::refresh);
-      }
-      batches.forEach(batch -> deleted.addAll(unused(unclaimed(batch), batch.inUse)));
+      batches.forEach(batch -> deleted.addAll(unused(unclaimed(batch.candidates), batch.inUse)));
       return List.copyOf(deleted);
     }
     ownership.renew();
@@ -118,36 +113,73 @@ public final class Cleanup {
         session -> {
           State.prune(session);
           ChecksumStore.prune(session);
-          new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
-          // Once beforehand, as a batch may fail after it has deleted.
-          if (!batches.isEmpty()) {
-            announceDeletion(session);
-          }
         });
+    new StoredClaims(catalog, storage).copyFiles();
+    Set<String> gone = finishAbandoned();
     for (Batch batch : batches) {
-      Cancellation.check();
-      deleted.addAll(catalog.write(Settings.DEFAULT, session -> delete(session, batch)));
+      deleted.addAll(delete(batch));
     }
-    claimed.deleteDerived(deleted, path -> bounds.locate(path).isPresent());
+    gone.addAll(deleted);
+    claimed.deleteDerived(gone, path -> bounds.locate(path).isPresent());
     return List.copyOf(deleted);
   }
 
-  /** Under the lock, a commit either has registered a file or will find it gone. */
-  private List<String> delete(CatalogSession session, Batch batch) {
-    State.requireKnownVersion(session);
-    ownership.require(session);
-    batch.inUse.refresh(session);
-    claimed.refresh(session);
-    // A file that is claimed, or that an open result reads, stays scheduled for a later cleanup.
-    List<Candidate> free = unclaimed(batch);
-    List<String> paths = unused(free, batch.inUse);
-    storage.delete(paths);
-    announceDeletion(session);
-    Writes writes = new Writes();
-    FileStore.unschedule(
-        writes, free.stream().map(Candidate::scheduledAs).filter(Objects::nonNull).toList());
-    writes.applyTo(session);
-    return paths;
+  /** Returns the files that other cleanups had set out to delete, and that are gone now. */
+  private Set<String> finishAbandoned() {
+    Set<String> gone = new HashSet<>();
+    FilesInUse inUse = new FilesInUse(lake, false);
+    DoomedFiles.endAbandoned(
+        lake,
+        paths -> {
+          List<String> deleted =
+              delete(new Batch(unscheduled(paths), catalog.read(inUse::refresh)));
+          gone.addAll(deleted);
+          return deleted;
+        });
+    return gone;
+  }
+
+  /** Once files are doomed, nothing new can come to need them, so a last look settles it. */
+  private List<String> delete(Batch batch) {
+    for (int attempt = 0; attempt < ATTEMPTS; attempt++) {
+      Cancellation.check();
+      // A file that is claimed, or that an open result reads, stays scheduled for a later cleanup.
+      List<Candidate> free = unclaimed(batch.candidates);
+      List<String> paths = unused(free, batch.inUse);
+      if (paths.isEmpty()) {
+        unschedule(entriesOf(free));
+        return paths;
+      }
+      try (DoomedFiles doomed = new DoomedFiles(lake, paths)) {
+        doomed.begin(batch.inUse);
+        ownership.require();
+        claimed.refresh();
+        free = unclaimed(free);
+        paths = unused(free, batch.inUse);
+        if (doomed.delete(paths, entriesOf(free))) {
+          return paths;
+        }
+      }
+    }
+    throw ErrorCode.CONFLICT.error("Other cleanups keep taking over from this one. Try again.");
+  }
+
+  private void unschedule(List<FileId> entries) {
+    if (!entries.isEmpty()) {
+      Writes writes = new Writes();
+      FileStore.unschedule(writes, entries);
+      catalog.change(Settings.DEFAULT, writes::applyTo);
+    }
+  }
+
+  private static List<FileId> entriesOf(List<Candidate> candidates) {
+    return candidates.stream().map(Candidate::scheduledAs).filter(Objects::nonNull).toList();
+  }
+
+  private List<Candidate> unscheduled(List<String> paths) {
+    return paths.stream()
+        .map(path -> new Candidate(path, null, bounds.locate(path).isPresent()))
+        .toList();
   }
 
   /**
@@ -163,11 +195,11 @@ public final class Cleanup {
   }
 
   private void add(List<Candidate> candidates, FilesInUse inUse) {
-    Batches.of(candidates, FILES_PER_LOCK).forEach(some -> batches.add(new Batch(some, inUse)));
+    Batches.of(candidates, FILES_PER_BATCH).forEach(some -> batches.add(new Batch(some, inUse)));
   }
 
-  private List<Candidate> unclaimed(Batch batch) {
-    return batch.candidates.stream()
+  private List<Candidate> unclaimed(List<Candidate> candidates) {
+    return candidates.stream()
         .filter(file -> !file.ours || !(claimed.isNeeded(file.path) || storage.isOpen(file.path)))
         .toList();
   }
@@ -179,16 +211,5 @@ public final class Cleanup {
         .distinct()
         .filter(path -> !inUse.contains(path) && !claimed.isForeign(path))
         .toList();
-  }
-
-  /**
-   * Tells open transactions that their files may be gone, so that only then must a commit look for
-   * them under the lock.
-   */
-  private static void announceDeletion(CatalogSession session) {
-    Writes writes = new Writes();
-    OptionStore.set(
-        writes, OptionKey.global(Options.LAST_FILE_DELETION), UUID.randomUUID().toString());
-    writes.applyTo(session);
   }
 }

@@ -3,7 +3,9 @@ package dev.pintail.internal.maintenance;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.store.FileInventory;
 import dev.pintail.internal.catalog.store.SnapshotStore;
+import java.util.ArrayList;
 import java.util.HashSet;
+import java.util.List;
 import java.util.Set;
 
 /** The files that some table of the lake refers to, under any spelling of their paths. */
@@ -11,6 +13,7 @@ final class FilesInUse {
   private final Upkeep lake;
   private final Set<String> paths = new HashSet<>();
   private final Set<String> identities = new HashSet<>();
+  private final List<String> unidentified = new ArrayList<>();
   private final boolean countsScheduled;
   private long nextFileId;
 
@@ -20,7 +23,7 @@ final class FilesInUse {
     this.countsScheduled = countsScheduled;
   }
 
-  /** Learns of the files that were registered since the last call. */
+  /** Learns of the files that were registered since the last call. It asks no storage. */
   FilesInUse refresh(CatalogSession session) {
     long next = SnapshotStore.latest(session).get().nextFileId();
     if (next != nextFileId || paths.isEmpty()) {
@@ -35,7 +38,7 @@ final class FilesInUse {
 
   void add(String path) {
     if (paths.add(path)) {
-      identities.add(lake.storage().identity(path));
+      unidentified.add(path);
     }
   }
 
@@ -44,6 +47,8 @@ final class FilesInUse {
   }
 
   boolean contains(String path) {
+    unidentified.forEach(known -> identities.add(lake.storage().identity(known)));
+    unidentified.clear();
     return paths.contains(path) || identities.contains(lake.storage().identity(path));
   }
 }

@@ -1,5 +1,6 @@
 package dev.pintail.internal.maintenance;
 
+import dev.pintail.internal.catalog.state.OwnerRecord;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
@@ -8,7 +9,11 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Collection;
+import java.util.Comparator;
 import java.util.List;
+import java.util.UUID;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
@@ -18,6 +23,28 @@ import java.util.stream.Stream;
 record Markers(Storage storage, String directory) {
   /** No schema has this directory, as a name with a dot never becomes one. */
   public static final String DIRECTORY = "_pintail.owner/";
+
+  /** Ends the marker of a catalog whose user has said that no other lake may delete there. */
+  static final String SOLE = ".sole";
+
+  /** Of one catalog's markers, the last in this order stays, whichever cleanup removes the rest. */
+  static final Comparator<String> ORDER =
+      Comparator.<String, Boolean>comparing(name -> name.endsWith(SOLE))
+          .thenComparingLong(Markers::numberOf)
+          .thenComparing(Comparator.naturalOrder());
+
+  private static final Pattern NUMBER = Pattern.compile("\\.(\\d{1,18})\\.");
+
+  /** A name that was never used, with a higher number than the recorded ones. */
+  static String next(OwnerRecord record, boolean sole) {
+    long number = 1 + record.markers().stream().mapToLong(Markers::numberOf).max().orElse(0);
+    return record.lakeId() + "." + number + "." + UUID.randomUUID() + (sole ? SOLE : "");
+  }
+
+  static long numberOf(String name) {
+    Matcher number = NUMBER.matcher(name);
+    return number.find() ? Long.parseLong(number.group(1)) : 0;
+  }
 
   public static Markers in(Storage storage, String dataPath) {
     return new Markers(storage, dataPath + DIRECTORY);

@@ -13,7 +13,8 @@ import dev.pintail.storage.Storage;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.function.Consumer;
+import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -23,8 +24,10 @@ import org.slf4j.LoggerFactory;
  * out as soon as the original has cleaned up once more.
  */
 public final class Ownership {
-  /** Ends the marker of a catalog whose user has said that no other lake may delete there. */
-  private static final String SOLE = ".sole";
+  /**
+   * For so many cleanups, a recorded marker that is missing may yet be written by a stalled one.
+   */
+  private static final int PATIENCE = 100;
 
   private final Catalog catalog;
   private final DataLocation location;
@@ -41,7 +44,7 @@ public final class Ownership {
    */
   record Standing(Optional<String> doubt, OwnerRecord record, List<String> ours, boolean shared) {
     boolean isClaimed() {
-      return ours.stream().anyMatch(name -> name.endsWith(SOLE));
+      return ours.stream().anyMatch(name -> name.endsWith(Markers.SOLE));
     }
   }
 
@@ -59,7 +62,7 @@ public final class Ownership {
 
   /** Why no file will be deleted. It does not ask the storage, so it may miss a rival's marker. */
   Optional<String> doubtFromCatalog() {
-    return catalog.read(session -> OwnerRecord.read(session).doubt(location, true));
+    return record().doubt(true);
   }
 
   /**
@@ -68,28 +71,33 @@ public final class Ownership {
    */
   public void claim() {
     catalog.requireWritable();
-    if (catalog.read(this::lacksFiles)) {
+    if (lacksFiles()) {
       throw ErrorCode.INVALID_ARGUMENT.error(
           "Cannot claim \"%s\": the lake's files are not there. Give the data path that has them.",
           catalog.dataPath());
     }
     boolean stores = location.isOverridden() || location.isOutdated();
-    catalog.change(
-        Settings.DEFAULT,
+    Consumer<CatalogSession> store =
+        stores ? catalog.read(location::prepareToStore) : session -> {};
+    OwnerRecord record = record();
+    String marker = Markers.next(record, true);
+    Consumer<CatalogSession> takeOver =
         session -> {
-          OwnerRecord record = OwnerRecord.read(session);
-          String marker = newMarker(record, true);
           RestoreLeftovers.remove(session);
-          if (stores) {
-            location.store(session);
-          }
-          record.save(location, List.of(marker));
-          // Reading back waits for the catalog, so that a role that it refuses disowns nobody.
-          OwnerRecord.read(session);
-          // If the commit fails, no catalog knows the marker, and all refuse until one claims
-          // again.
-          replaceMarkers(markers.names(), marker);
-        });
+          store.accept(session);
+          record.save(
+              session,
+              Stream.concat(OwnerRecord.markersIn(session).stream(), Stream.of(marker))
+                  .distinct()
+                  .toList());
+        };
+    // So that a role that the catalog refuses disowns nobody.
+    rehearse(takeOver);
+    // If the commit fails, no catalog knows the marker, and all refuse until one claims again.
+    List<String> old = markers.names();
+    markers.add(marker);
+    markers.remove(old);
+    catalog.change(Settings.DEFAULT, takeOver.andThen(session -> OwnerRecord.forget(session, old)));
     if (stores) {
       stored();
     }
@@ -103,7 +111,7 @@ public final class Ownership {
   public void settleIn() {
     try {
       if (!catalog.wasCreated() && catalog.read(State::isOutdated)) {
-        catalog.change(Settings.DEFAULT, this::migrate);
+        migrate();
       }
       if (location.isOutdated() && storeOwnPath()) {
         renew();
@@ -116,19 +124,19 @@ public final class Ownership {
     }
   }
 
-  /** Without the lock, another cleanup of this catalog may be moving the marker on just now. */
+  /** Another cleanup of this catalog may be moving the marker on just now. */
   Standing look() {
-    Standing standing = catalog.read(this::standing);
+    Standing standing = standing();
     while (standing.doubt.isPresent()
-        && !catalog.read(OwnerRecord::read).markers().equals(standing.record.markers())) {
-      standing = catalog.read(this::standing);
+        && !catalog.read(OwnerRecord::markersIn).equals(standing.record.markers())) {
+      standing = standing();
     }
     return standing;
   }
 
   /** Refuses unless this catalog may delete. */
-  Standing require(CatalogSession session) {
-    Standing standing = standing(session);
+  Standing require() {
+    Standing standing = look();
     if (standing.doubt.isPresent()) {
       throw refusal(standing.doubt.get());
     }
@@ -136,38 +144,52 @@ public final class Ownership {
   }
 
   /**
-   * Moves the marker on. The catalog learns of the new one first, so that a crash at any point
-   * leaves none that it would take for another's.
+   * Moves the marker on. The catalog learns of a marker before it is written, and forgets it after
+   * it is removed, so that neither a crash nor another cleanup leaves one that it would take for a
+   * rival's.
    */
   void renew() {
     if (location.isOutdated()) {
       storeOwnPath();
     }
-    String marker = catalog.write(Settings.DEFAULT, this::recordNewMarker);
-    catalog.change(
-        Settings.DEFAULT,
-        session -> {
-          Standing standing = require(session);
-          // Another cleanup of this catalog may have overtaken this one.
-          if (standing.record.markers().contains(marker)) {
-            replaceMarkers(standing.ours, marker);
-            standing.record.save(location, List.of(marker));
-          }
-        });
+    String marker = recordNewMarker();
+    markers.add(marker);
+    Standing standing = look();
+    if (standing.doubt.isPresent()) {
+      // It would shut out the catalog that has just become the owner.
+      markers.remove(List.of(marker));
+      throw refusal(standing.doubt.get());
+    }
+    List<String> older = standing.ours.stream().sorted(Markers.ORDER.reversed()).skip(1).toList();
+    markers.remove(older);
+    if (!older.isEmpty()) {
+      catalog.change(Settings.DEFAULT, session -> OwnerRecord.forget(session, older));
+    }
   }
 
-  private String recordNewMarker(CatalogSession session) {
-    Standing standing = require(session);
-    // A marker in an empty stand-in for the data path would make the real one look like a rival's.
-    if (standing.ours.isEmpty() && !standing.record.markers().isEmpty() && lacksFiles(session)) {
-      throw ErrorCode.STORAGE.error(
-          "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this machine?",
-          catalog.dataPath());
+  private String recordNewMarker() {
+    while (true) {
+      Standing standing = require();
+      OwnerRecord record = standing.record;
+      // A marker in an empty stand-in for the data path would make the real one look like a
+      // rival's.
+      if (standing.ours.isEmpty() && !record.markers().isEmpty() && lacksFiles()) {
+        throw ErrorCode.STORAGE.error(
+            "Cannot clean up \"%s\": the lake's files are not there. Is it mounted on this"
+                + " machine?",
+            catalog.dataPath());
+      }
+      String marker = Markers.next(record, standing.isClaimed());
+      List<String> known = new ArrayList<>(record.markers());
+      known.removeIf(
+          name ->
+              !standing.ours.contains(name)
+                  && Markers.numberOf(name) + PATIENCE < Markers.numberOf(marker));
+      known.add(marker);
+      if (changeIfCurrent(record, session -> record.save(session, known))) {
+        return marker;
+      }
     }
-    List<String> known = new ArrayList<>(standing.ours);
-    known.add(newMarker(standing.record, standing.isClaimed()));
-    standing.record.save(location, known);
-    return known.get(known.size() - 1);
   }
 
   LakeException refusal(String doubt) {
@@ -179,31 +201,36 @@ public final class Ownership {
             .formatted(catalog.dataPath(), doubt, claimCommand));
   }
 
-  private boolean lacksFiles(CatalogSession session) {
-    return location.lacksFiles(session, path -> storage.find(path).isPresent());
+  private boolean lacksFiles() {
+    List<String> some = catalog.read(location::someFiles);
+    return !some.isEmpty() && some.stream().allMatch(path -> storage.find(path).isEmpty());
   }
 
-  private void migrate(CatalogSession session) {
-    State.migrate(session);
+  private void migrate() {
+    catalog.change(Settings.DEFAULT, State::migrate);
     try {
-      new StoredClaims(session, storage, catalog.dataPath()).copyFiles();
+      new StoredClaims(catalog, storage).copyFiles();
     } catch (LakeException e) {
       // A secret may yet be given. The files count meanwhile, and cleanup copies them.
       LoggerFactory.getLogger(Ownership.class).debug("Left the claim files for later", e);
     }
   }
 
-  Standing standing(CatalogSession session) {
-    OwnerRecord record = OwnerRecord.read(session);
+  private OwnerRecord record() {
+    return catalog.read(session -> new OwnerRecord(session, location));
+  }
+
+  private Standing standing() {
+    OwnerRecord record = record();
     String lakeId = record.lakeId();
     List<String> found = markers.names();
     List<String> ours = found.stream().filter(record.markers()::contains).toList();
     List<String> others = found.stream().filter(name -> !ours.contains(name)).toList();
-    Optional<String> doubt = record.doubt(location, !ours.isEmpty());
+    Optional<String> doubt = record.doubt(!ours.isEmpty());
     if (doubt.isEmpty() && others.stream().anyMatch(name -> name.startsWith(lakeId))) {
       doubt =
           Optional.of("another copy of it, or a later state, has claimed or cleaned up that path");
-    } else if (doubt.isEmpty() && others.stream().anyMatch(name -> name.endsWith(SOLE))) {
+    } else if (doubt.isEmpty() && others.stream().anyMatch(name -> name.endsWith(Markers.SOLE))) {
       doubt = Optional.of("another lake has claimed that path");
     }
     return new Standing(doubt, record, ours, !others.isEmpty());
@@ -211,32 +238,53 @@ public final class Ownership {
 
   /** Returns whether this catalog owns the path. */
   private boolean storeOwnPath() {
-    boolean owned =
-        catalog.write(
-            Settings.DEFAULT,
-            session -> {
-              Standing standing = standing(session);
-              location.store(session);
-              if (standing.doubt.isEmpty()) {
-                standing.record.save(location, standing.ours);
-              }
-              return standing.doubt.isEmpty();
-            });
-    stored();
-    return owned;
+    Consumer<CatalogSession> store = catalog.read(location::prepareToStore);
+    while (true) {
+      Standing standing = look();
+      OwnerRecord record = standing.record;
+      boolean owned = standing.doubt.isEmpty();
+      if (changeIfCurrent(
+          record,
+          owned ? store.andThen(session -> record.save(session, record.markers())) : store)) {
+        stored();
+        return owned;
+      }
+    }
   }
 
-  private void replaceMarkers(List<String> old, String marker) {
-    markers.add(marker);
-    markers.remove(old.stream().filter(name -> !name.equals(marker)).toList());
+  /** False if what was concluded from the record may no longer hold. */
+  private boolean changeIfCurrent(OwnerRecord record, Consumer<CatalogSession> change) {
+    return catalog.write(
+        Settings.DEFAULT,
+        session -> {
+          boolean current = record.isCurrent(session);
+          if (current) {
+            change.accept(session);
+          }
+          return current;
+        });
+  }
+
+  /** Makes a change and rolls it back, to see whether the catalog would refuse it. */
+  private void rehearse(Consumer<CatalogSession> change) {
+    LakeException rollback = ErrorCode.CANCELLED.error("It was only a rehearsal.");
+    try {
+      catalog.change(
+          Settings.DEFAULT,
+          session -> {
+            change.accept(session);
+            OwnerRecord.markersIn(session); // Reading back waits for the catalog's answer.
+            throw rollback;
+          });
+    } catch (LakeException e) {
+      if (!rollback.equals(e)) {
+        throw e;
+      }
+    }
   }
 
   private void stored() {
     location.markStored();
     catalog.forget();
-  }
-
-  private static String newMarker(OwnerRecord record, boolean sole) {
-    return record.lakeId() + "." + UUID.randomUUID() + (sole ? SOLE : "");
   }
 }

@@ -39,7 +39,7 @@ import java.util.regex.Pattern;
 
 /** Files on a local or mounted disk. */
 public final class LocalStorage implements Storage {
-  private static final String STAGING = ".staging-";
+  public static final String STAGING = ".staging-";
   private static final Pattern STAGED =
       Pattern.compile("/" + Pattern.quote(STAGING) + "[0-9a-f-]{36}/");
   private static final int PARALLEL_SYNCS = 16;
@@ -102,6 +102,29 @@ public final class LocalStorage implements Storage {
         });
     Parallel.forEach(changed, PARALLEL_SYNCS, LocalStorage::syncDirectory);
     return checksums;
+  }
+
+  @Override
+  public boolean putIfAbsent(String path, Path file) {
+    Path target = LocalFile.pathOf(path).toAbsolutePath();
+    Path parent = requireNonNull(target.getParent());
+    createDirectory(parent.toString());
+    try (FileChannel channel = FileChannel.open(file, StandardOpenOption.WRITE)) {
+      channel.force(true);
+    } catch (IOException e) {
+      throw failure("write", path, e);
+    }
+    try {
+      // Unlike a rename, it never replaces a file.
+      Files.createLink(target, file);
+    } catch (FileAlreadyExistsException e) {
+      return false;
+    } catch (IOException | UnsupportedOperationException noHardLinks) {
+      return Storage.super.putIfAbsent(path, file);
+    }
+    syncDirectory(parent);
+    delete(List.of(file.toString()));
+    return true;
   }
 
   @Override

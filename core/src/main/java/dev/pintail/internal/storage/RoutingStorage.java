@@ -89,6 +89,13 @@ public final class RoutingStorage implements Storage {
   }
 
   @Override
+  public boolean putIfAbsent(String path, Path file) {
+    return isRemote(path)
+        ? storeOf(path).writeIfAbsent(path, file, Integrity.of(file, "write", path))
+        : local.putIfAbsent(path, file);
+  }
+
+  @Override
   public LocalFile open(StoredFile file) {
     return openFiles.track(
         file.path(), isRemote(file.path()) ? cached(file) : local.open(file), this::delete);

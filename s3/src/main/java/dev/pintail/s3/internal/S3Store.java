@@ -28,6 +28,9 @@ import software.amazon.awssdk.services.s3.model.S3Exception;
 /** The objects of S3 or a compatible store. */
 public final class S3Store implements ObjectStore {
   private static final int NOT_FOUND = 404;
+  private static final int CONFLICT = 409;
+  private static final int PRECONDITION_FAILED = 412;
+  private static final int NOT_IMPLEMENTED = 501;
 
   private final Function<String, S3Settings> settingsFor;
   private final Map<S3Settings, S3Client> clients = new ConcurrentHashMap<>();
@@ -38,7 +41,29 @@ public final class S3Store implements ObjectStore {
 
   @Override
   public void write(String path, Path content, Checksum checksum) {
-    call("write", path, (client, target) -> new S3Upload(client, target, content, checksum).run());
+    call(
+        "write",
+        path,
+        (client, target) -> new S3Upload(client, target, content, checksum, null).run());
+  }
+
+  @Override
+  public boolean writeIfAbsent(String path, Path content, Checksum checksum) {
+    return call(
+        "write",
+        path,
+        (client, target) -> {
+          try {
+            new S3Upload(client, target, content, checksum, "*").run();
+            return true;
+          } catch (S3Exception e) {
+            return switch (e.statusCode()) {
+              case CONFLICT, PRECONDITION_FAILED -> false;
+              case NOT_IMPLEMENTED -> ObjectStore.super.writeIfAbsent(path, content, checksum);
+              default -> throw e;
+            };
+          }
+        });
   }
 
   @Override

@@ -13,6 +13,7 @@ import java.util.Map;
 import java.util.function.BiFunction;
 import java.util.stream.IntStream;
 import org.apache.commons.codec.digest.DigestUtils;
+import org.jspecify.annotations.Nullable;
 import software.amazon.awssdk.core.exception.SdkException;
 import software.amazon.awssdk.core.sync.RequestBody;
 import software.amazon.awssdk.http.ContentStreamProvider;
@@ -28,8 +29,11 @@ import software.amazon.awssdk.services.s3.model.UploadPartRequest;
  *
  * <p>The store checks each request's bytes against their MD5, which is the one digest that all
  * compatible stores take. The file's own checksum goes along as the object's metadata.
+ *
+ * @param ifNoneMatch the condition of the upload, if any
  */
-record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
+record S3Upload(
+    S3Client client, S3Path target, Path file, Checksum checksum, @Nullable String ifNoneMatch) {
   private static final long PART_BYTES = 16L << 20;
   private static final int BUFFER_BYTES = 64 << 10;
   private static final int MAX_PARTS = 10_000;
@@ -43,7 +47,11 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
     Map<String, String> metadata = Map.of(CHECKSUM_KEY, checksum.toString());
     if (size <= PART_BYTES) {
       PutObjectRequest.Builder put =
-          PutObjectRequest.builder().bucket(target.bucket()).key(target.key()).metadata(metadata);
+          PutObjectRequest.builder()
+              .bucket(target.bucket())
+              .key(target.key())
+              .metadata(metadata)
+              .ifNoneMatch(ifNoneMatch);
       send(0, size, (md5, body) -> client.putObject(put.contentMD5(md5).build(), body).eTag());
       return size;
     }
@@ -95,6 +103,7 @@ record S3Upload(S3Client client, S3Path target, Path file, Checksum checksum) {
                   .bucket(target.bucket())
                   .key(target.key())
                   .uploadId(uploadId)
+                  .ifNoneMatch(ifNoneMatch)
                   .multipartUpload(upload -> upload.parts(parts)));
     } catch (NoSuchUploadException e) {
       // This is what a retry is told if only the reply to the first try was lost.

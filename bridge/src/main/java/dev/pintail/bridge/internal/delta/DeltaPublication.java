@@ -135,15 +135,28 @@ public final class DeltaPublication implements Publication {
   }
 
   @Override
+  public Span span() {
+    return new Span(state.version - prepared.size(), state.version);
+  }
+
+  @Override
   public void commit() {
     Storage storage = bench.storage();
-    long next = prepared.isEmpty() ? state.version + 1 : prepared.firstKey();
-    if (storage.find(paths.logFile(next, ".json")).isPresent()) {
+    long before = span().before();
+    boolean isRemoved =
+        before >= 0
+            && Stream.of(".json", ".checkpoint.parquet")
+                .allMatch(suffix -> storage.find(paths.logFile(before, suffix)).isEmpty());
+    if (isRemoved || storage.find(paths.logFile(before + 1, ".json")).isPresent()) {
       throw Publication.overtaken(paths.root());
     }
     prepared.forEach(
-        (version, actions) ->
-            storage.write(paths.logFile(version, ".json"), file -> writeLines(file, actions)));
+        (version, actions) -> {
+          if (!storage.writeIfAbsent(
+              paths.logFile(version, ".json"), file -> writeLines(file, actions))) {
+            throw Publication.overtaken(paths.root());
+          }
+        });
     if (prepared.keySet().stream()
         .anyMatch(version -> version > 0 && version % CHECKPOINT_INTERVAL == 0)) {
       // With no _last_checkpoint to point at it, DuckDB's removal of orphans may take it unnoticed.

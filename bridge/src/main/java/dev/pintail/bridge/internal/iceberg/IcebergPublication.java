@@ -8,6 +8,7 @@ import dev.pintail.bridge.internal.view.Workbench;
 import dev.pintail.model.Table;
 import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
+import java.nio.file.Files;
 import java.util.Arrays;
 import java.util.Map;
 
@@ -51,20 +52,40 @@ public final class IcebergPublication implements Publication {
   }
 
   @Override
+  public Span span() {
+    return new Span(number, changed ? number + 1 : number);
+  }
+
+  @Override
   public void commit() {
-    if (storage.find(numbered(number + 1)).isPresent()) {
+    if (exists(number + 1) || (number > 0 && !exists(number))) {
       throw Publication.overtaken(root);
     }
     if (changed) {
-      storage.write(numbered(++number), log.json().getBytes(UTF_8));
+      if (!storage.writeIfAbsent(
+          numbered(number + 1), file -> Files.write(file, log.json().getBytes(UTF_8)))) {
+        throw Publication.overtaken(root);
+      }
+      number++;
       changed = false;
     }
     // Even if nothing has changed: the last run may have ended before this.
+    long newest = number;
+    do {
+      writeHint(newest);
+    } while (exists(++newest)); // After a stall, the hint may have replaced a later publisher's.
+  }
+
+  private void writeHint(long version) {
     String hint = root + IcebergLog.METADATA + IcebergTables.VERSION_HINT;
-    byte[] newest = Long.toString(number).getBytes(UTF_8);
-    if (storage.find(hint).filter(file -> Arrays.equals(storage.read(file), newest)).isEmpty()) {
-      storage.write(hint, newest);
+    byte[] text = Long.toString(version).getBytes(UTF_8);
+    if (storage.find(hint).filter(file -> Arrays.equals(storage.read(file), text)).isEmpty()) {
+      storage.write(hint, text);
     }
+  }
+
+  private boolean exists(long version) {
+    return storage.find(numbered(version)).isPresent();
   }
 
   @Override

@@ -7,6 +7,16 @@ import dev.pintail.scan.LakeReader;
 
 /** The log of a published table, as it was when it was opened. */
 public interface Publication {
+  /** The numbers in the log of the newest version before a commit, and after it. */
+  record Span(long before, long after) {
+    /**
+     * Whether a commit of this span could still write, once another has left the log at its own.
+     */
+    public boolean mayFollow(Span other) {
+      return before <= other.after && other.after < after;
+    }
+  }
+
   /** The snapshot of the lake that the newest version shows; -1 if there is none. */
   long snapshotId();
 
@@ -16,8 +26,11 @@ public interface Publication {
    */
   TableView add(LakeReader reader, Table table);
 
+  /** That of the next {@link #commit}. */
+  Span span();
+
   /**
-   * Shows the prepared versions to readers. The caller holds the lake's write lock.
+   * Shows the prepared versions to readers. It never replaces a version.
    *
    * @throws LakeException with {@link ErrorCode#CONFLICT} if another was published meanwhile
    */

@@ -2,6 +2,7 @@ package dev.pintail.internal.catalog.state;
 
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
@@ -23,8 +24,10 @@ public final class ClaimStore {
     return names;
   }
 
-  public static String content(CatalogSession session, String name) {
-    return session.texts("SELECT content FROM pintail_claim WHERE name = ?", name).get(0);
+  /** Empty if the claim has ended. */
+  public static Optional<String> content(CatalogSession session, String name) {
+    String sql = "SELECT content FROM pintail_claim WHERE name = ? AND content IS NOT NULL";
+    return session.texts(sql, name).stream().findFirst();
   }
 
   public static void put(CatalogSession session, String name, @Nullable String content) {

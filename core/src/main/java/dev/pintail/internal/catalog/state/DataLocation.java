@@ -12,8 +12,11 @@ import dev.pintail.model.file.LakePaths;
 import dev.pintail.storage.LocalFile;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
+import java.util.function.Consumer;
 import java.util.function.Predicate;
 import java.util.stream.Stream;
 
@@ -63,23 +66,33 @@ public final class DataLocation {
     return overridden && !Origin.isSamePlace(dataPath, own.dataPath());
   }
 
-  /** Whether the data path in use has none of the lake's files, although there should be some. */
-  public boolean lacksFiles(CatalogSession session, Predicate<String> exists) {
-    List<String> some = new FileInventory(session, dataPath).sample();
-    return !some.isEmpty() && some.stream().map(dataPath::concat).noneMatch(exists);
+  /** A few of the files that the data path in use should have. */
+  public List<String> someFiles(CatalogSession session) {
+    return new FileInventory(session, dataPath).sample().stream().map(dataPath::concat).toList();
   }
 
-  /** Makes the data path in use the stored one, and takes along the files that moved with it. */
-  public void store(CatalogSession session) {
-    Writes writes = new Writes();
-    OptionStore.set(writes, OptionKey.global(Options.DATA_PATH), dataPath);
-    writes.applyTo(session);
+  /**
+   * Looks at the disk, and gives the write that makes the data path in use the stored one, and
+   * takes along the files that moved with it.
+   */
+  public Consumer<CatalogSession> prepareToStore(CatalogSession reading) {
     Path before = own.before();
-    String former = before == null ? own.dataPath() : LakePaths.asDirectory(before.toString());
-    new MovedFiles(List.of(stored, former), dataPath).update(session);
+    List<String> former =
+        List.of(stored, before == null ? own.dataPath() : LakePaths.asDirectory(before.toString()));
+    Map<String, Boolean> found = new HashMap<>();
+    Predicate<String> look =
+        path -> found.computeIfAbsent(path, file -> Files.exists(LocalFile.pathOf(file)));
+    new MovedFiles(former, dataPath, look).updates(reading);
+    return session -> {
+      Writes writes =
+          new MovedFiles(former, dataPath, path -> found.getOrDefault(path, false))
+              .updates(session);
+      OptionStore.set(writes, OptionKey.global(Options.DATA_PATH), dataPath);
+      writes.applyTo(session);
+    };
   }
 
-  /** To be called once {@link #store} has been committed. */
+  /** To be called once the write of {@link #prepareToStore} has been committed. */
   public void markStored() {
     own = new LakeFolder.Whereabouts(dataPath, null, false);
   }

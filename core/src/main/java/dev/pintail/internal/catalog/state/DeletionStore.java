@@ -143,6 +143,6 @@ public final class DeletionStore {
   }
 
   private static List<String> words(String text) {
-    return List.of(text.split(" ", -1));
+    return text.isEmpty() ? List.of() : List.of(text.split(" ", -1));
   }
 }

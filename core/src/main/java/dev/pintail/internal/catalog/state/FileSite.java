@@ -29,6 +29,11 @@ final class FileSite implements Site {
   }
 
   @Override
+  public String incarnation() {
+    return attribute(path, "ino");
+  }
+
+  @Override
   public Map<String, String> facts() {
     return Map.of(FILE, attribute(path, "ino"), FOLDER, attribute(folder, "ino"));
   }

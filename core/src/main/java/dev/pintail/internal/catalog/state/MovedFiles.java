@@ -4,27 +4,27 @@ import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.connection.Writes;
 import dev.pintail.model.FileId;
 import dev.pintail.model.file.LakePaths;
-import dev.pintail.storage.LocalFile;
-import java.nio.file.Files;
 import java.util.List;
 import java.util.Optional;
+import java.util.function.Predicate;
 
 /**
  * Points the catalog's absolute paths at a lake's new place. They are mostly those of added files,
  * which are stored in full unless they lie in their table's directory.
  *
  * @param oldDataPaths each spelling of the old data path
+ * @param exists tells whether there is a local file
  */
-record MovedFiles(List<String> oldDataPaths, String dataPath) {
+record MovedFiles(List<String> oldDataPaths, String dataPath, Predicate<String> exists) {
   private static final List<String> TABLES =
       List.of("schema", "table", "data_file", "delete_file", "files_scheduled_for_deletion");
 
-  void update(CatalogSession session) {
+  Writes updates(CatalogSession session) {
+    Writes writes = new Writes();
     for (String table : TABLES) {
       String name = "ducklake_" + table;
       String id = table.startsWith("files") ? "data_file_id" : table + "_id";
       String update = "UPDATE %s SET path = ? WHERE %s = ? AND path = ?".formatted(name, id);
-      Writes writes = new Writes();
       session.forEach(
           "SELECT %s, path FROM %s WHERE NOT path_is_relative".formatted(id, name),
           row -> {
@@ -35,8 +35,8 @@ record MovedFiles(List<String> oldDataPaths, String dataPath) {
                 .filter(path -> LakePaths.hiveValues(path).equals(LakePaths.hiveValues(old)))
                 .ifPresent(path -> writes.execute(update, path, fileId, old));
           });
-      writes.applyTo(session);
     }
+    return writes;
   }
 
   private Optional<String> newPath(String path) {
@@ -60,8 +60,7 @@ record MovedFiles(List<String> oldDataPaths, String dataPath) {
     if (from.length() <= 1 || !path.startsWith(from) || !Origin.isLocal(to)) {
       return Optional.empty();
     }
-    return Optional.of(to + path.substring(from.length()))
-        .filter(candidate -> Files.exists(LocalFile.pathOf(candidate)));
+    return Optional.of(to + path.substring(from.length())).filter(exists);
   }
 
   private static String above(String directory) {

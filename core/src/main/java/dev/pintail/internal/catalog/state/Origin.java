@@ -26,15 +26,20 @@ public record Origin(
   /** For a lake that has just been written to a new catalog. */
   public static void record(CatalogSession session, String dataPath) {
     State.migrate(session);
-    OwnerRecord.write(session, dataPath, dataPath, List.of());
+    OwnerRecord.write(session, directoryOf(dataPath), canonical(dataPath), List.of());
   }
 
-  static void update(CatalogSession session, String storedDataPath) {
+  /** Null for files that are not local. */
+  static @Nullable String directoryOf(String dataPath) {
+    return isLocal(dataPath) ? real(dataPath).toString() : null;
+  }
+
+  static void update(CatalogSession session, @Nullable String dataDirectory) {
     session.execute("DELETE FROM pintail_origin");
     session.execute(
         "INSERT INTO pintail_origin VALUES (?, ?, ?)",
         session.dialect().file().map(file -> file.identity().toString()).orElse(null),
-        isLocal(storedDataPath) ? real(storedDataPath).toString() : null,
+        dataDirectory,
         session.dialect().kind() == CatalogKind.POSTGRES ? ServerSite.databaseId(session) : null);
   }
 

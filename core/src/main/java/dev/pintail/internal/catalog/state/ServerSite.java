@@ -56,6 +56,14 @@ final class ServerSite implements Site {
   }
 
   @Override
+  public String incarnation() {
+    return facts.get(STARTED)
+        + session.texts(
+            "SELECT oid || '.' || CAST(CAST('ducklake_metadata' AS regclass) AS oid) FROM"
+                + " pg_database WHERE datname = current_database()");
+  }
+
+  @Override
   public Map<String, String> facts() {
     return facts;
   }

@@ -12,6 +12,9 @@ interface Site {
     return file.isPresent() ? new FileSite(file.get()) : new ServerSite(session);
   }
 
+  /** Changes when the catalog is replaced, also by a copy of itself. */
+  String incarnation();
+
   /** What to record, for a later {@link #difference}. */
   Map<String, String> facts();
 
