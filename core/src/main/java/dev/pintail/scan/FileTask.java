@@ -13,6 +13,7 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.model.value.ValueText;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 import org.roaringbitmap.RoaringBitmap;
 
@@ -42,12 +43,15 @@ public record FileTask(
 
   /** For a scan of live or inserted rows: the positions to leave out. */
   public RoaringBitmap excluded(RowSelection selection, DeleteFileCodec codec) {
-    Deletions all = codec.readAll(deleteFiles).plus(inlinedDeletions);
     // A row that was deleted by the commit that wrote it never existed.
-    return (selection.kind() == RowSelection.Kind.LIVE
-            ? all.at(selection.last())
-            : all.stamped(stamp -> stamp == file.begin()))
-        .positions();
+    UnaryOperator<Deletions> hiding =
+        selection.kind() == RowSelection.Kind.LIVE
+            ? some -> some.at(selection.last())
+            : some -> some.stamped(stamp -> stamp == file.begin());
+    // Each by itself: a later snapshot may have deleted a row that the transaction has deleted too.
+    return RoaringBitmap.or(
+        hiding.apply(codec.readAll(deleteFiles)).positions(),
+        hiding.apply(inlinedDeletions).positions());
   }
 
   /** For a scan of deleted rows: the positions to return, with the snapshots that deleted them. */
