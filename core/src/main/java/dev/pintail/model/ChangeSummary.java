@@ -37,7 +37,7 @@ public record ChangeSummary(
     return guards.contains(kind.token() + ":0" + id);
   }
 
-  /** Whether the snapshot is known to have only added rows to a table that it had not read. */
+  /** Whether the snapshot is known to have added rows to a table unread, and deleted none. */
   public boolean appendsBlindly(ObjectId id) {
     return guards.contains(ChangeKind.INLINED_INSERT.token() + ":00" + id)
         || guards.contains(ChangeKind.INSERTED_INTO_TABLE.token() + ":00" + id);

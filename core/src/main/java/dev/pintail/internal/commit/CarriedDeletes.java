@@ -102,6 +102,10 @@ record CarriedDeletes(Drift drift, RowFinder finder, TableChanges changes) {
 
   /** A rival may have replaced the delete file that our flush has taken in, or ended its file. */
   private void flushAgain(FileId id) {
+    if (drift.hasExpired(id)) {
+      changes.flushedDeleteFiles.remove(id);
+      return;
+    }
     DataFile file = requireInPlace(id);
     Deletions inlined = drift.before().inlinedDeletionsOf(id).at(drift.base());
     if (!drift.after().inlinedDeletionsOf(id).at(drift.base()).equals(inlined)) {

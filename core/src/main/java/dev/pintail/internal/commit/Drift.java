@@ -45,6 +45,11 @@ record Drift(
     return file == null || rivals.rewrites.contains(file.end()) ? null : file;
   }
 
+  /** Whether the file had ended at the base, and no snapshot that sees it is left. */
+  boolean hasExpired(FileId id) {
+    return after.findFile(id).isEmpty() && before.findFile(id).orElseThrow().end() <= base();
+  }
+
   /** From the catalog alone. */
   boolean mayHaveNewDeletions(DataFile file) {
     Deletions inlined = after.inlinedDeletionsOf(file.id());

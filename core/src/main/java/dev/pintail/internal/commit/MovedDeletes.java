@@ -32,6 +32,10 @@ record MovedDeletes(Drift drift, RowFinder finder, Inlining inlining, TableChang
     if (moved.isEmpty()) {
       return;
     }
+    if (drift.rivals().mayHaveRewrittenUpdates() && finder.findsAny(moved, deletedOnTheWay())) {
+      // An update that has changed no value.
+      drift.failForSameRow(drift.base());
+    }
     finder
         .find(moved, places(), drift.rivals().mayHaveConfusedIds())
         .orElseThrow(
@@ -119,6 +123,22 @@ record MovedDeletes(Drift drift, RowFinder finder, Inlining inlining, TableChang
                 .positions();
         others.or(ownIn(file.id()));
         places.add(RowFinder.without(file, drift.after(), others));
+      }
+    }
+    return places;
+  }
+
+  /** The rows that rivals have deleted from the files that are new since the base. */
+  private List<FileTask> deletedOnTheWay() {
+    List<FileTask> places = new ArrayList<>();
+    for (DataFile file : drift.after().files()) {
+      if (drift.isNew(file.id()) && drift.mayHaveNewDeletions(file)) {
+        RoaringBitmap deleted =
+            drift.newDeletions(file).stamped(stamp -> stamp != file.begin()).positions();
+        if (!deleted.isEmpty()) {
+          RoaringBitmap others = RoaringBitmap.flip(deleted, 0, file.recordCount());
+          places.add(RowFinder.without(file, drift.after(), others));
+        }
       }
     }
     return places;

@@ -46,6 +46,7 @@ record Removals(Catalog catalog, TableCommit commit, Attempt attempt) {
 
   private void writeDeleteFiles(StampedDeletes stamped) {
     Map<FileId, DeleteFile> files = new LinkedHashMap<>(commit.changes.flushedDeleteFiles);
+    files.keySet().removeAll(expiredAmong(files.keySet()));
     List<FileId> emptied = new ArrayList<>();
     commit.changes.preparedDeletes.forEach(
         (id, deletes) -> {
@@ -67,6 +68,20 @@ record Removals(Catalog catalog, TableCommit commit, Attempt attempt) {
         });
     forgetDeleteFilesOf(files.keySet());
     FileStore.endDataFiles(attempt.writes, emptied, attempt.snapshotId);
+  }
+
+  /** Expiry makes no snapshot, so a layout may still list the ended files that it has removed. */
+  private Set<FileId> expiredAmong(Set<FileId> dataFiles) {
+    Set<FileId> ended = new HashSet<>();
+    for (FileId id : dataFiles) {
+      if (id.isCommitted() && commit.layout().findFile(id).orElseThrow().end() != Snapshot.NEVER) {
+        ended.add(id);
+      }
+    }
+    if (!ended.isEmpty()) {
+      ended.removeAll(FileStore.endedDataFiles(attempt.session, commit.table.id()));
+    }
+    return ended;
   }
 
   private DeleteFile plainFile(FileId id, StoredFile file) {

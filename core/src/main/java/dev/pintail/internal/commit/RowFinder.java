@@ -53,9 +53,12 @@ final class RowFinder {
       List<FileTask> places,
       boolean byValue) {}
 
+  /** The positions by data file id, and whether they are surely those of all the rows. */
+  private record Answer(Map<FileId, Deletions> positions, boolean isComplete) {}
+
   private final Table table;
   private final CommitFiles files;
-  private final Map<Question, Optional<Map<FileId, Deletions>>> answers = new HashMap<>();
+  private final Map<Question, Answer> answers = new HashMap<>();
 
   RowFinder(Table table, CommitFiles files) {
     this.table = table;
@@ -69,6 +72,19 @@ final class RowFinder {
    * @param byValue whether the values must prove equal too. Where ids are not unique, they must
    */
   Optional<Map<FileId, Deletions>> find(Sought rows, List<FileTask> places, boolean byValue) {
+    Answer answer = ask(rows, places, byValue);
+    if (!answer.isComplete && !byValue) {
+      answer = ask(rows, places, true);
+    }
+    return answer.isComplete ? Optional.of(answer.positions) : Optional.empty();
+  }
+
+  /** Whether the places hold any of the rows, with its id and its values. */
+  boolean findsAny(Sought rows, List<FileTask> places) {
+    return !places.isEmpty() && !ask(rows, places, true).positions.isEmpty();
+  }
+
+  private Answer ask(Sought rows, List<FileTask> places, boolean byValue) {
     Question question =
         new Question(
             rows.inFiles,
@@ -76,11 +92,11 @@ final class RowFinder {
             rows.inlined.stream().map(InlinedRow::end).toList(),
             places,
             byValue);
-    Optional<Map<FileId, Deletions>> answer = answers.get(question);
+    Answer answer = answers.get(question);
     if (answer == null) {
       files.requireUnlocked();
       answer = new Search(byValue).run(rows, places);
-      answer = answer.isPresent() || byValue ? answer : new Search(true).run(rows, places);
+
       answers.put(question, answer);
     }
     return answer;
@@ -107,7 +123,7 @@ final class RowFinder {
       this.columns = byValue ? table.columns() : List.of();
     }
 
-    Optional<Map<FileId, Deletions>> run(Sought rows, List<FileTask> places) {
+    Answer run(Sought rows, List<FileTask> places) {
       rows.inlined.forEach(row -> seek(row.rowId(), row.values(), row.end()));
       readSources(rows.inFiles);
       long[] unsorted = keys.build().toArray();
@@ -132,13 +148,11 @@ final class RowFinder {
           };
       List<Long> wanted = ids.build().sorted().boxed().toList();
       files.search(table, places, columns, Filter.all(), wanted, match);
-      // Rows with the same id and values are as good as each other.
-      if (taken.cardinality() < sortedKeys.length || (ambiguous && !byValue)) {
-        return Optional.empty();
-      }
       Map<FileId, Deletions> positions = new TreeMap<>();
       found.forEach((file, builder) -> positions.put(file, builder.build()));
-      return Optional.of(positions);
+      // Rows with the same id and values are as good as each other.
+      return new Answer(
+          positions, taken.cardinality() == sortedKeys.length && (byValue || !ambiguous));
     }
 
     private void readSources(Map<FileTask, Deletions> sources) {

@@ -176,7 +176,7 @@ final class TableCommit {
     boolean adds = newRows > 0 && table.isCommitted();
     boolean hasRead = !log.readsOf(table.id()).isEmpty();
     Guards.of(kinds, changes, adds && hasRead).forEach(kind -> summary.addGuard(kind, id));
-    if (adds && !hasRead && !changes.deletesCommittedRows() && !changes.movesRows()) {
+    if (adds && !hasRead && !changes.deletesCommittedRows()) {
       summary.markBlind(
           inserts.isEmpty() ? ChangeKind.INLINED_INSERT : ChangeKind.INSERTED_INTO_TABLE, id);
     }

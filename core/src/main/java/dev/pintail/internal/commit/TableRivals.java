@@ -59,9 +59,12 @@ final class TableRivals {
             changes ->
                 has(changes, MERGE_ADJACENT, REWRITE_DELETE)
                     && !changes.hasGuard(INLINE_FLUSH, table));
-    // A rewrite forgets which snapshot wrote each row.
-    return foreign > all.base.id()
-        || (!rewrites.isEmpty() && adders.floor(rewrites.last()) != null);
+    return foreign > all.base.id() || mayHaveRewrittenUpdates();
+  }
+
+  /** A rewrite forgets which snapshot wrote each row, so a new version then looks like the old. */
+  boolean mayHaveRewrittenUpdates() {
+    return !rewrites.isEmpty() && adders.floor(rewrites.last()) != null;
   }
 
   /** Expiry of our own snapshot removes the files that the next one has ended. */

@@ -301,4 +301,14 @@ public final class FileStore {
     return new StoredFile(
         row.path(1, directory), row.number(3), row.optionalNumber(4), row.optionalText(5));
   }
+
+  /** The table's data files that have ended, and that some unexpired snapshot still sees. */
+  public static Set<FileId> endedDataFiles(CatalogSession session, TableId table) {
+    return Set.copyOf(
+        session.query(
+            "SELECT data_file_id FROM ducklake_data_file WHERE table_id = ? AND end_snapshot IS NOT"
+                + " NULL",
+            row -> row.fileId(1),
+            table));
+  }
 }
