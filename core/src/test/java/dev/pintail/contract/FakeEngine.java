@@ -49,7 +49,17 @@ import org.roaringbitmap.RoaringBitmap;
 public final class FakeEngine implements JobRunner {
   private final FakeFiles files;
 
+  private final boolean renumbers;
+
   FakeEngine(Storage storage) {
+    this(storage, false);
+  }
+
+  /**
+   * With {@code renumbers}, its merge overlooks the ids that updated rows keep, as DuckDB's does.
+   */
+  FakeEngine(Storage storage, boolean renumbers) {
+    this.renumbers = renumbers;
     this.files = new FakeFiles(storage);
   }
 
@@ -79,8 +89,18 @@ public final class FakeEngine implements JobRunner {
   /** Gives the rows that it has deleted. */
   List<InlinedRow> delete(
       Transaction transaction, Table table, Filter filter, Predicate<InlinedRow> condition) {
-    ScanPlan plan = transaction.plan(table, filter);
+    return delete(transaction, table, transaction.plan(table, filter), condition);
+  }
+
+  List<InlinedRow> delete(
+      Transaction transaction, Table table, ScanPlan plan, Predicate<InlinedRow> condition) {
     List<InlinedRow> deleted = read(plan).stream().filter(condition).toList();
+    List<InlinedRow> inlined = plan.inlinedRows().stream().filter(condition).toList();
+    transaction.rows(table).delete(positions(plan, condition), inlined, this);
+    return deleted;
+  }
+
+  Map<FileId, RoaringBitmap> positions(ScanPlan plan, Predicate<InlinedRow> condition) {
     Map<FileId, RoaringBitmap> positions = new TreeMap<>();
     for (FileTask task : plan.files()) {
       read(plan, task)
@@ -93,10 +113,7 @@ public final class FakeEngine implements JobRunner {
                 }
               });
     }
-    transaction
-        .rows(table)
-        .delete(positions, plan.inlinedRows().stream().filter(condition).toList(), this);
-    return deleted;
+    return positions;
   }
 
   @Override
@@ -113,7 +130,9 @@ public final class FakeEngine implements JobRunner {
   @Override
   public boolean keepsImpliedRowIds(List<StoredFile> sources) {
     return sources.stream()
-        .noneMatch(file -> files.content(file).internal().contains(InternalColumns.ROW_ID));
+        .map(file -> files.content(file).internal())
+        .filter(internal -> !renumbers || internal.contains(InternalColumns.SNAPSHOT_ID))
+        .noneMatch(internal -> internal.contains(InternalColumns.ROW_ID));
   }
 
   @Override
@@ -140,6 +159,7 @@ public final class FakeEngine implements JobRunner {
 
   @Override
   public Deletions readAnew(DeleteFile file) {
+    FakeFiles.forget(file.stored());
     return files.read(file);
   }
 

@@ -1,5 +1,7 @@
 package dev.pintail.contract;
 
+import com.github.benmanes.caffeine.cache.Cache;
+import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.LakeException;
@@ -12,6 +14,8 @@ import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
+import java.io.ByteArrayInputStream;
+import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
@@ -26,11 +30,19 @@ import java.util.Map;
 public record FakeFiles(Storage storage) implements DeleteFileCodec {
   static final long FOOTER_BYTES = 8;
 
+  /** By path. Deserializing would take most of a model test's time. */
+  private static final Cache<String, Object> DECODED =
+      Caffeine.newBuilder().executor(Runnable::run).maximumSize(1_000).build();
+
   /** The rows have their ids and snapshots only if the file has those columns. */
   record Content(List<Column> columns, List<Column> internal, List<InlinedRow> rows)
       implements Serializable {}
 
   private record Deleted(Deletions positions, boolean stamped) implements Serializable {}
+
+  static void forget(StoredFile file) {
+    DECODED.invalidate(file.path());
+  }
 
   Content content(StoredFile file) {
     return (Content) load(file);
@@ -53,10 +65,13 @@ public record FakeFiles(Storage storage) implements DeleteFileCodec {
     try {
       Path staging = storage.createStagingDirectory(LakePaths.parent(path));
       Path staged = staging.resolve("file");
-      try (ObjectOutputStream out = new ObjectOutputStream(Files.newOutputStream(staged))) {
+      ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+      try (ObjectOutputStream out = new ObjectOutputStream(bytes)) {
         out.writeObject(content);
       }
-      long size = Files.size(staged);
+      Files.write(staged, bytes.toByteArray());
+      DECODED.put(path, content);
+      long size = bytes.size();
       Checksum checksum = storage.put(Map.of(path, staged)).get(path);
       Files.deleteIfExists(staging);
       return new StoredFile(path, size, FOOTER_BYTES, null, checksum);
@@ -66,9 +81,12 @@ public record FakeFiles(Storage storage) implements DeleteFileCodec {
   }
 
   private Object load(StoredFile file) {
-    try (LocalFile local = storage.open(file);
-        ObjectInputStream in = new ObjectInputStream(Files.newInputStream(local.path()))) {
-      return in.readObject();
+    try (LocalFile local = storage.open(file)) {
+      Object known = DECODED.getIfPresent(file.path());
+      return known != null
+          ? known
+          : new ObjectInputStream(new ByteArrayInputStream(Files.readAllBytes(local.path())))
+              .readObject();
     } catch (IOException | ClassNotFoundException e) {
       throw new LakeException(ErrorCode.CORRUPT, "Cannot read " + file.path(), e);
     }

@@ -1,8 +1,8 @@
 package dev.pintail.testkit.history;
 
 /** The lake did something that the model rules out. */
-final class Mismatch extends RuntimeException {
-  Mismatch(String message) {
+public final class Mismatch extends RuntimeException {
+  public Mismatch(String message) {
     super(message);
   }
 }
