@@ -295,6 +295,31 @@
         </plugin>
       </plugins>
     </pluginManagement>
+    <plugins>
+      <!-- For the module jdbc, where this plugin would make every build fetch the test servers. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>exec-maven-plugin</artifactId>
+        <version>3.5.1</version>
+        <inherited>false</inherited>
+        <executions>
+          <execution>
+            <id>generate-facades</id>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>exec</goal>
+            </goals>
+            <configuration>
+              <executable>${java.home}/bin/java</executable>
+              <arguments>
+                <argument>${project.basedir}/jdbc/src/build/java/GenerateFacades.java</argument>
+                <argument>${project.build.directory}/generated-sources/facades</argument>
+              </arguments>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
   </build>
 
   <profiles>

@@ -50,30 +50,17 @@
   <build>
     <plugins>
       <plugin>
-        <groupId>org.codehaus.mojo</groupId>
-        <artifactId>exec-maven-plugin</artifactId>
-        <version>3.5.1</version>
-        <executions>
-          <execution>
-            <id>generate-facades</id>
-            <phase>generate-sources</phase>
-            <goals>
-              <goal>exec</goal>
-            </goals>
-            <configuration>
-              <executable>${java.home}/bin/java</executable>
-              <arguments>
-                <argument>${project.basedir}/src/build/java/GenerateFacades.java</argument>
-                <argument>${project.build.directory}/generated-sources/facades</argument>
-              </arguments>
-              <sourceRoot>${project.build.directory}/generated-sources/facades</sourceRoot>
-            </configuration>
-          </execution>
-        </executions>
-      </plugin>
-      <plugin>
         <artifactId>maven-compiler-plugin</artifactId>
         <executions>
+          <execution>
+            <id>default-compile</id>
+            <configuration>
+              <compileSourceRoots>
+                <root>${project.basedir}/src/main/java</root>
+                <root>${project.basedir}/../target/generated-sources/facades</root>
+              </compileSourceRoots>
+            </configuration>
+          </execution>
           <execution>
             <id>default-testCompile</id>
             <configuration>
