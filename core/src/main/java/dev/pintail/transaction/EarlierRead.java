@@ -16,8 +16,8 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A read of a snapshot before a transaction's own. The commit looks only at later rivals. */
-record EarlierRead(Table table, Filter filter, long snapshot) {
-  /** True only if it is certain that the read has missed nothing but blind appends. */
+record EarlierRead(Table table, Filter filter, long snapshot, boolean isDropped) {
+  /** True only if it is certain that the read has missed nothing but blind appends that stay. */
   boolean stillHolds(History history) {
     List<SnapshotInfo> since = history.snapshots(snapshot, history.newest());
     if (since.size() <= history.newest() - snapshot) {
@@ -37,6 +37,6 @@ record EarlierRead(Table table, Filter filter, long snapshot) {
     return !changes.complete()
         || changes.has(DELETED_FROM_TABLE, id)
         || changes.has(INLINED_DELETE, id)
-        || (inserts && !changes.appendsBlindly(id));
+        || (inserts && (isDropped || !changes.appendsBlindly(id)));
   }
 }

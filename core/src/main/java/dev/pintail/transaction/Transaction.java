@@ -93,8 +93,9 @@ public final class Transaction implements LakeReader, AutoCloseable {
    *     transaction's, and the rows may have changed in between
    */
   public void noteRead(Table table, Filter filter, long snapshot) {
+    boolean isDropped = definitions().findTable(table.id()).isEmpty();
     if (snapshot < log.base.id()
-        && !new EarlierRead(table, filter, snapshot).stillHolds(history())) {
+        && !new EarlierRead(table, filter, snapshot, isDropped).stillHolds(history())) {
       throw ErrorCode.CONFLICT.error(
           "Transaction conflict: this transaction has read table \"%s\" at snapshot %s, and those"
               + " rows may have changed by snapshot %s. Nothing was committed; refresh any cache of"

@@ -34,6 +34,15 @@ class OwnReadsTest extends WithRival {
 
   @Test
   @Tag("slow")
+  void replacingATableWithItsOwnRowsLosesNoOthers() {
+    String replace = "CREATE OR REPLACE TABLE t AS SELECT id, paused(n) AS n FROM t";
+    assertConflicts(replace, "UPDATE t SET n = 1 WHERE id = 3");
+    assertConflicts(replace, "INSERT INTO t VALUES (20, 1)");
+    assertRows("SELECT * FROM t WHERE n = 1", "3|1", "20|1");
+  }
+
+  @Test
+  @Tag("slow")
   void aRivalLearnsWhetherSparkHasRead() {
     embedded("BEGIN", upsert(50));
     spark(

@@ -108,6 +108,13 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
           .findTable(id)
           .ifPresent(table -> tables.add(new Rebase(log, table, planner, rivals, files)));
     }
+    if (!diff.created.isEmpty() || !tables.isEmpty()) {
+      for (Relation dropped : diff.dropped) {
+        if (dropped instanceof Table table && !log.readsOf(table.id()).isEmpty()) {
+          tables.add(new Rebase(log, table, planner, rivals, files));
+        }
+      }
+    }
     Set<ChangeKind> kinds = EnumSet.noneOf(ChangeKind.class);
     for (Rebase table : tables) {
       kinds.addAll(table.unopposed.kinds);
@@ -268,6 +275,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (!diff.isEmpty()) {
       new DefinitionCommit(log, attempt).write(diff);
     }
+    commits =
+        commits.stream()
+            .filter(commit -> log.definitions().findTable(commit.table.id()).isPresent())
+            .toList();
     commits.forEach(commit -> commit.writeRows(attempt, found.statsOf(commit.table.id())));
     for (TableCommit commit : commits) {
       if (!commit.onlyInlinesRows()) {

@@ -190,12 +190,8 @@ final class ReadCheck {
     return drift.conflict("has deleted or updated a row that it has read", snapshot);
   }
 
-  private LakeException gained(Drift drift, long snapshot) {
-    return drift.conflict(
-        isConstraint
-            ? "has inserted a row that the new definition does not allow"
-            : "has added or updated a row that it would have read",
-        snapshot);
+  private static LakeException gained(Drift drift, long snapshot) {
+    return drift.conflict("has added or updated a row that it would have read", snapshot);
   }
 
   private static boolean matchesAll(Filter filter) {

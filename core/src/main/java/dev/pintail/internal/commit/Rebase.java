@@ -16,6 +16,7 @@ import dev.pintail.model.Table;
 import dev.pintail.model.file.Projection;
 import dev.pintail.model.file.TableLayout;
 import java.util.ArrayList;
+import java.util.Collection;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,6 +31,9 @@ import java.util.function.Supplier;
 final class Rebase {
   /** The changes, if there has been no rival. */
   final TableCommit unopposed;
+
+  /** Then only its reads are checked, and even a blind append would be lost with it. */
+  private final boolean isDropped;
 
   private final ChangeLog log;
   private final Table table;
@@ -48,20 +52,23 @@ final class Rebase {
   Rebase(ChangeLog log, Table table, ScanPlanner planner, Rivals rivals, CommitFiles files) {
     this.log = log;
     this.table = table;
-    this.changes = log.changesTo(table.id());
+    this.isDropped = log.definitions().findTable(table.id()).isEmpty();
+    this.changes = isDropped ? new TableChanges() : log.changesTo(table.id());
     this.rivals = rivals;
     this.files = files;
     this.finder = new RowFinder(table, files);
     this.unopposed = new TableCommit(log, table, changes, () -> log.committedLayout(table));
     this.prepared = unopposed;
     this.preparedAt = log.base.id();
-    List<Read> constraints =
-        log.lake().constraints.stream()
-            .filter(absent -> absent.table().id().equals(table.id()))
-            .toList();
+    Collection<Read> constraints =
+        isDropped
+            ? log.readsOf(table.id())
+            : log.lake().constraints.stream()
+                .filter(absent -> absent.table().id().equals(table.id()))
+                .toList();
     this.hasConstraints = !constraints.isEmpty();
     checks.addAll(ReadCheck.of(planner, constraints, true));
-    if (changes.insertsRows() || changes.triedToDelete) {
+    if (changes.insertsRows() || changes.triedToDelete || isDropped) {
       checks.addAll(ReadCheck.of(planner, log.readsOf(table.id()), false));
     }
   }
@@ -173,6 +180,9 @@ final class Rebase {
   }
 
   private String doing() {
+    if (isDropped) {
+      return "replaces table \"" + log.baseDefinitions.nameOf(table) + "\"";
+    }
     String verb =
         changes.triedToDelete
             ? "changes rows of"

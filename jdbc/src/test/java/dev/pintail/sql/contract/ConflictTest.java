@@ -11,6 +11,7 @@ class ConflictTest extends OnEveryCatalog {
   private static final String UPDATE = "UPDATE %s SET n = -n WHERE n = 2";
   private static final String ALTER = "ALTER TABLE %s ADD COLUMN m INT";
   private static final String RENAME = "ALTER TABLE %1$s RENAME TO %1$s_old";
+  private static final String REPLACE = "CREATE OR REPLACE TABLE %1$s AS FROM %1$s";
   private static final String DROP = "DROP TABLE %s";
   private static final String MERGE_FILES = "CALL ducklake_merge_adjacent_files('lake', '%s')";
 
@@ -33,6 +34,8 @@ class ConflictTest extends OnEveryCatalog {
             List.of(DELETE_FEW, DELETE_FEW),
             List.of(UPDATE, UPDATE),
             List.of(MERGE_FILES, MERGE_FILES),
+            List.of(REPLACE, UPDATE),
+            List.of(REPLACE, INSERT),
             List.of(ALTER, ALTER),
             List.of(RENAME, DROP),
             List.of(DROP, DROP))) {
@@ -77,6 +80,7 @@ class ConflictTest extends OnEveryCatalog {
             List.of(DELETE_FEW, UPDATE, "39|775"),
             List.of(DELETE, "DELETE FROM %s WHERE n BETWEEN 15 AND 31", "8|284"),
             List.of(UPDATE, MERGE_FILES, "40|776"),
+            List.of(REPLACE, MERGE_FILES, "40|780"),
             List.of(UPDATE, rewrite, "39|776"),
             List.of(MERGE_FILES, UPDATE, "40|776"),
             List.of(MERGE_FILES, "DELETE FROM %s WHERE n < 33", "7|252"))) {

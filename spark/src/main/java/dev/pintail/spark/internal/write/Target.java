@@ -4,9 +4,12 @@ import dev.pintail.model.CommitInfo;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Table;
+import dev.pintail.scan.LakeReader;
 import dev.pintail.spark.internal.lake.TableVersion;
 import dev.pintail.spark.internal.read.ScannedRows;
+import dev.pintail.spark.internal.read.ScannedTables;
 import dev.pintail.transaction.Transaction;
+import java.util.Optional;
 import org.apache.spark.sql.util.CaseInsensitiveStringMap;
 
 /**
@@ -46,15 +49,24 @@ public record Target(TableVersion version, Transaction transaction, boolean isSt
 
   /** Tells the transaction what the query of the running write has read of the table. */
   void noteReads() {
-    if (isStaged) {
-      return;
-    }
-    for (ScannedRows rows : QueryReads.of(version)) {
-      boolean hasSameColumns = rows.version().table().columns().equals(version.table().columns());
+    (isStaged ? replaced() : Optional.of(version)).ifPresent(this::noteReadsOf);
+  }
+
+  /** The table whose place a staged one takes, if anything has read it. */
+  private Optional<TableVersion> replaced() {
+    LakeReader before = transaction.history().at(transaction.snapshot().id());
+    return before
+        .definitions()
+        .findTable(transaction.definitions().nameOf(version.table()))
+        .filter(ScannedTables::contains)
+        .map(old -> new TableVersion(version.lake(), before, old));
+  }
+
+  private void noteReadsOf(TableVersion target) {
+    for (ScannedRows rows : QueryReads.of(target)) {
+      boolean hasSameColumns = rows.version().table().columns().equals(target.table().columns());
       transaction.noteRead(
-          version.table(),
-          hasSameColumns ? rows.filter() : Filter.all(),
-          rows.version().snapshot());
+          target.table(), hasSameColumns ? rows.filter() : Filter.all(), rows.version().snapshot());
     }
   }
 
