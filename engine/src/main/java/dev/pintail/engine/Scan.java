@@ -125,7 +125,7 @@ public final class Scan {
           rows instanceof ScanRows.Stored stored
                   && conditions.isEmpty()
                   && filter.equals(Filter.all())
-              ? stored.source().rowCount(scope)
+              ? stored.sources(column -> false, filter).get(0).rowCount(scope)
               : OptionalLong.empty();
       if (known.isPresent()) {
         return Math.min(limit, known.getAsLong());

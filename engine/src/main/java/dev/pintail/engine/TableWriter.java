@@ -262,7 +262,7 @@ public final class TableWriter {
       String blame = '"' + Target.IDENTITY.get(0).name() + "\" must appear in the GROUP BY";
       throw e.getMessage().contains(blame)
           ? ErrorCode.INVALID_STATEMENT.error(
-              "A column cannot be set to an aggregate. Compute it in a subquery.")
+              "A column cannot be set to an aggregate. Compute it first, or in SQL in a subquery.")
           : e;
     }
   }

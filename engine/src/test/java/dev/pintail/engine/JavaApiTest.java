@@ -229,4 +229,14 @@ class JavaApiTest {
         .hasMessageContaining(word)
         .isInstanceOfSatisfying(LakeException.class, e -> assertThat(e.code()).isEqualTo(code));
   }
+
+  @Test
+  void aScanOfATransactionCountsItsRowsAsTheyAreNow() {
+    try (Transaction transaction = lake.begin()) {
+      Scan scan = engine.scan(transaction, TREES);
+      assertThat(scan.count()).isZero();
+      engine.append(transaction, TREES, List.of(List.of(1, "oak")));
+      assertThat(scan.count()).isOne();
+    }
+  }
 }

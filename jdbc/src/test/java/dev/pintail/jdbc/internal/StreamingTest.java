@@ -122,6 +122,15 @@ class StreamingTest extends OnLake {
   }
 
   @Test
+  void anOpenResultLeavesTheSeedAlone() throws SQLException {
+    query(connection, "SELECT setseed(0.5)");
+    List<String> seeded = query(connection, "SELECT random()");
+    query(connection, "SELECT setseed(0.5)");
+    statement.executeQuery("FROM range(300000)").next();
+    assertThat(query(connection, "SELECT random()")).isEqualTo(seeded);
+  }
+
+  @Test
   void aResultOutlivesItsRowsAndItsLake() throws SQLException {
     run(connection, "BEGIN; INSERT INTO t SELECT i, NULL FROM range(300000) r(i)");
     run(connection, "INSERT INTO t SELECT i, NULL FROM range(300000, 600000) r(i)");

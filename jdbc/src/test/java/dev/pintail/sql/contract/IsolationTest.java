@@ -2,6 +2,7 @@ package dev.pintail.sql.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import java.util.List;
 import org.junit.jupiter.api.Test;
 
 class IsolationTest extends OnEveryCatalog {
@@ -20,6 +21,23 @@ class IsolationTest extends OnEveryCatalog {
     run("COMMIT");
     other.expect("FROM tides, ports", "1|Hull", "2|Hull", "100|Hull");
     assertThat(snapshot()).isEqualTo(before + 2);
+  }
+
+  @Test
+  void aRefusedRowAbortsWhoeverRefusesIt() {
+    run("CREATE TABLE tides (metres INT NOT NULL); INSERT INTO tides VALUES (1)");
+    for (String refused :
+        List.of(
+            "INSERT INTO tides VALUES (NULL)",
+            "INSERT INTO tides SELECT nullif(range, 40) FROM range(50)",
+            "UPDATE tides SET metres = NULL")) {
+      run("BEGIN; INSERT INTO tides VALUES (2); SAVEPOINT before");
+      client.fails(refused, "23000", "metres");
+      client.fails("SELECT 1", "25000", "ROLLBACK");
+      run("ROLLBACK TO before");
+      expect("FROM tides", "1", "2");
+      run("ROLLBACK");
+    }
   }
 
   @Test

@@ -120,8 +120,11 @@ final class FileLoad {
           (overwritten.get().isPartlyReverted()
                   ? "is loaded only in part, as one of its loads was reverted."
                   : "has changed since it was loaded, and has not only grown.")
-              + " Give --replace to swap the rows that it brought for those that it has now, or"
-              + " --key to upsert them. If it is another file under an old name, give --force to"
+              + (overwritten.get().rowIds() == null
+                  ? " Give --key to upsert its rows."
+                  : " Give --replace to swap the rows that it brought for those that it has now, or"
+                      + " --key to upsert them.")
+              + " If it is another file under an old name, give --force to"
               + " add its rows.");
     }
     if (overwritten.isEmpty() && options.replace()) {

@@ -25,6 +25,10 @@ record ScalarCalls(Rewrite rewrite, JsonObject node) {
     List<JsonObject> arguments = Trees.arguments(node);
     return switch (Trees.functionName(node)) {
       case "murmur3_32" -> callMacro(DuckTypes.hashMacro());
+      case "setseed" -> {
+        rewrite.state.tieToConnection();
+        yield false;
+      }
       case "current_schema" -> arguments.isEmpty() && currentSchema();
       case "current_database", "current_catalog" ->
           arguments.isEmpty()

@@ -14,6 +14,7 @@ import dev.pintail.sql.Parameter;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.command.Commands;
 import dev.pintail.sql.internal.command.TransactionCommands;
+import dev.pintail.sql.internal.grammar.ShellLexer;
 import dev.pintail.sql.internal.query.UserStatement;
 import dev.pintail.sql.internal.syntax.ParsedStatement;
 import dev.pintail.sql.internal.syntax.Script;
@@ -31,6 +32,9 @@ public final class Attempts {
   /** Failures that a stale view of the lake cannot have caused. */
   private static final Set<ErrorCode> FINAL_FAILURES =
       Set.of(ErrorCode.COMMIT_UNKNOWN, ErrorCode.CANCELLED, ErrorCode.STORAGE, ErrorCode.INTERNAL);
+
+  private static final Set<ErrorCode> REFUSED_ROWS =
+      Set.of(ErrorCode.CONSTRAINT, ErrorCode.INVALID_VALUE, ErrorCode.AMBIGUOUS_MERGE);
 
   public final SessionState state;
   public final StatementRunner runner;
@@ -158,7 +162,23 @@ public final class Attempts {
   }
 
   private <T> T asUser(Scope scope, ParsedStatement statement, Function<Commands, T> work) {
-    return UserStatement.run(state, scope, statement, () -> work.apply(new Commands(state, scope)));
+    try {
+      return UserStatement.run(
+          state, scope, statement, () -> work.apply(new Commands(state, scope)));
+    } catch (LakeException e) {
+      // Whether we have refused a row or the engine has, the outcome is the same.
+      if (REFUSED_ROWS.contains(e.code())
+          && statement.startsWith(
+              ShellLexer.INSERT,
+              ShellLexer.UPDATE,
+              ShellLexer.MERGE,
+              ShellLexer.WITH,
+              ShellLexer.COPY,
+              ShellLexer.EXECUTE)) {
+        transactions.abort();
+      }
+      throw e;
+    }
   }
 
   /**

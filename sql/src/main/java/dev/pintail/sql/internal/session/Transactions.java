@@ -88,6 +88,10 @@ public final class Transactions {
     return !savepoints.isEmpty();
   }
 
+  void abort() {
+    aborted = explicit;
+  }
+
   public void requireUsable() {
     if (aborted) {
       throw ErrorCode.TRANSACTION_STATE.error("Current transaction is aborted (please ROLLBACK).");
