@@ -13,10 +13,12 @@ import java.util.function.IntFunction;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
 import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
 /** What is at a stated limit works, and what is past it is refused with the limit's value. */
+@Tag("slow")
 class LimitsTest {
   /** Adds the slow parts: a statement of the full size, and a file with every column. */
   private static final boolean FULL = Boolean.getBoolean("limits.full");

@@ -17,6 +17,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -26,6 +27,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * Random histories against a model. {@code -Dhistory.first} and {@code -Dhistory.seeds} choose the
  * seeds. They take turns on the catalogs, unless {@code -Dhistory.catalog} names one.
  */
+@Tag("slow")
 class RandomHistoryTest {
   /** These keep the two databases alive from seed to seed, since starting one is slow. */
   private static final List<Connection> KEEPERS = new ArrayList<>();

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Streams from and into a lake. */
+@Tag("slow")
 class StreamingTest extends SparkOnLake {
   @Test
   void aReplayedBatchIsRecognizedAfterItsSnapshotHasExpired() throws Exception {
@@ -43,7 +44,6 @@ class StreamingTest extends SparkOnLake {
   }
 
   @Test
-  @Tag("slow")
   void aStreamOfAppendsStopsAtADeleteUnlessToldToSkipIt() throws Exception {
     spark("CREATE TABLE source AS SELECT id FROM range(20)", "DELETE FROM source WHERE id > 0");
     copy(session.readStream(), "source");
@@ -64,7 +64,6 @@ class StreamingTest extends SparkOnLake {
   }
 
   @Test
-  @Tag("slow")
   void theChangeFeedCanBeFollowed() throws Exception {
     spark(
         "CREATE TABLE source AS SELECT id FROM range(20)",
@@ -88,7 +87,6 @@ class StreamingTest extends SparkOnLake {
   }
 
   @Test
-  @Tag("slow")
   void aRunningAggregateReplacesItsTableAndComesToRest() throws Exception {
     spark(
         "CREATE TABLE source AS SELECT id % 2 AS k FROM range(20)",

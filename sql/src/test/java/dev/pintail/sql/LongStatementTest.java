@@ -13,10 +13,12 @@ import java.sql.SQLException;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.IntFunction;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
 /** A long statement needs memory in proportion to its text, and means what a short one would. */
+@Tag("slow")
 class LongStatementTest {
   private static final int MEGABYTES = Integer.getInteger("statements.megabytes", 1);
 

@@ -4,11 +4,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import java.util.List;
 import java.util.Random;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Every query that runs on DuckDB's own tables gives the same rows, names and types in a lake. */
+@Tag("slow")
 class QueryGrammarTest {
   /** Each gives the columns k, g and n. */
   private static final List<String> TABLES =

@@ -15,6 +15,7 @@ import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -22,6 +23,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 /**
  * A statement does to a lake's tables what it does to DuckDB's own, or is refused with the cause.
  */
+@Tag("slow")
 class StatementDifferenceTest {
   private static final int SEEDS = Integer.getInteger("statements.seeds", 40);
   private static final String FAILS = "-- fails";

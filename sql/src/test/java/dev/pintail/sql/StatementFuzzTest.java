@@ -18,12 +18,14 @@ import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterContainer;
 import net.jqwik.api.lifecycle.BeforeContainer;
+import org.junit.jupiter.api.Tag;
 
 /**
  * A damaged statement works or gives a clean error. Statements are damaged a whole token at a time,
  * and no token here names a path, a server, a setting of the engine or a command that takes one, so
  * they can touch nothing but the scratch lake.
  */
+@Tag("slow")
 class StatementFuzzTest {
   /** With a space between any two tokens. */
   private static final List<String> STATEMENTS =

@@ -22,8 +22,10 @@ import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.ShrinkingMode;
 import net.jqwik.api.lifecycle.AfterContainer;
+import org.junit.jupiter.api.Tag;
 
 /** A value is the same as in a plain DuckDB table, wherever the lake keeps it. */
+@Tag("slow")
 class StoredValuesTest {
   private static final int ROWS = 12;
   private static final int PARTS = 4;

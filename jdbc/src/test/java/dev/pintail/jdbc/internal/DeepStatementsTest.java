@@ -11,9 +11,11 @@ import java.util.List;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntFunction;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** Long chains run, and what is too deep is refused. None of it ends the JVM. */
+@Tag("slow")
 class DeepStatementsTest extends OnLake {
   private static final int SMALL_STACK = 256 << 10;
 

@@ -11,6 +11,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
@@ -19,6 +20,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * A disk that takes no more bytes. A limit on the size of the writer's files stands in for it: the
  * kernel then fails the native writes of the engine and the catalog, and no privilege is needed.
  */
+@Tag("slow")
 class FullDiskTest {
   private static final Path PRLIMIT = Path.of("/usr/bin/prlimit");
 

@@ -15,6 +15,7 @@ import java.util.Random;
 import java.util.function.UnaryOperator;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
@@ -28,6 +29,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * -Dpintail.faults.first} the first seed. {@code -Dpintail.faults.sweep} tries every call of every
  * operation on every kind of lake.
  */
+@Tag("slow")
 class InjectedFaultsTest {
   private static final int KINDS_OF_LAKE = TestCatalog.values().length * 2;
   private static final int RUNS = Integer.getInteger("pintail.faults.runs", 18);

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Random;
 import java.util.stream.LongStream;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -30,6 +31,7 @@ import org.junit.jupiter.params.provider.MethodSource;
  * SIGKILL for a process that is committing or doing maintenance. {@code -Dpintail.kills} sets the
  * number of kills, and {@code -Dpintail.kills.first} the first seed.
  */
+@Tag("slow")
 class KilledWriterTest {
   private static final int KILLS = Integer.getInteger("pintail.kills", 3);
   private static final int KILLS_PER_LAKE = KILLS < 100 ? 1 : 10;
