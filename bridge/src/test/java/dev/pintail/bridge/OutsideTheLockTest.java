@@ -254,6 +254,35 @@ class OutsideTheLockTest {
     assertThat(lake.readBack(location)).hasSize(200);
   }
 
+  @Tag("slow")
+  @ParameterizedTest
+  @EnumSource
+  void publishingAndUnpublishingLeaveNoHalfOfALog(Format format) {
+    String remove = "CALL lake.unpublish('t', '%s')".formatted(format);
+    String location = lake.publish("t", format);
+    lake.run(INSERT);
+    watched.stallAt(
+        "writeIfAbsent",
+        ".json",
+        () -> {
+          endTurns();
+          lake.run(remove);
+        });
+    watched.runStalling("CALL lake.publish('t', '%s')".formatted(format));
+    assertThat(lake.readBack(location)).hasSize(200);
+
+    watched.stallAt(
+        "delete",
+        ".json",
+        () -> {
+          endTurns();
+          lake.run(INSERT);
+          lake.publish("t", format);
+        });
+    watched.runStalling(remove);
+    assertThat(lake.files()).hasSize(3);
+  }
+
   /**
    * A cleanup looks at the claims to copy their files after it renews the marker, and next after
    * the doom.

@@ -28,9 +28,11 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
 import dev.pintail.transaction.Transaction;
 import java.time.Duration;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -85,18 +87,27 @@ public final class Publisher {
                     ErrorCode.NOT_FOUND.error(
                         "Table \"%s\" is not published as %s.", name, format));
     String root = rootOf(claim);
-    Storage storage = bench.storage();
-    claims.release(
-        claim.holder(),
-        bench.options(),
-        () -> {
-          for (String directory :
-              format == Format.DELTA ? DeltaPublication.directories(root) : List.of(root)) {
-            // The oldest go first, so that a reader never takes an old version for the newest.
-            storage.delete(storage.list(directory).stream().map(Storage.Entry::path).toList());
-          }
-        });
+    List<String> directories =
+        format == Format.DELTA ? DeltaPublication.directories(root) : List.of(root);
+    claims.release(claim.holder(), bench.options(), () -> empty(directories));
     return Workbench.withoutSlash(root);
+  }
+
+  /** A publisher that took this process for dead may have built on the versions that go. */
+  private void empty(List<String> directories) {
+    Storage storage = bench.storage();
+    Set<Storage.Entry> seen = new HashSet<>();
+    List<String> found;
+    do {
+      // The oldest go first, so that a reader never takes an old version for the newest.
+      found =
+          directories.stream()
+              .flatMap(directory -> storage.list(directory).stream())
+              .filter(seen::add)
+              .map(Storage.Entry::path)
+              .toList();
+      storage.delete(found);
+    } while (!found.isEmpty());
   }
 
   private List<@Nullable Object> attempt() {

@@ -143,11 +143,7 @@ public final class DeltaPublication implements Publication {
   public void commit() {
     Storage storage = bench.storage();
     long before = span().before();
-    boolean isRemoved =
-        before >= 0
-            && Stream.of(".json", ".checkpoint.parquet")
-                .allMatch(suffix -> storage.find(paths.logFile(before, suffix)).isEmpty());
-    if (isRemoved || storage.find(paths.logFile(before + 1, ".json")).isPresent()) {
+    if (isRemoved(before) || storage.find(paths.logFile(before + 1, ".json")).isPresent()) {
       throw Publication.overtaken(paths.root());
     }
     prepared.forEach(
@@ -157,6 +153,11 @@ public final class DeltaPublication implements Publication {
             throw Publication.overtaken(paths.root());
           }
         });
+    if (!prepared.isEmpty() && isRemoved(before)) {
+      storage.delete(
+          prepared.keySet().stream().map(version -> paths.logFile(version, ".json")).toList());
+      throw Publication.overtaken(paths.root());
+    }
     if (prepared.keySet().stream()
         .anyMatch(version -> version > 0 && version % CHECKPOINT_INTERVAL == 0)) {
       // With no _last_checkpoint to point at it, DuckDB's removal of orphans may take it unnoticed.
@@ -173,6 +174,13 @@ public final class DeltaPublication implements Publication {
   @Override
   public String metadataFile() {
     return paths.logFile(state.version, ".json");
+  }
+
+  /** Whether the table has been unpublished since it had this version. */
+  private boolean isRemoved(long version) {
+    return version >= 0
+        && Stream.of(".json", ".checkpoint.parquet")
+            .allMatch(suffix -> bench.storage().find(paths.logFile(version, suffix)).isEmpty());
   }
 
   /** Asks readers for no feature that the table does not need, and never takes one back. */

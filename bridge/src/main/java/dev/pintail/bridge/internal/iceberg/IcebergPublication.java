@@ -10,6 +10,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.storage.Storage;
 import java.nio.file.Files;
 import java.util.Arrays;
+import java.util.List;
 import java.util.Map;
 
 /**
@@ -58,12 +59,16 @@ public final class IcebergPublication implements Publication {
 
   @Override
   public void commit() {
-    if (exists(number + 1) || (number > 0 && !exists(number))) {
+    if (exists(number + 1) || isRemoved()) {
       throw Publication.overtaken(root);
     }
     if (changed) {
       if (!storage.writeIfAbsent(
           numbered(number + 1), file -> Files.write(file, log.json().getBytes(UTF_8)))) {
+        throw Publication.overtaken(root);
+      }
+      if (isRemoved()) {
+        storage.delete(List.of(numbered(number + 1)));
         throw Publication.overtaken(root);
       }
       number++;
@@ -82,6 +87,11 @@ public final class IcebergPublication implements Publication {
     if (storage.find(hint).filter(file -> Arrays.equals(storage.read(file), text)).isEmpty()) {
       storage.write(hint, text);
     }
+  }
+
+  /** Whether the table has been unpublished since it was opened. */
+  private boolean isRemoved() {
+    return number > 0 && !exists(number);
   }
 
   private boolean exists(long version) {
