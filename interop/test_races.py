@@ -6,18 +6,10 @@ from itertools import product
 import pytest
 
 from harness.engines import Reference, rows
+from harness.race import SETUP, commits
 
 pytestmark = pytest.mark.parametrize("catalog", ["postgres"])
 
-# Two plain files, a file with both kinds of deletes, and inlined rows.
-SETUP = (
-    "CREATE TABLE t AS SELECT k, 0 AS v FROM range(50) r(k)",
-    "INSERT INTO t SELECT k, 0 FROM range(50, 100) r(k)",
-    "INSERT INTO t SELECT k, 0 FROM range(100, 150) r(k)",
-    "DELETE FROM t WHERE k >= 135",
-    "DELETE FROM t WHERE k = 134",
-    "INSERT INTO t VALUES (200, 0), (201, 0)",
-)
 START = dict.fromkeys([*range(134), 200, 201], 0)
 
 
@@ -50,16 +42,6 @@ CHANGES = {
     "merge": upkeep("merge_adjacent_files('lake')"),
     "rewrite": upkeep("rewrite_data_files('lake', delete_threshold => 0.1)"),
 }
-
-
-def commits(side):
-    try:
-        side.run("COMMIT")
-    except side.error as refusal:
-        if "onflict" not in str(refusal):
-            raise
-        return False
-    return True
 
 
 # DuckDB's open flush has locked the inlined rows, so these wait for it instead of racing.

@@ -4,7 +4,7 @@ import duckdb
 import pytest
 
 from harness.engines import rows
-from harness.history import FLUSH, MERGE
+from harness.history import FLUSH, MERGE, REWRITE
 
 pytestmark = pytest.mark.parametrize("catalog", ["sqlite"])
 
@@ -101,3 +101,37 @@ def test_the_reference_cannot_filter_by_a_string_with_nul(lake):
     assert lake.pintail.rows(query) == rows(1)
     with pytest.raises(duckdb.ParserException):
         lake.reference.rows(query)
+
+
+def changes_of(side, key):
+    last = side.snapshot()
+    return side.rows(
+        f"SELECT change_type FROM lake.table_changes('t', {last}, {last}) WHERE k = {key}"
+    )
+
+
+def test_the_references_feed_repeats_a_small_delete_at_a_rewrite(lake):
+    lake.reference.run(
+        "CREATE TABLE t AS FROM range(20) r(k)", "DELETE FROM t WHERE k = 7", REWRITE
+    )
+    assert changes_of(lake.pintail, 7) == []
+    assert changes_of(lake.reference, 7) == rows("delete")
+
+
+def test_the_references_feed_updates_a_row_that_was_deleted_during_our_rewrite(lake):
+    lake.pintail.run(
+        NO_INLINING, "CREATE TABLE t AS FROM range(20) r(k)", "DELETE FROM t WHERE k = 0"
+    )
+    lake.pintail.run("BEGIN", REWRITE)
+    lake.reference.run("DELETE FROM t WHERE k = 7")
+    lake.pintail.run("COMMIT")
+    assert changes_of(lake.pintail, 7) == []
+    assert changes_of(lake.reference, 7) == rows("update_preimage", "update_postimage")
+
+
+def test_the_references_feed_gives_one_snapshot_to_all_flushed_deletes_of_a_row(lake):
+    update = "UPDATE t SET v = v + 1"
+    lake.reference.run("CREATE TABLE t AS SELECT 0 AS v", update, update, FLUSH)
+    query = "SELECT snapshot_id, v FROM ducklake_table_deletions('lake', 'main', 't', 1, 3)"
+    assert lake.pintail.rows(query) == rows((2, 0), (3, 1))
+    assert lake.reference.rows(query) == rows((2, 0), (2, 1))

@@ -8,7 +8,9 @@ from pathlib import Path
 
 import duckdb
 
-from harness.jvm import ROOT, java, read_line
+from harness.jvm import ROOT, java, javac, read_line
+
+_SQL_PIPE = Path(__file__).with_name("SqlPipe.java")
 
 # PostgreSQL has no such zone, Turkish has its own capital of i, and the digits are Arabic.
 ODD_JVM = [
@@ -38,11 +40,20 @@ class Pintail:
         return os.environ.get("PINTAIL_CLASSPATH", ROOT / "cli/target/pintail.jar")
 
     @classmethod
+    def compile(cls, folder):
+        """Spares each JVM that starts with `compiled=folder` the compiler's time."""
+        javac([cls.class_path()], _SQL_PIPE, folder)
+
+    @classmethod
     @contextmanager
-    def start(cls, options=(), launcher=()):
-        main = Path(__file__).with_name("SqlPipe.java")
-        with java([cls.class_path()], main, options=options, launcher=launcher) as process:
+    def start(cls, options=(), launcher=(), compiled=None):
+        class_path = [cls.class_path(), compiled] if compiled else [cls.class_path()]
+        main = _SQL_PIPE.stem if compiled else _SQL_PIPE
+        with java(class_path, main, options=options, launcher=launcher) as process:
             yield cls(process)
+
+    def kill(self):
+        self._process.kill()
 
     def execute(self, sql):
         print(json.dumps(sql), file=self._process.stdin, flush=True)

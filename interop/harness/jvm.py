@@ -2,18 +2,28 @@
 
 import os
 import subprocess
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 
 
+def _program(name):
+    home = os.environ.get("JAVA_HOME")
+    return Path(home, "bin", name) if home else name
+
+
+def javac(class_path, source, folder):
+    options = ["-J-XX:TieredStopAtLevel=1", "-proc:none", "-d", folder]
+    path = os.pathsep.join(map(str, class_path))
+    subprocess.run([_program("javac"), *options, "-cp", path, source], check=True)
+
+
 @contextmanager
 def java(class_path, main, arguments=(), options=(), launcher=()):
-    home = os.environ.get("JAVA_HOME")
     command = [
         *launcher,
-        Path(home, "bin", "java") if home else "java",
+        _program("java"),
         # The work is too brief to repay the optimizing compiler.
         "-XX:TieredStopAtLevel=1",
         "-XX:+UseSerialGC",
@@ -28,7 +38,12 @@ def java(class_path, main, arguments=(), options=(), launcher=()):
     ]
     pipe = subprocess.PIPE
     with subprocess.Popen(command, stdin=pipe, stdout=pipe, encoding="utf-8") as process:
-        yield process
+        try:
+            yield process
+        finally:
+            # What was last sent to a killed process is still in the buffer.
+            with suppress(BrokenPipeError):
+                process.stdin.close()
 
 
 def read_line(process):
