@@ -89,31 +89,32 @@ public final class FakeEngine implements JobRunner {
   /** Gives the rows that it has deleted. */
   List<InlinedRow> delete(
       Transaction transaction, Table table, Filter filter, Predicate<InlinedRow> condition) {
-    return delete(transaction, table, transaction.plan(table, filter), condition);
+    return delete(transaction, table, transaction.plan(table, filter), condition).rows;
   }
 
-  List<InlinedRow> delete(
+  /** The rows that were deleted, and where they were. */
+  record Deleted(List<InlinedRow> rows, Set<FileId> files, List<InlinedRow> inlined) {}
+
+  Deleted delete(
       Transaction transaction, Table table, ScanPlan plan, Predicate<InlinedRow> condition) {
-    List<InlinedRow> deleted = read(plan).stream().filter(condition).toList();
-    List<InlinedRow> inlined = plan.inlinedRows().stream().filter(condition).toList();
-    transaction.rows(table).delete(positions(plan, condition), inlined, this);
-    return deleted;
-  }
-
-  Map<FileId, RoaringBitmap> positions(ScanPlan plan, Predicate<InlinedRow> condition) {
+    List<InlinedRow> deleted = new ArrayList<>();
     Map<FileId, RoaringBitmap> positions = new TreeMap<>();
     for (FileTask task : plan.files()) {
       read(plan, task)
           .forEach(
               (position, row) -> {
                 if (condition.test(row)) {
+                  deleted.add(row);
                   positions
                       .computeIfAbsent(task.file().id(), unused -> new RoaringBitmap())
                       .add(position);
                 }
               });
     }
-    return positions;
+    List<InlinedRow> inlined = plan.inlinedRows().stream().filter(condition).toList();
+    deleted.addAll(inlined);
+    transaction.rows(table).delete(positions, inlined, this);
+    return new Deleted(deleted, positions.keySet(), inlined);
   }
 
   @Override

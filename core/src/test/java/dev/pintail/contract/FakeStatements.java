@@ -37,7 +37,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
-import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Collectors;
@@ -161,13 +160,14 @@ record FakeStatements(Lake lake, Transaction transaction, FakeEngine engine, Tab
   }
 
   private Removal remove(ScanPlan plan, Condition where) {
-    Predicate<InlinedRow> matches = row -> where.matches(rowOf(row));
+    FakeEngine.Deleted deleted =
+        engine.delete(transaction, table(), plan, row -> where.matches(rowOf(row)));
     Set<Place> places = new HashSet<>();
-    engine.positions(plan, matches).keySet().stream()
+    deleted.files().stream()
         .filter(FileId::isCommitted)
         .forEach(file -> places.add(placeOf(file, "")));
-    plan.inlinedRows().stream().filter(matches).forEach(row -> places.add(placeOf(row)));
-    return new Removal(engine.delete(transaction, table(), plan, matches), places);
+    deleted.inlined().forEach(row -> places.add(placeOf(row)));
+    return new Removal(deleted.rows(), places);
   }
 
   /** A row that is not committed yet has no id to keep. */

@@ -32,10 +32,12 @@ import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Deque;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The core with the fake engine, for the model of interleaved transactions. */
@@ -43,6 +45,7 @@ final class FakeSubject implements Subject.Exposed {
   private final Saboteur saboteur = new Saboteur();
 
   private final List<Lake> sites;
+  private final Map<Integer, History> histories = new HashMap<>();
 
   FakeSubject(TestCatalog catalog, Path directory) {
 
@@ -68,8 +71,10 @@ final class FakeSubject implements Subject.Exposed {
   }
 
   @Override
-  public long newestSnapshot() {
-    return sites.get(0).history().newest();
+  public long newestSnapshot(int site) {
+    History history = sites.get(site).history();
+    histories.put(site, history);
+    return history.newest();
   }
 
   @Override
@@ -78,13 +83,12 @@ final class FakeSubject implements Subject.Exposed {
   }
 
   @Override
-  public List<Stored> rows(int site, String table, long snapshot) {
-    LakeReader reader = sites.get(site).history().at(snapshot);
-    return engineOf(site)
-        .read(reader.plan(reader.table(TableName.of(table)), Filter.all()))
-        .stream()
-        .map(FakeSubject::stored)
-        .toList();
+  public Function<String, List<Stored>> at(int site, long snapshot) {
+    LakeReader reader = readerAt(site, snapshot);
+    return table ->
+        engineOf(site).read(reader.plan(reader.table(TableName.of(table)), Filter.all())).stream()
+            .map(FakeSubject::stored)
+            .toList();
   }
 
   @Override
@@ -102,7 +106,7 @@ final class FakeSubject implements Subject.Exposed {
 
   @Override
   public List<Change> changes(int site, String table, long first, long last) {
-    History.Version version = sites.get(site).history().at(last);
+    History.Version version = readerAt(site, last);
     History.ChangeFeed feed = version.changesSince(first, version.table(TableName.of(table)));
     List<Change> changes = new ArrayList<>();
     for (RowSelection.Kind side : List.of(RowSelection.Kind.INSERTED, RowSelection.Kind.DELETED)) {
@@ -214,6 +218,16 @@ final class FakeSubject implements Subject.Exposed {
     public void close() {
       transaction.close();
     }
+  }
+
+  /** Asks for the newest snapshot only when it must, as that is much of a history's time. */
+  private History.Version readerAt(int site, long snapshot) {
+    return histories
+        .compute(
+            site,
+            (any, known) ->
+                known != null && known.newest() >= snapshot ? known : sites.get(site).history())
+        .at(snapshot);
   }
 
   private void changeCatalog(Consumer<CatalogSession> change) {

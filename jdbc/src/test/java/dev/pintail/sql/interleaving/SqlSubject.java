@@ -9,6 +9,7 @@ import java.sql.SQLException;
 import java.util.List;
 import java.util.Set;
 import java.util.UUID;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** The real engine through JDBC, with one database for each site. */
@@ -43,8 +44,8 @@ final class SqlSubject implements Subject {
   }
 
   @Override
-  public long newestSnapshot() {
-    return sites.get(0).query("FROM lake.current_snapshot()", row -> row.getLong(1)).get(0);
+  public long newestSnapshot(int site) {
+    return sites.get(site).query("FROM lake.current_snapshot()", row -> row.getLong(1)).get(0);
   }
 
   @Override
@@ -53,9 +54,13 @@ final class SqlSubject implements Subject {
   }
 
   @Override
-  public List<Stored> rows(int site, String table, long snapshot) {
-    String query = "SELECT rowid, * FROM lake.%s AT (VERSION => %s)".formatted(table, snapshot);
-    return sites.get(site).query(query, row -> new Stored(Link.rowOf(row, 2), row.getLong(1)));
+  public Function<String, List<Stored>> at(int site, long snapshot) {
+    return table ->
+        sites
+            .get(site)
+            .query(
+                "SELECT rowid, * FROM lake.%s AT (VERSION => %s)".formatted(table, snapshot),
+                row -> new Stored(Link.rowOf(row, 2), row.getLong(1)));
   }
 
   @Override

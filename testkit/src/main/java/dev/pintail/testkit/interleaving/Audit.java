@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 
 /** Compares what a lake has committed with the model. */
 final class Audit {
@@ -30,7 +31,7 @@ final class Audit {
   }
 
   void checkNewest(int site, String table) {
-    checkRows(site, table, ledger.head());
+    checkRows(lake.at(site, ledger.head().id()), table, ledger.head());
   }
 
   void checkCount(int site, String table) {
@@ -39,8 +40,11 @@ final class Audit {
   }
 
   void checkSnapshots(int site, List<Long> ids) {
+    requireEqual(
+        "The newest snapshot", List.of(lake.newestSnapshot(site)), List.of(ledger.head().id()));
     for (long id : ids) {
-      ledger.at(id).tableNames().forEach(table -> checkRows(site, table, ledger.at(id)));
+      Function<String, List<Subject.Stored>> reader = lake.at(site, id);
+      ledger.at(id).tableNames().forEach(table -> checkRows(reader, table, ledger.at(id)));
     }
   }
 
@@ -60,7 +64,7 @@ final class Audit {
   /** Accepts the row ids that a table has now, and gives the rows whose ids have changed. */
   Set<Integer> acceptRenumbering(int site, String table) {
     Set<Integer> renumbered = new TreeSet<>();
-    for (Subject.Stored stored : lake.rows(site, table, ledger.head().id())) {
+    for (Subject.Stored stored : lake.at(site, ledger.head().id()).apply(table)) {
       int row = stored.row().id();
       Long former = rowIds.put(row, stored.rowId());
       if (former != null && former != stored.rowId()) {
@@ -71,8 +75,9 @@ final class Audit {
     return renumbered;
   }
 
-  private void checkRows(int site, String table, Ledger.Entry snapshot) {
-    List<Subject.Stored> found = lake.rows(site, table, snapshot.id());
+  private void checkRows(
+      Function<String, List<Subject.Stored>> reader, String table, Ledger.Entry snapshot) {
+    List<Subject.Stored> found = reader.apply(table);
     requireEqual(
         table + " at snapshot " + snapshot.id(),
         found.stream().map(Subject.Stored::row).toList(),

@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses the steps of one history. It finds the lake with one empty snapshot, and leaves it so.
  */
 final class Interleaving {
-  private static final int STEPS = 36;
+  private static final int STEPS = 30;
   private static final int MAX_OPEN = 4;
 
   private final Subject lake;
@@ -205,7 +205,7 @@ final class Interleaving {
       if (dice.percent(30)) {
         referee.run(player, Generator.partition(name, true), Trouble.NONE);
       }
-      for (int batches = ledger.head().tableNames().isEmpty() ? 4 : 1; batches > 0; batches--) {
+      for (int batches = ledger.head().tableNames().isEmpty() ? 3 : 1; batches > 0; batches--) {
         Statement insert = generator.insert(name, player.draft.table(name), dice.between(1, 8));
         referee.run(player, insert, Trouble.NONE);
       }

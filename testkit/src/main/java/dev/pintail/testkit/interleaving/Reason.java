@@ -10,9 +10,13 @@ enum Reason {
   RIVAL_EXPIRED(Force.DEMANDED),
   TABLE_DROPPED(Force.DEMANDED),
   DEFINITION_CHANGED(Force.DEMANDED),
+  /** It has read a table, written another and dropped the first, whose rows have changed since. */
+  COPY_OUTDATED(Force.DEMANDED),
 
   /** An ALTER on which the transaction may or may not be said to depend. */
   TABLE_ALTERED(Force.LEFT_OPEN),
+  /** Short of {@link #COPY_OUTDATED}: it has written no rows, or the change was undone. */
+  DROPPED_TABLE_WAS_READ(Force.LEFT_OPEN),
   /** One flushes a file's deletions and the other compacts it, or the lake names no places. */
   NEAR_PLACE_MOVED(Force.LEFT_OPEN),
   /** A rival has expired, and the definitions, or else the lack of any change, tell enough. */

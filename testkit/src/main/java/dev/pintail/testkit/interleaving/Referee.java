@@ -53,7 +53,7 @@ final class Referee {
     this.dice = dice;
     this.tally = tally;
     this.script = script;
-    this.ledger = new Ledger(lake.newestSnapshot());
+    this.ledger = new Ledger(lake.newestSnapshot(0));
     this.audit = new Audit(lake, ledger);
   }
 
@@ -121,7 +121,7 @@ final class Referee {
     boolean failed = hasFailed(trouble);
     open.remove(player);
     player.session.close();
-    long newest = lake.newestSnapshot();
+    long newest = lake.newestSnapshot(player.site);
     boolean madeSnapshot = newest > ledger.head().id();
     note(player, refusal == null ? "ends at snapshot " + newest : "fails: " + refusal.getMessage());
     Map<String, Effect> effects = player.draft.effects();
@@ -135,10 +135,10 @@ final class Referee {
       if (madeSnapshot) {
         throw new Mismatch("The commit failed, but made a snapshot");
       } else if (refusal.isConflict()) {
-        tally.addConflict(
-            reasons.stream()
-                .findFirst()
-                .orElseThrow(() -> new Mismatch("The rules allow no conflict here")));
+        if (reasons.isEmpty()) {
+          throw new Mismatch("The rules allow no conflict, but: " + refusal.getMessage());
+        }
+        tally.addConflict(reasons.iterator().next());
       } else if (!failed && !player.sawOrphanRemoval) {
         throw refusal;
       }

@@ -5,6 +5,7 @@ import java.util.EnumSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Stream;
 
 /** The rules of conflict, for what one transaction does to one table. */
 final class Rules {
@@ -38,8 +39,10 @@ final class Rules {
   static Set<Reason> judge(
       Ledger ledger, long base, Map<String, Effect> effects, Upheavals upheavals) {
     Set<Reason> reasons = EnumSet.noneOf(Reason.class);
+    List<Effect> kept = effects.values().stream().filter(ours -> !ours.has(Kind.DROP)).toList();
     effects.forEach(
-        (table, ours) -> reasons.addAll(new Rules(ledger, base, table, ours).judge(upheavals)));
+        (table, ours) ->
+            reasons.addAll(new Rules(ledger, base, table, ours).judge(kept, upheavals)));
     if (effects.values().stream()
         .allMatch(ours -> !ours.needsSnapshot() && ours.moved().isEmpty())) {
       // Having changed nothing, it ran at its snapshot.
@@ -48,20 +51,43 @@ final class Rules {
     return reasons;
   }
 
-  private Set<Reason> judge(Upheavals upheavals) {
+  /** {@code kept} is what the transaction does to the tables that it does not drop. */
+  private Set<Reason> judge(List<Effect> kept, Upheavals upheavals) {
     if (ours.has(Kind.CREATE) || !(writes() || ours.alters() || ours.has(Kind.DROP))) {
       return reasons;
     }
     boolean isSure = ours.needsSnapshot() || ours.changesRows();
     note(isSure ? Reason.TABLE_DROPPED : Reason.TABLE_ALTERED, !head.exists);
     if (ours.has(Kind.DROP)) {
+      if (!ours.reads().isEmpty() && !kept.isEmpty()) {
+        judgeReadsOfDropped(kept.stream().anyMatch(Effect::changesRows), upheavals);
+      }
       return reasons;
     }
     judgeDefinitions();
     judgeRows();
     judgeMoves();
-    judgeLostKnowledge(upheavals);
+    boolean reliesOnRows =
+        (ours.changesRows() && !(ours.reads().isEmpty() && ours.removed().isEmpty()))
+            || ours.has(Kind.SET_NOT_NULL)
+            || ours.surelyMoves();
+    judgeLostKnowledge(reliesOnRows, reliesOnRows || !ours.moved().isEmpty(), upheavals);
     return reasons;
+  }
+
+  /**
+   * If it has copied the rows to another table, even a blind append would be lost with this one.
+   */
+  private void judgeReadsOfDropped(boolean mayHaveCopied, Upheavals upheavals) {
+    boolean differs =
+        Stream.concat(base.missingFrom(head).stream(), head.missingFrom(base).stream())
+            .anyMatch(ours::hasRead);
+    note(Reason.COPY_OUTDATED, mayHaveCopied && differs);
+    note(
+        Reason.DROPPED_TABLE_WAS_READ,
+        differs
+            || rivals.stream().flatMap(rival -> rival.added().stream()).anyMatch(ours::hasRead));
+    judgeLostKnowledge(mayHaveCopied, true, upheavals);
   }
 
   private void judgeDefinitions() {
@@ -110,12 +136,8 @@ final class Rules {
     }
   }
 
-  private void judgeLostKnowledge(Upheavals upheavals) {
-    boolean reliesOnRows =
-        (ours.changesRows() && !(ours.reads().isEmpty() && ours.removed().isEmpty()))
-            || ours.has(Kind.SET_NOT_NULL)
-            || ours.surelyMoves();
-    boolean mayRelyOnRows = reliesOnRows || !ours.moved().isEmpty();
+  private void judgeLostKnowledge(
+      boolean reliesOnRows, boolean mayRelyOnRows, Upheavals upheavals) {
     if (ledger.hasExpiredAfter(baseId)) {
       note(Reason.RIVAL_EXPIRED, reliesOnRows);
       note(Reason.RIVAL_EXPIRED_HARMLESSLY, mayRelyOnRows || ours.alters());

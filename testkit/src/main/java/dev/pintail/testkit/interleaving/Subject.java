@@ -1,6 +1,7 @@
 package dev.pintail.testkit.interleaving;
 
 import java.util.List;
+import java.util.function.Function;
 
 /**
  * A lake under test, which is open at two sites that have caches of their own. A failure of any of
@@ -35,12 +36,13 @@ public interface Subject extends AutoCloseable {
 
   void setInliningLimit(int rows);
 
-  long newestSnapshot();
+  long newestSnapshot(int site);
 
   /** The unexpired ones, oldest first. */
   List<Long> snapshots();
 
-  List<Stored> rows(int site, String table, long snapshot);
+  /** Gives the rows of each table, by its name. */
+  Function<String, List<Stored>> at(int site, long snapshot);
 
   /** At the newest snapshot, by the catalog's counts. */
   long count(int site, String table);
