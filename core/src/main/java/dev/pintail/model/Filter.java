@@ -3,6 +3,7 @@ package dev.pintail.model;
 import static java.util.Objects.requireNonNull;
 
 import java.io.Serializable;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.List;
 import java.util.stream.Stream;
@@ -18,6 +19,9 @@ public sealed interface Filter extends Serializable {
     if (this instanceof Compare compare) {
       return visitor.compare(compare.column, compare.operator, compare.value);
     }
+    if (this instanceof In in) {
+      return visitor.in(in.column, in.values);
+    }
     if (this instanceof NullTest test) {
       return visitor.nullTest(test.column, test.wantsNull);
     }
@@ -28,6 +32,10 @@ public sealed interface Filter extends Serializable {
   /** Gives each kind of filter a meaning. */
   interface Visitor<T> {
     T compare(String column, Operator operator, Object value);
+
+    default T in(String column, List<Object> values) {
+      return or(values.stream().map(value -> compare(column, Operator.EQUAL, value)).toList());
+    }
 
     T nullTest(String column, boolean wantsNull);
 
@@ -74,6 +82,15 @@ public sealed interface Filter extends Serializable {
     }
   }
 
+  /** Matches when a column equals any of the values, of which there may be very many. */
+  record In(String column, List<Object> values) implements Filter {
+    public In {
+      values.forEach(
+          value -> requireNonNull(value, "No comparison matches NULL: use Filter.isNull"));
+      values = List.copyOf(values);
+    }
+  }
+
   /** IS NULL or IS NOT NULL. */
   record NullTest(String column, boolean wantsNull) implements Filter {}
 
@@ -108,7 +125,7 @@ public sealed interface Filter extends Serializable {
   }
 
   static Filter in(String column, Collection<?> values) {
-    return new Or(values.stream().map(value -> equalTo(column, value)).toList());
+    return new In(column, new ArrayList<>(values));
   }
 
   static Filter isNull(String column) {
@@ -123,7 +140,17 @@ public sealed interface Filter extends Serializable {
     return equals(all()) ? other : new And(List.of(this, other));
   }
 
+  /** Whether its form alone shows that it matches every row. */
+  default boolean matchesAll() {
+    return this instanceof And and
+        ? and.parts.stream().allMatch(Filter::matchesAll)
+        : this instanceof Or or && or.parts.stream().anyMatch(Filter::matchesAll);
+  }
+
   default boolean mentions(String column) {
+    if (this instanceof In in) {
+      return Names.same(in.column(), column);
+    }
     if (this instanceof Compare compare) {
       return Names.same(compare.column(), column);
     }

@@ -3,6 +3,7 @@ package dev.pintail.scan;
 import dev.pintail.internal.scan.Bounds;
 import dev.pintail.model.Column;
 import dev.pintail.model.Filter;
+import dev.pintail.model.Type;
 import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.value.Values;
 import java.util.List;
@@ -23,6 +24,20 @@ public record StatsFilter(
     Column column = Column.named(columns, name).orElse(null);
     return column == null
         || bounds(column).mightMatch(column.type(), operator, Values.coerce(column.type(), value));
+  }
+
+  /** One pass, as sorting the values for a single search would take longer. */
+  @Override
+  public Boolean in(String name, List<Object> values) {
+    Column column = Column.named(columns, name).orElse(null);
+    if (column == null) {
+      return true;
+    }
+    Bounds bounds = bounds(column);
+    Type type = column.type();
+    return values.stream()
+        .anyMatch(
+            value -> bounds.mightMatch(type, Filter.Operator.EQUAL, Values.coerce(type, value)));
   }
 
   @Override

@@ -219,7 +219,7 @@ public final class Scan {
   /** Only the optimizer can tell what a condition in SQL, or a comparison, needs of a source. */
   private boolean gainsFromProbe(ScanSource source) {
     return rows instanceof ScanRows.Stored
-        ? !conditions.isEmpty() && source.gainsFromFilter()
+        ? !conditions.isEmpty() && (source.isInTransaction() || source.gainsFromFilter())
         : source.isRemote();
   }
 

@@ -162,7 +162,13 @@ public final class TableWriter {
     }
     StoredSource source = new StoredSource(scope.get(), table, merge, query);
     return merge(
-        new ScanTarget(scope.get(), transaction, table, source.candidates(), "target"),
+        new ScanTarget(
+            scope.get(),
+            transaction,
+            table,
+            source.candidates(),
+            StoredSource.TARGET_ALIAS,
+            merge.condition() != null),
         source.spelledOut(binder.defaults),
         source.reference(),
         source.rowNumber());
@@ -175,14 +181,20 @@ public final class TableWriter {
 
   long delete(Filter filter, @Nullable Expression condition) {
     check(condition);
-    return delete(new ScanTarget(scope.get(), transaction, table, filter, null), null, condition);
+    return delete(
+        new ScanTarget(scope.get(), transaction, table, filter, null, condition != null),
+        null,
+        condition);
   }
 
   long update(Map<String, ?> values, Filter filter, @Nullable Expression condition) {
     check(condition);
     values.values().forEach(this::check);
     return update(
-        new ScanTarget(scope.get(), transaction, table, filter, null), values, null, condition);
+        new ScanTarget(scope.get(), transaction, table, filter, null, condition != null),
+        values,
+        null,
+        condition);
   }
 
   long append(ArrowReader batches, BufferAllocator allocator) {

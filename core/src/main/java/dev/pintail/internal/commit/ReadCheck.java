@@ -2,6 +2,7 @@ package dev.pintail.internal.commit;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.pintail.internal.scan.Alternatives;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.Read;
 import dev.pintail.model.Column;
@@ -60,7 +61,7 @@ final class ReadCheck {
     this.table = table;
     this.filter = filter;
     this.isConstraint = isConstraint;
-    this.matchesAll = matchesAll(filter);
+    this.matchesAll = filter.matchesAll();
   }
 
   /** One check for each form that the table had when it was read. */
@@ -182,7 +183,7 @@ final class ReadCheck {
             requireNonNull(found.get(row.file())).add(row.snapshot(), row.position());
           }
         };
-    drift.files().search(table, tasks, columns, filter, null, keep);
+    drift.files().search(table, tasks, columns, Alternatives.widened(filter), null, keep);
     found.forEach((id, positions) -> matches.put(id, positions.build()));
   }
 
@@ -192,11 +193,5 @@ final class ReadCheck {
 
   private static LakeException gained(Drift drift, long snapshot) {
     return drift.conflict("has added or updated a row that it would have read", snapshot);
-  }
-
-  private static boolean matchesAll(Filter filter) {
-    return filter instanceof Filter.And and
-        ? and.parts().stream().allMatch(ReadCheck::matchesAll)
-        : filter instanceof Filter.Or or && or.parts().stream().anyMatch(ReadCheck::matchesAll);
   }
 }

@@ -24,21 +24,17 @@ record FileFilter(FileIndex index, Table table, TableLayout layout)
     Type type = column.type();
     Object value = Values.coerce(type, given);
     RoaringBitmap files = byBounds(column, bounds -> bounds.mightMatch(type, operator, value));
-    List<PartitionSpec.Key> keys = table.partitioning().keys();
-    // Equal intervals and NaNs can differ in their bytes.
-    boolean hashes =
-        operator == Filter.Operator.EQUAL && ColumnStats.hasBounds(type) && !type.kind().isFloat();
-    for (int i = 0; hashes && i < keys.size(); i++) {
-      Transform transform = keys.get(i).transform();
-      if (keys.get(i).columnId() == column.id() && transform.kind() == Transform.Kind.BUCKET) {
-        int wanted = transform.bucketOf(Bucketing.hash(type, value));
-        List<Integer> buckets = index.buckets(table, layout, i, column);
-        IntPredicate fits =
-            file -> file >= buckets.size() || buckets.get(file) < 0 || buckets.get(file) == wanted;
-        files = RoaringBitmap.bitmapOf(files.stream().filter(fits).toArray());
-      }
+    return operator == Filter.Operator.EQUAL ? inBuckets(files, column, List.of(value)) : files;
+  }
+
+  @Override
+  public RoaringBitmap in(String name, List<Object> given) {
+    Column column = table.column(name);
+    if (!ColumnStats.hasBounds(column.type())) {
+      return Filter.Visitor.super.in(name, given);
     }
-    return files;
+    SortedValues values = SortedValues.of(column.type(), given);
+    return inBuckets(byBounds(column, values::mightBeWithin), column, values.values());
   }
 
   @Override
@@ -57,6 +53,30 @@ record FileFilter(FileIndex index, Table table, TableLayout layout)
   @Override
   public RoaringBitmap or(List<RoaringBitmap> parts) {
     return RoaringBitmap.or(parts.iterator());
+  }
+
+  /** Leaves out the files whose bucket is that of none of the values. */
+  private RoaringBitmap inBuckets(RoaringBitmap candidates, Column column, List<Object> values) {
+    Type type = column.type();
+    List<PartitionSpec.Key> keys = table.partitioning().keys();
+    // Equal intervals and NaNs can differ in their bytes.
+    boolean hashes = ColumnStats.hasBounds(type) && !type.kind().isFloat();
+    RoaringBitmap files = candidates;
+    for (int i = 0; hashes && i < keys.size(); i++) {
+      Transform transform = keys.get(i).transform();
+      if (keys.get(i).columnId() == column.id() && transform.kind() == Transform.Kind.BUCKET) {
+        RoaringBitmap wanted = new RoaringBitmap();
+        values.forEach(value -> wanted.add(transform.bucketOf(Bucketing.hash(type, value))));
+        List<Integer> buckets = index.buckets(table, layout, i, column);
+        IntPredicate fits =
+            file ->
+                file >= buckets.size()
+                    || buckets.get(file) < 0
+                    || wanted.contains(buckets.get(file));
+        files = RoaringBitmap.bitmapOf(files.stream().filter(fits).toArray());
+      }
+    }
+    return files;
   }
 
   private RoaringBitmap byBounds(Column column, Predicate<Bounds> test) {

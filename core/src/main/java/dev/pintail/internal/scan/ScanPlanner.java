@@ -42,7 +42,7 @@ public final class ScanPlanner {
   public ScanPlan plan(
       Table table, TableLayout layout, RowSelection selection, Filter filter, ZoneId zone) {
     List<FileTask> tasks = new ArrayList<>();
-    for (int file : filter.accept(new FileFilter(index, table, layout))) {
+    for (int file : candidates(table, layout, filter)) {
       task(layout, layout.files().get(file), selection).ifPresent(tasks::add);
     }
     List<InlinedRow> rows = new ArrayList<>();
@@ -64,7 +64,7 @@ public final class ScanPlanner {
 
   /** Whether each file might hold a row that matches, at any snapshot. */
   public Map<FileId, Boolean> judge(Table table, TableLayout layout, Filter filter) {
-    RoaringBitmap doubtful = filter.accept(new FileFilter(index, table, layout));
+    RoaringBitmap doubtful = candidates(table, layout, filter);
     Map<FileId, Boolean> verdicts = new HashMap<>();
     layout.files().forEach(file -> verdicts.put(file.id(), doubtful.contains(verdicts.size())));
     return verdicts;
@@ -72,7 +72,11 @@ public final class ScanPlanner {
 
   /** Is false only for values of these columns that do not match. */
   public static Predicate<List<@Nullable Object>> test(List<Column> columns, Filter filter) {
-    return filter.accept(new RowFilter(columns));
+    return new RowFilter(columns).of(filter);
+  }
+
+  private RoaringBitmap candidates(Table table, TableLayout layout, Filter filter) {
+    return Alternatives.widened(filter).accept(new FileFilter(index, table, layout));
   }
 
   /** A row that is not kept in memory stays out of it. */

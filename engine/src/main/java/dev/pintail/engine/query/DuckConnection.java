@@ -27,6 +27,7 @@ import java.util.Optional;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.function.Function;
 import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import org.duckdb.DuckDBConnection;
 import org.duckdb.DuckDBResultSet;
@@ -174,6 +175,25 @@ public final class DuckConnection implements AutoCloseable {
       }
     } catch (SQLException e) {
       throw EngineErrors.translate(e);
+    }
+  }
+
+  /**
+   * Does work that a statement can do without, and that changes nothing but scratch objects. Empty
+   * if it fails, which leaves the transaction usable.
+   */
+  public <T> Optional<T> attempt(Supplier<T> work) {
+    boolean wasAborted = aborted;
+    try {
+      return Optional.of(work.get());
+    } catch (LakeException e) {
+      checkCancelled();
+      if (e.code() == ErrorCode.CANCELLED || e.code() == ErrorCode.INTERNAL) {
+        throw e;
+      }
+      LoggerFactory.getLogger(DuckConnection.class).debug("Going on without an optional query", e);
+      aborted = wasAborted;
+      return Optional.empty();
     }
   }
 

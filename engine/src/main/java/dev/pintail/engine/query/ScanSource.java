@@ -13,6 +13,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
+import dev.pintail.transaction.Transaction;
 import java.util.List;
 import java.util.OptionalLong;
 import java.util.function.Function;
@@ -90,6 +91,47 @@ public final class ScanSource {
     List<Output> kept =
         IntStream.range(0, outputs.size()).filter(usesOutput).mapToObj(outputs::get).toList();
     return new ScanSource(reader, table, planner, outputs, kept, filter.and(needed));
+  }
+
+  /**
+   * For a source from a transaction's history. One that reaches the transaction's own snapshot
+   * shows current rows, and so counts as a read of them.
+   */
+  public ScanSource readBy(Transaction transaction) {
+    Table current = transaction.definitions().findTable(table.id()).orElse(null);
+    if (current == null
+        || isInTransaction()
+        || reader.snapshot().id() != transaction.snapshot().id()) {
+      return this;
+    }
+    Function<Filter, ScanPlan> recording =
+        wanted -> {
+          transaction.plan(current, current.equals(table) ? wanted : Filter.all());
+          return planner.apply(wanted);
+        };
+    return new ScanSource(reader, table, recording, outputs, used, filter);
+  }
+
+  /** What its rows are known to need to match. */
+  public Filter filter() {
+    return filter;
+  }
+
+  /** Whether a transaction reads it, whose conflicts then depend on the filter. */
+  public boolean isInTransaction() {
+    return reader instanceof Transaction;
+  }
+
+  /** No fewer than the rows of the whole table. Nothing is planned for it. */
+  public long maxTableRows() {
+    var layout = reader.layout(table);
+    return layout.files().stream().mapToLong(DataFile::recordCount).sum()
+        + layout.inlinedTables().stream().mapToLong(inlined -> inlined.rows().size()).sum();
+  }
+
+  /** The same for a further filter, with the same outputs in use. */
+  public ScanSource narrowed(Filter needed) {
+    return new ScanSource(reader, table, planner, outputs, used, filter.and(needed));
   }
 
   /** Whether a filter could save more than finding it costs. */

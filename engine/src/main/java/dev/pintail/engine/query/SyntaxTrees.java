@@ -139,6 +139,13 @@ public class SyntaxTrees {
     return text(constant.getAsJsonObject("literal"), "text");
   }
 
+  /** The conditions that are joined by AND, or else the condition itself. */
+  public static List<JsonObject> conjuncts(JsonObject condition) {
+    return text(condition, "type").equals("CONJUNCTION_AND")
+        ? objects(condition, "children").stream().flatMap(part -> conjuncts(part).stream()).toList()
+        : List.of(condition);
+  }
+
   /** Visits a node and all nodes inside it. */
   public static void forEach(JsonElement element, Consumer<JsonObject> visitor) {
     if (element instanceof JsonObject node) {

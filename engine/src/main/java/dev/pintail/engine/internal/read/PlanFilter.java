@@ -49,6 +49,8 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     return switch (type) {
       case "CONJUNCTION_AND" -> new Filter.And(children.stream().map(this::of).toList());
       case "CONJUNCTION_OR" -> new Filter.Or(children.stream().map(this::of).toList());
+      case "COLUMN_REF" -> isFlag(node, true);
+      case "OPERATOR_NOT" -> isFlag(children.get(0), false);
       case "OPERATOR_IS_NULL" ->
           column(children.get(0)).map(column -> Filter.isNull(column.name())).orElse(Filter.all());
       case "OPERATOR_IS_NOT_NULL" ->
@@ -108,6 +110,13 @@ public record PlanFilter(Function<List<String>, Optional<Column>> columns) {
     } catch (LakeException notExactlyOfThisType) {
       return Filter.all();
     }
+  }
+
+  private Filter isFlag(JsonObject subject, boolean value) {
+    return column(subject)
+        .filter(column -> column.type().equals(Type.BOOLEAN))
+        .map(column -> Filter.equalTo(column.name(), value))
+        .orElse(Filter.all());
   }
 
   private static Filter year(Column column, Operator operator, String text) {

@@ -25,16 +25,24 @@ import org.jspecify.annotations.Nullable;
 /**
  * The rows of a table that match a filter, for a statement that reads no other lake table.
  *
- * @param joinedAs the table's alias in a join; null if it is read alone
+ * @param joinedAs the table's alias in a join, which itself leaves out the rows that do not match;
+ *     null if it is read alone
+ * @param hasCondition whether the query tests the rows in a way that the filter does not tell
  */
 public record ScanTarget(
-    Scope scope, Transaction transaction, Table table, Filter filter, @Nullable String joinedAs)
+    Scope scope,
+    Transaction transaction,
+    Table table,
+    Filter filter,
+    @Nullable String joinedAs,
+    boolean hasCondition)
     implements Target {
   private static final String SCAN = Scope.PREFIX + "scan";
 
   @Override
   public String reference() {
-    return "(FROM %s WHERE %s) AS %s".formatted(SCAN, filter.accept(new FilterSql(table)), alias());
+    String test = joinedAs == null ? filter.accept(new FilterSql(table)) : "true";
+    return "(FROM %s WHERE %s) AS %s".formatted(SCAN, test, alias());
   }
 
   @Override
@@ -54,7 +62,7 @@ public record ScanTarget(
     UnaryOperator<String> over =
         scan -> "WITH %s AS NOT MATERIALIZED (%s) %s".formatted(SCAN, scan, query);
     // The filter also tells which changes of rivals are conflicts.
-    if (source.isRemote() || filter.equals(Filter.all())) {
+    if (source.isRemote() || hasCondition) {
       source = FilterProbe.narrow(scope, List.of(source), scans -> over.apply(scans.get(0))).get(0);
     }
     boolean isLargeJoin = joinedAs != null && source.plan().maxRows() >= ScanQuery.LARGE_JOIN_ROWS;

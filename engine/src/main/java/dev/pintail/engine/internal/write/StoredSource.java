@@ -1,34 +1,40 @@
 package dev.pintail.engine.internal.write;
 
-import static java.util.Objects.requireNonNull;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import com.google.gson.JsonObject;
 import dev.pintail.engine.Expression;
 import dev.pintail.engine.Merge;
 import dev.pintail.engine.query.DuckConnection;
-import dev.pintail.engine.query.DuckTypes;
 import dev.pintail.engine.query.RowShape;
 import dev.pintail.engine.query.Scope;
+import dev.pintail.engine.query.SourceKeys;
+import dev.pintail.engine.query.SyntaxTrees;
 import dev.pintail.model.Column;
 import dev.pintail.model.ErrorCode;
-import dev.pintail.model.Field;
 import dev.pintail.model.Filter;
 import dev.pintail.model.Names;
 import dev.pintail.model.Table;
 import dev.pintail.model.Type;
-import dev.pintail.model.file.ColumnStats;
 import dev.pintail.model.value.DuckSql;
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
+import java.util.StringJoiner;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The rows of a query that are merged into a table by the names of their columns. */
 public final class StoredSource {
+  /** What a merge's expressions call the table. */
+  public static final String TARGET_ALIAS = "target";
+
   private static final String ALIAS = "source";
 
   private final DuckConnection connection;
@@ -36,8 +42,8 @@ public final class StoredSource {
   private final Merge merge;
   private final String rows;
 
-  /** The source's columns that the table stores, with their DuckDB types. */
-  private final Map<Column, String> types = new LinkedHashMap<>();
+  /** The source's columns that the table stores. */
+  private final Set<Column> columns = new HashSet<>();
 
   private boolean hidesRowNumber;
 
@@ -49,11 +55,11 @@ public final class StoredSource {
     for (Map.Entry<String, String> column : connection.describe("FROM " + rows)) {
       hidesRowNumber |= Names.same(column.getKey(), "rowid");
       if (merge.extraColumns().stream().noneMatch(it -> Names.same(it.name(), column.getKey()))) {
-        types.put(table.column(column.getKey()), column.getValue());
+        columns.add(table.column(column.getKey()));
       }
     }
     for (String name : merge.key()) {
-      if (!types.containsKey(table.column(name))) {
+      if (!columns.contains(table.column(name))) {
         throw ErrorCode.INVALID_STATEMENT.error(
             "The rows to merge lack the key's column \"%s\".", name);
       }
@@ -77,7 +83,7 @@ public final class StoredSource {
     for (Merge.Clause clause : merge.clauses()) {
       Map<String, Expression> values = new LinkedHashMap<>();
       for (Column column : clause.values() == null ? table.columns() : List.<Column>of()) {
-        if (types.containsKey(column)) {
+        if (columns.contains(column)) {
           values.put(column.name(), Expression.of(ALIAS + "." + Names.quote(column.name())));
         } else if (clause.action() == Merge.Action.INSERT) {
           values.put(column.name(), Expression.of(RowShape.defaultOf(column, bindDefault)));
@@ -91,36 +97,48 @@ public final class StoredSource {
     return new Merge(merge.key(), merge.condition(), merge.extraColumns(), clauses);
   }
 
-  /** Matches at least the table's rows that the merge can change: those within the keys' bounds. */
+  /** Matches at least the table's rows that have one of the source's keys, if only those matter. */
   public Filter candidates() {
-    Filter filter = Filter.all();
-    if (merge.clauses().stream().anyMatch(clause -> clause.side() == Merge.Side.ONLY_IN_TARGET)) {
-      return filter;
+    List<SourceKeys.Key> keys = new ArrayList<>();
+    StringJoiner values = new StringJoiner(", ", "SELECT ", " FROM " + rows);
+    keyColumns()
+        .forEach(
+            (stored, given) -> {
+              keys.add(new SourceKeys.Key(stored, keys.size(), SourceKeys.Nulls.MATCH_NOTHING));
+              values.add(Names.quote(given));
+            });
+    return keys.isEmpty()
+            || merge.clauses().stream()
+                .anyMatch(clause -> clause.side() == Merge.Side.ONLY_IN_TARGET)
+        ? Filter.all()
+        : SourceKeys.filter(connection, values.toString(), keys, true);
+  }
+
+  /** The table's columns that must equal one of the source's, with the name of that. */
+  private Map<Column, String> keyColumns() {
+    Map<Column, String> pairs = new LinkedHashMap<>();
+    merge.key().forEach(name -> pairs.put(table.column(name), name));
+    if (merge.condition() == null) {
+      return pairs;
     }
-    for (String name : merge.key()) {
-      Column column = table.column(name);
-      Type type = column.type();
-      if (ColumnStats.hasBounds(type)
-          && !type.kind().isFloat()
-          && DuckTypes.parse(requireNonNull(types.get(column))).equals(Optional.of(type))) {
-        // A collation makes texts equal that the files' bounds tell apart.
-        String test =
-            type.equals(Type.VARCHAR)
-                ? "coalesce(current_setting('default_collation'), '') = ''"
-                : "true";
-        String query =
-            "SELECT min(%1$s) AS low, max(%1$s) AS high FROM %2$s WHERE %3$s"
-                .formatted(Names.quote(name), rows, test);
-        List<@Nullable Object> bounds =
-            connection.rows(List.of(new Field("low", type), new Field("high", type)), query).get(0);
-        Object low = bounds.get(0);
-        Object high = bounds.get(1);
-        if (low != null && high != null) {
-          filter = filter.and(Filter.atLeast(name, low)).and(Filter.atMost(name, high));
-        }
+    JsonObject condition = new SyntaxTrees(connection).parseExpression(merge.condition().sql());
+    for (JsonObject test : SyntaxTrees.conjuncts(condition)) {
+      if (SyntaxTrees.text(test, "type").equals("COMPARE_EQUAL")) {
+        columnOf(TARGET_ALIAS, test)
+            .flatMap(name -> Column.named(table.columns(), name))
+            .ifPresent(
+                stored -> columnOf(ALIAS, test).ifPresent(given -> pairs.put(stored, given)));
       }
     }
-    return filter;
+    return pairs;
+  }
+
+  private static Optional<String> columnOf(String alias, JsonObject comparison) {
+    return Stream.of("left", "right")
+        .map(side -> SyntaxTrees.columnNames(comparison.getAsJsonObject(side)))
+        .filter(path -> path.size() == 2 && Names.same(path.get(0), alias))
+        .map(path -> path.get(1))
+        .findFirst();
   }
 
   private void requireUniqueKeys() {

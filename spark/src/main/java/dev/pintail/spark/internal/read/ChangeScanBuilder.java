@@ -78,6 +78,9 @@ public final class ChangeScanBuilder extends PrunedScanBuilder {
         default -> 0L;
       };
     }
+    if (filter instanceof Filter.In in) {
+      return in.values().stream().mapToLong(Long.class::cast).reduce(Long.MAX_VALUE, Math::min);
+    }
     if (filter instanceof Filter.And all) {
       return all.parts().stream().mapToLong(this::leastSnapshot).reduce(0, Math::max);
     }

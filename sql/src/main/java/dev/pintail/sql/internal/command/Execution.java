@@ -13,6 +13,7 @@ import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Field;
 import dev.pintail.model.LakeException;
 import dev.pintail.model.Names;
+import dev.pintail.model.Table;
 import dev.pintail.model.Type;
 import dev.pintail.sql.Result;
 import dev.pintail.sql.internal.grammar.ShellLexer;
@@ -181,12 +182,15 @@ record Execution(SessionState state, Scope scope, ParsedStatement statement) {
   }
 
   TableWriter writer(LakeName name) {
-    Transaction transaction = writing(name);
     return new TableWriter(
-        scope,
-        transaction,
-        transaction.table(name.name()),
-        Rewrite.binder(state, scope, name.place()));
+        scope, writing(name), changing(name), Rewrite.binder(state, scope, name.place()));
+  }
+
+  /** The table whose rows the statement changes. */
+  Table changing(LakeName name) {
+    Table table = writing(name).table(name.name());
+    Rewrite.expectChange(scope, table);
+    return table;
   }
 
   /** Evaluates an expression that refers to no column. */

@@ -35,7 +35,7 @@ record Insert(Execution execution) {
               ? "RETURNING"
               : "ON CONFLICT (use MERGE)");
     }
-    Table table = execution.writing(name).table(name.name());
+    Table table = execution.changing(name);
     List<String> names = Tokens.names(command.nameList());
     if (command.query() == null) {
       if (!names.isEmpty()) {

@@ -22,8 +22,7 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * What a MERGE into a lake reads. The query for the changes may join it several times, so each of
- * its items is first stored, under the name that it had. The bounds of what is stored also let the
- * target's files be skipped.
+ * its items is first stored, under the name that it had.
  */
 final class MergeSource {
   private static final String ROW_NUMBER = "rowid";

@@ -45,6 +45,10 @@ record ExpressionArgument(Rewrite rewrite, JsonObject expression, Surroundings a
     return new ExpressionArgument(rewrite, expression, around.detached());
   }
 
+  static boolean isValueWord(List<String> name) {
+    return name.size() == 1 && VALUE_WORDS.contains(Names.fold(name.get(0)));
+  }
+
   /** The arguments of a table function. */
   static Arguments allOf(Rewrite rewrite, JsonObject function, Surroundings around) {
     List<Argument> positional = new ArrayList<>();

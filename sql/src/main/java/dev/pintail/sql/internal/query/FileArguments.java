@@ -151,7 +151,7 @@ public record FileArguments(Rewrite rewrite, JsonObject item, Surroundings aroun
     item.addProperty("alias", alias);
   }
 
-  private static boolean isReader(JsonObject call) {
+  static boolean isReader(JsonObject call) {
     String name = Trees.functionName(call);
     return name.startsWith("read_") || name.startsWith("parquet_") || name.equals("sniff_csv");
   }

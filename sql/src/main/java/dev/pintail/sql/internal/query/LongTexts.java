@@ -19,6 +19,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class LongTexts {
   private static final int LONG = 20_000;
+  private static final String STAND_IN = Scope.PREFIX + "text_";
 
   /** After anything else, a string may have to be a literal. */
   private static final Set<Integer> BEFORE_EXPRESSION =
@@ -30,6 +31,10 @@ final class LongTexts {
           ShellLexer.SELECT);
 
   private final Map<String, Token> hidden = new HashMap<>();
+
+  static boolean standsForText(String function) {
+    return function.startsWith(STAND_IN);
+  }
 
   boolean isEmpty() {
     return hidden.isEmpty();
@@ -85,7 +90,7 @@ final class LongTexts {
   }
 
   private String call(Token token) {
-    String name = Scope.PREFIX + "text_" + Long.toHexString(ThreadLocalRandom.current().nextLong());
+    String name = STAND_IN + Long.toHexString(ThreadLocalRandom.current().nextLong());
     hidden.put(name, token);
     return name + "()";
   }

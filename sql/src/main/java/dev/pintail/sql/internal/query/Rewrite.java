@@ -8,6 +8,7 @@ import dev.pintail.engine.query.FilterProbe;
 import dev.pintail.engine.query.ScanSource;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.ErrorCode;
+import dev.pintail.model.Table;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.sql.internal.session.LakeName;
 import dev.pintail.sql.internal.session.Place;
@@ -21,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.UUID;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -79,6 +81,9 @@ public final class Rewrite {
   /** The table that a statement changes. */
   record Target(LakeName name, ScanSlot slot) {}
 
+  /** The note by which all of a statement's queries know the table that it changes. */
+  private record Changed(UUID table) {}
+
   public Rewrite(SessionState state, Scope scope, Purpose purpose) {
     this(state, scope, purpose, null);
   }
@@ -97,6 +102,11 @@ public final class Rewrite {
    */
   public static String own(String query) {
     return "FROM (" + query + "\n) AS " + OWN;
+  }
+
+  /** Has the statement's reads of a table recorded as narrowly as can be. */
+  public static void expectChange(Scope scope, Table table) {
+    scope.note(new Changed(table.uuid()));
   }
 
   static boolean isOwn(ParsedStatement statement) {
@@ -155,35 +165,57 @@ public final class Rewrite {
     }
     JsonObject tree = requireNonNull(root);
     String source = rootSource;
+    if (purpose != Purpose.DESCRIBE && around.macro() == null && narrowScans(tree, template)) {
+      template = trees.print(tree, slots.marker);
+    }
     List<Provenance.Filling> fillings = new ArrayList<>();
-    String rewritten =
-        slots.fill(template, scanQueries(template, around), around.macro(), fillings);
+    String rewritten = slots.fill(template, scanQueries(template), around.macro(), fillings);
     if (!trees.hasShortened()) {
       scope.note(new Provenance(source, tree, template, rewritten, fillings));
     }
     return rewritten;
   }
 
-  private Function<ScanSlot, String> scanQueries(String template, Surroundings around) {
+  /** Finds what the query needs of each scan. Tells whether that has changed its tree. */
+  private boolean narrowScans(JsonObject tree, String template) {
+    List<ScanSlot> scans = slots.scansIn(template);
+
+    List<ScanSlot> recorded = scans.stream().filter(scan -> mayDecideConflict(scan.whole)).toList();
+    if (scans.stream()
+        .anyMatch(
+            scan ->
+                scan.whole.isRemote()
+                    || (filters && (recorded.contains(scan) || scan.whole.gainsFromFilter())))) {
+      Optional<ScanSource> plain = narrowPlainly();
+      List<ScanSource> sources = plain.map(List::of).orElseGet(() -> narrow(template, scans));
+      for (int i = 0; i < scans.size(); i++) {
+        scans.get(i).needed = sources.get(i);
+      }
+      if (plain.isPresent()) {
+        return false;
+      }
+    }
+    return purpose == Purpose.RUN && (filters || joins) && JoinKeys.narrow(this, tree, recorded);
+  }
+
+  private boolean mayDecideConflict(ScanSource source) {
+    return changes(source) || state.transactions.mayChangeLakeLater();
+  }
+
+  boolean changes(ScanSource source) {
+    return scope.notes(Changed.class).contains(new Changed(source.table().uuid()));
+  }
+
+  boolean isTarget(ScanSlot scan) {
+    return target != null && target.slot.equals(scan);
+  }
+
+  private Function<ScanSlot, String> scanQueries(String template) {
     if (purpose == Purpose.DESCRIBE) {
       return scan -> showsConstraints ? scan.emptyTable(scope) : scan.whole.sqlWithoutRows();
     }
     List<ScanSlot> scans = slots.scansIn(template);
-    List<ScanSource> sources = scans.stream().map(scan -> scan.whole).toList();
-    if (around.macro() == null
-        && sources.stream()
-            .anyMatch(
-                source ->
-                    source.isRemote()
-                        || (filters
-                            && (state.transactions.mayChangeLake() || source.gainsFromFilter())))) {
-      sources = narrowPlainly().map(List::of).orElseGet(() -> narrow(template, scans));
-    }
-    long plannedRows = 0;
-    for (int i = 0; i < scans.size(); i++) {
-      scans.get(i).needed = sources.get(i);
-      plannedRows += sources.get(i).plan().maxRows();
-    }
+    long plannedRows = scans.stream().mapToLong(scan -> scan.needed.plan().maxRows()).sum();
     Map<ScanSlot, String> queries = new HashMap<>();
     for (ScanSlot scan : scans) {
       queries.put(

@@ -29,6 +29,7 @@ final class ScanSlot {
   void include(List<Output> more) {
     whole =
         whole.giving(Stream.concat(whole.outputs().stream(), more.stream()).distinct().toList());
+    needed = whole;
   }
 
   /**

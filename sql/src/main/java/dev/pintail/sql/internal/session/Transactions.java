@@ -131,9 +131,9 @@ public final class Transactions {
     presuming = true;
   }
 
-  /** Whether what is read now may decide if a commit conflicts. */
-  public boolean mayChangeLake() {
-    return writesLake || (explicit && !readOnly);
+  /** Whether a later statement may change any table, so that what is read now may be a conflict. */
+  public boolean mayChangeLakeLater() {
+    return explicit && !readOnly;
   }
 
   /** Whether a commit would check all that has been presumed. */
