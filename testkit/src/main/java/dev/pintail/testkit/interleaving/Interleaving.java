@@ -17,7 +17,7 @@ import org.jspecify.annotations.Nullable;
  * Chooses the steps of one history. It finds the lake with one empty snapshot, and leaves it so.
  */
 final class Interleaving {
-  private static final int STEPS = 30;
+  private static final int STEPS = Integer.getInteger("interleavings.steps", 30);
   private static final int MAX_OPEN = 4;
 
   private final Subject lake;

@@ -19,7 +19,7 @@ import java.util.stream.Stream;
 /**
  * Plays seeded histories. {@code -Dinterleavings.first} and {@code -Dinterleavings.seeds} choose
  * them, {@code -Dinterleavings.threads} how many run at once, and {@code -Dinterleavings.folder}
- * where their lakes are kept.
+ * where their lakes are kept. {@code -Dinterleavings.steps} is their length.
  */
 public final class Interleavings {
   /** Making a lake costs as much as several histories. */
