@@ -11,6 +11,7 @@ import dev.pintail.engine.query.SourceKeys;
 import dev.pintail.engine.query.SourceKeys.Nulls;
 import dev.pintail.model.Column;
 import dev.pintail.model.Names;
+import dev.pintail.model.value.DuckSql;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -227,9 +228,12 @@ final class KeyMatches {
         .columnOf(scan, children.get(0), scan.whole())
         .map(
             column -> {
-              JsonObject each = rewrite.trees.parseExpression("unnest(system.main.list_value(1))");
+              // As in IN, the column's type takes part in choosing the type that the values get.
+              String first = DuckSql.cast("NULL", column.type());
+              JsonObject each =
+                  rewrite.trees.parseExpression("unnest(system.main.list_value(" + first + "))");
               JsonArray arguments = Trees.array(Trees.arguments(each).get(0), "arguments");
-              JsonObject pattern = arguments.remove(0).getAsJsonObject();
+              JsonObject pattern = arguments.get(0).getAsJsonObject();
               for (JsonObject value : children.subList(1, children.size())) {
                 JsonObject argument = pattern.deepCopy();
                 argument.add("expression", value);
