@@ -179,6 +179,7 @@ public final class Lake implements AutoCloseable {
   }
 
   private History historyUpTo(long head) {
-    return new History(catalog, storage, planner, head, Settings.DEFAULT.zone());
+    return new History(
+        catalog, storage, planner, head, Settings.DEFAULT.zone(), (table, filter) -> {});
   }
 }

@@ -53,8 +53,8 @@ public record Settings(
   /**
    * Runs work that begins and commits a transaction of its own, and after a {@link
    * ErrorCode#CONFLICT} runs it again, up to {@link #maxRetries} times. What else the work does
-   * must be safe to repeat. Once it has lost twice, other writers of its tables wait for it. A
-   * failure on which a nested call has given up is final.
+   * must be safe to repeat. Once it has lost twice, or once to writers that take turns, other
+   * writers of its tables wait for it. A failure on which a nested call has given up is final.
    */
   public <T> T retrying(Supplier<T> work) {
     return retrying(failure -> failure.code() == ErrorCode.CONFLICT, work);
@@ -65,7 +65,7 @@ public record Settings(
     Contest contest = null;
     for (int attempt = 0; ; attempt++) {
       try {
-        return contest == null || attempt < LOSSES_BEFORE_TURN
+        return contest == null || (attempt < LOSSES_BEFORE_TURN && !contest.hasQueue())
             ? work.get()
             : contest.turn().take(work);
       } catch (LakeException failure) {

@@ -25,6 +25,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BiConsumer;
 import java.util.stream.Stream;
 
 /** The committed snapshots of a lake, up to the newest that the reader knows of. */
@@ -34,8 +35,21 @@ public final class History {
   private final ScanPlanner planner;
   private final long head;
   private final ZoneId zone;
+  private final BiConsumer<Table, Filter> onReadOfHead;
 
-  public History(Catalog catalog, Storage storage, ScanPlanner planner, long head, ZoneId zone) {
+  /**
+   * Applications get one from a lake or a transaction.
+   *
+   * @param onReadOfHead is told of each plan of the last snapshot, or of changes up to it
+   */
+  public History(
+      Catalog catalog,
+      Storage storage,
+      ScanPlanner planner,
+      long head,
+      ZoneId zone,
+      BiConsumer<Table, Filter> onReadOfHead) {
+    this.onReadOfHead = onReadOfHead;
     this.storage = storage;
     this.catalog = catalog;
     this.planner = planner;
@@ -100,7 +114,10 @@ public final class History {
 
   /** What a reader knew when this snapshot was the newest. */
   public History upTo(long snapshotId) {
-    return new History(catalog, storage, planner, at(snapshotId).snapshot().id(), zone);
+    return snapshotId == head
+        ? this
+        : new History(
+            catalog, storage, planner, at(snapshotId).snapshot().id(), zone, (table, filter) -> {});
   }
 
   /** The snapshot that created a table, or 0 if expiry has left that in doubt. */
@@ -165,12 +182,13 @@ public final class History {
 
     @Override
     public ScanPlan plan(Table table, Filter filter) {
-      return planner.plan(table, layout(table), RowSelection.liveAt(snapshot.id()), filter, zone);
+      return plan(table, RowSelection.liveAt(snapshot.id()), filter);
     }
 
     /** The changes to a table from the snapshot {@code first} up to this one, both inclusive. */
     public ChangeFeed changesSince(long first, Table table) {
-      TableLayout layout = layout(table);
+      // Loaded first, so that an expiry which has taken files out of it shows in the span.
+      layout(table);
       List<SnapshotInfo> span = first > snapshot.id() ? List.of() : intactSpan(first, table);
       Set<Long> rewrites =
           span.stream()
@@ -178,8 +196,15 @@ public final class History {
               .map(info -> info.snapshot().id())
               .collect(toSet());
       return (kind, filter) ->
-          planner.plan(
-              table, layout, new RowSelection(kind, first, snapshot.id(), rewrites), filter, zone);
+          plan(table, new RowSelection(kind, first, snapshot.id(), rewrites), filter);
+    }
+
+    private ScanPlan plan(Table table, RowSelection rows, Filter filter) {
+      ScanPlan plan = planner.plan(table, layout(table), rows, filter, zone);
+      if (snapshot.id() == head) {
+        onReadOfHead.accept(table, filter);
+      }
+      return plan;
     }
 
     /** Expiry removes the files that only expired snapshots see, and with them their changes. */

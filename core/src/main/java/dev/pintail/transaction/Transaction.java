@@ -3,6 +3,7 @@ package dev.pintail.transaction;
 import dev.pintail.internal.commit.Commit;
 import dev.pintail.internal.scan.ScanPlanner;
 import dev.pintail.internal.transaction.ChangeLog;
+import dev.pintail.internal.transaction.EarlierRead;
 import dev.pintail.internal.transaction.LakeChange;
 import dev.pintail.internal.transaction.Read;
 import dev.pintail.internal.transaction.TableRestorer;
@@ -19,6 +20,7 @@ import dev.pintail.model.Options;
 import dev.pintail.model.Settings;
 import dev.pintail.model.Snapshot;
 import dev.pintail.model.Table;
+import dev.pintail.model.TableId;
 import dev.pintail.model.TableName;
 import dev.pintail.model.file.TableLayout;
 import dev.pintail.scan.FileAccess;
@@ -27,6 +29,7 @@ import dev.pintail.scan.LakeReader;
 import dev.pintail.scan.RowSelection;
 import dev.pintail.scan.ScanPlan;
 import dev.pintail.storage.Storage;
+import java.time.ZoneId;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Consumer;
@@ -105,15 +108,48 @@ public final class Transaction implements LakeReader, AutoCloseable {
     log.noteRead(new Read(table, filter, snapshot));
   }
 
+  /**
+   * Counts what another transaction has read of the same lake, which a program has opened twice. Of
+   * any other lake, a copy included, nothing counts.
+   *
+   * @throws LakeException as {@link #noteRead} does
+   */
+  public void noteReadsOf(Transaction other) {
+    if (!log.catalog.home().equals(other.log.catalog.home())) {
+      return;
+    }
+    for (Read read : other.log.reads()) {
+      TableId id = read.table().id();
+      boolean isOurs =
+          log.baseDefinitions
+              .findTable(id)
+              .filter(table -> table.uuid().equals(read.table().uuid()))
+              .filter(table -> table.directory().equals(read.table().directory()))
+              .isPresent();
+      if (isOurs && (log.touchedTables().contains(id) || definitions().findTable(id).isEmpty())) {
+        noteRead(read.table(), read.filter(), other.snapshot().id());
+      }
+    }
+  }
+
   /** Lets the commit look into files. Without it, doubt about a rival's change is a conflict. */
   public void useFiles(FileAccess engine) {
     log.useFiles(engine);
   }
 
-  /** The snapshots up to the one that the transaction began at. */
+  /**
+   * The snapshots up to the one that the transaction began at. That one has the current rows, so a
+   * plan of it or of its changes counts as a read, as with {@link #plan}.
+   */
   public History history() {
+    ZoneId zone = log.options().settings().zone();
     return new History(
-        log.catalog, log.storage, planner, log.base.id(), log.options().settings().zone());
+        log.catalog,
+        log.storage,
+        planner,
+        log.base.id(),
+        zone,
+        (table, filter) -> log.noteRead(new Read(table, filter)));
   }
 
   public Options options() {

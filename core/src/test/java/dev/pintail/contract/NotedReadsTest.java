@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.Filter;
+import dev.pintail.scan.LakeReader;
 import dev.pintail.transaction.Transaction;
 import org.junit.jupiter.api.Test;
 
@@ -31,6 +32,18 @@ class NotedReadsTest extends OnNewLake {
       transaction.commit();
     }
     assertThat(test.keys()).containsExactlyInAnyOrder(2, 3);
+  }
+
+  @Test
+  void aReadOfItsOwnSnapshotThroughTheHistoryCounts() {
+    long now = test.insert(1);
+    try (Transaction transaction = test.lake.begin()) {
+      LakeReader reader = transaction.history().at(now);
+      reader.plan(reader.table(test.name), Filter.equalTo("k", 1));
+      test.insert(transaction, 2);
+      test.delete(1);
+      TestLake.fails(transaction::commit, ErrorCode.CONFLICT, "a row that it has read");
+    }
   }
 
   private void read(Transaction transaction, int key, long snapshot) {

@@ -1,6 +1,7 @@
 package dev.pintail.sql;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.pintail.model.Type;
 import dev.pintail.model.value.DuckSql;
@@ -247,6 +248,67 @@ class KeyConflictsTest {
   void aReadOfAnEarlierVersionIsNoConflict() {
     assertThat(commitsAfter("FROM t AT (VERSION => {now} - 1)", 1)).isTrue();
     assertThat(commitsAfter("FROM t AT (VERSION => {now})", 1)).isFalse();
+  }
+
+  @ParameterizedTest
+  @CsvSource(
+      delimiter = '|',
+      quoteCharacter = '"',
+      textBlock =
+          """
+          DECIMAL(9, 2) | '1.25'             | 2, 3, 4, 5
+          DOUBLE        | '0.123'            | 2.5, 3, 4, 5
+          TIMESTAMP     | '2024-01-01 10:00' | DATE '2024-02-01', '2024-02-02', '2024-02-03', '2024-02-04'
+          """)
+  void aListOfMixedConstantsKeepsEachValue(String type, String value, String others) {
+    String condition = "k IN (%s, %s)".formatted(value, others);
+    String upsert =
+        "INSERT INTO t SELECT %s WHERE NOT EXISTS (FROM t WHERE %s)".formatted(value, condition);
+    LAKE.ours.run("CREATE OR REPLACE TABLE t (k " + type + ")");
+    assertThat(LAKE.commitsBeside(upsert, upsert)).isFalse();
+    LAKE.ours.run("DELETE FROM t WHERE " + condition);
+    assertThat(LAKE.value("SELECT count(*) FROM t")).isEqualTo("0");
+  }
+
+  @Test
+  void aReadOfTheCurrentVersionCountsAfterTheTableIsDropped() {
+    create(100);
+    String copy =
+        "CREATE TABLE t AS FROM t AT (VERSION => %s)"
+            .formatted(LAKE.value("FROM lake.current_snapshot()"));
+    assertThat(LAKE.commitsBeside("UPDATE t SET v = 1 WHERE k = 1", "DROP TABLE t", copy))
+        .isFalse();
+  }
+
+  @Test
+  void aReadUnderAnotherNameOfTheLakeCounts() {
+    create(100);
+    String upsert = "INSERT INTO t SELECT %1$s, 1 WHERE NOT EXISTS (FROM %2$s.t WHERE k = %1$s)";
+    LAKE.ours.run(
+        "ATTACH %s AS same (READ_ONLY)"
+            .formatted(DuckSql.literal("ducklake:" + LAKE.ours.location)));
+    try {
+      assertThat(LAKE.commitsBeside(upsert.formatted(20, "lake"), upsert.formatted(21, "same")))
+          .isTrue();
+      assertThat(LAKE.commitsBeside(upsert.formatted(22, "lake"), upsert.formatted(22, "same")))
+          .isFalse();
+    } finally {
+      LAKE.ours.run("DETACH same");
+    }
+  }
+
+  @Test
+  void aReadCountsAfterTheLakeIsAttachedAnew() {
+    create(100);
+    LAKE.ours.run(
+        "BEGIN",
+        "FROM t WHERE k = 1",
+        "ATTACH OR REPLACE %s AS lake"
+            .formatted(DuckSql.literal("ducklake:" + LAKE.ours.location)));
+    LAKE.theyRun("UPDATE t SET v = 10 WHERE k = 1");
+    LAKE.ours.run("UPDATE t SET v = 1 WHERE k = 1");
+    assertThatThrownBy(() -> LAKE.ours.run("COMMIT")).hasMessageContaining("Transaction conflict");
+    assertThat(LAKE.value("SELECT v FROM t WHERE k = 1")).isEqualTo("10");
   }
 
   /** Whether a transaction that reads and appends commits, while a rival updates a row. */

@@ -30,7 +30,7 @@ final class Rivals implements AutoCloseable {
     ours.run("BEGIN");
     try {
       ourWork.run();
-      theirs.execute(theirStatement).close();
+      theyRun(theirStatement);
     } catch (RuntimeException e) {
       ours.run("ROLLBACK");
       throw e;
@@ -42,6 +42,10 @@ final class Rivals implements AutoCloseable {
       assertThat(e.code()).as(e.getMessage()).isEqualTo(ErrorCode.CONFLICT);
       return false;
     }
+  }
+
+  void theyRun(String statement) {
+    theirs.execute(statement).close();
   }
 
   String value(String query) {

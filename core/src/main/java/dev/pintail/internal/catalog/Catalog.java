@@ -101,6 +101,11 @@ public final class Catalog implements AutoCloseable {
     return database.dialect().description();
   }
 
+  /** Tells the catalog from a copy of it, however it is reached. */
+  public String home() {
+    return database.dialect().home();
+  }
+
   public FormatVersion version() {
     return version;
   }

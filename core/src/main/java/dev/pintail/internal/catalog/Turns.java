@@ -36,6 +36,8 @@ public final class Turns {
 
   private final Catalog catalog;
   private final Duration patience;
+
+  @SuppressWarnings("ThreadLocalUsage") // One for each lake, and removed when a turn ends.
   private final ThreadLocal<@Nullable Turn> held = new ThreadLocal<>();
 
   private static final class Turn {

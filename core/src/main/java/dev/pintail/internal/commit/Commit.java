@@ -75,6 +75,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   private boolean mayGuess;
   private boolean guessed;
+  private boolean metQueue;
   private int preparations;
 
   /** Every attempt reads the same from the log, and leaves it as it is. */
@@ -171,7 +172,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         candidates.addAll(log.ownFiles());
       }
       if (e.code() == ErrorCode.CONFLICT && !contested.isEmpty()) {
-        e.addSuppressed(new Contest(this::inTurn));
+        e.addSuppressed(new Contest(this::inTurn, metQueue));
       }
       throw e;
     } finally {
@@ -189,6 +190,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     } catch (LakeException e) {
       need = Unready.needOf(e).filter(any -> preparations < MAX_PREPARATIONS).orElseThrow(() -> e);
     }
+    metQueue |= need == Unready.Need.TURN;
     // Maintenance has to look into its files after each rival's delete, so it would never catch up.
     boolean isOutrun =
         need == Unready.Need.CATCH_UP

@@ -16,6 +16,7 @@ import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.StoredFile;
 import dev.pintail.scan.DeleteFileCodec;
 import dev.pintail.storage.Parallel;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
@@ -42,6 +43,8 @@ final class StampedDeletes {
   /** Writing any file takes about as long as writing so many positions. */
   private static final int FILE_WEIGHT = 20_000;
 
+  private static final int RIVALS_OF_A_BUSY_LAKE = 3;
+  private static final double USUAL_NANOS_PER_WEIGHT = 200;
   private static final double SAFETY = 1.5;
   private static final long NANOS_TO_COMMIT = 10_000_000;
 
@@ -82,13 +85,14 @@ final class StampedDeletes {
       if (snapshotId < 0) {
         firstHead = head;
         firstNanos = System.nanoTime();
-        snapshotId = head + 1;
+        snapshotId = head + 1 + firstRoom(wanted(commits), head);
       } else if (snapshotId <= head) {
         if (++misses > MAX_MISSES) {
           throw Unready.refusal(Unready.Need.STAMPS);
         }
         written.clear();
-        snapshotId = head + 1 + room(wanted(fit(commits)));
+        snapshotId =
+            head + 1 + room(wanted(fit(commits)), firstHead, System.nanoTime() - firstNanos);
       }
       List<Wanted> all = wanted(fit(commits));
       List<Wanted> batch =
@@ -156,13 +160,34 @@ final class StampedDeletes {
     weightWritten += batch.stream().mapToLong(Wanted::weight).sum();
   }
 
-  /** How many snapshots the rivals may commit while these are written. One may be chance. */
-  private long room(List<Wanted> all) {
-    long rivals = log.catalog.read(session -> SnapshotStore.countChanging(session, firstHead));
-    double perNano = (double) Math.max(0, rivals - 1) / (double) (System.nanoTime() - firstNanos);
-    double share = (double) all.stream().mapToLong(Wanted::weight).sum() / (double) weightWritten;
-    double nanos = share * (double) nanosWriting + NANOS_TO_COMMIT;
-    return (long) Math.ceil(SAFETY * misses * perNano * nanos);
+  /** Many positions are worth writing only once, if the lake has been busy so far. */
+  private long firstRoom(List<Wanted> all, long head) {
+    if (areFew(all) || head - log.base.id() < RIVALS_OF_A_BUSY_LAKE) {
+      return 0;
+    }
+    Duration age = Duration.between(log.began, log.catalog.clock().instant());
+    return room(all, log.base.id(), Math.max(age.toNanos(), NANOS_TO_COMMIT));
+  }
+
+  /**
+   * How many snapshots the rivals may commit while these are written, by their rate in the time
+   * since a snapshot. One may be chance.
+   */
+  private long room(List<Wanted> all, long since, long nanosSince) {
+    long rivals = log.catalog.read(session -> SnapshotStore.countChanging(session, since));
+    double perNano = (double) Math.max(0, rivals - 1) / (double) nanosSince;
+    double nanosPerWeight =
+        weightWritten == 0
+            ? USUAL_NANOS_PER_WEIGHT
+            : (double) nanosWriting / (double) weightWritten;
+    double nanos =
+        nanosPerWeight * (double) all.stream().mapToLong(Wanted::weight).sum() + NANOS_TO_COMMIT;
+    return (long) Math.ceil(SAFETY * Math.max(1, misses) * perNano * nanos);
+  }
+
+  private static boolean areFew(List<Wanted> all) {
+    return all.stream().mapToLong(wanted -> wanted.own.getLongCardinality()).sum()
+        <= MAX_INLINED_POSITIONS;
   }
 
   private boolean isWritten(Wanted wanted) {
@@ -172,10 +197,7 @@ final class StampedDeletes {
 
   private static TableCommit inlineFew(TableCommit commit) {
     List<Wanted> all = wanted(List.of(commit));
-    if (all.isEmpty()
-        || commit.deletesInlining().limit() == 0
-        || all.stream().mapToLong(wanted -> wanted.own.getLongCardinality()).sum()
-            > MAX_INLINED_POSITIONS) {
+    if (all.isEmpty() || commit.deletesInlining().limit() == 0 || !areFew(all)) {
       return commit;
     }
     TableChanges changes = commit.changes.copy();

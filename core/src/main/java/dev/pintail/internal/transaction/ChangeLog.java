@@ -179,7 +179,14 @@ public final class ChangeLog {
   }
 
   public void noteRead(Read read) {
-    reads.computeIfAbsent(read.table().id(), unused -> new LinkedHashSet<>()).add(read);
+    // Its history outlives a transaction, and any thread may then read that.
+    if (!finished) {
+      reads.computeIfAbsent(read.table().id(), unused -> new LinkedHashSet<>()).add(read);
+    }
+  }
+
+  public List<Read> reads() {
+    return reads.values().stream().flatMap(Set::stream).toList();
   }
 
   public Set<Read> readsOf(TableId table) {

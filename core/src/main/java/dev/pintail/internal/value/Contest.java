@@ -10,13 +10,20 @@ public final class Contest extends Exception {
   }
 
   private final transient Turn turn;
+  private final boolean hasQueue;
 
-  public Contest(Turn turn) {
+  public Contest(Turn turn, boolean hasQueue) {
     super("Other transactions are changing the same tables.", null, false, false);
     this.turn = turn;
+    this.hasQueue = hasQueue;
   }
 
   public Turn turn() {
     return turn;
+  }
+
+  /** Whether others were already taking turns, so that a try without one would be in vain. */
+  public boolean hasQueue() {
+    return hasQueue;
   }
 }

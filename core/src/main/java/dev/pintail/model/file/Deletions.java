@@ -10,6 +10,7 @@ import java.util.OptionalLong;
 import java.util.TreeMap;
 import java.util.function.LongPredicate;
 import org.jspecify.annotations.Nullable;
+import org.roaringbitmap.IntIterator;
 import org.roaringbitmap.RoaringBitmap;
 
 /** The deleted positions of one data file, each stamped with the snapshot that deleted it. */
@@ -105,9 +106,16 @@ public final class Deletions implements Serializable {
     int[] sorted = positions().toArray();
     long[] stamps = new long[sorted.length];
     byStamp.forEach(
-        (stamp, positions) ->
-            positions.forEach(
-                (int position) -> stamps[Arrays.binarySearch(sorted, position)] = stamp));
+        (stamp, positions) -> {
+          int next = 0;
+          for (IntIterator each = positions.getIntIterator(); each.hasNext(); next++) {
+            int position = each.next();
+            if (sorted[next] != position) {
+              next = Arrays.binarySearch(sorted, next, sorted.length, position);
+            }
+            stamps[next] = stamp;
+          }
+        });
     return stamps;
   }
 
@@ -125,6 +133,10 @@ public final class Deletions implements Serializable {
   /** Collects deletions. A position that is added twice keeps the earlier stamp. */
   public static final class Builder {
     private final NavigableMap<Long, RoaringBitmap> byStamp = new TreeMap<>();
+
+    // Positions mostly come in runs of one stamp.
+    private @Nullable RoaringBitmap last;
+    private long lastStamp;
 
     public Builder add(long stamp, long position) {
       bitmap(stamp).add(position(position));
@@ -151,7 +163,11 @@ public final class Deletions implements Serializable {
     }
 
     private RoaringBitmap bitmap(long stamp) {
-      return byStamp.computeIfAbsent(stamp, unused -> new RoaringBitmap());
+      if (last == null || stamp != lastStamp) {
+        last = byStamp.computeIfAbsent(stamp, unused -> new RoaringBitmap());
+        lastStamp = stamp;
+      }
+      return last;
     }
   }
 }

@@ -15,6 +15,9 @@ public final class ValueSizes {
   public static long of(@Nullable Object value) {
     if (value == null) {
       return 4;
+    } else if (value instanceof Number) {
+      // The commonest kind comes before the tests for interfaces, which are slow when they fail.
+      return OBJECT;
     } else if (value instanceof String text) {
       return 2L * OBJECT + text.length();
     } else if (value instanceof byte[] bytes) {

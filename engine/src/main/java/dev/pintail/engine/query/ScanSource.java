@@ -93,25 +93,6 @@ public final class ScanSource {
     return new ScanSource(reader, table, planner, outputs, kept, filter.and(needed));
   }
 
-  /**
-   * For a source from a transaction's history. One that reaches the transaction's own snapshot
-   * shows current rows, and so counts as a read of them.
-   */
-  public ScanSource readBy(Transaction transaction) {
-    Table current = transaction.definitions().findTable(table.id()).orElse(null);
-    if (current == null
-        || isInTransaction()
-        || reader.snapshot().id() != transaction.snapshot().id()) {
-      return this;
-    }
-    Function<Filter, ScanPlan> recording =
-        wanted -> {
-          transaction.plan(current, current.equals(table) ? wanted : Filter.all());
-          return planner.apply(wanted);
-        };
-    return new ScanSource(reader, table, recording, outputs, used, filter);
-  }
-
   /** What its rows are known to need to match. */
   public Filter filter() {
     return filter;

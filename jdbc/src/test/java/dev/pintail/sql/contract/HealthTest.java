@@ -1,7 +1,6 @@
 package dev.pintail.sql.contract;
 
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.io.IOException;
 import java.nio.file.Files;
@@ -128,7 +127,7 @@ class HealthTest extends OnOneCatalog {
   }
 
   @Test
-  void aStepThatMeetsAWriterIsPlannedAgain() {
+  void aStepCarriesAWritersDeletesOver() {
     run("CREATE TABLE t (k INT);" + "INSERT INTO t FROM range(20);".repeat(5));
     AtomicInteger jobs = new AtomicInteger();
     new Meddling(
@@ -139,13 +138,28 @@ class HealthTest extends OnOneCatalog {
               }
             })
         .call(location, "maintain", Map.of());
-    expect("SELECT count(*), count(DISTINCT filename) FROM t", "99|2");
+    expect("SELECT count(*), count(DISTINCT filename) FROM t", "99|1");
+    expect("FROM verify()");
+  }
+
+  @Test
+  void aStepThatMeetsAnotherCompactionIsPlannedAgain() {
+    run("CREATE TABLE t (k INT);" + "INSERT INTO t FROM range(20);".repeat(5));
+    AtomicInteger jobs = new AtomicInteger();
+    Runnable rival =
+        () -> {
+          if (jobs.getAndIncrement() == 0) {
+            run("CALL merge_adjacent_files();" + "INSERT INTO t FROM range(20);".repeat(5));
+          }
+        };
+    new Meddling("run", rival).call(location, "maintain", Map.of());
+    expect("SELECT count(*), count(DISTINCT filename) FROM t", "200|1");
     expect("FROM verify()");
   }
 
   @ParameterizedTest
   @ValueSource(strings = {"maintain", "checkpoint"})
-  void aBusyTableDoesNotStopTheOthers(String procedure) {
+  void aBusyTableIsMaintainedToo(String procedure) {
     run(
         "CREATE TABLE a (k INT); CREATE TABLE b (k INT); CALL set_option('expire_older_than', '1"
             + " ms');"
@@ -154,12 +168,10 @@ class HealthTest extends OnOneCatalog {
     Meddling writer =
         new Meddling(
             "run", () -> run("DELETE FROM a WHERE rowid = " + 20 * jobs.getAndIncrement()));
-    assertThatThrownBy(() -> writer.call(location, procedure, Map.of()))
-        .hasMessageContainingAll(
-            "Cannot maintain \"main.a\"", "The rest of the lake was maintained");
+    writer.call(location, procedure, Map.of());
     expect(
         "SELECT table_name, data_files, row_count FROM health()",
-        "a|8|" + (160 - jobs.get()),
+        "a|1|" + (160 - jobs.get()),
         "b|1|160");
     expect("FROM snapshots() WHERE snapshot_id < 10");
   }

@@ -45,16 +45,30 @@ public record LayoutLoader(
     if (earlier != null && earlier.loadedAt() <= head) {
       ChangeSummary changes = SnapshotStore.changesBetween(session, earlier.loadedAt(), head);
       if (!replaces(changes, table.id())) {
-        return update(earlier, head, kind -> changes.has(kind, table.id()));
+        return update(earlier, earlier, head, kind -> changes.has(kind, table.id()));
+      } else if (keepsInlinedRows(changes)) {
+        return update(nothing(), earlier, head, kind -> true);
       }
     }
-    long generation = newGeneration.getAsLong();
-    TableLayout none =
-        new TableLayout(-1, generation, List.of(), Map.of(), Map.of(), List.of(), Map.of());
-    return update(none, head, kind -> true);
+    TableLayout none = nothing();
+    return update(none, none, head, kind -> true);
   }
 
-  private TableLayout update(TableLayout earlier, long head, Predicate<ChangeKind> happened) {
+  /** Of the changes that replace files, these leave the rows in the catalog where they are. */
+  private boolean keepsInlinedRows(ChangeSummary changes) {
+    return changes.complete()
+        && Stream.of(ChangeKind.INLINE_FLUSH, ChangeKind.COMPACTED_TABLE, ChangeKind.DROPPED_TABLE)
+            .noneMatch(kind -> changes.has(kind, table.id()));
+  }
+
+  private TableLayout nothing() {
+    long generation = newGeneration.getAsLong();
+    return new TableLayout(-1, generation, List.of(), Map.of(), Map.of(), List.of(), Map.of());
+  }
+
+  /** Builds on the files of one earlier layout, and on the inlined rows of that or another. */
+  private TableLayout update(
+      TableLayout earlier, TableLayout earlierRows, long head, Predicate<ChangeKind> happened) {
     List<DataFile> files = earlier.files();
     Map<FileId, List<DeleteFile>> deleteFiles = earlier.deleteFiles();
     Map<MappingId, NameMapping> mappings = earlier.mappings();
@@ -76,9 +90,9 @@ public record LayoutLoader(
           .forEach((id, more) -> all.merge(id, more, Deletions::plus));
       deletions = all;
     }
-    List<InlinedTable> tables = earlier.inlinedTables();
+    List<InlinedTable> tables = earlierRows.inlinedTables();
     if (happened.test(ChangeKind.INLINED_INSERT) || happened.test(ChangeKind.INLINED_DELETE)) {
-      tables = inlined.load(session, table.id(), tables, earlier.loadedAt());
+      tables = inlined.load(session, table.id(), tables, earlierRows.loadedAt());
     }
     return new TableLayout(
         head, earlier.generation(), files, deleteFiles, deletions, tables, mappings);

@@ -43,6 +43,9 @@ public final class ScalarFunctions {
   /** The same, as a number. */
   public static final String FILE_NUMBER = Scope.PREFIX + "file_number";
 
+  /** (handle of an array of longs, index) → that element. */
+  public static final String ELEMENT = Scope.PREFIX + "element";
+
   /** (a type's name, a value's text) → its hash. */
   public static final String HASH_TEXT = Scope.PREFIX + "hash_text";
 
@@ -71,6 +74,7 @@ public final class ScalarFunctions {
     register(connection, DELETED_AT, BIGINT, functions::deletedAt, BIGINT, UBIGINT, BIGINT);
     register(connection, FILE_TEXT, VARCHAR, functions::fileText, BIGINT, UBIGINT);
     register(connection, FILE_NUMBER, BIGINT, functions::fileNumber, BIGINT, UBIGINT);
+    register(connection, ELEMENT, BIGINT, functions::element, BIGINT, BIGINT);
     register(connection, HASH_TEXT, INTEGER, ScalarFunctions::hashText, VARCHAR, VARCHAR);
     register(connection, HASH_LONG, INTEGER, ScalarFunctions::hashLong, BIGINT);
   }
@@ -108,10 +112,12 @@ public final class ScalarFunctions {
         && isOneRun(files, positions, count)
         && positions.get(count - 1) < Integer.MAX_VALUE) {
       // The usual case, an unfiltered stretch of one file, visits only the deleted positions.
-      Arrays.fill(keep, (byte) 1);
       int first = (int) positions.get(0);
-      excluded[(int) files.get(0)].forEachInRange(
-          first, count, position -> keep[position - first] = 0);
+      RoaringBitmap deleted = excluded[(int) files.get(0)];
+      if (!deleted.contains(first, (long) first + count)) {
+        Arrays.fill(keep, (byte) 1);
+        deleted.forEachInRange(first, count, position -> keep[position - first] = 0);
+      }
     } else {
       for (int row = 0; row < count; row++) {
         long position = positions.get(row);
@@ -150,6 +156,14 @@ public final class ScalarFunctions {
       } else {
         output.setLong(row, file.snapshots[index]);
       }
+    }
+  }
+
+  private void element(DuckDBDataChunkReader input, DuckDBWritableVector output) {
+    long[] elements = handles.get(input.vector(0).getLong(0), long[].class);
+    LongBuffer indexes = DriverInternals.longs(input.vector(1));
+    for (int row = 0; row < input.rowCount(); row++) {
+      output.setLong(row, elements[(int) indexes.get(row)]);
     }
   }
 

@@ -1,16 +1,13 @@
 package dev.pintail.engine.internal.parquet;
 
-import static java.util.stream.Collectors.joining;
-
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.EngineErrors;
+import dev.pintail.engine.internal.duckdb.ScalarFunctions;
+import dev.pintail.engine.internal.duckdb.SelectList;
 import dev.pintail.engine.query.DuckConnection;
 import dev.pintail.engine.query.ExternalFiles;
 import dev.pintail.engine.query.Scope;
 import dev.pintail.model.Column;
-import dev.pintail.model.Field;
-import dev.pintail.model.RowSet;
-import dev.pintail.model.Type;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
 import dev.pintail.model.file.InternalColumns;
@@ -23,9 +20,9 @@ import java.sql.ResultSet;
 import java.sql.ResultSetMetaData;
 import java.sql.SQLException;
 import java.sql.Statement;
+import java.util.Arrays;
 import java.util.List;
-import java.util.stream.IntStream;
-import org.jspecify.annotations.Nullable;
+import java.util.function.Function;
 
 /**
  * Reads and writes delete files, on a connection of its own since a commit may need them at any
@@ -33,9 +30,6 @@ import org.jspecify.annotations.Nullable;
  */
 public record ParquetDeleteFiles(DuckDb database, Storage storage) implements DeleteFileCodec {
   private static final String POSITIONS = "SELECT COLUMNS(lambda name: name <> 'file_path') FROM ";
-  private static final List<Field> FIELDS =
-      List.of(
-          new Field("pos", Type.INT64), new Field(InternalColumns.SNAPSHOT_ID.name(), Type.INT64));
 
   public ParquetDeleteFiles(DuckConnection origin, Storage storage) {
     this(DuckDb.of(origin), storage);
@@ -53,21 +47,18 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
 
   @Override
   public StoredFile write(String path, String dataFilePath, Deletions deletions, boolean stamped) {
-    int[] positions = deletions.positions().toArray();
-    long[] stamps = stamped ? deletions.stamps() : new long[positions.length];
-    Iterable<List<@Nullable Object>> rows =
-        () ->
-            IntStream.range(0, positions.length)
-                .mapToObj(i -> RowSet.row((long) positions[i], stamps[i]))
-                .iterator();
+    long[] positions = Arrays.stream(deletions.positions().toArray()).asLongStream().toArray();
     List<Column> columns = InternalColumns.ofDeleteFile(stamped);
-
     try (Scope scope = database.scope()) {
-      String source = scope.select(FIELDS, rows, positions.length);
-      String names = columns.stream().map(Column::name).collect(joining(", "));
-      String query =
-          "SELECT %s FROM (SELECT %s AS file_path, * FROM (%s))"
-              .formatted(names, DuckSql.literal(dataFilePath), source);
+      Function<long[], String> each =
+          values -> "%s(%s, i)".formatted(ScalarFunctions.ELEMENT, scope.handle(values));
+      SelectList list = new SelectList();
+      list.add(DuckSql.literal(dataFilePath), "file_path");
+      list.add(each.apply(positions), "pos");
+      if (stamped) {
+        list.add(each.apply(deletions.stamps()), InternalColumns.SNAPSHOT_ID.name());
+      }
+      String query = list.from("range(%s) r(i)".formatted(positions.length));
       // One thread produces the rows, so they reach the file in order.
       return new ExternalFiles(scope, storage).write(query, columns, path);
     }

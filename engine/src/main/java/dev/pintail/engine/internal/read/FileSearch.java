@@ -53,7 +53,9 @@ public record FileSearch(DuckDb database, Storage storage) implements FileAccess
       String query =
           "FROM (%s) %s WHERE %s"
               .formatted(
-                  ScanQuery.of(scope, storage, search.plan(), outputs),
+                  search.rowIds() == null
+                      ? ScanQuery.of(scope, storage, search.plan(), outputs)
+                      : ScanQuery.forJoin(scope, storage, search.plan(), outputs),
                   havingIds(scope, search.rowIds()),
                   search.filter().accept(condition));
       ResultValues.forEach(

@@ -152,7 +152,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     }
     History history = rewrite.state.transactions.of(call.get().lake()).history();
     ChangeFeeds feeds = new ChangeFeeds(call.get(), history);
-    ScanSlot side = feeds.singleSide().map(source -> slot(source, call.get().lake())).orElse(null);
+    ScanSlot side = feeds.singleSide().map(ScanSlot::new).orElse(null);
     if (side != null) {
       return hasOrdinality()
           ? rows("FROM " + rewrite.slots.placeholderFor(side), alias)
@@ -162,7 +162,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
     return rows(
         changes.sql(
             changes.sources().stream()
-                .map(source -> slot(source, call.get().lake()))
+                .map(ScanSlot::new)
                 .map(rewrite.slots::placeholderFor)
                 .toList()),
         alias);
@@ -181,12 +181,7 @@ record TableReferences(Rewrite rewrite, JsonObject node, Surroundings around) {
           rewrite.expanding(definition, view.name(), () -> rewrite.printedTemplate(query, inside));
       return view(template, view.columnAliases(), alias);
     }
-    return scan(
-        slot(ScanSource.of(reader, resolved.table().orElseThrow()), found.attachment()), alias);
-  }
-
-  private ScanSlot slot(ScanSource source, Attachment lake) {
-    return new ScanSlot(source.readBy(rewrite.state.transactions.of(lake)));
+    return scan(new ScanSlot(ScanSource.of(reader, resolved.table().orElseThrow())), alias);
   }
 
   /** The reference's own column names come before the view's. */

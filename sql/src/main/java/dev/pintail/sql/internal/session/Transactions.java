@@ -234,6 +234,9 @@ public final class Transactions {
   public void commit() {
     try {
       savepoints.release(0);
+      if (open.size() > 1) {
+        open.values().stream().filter(each -> each.revision() > 0).forEach(this::noteOtherReads);
+      }
       open.values().forEach(Transaction::commit);
       if (engineOpen) {
         engineOpen = false;
@@ -255,6 +258,16 @@ public final class Transactions {
     presuming = false;
     mayMix = false;
     writesLake = false;
+  }
+
+  /** A lake may be attached under two names, or have been attached anew by another session. */
+  private void noteOtherReads(Transaction writer) {
+    open.forEach(
+        (attachment, reader) -> {
+          if (!reader.equals(writer) && attachment.pinnedSnapshot() == null) {
+            writer.noteReadsOf(reader);
+          }
+        });
   }
 
   private void rollBackEngine() {

@@ -1,4 +1,4 @@
-package dev.pintail.transaction;
+package dev.pintail.internal.transaction;
 
 import static dev.pintail.model.ChangeKind.DELETED_FROM_TABLE;
 import static dev.pintail.model.ChangeKind.INLINED_DELETE;
@@ -16,9 +16,9 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** A read of a snapshot before a transaction's own. The commit looks only at later rivals. */
-record EarlierRead(Table table, Filter filter, long snapshot, boolean isDropped) {
+public record EarlierRead(Table table, Filter filter, long snapshot, boolean isDropped) {
   /** True only if it is certain that the read has missed nothing but blind appends that stay. */
-  boolean stillHolds(History history) {
+  public boolean stillHolds(History history) {
     List<SnapshotInfo> since = history.snapshots(snapshot, history.newest());
     if (since.size() <= history.newest() - snapshot) {
       return false;
