@@ -32,10 +32,13 @@ final class Contention {
     return rows;
   }
 
-  /** Every statement takes rows of its own, from files that have deletes already. */
+  /** Every statement takes rows of a file of its own, which has deletes already. */
   private static List<Row> besideAppends(Bench bench, Catalog catalog) throws IOException {
-    long size = bench.size(4_000_000, 40_000);
-    int rounds = bench.size(7, 1);
+    int rounds = bench.size(13, 1);
+    int warmUps = bench.size(3, 0);
+    int files = 6 * (warmUps + rounds);
+    long fileRows = bench.size(100_000, 1_000);
+    long size = files * fileRows;
     Repeaters.Work append =
         (writer, n) -> List.of("INSERT INTO t VALUES (%s, 0, 0, 'new')".formatted(size + n));
     Map<String, String> statements = new LinkedHashMap<>();
@@ -46,25 +49,30 @@ final class Contention {
         "MERGE INTO t USING range(%s, %s) s(id) ON t.id = s.id WHEN MATCHED THEN UPDATE SET n = 1");
     List<Row> rows = new ArrayList<>();
     try (Bystander lake = new Bystander(bench, catalog)) {
-      createFiles(lake, size, 20);
+      createFiles(lake, size, files);
       lake.execute("DELETE FROM t WHERE id % 100 = 0");
       lake.runRival(append, Duration.ZERO, Duration.ofMillis(bench.size(3000, 50)));
-      long next = 0;
+      long offset = 0;
       long updated = 0;
       long deleted = size / 100;
-      for (long count : List.of(100L, size / 100)) {
+      for (long count : List.of(100L, fileRows * 2 / 5)) {
+        long next = offset;
+        offset += count;
         for (Map.Entry<String, String> statement : statements.entrySet()) {
           lake.execute("CALL ducklake_flush_inlined_data('lake')");
           List<Double> alone = new ArrayList<>();
           List<Double> beside = new ArrayList<>();
-          for (int round = 0; round < rounds; round++, next += 2 * count) {
+          for (int round = 0; round < warmUps + rounds; round++) {
             alone.add(lake.millisOf(statement.getValue().formatted(next, next + count)));
+            next += fileRows;
             lake.startRival(append, STREAM_INTERVAL);
-            beside.add(
-                lake.millisOf(statement.getValue().formatted(next + count, next + 2 * count)));
+            beside.add(lake.millisOf(statement.getValue().formatted(next, next + count)));
             lake.stopRival();
+            next += fileRows;
           }
-          long changed = 2 * rounds * count / 100 * 99;
+          alone.subList(0, warmUps).clear();
+          beside.subList(0, warmUps).clear();
+          long changed = 2L * (warmUps + rounds) * count / 100 * 99;
           deleted += statement.getKey().equals("DELETE") ? changed : 0;
           updated += statement.getKey().equals("DELETE") ? 0 : changed;
           String name =
@@ -86,7 +94,7 @@ final class Contention {
   private static List<Row> besideUpdater(Bench bench, Catalog catalog) throws IOException {
     long size = bench.size(4_000_000, 4_000);
     long inlined = bench.size(50_000, 500);
-    int rounds = bench.size(3, 1);
+    int rounds = bench.size(5, 1);
     List<Row> rows = new ArrayList<>();
     try (Bystander lake = new Bystander(bench, catalog)) {
       for (String step : List.of("Flush", "Rewrite", "Merge")) {
@@ -100,14 +108,19 @@ final class Contention {
         for (int round = 0; round <= 2 * rounds; round++) {
           String call = prepare(lake, step, count, bench.size(100, 4));
           long before = lake.rivalCommits();
+          // The updater reads the new table's layout, and the step has a history to keep either
+          // way.
+          lake.runRival(update, Duration.ofSeconds(1), Duration.ofMillis(20));
           if (round == 0) {
-            lake.runRival(update, Duration.ZERO, Duration.ofMillis(bench.size(3000, 50)));
+            // Until the updater's code is compiled, the compiler takes a core too.
+            lake.runRival(update, Duration.ZERO, Duration.ofMillis(bench.size(8000, 50)));
+            lake.startRival(update, Duration.ZERO);
             lake.execute(call);
+            lake.stopRival();
           } else if (round % 2 == 1) {
             alone.add(lake.millisOf(call));
           } else {
-            // Its first statement reads the new table's layout.
-            lake.runRival(update, Duration.ofSeconds(1), Duration.ZERO);
+
             lake.startRival(update, Duration.ZERO);
             beside.add(lake.millisOf(call));
             lake.stopRival();
