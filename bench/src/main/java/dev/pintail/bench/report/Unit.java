@@ -23,7 +23,7 @@ public enum Unit {
   /** Three significant digits, which is more than repeated runs agree on. */
   static String rounded(double value) {
     if (!Double.isFinite(value)) {
-      return Double.toString(value);
+      return Double.isNaN(value) ? "NaN" : "∞";
     }
     return BigDecimal.valueOf(value).round(new MathContext(3)).stripTrailingZeros().toPlainString();
   }

@@ -94,11 +94,13 @@ final class Contention {
   private static List<Row> besideUpdater(Bench bench, Catalog catalog) throws IOException {
     long size = bench.size(4_000_000, 4_000);
     long inlined = bench.size(50_000, 500);
-    int rounds = bench.size(5, 1);
+
     List<Row> rows = new ArrayList<>();
     try (Bystander lake = new Bystander(bench, catalog)) {
       for (String step : List.of("Flush", "Rewrite", "Merge")) {
         long count = step.equals("Flush") ? inlined : size;
+        int warmUps = step.equals("Flush") ? bench.size(5, 0) : 0;
+        int rounds = warmUps + bench.size(9, 1);
         // Ids that end in 0 are deleted before a rewrite.
         Repeaters.Work update =
             (writer, n) ->
@@ -128,6 +130,8 @@ final class Contention {
           long left = step.equals("Rewrite") ? count / 10 * 9 : count;
           lake.expect("SELECT count(*), sum(n) FROM t", left, lake.rivalCommits() - before);
         }
+        alone.subList(0, warmUps).clear();
+        beside.subList(0, warmUps).clear();
         String name = String.format(Locale.ROOT, "%s of %,d rows beside an updater", step, count);
         rows.add(compared(name, catalog, beside, alone, 2));
       }

@@ -41,7 +41,7 @@ final class Updaters {
   private static List<Row> race(Bench bench, Catalog catalog, String doing, Repeaters.Work work)
       throws IOException {
     int writers = bench.size(8, 2);
-    Duration warmUp = Duration.ofMillis(bench.size(6000, 100));
+    Duration warmUp = Duration.ofMillis(bench.size(15_000, 100));
     Duration period = Duration.ofMillis(bench.size(6000, 300));
     Map<Contender, Double> rates = new EnumMap<>(Contender.class);
     Map<Contender, Double> failures = new EnumMap<>(Contender.class);
