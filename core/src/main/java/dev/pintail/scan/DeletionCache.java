@@ -5,6 +5,7 @@ import com.github.benmanes.caffeine.cache.Caffeine;
 import dev.pintail.model.ErrorCode;
 import dev.pintail.model.file.DeleteFile;
 import dev.pintail.model.file.Deletions;
+import dev.pintail.model.file.StoredFile;
 import dev.pintail.storage.LocalFile;
 import dev.pintail.storage.Storage;
 import java.io.IOException;
@@ -17,19 +18,21 @@ public final class DeletionCache {
   /** A position takes at most a few bytes. */
   private static final long MAX_POSITIONS = Runtime.getRuntime().maxMemory() / 16 / 4;
 
-  private final Cache<DeleteFile, Deletions> cache =
+  /** Positions without stamps take the file's first snapshot for theirs. */
+  private record Key(String path, long size, long begin, long count) {}
+
+  private final Cache<Key, Deletions> cache =
       Caffeine.newBuilder()
           .executor(Runnable::run)
           .maximumWeight(MAX_POSITIONS)
           .weigher(
-              (DeleteFile file, Deletions value) ->
-                  (int) Math.min(Integer.MAX_VALUE, 100 + file.count()))
+              (Key file, Deletions value) -> (int) Math.min(Integer.MAX_VALUE, 100 + file.count()))
           .build();
 
   /** Deletion vectors are read here, and Parquet files by the engine. */
   public Deletions get(DeleteFile file, Storage storage, Function<DeleteFile, Deletions> parquet) {
     return cache.get(
-        file,
+        new Key(file.stored().path(), file.stored().size(), file.begin(), file.count()),
         unused -> {
           Deletions deletions = file.isVector() ? readVector(file, storage) : parquet.apply(file);
           if (deletions.isEmpty() && file.count() > 0) {
@@ -39,6 +42,11 @@ public final class DeletionCache {
           }
           return deletions;
         });
+  }
+
+  /** Spares reading a file that has just been written with its stamps. */
+  public void remember(StoredFile file, Deletions stamped) {
+    cache.put(new Key(file.path(), file.size(), stamped.firstStamp(), stamped.count()), stamped);
   }
 
   private static Deletions readVector(DeleteFile file, Storage storage) {

@@ -48,22 +48,27 @@ record CarriedDeletes(Drift drift, RowFinder finder, TableChanges changes) {
     List<InlinedRow> ended = new ArrayList<>();
     for (InlinedTable source : drift.before().inlinedTables()) {
       if (changes.flushedTables.contains(source.name())) {
-        List<InlinedRow> now = flushed(Drift.rowsOf(drift.after(), source.name()));
-        if (now.size() != flushed(source.rows()).size()) {
+        List<InlinedRow> now = Drift.rowsOf(drift.after(), source.name());
+        if (countFlushed(now) != countFlushed(source.rows())) {
           throw movedToo();
         }
         Projection shape =
             new Projection(source.columns(), drift.table().columns(), drift.files().zone());
         now.stream()
-            .filter(row -> row.end() > drift.base() && row.end() != Snapshot.NEVER)
+            .filter(
+                row -> row.end() != Snapshot.NEVER && row.end() > drift.base() && isFlushed(row))
             .forEach(row -> ended.add(shape.apply(row)));
       }
     }
     return find(new RowFinder.Sought(Map.of(), ended), NewFile.Origin.FLUSH);
   }
 
-  private List<InlinedRow> flushed(List<InlinedRow> rows) {
-    return rows.stream().filter(row -> row.begin() <= drift.base()).toList();
+  private long countFlushed(List<InlinedRow> rows) {
+    return rows.stream().filter(this::isFlushed).count();
+  }
+
+  private boolean isFlushed(InlinedRow row) {
+    return row.begin() <= drift.base();
   }
 
   private Map<DataFile, Deletions> find(RowFinder.Sought rows, NewFile.Origin origin) {

@@ -60,7 +60,11 @@ public record ParquetDeleteFiles(DuckDb database, Storage storage) implements De
       }
       String query = list.from("range(%s) r(i)".formatted(positions.length));
       // One thread produces the rows, so they reach the file in order.
-      return new ExternalFiles(scope, storage).write(query, columns, path);
+      StoredFile file = new ExternalFiles(scope, storage).write(query, columns, path);
+      if (stamped && !deletions.isEmpty()) {
+        database.deletionCache.remember(file, deletions);
+      }
+      return file;
     }
   }
 

@@ -1,6 +1,7 @@
 package dev.pintail.engine.internal.read;
 
 import static java.util.Objects.requireNonNullElse;
+import static java.util.stream.Collectors.joining;
 
 import dev.pintail.engine.internal.duckdb.DuckDb;
 import dev.pintail.engine.internal.duckdb.ResultValues;
@@ -30,6 +31,9 @@ import org.jspecify.annotations.Nullable;
 public record FileSearch(DuckDb database, Storage storage) implements FileAccess {
   private static final String WANTED = Scope.PREFIX + "wanted";
 
+  /** A list of so many is quicker than a join, for which the footers are read first. */
+  private static final int FEW_IDS = 200;
+
   @Override
   public DeleteFileCodec deleteFiles() {
     return new ParquetDeleteFiles(database, storage);
@@ -51,13 +55,8 @@ public record FileSearch(DuckDb database, Storage storage) implements FileAccess
         scope.connection().settings().set("TimeZone", DuckSql.literal(zoneName(search.zone())));
       }
       String query =
-          "FROM (%s) %s WHERE %s"
-              .formatted(
-                  search.rowIds() == null
-                      ? ScanQuery.of(scope, storage, search.plan(), outputs)
-                      : ScanQuery.forJoin(scope, storage, search.plan(), outputs),
-                  havingIds(scope, search.rowIds()),
-                  search.filter().accept(condition));
+          "FROM %s WHERE %s"
+              .formatted(rowsOf(scope, search, outputs), search.filter().accept(condition));
       ResultValues.forEach(
           scope.connection(),
           outputs.stream().map(Output::field).toList(),
@@ -73,15 +72,23 @@ public record FileSearch(DuckDb database, Storage storage) implements FileAccess
     }
   }
 
-  private static String havingIds(Scope scope, @Nullable List<Long> ids) {
-    if (ids == null) {
-      return "";
+  /** An item of FROM with the plan's rows that have the wanted ids. */
+  private String rowsOf(Scope scope, Search search, List<Output> outputs) {
+    List<Long> ids = search.rowIds();
+    String id = Output.nameFor(InternalColumns.ROW_ID);
+    if (ids == null || (!ids.isEmpty() && ids.size() <= FEW_IDS)) {
+      String rows = "(" + ScanQuery.of(scope, storage, search.plan(), outputs) + ")";
+      return ids == null
+          ? rows
+          : "(FROM %s WHERE %s IN (%s))"
+              .formatted(rows, id, ids.stream().map(String::valueOf).collect(joining(", ")));
     }
-    Iterable<List<@Nullable Object>> rows = () -> ids.stream().map(RowSet::row).iterator();
-    return "SEMI JOIN (%s) ON %s = %s"
+    Iterable<List<@Nullable Object>> wanted = () -> ids.stream().map(RowSet::row).iterator();
+    return "(%s) SEMI JOIN (%s) ON %s = %s"
         .formatted(
-            scope.select(List.of(new Field(WANTED, Type.INT64)), rows, ids.size()),
-            Output.nameFor(InternalColumns.ROW_ID),
+            ScanQuery.forJoin(scope, storage, search.plan(), outputs),
+            scope.select(List.of(new Field(WANTED, Type.INT64)), wanted, ids.size()),
+            id,
             WANTED);
   }
 
