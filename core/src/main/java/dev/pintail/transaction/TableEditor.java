@@ -74,9 +74,14 @@ public final class TableEditor {
   public boolean mayHaveRows() {
     boolean mayHave = reader.plan(table(), Filter.all()).maxRows() > 0;
     if (!mayHave) {
-      log.add(new LakeChange.Constrain(new Read(table(), Filter.all())));
+      forbidNewRows();
     }
     return mayHave;
+  }
+
+  /** For a change that must reach every row: any that a rival adds, even blindly, is a conflict. */
+  public void forbidNewRows() {
+    log.add(new LakeChange.Constrain(new Read(table(), Filter.all())));
   }
 
   /** Adds a column or, below a struct's path, a field. */

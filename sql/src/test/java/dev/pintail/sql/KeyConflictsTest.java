@@ -311,6 +311,37 @@ class KeyConflictsTest {
     assertThat(LAKE.value("SELECT v FROM t WHERE k = 1")).isEqualTo("10");
   }
 
+  @Test
+  void aColumnThatIsFilledMissesNoAppendedRow() {
+    create(100);
+    String add = "ALTER TABLE t ADD COLUMN tags INT[] DEFAULT [7]";
+    assertThat(LAKE.commitsBeside("INSERT INTO t VALUES (10, 0)", add)).isFalse();
+  }
+
+  @ParameterizedTest
+  @ValueSource(
+      strings = {"rewrite_data_files('t', delete_threshold => 0.1)", "merge_adjacent_files('t')"})
+  void aDeleteCannotHideInACompaction(String call) {
+    create(0);
+    LAKE.ours.run(
+        "DELETE FROM t WHERE k > 7", "INSERT INTO t VALUES (1, 1)", "INSERT INTO t VALUES (2, 1)");
+    String picked = call.startsWith("merge") ? "v = 1" : "v = 0";
+    LAKE.ours.run("BEGIN", "CALL lake." + call, "DELETE FROM t WHERE k = 1 AND " + picked);
+    assertThatThrownBy(() -> LAKE.ours.run("COMMIT")).hasMessageContaining("either compact");
+    assertThat(LAKE.value("SELECT count(*) FROM t")).isEqualTo("10");
+  }
+
+  @Test
+  void aDeleteOfOldRowsLeavesNewOnesToOthers() {
+    LAKE.ours.run(
+        "CREATE OR REPLACE TABLE t AS SELECT TIMESTAMP '2000-01-01' + to_years(range * 999) AS"
+            + " made, range AS v FROM range(2)");
+    assertThat(
+            LAKE.commitsBeside(
+                "UPDATE t SET v = 5 WHERE v = 1", "DELETE FROM t WHERE made < now()::TIMESTAMP"))
+        .isTrue();
+  }
+
   /** Whether a transaction that reads and appends commits, while a rival updates a row. */
   private static boolean commitsAfter(String read, int updated) {
     if (LAKE.value("SELECT count(*) FROM duckdb_views() WHERE view_name = 'shown'").equals("0")) {

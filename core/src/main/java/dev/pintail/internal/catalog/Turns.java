@@ -23,8 +23,8 @@ import org.slf4j.LoggerFactory;
 
 /**
  * Lets a writer that keeps losing go first: commits that could clash with it wait, in the order of
- * their tickets. Blind appends never wait. A turn only prevents starving and is no lock, so nothing
- * goes wrong if one is lost or ignored, as DuckDB ignores it.
+ * their tickets. Blind appends wait only if they are held. A turn only prevents starving and is no
+ * lock, so nothing goes wrong if one is lost or ignored, as DuckDB ignores it.
  */
 public final class Turns {
   private static final Duration BEAT = Duration.ofMillis(500);
@@ -99,6 +99,12 @@ public final class Turns {
       TurnStore.leave(session, turn.holder);
     }
     return isFirst;
+  }
+
+  /** Has blind appends to its tables wait for the rest of this thread's turn. */
+  public void holdAppends() {
+    Optional.ofNullable(current())
+        .ifPresent(turn -> tryTo(session -> TurnStore.holdAppends(session, turn.holder)));
   }
 
   public void passed() {

@@ -5,6 +5,7 @@ import dev.pintail.internal.catalog.Tip;
 import dev.pintail.internal.catalog.connection.CatalogDatabase;
 import dev.pintail.internal.catalog.connection.CatalogSession;
 import dev.pintail.internal.catalog.state.BatchStore;
+import dev.pintail.internal.catalog.state.TurnStore;
 import dev.pintail.internal.catalog.store.OptionStore;
 import dev.pintail.internal.catalog.store.SnapshotStore;
 import dev.pintail.internal.scan.ScanPlanner;
@@ -126,7 +127,11 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     this.makesSnapshot = !diff.isEmpty() || !kinds.isEmpty();
     boolean compacts =
         kinds.removeAll(EnumSet.of(ChangeKind.MERGE_ADJACENT, ChangeKind.REWRITE_DELETE));
-    if (compacts && (!diff.isEmpty() || !kinds.isEmpty())) {
+    // Deletes from a compaction's own new files have no entry to show for them.
+    if (compacts
+        && (!diff.isEmpty()
+            || !kinds.isEmpty()
+            || tables.stream().anyMatch(table -> !table.unopposed.changes.fileDeletes.isEmpty()))) {
       throw ErrorCode.TRANSACTION_STATE.error(
           "A transaction can either compact files or make other changes. Commit them separately.");
     }
@@ -158,7 +163,11 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
             .toList());
     // A guess that is sent over a connection that has died meanwhile would leave the outcome in
     // doubt.
-    mayGuess = makesSnapshot && !isOld && contested.isEmpty();
+    mayGuess =
+        makesSnapshot
+            && !isOld
+            && contested.isEmpty()
+            && !log.baseOptions.containsKey(TurnStore.APPENDS_WAIT);
     // Until the commit is known to have failed, the files may be part of the lake.
     Set<String> candidates = new HashSet<>();
     try {
@@ -172,7 +181,7 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
         candidates.addAll(log.ownFiles());
       }
       if (e.code() == ErrorCode.CONFLICT && !contested.isEmpty()) {
-        e.addSuppressed(new Contest(this::inTurn, metQueue));
+        e.addSuppressed(new Contest(this::againInTurn, metQueue));
       }
       throw e;
     } finally {
@@ -200,6 +209,17 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
 
   private <T> T inTurn(Supplier<T> work) {
     return catalog.turns().take(contested, work);
+  }
+
+  /** For a new run of the transaction. If any new row is a conflict, appends have to wait too. */
+  private <T> T againInTurn(Supplier<T> work) {
+    return inTurn(
+        () -> {
+          if (tables.stream().anyMatch(table -> table.hasConstraints)) {
+            catalog.turns().holdAppends();
+          }
+          return work.get();
+        });
   }
 
   /** Does outside the lock all that an attempt on the newest snapshot would need. */
@@ -270,6 +290,12 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     List<TableCommit> commits =
         stamped.fit(
             beginRebase(new Look(session, head, true)).stream().map(Supplier::get).toList());
+    if (found.head().options().containsKey(TurnStore.APPENDS_WAIT)) {
+      commits.stream()
+          .map(commit -> commit.table)
+          .filter(Table::isCommitted)
+          .forEach(table -> contested.add(table.id()));
+    }
     if (!contested.isEmpty() && !catalog.turns().pass(session, contested)) {
       throw Unready.refusal(Unready.Need.TURN);
     }
@@ -317,7 +343,10 @@ public final class Commit implements CatalogDatabase.Work<Commit.Outcome> {
     if (makesSnapshot && !contested.isEmpty()) {
       catalog.turns().passed();
     }
-    if (outcome.snapshot != null && !changesUnversionedState()) {
+    // The end of a turn may have changed the options.
+    if (outcome.snapshot != null
+        && !changesUnversionedState()
+        && !outcome.found.head().options().containsKey(TurnStore.APPENDS_WAIT)) {
       Tip.Head head = new Tip.Head(outcome.snapshot.snapshot(), outcome.found.head().options());
       catalog.tip().committed(log.base, head, diff.isEmpty() ? outcome.attempt.stats : null);
     }

@@ -42,7 +42,9 @@ final class Rebase {
   private final CommitFiles files;
   private final RowFinder finder;
   private final List<ReadCheck> checks = new ArrayList<>();
-  private final boolean hasConstraints;
+
+  /** Whether a blind append can be a conflict too. */
+  final boolean hasConstraints;
 
   /** The result of the last pass outside the lock, which has seen the rivals up to a snapshot. */
   private TableCommit prepared;

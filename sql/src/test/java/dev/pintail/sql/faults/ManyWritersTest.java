@@ -15,6 +15,7 @@ import java.sql.Connection;
 import java.sql.SQLException;
 import java.sql.Statement;
 import java.util.List;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
@@ -49,6 +50,41 @@ class ManyWritersTest {
             }
           });
       Appends.check(first, writers, turns);
+    }
+  }
+
+  @ParameterizedTest
+  @EnumSource
+  void aStatementThatAnyNewRowFailsGetsPastAStream(TestCatalog catalog) throws Exception {
+    Site site = Site.local(catalog, directory);
+    AtomicInteger appended = new AtomicInteger();
+    AtomicBoolean isDone = new AtomicBoolean();
+    try (LocalWriter changer = LocalWriter.on(site);
+        LocalWriter appender = LocalWriter.on(site)) {
+      changer.run("CREATE TABLE t AS SELECT range AS k FROM range(-50000, 0)");
+      Appends.together(
+          2,
+          number -> {
+            if (number == 0) {
+              try {
+                changer.run(
+                    "CREATE OR REPLACE TABLE t AS SELECT DISTINCT k FROM t",
+                    "ALTER TABLE t ADD COLUMN tags INT[] DEFAULT [7]");
+              } finally {
+                isDone.set(true);
+              }
+            }
+            while (!isDone.get()) {
+              appender.run("INSERT INTO t (k) VALUES (" + appended.getAndIncrement() + ")");
+            }
+          });
+      assertThat(changer.query("SELECT count(*), count(DISTINCT k), count(tags) FROM t"))
+          .containsExactly("%1$s|%1$s|%1$s".formatted(50_000 + appended.get()));
+      assertThat(
+              changer.query(
+                  "FROM __ducklake_metadata_lake.ducklake_metadata WHERE key ="
+                      + " 'pintail_appends_wait'"))
+          .isEmpty();
     }
   }
 

@@ -133,6 +133,7 @@ record AlterTable(Execution execution, LakeName name, TableEditor editor) {
 
   /** The format has no value of such a type for older rows, so they are written anew. */
   private void addAndFill(ColumnSpec spec) {
+    editor.forbidNewRows();
     editor.addColumn(
         List.of(), new ColumnSpec(spec.name(), spec.type(), true, null, spec.defaultValue()));
     execution.writer(name).rehouseAfterAlter();
