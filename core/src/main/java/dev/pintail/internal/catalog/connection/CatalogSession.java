@@ -1,5 +1,6 @@
 package dev.pintail.internal.catalog.connection;
 
+import dev.pintail.model.CatalogKind;
 import dev.pintail.model.Id;
 import dev.pintail.model.Names;
 import dev.pintail.model.Type;
@@ -235,6 +236,10 @@ public final class CatalogSession {
     discardQueue();
     try (Statement statement = connection.createStatement()) {
       statement.execute("ROLLBACK");
+      if (dialect.kind() == CatalogKind.DUCKDB) {
+        // Its prepared statements go on using a table whose creation has been rolled back.
+        closeStatements();
+      }
       return true;
     } catch (SQLException e) {
       return false;
@@ -245,10 +250,7 @@ public final class CatalogSession {
   boolean reset() {
     rollback();
     try (Statement probe = connection.createStatement()) {
-      for (PreparedStatement statement : statements.values()) {
-        statement.close();
-      }
-      statements.clear();
+      closeStatements();
       // This fails if the transaction is still open.
       probe.execute("BEGIN");
       return rollback();
@@ -264,6 +266,13 @@ public final class CatalogSession {
       LoggerFactory.getLogger(CatalogSession.class)
           .debug("Could not close a catalog connection", e);
     }
+  }
+
+  private void closeStatements() throws SQLException {
+    for (PreparedStatement statement : statements.values()) {
+      statement.close();
+    }
+    statements.clear();
   }
 
   private Request submit(Request request) {
