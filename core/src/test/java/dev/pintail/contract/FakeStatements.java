@@ -217,7 +217,7 @@ record FakeStatements(Lake lake, Transaction transaction, FakeEngine engine, Tab
   }
 
   private static Place placeOf(FileId file, String part) {
-    return new Place("file " + file, part);
+    return Place.inFile(file, part);
   }
 
   private static Place placeOf(InlinedRow row) {

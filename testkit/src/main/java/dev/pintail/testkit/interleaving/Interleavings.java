@@ -10,7 +10,7 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
+import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -24,6 +24,9 @@ import java.util.stream.Stream;
 public final class Interleavings {
   /** Making a lake costs as much as several histories. */
   private static final int HISTORIES_PER_LAKE = 100;
+
+  /** A long run goes on after a failure, to show whether there are others. */
+  private static final int MAX_FAILURES = 20;
 
   private Interleavings() {}
 
@@ -39,11 +42,17 @@ public final class Interleavings {
     long end = first + Long.getLong("interleavings.seeds", defaultSeeds);
     Tally tally = new Tally();
     AtomicLong next = new AtomicLong(first);
+    List<AssertionError> failures = new CopyOnWriteArrayList<>();
     Runnable worker =
         () -> {
           try {
-            while (next.get() < end) {
-              inScratch(folder, scratch -> playOn(lakeIn.apply(scratch), next, end, tally));
+            while (next.get() < end && failures.size() < MAX_FAILURES) {
+              try {
+                inScratch(folder, scratch -> playOn(lakeIn.apply(scratch), next, end, tally));
+              } catch (AssertionError failure) {
+                System.out.println(failure.getMessage());
+                failures.add(failure);
+              }
             }
           } finally {
             next.set(end);
@@ -53,12 +62,10 @@ public final class Interleavings {
         new CompletableFuture<?>[Integer.getInteger("interleavings.threads", 1)];
     Arrays.setAll(
         workers, unused -> CompletableFuture.runAsync(worker, task -> new Thread(task).start()));
-    try {
-      CompletableFuture.allOf(workers).join();
-    } catch (CompletionException e) {
-      throw e.getCause() instanceof AssertionError failure ? failure : new AssertionError(e);
-    } finally {
-      System.out.println(tally);
+    CompletableFuture.allOf(workers).join();
+    System.out.println(tally);
+    if (!failures.isEmpty()) {
+      throw new AssertionError(failures.size() + " histories failed", failures.get(0));
     }
     return tally;
   }

@@ -13,6 +13,16 @@ public record Place(String holder, String part) {
   /** For a lake that cannot tell: any place in the table, or none. */
   public static final Place UNKNOWN = new Place("", "");
 
+  private static final String FILE = "file ";
+
+  public static Place inFile(Object file, String part) {
+    return new Place(FILE + file, part);
+  }
+
+  boolean isDeletion() {
+    return holder.startsWith(FILE) && !part.isEmpty();
+  }
+
   boolean mayOverlap(Place other) {
     return equals(other)
         || equals(UNKNOWN)

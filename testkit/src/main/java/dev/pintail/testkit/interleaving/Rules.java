@@ -1,5 +1,7 @@
 package dev.pintail.testkit.interleaving;
 
+import static java.util.stream.Collectors.toSet;
+
 import dev.pintail.testkit.interleaving.Statement.Kind;
 import java.util.EnumSet;
 import java.util.List;
@@ -130,8 +132,13 @@ final class Rules {
   }
 
   private void judgeMoves() {
+    // Expiry takes an ended file's deletions away, and then none are flushed twice.
+    Set<Place> lasting =
+        ours.moved().stream()
+            .filter(place -> !place.isDeletion() || !ledger.hasExpiredAfter(-1))
+            .collect(toSet());
     for (Effect rival : rivals) {
-      note(Reason.SAME_PLACE_MOVED, Place.surelyMeet(ours.moved(), rival.moved()));
+      note(Reason.SAME_PLACE_MOVED, Place.surelyMeet(lasting, rival.moved()));
       note(Reason.NEAR_PLACE_MOVED, Place.mayMeet(ours.moved(), rival.moved()));
     }
   }
