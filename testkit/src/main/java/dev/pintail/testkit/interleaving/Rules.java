@@ -132,15 +132,19 @@ final class Rules {
   }
 
   private void judgeMoves() {
-    // Expiry takes an ended file's deletions away, and then none are flushed twice.
-    Set<Place> lasting =
-        ours.moved().stream()
-            .filter(place -> !place.isDeletion() || !ledger.hasExpiredAfter(-1))
-            .collect(toSet());
+    Set<Place> lasting = ours.moved().stream().filter(place -> !mayBeGone(place)).collect(toSet());
     for (Effect rival : rivals) {
       note(Reason.SAME_PLACE_MOVED, Place.surelyMeet(lasting, rival.moved()));
       note(Reason.NEAR_PLACE_MOVED, Place.mayMeet(ours.moved(), rival.moved()));
     }
+  }
+
+  /** Nothing is moved twice if expiry has taken an ended file's deletions, or a file is emptied. */
+  private boolean mayBeGone(Place place) {
+    return place.isDeletion()
+        ? ledger.hasExpiredAfter(-1)
+        : ours.has(Kind.REWRITE)
+            && rivals.stream().anyMatch(rival -> rival.removedFrom().contains(place));
   }
 
   private void judgeLostKnowledge(
