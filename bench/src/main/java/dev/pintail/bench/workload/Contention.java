@@ -148,7 +148,11 @@ final class Contention {
           "SET ducklake_default_data_inlining_row_limit = " + rows,
           "CREATE OR REPLACE TABLE t AS " + ROWS.formatted(0, rows),
           "RESET ducklake_default_data_inlining_row_limit");
-      lake.expect("SELECT count(*) FROM ducklake_list_files('lake', 't')", 0);
+      // Asking the table would cache its rows, and reading them is half of a flush.
+      lake.expect(
+          "SELECT count(*) FROM __ducklake_metadata_lake.ducklake_data_file WHERE end_snapshot IS"
+              + " NULL",
+          0);
       return "CALL ducklake_flush_inlined_data('lake')";
     }
     createFiles(lake, rows, step.equals("Merge") ? files : 2);
