@@ -43,7 +43,7 @@ final class StampedDeletes {
   /** Writing any file takes about as long as writing so many positions. */
   private static final int FILE_WEIGHT = 20_000;
 
-  private static final int RIVALS_OF_A_BUSY_LAKE = 3;
+  private static final int RIVALS_OF_A_BUSY_LAKE = 2;
   private static final double USUAL_NANOS_PER_WEIGHT = 200;
   private static final double SAFETY = 1.5;
   private static final long NANOS_TO_COMMIT = 10_000_000;
