@@ -27,7 +27,7 @@ public final class TurnStore {
     if (!State.prepare(session, StateTable.TURN) || !takesPart(session)) {
       return OptionalLong.empty();
     }
-    session.execute("DELETE FROM pintail_turn WHERE holder = ?", holder);
+    removePlaces(session, holder);
     long ticket = 1 + session.one("SELECT max(ticket) FROM pintail_turn", row -> row.number(1));
     for (TableId table : tables) {
       session.execute("INSERT INTO pintail_turn VALUES (?, ?, ?, 0)", ticket, holder, table);
@@ -70,6 +70,10 @@ public final class TurnStore {
     if (session.finds("SELECT 1" + mark, APPENDS_WAIT.key(), holder)) {
       session.execute("DELETE" + mark, APPENDS_WAIT.key(), holder);
     }
+    removePlaces(session, holder);
+  }
+
+  private static void removePlaces(CatalogSession session, String holder) {
     session.execute("DELETE FROM pintail_turn WHERE holder = ?", holder);
   }
 }

@@ -75,13 +75,14 @@ public record FileSearch(DuckDb database, Storage storage) implements FileAccess
   /** An item of FROM with the plan's rows that have the wanted ids. */
   private String rowsOf(Scope scope, Search search, List<Output> outputs) {
     List<Long> ids = search.rowIds();
+    if (ids == null) {
+      return "(" + ScanQuery.of(scope, storage, search.plan(), outputs) + ")";
+    }
     String id = Output.nameFor(InternalColumns.ROW_ID);
-    if (ids == null || (!ids.isEmpty() && ids.size() <= FEW_IDS)) {
-      String rows = "(" + ScanQuery.of(scope, storage, search.plan(), outputs) + ")";
-      return ids == null
-          ? rows
-          : "(FROM %s WHERE %s IN (%s))"
-              .formatted(rows, id, ids.stream().map(String::valueOf).collect(joining(", ")));
+    if (!ids.isEmpty() && ids.size() <= FEW_IDS) {
+      String listed = ids.stream().map(String::valueOf).collect(joining(", "));
+      return "(FROM (%s) WHERE %s IN (%s))"
+          .formatted(ScanQuery.of(scope, storage, search.plan(), outputs), id, listed);
     }
     Iterable<List<@Nullable Object>> wanted = () -> ids.stream().map(RowSet::row).iterator();
     return "(%s) SEMI JOIN (%s) ON %s = %s"
